@@ -1,0 +1,23 @@
+profile_deps = [glib_dep, math_dep]
+
+profile_dep = declare_dependency(
+  link_with: static_library('strata-profile',
+    files(
+      'chunk.c',
+      'error.c',
+      'events.c',
+      'interner.c',
+      'kinds.c',
+      'metric.c',
+      'parallel.c',
+      'profile.c',
+      'sort.c',
+      'text.c',
+      'warnings.c',
+    ),
+    include_directories: includes,
+    dependencies: profile_deps,
+  ),
+  include_directories: includes,
+  dependencies: profile_deps,
+)

@@ -1,0 +1,142 @@
+#include "profile/chunk.h"
+
+/* Runs a statement with Offset defined as the unsigned type of a column's width, so that each loop is
+ * written once and compiled four times. */
+#define WITH_OFFSET_TYPE(width, ...)                                                                                   \
+  switch (width)                                                                                                       \
+    {                                                                                                                  \
+      OFFSET_CASE (guint8, __VA_ARGS__)                                                                                \
+      OFFSET_CASE (guint16, __VA_ARGS__)                                                                               \
+      OFFSET_CASE (guint32, __VA_ARGS__)                                                                               \
+      OFFSET_CASE (guint64, __VA_ARGS__)                                                                               \
+    default:                                                                                                           \
+      g_assert_not_reached ();                                                                                         \
+    }
+#define OFFSET_CASE(type, ...)                                                                                         \
+  case sizeof (type):                                                                                                  \
+    {                                                                                                                  \
+      typedef type Offset;                                                                                             \
+      __VA_ARGS__;                                                                                                     \
+      break;                                                                                                           \
+    }
+
+StrataChunk *
+strata_chunk_new (guint32 process, guint n_events)
+{
+  StrataChunk *self = g_new0 (StrataChunk, 1);
+
+  g_assert (n_events > 0 && n_events <= STRATA_CHUNK_SIZE);
+  self->process = process;
+  self->n_events = n_events;
+  return self;
+}
+
+void
+strata_chunk_free (StrataChunk *self)
+{
+  for (guint field = 0; field < STRATA_N_FIELDS; field++)
+    g_free (self->columns[field].offsets);
+  g_free (self);
+}
+
+static guint
+width_for (guint64 span)
+{
+  return span == 0 ? 0 : span <= G_MAXUINT8 ? 1 : span <= G_MAXUINT16 ? 2 : span <= G_MAXUINT32 ? 4 : 8;
+}
+
+STRATA_VECTORIZED static void
+pack (StrataPackedColumn *column, const gint64 *restrict values, guint n)
+{
+  gint64 min = values[0], max = values[0];
+
+  for (guint i = 0; i < n; i++)
+    {
+      min = MIN (min, values[i]);
+      max = MAX (max, values[i]);
+    }
+  *column = (StrataPackedColumn){ min, max, width_for ((guint64) max - (guint64) min), NULL };
+  if (column->width == 0)
+    return;
+
+  gpointer offsets = column->offsets = g_malloc_n (n, column->width);
+  WITH_OFFSET_TYPE (column->width,
+                    for (guint i = 0; i < n; i++) ((Offset *) offsets)[i] = (guint64) values[i] - (guint64) min)
+}
+
+STRATA_VECTORIZED static void
+unpack (const StrataPackedColumn *column, gint64 *restrict values, guint n)
+{
+  guint64 min = column->min;
+  gconstpointer offsets = column->offsets;
+
+  if (column->width == 0)
+    for (guint i = 0; i < n; i++)
+      values[i] = (gint64) min;
+  else
+    WITH_OFFSET_TYPE (column->width,
+                      for (guint i = 0; i < n; i++) values[i] = (gint64) (min + ((const Offset *) offsets)[i]))
+}
+
+void
+strata_chunk_set (StrataChunk *self, StrataField field, const gint64 *values)
+{
+  g_free (self->columns[field].offsets);
+  pack (&self->columns[field], values, self->n_events);
+}
+
+void
+strata_chunk_read (const StrataChunk *self, StrataField field, gint64 *values)
+{
+  unpack (&self->columns[field], values, self->n_events);
+}
+
+void
+strata_chunk_gather (const StrataChunk *self, StrataField field, const guint16 *rows, guint n_rows, gint64 *values)
+{
+  const StrataPackedColumn *column = &self->columns[field];
+  guint64 min = column->min;
+  gconstpointer offsets = column->offsets;
+
+  if (column->width == 0)
+    unpack (column, values, n_rows);
+  else
+    WITH_OFFSET_TYPE (column->width, for (guint i = 0; i < n_rows; i++) values[i] =
+                                         (gint64) (min + ((const Offset *) offsets)[rows[i]]))
+}
+
+gint64
+strata_chunk_get (const StrataChunk *self, StrataField field, guint row)
+{
+  guint16 only = row;
+  gint64 value = 0;
+
+  strata_chunk_gather (self, field, &only, 1, &value);
+  return value;
+}
+
+StrataChunkBuilder *
+strata_chunk_builder_new (GPtrArray *chunks, guint32 process, StrataFields fields)
+{
+  StrataChunkBuilder *self = g_new (StrataChunkBuilder, 1);
+
+  self->chunks = chunks;
+  self->process = process;
+  self->fields = fields;
+  self->n_events = 0;
+  return self;
+}
+
+void
+strata_chunk_builder_flush (StrataChunkBuilder *self)
+{
+  if (self->n_events == 0)
+    return;
+
+  StrataChunk *chunk = strata_chunk_new (self->process, self->n_events);
+  for (guint field = 0; field < STRATA_N_FIELDS; field++)
+    if (self->fields & STRATA_FIELD_BIT (field))
+      strata_chunk_set (chunk, field, self->values[field]);
+  g_ptr_array_add (self->chunks, chunk);
+  self->n_events = 0;
+}

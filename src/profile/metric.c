@@ -1,0 +1,69 @@
+#include "profile/metric.h"
+
+#include <glib/gi18n-lib.h>
+
+#define CLOCK(first, last)                                                                                             \
+  STRATA_UNIT_NS, STRATA_KIND_CLOCK, STRATA_MEASURE_WEIGHT, STRATA_ACTIVITY_##first, STRATA_ACTIVITY_##last
+#define IO(unit, measure, first, last)                                                                                 \
+  STRATA_UNIT_##unit, STRATA_KIND_IO, STRATA_MEASURE_##measure, STRATA_OPERATION_##first, STRATA_OPERATION_##last
+#define HEAP(unit, measure, first)                                                                                     \
+  STRATA_UNIT_##unit, STRATA_KIND_HEAP, STRATA_MEASURE_##measure, STRATA_HEAP_##first, STRATA_HEAP_LEAKED_BLOCK
+
+static const StrataMetric builtin_metrics[] = {
+  { "total", N_ ("Thread Time"), CLOCK (CPU, STOPPED) },
+  { "totalcpu", N_ ("CPU Time"), CLOCK (CPU, TRAP) },
+  { "user", N_ ("User CPU"), CLOCK (USER, USER), .secondary = TRUE },
+  { "system", N_ ("System CPU"), CLOCK (SYSTEM, SYSTEM), .secondary = TRUE },
+  { "trap", N_ ("Trap CPU"), CLOCK (TRAP, TRAP), .secondary = TRUE },
+  { "textpfault", N_ ("Text Page Fault"), CLOCK (TEXT_FAULT, TEXT_FAULT), .secondary = TRUE },
+  { "datapfault", N_ ("Data Page Fault"), CLOCK (DATA_FAULT, DATA_FAULT), .secondary = TRUE },
+  { "kernelpfault", N_ ("Kernel Page Fault"), CLOCK (KERNEL_FAULT, KERNEL_FAULT), .secondary = TRUE },
+  { "lock", N_ ("User Lock"), CLOCK (LOCK, LOCK_JOIN) },
+  { "sleep", N_ ("Sleep"), CLOCK (SLEEP, SLEEP_CHILD) },
+  { "wait", N_ ("Wait CPU"), CLOCK (WAIT_CPU, WAIT_CPU) },
+  { "stop", N_ ("Stopped"), CLOCK (STOPPED, STOPPED), .secondary = TRUE },
+  { "lockmutex", N_ ("Lock: Mutex"), CLOCK (LOCK_MUTEX, LOCK_MUTEX), .secondary = TRUE },
+  { "lockcond", N_ ("Lock: Condition"), CLOCK (LOCK_CONDITION, LOCK_CONDITION), .secondary = TRUE },
+  { "lockjoin", N_ ("Lock: Join"), CLOCK (LOCK_JOIN, LOCK_JOIN), .secondary = TRUE },
+  { "sleepdisk", N_ ("Sleep: Disk"), CLOCK (SLEEP_DISK, SLEEP_DISK), .secondary = TRUE },
+  { "sleeppipe", N_ ("Sleep: Pipe or Socket"), CLOCK (SLEEP_PIPE, SLEEP_PIPE), .secondary = TRUE },
+  { "sleeptimer", N_ ("Sleep: Timer"), CLOCK (SLEEP_TIMER, SLEEP_TIMER), .secondary = TRUE },
+  { "sleepchild", N_ ("Sleep: Child"), CLOCK (SLEEP_CHILD, SLEEP_CHILD), .secondary = TRUE },
+
+  { "iotime", N_ ("I/O Time"), IO (NS, DURATION, READ, ERROR) },
+  { "ioreadtime", N_ ("Read Time"), IO (NS, DURATION, READ, READ), .secondary = TRUE },
+  { "ioreadbytes", N_ ("Read Bytes"), IO (BYTES, AMOUNT, READ, READ), .secondary = TRUE },
+  { "ioreadcnt", N_ ("Reads"), IO (COUNT, COUNT, READ, READ), .secondary = TRUE },
+  { "iowritetime", N_ ("Write Time"), IO (NS, DURATION, WRITE, WRITE), .secondary = TRUE },
+  { "iowritebytes", N_ ("Write Bytes"), IO (BYTES, AMOUNT, WRITE, WRITE), .secondary = TRUE },
+  { "iowritecnt", N_ ("Writes"), IO (COUNT, COUNT, WRITE, WRITE), .secondary = TRUE },
+  { "iosynctime", N_ ("Fsync Time"), IO (NS, DURATION, SYNC, SYNC), .secondary = TRUE },
+  { "iosynccnt", N_ ("Fsyncs"), IO (COUNT, COUNT, SYNC, SYNC), .secondary = TRUE },
+  { "ioothertime", N_ ("Other I/O Time"), IO (NS, DURATION, OPEN, SYNC), .secondary = TRUE },
+  { "ioothercnt", N_ ("Other Calls"), IO (COUNT, COUNT, OPEN, SYNC), .secondary = TRUE },
+  { "ioerrortime", N_ ("Error Time"), IO (NS, DURATION, ERROR, ERROR), .secondary = TRUE },
+  { "ioerrorcnt", N_ ("Errors"), IO (COUNT, COUNT, ERROR, ERROR), .secondary = TRUE },
+
+  { "sync", N_ ("Lock Wait Time"), STRATA_UNIT_NS, STRATA_KIND_WAIT, STRATA_MEASURE_DURATION, 0, 0 },
+  { "syncn", N_ ("Lock Waits"), STRATA_UNIT_COUNT, STRATA_KIND_WAIT, STRATA_MEASURE_COUNT, 0, 0, .secondary = TRUE },
+
+  { "heapallocbytes", N_ ("Bytes Allocated"), HEAP (BYTES, AMOUNT, FREED_BLOCK) },
+  { "heapalloccnt", N_ ("Allocations"), HEAP (COUNT, COUNT, FREED_BLOCK), .secondary = TRUE },
+  { "heapleakbytes", N_ ("Bytes Leaked"), HEAP (BYTES, LEAKED, LEAKED_BLOCK), .secondary = TRUE },
+  { "heapleakcnt", N_ ("Leaks"), HEAP (COUNT, COUNT, LEAKED_BLOCK), .secondary = TRUE },
+};
+
+GArray *
+strata_metrics_new_builtin (void)
+{
+  GArray *metrics = g_array_new (FALSE, FALSE, sizeof (StrataMetric));
+
+  for (guint i = 0; i < G_N_ELEMENTS (builtin_metrics); i++)
+    {
+      StrataMetric metric = builtin_metrics[i];
+
+      metric.title = _ (metric.title);
+      g_array_append_val (metrics, metric);
+    }
+  return metrics;
+}

@@ -1,0 +1,166 @@
+/* The things that events refer to by index. Strings are interned in the profile, and are valid UTF-8 unless
+ * they are paths to open. A string that is not known is NULL. Times are ns from the start of the run. */
+#pragma once
+
+#include "profile/interner.h"
+#include "profile/kinds.h"
+
+/* A value that was not measured. */
+#define STRATA_NOT_RECORDED G_MININT64
+
+typedef struct
+{
+  gint64 start;
+  gint64 end;
+} StrataRange;
+
+/* One recording: an experiment with its descendants, or a database. */
+typedef struct
+{
+  const char *name;      /* "run.er" */
+  const char *directory; /* where its files are now; a temporary folder if it came from an archive */
+  guint32 group;         /* which of the paths that were opened it came from, counting from 0 */
+  gint64 origin;         /* the recording machine's clock at time 0 */
+  gint64 end;
+} StrataRun;
+
+/* One process image: an exec starts a new one with the same pid. */
+typedef struct
+{
+  guint32 run;
+  guint32 parent;         /* STRATA_NONE for the first of its run */
+  guint32 number;         /* gprofng's EXPID, from 1; those without events come last */
+  gint64 pid;             /* or the rank */
+  const char *name;       /* "sqlite3" */
+  const char *label;      /* "sqlite3 (4711)" or "Rank 3" */
+  const char *command;    /* with its arguments */
+  const char *experiment; /* the name of its directory, such as "_f1.er" */
+  gint64 start;
+  gint64 end;
+  guint32 first_sample;
+  guint32 n_samples;
+  guint sampled_states; /* a bit for each StrataState that its samples measure */
+  gint64 tick;          /* ns between clock ticks; 0 if it has none, or has exact spans */
+  guint cpu_mhz;
+  gboolean has_java;
+} StrataProcess;
+
+typedef struct
+{
+  guint32 process;
+  guint32 number; /* gprofng's THRID: from 1 within its process */
+  gint64 tid;
+  const char *name;  /* NULL unless the recording has it */
+  const char *label; /* never NULL: "writer (4713)" or "Thread 2 (4713)" */
+  const char *java_group;
+  const char *java_parent_group;
+  gint64 start; /* its life if recorded, else the span of its events */
+  gint64 end;
+} StrataThread;
+
+typedef enum
+{
+  STRATA_USAGE_MINOR_FAULTS,
+  STRATA_USAGE_MAJOR_FAULTS,
+  STRATA_USAGE_SWAPS,
+  STRATA_USAGE_INPUT_BLOCKS,
+  STRATA_USAGE_OUTPUT_BLOCKS,
+  STRATA_USAGE_MESSAGES_SENT,
+  STRATA_USAGE_MESSAGES_RECEIVED,
+  STRATA_USAGE_SIGNALS,
+  STRATA_USAGE_VOLUNTARY_SWITCHES,
+  STRATA_USAGE_INVOLUNTARY_SWITCHES,
+  STRATA_USAGE_SYSTEM_CALLS,
+  STRATA_USAGE_IO_CHARACTERS,
+  STRATA_N_USAGES
+} StrataUsage;
+
+/* What a whole process used after start, up to and including end. A process's samples are in time order. */
+typedef struct
+{
+  guint32 process;
+  guint32 number; /* from 1 within its process */
+  const char *start_label;
+  const char *end_label;
+  gint64 start;
+  gint64 end;
+  gint64 states[STRATA_N_STATES]; /* ns, or STRATA_NOT_RECORDED */
+  gint64 usage[STRATA_N_USAGES];  /* or STRATA_NOT_RECORDED */
+} StrataSample;
+
+typedef enum
+{
+  STRATA_SPAN_PAUSE, /* nothing was recorded */
+  STRATA_SPAN_GC,    /* a Java garbage collection */
+  STRATA_SPAN_LABEL, /* a stretch that the user named */
+} StrataSpanKind;
+
+typedef struct
+{
+  StrataSpanKind kind;
+  guint32 process;
+  guint32 number; /* from 1 among those of its kind and process */
+  const char *name;
+  gint64 start;
+  gint64 end;
+} StrataSpan;
+
+typedef struct
+{
+  const char *name;        /* the path as the program gave it, or a description such as "<stdin>" */
+  const char *file_system; /* "ext4" */
+} StrataFile;
+
+/* One opening of a file: gprofng's virtual descriptor. */
+typedef struct
+{
+  guint32 file;
+  guint32 process;
+  gint32 fd;      /* -1 for calls by path and for failed opens */
+  guint32 number; /* gprofng's IOVFD */
+  gint64 opened;  /* or STRATA_NOT_RECORDED */
+  gint64 closed;  /* or STRATA_NOT_RECORDED */
+} StrataDescriptor;
+
+/* An executable or library, or a stand-in that groups code which is in no file. */
+typedef struct
+{
+  const char *name;          /* "libc.so.6" */
+  const char *recorded_path; /* where it was when it ran */
+  const char *path;          /* the file to read now; NULL if there is none that can be trusted */
+  const char *build_id;      /* in hexadecimal, if the recording has it */
+  const char *archive;       /* the folder that may hold copies of its sources */
+  guint32 run;
+  gboolean is_program;
+  gboolean is_collector; /* part of the tool that recorded */
+} StrataObject;
+
+typedef enum
+{
+  STRATA_SCOPE_FUNCTION,  /* a call: starts a new function on the stack */
+  STRATA_SCOPE_INLINED,   /* a call that was inlined into the frame above */
+  STRATA_SCOPE_LOOP,      /* a loop within the function above */
+  STRATA_SCOPE_STATEMENT, /* a line or instruction within the function above */
+} StrataScope;
+
+/* One step of a stack. Either function is NULL, and offset is a position in the object's file for src/symbols
+ * to name; or the reader knew the name, and gives what else it knows. */
+typedef struct
+{
+  guint32 object; /* or STRATA_NONE */
+  StrataScope scope;
+  guint64 offset;
+  const char *function;   /* for a loop or statement, the function that it is written in */
+  guint64 function_start; /* tells functions of one name and object apart */
+  const char *file;
+  guint32 line;
+} StrataFrame;
+
+/* A fact for the experiment's header. */
+typedef struct
+{
+  guint32 process;
+  const char *id; /* stable, such as "host" or "note" */
+  const char *title;
+  const char *value;
+} StrataFact;

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <glib.h>
+
+typedef struct
+{
+  gint64 key;
+  guint64 item;
+} StrataSortEntry;
+
+/* Sorts by ascending key in linear time. Entries with equal keys keep their order. */
+void strata_sort_entries (StrataSortEntry *entries, gsize n);
+/* The number of leading values that are at most @value. Each of the @n elements is @stride bytes long, and
+ * @first points to the first one's key. */
+gsize strata_count_at_most (const gint64 *first, gsize n, gsize stride, gint64 value);

@@ -1,0 +1,146 @@
+#include "profile/text.h"
+
+#include "profile/error.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+char *
+strata_text_from_bytes (const char *bytes)
+{
+  GString *text = g_string_new (NULL);
+  const char *invalid;
+
+  while (!g_utf8_validate (bytes, -1, &invalid))
+    {
+      g_string_append_len (text, bytes, invalid - bytes);
+      g_string_append_printf (text, "\\x%02x", (guchar) *invalid);
+      bytes = invalid + 1;
+    }
+  return g_string_free (g_string_append (text, bytes), FALSE);
+}
+
+static char *
+escape (const char *text, const char *also)
+{
+  GString *escaped = g_string_new (NULL);
+
+  for (const guchar *p = (const guchar *) text; *p != '\0'; p++)
+    if (*p == '\n' || *p == '\t')
+      g_string_append (escaped, *p == '\n' ? "\\n" : "\\t");
+    else if (*p < 0x20 || *p == 0x7f)
+      g_string_append_printf (escaped, "\\x%02x", *p);
+    else if (p[0] == 0xc2 && p[1] >= 0x80 && p[1] < 0xa0) /* the C1 controls, which terminals obey too */
+      g_string_append_printf (escaped, "\\xc2\\x%02x", *++p);
+    else if (strchr (also, *p) != NULL)
+      g_string_append_printf (escaped, "\\%c", *p);
+    else
+      g_string_append_c (escaped, (char) *p);
+  return g_string_free (escaped, FALSE);
+}
+
+char *
+strata_text_one_line (const char *text)
+{
+  return escape (text, "");
+}
+
+char *
+strata_text_quote (const char *text)
+{
+  g_autofree char *escaped = escape (text, "'\\");
+
+  return g_strconcat ("'", escaped, "'", NULL);
+}
+
+static char *
+format_scaled (gint64 value, double step, const char *const *units)
+{
+  double scaled = (double) value;
+  guint unit = 0;
+
+  for (; fabs (scaled) >= step - 0.5 && units[unit + 1] != NULL; unit++)
+    scaled /= step;
+
+  int decimals = unit == 0 || fabs (scaled) >= 99.95 ? 0 : fabs (scaled) >= 9.995 ? 1 : 2;
+  return g_strdup_printf ("%.*f %s", decimals, scaled, units[unit]);
+}
+
+char *
+strata_format_value (StrataUnit unit, gint64 value)
+{
+  static const char *const times[] = { "ns", "µs", "ms", "s", NULL };
+  static const char *const sizes[] = { "B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", NULL };
+
+  switch (unit)
+    {
+    case STRATA_UNIT_NS:
+      return value == 0 ? g_strdup ("0") : format_scaled (value, 1000, times);
+    case STRATA_UNIT_BYTES:
+      return value == 0 ? g_strdup ("0") : format_scaled (value, 1024, sizes);
+    case STRATA_UNIT_TIME:
+      return strata_format_time (value, 1000);
+    case STRATA_UNIT_ADDRESS:
+      return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", (guint64) value);
+    case STRATA_UNIT_NUMBER:
+      return g_strdup_printf ("%" G_GINT64_FORMAT, value);
+    default:
+      return g_strdup_printf ("%'" G_GINT64_FORMAT, value);
+    }
+}
+
+char *
+strata_format_real (double value)
+{
+  double size = fabs (value);
+
+  if (size >= 1000 && size < 1e12)
+    return g_strdup_printf ("%'.0f", value);
+  if (size >= 1 && size < 1000)
+    return g_strdup_printf ("%.*f", size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2, value);
+  return value == 0 ? g_strdup ("0") : g_strdup_printf ("%#.3g", value);
+}
+
+char *
+strata_format_share (double fraction)
+{
+  double percent = fraction * 100;
+
+  if (percent > 0 && percent < 0.05)
+    return g_strdup_printf ("<%.1f%%", 0.1);
+  return g_strdup_printf ("%.*f%%", percent != 0 && fabs (percent) < 9.95 ? 1 : 0, percent);
+}
+
+char *
+strata_format_time (gint64 time, gint64 resolution)
+{
+  int decimals = 0;
+
+  for (gint64 step = 1000000000; step > MAX (resolution, 1); step /= 10)
+    decimals++;
+  return g_strdup_printf ("%.*f s", decimals, (double) time / 1e9);
+}
+
+gboolean
+strata_parse_time (const char *text, gint64 *ns, GError **error)
+{
+  static const struct
+  {
+    const char *name;
+    double ns;
+  } units[] = { { "", 1e9 },   { "s", 1e9 }, { "sec", 1e9 },  { "ms", 1e6 },  { "us", 1e3 },
+                { "µs", 1e3 }, { "ns", 1 },  { "min", 60e9 }, { "h", 3600e9 } };
+  char *end;
+  double number = g_ascii_strtod (text, &end);
+  g_autofree char *unit = g_strstrip (g_strdup (end));
+
+  for (guint i = 0; i < G_N_ELEMENTS (units) && end != text; i++)
+    if (g_ascii_strcasecmp (unit, units[i].name) == 0 && number >= 0 && number * units[i].ns < 1e18)
+      {
+        *ns = llround (number * units[i].ns);
+        return TRUE;
+      }
+  g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE,
+               _ ("“%s” is not a time. Write a number and a unit, such as 1.5s, 200ms, 30us or 2min."), text);
+  return FALSE;
+}

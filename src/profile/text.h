@@ -1,0 +1,21 @@
+/* Users' names and Strata's numbers as text. Every function that returns a string gives a new one. */
+#pragma once
+
+#include "profile/metric.h"
+
+/* Valid UTF-8 for any bytes: those that are not part of a character become \xNN. */
+char *strata_text_from_bytes (const char *bytes);
+/* Makes control characters visible (\n, \t, \x1b), for a label, a table cell or a terminal. */
+char *strata_text_one_line (const char *text);
+/* A filter string literal that stands for exactly @text. */
+char *strata_text_quote (const char *text);
+
+/* For people: about three significant digits and a unit, such as "1.25 ms" or "4.00 KiB". Counts are exact. */
+char *strata_format_value (StrataUnit unit, gint64 value);
+char *strata_format_real (double value);
+/* "66%", "0.4%" or "<0.1%". */
+char *strata_format_share (double fraction);
+/* A moment in seconds, with just enough decimals to tell it from one that is @resolution ns away. */
+char *strata_format_time (gint64 time, gint64 resolution);
+/* Parses "1.5s", "200 ms", "3us", "10ns", "2min" or "1h", in either case; a bare number is seconds. */
+gboolean strata_parse_time (const char *text, gint64 *ns, GError **error);

@@ -1,0 +1,32 @@
+/* What a user must know to trust the numbers. Any thread may add to a list and read it. */
+#pragma once
+
+#include "profile/kinds.h"
+
+typedef enum
+{
+  STRATA_SEVERITY_NOTE,    /* worth knowing, and normal for a good run: raises no alarm */
+  STRATA_SEVERITY_WARNING, /* numbers or names may mislead */
+  STRATA_SEVERITY_DAMAGE,  /* part of the input could not be read */
+} StrataSeverity;
+
+typedef struct
+{
+  StrataSeverity severity;
+  StrataKinds kinds; /* the data that it concerns */
+  const char *code;  /* static and stable, for scripts */
+  char *message;
+} StrataWarning;
+
+typedef struct _StrataWarnings StrataWarnings;
+
+StrataWarnings *strata_warnings_new (void);
+void strata_warnings_free (StrataWarnings *self);
+/* Ignores a message that is already there. Past 20 with one code, the rest become a single line. */
+void strata_warnings_add (StrataWarnings *self, StrataSeverity severity, StrataKinds kinds, const char *code,
+                          const char *format, ...) G_GNUC_PRINTF (5, 6);
+guint strata_warnings_get_length (StrataWarnings *self);
+/* Stays valid as long as the list. */
+const StrataWarning *strata_warnings_get (StrataWarnings *self, guint index);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataWarnings, strata_warnings_free)
