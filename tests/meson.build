@@ -1,1 +1,11 @@
+subdir('support')
+subdir('core')
+subdir('code')
+subdir('filter')
+subdir('text')
+subdir('chart')
+subdir('hpctoolkit')
 subdir('record')
+if build_gui
+  subdir('ui')
+endif

@@ -1,0 +1,1 @@
+chart_dep = declare_dependency(dependencies: [analysis_dep, pangocairo_dep])

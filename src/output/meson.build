@@ -1,0 +1,1 @@
+output_dep = declare_dependency(dependencies: [analysis_dep])

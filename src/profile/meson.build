@@ -6,6 +6,7 @@ profile_dep = declare_dependency(
       'chunk.c',
       'error.c',
       'events.c',
+      'input.c',
       'interner.c',
       'kinds.c',
       'metric.c',

@@ -1,0 +1,1 @@
+symbols_dep = declare_dependency(dependencies: [profile_dep])

@@ -1,0 +1,15 @@
+/* One table from the same view of several runs. Rows are matched by identity, and trees by path. */
+#pragma once
+
+#include "analysis/view.h"
+
+/* @queries are the baselines and then, last, the run in question. For each metric column ID there are:
+ *   ID                       the run's own value
+ *   baseline.ID              the first baseline's; baseline2.ID and so on for more
+ *   delta.ID and ratio.ID    the run against the first baseline; delta2.ID and so on against the others
+ * STRATA_SETTING_COMPARE decides which are there. Rows and filters are those of the last query where it has the row.
+ * With one query this is strata_view_compute(). Blocks, so call it from a task. */
+StrataTable *strata_compare_view (const StrataView *view, StrataQuery *const *queries, guint n_queries,
+                                  const char *const *selection, GCancellable *cancellable, GError **error);
+/* "Elapsed time: 5.70 s → 2.10 s (−3.60 s, ×0.37)": the line that leads a comparison. */
+char *strata_compare_describe_elapsed (StrataQuery *const *queries, guint n_queries);

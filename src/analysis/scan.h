@@ -1,0 +1,33 @@
+/* Goes through the events that a query keeps, a chunk at a time and on all cores. */
+#pragma once
+
+#include "analysis/query.h"
+
+typedef struct _StrataBatchCache StrataBatchCache;
+
+/* The events of one chunk that pass the filter, and that end in the range or overlap it. */
+typedef struct
+{
+  StrataQuery *query;
+  const StrataEvents *events;
+  const StrataChunk *chunk;
+  guint chunk_index;
+  guint worker; /* below STRATA_MAX_WORKERS: keep one accumulator for each */
+  guint n_events;
+  const guint16 *rows; /* their rows in the chunk */
+  StrataBatchCache *cache;
+} StrataBatch;
+
+/* n_events values as they were recorded, valid during the call. STRATA_FIELD_STACK follows the view mode. */
+const gint64 *strata_batch_get_field (StrataBatch *self, StrataField field);
+/* What each event adds to a metric: durations are clipped to the range, and everything else is 0 for an event that
+ * ends outside it. */
+const gint64 *strata_batch_get_measure (StrataBatch *self, StrataMeasure measure);
+
+typedef void (*StrataBatchFunc) (StrataBatch *batch, gpointer data);
+/* Decides from a chunk's bounds, before it is read, whether it is worth reading. */
+typedef gboolean (*StrataChunkTest) (const StrataChunk *outline, gpointer data);
+
+/* Calls @func for each batch, from several threads and in no set order. @events and @wanted may be NULL. */
+gboolean strata_scan (StrataQuery *query, const StrataEvents *events, StrataChunkTest wanted, StrataBatchFunc func,
+                      gpointer data, GCancellable *cancellable, GError **error);

@@ -1,0 +1,49 @@
+/* The one aggregation: every metric, summed by a key. */
+#pragma once
+
+#include "analysis/scan.h"
+#include "analysis/table.h"
+
+/* Gives each event of a batch its key. Called from several threads. */
+typedef void (*StrataKeyFunc) (StrataBatch *batch, gint64 *keys, gpointer data);
+
+typedef struct
+{
+  StrataKinds kinds;
+  /* The key is this field's value, unless key_func is set. Either way only events that have the field count. */
+  StrataField field;
+  StrataKeyFunc key_func;
+  gpointer data;
+  /* Keys are below this, and an event with a negative key is left out. With 0, keys are any numbers at all: the
+   * result numbers those that occur, in rising order. */
+  guint n_keys;
+} StrataGrouping;
+
+typedef struct
+{
+  StrataQuery *query;
+  StrataKinds kinds;
+  guint n_keys;
+  gint64 *keys;  /* the key at each index, if the grouping left n_keys open; else NULL */
+  guint8 *used;  /* for each index: whether any event had it */
+  gint64 **sums; /* [index in the profile's metrics][index of the key]; NULL for a metric that was not measured */
+} StrataTotals;
+
+StrataTotals *strata_totals_compute (StrataQuery *query, const StrataGrouping *grouping, GCancellable *cancellable,
+                                     GError **error);
+void strata_totals_free (StrataTotals *self);
+/* A metric's sum over all keys, or STRATA_NOT_RECORDED. */
+gint64 strata_totals_get_total (const StrataTotals *self, guint metric);
+
+typedef enum
+{
+  STRATA_TOTALS_MEASURED = 0,
+  STRATA_TOTALS_UNMEASURED = 1 << 0, /* also have columns for metrics of these kinds that were not measured */
+  STRATA_TOTALS_SHOW_ALL = 1 << 1,   /* show secondary metrics from the start */
+  STRATA_TOTALS_ALL_KEYS = 1 << 2,   /* also have rows for keys without events */
+} StrataTotalsFlags;
+
+/* A table with a row for each key that has events, and a column for each metric. */
+StrataTable *strata_totals_to_table (const StrataTotals *self, const StrataRowKind *row_kind, StrataTotalsFlags flags);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataTotals, strata_totals_free)

@@ -1,0 +1,15 @@
+/* The commands. Each gets the arguments from its own name on, and returns the exit status. */
+#pragma once
+
+typedef enum
+{
+  STRATA_EXIT_DONE = 0,
+  STRATA_EXIT_FAILED = 1,  /* cannot read or write */
+  STRATA_EXIT_USAGE = 2,   /* bad usage, filter or metric */
+  STRATA_EXIT_DAMAGED = 3, /* done, but the input is damaged */
+} StrataExit;
+
+int strata_command_chart (int argc, char **argv);
+int strata_command_record (int argc, char **argv);
+int strata_command_report (int argc, char **argv);
+int strata_command_text (int argc, char **argv);

@@ -1,0 +1,21 @@
+/* What every command that reads has in common: its options, loading, and how it ends. */
+#pragma once
+
+#include "analysis/query.h"
+#include "cli/commands.h"
+
+typedef struct _StrataInput StrataInput;
+
+/* Adds --filter, --from, --to, --baseline, --archive-only, the list selectors and every setting to @context. */
+StrataInput *strata_input_new (GOptionContext *context);
+void strata_input_free (StrataInput *self);
+/* Checks the options, then loads. Returns the queries, baselines first, or NULL with @error set. */
+GPtrArray *strata_input_load_queries (StrataInput *self, const char *const *paths, GError **error);
+
+/* Prints @error to standard error, and returns the exit status that goes with it. */
+StrataExit strata_exit_with_error (const GError *error);
+/* Prints @warnings (const StrataWarning) to standard error, other than notes, and returns the exit status of a
+ * command that did its work on @queries. */
+StrataExit strata_exit_with_warnings (GPtrArray *warnings, GPtrArray *queries);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataInput, strata_input_free)

@@ -1,0 +1,1 @@
+gprofng_sources = files()

@@ -1,0 +1,1 @@
+hpctoolkit_sources = files()

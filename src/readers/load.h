@@ -1,0 +1,15 @@
+#pragma once
+
+#include "profile/parallel.h"
+#include "profile/profile.h"
+
+typedef struct
+{
+  gboolean archive_only;    /* take binaries and sources from the recordings alone */
+  StrataProgress *progress; /* may be NULL */
+} StrataLoadOptions;
+
+/* Reads and sums @paths. Each is an experiment, a group, a database, a file inside one, or an archive of one.
+ * Blocks, so call it from a task. Returns NULL, with @error set, if one of them cannot be read at all. */
+StrataProfile *strata_profile_load (const char *const *paths, const StrataLoadOptions *options,
+                                    GCancellable *cancellable, GError **error);

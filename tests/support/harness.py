@@ -1,0 +1,89 @@
+"""What the command-line tests share: running strata, scratch folders, the corpus and real gprofng."""
+
+import atexit
+import functools
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("STRATA_BUILD_DIR", ROOT / "build/release"))
+STRATA = BUILD / "src/cli/strata"
+EXAMPLE = ROOT / "data/example.er.tar.zst"
+CORPUS = Path(os.environ.get("STRATA_CORPUS", ROOT.parent / "shared/corpus"))
+
+needs_corpus = unittest.skipUnless(CORPUS.is_dir(), "the reference corpus is not here")
+
+
+def scratch():
+    """A new folder that is removed when the tests end."""
+    path = Path(tempfile.mkdtemp(prefix="strata-test-"))
+    atexit.register(shutil.rmtree, path, ignore_errors=True)
+    return path
+
+
+def strata(*args, status=0, **options):
+    """Runs strata and checks its exit status, unless that is None."""
+    command = [STRATA, *map(str, args)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+    if status is not None and done.returncode != status:
+        raise AssertionError(f"{command} ended with {done.returncode}, not {status}:\n{done.stderr}")
+    return done
+
+
+def report(view, *args, status=0):
+    return json.loads(strata("report", view, *args, "--format", "json", status=status).stdout)
+
+
+def by_name(result):
+    return {row["name"]: row for row in result["rows"]}
+
+
+def warning_codes(result):
+    return {warning["code"] for warning in result["warnings"]}
+
+
+def corpus_names():
+    return sorted(path.name.removesuffix(".er.tar.zst") for path in CORPUS.glob("gprofng/*.er.tar.zst"))
+
+
+@functools.cache
+def corpus_experiment(name):
+    """One of the corpus's gprofng experiments, unpacked."""
+    folder = scratch()
+    subprocess.run(["tar", "--zstd", "-xf", CORPUS / "gprofng" / f"{name}.er.tar.zst", "-C", folder], check=True)
+    return folder / f"{name}.er"
+
+
+def expected(name, file):
+    """The text of one of gprofng's reports on a corpus experiment, or None if there is none."""
+    path = CORPUS / "gprofng/expected" / name / file
+    packed = path.with_name(file + ".zst")
+    if packed.exists():
+        data = subprocess.run(["zstd", "-dc", packed], capture_output=True, check=True).stdout
+    elif path.exists():
+        data = path.read_bytes()
+    else:
+        return None
+    return data.decode(errors="backslashreplace")
+
+
+def compile_workload(source, folder, *flags):
+    """Builds a C or C++ workload in the way that gprofng 2.40 can read, and returns the program."""
+    program = Path(folder) / Path(source).stem
+    compiler = "g++" if Path(source).suffix == ".cc" else "gcc"
+    options = ["-O2", "-gdwarf-4", "-D_GNU_SOURCE", "-fno-builtin", "-pthread"]
+    subprocess.run([compiler, *options, source, "-o", program, *flags], check=True)
+    return program
+
+
+def collect(command, *options, name="run.er", **run_options):
+    """Records a command with real gprofng in its program's folder, and returns the experiment."""
+    folder = Path(command[0]).parent
+    recording = ["gprofng", "collect", "app", "-O", name, *options, *map(str, command)]
+    subprocess.run(recording, cwd=folder, capture_output=True, **run_options)
+    return folder / name

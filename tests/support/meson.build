@@ -1,0 +1,20 @@
+# The system's interpreter, because it is the one that has pyatspi.
+python = find_program('/usr/bin/python3', 'python3')
+
+test_env = environment({
+  'G_DEBUG': 'fatal-warnings',
+  'G_SLICE': 'always-malloc',
+  'G_TEST_SRCDIR': meson.project_source_root() / 'tests',
+  'LC_ALL': 'C.UTF-8',
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'PYTHONPATH': meson.current_source_dir(),
+  'STRATA_BUILD_DIR': meson.project_build_root(),
+})
+
+# Runs a file of unittest cases, and reports them as TAP.
+python_runner = files('run_tap.py')
+
+support_dep = declare_dependency(
+  include_directories: include_directories('..'),
+  dependencies: [readers_dep, output_dep, chart_dep],
+)
