@@ -1,12 +1,25 @@
 subdir('code')
 subdir('filter')
 subdir('ranks')
+subdir('views')
 
 analysis_dep = declare_dependency(
   link_with: static_library('strata-analysis',
+    files(
+      'derived.c',
+      'formula.c',
+      'order.c',
+      'query.c',
+      'scan.c',
+      'settings.c',
+      'table.c',
+      'totals.c',
+      'view.c',
+    ),
     code_sources,
     filter_sources,
     rank_sources,
+    view_sources,
     dependencies: symbols_dep,
   ),
   dependencies: symbols_dep,

@@ -31,6 +31,7 @@ typedef enum
   STRATA_COLUMN_ATTRIBUTE = 1 << 0, /* describes the row; --metrics does not choose it, and comparing keeps it */
   STRATA_COLUMN_HIDDEN = 1 << 1,    /* starts hidden in the window and in text */
   STRATA_COLUMN_NO_SHARE = 1 << 2,  /* is no part of the total, as with a median: it gets no percentage */
+  STRATA_COLUMN_SIGNED = 1 << 3,    /* is a difference: positive values show their sign */
 } StrataColumnFlags;
 
 typedef struct _StrataColumn StrataColumn;
@@ -78,8 +79,12 @@ StrataColumn *strata_table_add_column (StrataTable *self, const char *id, const 
 /* Adds a metric's column, and takes @values: n_rows + 1 raw sums, the last being the total. NULL means that it was
  * not measured. @flavor is 'e', 'i' or 'a' (exclusive, inclusive, attributed), or 0. */
 StrataColumn *strata_table_take_metric (StrataTable *self, const StrataMetric *metric, char flavor, gint64 *values);
+/* "Self CPU Time" for 'e', and "Total CPU Time" for 'i'. */
+char *strata_flavored_title (const char *title, char flavor);
 
 StrataColumn *strata_table_find_column (const StrataTable *self, const char *id);
+/* The first metric that is shown from the start and is not empty; failing that, any metric that is not empty. */
+StrataColumn *strata_table_find_leading_column (const StrataTable *self);
 /* The first row with this name, or G_MAXUINT. */
 guint strata_table_find_row (const StrataTable *self, const char *name);
 /* These take STRATA_TOTAL_ROW too. Names and texts are raw: they can hold newlines and markup. */

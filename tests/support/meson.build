@@ -14,7 +14,10 @@ test_env = environment({
 # Runs a file of unittest cases, and reports them as TAP.
 python_runner = files('run_tap.py')
 
+support_deps = [readers_dep, output_dep, chart_dep]
+
 support_dep = declare_dependency(
+  link_with: static_library('test-support', 'profiles.c', include_directories: '..', dependencies: support_deps),
   include_directories: include_directories('..'),
-  dependencies: [readers_dep, output_dep, chart_dep],
+  dependencies: support_deps,
 )

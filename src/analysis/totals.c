@@ -1,0 +1,318 @@
+#include "analysis/totals.h"
+
+#include "profile/sort.h"
+
+/* Events are summed by category and key, which costs one addition per measure however many metrics there are.
+ * The metrics are then sums of categories. Categories that never occur cost no memory. */
+typedef struct
+{
+  guint64 **cells[STRATA_N_MEASURES]; /* [category][key] */
+  guint8 *used;
+  StrataInterner keys_met;
+  gint64 keys[STRATA_CHUNK_SIZE];
+} Worker;
+
+typedef struct
+{
+  const StrataGrouping *grouping;
+  StrataTotals *totals;
+  StrataInterner key_indices;
+  guint n_categories; /* one more than the metrics cover: the last takes all the rest */
+  guint measures;
+  Worker *workers[STRATA_MAX_WORKERS];
+} Summing;
+
+static Worker *
+get_worker (Summing *summing, const StrataBatch *batch)
+{
+  if (summing->workers[batch->worker] == NULL)
+    summing->workers[batch->worker] = g_new0 (Worker, 1);
+  return summing->workers[batch->worker];
+}
+
+static const gint64 *
+get_keys (const StrataGrouping *grouping, StrataBatch *batch, Worker *worker)
+{
+  if (grouping->key_func == NULL)
+    return strata_batch_get_field (batch, grouping->field);
+  grouping->key_func (batch, worker->keys, grouping->data);
+  return worker->keys;
+}
+
+static void
+meet_keys (StrataBatch *batch, gpointer data)
+{
+  Summing *summing = data;
+  Worker *worker = get_worker (summing, batch);
+  const gint64 *keys = get_keys (summing->grouping, batch, worker);
+
+  for (guint i = 0; i < batch->n_events; i++)
+    if (i == 0 || keys[i] != keys[i - 1])
+      strata_interner_add (&worker->keys_met, keys[i], 0);
+}
+
+static void
+add_measure (const Summing *summing, StrataBatch *batch, Worker *worker, const gint64 *keys, StrataMeasure measure)
+{
+  const gint64 *categories = strata_batch_get_field (batch, STRATA_FIELD_CATEGORY);
+  const gint64 *values = strata_batch_get_measure (batch, measure);
+  guint64 n_keys = summing->totals->n_keys, last_category = summing->n_categories - 1;
+
+  if (worker->cells[measure] == NULL)
+    worker->cells[measure] = g_new0 (guint64 *, summing->n_categories);
+
+  guint64 **cells = worker->cells[measure];
+  for (guint i = 0, n = batch->n_events; i < n; i++)
+    {
+      guint64 **sums = &cells[MIN ((guint64) categories[i], last_category)];
+
+      if (G_UNLIKELY (*sums == NULL))
+        *sums = g_new0 (guint64, n_keys + 1);
+      /* The spare cell takes the events that are left out. */
+      (*sums)[MIN ((guint64) keys[i], n_keys)] += values[i];
+    }
+}
+
+static void
+add_batch (StrataBatch *batch, gpointer data)
+{
+  Summing *summing = data;
+  Worker *worker = get_worker (summing, batch);
+  const gint64 *keys = get_keys (summing->grouping, batch, worker);
+  guint64 n_keys = summing->totals->n_keys;
+
+  if (summing->grouping->n_keys == 0)
+    {
+      for (guint i = 0; i < batch->n_events; i++)
+        worker->keys[i] = strata_interner_find (&summing->key_indices, keys[i], 0);
+      keys = worker->keys;
+    }
+
+  if (worker->used == NULL)
+    worker->used = g_new0 (guint8, n_keys + 1);
+  guint8 *used = worker->used;
+  for (guint i = 0, n = batch->n_events; i < n; i++)
+    used[MIN ((guint64) keys[i], n_keys)] = TRUE;
+
+  for (guint measure = 0; measure < STRATA_N_MEASURES; measure++)
+    if (summing->measures & 1u << measure)
+      add_measure (summing, batch, worker, keys, measure);
+}
+
+static void
+clear_workers (Summing *summing)
+{
+  for (guint i = 0; i < STRATA_MAX_WORKERS; i++)
+    {
+      g_autofree Worker *worker = g_steal_pointer (&summing->workers[i]);
+
+      if (worker == NULL)
+        continue;
+      for (guint measure = 0; measure < STRATA_N_MEASURES; measure++)
+        {
+          for (guint category = 0; worker->cells[measure] != NULL && category < summing->n_categories; category++)
+            g_free (worker->cells[measure][category]);
+          g_free (worker->cells[measure]);
+        }
+      g_free (worker->used);
+      strata_interner_clear (&worker->keys_met);
+    }
+}
+
+static void
+summing_clear (Summing *summing)
+{
+  clear_workers (summing);
+  strata_interner_clear (&summing->key_indices);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Summing, summing_clear)
+
+static const StrataEvents *
+get_events (const Summing *summing, StrataKind kind)
+{
+  if (!(summing->grouping->kinds & STRATA_KIND_BIT (kind)))
+    return NULL;
+  return strata_query_get_events (summing->totals->query, kind, STRATA_FIELD_BIT (summing->grouping->field));
+}
+
+static gboolean
+number_keys (Summing *summing, GCancellable *cancellable, GError **error)
+{
+  StrataTotals *totals = summing->totals;
+  g_autoptr (GArray) met = g_array_new (FALSE, FALSE, sizeof (StrataSortEntry));
+
+  for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
+    if (!strata_scan (totals->query, get_events (summing, kind), NULL, meet_keys, summing, cancellable, error))
+      return FALSE;
+
+  for (guint i = 0; i < STRATA_MAX_WORKERS; i++)
+    for (guint id = 0; summing->workers[i] != NULL && id < summing->workers[i]->keys_met.len; id++)
+      {
+        StrataSortEntry entry = { (gint64) summing->workers[i]->keys_met.pairs[id].a, 0 };
+
+        g_array_append_val (met, entry);
+      }
+  clear_workers (summing);
+  strata_sort_entries ((StrataSortEntry *) met->data, met->len);
+
+  totals->keys = g_new (gint64, met->len + 1);
+  for (guint i = 0; i < met->len; i++)
+    {
+      gint64 key = g_array_index (met, StrataSortEntry, i).key;
+
+      totals->keys[strata_interner_add (&summing->key_indices, key, 0)] = key;
+    }
+  totals->n_keys = summing->key_indices.len;
+  return TRUE;
+}
+
+static gint64 *
+sum_categories (const Summing *summing, const StrataMetric *metric)
+{
+  guint n_keys = summing->totals->n_keys;
+  guint64 *sums = g_new0 (guint64, n_keys + 1);
+
+  for (guint i = 0; i < STRATA_MAX_WORKERS; i++)
+    {
+      guint64 **cells = summing->workers[i] != NULL ? summing->workers[i]->cells[metric->measure] : NULL;
+
+      for (guint category = metric->first_category; cells != NULL && category <= metric->last_category; category++)
+        for (guint key = 0; cells[category] != NULL && key < n_keys; key++)
+          sums[key] += cells[category][key];
+    }
+  return (gint64 *) sums;
+}
+
+static gboolean
+sum_kind (Summing *summing, const StrataEvents *events, GCancellable *cancellable, GError **error)
+{
+  StrataTotals *totals = summing->totals;
+  StrataProfile *profile = strata_query_get_profile (totals->query);
+
+  summing->n_categories = 1;
+  summing->measures = 0;
+  for (guint i = 0; i < profile->metrics->len; i++)
+    {
+      const StrataMetric *metric = strata_profile_get_metric (profile, i);
+
+      if (metric->kind == events->kind && metric->recorded)
+        {
+          summing->n_categories = MAX (summing->n_categories, metric->last_category + 2);
+          summing->measures |= 1u << metric->measure;
+        }
+    }
+  if (!strata_scan (totals->query, events, NULL, add_batch, summing, cancellable, error))
+    return FALSE;
+
+  for (guint i = 0; i < profile->metrics->len; i++)
+    {
+      const StrataMetric *metric = strata_profile_get_metric (profile, i);
+
+      if (metric->kind == events->kind && metric->recorded)
+        totals->sums[i] = sum_categories (summing, metric);
+    }
+  for (guint i = 0; i < STRATA_MAX_WORKERS; i++)
+    for (guint key = 0; summing->workers[i] != NULL && key < totals->n_keys; key++)
+      totals->used[key] |= summing->workers[i]->used[key];
+  clear_workers (summing);
+  return TRUE;
+}
+
+StrataTotals *
+strata_totals_compute (StrataQuery *query, const StrataGrouping *grouping, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (StrataTotals) self = g_new0 (StrataTotals, 1);
+  g_auto (Summing) summing = { grouping, self };
+
+  self->query = strata_query_ref (query);
+  self->kinds = grouping->kinds;
+  self->n_keys = grouping->n_keys;
+  self->sums = g_new0 (gint64 *, strata_query_get_profile (query)->metrics->len);
+  if (grouping->n_keys == 0 && !number_keys (&summing, cancellable, error))
+    return NULL;
+  self->used = g_new0 (guint8, self->n_keys + 1);
+
+  for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
+    {
+      const StrataEvents *events = get_events (&summing, kind);
+
+      if (events != NULL && !sum_kind (&summing, events, cancellable, error))
+        return NULL;
+    }
+  return g_steal_pointer (&self);
+}
+
+void
+strata_totals_free (StrataTotals *self)
+{
+  for (guint i = 0; i < strata_query_get_profile (self->query)->metrics->len; i++)
+    g_free (self->sums[i]);
+  g_free (self->sums);
+  g_free (self->used);
+  g_free (self->keys);
+  strata_query_unref (self->query);
+  g_free (self);
+}
+
+gint64
+strata_totals_get_total (const StrataTotals *self, guint metric)
+{
+  guint64 total = 0;
+
+  if (self->sums[metric] == NULL)
+    return STRATA_NOT_RECORDED;
+  for (guint key = 0; key < self->n_keys; key++)
+    total += self->sums[metric][key];
+  return (gint64) total;
+}
+
+static gint64 *
+pick_rows (const StrataTotals *self, guint metric, const GArray *indices)
+{
+  if (self->sums[metric] == NULL)
+    return NULL;
+
+  gint64 *values = g_new (gint64, indices->len + 1);
+  for (guint row = 0; row < indices->len; row++)
+    values[row] = self->sums[metric][g_array_index (indices, guint, row)];
+  values[indices->len] = strata_totals_get_total (self, metric);
+  return values;
+}
+
+StrataTable *
+strata_totals_to_table (const StrataTotals *self, const StrataRowKind *row_kind, StrataTotalsFlags flags)
+{
+  StrataProfile *profile = strata_query_get_profile (self->query);
+  g_autoptr (GArray) indices = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  for (guint index = 0; index < self->n_keys; index++)
+    if (self->used[index] || (flags & STRATA_TOTALS_ALL_KEYS))
+      g_array_append_val (indices, index);
+
+  StrataTable *table = strata_table_new (self->query, row_kind, indices->len);
+  table->kinds = self->kinds;
+  for (guint row = 0; row < indices->len; row++)
+    {
+      guint index = g_array_index (indices, guint, row);
+
+      table->keys[row] = self->keys != NULL ? self->keys[index] : index;
+    }
+
+  for (guint i = 0; i < profile->metrics->len; i++)
+    {
+      const StrataMetric *metric = strata_profile_get_metric (profile, i);
+      gboolean only_kind = self->kinds == STRATA_KIND_BIT (metric->kind);
+      gboolean partly_measured =
+          (self->kinds & STRATA_KIND_BIT (metric->kind)) && strata_profile_find_events (profile, metric->kind) != NULL;
+
+      if (self->sums[i] == NULL && !((flags & STRATA_TOTALS_UNMEASURED) && (only_kind || partly_measured)))
+        continue;
+
+      StrataColumn *column = strata_table_take_metric (table, metric, 0, pick_rows (self, i, indices));
+      if (flags & STRATA_TOTALS_SHOW_ALL)
+        column->flags &= ~STRATA_COLUMN_HIDDEN;
+    }
+  table->sort = strata_table_find_leading_column (table);
+  return table;
+}

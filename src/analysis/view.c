@@ -1,0 +1,96 @@
+#include "analysis/view.h"
+
+#include "analysis/derived.h"
+
+#include <glib/gi18n-lib.h>
+
+const char *const strata_section_titles[] = { N_ ("Run"),       N_ ("I/O"), N_ ("Code"), N_ ("Memory and Locks"),
+                                              N_ ("Breakdown"), N_ ("Data") };
+
+static const StrataView *const *const groups[] = { strata_event_views, strata_code_views, strata_rank_views };
+
+static gpointer
+list_views (gpointer unused)
+{
+  GPtrArray *views = g_ptr_array_new_null_terminated (0, NULL, TRUE);
+
+  for (guint section = 0; section < STRATA_N_SECTIONS; section++)
+    for (guint group = 0; group < G_N_ELEMENTS (groups); group++)
+      for (const StrataView *const *view = groups[group]; *view != NULL; view++)
+        if ((*view)->section == section)
+          g_ptr_array_add (views, (gpointer) *view);
+  return g_ptr_array_free (views, FALSE);
+}
+
+const StrataView *const *
+strata_views (void)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  return g_once (&once, list_views, NULL);
+}
+
+const StrataView *
+strata_view_find (const char *id, GError **error)
+{
+  g_autofree char *wanted = g_strstrip (g_strdup (id));
+  g_autoptr (GString) ids = g_string_new (NULL);
+
+  for (const StrataView *const *view = strata_views (); *view != NULL; view++)
+    {
+      if (g_ascii_strcasecmp ((*view)->id, wanted) == 0)
+        return *view;
+      g_string_append_printf (ids, "%s%s", ids->len > 0 ? ", " : "", (*view)->id);
+    }
+  g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("There is no view “%s”. The views are: %s."), id, ids->str);
+  return NULL;
+}
+
+gboolean
+strata_view_has_data (const StrataView *self, const StrataProfile *profile)
+{
+  if (self->has_data != NULL)
+    return self->has_data (profile);
+  for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
+    if ((self->kinds & STRATA_KIND_BIT (kind)) && strata_profile_find_events (profile, kind) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+/* An empty table must never read as "nothing happened" when nothing was measured. */
+static void
+explain_missing_data (const StrataView *self, StrataTable *table)
+{
+  static const char *const options[STRATA_N_KINDS] = { [STRATA_KIND_CLOCK] = "-p on",
+                                                       [STRATA_KIND_IO] = "-i on",
+                                                       [STRATA_KIND_HEAP] = "-H on",
+                                                       [STRATA_KIND_WAIT] = "-s on" };
+  guint kind = g_bit_nth_lsf (self->kinds, -1);
+
+  if (kind < STRATA_N_KINDS && self->kinds == STRATA_KIND_BIT (kind) && options[kind] != NULL)
+    strata_warnings_add (
+        table->warnings, STRATA_SEVERITY_WARNING, self->kinds, "not-recorded",
+        _ ("This recording has no %s data. To collect it, use “gprofng collect app %s” or “strata record%s”."),
+        _ (strata_kinds[kind].title), options[kind], kind == STRATA_KIND_HEAP ? " --heap" : "");
+  else
+    strata_warnings_add (table->warnings, STRATA_SEVERITY_WARNING, self->kinds, "not-recorded",
+                         _ ("This recording has no data for the view “%s”."), _ (self->title));
+}
+
+StrataTable *
+strata_view_compute (const StrataView *self, StrataQuery *query, const char *const *selection,
+                     GCancellable *cancellable, GError **error)
+{
+  static const char *const nothing[] = { NULL };
+  StrataViewRequest request = { self, query, selection != NULL ? selection : nothing, cancellable };
+  g_autoptr (StrataTable) table = self->compute (&request, error);
+
+  if (table == NULL || !strata_table_add_derived (table, error))
+    return NULL;
+  table->view = self->id;
+  if (table->kinds == 0)
+    table->kinds = self->kinds;
+  if (table->n_rows == 0 && !strata_view_has_data (self, strata_query_get_profile (query)))
+    explain_missing_data (self, table);
+  return g_steal_pointer (&table);
+}

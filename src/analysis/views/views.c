@@ -1,0 +1,3 @@
+#include "analysis/view.h"
+
+const StrataView *const strata_event_views[] = { NULL };
