@@ -38,6 +38,7 @@ strata_profile_new (void)
   self->objects = NEW_ARRAY (StrataObject);
   self->frames = NEW_ARRAY (StrataFrame);
   self->facts = NEW_ARRAY (StrataFact);
+  self->spreads = NEW_ARRAY (StrataSpread);
   self->metrics = strata_metrics_new_builtin ();
   self->events = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_events_free);
   self->warnings = strata_warnings_new ();
@@ -59,8 +60,9 @@ profile_clear (gpointer data)
 {
   StrataProfile *self = data;
   StrataProfilePrivate *priv = self->priv;
-  GArray *arrays[] = { self->runs,        self->processes, self->threads, self->samples, self->spans,   self->files,
-                       self->descriptors, self->objects,   self->frames,  self->facts,   self->metrics, priv->kept };
+  GArray *arrays[] = { self->runs,    self->processes,   self->threads, self->samples, self->spans,
+                       self->files,   self->descriptors, self->objects, self->frames,  self->facts,
+                       self->metrics, self->spreads,     priv->kept };
 
   g_ptr_array_unref (self->events);
   /* Later things may use earlier ones. */

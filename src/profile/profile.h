@@ -25,6 +25,7 @@ typedef struct
   GArray *objects;     /* StrataObject */
   GArray *frames;      /* StrataFrame */
   GArray *facts;       /* StrataFact */
+  GArray *spreads;     /* StrataSpread */
   GArray *metrics;     /* StrataMetric */
   /* StrataEvents. A kind can stand more than once, with the same totals in rising detail. */
   GPtrArray *events;

@@ -141,6 +141,7 @@ typedef enum
   STRATA_SCOPE_INLINED,   /* a call that was inlined into the frame above */
   STRATA_SCOPE_LOOP,      /* a loop within the function above */
   STRATA_SCOPE_STATEMENT, /* a line or instruction within the function above */
+  STRATA_SCOPE_REGION,    /* inlined code that, like a loop, counts as part of the function above */
 } StrataScope;
 
 /* One step of a stack. Either function is NULL, and offset is a position in the object's file for src/symbols
@@ -155,6 +156,18 @@ typedef struct
   const char *file;
   guint32 line;
 } StrataFrame;
+
+/* How the inclusive value of one context varied among the threads, as the recording stored it. In the metric's real
+ * units; NAN for what was not stored. Contexts that differ only in an address share their stack. */
+typedef struct
+{
+  guint32 stack;
+  guint32 metric; /* index into the profile's metrics */
+  double mean;
+  double deviation;
+  double min;
+  double max;
+} StrataSpread;
 
 /* A fact for the experiment's header. */
 typedef struct
