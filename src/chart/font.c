@@ -1,0 +1,208 @@
+#include "chart/font.h"
+
+#include "profile/text.h"
+
+#include <pango/pangocairo.h>
+
+#define ELLIPSIS "…"
+
+static const struct
+{
+  double size;
+  gboolean bold;
+} styles[STRATA_N_FONTS] = {
+  [STRATA_FONT_BODY] = { 13, FALSE },
+  [STRATA_FONT_SMALL] = { 11.5, FALSE },
+  [STRATA_FONT_HEADING] = { 13, TRUE },
+  [STRATA_FONT_TITLE] = { 19, TRUE },
+};
+
+/* Shaping a label costs as much as a thousand boxes, so layouts add up the widths of its characters instead. */
+typedef struct
+{
+  PangoLayout *layout;
+  GHashTable *advances; /* character → width in Pango units, plus one */
+} Face;
+
+/* Pango's objects are for one thread at a time. */
+G_LOCK_DEFINE_STATIC (faces);
+static Face faces[STRATA_N_FONTS];
+
+static PangoContext *
+create_context (void)
+{
+  g_autoptr (PangoFontMap) map = pango_cairo_font_map_new ();
+  PangoContext *context = pango_font_map_create_context (map);
+  cairo_font_options_t *options = cairo_font_options_create ();
+
+  /* Unhinted widths are the same at every scale and in every format. */
+  cairo_font_options_set_hint_metrics (options, CAIRO_HINT_METRICS_OFF);
+  cairo_font_options_set_hint_style (options, CAIRO_HINT_STYLE_SLIGHT);
+  cairo_font_options_set_antialias (options, CAIRO_ANTIALIAS_GRAY);
+  pango_cairo_context_set_font_options (context, options);
+  pango_context_set_round_glyph_positions (context, FALSE);
+  cairo_font_options_destroy (options);
+  return context;
+}
+
+static Face *
+get_face_locked (StrataFont font)
+{
+  static PangoContext *context;
+  Face *face = &faces[font];
+
+  if (context == NULL)
+    context = create_context ();
+  if (face->layout == NULL)
+    {
+      g_autoptr (PangoFontDescription) description = pango_font_description_new ();
+
+      pango_font_description_set_family (description, STRATA_FONT_FAMILIES);
+      pango_font_description_set_absolute_size (description, styles[font].size * PANGO_SCALE);
+      pango_font_description_set_weight (description, styles[font].bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
+      face->layout = pango_layout_new (context);
+      face->advances = g_hash_table_new (NULL, NULL);
+      pango_layout_set_font_description (face->layout, description);
+      pango_layout_set_single_paragraph_mode (face->layout, TRUE);
+      pango_layout_set_auto_dir (face->layout, FALSE);
+    }
+  return face;
+}
+
+static double
+measure_character (StrataFont font, const char *character)
+{
+  gpointer key = GUINT_TO_POINTER (g_utf8_get_char (character));
+
+  G_LOCK (faces);
+  Face *face = get_face_locked (font);
+  int advance = GPOINTER_TO_INT (g_hash_table_lookup (face->advances, key)) - 1;
+  if (advance < 0)
+    {
+      pango_layout_set_text (face->layout, character, (int) (g_utf8_next_char (character) - character));
+      pango_layout_get_size (face->layout, &advance, NULL);
+      g_hash_table_insert (face->advances, key, GINT_TO_POINTER (advance + 1));
+    }
+  G_UNLOCK (faces);
+  return (double) advance / PANGO_SCALE;
+}
+
+double
+strata_font_get_size (StrataFont font)
+{
+  return styles[font].size;
+}
+
+gboolean
+strata_font_is_bold (StrataFont font)
+{
+  return styles[font].bold;
+}
+
+double
+strata_font_get_drop (StrataFont font)
+{
+  return styles[font].size * 0.34;
+}
+
+static char *
+dup_printable (const char *bytes)
+{
+  g_autofree char *valid = strata_text_from_bytes (bytes);
+
+  return strata_text_one_line (valid);
+}
+
+double
+strata_font_measure (StrataFont font, const char *text)
+{
+  g_autofree char *line = dup_printable (text);
+  double width = 0;
+
+  for (const char *p = line; *p != '\0'; p = g_utf8_next_char (p))
+    width += measure_character (font, p);
+  return width;
+}
+
+/* The end of the longest start of @text that fits in *@room, which becomes what is left over. */
+static const char *
+take_start (StrataFont font, const char *text, double *room)
+{
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    {
+      double advance = measure_character (font, text);
+
+      if (advance > *room + 0.01)
+        break;
+      *room -= advance;
+    }
+  return text;
+}
+
+static const char *
+take_end (StrataFont font, const char *text, double room)
+{
+  const char *start = text + strlen (text);
+
+  while (start > text && (room -= measure_character (font, g_utf8_prev_char (start))) >= 0)
+    start = g_utf8_prev_char (start);
+  return start;
+}
+
+char *
+strata_font_fit (StrataFont font, const char *text, double width, StrataShorten shorten)
+{
+  g_autofree char *line = dup_printable (text);
+  double room = width;
+
+  if (*take_start (font, line, &room) == '\0')
+    return g_steal_pointer (&line);
+
+  width -= measure_character (font, ELLIPSIS);
+  double end_room = shorten == STRATA_SHORTEN_MIDDLE ? width * 0.6 : 0;
+  room = width - end_room;
+  const char *cut = take_start (font, line, &room);
+  const char *end = shorten == STRATA_SHORTEN_MIDDLE ? take_end (font, cut, end_room + room) : "";
+
+  if (g_utf8_strlen (line, cut - line) + g_utf8_strlen (end, -1) < 3)
+    return g_strdup ("");
+  return g_strdup_printf ("%.*s" ELLIPSIS "%s", (int) (cut - line), line, end);
+}
+
+GStrv
+strata_font_wrap (StrataFont font, const char *text, double width, guint max_lines)
+{
+  g_autofree char *printable = dup_printable (text);
+  GPtrArray *lines = g_ptr_array_new ();
+  const char *rest = printable;
+
+  while (lines->len + 1 < max_lines)
+    {
+      double room = width;
+      const char *cut = take_start (font, rest, &room);
+      const char *space = g_strrstr_len (rest, cut - rest, " ");
+
+      if (*cut == '\0' || cut == rest)
+        break;
+      g_ptr_array_add (lines, g_strndup (rest, (space != NULL ? space : cut) - rest));
+      rest = space != NULL ? space + 1 : cut;
+    }
+  g_ptr_array_add (lines, strata_font_fit (font, rest, width, STRATA_SHORTEN_END));
+  g_ptr_array_add (lines, NULL);
+  return (GStrv) g_ptr_array_free (lines, FALSE);
+}
+
+void
+strata_font_draw (StrataFont font, cairo_t *cr, const char *text, double x, double baseline, double anchor)
+{
+  int width;
+
+  G_LOCK (faces);
+  PangoLayout *layout = get_face_locked (font)->layout;
+  pango_layout_set_text (layout, text, -1);
+  pango_layout_get_size (layout, &width, NULL);
+  cairo_move_to (cr, x - anchor * width / PANGO_SCALE, baseline);
+  pango_cairo_show_layout_line (cr, pango_layout_get_line_readonly (layout, 0));
+  G_UNLOCK (faces);
+  cairo_new_path (cr);
+}

@@ -1,0 +1,52 @@
+/* The colors of every chart. Those with a meaning differ in lightness as well as hue, for color-blind readers. */
+#pragma once
+
+#include "profile/metric.h"
+
+/* 0xRRGGBBAA */
+typedef guint32 StrataColor;
+
+typedef struct
+{
+  StrataColor background;
+  StrataColor text;
+  StrataColor dim_text;
+  StrataColor rule;  /* axes */
+  StrataColor grid;  /* translucent, like shade */
+  StrataColor shade; /* the ground of a lane */
+  StrataColor accent;
+  StrataColor neutral; /* data that is there for comparison, or did not change */
+  StrataColor warning;
+  StrataColor more;
+  StrataColor less;
+  StrataColor match;
+  StrataColor leftover;
+  StrataColor lock_wait;
+  StrataColor counter;
+  StrataColor heap;
+  StrataColor leak;
+  StrataColor activities[STRATA_N_ACTIVITIES];
+  StrataColor operations[STRATA_N_OPERATIONS];
+  gboolean dark;
+} StrataPalette;
+
+const StrataPalette *strata_palette_get (gboolean dark);
+StrataColor strata_palette_get_state (const StrataPalette *self, StrataState state);
+StrataColor strata_palette_get_category (const StrataPalette *self, StrataKind kind, guint category);
+/* The color of the metric's events if they all have one, else the accent. @metric may be NULL. */
+StrataColor strata_palette_get_metric (const StrataPalette *self, const StrataMetric *metric);
+/* Depends on the name alone, so a function keeps its color across views and runs. */
+StrataColor strata_palette_get_function (const StrataPalette *self, const char *name);
+
+/* @from when @share is 0, and @to when it is 1. */
+StrataColor strata_color_mix (StrataColor from, StrataColor to, double share);
+StrataColor strata_color_with_alpha (StrataColor color, double alpha);
+/* Near-black or white, whichever is easier to read on @ground. */
+StrataColor strata_color_get_ink (StrataColor ground);
+
+/* Channel 0 is red and 3 is alpha; the result is from 0 to 1. */
+static inline double
+strata_color_get_channel (StrataColor color, guint channel)
+{
+  return (color >> (24 - 8 * channel) & 0xff) / 255.0;
+}

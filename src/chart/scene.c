@@ -1,0 +1,214 @@
+#include "chart/scene.h"
+
+#include <math.h>
+
+StrataScene *
+strata_scene_new (double width, double height, gboolean dark)
+{
+  StrataScene *self = g_atomic_rc_box_new0 (StrataScene);
+
+  self->width = width;
+  self->height = height;
+  self->palette = strata_palette_get (dark);
+  self->title = "";
+  self->shapes = g_array_new (FALSE, FALSE, sizeof (StrataShape));
+  self->hits = g_array_new (FALSE, FALSE, sizeof (StrataHit));
+  self->strings = g_string_chunk_new (4096);
+  return self;
+}
+
+StrataScene *
+strata_scene_ref (StrataScene *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+scene_clear (gpointer data)
+{
+  StrataScene *self = data;
+
+  g_array_unref (self->shapes);
+  g_array_unref (self->hits);
+  g_string_chunk_free (self->strings);
+}
+
+void
+strata_scene_unref (StrataScene *self)
+{
+  g_atomic_rc_box_release_full (self, scene_clear);
+}
+
+static StrataShape *
+add_shape (StrataScene *self, StrataShapeType type, StrataBox box, StrataColor color)
+{
+  StrataShape shape = { (float) box.x, (float) box.y, (float) box.width, (float) box.height, color, type };
+
+  g_array_append_val (self->shapes, shape);
+  return &g_array_index (self->shapes, StrataShape, self->shapes->len - 1);
+}
+
+void
+strata_scene_add_box (StrataScene *self, StrataBox box, StrataColor color)
+{
+  if (box.width > 0 && box.height > 0)
+    add_shape (self, STRATA_SHAPE_BOX, box, color);
+}
+
+void
+strata_scene_add_rounded (StrataScene *self, StrataBox box, StrataColor color)
+{
+  if (MIN (box.width, box.height) > 2 * STRATA_CORNER_RADIUS)
+    add_shape (self, STRATA_SHAPE_ROUNDED, box, color);
+  else
+    strata_scene_add_box (self, box, color);
+}
+
+void
+strata_scene_add_line (StrataScene *self, double x1, double y1, double x2, double y2, StrataColor color)
+{
+  add_shape (self, STRATA_SHAPE_LINE, (StrataBox){ x1, y1, x2 - x1, y2 - y1 }, color);
+}
+
+void
+strata_scene_add_text (StrataScene *self, StrataBox box, const char *text, StrataTextStyle style)
+{
+  g_autofree char *fitted = strata_font_fit (style.font, text, box.width, style.shorten);
+  double baseline = round (box.y + box.height / 2 + strata_font_get_drop (style.font));
+
+  if (*fitted == '\0' || box.height <= 0)
+    return;
+
+  StrataBox place = { box.x + box.width * style.anchor, baseline, style.anchor, 0 };
+  StrataShape *shape = add_shape (self, STRATA_SHAPE_TEXT, place, style.color);
+  shape->font = style.font;
+  shape->text = g_string_chunk_insert (self->strings, fitted);
+}
+
+void
+strata_scene_clip (StrataScene *self, StrataBox box)
+{
+  add_shape (self, STRATA_SHAPE_CLIP, box, 0);
+}
+
+void
+strata_scene_unclip (StrataScene *self)
+{
+  add_shape (self, STRATA_SHAPE_UNCLIP, (StrataBox){ 0 }, 0);
+}
+
+void
+strata_scene_add_hit (StrataScene *self, StrataBox box, StrataHitType type, guint32 index)
+{
+  StrataHit hit = { box, type, index };
+
+  if (box.width > 0 && box.height > 0)
+    g_array_append_val (self->hits, hit);
+}
+
+const StrataHit *
+strata_scene_pick (const StrataScene *self, double x, double y)
+{
+  for (guint i = self->hits->len; i-- > 0;)
+    if (strata_box_contains (g_array_index (self->hits, StrataHit, i).box, x, y))
+      return &g_array_index (self->hits, StrataHit, i);
+  return NULL;
+}
+
+const StrataHit *
+strata_scene_find_hit (const StrataScene *self, StrataHitType type, guint32 index)
+{
+  for (guint i = 0; i < self->hits->len; i++)
+    {
+      const StrataHit *hit = &g_array_index (self->hits, StrataHit, i);
+
+      if (hit->type == type && hit->index == index)
+        return hit;
+    }
+  return NULL;
+}
+
+double
+strata_scene_time_to_x (const StrataScene *self, gint64 time)
+{
+  double length = (double) MAX (self->time.end - self->time.start, 1);
+
+  return self->plot.x + (double) (time - self->time.start) / length * self->plot.width;
+}
+
+gint64
+strata_scene_x_to_time (const StrataScene *self, double x)
+{
+  double length = (double) (self->time.end - self->time.start);
+
+  return self->time.start + llround ((x - self->plot.x) / MAX (self->plot.width, 1) * length);
+}
+
+StrataBox
+strata_scene_place_range (const StrataScene *self, StrataBox row, StrataRange range, double min_width)
+{
+  if (range.end < self->time.start || range.start > self->time.end)
+    return (StrataBox){ 0 };
+
+  double left = strata_scene_time_to_x (self, MAX (range.start, self->time.start));
+  double width = strata_scene_time_to_x (self, MIN (range.end, self->time.end)) - left;
+  double lack = MAX (min_width - width, 0);
+  return (StrataBox){ left - lack / 2, row.y, width + lack, row.height };
+}
+
+gboolean
+strata_box_contains (StrataBox box, double x, double y)
+{
+  return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
+}
+
+StrataBox
+strata_box_intersect (StrataBox a, StrataBox b)
+{
+  double x = MAX (a.x, b.x), y = MAX (a.y, b.y);
+
+  return (StrataBox){ x, y, fmax (fmin (a.x + a.width, b.x + b.width) - x, 0),
+                      fmax (fmin (a.y + a.height, b.y + b.height) - y, 0) };
+}
+
+StrataBox
+strata_box_cut_top (StrataBox *box, double height)
+{
+  StrataBox strip = { box->x, box->y, box->width, MIN (height, box->height) };
+
+  box->y += strip.height;
+  box->height -= strip.height;
+  return strip;
+}
+
+StrataBox
+strata_box_cut_bottom (StrataBox *box, double height)
+{
+  height = MIN (height, box->height);
+  box->height -= height;
+  return (StrataBox){ box->x, box->y + box->height, box->width, height };
+}
+
+StrataBox
+strata_box_cut_left (StrataBox *box, double width)
+{
+  StrataBox strip = { box->x, box->y, MIN (width, box->width), box->height };
+
+  box->x += strip.width;
+  box->width -= strip.width;
+  return strip;
+}
+
+StrataBox
+strata_box_cut_right (StrataBox *box, double width)
+{
+  width = MIN (width, box->width);
+  box->width -= width;
+  return (StrataBox){ box->x + box->width, box->y, width, box->height };
+}
+
+StrataBox
+strata_box_inset (StrataBox box, double x, double y)
+{
+  return (StrataBox){ box.x + x, box.y + y, MAX (box.width - 2 * x, 0), MAX (box.height - 2 * y, 0) };
+}
