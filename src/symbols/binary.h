@@ -11,13 +11,28 @@ void strata_binary_free (StrataBinary *self);
 /* The binary of one of the profile's objects, opened on first use and kept with the profile. NULL if the object
  * has no path or cannot be read. Readers may call it too, while they still add objects. */
 StrataBinary *strata_binary_for_object (StrataProfile *profile, guint32 object);
+/* The same, but debug information that is not on this machine is asked of the servers in DEBUGINFOD_URLS. */
+StrataBinary *strata_binary_for_object_with_downloads (StrataProfile *profile, guint32 object);
 
+/* The address that the linker gave to @offset, or @offset itself if it is in no segment. */
+guint64 strata_binary_get_address (StrataBinary *self, guint64 offset);
 /* Whether a mapping of @size bytes at @offset could be part of one of its executable segments. With @whole, it
  * must be the entire segment, rounded out to pages. */
 gboolean strata_binary_has_segment (StrataBinary *self, guint64 offset, guint64 size, guint64 page_size,
                                     gboolean whole);
 /* In hexadecimal, or NULL. */
 const char *strata_binary_get_build_id (StrataBinary *self);
+
+typedef struct
+{
+  guint64 start;
+  guint64 end;
+  const char *name; /* raw; NULL if there is no symbol, and the bounds come from .eh_frame or from the neighbours */
+  gboolean is_stub; /* the procedure linkage table */
+} StrataSymbol;
+
+/* The function that @offset is in. */
+StrataSymbol strata_binary_find_function (StrataBinary *self, guint64 offset);
 /* The raw name of the function symbol that covers @offset, or NULL. Needs no debug information. */
 const char *strata_binary_find_symbol (StrataBinary *self, guint64 offset);
 /* The imported function that the call instruction at @offset calls, or NULL. */

@@ -1,1 +1,19 @@
-symbols_dep = declare_dependency(dependencies: [profile_dep])
+symbols_deps = [profile_dep, elf_deps, capstone_dep, iberty_dep, dependency('dl')]
+
+symbols_dep = declare_dependency(
+  link_with: static_library('strata-symbols',
+    files(
+      'archive-name.c',
+      'binary.c',
+      'debug-file.c',
+      'debug-info.c',
+      'demangle.c',
+      'eh-frame.c',
+      'functions.c',
+      'imports.c',
+      'instructions.c',
+    ),
+    dependencies: symbols_deps,
+  ),
+  dependencies: symbols_deps,
+)

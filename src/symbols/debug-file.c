@@ -1,0 +1,132 @@
+/* Finds the separate file that holds a stripped binary's symbols and DWARF, where debuggers look for it. */
+#include "profile/input.h"
+#include "symbols/archive-name.h"
+#include "symbols/binary-private.h"
+
+#include <dlfcn.h>
+#include <elfutils/libdwelf.h>
+#include <unistd.h>
+
+#define SYSTEM_DEBUG_DIR "/usr/lib/debug"
+
+/* The CRC-32 that a debug link carries. */
+static guint32
+compute_checksum (const StrataElf *file)
+{
+  guint32 table[256], crc = G_MAXUINT32;
+  guint8 block[16384];
+  gsize length;
+
+  for (guint32 byte = 0; byte < G_N_ELEMENTS (table); byte++)
+    {
+      table[byte] = byte;
+      for (guint bit = 0; bit < 8; bit++)
+        table[byte] = table[byte] >> 1 ^ (table[byte] & 1 ? 0xedb88320 : 0);
+    }
+  for (guint64 offset = 0; (length = strata_input_read (file->fd, offset, block, sizeof block)) > 0; offset += length)
+    for (gsize i = 0; i < length; i++)
+      crc = crc >> 8 ^ table[(crc ^ block[i]) & 0xff];
+  return ~crc;
+}
+
+/* A file from another build would give wrong names and lines. */
+static StrataElf *
+open_if_same_build (StrataBinary *self, const char *path, guint32 checksum)
+{
+  g_autoptr (StrataElf) file = strata_elf_open (path, NULL);
+  GElf_Shdr header;
+
+  if (file == NULL
+      || (!strata_elf_find_section (file, ".symtab", &header)
+          && !strata_elf_find_section (file, ".debug_info", &header)))
+    return NULL;
+
+  g_autofree char *build_id = strata_elf_dup_build_id (file);
+  gboolean same =
+      self->build_id != NULL ? g_strcmp0 (build_id, self->build_id) == 0 : compute_checksum (file) == checksum;
+  return same ? g_steal_pointer (&file) : NULL;
+}
+
+static void
+add_build_id_paths (StrataBinary *self, GPtrArray *paths)
+{
+  const char *listed = g_getenv ("STRATA_DEBUG_DIRS");
+  g_auto (GStrv) folders = g_strsplit (listed != NULL ? listed : SYSTEM_DEBUG_DIR, G_SEARCHPATH_SEPARATOR_S, -1);
+
+  for (char **folder = folders; *folder != NULL; folder++)
+    g_ptr_array_add (paths,
+                     g_strdup_printf ("%s/.build-id/%.2s/%s.debug", *folder, self->build_id, self->build_id + 2));
+}
+
+static void
+add_link_paths (StrataBinary *self, const char *binary_path, const char *link, GPtrArray *paths)
+{
+  g_autofree char *folder = g_path_get_dirname (binary_path);
+  g_autofree char *beside = g_build_filename (folder, link, NULL);
+  g_autofree char *archived = strata_archive_name (beside);
+
+  if (self->archive != NULL)
+    g_ptr_array_add (paths, g_build_filename (self->archive, archived, NULL));
+  if (self->archive_only)
+    return;
+  g_ptr_array_add (paths, g_steal_pointer (&beside));
+  g_ptr_array_add (paths, g_build_filename (folder, ".debug", link, NULL));
+  g_ptr_array_add (paths, g_build_filename (SYSTEM_DEBUG_DIR, folder, link, NULL));
+}
+
+/* The client library is loaded only now: it brings an HTTP and TLS stack that would slow every start. */
+static char *
+download (const char *build_id)
+{
+  void *library = dlopen ("libdebuginfod.so.1", RTLD_NOW);
+
+  if (library == NULL)
+    return NULL;
+
+  void *(*begin) (void) = dlsym (library, "debuginfod_begin");
+  int (*find) (void *, const char *, int, char **) = dlsym (library, "debuginfod_find_debuginfo");
+  void (*end) (void *) = dlsym (library, "debuginfod_end");
+  void *client = begin ();
+  char *path = NULL;
+
+  if (client == NULL)
+    return NULL;
+
+  int fd = find (client, build_id, 0, &path);
+  if (fd >= 0)
+    close (fd);
+  end (client);
+  return path;
+}
+
+static StrataElf *
+find_debug_file (StrataBinary *self)
+{
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  GElf_Word checksum = 0;
+  const char *link = dwelf_elf_gnu_debuglink (self->file->elf, &checksum);
+  StrataElf *file = NULL;
+
+  if (self->build_id != NULL && !self->archive_only)
+    add_build_id_paths (self, paths);
+  if (link != NULL && self->recorded_path != NULL)
+    add_link_paths (self, self->recorded_path, link, paths);
+  if (link != NULL)
+    add_link_paths (self, self->path, link, paths);
+  for (guint i = 0; file == NULL && i < paths->len; i++)
+    file = open_if_same_build (self, g_ptr_array_index (paths, i), checksum);
+
+  g_autofree char *cached = file == NULL && self->download && self->build_id ? download (self->build_id) : NULL;
+  return cached != NULL ? open_if_same_build (self, cached, checksum) : file;
+}
+
+StrataElf *
+strata_binary_get_debug_file (StrataBinary *self)
+{
+  GElf_Shdr header;
+
+  if (!self->debug_file_sought && strata_elf_find_section (self->file, ".debug_info", &header) == NULL)
+    self->debug_file = find_debug_file (self);
+  self->debug_file_sought = TRUE;
+  return self->debug_file;
+}

@@ -1,0 +1,287 @@
+#include "symbols/debug-info.h"
+
+#include "profile/sort.h"
+#include "symbols/binary-private.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+
+/* A range of addresses that belongs to a unit or to an inlined call. */
+typedef struct
+{
+  guint64 start;
+  guint64 end;
+  guint32 owner;
+  guint32 enclosing; /* the nearest earlier span that reaches beyond its start, or STRATA_NONE */
+} Span;
+
+typedef struct
+{
+  Dwarf_Die die;
+  guint32 caller; /* the inlined call that it is in, or STRATA_NONE */
+} InlinedCall;
+
+typedef struct
+{
+  Dwarf_Die die;
+  Dwarf_Die contents; /* differs from die if the unit is split off into a .dwo file */
+  GArray *calls;      /* InlinedCall; NULL until it is needed */
+  GArray *call_spans;
+} Unit;
+
+struct _StrataDebugInfo
+{
+  Dwarf *dwarf;
+  GArray *units;
+  GArray *unit_spans;
+  GStringChunk *paths;
+};
+
+static void
+add_spans (GArray *spans, Dwarf_Die *die, guint32 owner)
+{
+  Dwarf_Addr base, start, end;
+
+  /* The linker leaves code that it discarded at address 0. */
+  for (ptrdiff_t at = 0; (at = dwarf_ranges (die, at, &base, &start, &end)) > 0;)
+    if (start > 0 && start < end && end <= G_MAXINT64)
+      g_array_append_vals (spans, &(Span){ start, end, owner }, 1);
+}
+
+static int
+compare_spans (gconstpointer a, gconstpointer b)
+{
+  const Span *first = a, *second = b;
+
+  if (first->start != second->start)
+    return first->start < second->start ? -1 : 1;
+  return (first->owner > second->owner) - (first->owner < second->owner);
+}
+
+static guint32
+find_covering (const GArray *spans, guint32 index, guint64 address)
+{
+  while (index != STRATA_NONE && g_array_index (spans, Span, index).end <= address)
+    index = g_array_index (spans, Span, index).enclosing;
+  return index;
+}
+
+static void
+index_spans (GArray *spans)
+{
+  g_array_sort (spans, compare_spans);
+  for (guint32 i = 0; i < spans->len; i++)
+    g_array_index (spans, Span, i).enclosing = find_covering (spans, i - 1, g_array_index (spans, Span, i).start);
+}
+
+/* The innermost owner of @address, or STRATA_NONE. */
+static guint32
+find_owner (const GArray *spans, guint64 address)
+{
+  gsize n_before = strata_count_at_most ((const gint64 *) spans->data, spans->len, sizeof (Span), (gint64) address);
+  guint32 index = find_covering (spans, (guint32) n_before - 1, address);
+
+  return index != STRATA_NONE ? g_array_index (spans, Span, index).owner : STRATA_NONE;
+}
+
+/* The units' own ranges are used, because Clang writes no .debug_aranges. */
+static StrataDebugInfo *
+debug_info_new (StrataElf *file)
+{
+  StrataDebugInfo *self = g_new0 (StrataDebugInfo, 1);
+  Unit unit = { 0 };
+  uint8_t type;
+
+  self->dwarf = dwarf_begin_elf (file->elf, DWARF_C_READ, NULL);
+  self->units = g_array_new (FALSE, FALSE, sizeof (Unit));
+  self->unit_spans = g_array_new (FALSE, FALSE, sizeof (Span));
+  self->paths = g_string_chunk_new (4096);
+  for (Dwarf_CU *cu = NULL; dwarf_get_units (self->dwarf, cu, &cu, NULL, &type, &unit.die, &unit.contents) == 0;)
+    {
+      if (type != DW_UT_compile && type != DW_UT_skeleton)
+        continue;
+      if (unit.contents.addr == NULL)
+        unit.contents = unit.die;
+      add_spans (self->unit_spans, &unit.die, self->units->len);
+      g_array_append_val (self->units, unit);
+    }
+  index_spans (self->unit_spans);
+  return self;
+}
+
+void
+strata_debug_info_free (StrataDebugInfo *self)
+{
+  for (guint i = 0; i < self->units->len; i++)
+    {
+      g_clear_pointer (&g_array_index (self->units, Unit, i).calls, g_array_unref);
+      g_clear_pointer (&g_array_index (self->units, Unit, i).call_spans, g_array_unref);
+    }
+  g_array_unref (self->units);
+  g_array_unref (self->unit_spans);
+  g_string_chunk_free (self->paths);
+  dwarf_end (self->dwarf);
+  g_free (self);
+}
+
+static Unit *
+find_unit (StrataBinary *binary, guint64 address)
+{
+  if (binary->debug_info == NULL)
+    {
+      StrataElf *separate = strata_binary_get_debug_file (binary);
+
+      binary->debug_info = debug_info_new (separate != NULL ? separate : binary->file);
+    }
+
+  guint32 index = find_owner (binary->debug_info->unit_spans, address);
+  return index != STRATA_NONE ? &g_array_index (binary->debug_info->units, Unit, index) : NULL;
+}
+
+static void
+read_inlined_calls (Unit *unit)
+{
+  g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (InlinedCall));
+
+  unit->calls = g_array_new (FALSE, FALSE, sizeof (InlinedCall));
+  unit->call_spans = g_array_new (FALSE, FALSE, sizeof (Span));
+  g_array_append_vals (pending, &(InlinedCall){ unit->contents, STRATA_NONE }, 1);
+  while (pending->len > 0)
+    {
+      InlinedCall entry = g_array_index (pending, InlinedCall, pending->len - 1);
+      InlinedCall child = { .caller = dwarf_tag (&entry.die) == DW_TAG_subprogram ? STRATA_NONE : entry.caller };
+
+      g_array_set_size (pending, pending->len - 1);
+      if (dwarf_tag (&entry.die) == DW_TAG_inlined_subroutine)
+        {
+          child.caller = unit->calls->len;
+          add_spans (unit->call_spans, &entry.die, unit->calls->len);
+          g_array_append_val (unit->calls, entry);
+        }
+      for (int end = dwarf_child (&entry.die, &child.die); end == 0; end = dwarf_siblingof (&child.die, &child.die))
+        if (dwarf_haschildren (&child.die) > 0 || dwarf_tag (&child.die) == DW_TAG_inlined_subroutine)
+          g_array_append_val (pending, child);
+    }
+  index_spans (unit->call_spans);
+}
+
+static const char *
+get_text (Dwarf_Die *die, guint name)
+{
+  Dwarf_Attribute attribute;
+
+  return dwarf_formstring (dwarf_attr_integrate (die, name, &attribute));
+}
+
+static Dwarf_Word
+get_number (Dwarf_Die *die, guint name, Dwarf_Word otherwise)
+{
+  Dwarf_Attribute attribute;
+  Dwarf_Word value;
+
+  return dwarf_formudata (dwarf_attr (die, name, &attribute), &value) == 0 ? value : otherwise;
+}
+
+static const char *
+complete_path (StrataBinary *binary, Unit *unit, const char *path)
+{
+  const char *folder = get_text (&unit->die, DW_AT_comp_dir);
+
+  if (path == NULL)
+    return NULL;
+
+  /* A folder that is itself relative, as reproducible builds have it, is already part of the path. */
+  gboolean complete = folder == NULL || g_path_is_absolute (path) || !g_path_is_absolute (folder);
+  g_autofree char *joined = complete ? NULL : g_build_filename (folder, path, NULL);
+  return g_string_chunk_insert_const (binary->debug_info->paths, complete ? path : joined);
+}
+
+static const char *
+get_inlined_name (Dwarf_Die *die)
+{
+  static const guint attributes[] = { DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name };
+
+  for (guint i = 0; i < G_N_ELEMENTS (attributes); i++)
+    if (get_text (die, attributes[i]) != NULL)
+      return get_text (die, attributes[i]);
+  return "<inline>";
+}
+
+static StrataPosition
+get_call_position (StrataBinary *binary, Unit *unit, Dwarf_Die *call)
+{
+  Dwarf_Files *files = NULL;
+
+  dwarf_getsrcfiles (&unit->die, &files, NULL);
+
+  const char *file = dwarf_filesrc (files, get_number (call, DW_AT_call_file, G_MAXUINT32), NULL, NULL);
+  return (StrataPosition){ NULL, complete_path (binary, unit, file), get_number (call, DW_AT_call_line, 0) };
+}
+
+void
+strata_binary_find_positions (StrataBinary *self, guint64 offset, GArray *positions)
+{
+  STRATA_LOCK_BINARY (self);
+  guint64 address = strata_binary_get_address (self, offset);
+  Unit *unit = find_unit (self, address);
+  Dwarf_Line *line = unit != NULL ? dwarf_getsrc_die (&unit->die, address) : NULL;
+  StrataPosition position = { 0 };
+  int number;
+
+  g_array_set_size (positions, 0);
+  if (line != NULL && dwarf_lineno (line, &number) == 0)
+    position = (StrataPosition){ NULL, complete_path (self, unit, dwarf_linesrc (line, NULL, NULL)), MAX (number, 0) };
+  if (unit != NULL && unit->calls == NULL)
+    read_inlined_calls (unit);
+
+  for (guint32 index = unit != NULL ? find_owner (unit->call_spans, address) : STRATA_NONE; index != STRATA_NONE;)
+    {
+      InlinedCall *call = &g_array_index (unit->calls, InlinedCall, index);
+
+      position.inlined = get_inlined_name (&call->die);
+      g_array_prepend_val (positions, position);
+      position = get_call_position (self, unit, &call->die);
+      index = call->caller;
+    }
+  g_array_prepend_val (positions, position);
+}
+
+StrataUnitInfo
+strata_binary_find_unit (StrataBinary *self, guint64 offset)
+{
+  STRATA_LOCK_BINARY (self);
+  Unit *unit = find_unit (self, strata_binary_get_address (self, offset));
+
+  if (unit == NULL)
+    return (StrataUnitInfo){ 0 };
+  return (StrataUnitInfo){ complete_path (self, unit, get_text (&unit->contents, DW_AT_name)),
+                           get_text (&unit->die, DW_AT_comp_dir), get_text (&unit->contents, DW_AT_producer) };
+}
+
+GArray *
+strata_binary_list_unit_functions (StrataBinary *self, guint64 offset)
+{
+  STRATA_LOCK_BINARY (self);
+  GArray *functions = g_array_new (FALSE, FALSE, sizeof (StrataSymbol));
+  Unit *unit = find_unit (self, strata_binary_get_address (self, offset));
+  guint64 done = 0;
+
+  for (guint i = 0; unit != NULL && i < self->debug_info->unit_spans->len; i++)
+    {
+      const Span *span = &g_array_index (self->debug_info->unit_spans, Span, i);
+      guint64 start;
+
+      if (&g_array_index (self->debug_info->units, Unit, span->owner) != unit
+          || !strata_binary_get_offset (self, span->start, &start))
+        continue;
+      for (done = MAX (done, start); done < start + (span->end - span->start);)
+        {
+          StrataSymbol function = strata_binary_find_function (self, done);
+
+          if (function.name != NULL)
+            g_array_append_val (functions, function);
+          done = MAX (function.end, done + 1);
+        }
+    }
+  return functions;
+}

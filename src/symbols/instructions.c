@@ -1,0 +1,206 @@
+#include "symbols/instructions.h"
+
+#include "profile/input.h"
+#include "symbols/binary-private.h"
+
+#include <capstone.h>
+
+#define LONGEST_STUB 24
+
+/* What an instruction refers to. Addresses are 0 where there is none. */
+typedef struct
+{
+  guint64 destination; /* of a direct call or jump */
+  guint64 slot;        /* of the memory that it reads, if that is fixed */
+  guint64 page;        /* AArch64 reaches a slot in two steps: what the instruction before left in page_register */
+  guint page_register;
+} References;
+
+typedef struct
+{
+  guint machine;
+  cs_arch arch;
+  cs_mode mode;
+  guint shortest;
+  void (*inspect) (const cs_insn *decoded, StrataInstruction *instruction, References *references);
+} Architecture;
+
+static void
+inspect_x86 (const cs_insn *decoded, StrataInstruction *instruction, References *references)
+{
+  for (guint i = 0; i < decoded->detail->x86.op_count; i++)
+    {
+      const cs_x86_op *operand = &decoded->detail->x86.operands[i];
+
+      if (operand->type == X86_OP_IMM && instruction->is_branch)
+        references->destination = operand->imm;
+      if (operand->type != X86_OP_MEM || decoded->id == X86_INS_LEA || decoded->id == X86_INS_NOP)
+        continue;
+      instruction->has_memory_operand = TRUE;
+      if (operand->mem.base == X86_REG_RIP)
+        references->slot = decoded->address + decoded->size + operand->mem.disp;
+    }
+}
+
+static void
+inspect_aarch64 (const cs_insn *decoded, StrataInstruction *instruction, References *references)
+{
+  const cs_arm64 *detail = &decoded->detail->arm64;
+  guint page_register = references->page_register;
+
+  references->page_register = ARM64_REG_INVALID;
+  for (guint i = 0; i < detail->op_count; i++)
+    {
+      const cs_arm64_op *operand = &detail->operands[i];
+
+      if (operand->type == ARM64_OP_IMM && instruction->is_branch)
+        references->destination = operand->imm;
+      if (operand->type == ARM64_OP_IMM && decoded->id == ARM64_INS_ADRP)
+        {
+          references->page = operand->imm;
+          references->page_register = detail->operands[0].reg;
+        }
+      if (operand->type != ARM64_OP_MEM)
+        continue;
+      instruction->has_memory_operand = TRUE;
+      if (operand->mem.base == page_register)
+        references->slot = references->page + operand->mem.disp;
+    }
+}
+
+static const Architecture architectures[] = {
+  { EM_X86_64, CS_ARCH_X86, CS_MODE_64, 1, inspect_x86 },
+  { EM_386, CS_ARCH_X86, CS_MODE_32, 1, inspect_x86 },
+  { EM_AARCH64, CS_ARCH_ARM64, CS_MODE_ARM, 4, inspect_aarch64 },
+};
+
+static const Architecture *
+find_architecture (const StrataBinary *binary)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (architectures); i++)
+    if (architectures[i].machine == binary->header.e_machine)
+      return &architectures[i];
+  return NULL;
+}
+
+typedef struct
+{
+  StrataBinary *binary;
+  const Architecture *architecture;
+  csh handle;
+  cs_insn *decoded;
+} Decoder;
+
+static gboolean
+is_branch (const Decoder *decoder)
+{
+  static const guint groups[] = { CS_GRP_JUMP, CS_GRP_CALL, CS_GRP_RET, CS_GRP_BRANCH_RELATIVE };
+
+  for (guint i = 0; i < G_N_ELEMENTS (groups); i++)
+    if (cs_insn_group (decoder->handle, decoder->decoded, groups[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* FALSE at the end of the file. */
+static gboolean
+decode (Decoder *decoder, guint64 offset, StrataInstruction *instruction, References *references)
+{
+  *instruction = (StrataInstruction){ offset, strata_binary_get_address (decoder->binary, offset) };
+  references->destination = references->slot = 0;
+
+  size_t available =
+      strata_input_read (decoder->binary->file->fd, offset, instruction->bytes, sizeof instruction->bytes);
+  const uint8_t *code = instruction->bytes;
+  uint64_t address = instruction->address;
+
+  instruction->size = MIN (decoder->architecture->shortest, available);
+  if (available > 0 && cs_disasm_iter (decoder->handle, &code, &available, &address, decoder->decoded))
+    {
+      instruction->size = decoder->decoded->size;
+      instruction->is_branch = is_branch (decoder);
+      g_strlcpy (instruction->mnemonic, decoder->decoded->mnemonic, sizeof instruction->mnemonic);
+      g_strlcpy (instruction->operands, decoder->decoded->op_str, sizeof instruction->operands);
+      decoder->architecture->inspect (decoder->decoded, instruction, references);
+    }
+  return instruction->size > 0;
+}
+
+/* A stub jumps through the first slot that it reads. */
+static const char *
+follow_stub (Decoder *decoder, guint64 stub)
+{
+  StrataInstruction instruction;
+  References references = { 0 };
+
+  for (guint64 at = stub; at < stub + LONGEST_STUB && decode (decoder, at, &instruction, &references);
+       at += instruction.size)
+    if (references.slot != 0 || instruction.is_branch)
+      return strata_binary_find_import (decoder->binary, references.slot);
+  return NULL;
+}
+
+static void
+name_target (Decoder *decoder, StrataInstruction *instruction, const References *references)
+{
+  guint64 offset;
+
+  if (references->slot != 0)
+    {
+      instruction->target = strata_binary_find_import (decoder->binary, references->slot);
+      instruction->target_is_import = instruction->target != NULL;
+    }
+  else if (references->destination != 0 && strata_binary_get_offset (decoder->binary, references->destination, &offset))
+    {
+      StrataSymbol function = strata_binary_find_function (decoder->binary, offset);
+
+      instruction->target = function.is_stub ? follow_stub (decoder, offset) : function.name;
+      instruction->target_offset = function.is_stub ? 0 : offset - function.start;
+      instruction->target_is_import = function.is_stub;
+    }
+}
+
+gboolean
+strata_binary_can_disassemble (StrataBinary *self)
+{
+  return find_architecture (self) != NULL;
+}
+
+void
+strata_binary_disassemble (StrataBinary *self, guint64 start, guint64 end, GArray *instructions)
+{
+  /* Capstone fills some of its tables on first use, without a lock. */
+  static GMutex capstone_lock;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) capstone_locker = g_mutex_locker_new (&capstone_lock);
+  STRATA_LOCK_BINARY (self);
+  Decoder decoder = { self, find_architecture (self) };
+  StrataInstruction instruction;
+  References references = { 0 };
+
+  if (decoder.architecture == NULL
+      || cs_open (decoder.architecture->arch, decoder.architecture->mode, &decoder.handle) != CS_ERR_OK)
+    return;
+  cs_option (decoder.handle, CS_OPT_DETAIL, CS_OPT_ON);
+  if (decoder.architecture->arch == CS_ARCH_X86)
+    cs_option (decoder.handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
+  decoder.decoded = cs_malloc (decoder.handle);
+
+  for (guint64 at = start; at < end && decode (&decoder, at, &instruction, &references); at += instruction.size)
+    {
+      name_target (&decoder, &instruction, &references);
+      g_array_append_val (instructions, instruction);
+    }
+  cs_free (decoder.decoded, 1);
+  cs_close (&decoder.handle);
+}
+
+const char *
+strata_binary_find_callee (StrataBinary *self, guint64 offset)
+{
+  g_autoptr (GArray) instructions = g_array_new (FALSE, FALSE, sizeof (StrataInstruction));
+
+  strata_binary_disassemble (self, offset, offset + 1, instructions);
+
+  const StrataInstruction *call = (const StrataInstruction *) instructions->data;
+  return instructions->len > 0 && call->is_branch && call->target_is_import ? call->target : NULL;
+}

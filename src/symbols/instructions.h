@@ -1,0 +1,26 @@
+/* Machine code as text, for x86 and AArch64. Any thread may call these. */
+#pragma once
+
+#include "symbols/binary.h"
+
+#define STRATA_LONGEST_INSTRUCTION 16
+
+typedef struct
+{
+  guint64 offset;
+  guint64 address;
+  guint size;
+  guint8 bytes[STRATA_LONGEST_INSTRUCTION];
+  char mnemonic[32]; /* "" for bytes that cannot be decoded */
+  char operands[160];
+  /* The function that it calls or jumps into, or the import whose address it reads. Raw; NULL if there is none. */
+  const char *target;
+  guint64 target_offset; /* from the start of that function */
+  gboolean target_is_import;
+  gboolean is_branch; /* a call, jump or return */
+  gboolean has_memory_operand;
+} StrataInstruction;
+
+gboolean strata_binary_can_disassemble (StrataBinary *self);
+/* Appends the StrataInstruction that start from @start up to @end, as far as the file reaches. */
+void strata_binary_disassemble (StrataBinary *self, guint64 start, guint64 end, GArray *instructions);
