@@ -1,0 +1,295 @@
+#include "analysis/views/comparison.h"
+
+#include "analysis/views/grouping.h"
+#include "analysis/views/matching.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+/* Two sampled values differ only if they are further apart than this many standard deviations. */
+#define NOISE_DEVIATIONS 2
+
+typedef struct
+{
+  GPtrArray *tables;
+  StrataMatching *matching;
+  StrataRowKind row_kind;
+} Comparison;
+
+typedef struct
+{
+  const StrataTable *table;
+  guint row;
+} Origin;
+
+static void
+comparison_free (gpointer data)
+{
+  Comparison *self = data;
+
+  strata_matching_free (self->matching);
+  g_ptr_array_unref (self->tables);
+  g_free (self);
+}
+
+/* The row in the latest run that has it. */
+static Origin
+find_origin (const StrataTable *table, gint64 key)
+{
+  const Comparison *self = table->data;
+  guint side = self->tables->len - 1;
+
+  while (strata_matching_get_row (self->matching, side, key) == STRATA_NONE)
+    side--;
+  return (Origin){ g_ptr_array_index (self->tables, side), strata_matching_get_row (self->matching, side, key) };
+}
+
+static char *
+dup_name (const StrataTable *table, gint64 key)
+{
+  Origin origin = find_origin (table, key);
+
+  return strata_table_dup_name (origin.table, origin.row);
+}
+
+/* Filters and stacks can hold one profile's indices, so a row that only a baseline has offers neither. */
+static char *
+dup_filter (const StrataTable *table, gint64 key)
+{
+  Origin origin = find_origin (table, key);
+
+  return origin.table->query == table->query ? strata_table_dup_filter (origin.table, origin.row) : NULL;
+}
+
+static guint32
+get_stack (const StrataTable *table, gint64 key)
+{
+  Origin origin = find_origin (table, key);
+
+  return origin.table->query == table->query ? strata_table_get_stack (origin.table, origin.row) : STRATA_NONE;
+}
+
+static char *
+dup_location (const StrataTable *table, gint64 key)
+{
+  Origin origin = find_origin (table, key);
+
+  return origin.table->query == table->query ? strata_table_dup_location (origin.table, origin.row) : NULL;
+}
+
+static char *
+dup_text (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  Origin origin = find_origin (table, row);
+  const StrataColumn *source = strata_table_find_column (origin.table, column->id);
+
+  return source != NULL && source->dup_text != NULL ? source->dup_text (origin.table, source, origin.row) : NULL;
+}
+
+static StrataColumn *
+add_column_like (StrataTable *table, const StrataColumn *model, const char *id, const char *title)
+{
+  StrataColumn *column =
+      strata_table_add_column (table, id, title, model->reals != NULL ? STRATA_UNIT_OTHER : model->unit, model->flags);
+
+  column->unit = model->unit;
+  column->unit_name = model->unit_name;
+  column->metric = model->metric;
+  return column;
+}
+
+/* A NULL @source leaves the cell without a value. */
+static void
+copy_cell (StrataColumn *column, guint row, Origin origin, const StrataColumn *source)
+{
+  if (column->values != NULL)
+    column->values[row] =
+        source != NULL ? strata_table_get_value (origin.table, source, origin.row) : STRATA_NOT_RECORDED;
+  else
+    column->reals[row] = source != NULL ? strata_table_get_real (origin.table, source, origin.row) : NAN;
+}
+
+static void
+add_attribute (StrataTable *table, const StrataColumn *model)
+{
+  const Comparison *self = table->data;
+  StrataColumn *column = add_column_like (table, model, model->id, model->title);
+
+  column->dup_text = model->dup_text != NULL ? dup_text : NULL;
+  for (guint row = 0; column->dup_text == NULL && row <= table->n_rows; row++)
+    {
+      Origin total = { g_ptr_array_index (self->tables, self->tables->len - 1), STRATA_TOTAL_ROW };
+      Origin origin = row < table->n_rows ? find_origin (table, row) : total;
+
+      copy_cell (column, row, origin, strata_table_find_column (origin.table, model->id));
+    }
+}
+
+/* One run's values. A row that the run lacks cost nothing there, provided that the run measured the metric. */
+static StrataColumn *
+add_side (StrataTable *table, guint side, const StrataColumn *model, const char *id, const char *title)
+{
+  const Comparison *self = table->data;
+  const StrataTable *own = g_ptr_array_index (self->tables, side);
+  const StrataColumn *source = strata_table_find_column (own, model->id);
+  StrataColumn *column = add_column_like (table, model, id, title);
+  gboolean sums = source != NULL && !(source->flags & STRATA_COLUMN_NO_SHARE)
+                  && !isnan (strata_table_get_real (own, source, STRATA_TOTAL_ROW));
+
+  for (guint row = 0; row < table->n_rows; row++)
+    {
+      Origin origin = { own, strata_matching_get_row (self->matching, side, row) };
+
+      if (origin.row != STRATA_NONE || !sums)
+        copy_cell (column, row, origin, origin.row != STRATA_NONE ? source : NULL);
+    }
+  copy_cell (column, table->n_rows, (Origin){ own, STRATA_TOTAL_ROW }, source);
+  return column;
+}
+
+/* How much one sample of @metric stands for; 0 if it is measured exactly, or nothing is known. */
+static double
+get_sampling_step (const StrataTable *table, const StrataMetric *metric)
+{
+  const StrataProfile *profile = strata_table_get_profile (table);
+  const StrataEvents *counters = strata_profile_find_events (profile, STRATA_KIND_COUNTER);
+  gint64 step = 0;
+
+  if (metric != NULL && metric->kind == STRATA_KIND_CLOCK)
+    for (guint i = 0; i < profile->processes->len; i++)
+      step = MAX (step, strata_profile_get_process (profile, i)->tick);
+  if (metric != NULL && metric->kind == STRATA_KIND_COUNTER && counters != NULL && counters->chunks->len > 0)
+    step = ((StrataChunk *) g_ptr_array_index (counters->chunks, 0))->columns[STRATA_FIELD_AMOUNT].min;
+  return (double) step;
+}
+
+/* The number of samples in a value is Poisson distributed, so its variance is the value times the step. */
+static void
+dim_noise (StrataTable *table, StrataColumn *column, guint side, const StrataColumn *before, const StrataColumn *after)
+{
+  const Comparison *self = table->data;
+  double before_step = get_sampling_step (g_ptr_array_index (self->tables, side), after->metric);
+  double after_step = get_sampling_step (table, after->metric);
+
+  if (before_step == 0 && after_step == 0)
+    return;
+  column->dimmed = g_new (guint8, table->n_rows + 1);
+  for (guint row = 0; row <= table->n_rows; row++)
+    {
+      double a = strata_table_get_real (table, before, row), b = strata_table_get_real (table, after, row);
+
+      column->dimmed[row] = fabs (b - a) <= NOISE_DEVIATIONS * sqrt (a * before_step + b * after_step);
+    }
+}
+
+static void
+fill_delta (const StrataTable *table, StrataColumn *delta, const StrataColumn *before, const StrataColumn *after)
+{
+  delta->flags |= STRATA_COLUMN_SIGNED | STRATA_COLUMN_NO_SHARE;
+  for (guint row = 0; row <= table->n_rows; row++)
+    if (delta->reals != NULL)
+      delta->reals[row] = after->reals[row] - before->reals[row];
+    else if (before->values[row] == STRATA_NOT_RECORDED || after->values[row] == STRATA_NOT_RECORDED)
+      delta->values[row] = STRATA_NOT_RECORDED;
+    else
+      delta->values[row] = (gint64) ((guint64) after->values[row] - (guint64) before->values[row]);
+}
+
+static void
+fill_ratio (const StrataTable *table, StrataColumn *ratio, const StrataColumn *before, const StrataColumn *after)
+{
+  for (guint row = 0; row <= table->n_rows; row++)
+    {
+      double a = strata_table_get_real (table, before, row), b = strata_table_get_real (table, after, row);
+
+      ratio->reals[row] = a != 0 ? b / a : b == 0 ? 1 : NAN;
+    }
+}
+
+static void
+add_baseline (StrataTable *table, guint side, const StrataColumn *own)
+{
+  const StrataSettings *settings = strata_query_get_settings (table->query);
+  gboolean all = strata_settings_has (settings, STRATA_SETTING_COMPARE, "all");
+  g_autofree char *number = side > 0 ? g_strdup_printf ("%u", side + 1) : g_strdup ("");
+  g_autofree char *suffix = g_strconcat (side > 0 ? " " : "", number, NULL);
+  g_autofree char *id = g_strdup_printf ("baseline%s.%s", number, own->id);
+  g_autofree char *title = g_strdup_printf (_ ("%s (Baseline%s)"), own->title, suffix);
+  StrataColumn *baseline = add_side (table, side, own, id, title);
+
+  if (all || strata_settings_has (settings, STRATA_SETTING_COMPARE, "delta"))
+    {
+      g_autofree char *delta_id = g_strdup_printf ("delta%s.%s", number, own->id);
+      g_autofree char *delta_title = g_strdup_printf (_ ("%s (Change%s)"), own->title, suffix);
+      StrataColumn *delta = add_column_like (table, own, delta_id, delta_title);
+
+      fill_delta (table, delta, baseline, own);
+      dim_noise (table, delta, side, baseline, own);
+    }
+  if (all || strata_settings_has (settings, STRATA_SETTING_COMPARE, "ratio"))
+    {
+      g_autofree char *ratio_id = g_strdup_printf ("ratio%s.%s", number, own->id);
+      g_autofree char *ratio_title = g_strdup_printf (_ ("%s (Ratio%s)"), own->title, suffix);
+      StrataColumn *ratio = strata_table_add_column (table, ratio_id, ratio_title, STRATA_UNIT_RATIO,
+                                                     own->flags | STRATA_COLUMN_NO_SHARE);
+
+      fill_ratio (table, ratio, baseline, own);
+      dim_noise (table, ratio, side, baseline, own);
+      /* Nothing against nothing is a ratio of 1, which is not worth a column. */
+      if (strata_table_column_is_empty (table, own) && strata_table_column_is_empty (table, baseline))
+        ratio->flags |= STRATA_COLUMN_HIDDEN;
+    }
+  if (!all && !strata_settings_has (settings, STRATA_SETTING_COMPARE, "side"))
+    g_ptr_array_remove (table->columns, baseline);
+}
+
+static void
+add_columns (StrataTable *table, const StrataTable *source)
+{
+  guint last = ((const Comparison *) table->data)->tables->len - 1;
+
+  for (guint i = 0; i < source->columns->len; i++)
+    {
+      const StrataColumn *model = g_ptr_array_index (source->columns, i);
+
+      if (strata_table_find_column (table, model->id) != NULL)
+        continue;
+      if ((model->flags & STRATA_COLUMN_ATTRIBUTE) || model->dup_text != NULL)
+        {
+          add_attribute (table, model);
+          continue;
+        }
+
+      const StrataColumn *own = add_side (table, last, model, model->id, model->title);
+      for (guint side = 0; side < last; side++)
+        add_baseline (table, side, own);
+    }
+  if (table->sort == NULL && source->sort != NULL)
+    table->sort = strata_table_find_column (table, source->sort->id);
+}
+
+StrataTable *
+strata_comparison_new (GPtrArray *tables, GCancellable *cancellable, GError **error)
+{
+  const StrataTable *last = g_ptr_array_index (tables, tables->len - 1);
+  StrataMatching *matching = strata_matching_compute (tables, cancellable, error);
+
+  if (matching == NULL)
+    return NULL;
+
+  Comparison *self = g_new (Comparison, 1);
+  *self = (Comparison){ g_ptr_array_ref (tables),
+                        matching,
+                        { last->row_kind->id, dup_name, dup_filter, NULL, get_stack, dup_location } };
+
+  StrataTable *table = strata_table_new (last->query, &self->row_kind, matching->n_rows);
+  table->data = self;
+  table->destroy_data = comparison_free;
+  table->view = last->view;
+  table->kinds = last->kinds;
+  if (matching->parents != NULL)
+    table->parents = (guint32 *) g_array_free (g_steal_pointer (&matching->parents), FALSE);
+  for (guint side = tables->len; side-- > 0;)
+    add_columns (table, g_ptr_array_index (tables, side));
+  return table;
+}

@@ -1,0 +1,119 @@
+/* I/O by file name and by descriptor. */
+#include "analysis/views/grouping.h"
+#include "analysis/views/list.h"
+#include "profile/text.h"
+
+#include <glib/gi18n-lib.h>
+
+#define IO_FLAGS (STRATA_TOTALS_SHOW_ALL | STRATA_TOTALS_UNMEASURED)
+
+static char *
+dup_file_name (const StrataTable *table, gint64 file)
+{
+  return g_strdup (strata_profile_get_file (strata_table_get_profile (table), file)->name);
+}
+
+static char *
+dup_file_filter (const StrataTable *table, gint64 file)
+{
+  g_autofree char *name = strata_text_quote (strata_profile_get_file (strata_table_get_profile (table), file)->name);
+
+  return g_strdup_printf ("FILE == %s", name);
+}
+
+static void
+get_files (StrataBatch *batch, gint64 *keys, gpointer profile)
+{
+  const gint64 *descriptors = strata_batch_get_field (batch, STRATA_FIELD_DESCRIPTOR);
+
+  for (guint i = 0, n = batch->n_events; i < n; i++)
+    keys[i] = strata_profile_get_descriptor (profile, descriptors[i])->file;
+}
+
+static StrataTable *
+compute_files (const StrataViewRequest *request, GError **error)
+{
+  static const StrataRowKind file_rows = { "file", dup_file_name, dup_file_filter };
+  StrataProfile *profile = strata_query_get_profile (request->query);
+  StrataGrouping grouping = { STRATA_IO_KINDS, STRATA_FIELD_DESCRIPTOR, get_files, profile, profile->files->len };
+
+  return strata_group_events (request, &grouping, &file_rows, IO_FLAGS, error);
+}
+
+const StrataView strata_files_view = { "files", N_ ("Files"), STRATA_SECTION_IO, STRATA_IO_KINDS, compute_files };
+
+static const StrataDescriptor *
+get_descriptor (const StrataTable *table, gint64 key)
+{
+  return strata_profile_get_descriptor (strata_table_get_profile (table), key);
+}
+
+static char *
+dup_descriptor_file (const StrataTable *table, gint64 key)
+{
+  return dup_file_name (table, get_descriptor (table, key)->file);
+}
+
+static char *
+dup_descriptor_name (const StrataTable *table, gint64 key)
+{
+  const StrataDescriptor *descriptor = get_descriptor (table, key);
+  g_autofree char *file = dup_descriptor_file (table, key);
+
+  if (descriptor->fd < 0)
+    return g_strdup_printf (_ ("%s (no fd, #%u)"), file, descriptor->number);
+  return g_strdup_printf (_ ("%s (fd %d, #%u)"), file, descriptor->fd, descriptor->number);
+}
+
+static char *
+dup_descriptor_filter (const StrataTable *table, gint64 key)
+{
+  return g_strdup_printf ("DESCRIPTOR == %u", (guint) key);
+}
+
+static char *
+dup_descriptor_process (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  const StrataProfile *profile = strata_table_get_profile (table);
+  guint32 process = get_descriptor (table, table->keys[row])->process;
+
+  return process < profile->processes->len ? g_strdup (strata_profile_get_process (profile, process)->label) : NULL;
+}
+
+static void
+add_descriptor_columns (StrataTable *table)
+{
+  const StrataColumnFlags flags = STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN;
+  StrataColumn *fd = strata_table_add_column (table, "fd", _ ("Descriptor"), STRATA_UNIT_NUMBER, flags);
+  StrataColumn *opened = strata_table_add_column (table, "opened", _ ("Opened"), STRATA_UNIT_TIME, flags);
+  StrataColumn *closed = strata_table_add_column (table, "closed", _ ("Closed"), STRATA_UNIT_TIME, flags);
+
+  for (guint row = 0; row < table->n_rows; row++)
+    {
+      const StrataDescriptor *descriptor = get_descriptor (table, table->keys[row]);
+
+      fd->values[row] = descriptor->fd >= 0 ? descriptor->fd : STRATA_NOT_RECORDED;
+      opened->values[row] = descriptor->opened;
+      closed->values[row] = descriptor->closed;
+    }
+  strata_table_add_text (table, "process", _ ("Process"),
+                         strata_table_get_profile (table)->processes->len > 1 ? 0 : STRATA_COLUMN_HIDDEN,
+                         dup_descriptor_process);
+}
+
+static StrataTable *
+compute_descriptors (const StrataViewRequest *request, GError **error)
+{
+  static const StrataRowKind descriptor_rows = { "descriptor", dup_descriptor_name, dup_descriptor_filter,
+                                                 dup_descriptor_file };
+  StrataGrouping grouping = { STRATA_IO_KINDS, STRATA_FIELD_DESCRIPTOR,
+                              .n_keys = strata_query_get_profile (request->query)->descriptors->len };
+  StrataTable *table = strata_group_events (request, &grouping, &descriptor_rows, IO_FLAGS, error);
+
+  if (table != NULL)
+    add_descriptor_columns (table);
+  return table;
+}
+
+const StrataView strata_descriptors_view = { "descriptors", N_ ("Descriptors"), STRATA_SECTION_IO, STRATA_IO_KINDS,
+                                             compute_descriptors };

@@ -1,0 +1,119 @@
+#include "analysis/views/grouping.h"
+
+#include "profile/sort.h"
+
+#include <glib/gi18n-lib.h>
+
+void
+strata_table_note_eventless (StrataTable *table, StrataKinds kinds)
+{
+  for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
+    {
+      const StrataEvents *events = strata_profile_find_events (strata_table_get_profile (table), kind);
+
+      if ((kinds & STRATA_KIND_BIT (kind)) && events != NULL && strata_events_count (events) == 0)
+        strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_KIND_BIT (kind), "no-events",
+                             _ ("%s: no events recorded, although collection was on."), _ (strata_kinds[kind].title));
+    }
+}
+
+StrataTable *
+strata_group_events (const StrataViewRequest *request, const StrataGrouping *grouping, const StrataRowKind *row_kind,
+                     StrataTotalsFlags flags, GError **error)
+{
+  g_autoptr (StrataTotals) totals = strata_totals_compute (request->query, grouping, request->cancellable, error);
+
+  if (totals == NULL)
+    return NULL;
+
+  StrataTable *table = strata_totals_to_table (totals, row_kind, flags);
+  if (memchr (totals->used, TRUE, totals->n_keys) == NULL)
+    strata_table_note_eventless (table, grouping->kinds);
+  return table;
+}
+
+gboolean
+strata_profile_has_field (const StrataProfile *profile, StrataKinds kinds, StrataField field)
+{
+  for (guint i = 0; i < profile->events->len; i++)
+    {
+      const StrataEvents *events = g_ptr_array_index (profile->events, i);
+
+      if ((kinds & STRATA_KIND_BIT (events->kind)) && (events->fields & STRATA_FIELD_BIT (field)))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+gint64
+strata_totals_get_sum (const StrataTotals *totals, const char *metric, guint index)
+{
+  const StrataProfile *profile = strata_query_get_profile (totals->query);
+  const gint64 *sums =
+      totals->sums[strata_profile_find_metric (profile, metric) - strata_profile_get_metric (profile, 0)];
+
+  return sums != NULL ? sums[index] : 0;
+}
+
+StrataColumn *
+strata_table_add_text (StrataTable *table, const char *id, const char *title, StrataColumnFlags flags,
+                       StrataTextFunc dup_text)
+{
+  StrataColumn *column = strata_table_add_column (table, id, title, STRATA_UNIT_TEXT, flags | STRATA_COLUMN_ATTRIBUTE);
+
+  column->dup_text = dup_text;
+  return column;
+}
+
+void
+strata_table_keep_metrics (StrataTable *table, const char *const *ids)
+{
+  for (guint i = table->columns->len; i-- > 0;)
+    {
+      const StrataColumn *column = g_ptr_array_index (table->columns, i);
+
+      if (!(column->flags & STRATA_COLUMN_ATTRIBUTE) && !g_strv_contains (ids, column->id))
+        g_ptr_array_remove_index (table->columns, i);
+    }
+  for (; *ids != NULL; ids++)
+    {
+      StrataColumn *column = strata_table_find_column (table, *ids);
+      guint position;
+
+      if (column == NULL || !g_ptr_array_find (table->columns, column, &position))
+        continue;
+      column->flags &= ~STRATA_COLUMN_HIDDEN;
+      g_ptr_array_add (table->columns, g_ptr_array_steal_index (table->columns, position));
+    }
+  table->sort = strata_table_find_leading_column (table);
+}
+
+void
+strata_table_keep_rows (StrataTable *table, const guint8 *kept)
+{
+  guint n_kept = 0;
+
+  for (guint row = 0; row <= table->n_rows; row++)
+    {
+      if (row < table->n_rows && !kept[row])
+        continue;
+      table->keys[n_kept] = table->keys[row];
+      for (guint i = 0; i < table->columns->len; i++)
+        {
+          StrataColumn *column = g_ptr_array_index (table->columns, i);
+
+          if (column->values != NULL)
+            column->values[n_kept] = column->values[row];
+          if (column->reals != NULL)
+            column->reals[n_kept] = column->reals[row];
+        }
+      n_kept++;
+    }
+  table->n_rows = n_kept - 1;
+}
+
+guint
+strata_table_find_key (const StrataTable *table, gint64 key)
+{
+  return strata_count_at_most (table->keys, table->n_rows, sizeof (gint64), key) - 1;
+}

@@ -1,0 +1,17 @@
+/* The views of this folder, for the list in views.c and for those that build on one another. */
+#pragma once
+
+#include "analysis/view.h"
+
+extern const StrataView strata_overview_view;
+extern const StrataView strata_threads_view;
+extern const StrataView strata_processes_view;
+extern const StrataView strata_experiments_view;
+extern const StrataView strata_cpus_view;
+extern const StrataView strata_files_view;
+extern const StrataView strata_descriptors_view;
+extern const StrataView strata_io_sizes_view;
+extern const StrataView strata_io_latencies_view;
+extern const StrataView strata_heap_sizes_view;
+extern const StrataView strata_datasize_view;
+extern const StrataView strata_duration_view;

@@ -1,0 +1,114 @@
+/* Every metric by thread, with each thread's time split into states. */
+#include "analysis/details.h"
+#include "analysis/views/grouping.h"
+#include "analysis/views/list.h"
+
+#include <glib/gi18n-lib.h>
+
+char *
+strata_thread_dup_filter (const StrataProfile *profile, guint32 thread)
+{
+  return g_strdup_printf ("THREAD_INDEX == %u", thread);
+}
+
+static const StrataThread *
+get_thread (const StrataTable *table, gint64 key)
+{
+  return strata_profile_get_thread (strata_table_get_profile (table), key);
+}
+
+static const StrataProcess *
+get_process (const StrataTable *table, gint64 key)
+{
+  return strata_profile_get_process (strata_table_get_profile (table), get_thread (table, key)->process);
+}
+
+static char *
+dup_name (const StrataTable *table, gint64 key)
+{
+  return g_strdup (get_thread (table, key)->label);
+}
+
+static char *
+dup_filter (const StrataTable *table, gint64 key)
+{
+  return strata_thread_dup_filter (strata_table_get_profile (table), key);
+}
+
+/* Numbers and ids depend on the order in which threads happened to start, so they never identify one. */
+static char *
+dup_identity (const StrataTable *table, gint64 key)
+{
+  const StrataThread *thread = get_thread (table, key);
+  const StrataProcess *process = get_process (table, key);
+
+  if (thread->tid == process->pid)
+    return g_strdup ("main");
+  return g_strconcat ("\n", thread->name, NULL);
+}
+
+static char *
+dup_process (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return g_strdup (get_process (table, table->keys[row])->label);
+}
+
+static void
+add_attributes (StrataTable *table)
+{
+  const StrataColumnFlags hidden = STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN;
+  StrataColumn *tid = strata_table_add_column (table, "tid", _ ("Thread ID"), STRATA_UNIT_NUMBER, hidden);
+  StrataColumn *start = strata_table_add_column (table, "start", _ ("Start"), STRATA_UNIT_TIME, hidden);
+  StrataColumn *end = strata_table_add_column (table, "end", _ ("End"), STRATA_UNIT_TIME, hidden);
+
+  for (guint row = 0; row < table->n_rows; row++)
+    {
+      const StrataThread *thread = get_thread (table, table->keys[row]);
+
+      tid->values[row] = thread->tid;
+      start->values[row] = thread->start;
+      end->values[row] = thread->end;
+    }
+  strata_table_add_text (table, "process", _ ("Process"),
+                         strata_table_get_profile (table)->processes->len > 1 ? 0 : STRATA_COLUMN_HIDDEN, dup_process);
+}
+
+/* All ten states have a column, so that one which was not measured says so. Those that were are shown. */
+static void
+show_states (StrataTable *table)
+{
+  for (guint state = 0; state < STRATA_N_STATES; state++)
+    {
+      const char *id = strata_states[state].id;
+      StrataColumn *column = strata_table_find_column (table, id);
+
+      if (column == NULL)
+        column = strata_table_take_metric (table, strata_profile_find_metric (strata_table_get_profile (table), id), 0,
+                                           NULL);
+      column->flags = strata_table_column_is_empty (table, column) ? STRATA_COLUMN_HIDDEN : STRATA_COLUMN_METRIC;
+    }
+}
+
+static StrataTable *
+compute_threads (const StrataViewRequest *request, GError **error)
+{
+  static const StrataRowKind thread_rows = { "thread", dup_name, dup_filter, dup_identity };
+  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD,
+                              .n_keys = strata_query_get_profile (request->query)->threads->len };
+  StrataTable *table = strata_group_events (request, &grouping, &thread_rows, STRATA_TOTALS_UNMEASURED, error);
+
+  if (table == NULL)
+    return NULL;
+  show_states (table);
+  add_attributes (table);
+  return table;
+}
+
+static gboolean
+has_threads (const StrataProfile *profile)
+{
+  return strata_profile_has_field (profile, STRATA_ALL_KINDS, STRATA_FIELD_THREAD);
+}
+
+const StrataView strata_threads_view = { "threads",        N_ ("Threads"),  STRATA_SECTION_RUN,
+                                         STRATA_ALL_KINDS, compute_threads, has_threads };
