@@ -1,1 +1,6 @@
-code_sources = files('views.c')
+code_sources = files(
+  'names.c',
+  'paths.c',
+  'sites.c',
+  'views.c',
+)

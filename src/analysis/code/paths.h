@@ -26,9 +26,16 @@ gboolean strata_paths_get_line (StrataPaths *self, guint32 node, const char **fi
 /* What to pass as a view's selection to get to this node's function and line. */
 char *strata_paths_dup_location (StrataPaths *self, guint32 node);
 
+/* Whether a node starts a function, rather than being a loop or statement of the one above. */
+gboolean strata_paths_is_call (const StrataPaths *self, guint32 node);
+
 guint32 strata_paths_get_n_functions (const StrataPaths *self);
 const char *strata_paths_get_function_name (StrataPaths *self, guint32 function);
 /* STRATA_NONE for an artificial function such as <Truncated-stack>. */
 guint32 strata_paths_get_function_object (const StrataPaths *self, guint32 function);
 /* FALSE if its name is made up from an offset, for lack of a symbol. */
 gboolean strata_paths_function_has_symbol (const StrataPaths *self, guint32 function);
+/* Its long name, with " [object]" or " [object #2]" added if other functions have that name too. */
+char *strata_paths_dup_unique_name (StrataPaths *self, guint32 function);
+/* The functions that @name means, as guint32: a long, short, mangled, displayed or unique name. Can be empty. */
+GArray *strata_paths_find_functions (StrataPaths *self, const char *name);

@@ -1,0 +1,98 @@
+/* The inside of StrataPaths, for the code views. */
+#pragma once
+
+#include "analysis/code/paths.h"
+#include "symbols/binary.h"
+#include "symbols/demangle.h"
+
+typedef enum
+{
+  STRATA_FUNCTION_SYMBOL,     /* code in a binary, from start up to end */
+  STRATA_FUNCTION_INLINED,    /* every inlined copy in one object */
+  STRATA_FUNCTION_NAMED,      /* by the reader */
+  STRATA_FUNCTION_OBJECT,     /* all of a hidden library */
+  STRATA_FUNCTION_ARTIFICIAL, /* no code at all */
+} StrataFunctionKind;
+
+typedef struct
+{
+  StrataFunctionKind kind;
+  guint32 object;
+  const char *raw_name; /* NULL for code without a symbol */
+  guint64 start;
+  guint64 end;
+  guint32 first_site;
+  gboolean is_stub;
+  gboolean is_folded;
+  char *name; /* made on first use */
+} StrataFunction;
+
+/* A frame, or one of the inlined calls at it. */
+typedef struct
+{
+  guint32 frame;
+  guint32 function; /* STRATA_NONE for a loop or statement, which is part of whatever function is above it */
+  StrataScope scope;
+  gboolean has_position;
+  const char *file;
+  guint line;
+} StrataSite;
+
+typedef struct
+{
+  guint32 parent;
+  guint32 site;
+  guint32 function;
+  guint32 depth;
+} StrataNode;
+
+struct _StrataPaths
+{
+  StrataProfile *profile; /* owns this */
+  StrataNameFormat name_format;
+  gboolean library_suffix;
+  StrataBinary **binaries; /* by object; NULL where there is none or no frame needs it */
+  GArray *functions;
+  GArray *sites;
+  GArray *nodes;
+  guint32 *stack_nodes;
+  guint32 stackless_node; /* where the views put events that have no stack, so that their rows add up */
+
+  GRecMutex lock;        /* for what is made on first use */
+  GHashTable *namesakes; /* any name → GArray of functions */
+};
+
+static inline const StrataNode *
+strata_paths_node (const StrataPaths *self, guint32 node)
+{
+  return &g_array_index (self->nodes, StrataNode, node);
+}
+
+static inline StrataSite *
+strata_paths_site (const StrataPaths *self, guint32 site)
+{
+  return &g_array_index (self->sites, StrataSite, site);
+}
+
+static inline StrataFunction *
+strata_paths_function (const StrataPaths *self, guint32 function)
+{
+  return &g_array_index (self->functions, StrataFunction, function);
+}
+
+/* What a frame becomes under the settings. */
+typedef struct
+{
+  guint32 first_site;
+  guint32 n_sites;
+  gboolean api_only;
+} StrataExpansion;
+
+/* Fills in the functions, sites and binaries. Returns an expansion for each frame, then one for the lack of any. */
+StrataExpansion *strata_paths_resolve_frames (StrataPaths *self, const StrataSettings *settings);
+/* The site, with its file and line looked up. */
+const StrataSite *strata_paths_locate_site (StrataPaths *self, guint32 site);
+/* Without the library suffix. */
+char *strata_paths_dup_name_as (const StrataPaths *self, guint32 function, StrataNameFormat format);
+/* The functions of a location, and its line or 0. */
+GArray *strata_paths_parse_location (StrataPaths *self, const char *location, guint *line);

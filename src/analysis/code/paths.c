@@ -1,0 +1,231 @@
+#include "analysis/code/paths-private.h"
+
+/* What the frames of a stack so far mean for those below. */
+typedef enum
+{
+  BELOW_SHOWN,
+  BELOW_CALLS_ONLY, /* its function is folded or hidden, and so are that function's loops and statements */
+  BELOW_FROM_ROOT,  /* the same, but it has no caller to fold into: it keeps its own cost, and gives up its callees */
+  BELOW_NOTHING,    /* it has entered an API-only library */
+} Below;
+
+typedef struct
+{
+  StrataPaths *paths;
+  gboolean merge; /* once frames are left out, different stacks can look the same */
+  StrataInterner node_ids;
+} Builder;
+
+static guint32
+add_node (Builder *builder, guint32 parent, guint32 site)
+{
+  StrataPaths *self = builder->paths;
+  guint32 index = builder->merge ? strata_interner_add (&builder->node_ids, parent, site) + 1 : self->nodes->len;
+
+  if (index == self->nodes->len)
+    {
+      const StrataNode *above = strata_paths_node (self, parent);
+      guint32 function = strata_paths_site (self, site)->function;
+      StrataNode node = { parent, site, function != STRATA_NONE ? function : above->function, above->depth + 1 };
+
+      g_array_append_val (self->nodes, node);
+    }
+  return index;
+}
+
+static guint32
+descend (Builder *builder, guint32 node, guint32 site, Below *below)
+{
+  StrataPaths *self = builder->paths;
+  guint32 index = strata_paths_site (self, site)->function;
+
+  if (index == STRATA_NONE)
+    return *below == BELOW_SHOWN && node != STRATA_ROOT_NODE ? add_node (builder, node, site) : node;
+
+  const StrataFunction *function = strata_paths_function (self, index);
+  guint32 parent = *below == BELOW_FROM_ROOT ? STRATA_ROOT_NODE : node;
+  gboolean is_object = function->kind == STRATA_FUNCTION_OBJECT;
+  gboolean vanishes =
+      function->is_folded || function->is_stub || (is_object && strata_paths_node (self, parent)->function == index);
+
+  if (vanishes && parent != STRATA_ROOT_NODE)
+    {
+      *below = BELOW_CALLS_ONLY;
+      return parent;
+    }
+  *below = function->is_folded ? BELOW_FROM_ROOT : is_object ? BELOW_CALLS_ONLY : BELOW_SHOWN;
+  return add_node (builder, parent, site);
+}
+
+static void
+add_stacks (Builder *builder, const StrataExpansion *expansions)
+{
+  StrataPaths *self = builder->paths;
+  guint32 n_stacks = self->profile->stacks.len;
+  g_autofree guint8 *belows = g_new0 (guint8, n_stacks + 1);
+  /* The library that starts a thread was not entered from the program: cutting there would leave nothing. */
+  g_autofree guint8 *starting = g_new0 (guint8, n_stacks + 1);
+
+  starting[STRATA_EMPTY_STACK] = TRUE;
+  self->stack_nodes = g_new0 (guint32, n_stacks + 1);
+  for (guint32 stack = 1; stack < n_stacks; stack++)
+    {
+      guint32 caller = strata_profile_get_stack_caller (self->profile, stack), node = self->stack_nodes[caller];
+      guint32 frame = strata_profile_get_stack_frame (self->profile, stack);
+      guint32 object = strata_profile_get_frame (self->profile, frame)->object;
+      const StrataExpansion *expansion = &expansions[frame];
+      Below below = belows[caller];
+
+      starting[stack] = starting[caller]
+                        && (expansion->api_only || object >= self->profile->objects->len
+                            || strata_profile_get_object (self->profile, object)->is_collector);
+      for (guint i = 0; i < expansion->n_sites && below != BELOW_NOTHING; i++)
+        node = descend (builder, node, expansion->first_site + i, &below);
+      self->stack_nodes[stack] = node;
+      belows[stack] = expansion->api_only && !starting[stack] ? BELOW_NOTHING : below;
+    }
+}
+
+static gpointer
+paths_new (StrataProfile *profile, gpointer settings)
+{
+  StrataPaths *self = g_new0 (StrataPaths, 1);
+  Builder builder = { self };
+
+  g_rec_mutex_init (&self->lock);
+  self->profile = profile;
+  self->name_format = strata_settings_get (settings, STRATA_SETTING_NAMES);
+  self->library_suffix = (gboolean) strata_settings_get (settings, STRATA_SETTING_LIBRARY_SUFFIX);
+  self->functions = g_array_new (FALSE, FALSE, sizeof (StrataFunction));
+  self->sites = g_array_new (FALSE, FALSE, sizeof (StrataSite));
+  self->nodes = g_array_sized_new (FALSE, FALSE, sizeof (StrataNode), profile->stacks.len + 2);
+  g_array_append_vals (self->nodes, &(StrataNode){ STRATA_NONE, STRATA_NONE, STRATA_NONE, 0 }, 1);
+
+  g_autofree StrataExpansion *expansions = strata_paths_resolve_frames (self, settings);
+  builder.merge = *strata_settings_get_values (settings, STRATA_SETTING_FOLD) != NULL
+                  || *strata_settings_get_values (settings, STRATA_SETTING_HIDE_LIBRARY) != NULL;
+  add_stacks (&builder, expansions);
+  self->stackless_node = add_node (&builder, STRATA_ROOT_NODE, expansions[profile->frames->len].first_site);
+  strata_interner_clear (&builder.node_ids);
+  return self;
+}
+
+static void
+paths_free (gpointer data)
+{
+  StrataPaths *self = data;
+
+  g_clear_pointer (&self->namesakes, g_hash_table_unref);
+  for (guint i = 0; i < self->functions->len; i++)
+    g_free (strata_paths_function (self, i)->name);
+  g_array_unref (self->functions);
+  g_array_unref (self->sites);
+  g_array_unref (self->nodes);
+  g_free (self->stack_nodes);
+  g_free (self->binaries);
+  g_rec_mutex_clear (&self->lock);
+  g_free (self);
+}
+
+StrataPaths *
+strata_paths_get (StrataProfile *profile, const StrataSettings *settings)
+{
+  static const StrataSetting relevant[] = { STRATA_SETTING_INLINE,         STRATA_SETTING_NAMES,
+                                            STRATA_SETTING_LIBRARY_SUFFIX, STRATA_SETTING_HIDE_LIBRARY,
+                                            STRATA_SETTING_API_LIBRARY,    STRATA_SETTING_FOLD,
+                                            STRATA_SETTING_DEBUGINFOD };
+  g_autoptr (GString) key = g_string_new ("paths");
+
+  for (guint i = 0; i < G_N_ELEMENTS (relevant); i++)
+    for (const char *const *value = strata_settings_get_values (settings, relevant[i]); *value != NULL; value++)
+      g_string_append_printf (key, " %u %zu %s", i, strlen (*value), *value);
+  return strata_profile_get_derived (profile, key->str, paths_new, (gpointer) settings, paths_free);
+}
+
+guint32
+strata_paths_get_n_nodes (const StrataPaths *self)
+{
+  return self->nodes->len;
+}
+
+guint32
+strata_paths_get_node (const StrataPaths *self, guint32 stack)
+{
+  return stack < self->profile->stacks.len ? self->stack_nodes[stack] : STRATA_ROOT_NODE;
+}
+
+guint32
+strata_paths_get_parent (const StrataPaths *self, guint32 node)
+{
+  return strata_paths_node (self, node)->parent;
+}
+
+guint32
+strata_paths_get_depth (const StrataPaths *self, guint32 node)
+{
+  return strata_paths_node (self, node)->depth;
+}
+
+guint32
+strata_paths_get_function (const StrataPaths *self, guint32 node)
+{
+  return strata_paths_node (self, node)->function;
+}
+
+static const StrataSite *
+get_site (const StrataPaths *self, guint32 node)
+{
+  static const StrataSite root = { STRATA_NONE, STRATA_NONE, STRATA_SCOPE_FUNCTION };
+
+  return node != STRATA_ROOT_NODE ? strata_paths_site (self, strata_paths_node (self, node)->site) : &root;
+}
+
+guint32
+strata_paths_get_frame (const StrataPaths *self, guint32 node)
+{
+  return get_site (self, node)->frame;
+}
+
+StrataScope
+strata_paths_get_scope (const StrataPaths *self, guint32 node)
+{
+  return get_site (self, node)->scope;
+}
+
+gboolean
+strata_paths_is_call (const StrataPaths *self, guint32 node)
+{
+  return get_site (self, node)->function != STRATA_NONE;
+}
+
+gboolean
+strata_paths_get_line (StrataPaths *self, guint32 node, const char **file, guint *line)
+{
+  if (node == STRATA_ROOT_NODE)
+    return FALSE;
+
+  const StrataSite *site = strata_paths_locate_site (self, strata_paths_node (self, node)->site);
+  *file = site->file;
+  *line = site->line;
+  return site->file != NULL && site->line > 0;
+}
+
+guint32
+strata_paths_get_n_functions (const StrataPaths *self)
+{
+  return self->functions->len;
+}
+
+guint32
+strata_paths_get_function_object (const StrataPaths *self, guint32 function)
+{
+  return strata_paths_function (self, function)->object;
+}
+
+gboolean
+strata_paths_function_has_symbol (const StrataPaths *self, guint32 index)
+{
+  const StrataFunction *function = strata_paths_function (self, index);
+
+  return function->kind != STRATA_FUNCTION_SYMBOL || function->raw_name != NULL;
+}
