@@ -1,0 +1,14 @@
+subdir('text')
+
+strata_exe = executable('strata',
+  files(
+    'command-report.c',
+    'input.c',
+    'main.c',
+  ),
+  text_sources,
+  dependencies: [readers_dep, output_dep, chart_dep],
+  link_args: '-Wl,--warn-unresolved-symbols',
+  override_options: 'werror=false',
+  install: true,
+)

@@ -1,1 +1,15 @@
-output_dep = declare_dependency(dependencies: [analysis_dep])
+output_dep = declare_dependency(
+  link_with: static_library('strata-output',
+    files(
+      'cells.c',
+      'csv.c',
+      'json.c',
+      'metric-spec.c',
+      'plain-text.c',
+      'save.c',
+      'table-writer.c',
+    ),
+    dependencies: analysis_dep,
+  ),
+  dependencies: analysis_dep,
+)

@@ -29,8 +29,8 @@ typedef struct
 
 typedef struct
 {
-  const char *id; /* also the file name's extension, but "txt" for text */
-  const char *title;
+  const char *id;
+  const char *title; /* pass to _() */
   const char *extension;
   void (*write) (const StrataReport *report, FILE *stream);
 } StrataTableFormat;

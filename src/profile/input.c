@@ -70,3 +70,22 @@ strata_input_load (const char *path, guint64 limit, GError **error)
   close (fd);
   return data != NULL ? g_bytes_new_take (data, size) : NULL;
 }
+
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  return strverscmp (*(const char *const *) a, *(const char *const *) b);
+}
+
+GPtrArray *
+strata_input_list (const char *folder)
+{
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
+  const char *name;
+
+  while (dir != NULL && (name = g_dir_read_name (dir)) != NULL)
+    g_ptr_array_add (names, g_strdup (name));
+  g_ptr_array_sort (names, compare_names);
+  return names;
+}

@@ -10,3 +10,5 @@ int strata_input_open (const char *path, guint64 *size, GError **error);
 gsize strata_input_read (int fd, guint64 offset, gpointer buffer, gsize size);
 /* The whole file, followed by a NUL that is not counted. Refuses one above @limit bytes. */
 GBytes *strata_input_load (const char *path, guint64 limit, GError **error);
+/* The names in a folder, with runs of digits ordered as numbers. Empty if it cannot be read. */
+GPtrArray *strata_input_list (const char *folder);

@@ -14,6 +14,7 @@ profile_dep = declare_dependency(
       'profile.c',
       'sort.c',
       'text.c',
+      'translations.c',
       'warnings.c',
     ),
     include_directories: includes,

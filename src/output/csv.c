@@ -1,0 +1,94 @@
+#include "output/cells.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct
+{
+  FILE *stream;
+  const StrataTable *table;
+  GArray *columns;
+  gboolean is_tree;
+} Writer;
+
+void
+strata_csv_write_text (const char *text, FILE *stream)
+{
+  gboolean is_formula = *text != '\0' && strchr ("=+-@\t\r", *text) != NULL;
+  gboolean quoted = is_formula || strpbrk (text, ",;\"\r\n") != NULL || *text == ' ' || g_str_has_suffix (text, " ");
+
+  fputs (is_formula ? "\"'" : quoted ? "\"" : "", stream);
+  for (const guchar *c = (const guchar *) text; *c != '\0'; c++)
+    {
+      if (*c == '"')
+        fputc ('"', stream);
+      /* CSV often goes to a terminal, which would obey escape codes. */
+      if ((*c < ' ' && strchr ("\t\r\n", *c) == NULL) || *c == 0x7f)
+        fprintf (stream, "\\x%02x", *c);
+      else if (*c == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0)
+        fprintf (stream, "\\u%04x", *++c);
+      else
+        fputc (*c, stream);
+    }
+  fputs (quoted ? "\"" : "", stream);
+}
+
+static void
+write_number (const char *number, FILE *stream)
+{
+  fputc (',', stream);
+  fputs (number != NULL ? number : "", stream);
+}
+
+static void
+write_row (guint row, guint depth, gpointer data)
+{
+  const Writer *self = data;
+  gboolean is_total = row == STRATA_TOTAL_ROW;
+  g_autofree char *name = is_total ? g_strdup ("<Total>") : strata_table_dup_name (self->table, row);
+
+  strata_csv_write_text (name, self->stream);
+  if (self->is_tree)
+    fprintf (self->stream, ",%u", is_total ? 0 : depth + 1);
+  for (guint i = 0; i < self->columns->len; i++)
+    {
+      const StrataShownColumn *shown = &g_array_index (self->columns, StrataShownColumn, i);
+      const StrataColumn *column = shown->column;
+      g_autofree char *text =
+          column->dup_text != NULL && !is_total ? column->dup_text (self->table, column, row) : NULL;
+      StrataNumberText buffer;
+
+      if (shown->show & STRATA_SHOW_VALUE)
+        write_number (strata_cell_print_number (self->table, column, row, buffer), self->stream);
+      if (text != NULL && (shown->show & STRATA_SHOW_VALUE))
+        strata_csv_write_text (text, self->stream);
+      if (shown->show & STRATA_SHOW_PERCENT)
+        write_number (strata_cell_print_percent (self->table, column, row, buffer), self->stream);
+    }
+  fputc ('\n', self->stream);
+}
+
+static void
+write_csv (const StrataReport *report, FILE *stream)
+{
+  g_autoptr (GArray) columns = strata_report_list_columns (report);
+  Writer self = { stream, strata_order_get_table (report->order), columns, strata_report_is_tree (report) };
+
+  fputs (self.is_tree ? "name,depth" : "name", stream);
+  for (guint i = 0; i < columns->len; i++)
+    for (StrataShow show = STRATA_SHOW_VALUE; show <= STRATA_SHOW_PERCENT; show <<= 1)
+      {
+        const StrataShownColumn *shown = &g_array_index (columns, StrataShownColumn, i);
+        g_autofree char *id = g_strconcat (shown->column->id, show == STRATA_SHOW_PERCENT ? "%" : "", NULL);
+
+        if (!(shown->show & show))
+          continue;
+        fputc (',', stream);
+        strata_csv_write_text (id, stream);
+      }
+  fputc ('\n', stream);
+  if (report->rows == NULL)
+    write_row (STRATA_TOTAL_ROW, 0, &self);
+  strata_report_walk (report, write_row, &self);
+}
+
+const StrataTableFormat strata_csv_format = { "csv", N_ ("CSV"), "csv", write_csv };

@@ -1,0 +1,184 @@
+/* Written as it goes: a document tree would cost gigabytes for a long table, and recursion for a deep one. */
+#include "output/cells.h"
+
+#include <glib/gi18n-lib.h>
+
+#define REPORT_VERSION 1
+
+typedef struct
+{
+  FILE *stream;
+  const StrataTable *table;
+  GArray *columns;
+  gboolean is_tree;
+  guint n_open; /* rows whose children are being written */
+  gboolean is_first;
+} Writer;
+
+void
+strata_json_write_string (const char *text, FILE *stream)
+{
+  g_autofree char *valid = g_utf8_validate (text, -1, NULL) ? NULL : g_utf8_make_valid (text, -1);
+
+  fputc ('"', stream);
+  for (const guchar *c = (const guchar *) (valid != NULL ? valid : text); *c != '\0'; c++)
+    {
+      if (*c == '"' || *c == '\\')
+        fputc ('\\', stream);
+      if (*c < ' ' || *c == 0x7f)
+        fprintf (stream, "\\u%04x", *c);
+      else if (*c == 0xc2 && c[1] < 0xa0)
+        fprintf (stream, "\\u%04x", *++c);
+      else
+        fputc (*c, stream);
+    }
+  fputc ('"', stream);
+}
+
+static void
+write_key (const char *separator, const char *key, FILE *stream)
+{
+  fputs (separator, stream);
+  strata_json_write_string (key, stream);
+  fputs (": ", stream);
+}
+
+static void
+write_member (const char *separator, const char *key, const char *text, FILE *stream)
+{
+  write_key (separator, key, stream);
+  if (text != NULL)
+    strata_json_write_string (text, stream);
+  else
+    fputs ("null", stream);
+}
+
+static void
+write_cells (const Writer *self, guint row, const char *separator)
+{
+  for (guint i = 0; i < self->columns->len; i++, separator = ", ")
+    {
+      const StrataColumn *column = g_array_index (self->columns, StrataShownColumn, i).column;
+      StrataNumberText buffer;
+      const char *number = strata_cell_print_number (self->table, column, row, buffer);
+      g_autofree char *text =
+          column->dup_text != NULL && row != STRATA_TOTAL_ROW ? column->dup_text (self->table, column, row) : NULL;
+
+      if (number == NULL || column->unit == STRATA_UNIT_ADDRESS)
+        write_member (separator, column->id, number != NULL ? number : text, self->stream);
+      else
+        {
+          write_key (separator, column->id, self->stream);
+          fputs (number, self->stream);
+        }
+    }
+}
+
+static void
+close_rows (Writer *self, guint depth)
+{
+  for (; self->n_open > depth; self->n_open--)
+    {
+      fputs ("]}", self->stream);
+      self->is_first = FALSE;
+    }
+}
+
+static void
+write_row (guint row, guint depth, gpointer data)
+{
+  Writer *self = data;
+  g_autofree char *name = strata_table_dup_name (self->table, row);
+
+  close_rows (self, depth);
+  write_member (self->is_first ? "\n    {" : ",\n    {", "name", name, self->stream);
+  write_cells (self, row, ", ");
+  fputs (self->is_tree ? ", \"children\": [" : "}", self->stream);
+  self->n_open += self->is_tree;
+  self->is_first = self->is_tree;
+}
+
+static void
+write_table (const StrataReport *report, FILE *stream)
+{
+  g_autoptr (GArray) columns = strata_report_list_columns (report);
+  Writer self = { stream, strata_order_get_table (report->order), columns, strata_report_is_tree (report), 0, TRUE };
+
+  fputs (",\n  \"columns\": [", stream);
+  for (guint i = 0; i < columns->len; i++)
+    {
+      const StrataColumn *column = g_array_index (columns, StrataShownColumn, i).column;
+
+      write_member (i == 0 ? "\n    {" : ",\n    {", "id", column->id, stream);
+      write_member (", ", "title", column->title, stream);
+      write_member (", ", "unit", strata_column_get_unit_id (column), stream);
+      fputc ('}', stream);
+    }
+  fputs ("],\n  \"total\": {", stream);
+  write_cells (&self, STRATA_TOTAL_ROW, "");
+  fputs ("},\n  \"rows\": [", stream);
+  strata_report_walk (report, write_row, &self);
+  close_rows (&self, 0);
+  fputc (']', stream);
+}
+
+static void
+write_details (GPtrArray *details, FILE *stream)
+{
+  fputs (",\n  \"details\": [", stream);
+  for (guint i = 0; i < details->len; i++)
+    {
+      const StrataDetail *detail = details->pdata[i];
+      StrataReport report = strata_report_for_detail (detail);
+
+      write_member (i == 0 ? "\n  {" : ",\n  {", "id", detail->id, stream);
+      write_member (", ", "title", detail->title, stream);
+      write_table (&report, stream);
+      fputc ('}', stream);
+      strata_order_unref (report.order);
+    }
+  fputc (']', stream);
+}
+
+static void
+write_messages (const char *key, GPtrArray *warnings, gboolean notes, FILE *stream)
+{
+  const char *separator = "\n    {";
+
+  write_key (",\n  ", key, stream);
+  fputc ('[', stream);
+  for (guint i = 0; i < warnings->len; i++)
+    {
+      const StrataWarning *warning = warnings->pdata[i];
+
+      if ((warning->severity == STRATA_SEVERITY_NOTE) != notes)
+        continue;
+      write_member (separator, "code", warning->code, stream);
+      write_member (", ", "message", warning->message, stream);
+      fputc ('}', stream);
+      separator = ",\n    {";
+    }
+  fputc (']', stream);
+}
+
+static void
+write_json (const StrataReport *report, FILE *stream)
+{
+  const StrataTable *table = strata_order_get_table (report->order);
+
+  fprintf (stream, "{\n  \"version\": %d", REPORT_VERSION);
+  write_member (",\n  ", "view", table->view, stream);
+  if (report->heading != NULL)
+    write_member (",\n  ", "heading", report->heading, stream);
+  write_table (report, stream);
+  if (report->details != NULL)
+    write_details (report->details, stream);
+
+  /* Last, because naming the rows can add to them. */
+  g_autoptr (GPtrArray) warnings = strata_table_list_warnings (table);
+  write_messages ("warnings", warnings, FALSE, stream);
+  write_messages ("notes", warnings, TRUE, stream);
+  fputs ("\n}\n", stream);
+}
+
+const StrataTableFormat strata_json_format = { "json", N_ ("JSON"), "json", write_json };

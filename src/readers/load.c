@@ -1,0 +1,231 @@
+#include "readers/load.h"
+
+#include "profile/input.h"
+#include "profile/text.h"
+#include "readers/group.h"
+#include "readers/unpack.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* How far a recording may lie above a file inside it, or below the top of an archive. */
+#define MAX_FOLDER_DEPTH 12
+
+static const StrataReader *const readers[] = {
+  NULL,
+};
+
+static const StrataReader *
+find_reader (const char *directory)
+{
+  for (const StrataReader *const *reader = readers; *reader != NULL; reader++)
+    if ((*reader)->recognize (directory))
+      return *reader;
+  return NULL;
+}
+
+static char *
+find_enclosing_recording (const char *path)
+{
+  g_autofree char *folder = g_canonicalize_filename (path, NULL);
+
+  for (guint depth = 0; depth < MAX_FOLDER_DEPTH && !g_str_equal (folder, "/"); depth++)
+    {
+      g_autofree char *child = g_steal_pointer (&folder);
+
+      folder = g_path_get_dirname (child);
+      if (find_reader (folder) != NULL)
+        return g_steal_pointer (&folder);
+    }
+  return NULL;
+}
+
+static GPtrArray *
+find_recordings_below (const char *top, guint max_depth)
+{
+  GPtrArray *found = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) level = g_ptr_array_new_with_free_func (g_free);
+
+  g_ptr_array_add (level, g_strdup (top));
+  for (guint depth = 0; depth <= max_depth && found->len == 0; depth++)
+    {
+      g_autoptr (GPtrArray) folders = g_steal_pointer (&level);
+
+      level = g_ptr_array_new_with_free_func (g_free);
+      for (guint i = 0; i < folders->len; i++)
+        {
+          const char *folder = folders->pdata[i];
+          g_autoptr (GPtrArray) names = depth < max_depth ? strata_input_list (folder) : g_ptr_array_new ();
+
+          if (g_file_test (folder, G_FILE_TEST_IS_DIR) && find_reader (folder) != NULL)
+            g_ptr_array_add (found, g_strdup (folder));
+          for (guint j = 0; j < names->len; j++)
+            if (!g_str_equal (names->pdata[j], "__MACOSX"))
+              g_ptr_array_add (level, g_build_filename (folder, names->pdata[j], NULL));
+        }
+    }
+  return found;
+}
+
+static char *
+name_of (const char *path)
+{
+  g_autofree char *absolute = g_canonicalize_filename (path, NULL);
+  g_autofree char *base = g_path_get_basename (absolute);
+
+  return strata_text_from_bytes (base);
+}
+
+static gboolean
+read_recording (StrataLoad *load, const char *directory, const char *name, GError **error)
+{
+  const StrataReader *reader = find_reader (directory);
+  g_autofree char *absolute = g_canonicalize_filename (directory, NULL);
+  g_autofree char *own_name = name_of (directory);
+
+  if (reader != NULL)
+    return reader->read (load, absolute, name != NULL ? name : own_name, error);
+  g_set_error (error, STRATA_ERROR, STRATA_ERROR_FORMAT, _ ("“%s” changed while it was being opened."), own_name);
+  return FALSE;
+}
+
+/* A shell pattern for the files of a recording names it many times. */
+static gboolean
+read_recording_once (StrataLoad *load, const char *directory, GError **error)
+{
+  for (guint i = 0; i < load->profile->runs->len; i++)
+    if (g_strcmp0 (strata_profile_get_run (load->profile, i)->directory, directory) == 0)
+      return TRUE;
+  return read_recording (load, directory, NULL, error);
+}
+
+static gboolean
+read_archive (StrataLoad *load, const char *path, const char *shown, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  const char *folder = strata_unpack (load, path, shown, &cause);
+
+  if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED))
+    g_set_error (error, STRATA_ERROR, STRATA_ERROR_FORMAT,
+                 _ ("“%s” is not a gprofng experiment, a group or an HPCToolkit database, and cannot be read as a tar "
+                    "or zip archive (%s)."),
+                 shown, cause->message);
+  else if (cause != NULL)
+    g_propagate_error (error, g_steal_pointer (&cause));
+  if (folder == NULL)
+    return FALSE;
+
+  g_autoptr (GPtrArray) found = find_recordings_below (folder, MAX_FOLDER_DEPTH);
+  g_autofree char *name = name_of (path);
+  for (guint i = 0; i < found->len; i++)
+    if (!read_recording (load, found->pdata[i], g_str_equal (found->pdata[i], folder) ? name : NULL, error))
+      {
+        if (error == NULL || !g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+          g_prefix_error (error, _ ("In the archive “%s”: "), shown);
+        return FALSE;
+      }
+  if (found->len == 0)
+    g_set_error (
+        error, STRATA_ERROR, STRATA_ERROR_FORMAT,
+        _ ("The archive “%s” holds no gprofng experiment and no HPCToolkit database, or is cut off before it."), shown);
+  return found->len > 0;
+}
+
+static gboolean
+refuse_folder (const char *path, const char *shown, GError **error)
+{
+  g_autoptr (GPtrArray) found = find_recordings_below (path, 1);
+  g_autofree char *first = found->len > 0 ? name_of (found->pdata[0]) : NULL;
+
+  if (first != NULL)
+    g_set_error (error, STRATA_ERROR, STRATA_ERROR_FORMAT,
+                 _ ("The folder “%s” is not a recording itself. Open one of those in it, such as “%s”."), shown, first);
+  else
+    g_set_error (
+        error, STRATA_ERROR, STRATA_ERROR_FORMAT,
+        _ ("The folder “%s” is not a gprofng experiment (it has no log.xml) and not an HPCToolkit database (it "
+           "has no meta.db or experiment.xml)."),
+        shown);
+  return FALSE;
+}
+
+/* Anything but a group. */
+static gboolean
+read_path (StrataLoad *load, const char *path, GError **error)
+{
+  g_autofree char *shown = strata_text_from_bytes (path);
+  struct stat status;
+
+  if (stat (path, &status) != 0 || access (path, S_ISDIR (status.st_mode) ? X_OK : F_OK) != 0)
+    {
+      int code = errno;
+
+      g_set_error (error, G_FILE_ERROR, g_file_error_from_errno (code), _ ("Cannot open “%s”: %s."), shown,
+                   g_strerror (code));
+      return FALSE;
+    }
+  if (S_ISDIR (status.st_mode) && find_reader (path) != NULL)
+    return read_recording (load, path, NULL, error);
+
+  g_autofree char *enclosing = find_enclosing_recording (path);
+  if (enclosing != NULL)
+    return read_recording_once (load, enclosing, error);
+  return S_ISDIR (status.st_mode) ? refuse_folder (path, shown, error) : read_archive (load, path, shown, error);
+}
+
+/* A member that cannot be read costs only its own data. */
+static gboolean
+read_group (StrataLoad *load, const char *path, GPtrArray *members, GError **error)
+{
+  g_autofree char *shown = strata_text_from_bytes (path);
+  g_autoptr (GError) last_error = NULL;
+  guint n_read = 0;
+
+  for (guint i = 0; i < members->len; i++)
+    {
+      g_clear_error (&last_error);
+      if (read_path (load, members->pdata[i], &last_error))
+        n_read++;
+      else if (g_cancellable_set_error_if_cancelled (load->cancellable, error))
+        return FALSE;
+      else
+        strata_warnings_add (load->profile->warnings, STRATA_SEVERITY_DAMAGE, STRATA_ALL_KINDS, "group-member",
+                             _ ("A member of the group “%s” is left out. %s"), shown, last_error->message);
+    }
+  if (n_read == 0)
+    g_set_error (error, STRATA_ERROR, STRATA_ERROR_FORMAT, _ ("The group “%s” has no experiment that can be read. %s"),
+                 shown, last_error != NULL ? last_error->message : _ ("It lists none."));
+  return n_read > 0;
+}
+
+/* Pasted paths often bring spaces or a line end with them. */
+static char *
+tidy_path (const char *typed)
+{
+  g_autofree char *trimmed = g_strstrip (g_strdup (typed));
+
+  for (gsize n = strlen (trimmed); n > 1 && trimmed[n - 1] == '/'; n--)
+    trimmed[n - 1] = '\0';
+  return g_file_test (typed, G_FILE_TEST_EXISTS) ? g_strdup (typed) : g_steal_pointer (&trimmed);
+}
+
+StrataProfile *
+strata_profile_load (const char *const *paths, const StrataLoadOptions *options, GCancellable *cancellable,
+                     GError **error)
+{
+  g_autoptr (StrataProfile) profile = strata_profile_new ();
+  StrataLoad load = { profile, 0, options != NULL ? options->progress : NULL, cancellable };
+
+  profile->archive_only = options != NULL && options->archive_only;
+  for (; paths[load.group] != NULL; load.group++)
+    {
+      g_autofree char *path = tidy_path (paths[load.group]);
+      g_autoptr (GPtrArray) members = strata_group_read (path);
+
+      if (!(members != NULL ? read_group (&load, path, members, error) : read_path (&load, path, error)))
+        return NULL;
+    }
+  return g_steal_pointer (&profile);
+}

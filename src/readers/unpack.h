@@ -1,0 +1,11 @@
+/* Unpacks a tar or zip archive into a temporary folder that lasts as long as the profile. */
+#pragma once
+
+#include "readers/reader.h"
+
+#define STRATA_MAX_UNPACKED_BYTES (G_GUINT64_CONSTANT (64) << 30)
+#define STRATA_MAX_UNPACKED_FILES 1000000
+
+/* Returns the folder. Only plain files are unpacked, and none outside it. A file that is no archive is
+ * G_IO_ERROR_NOT_SUPPORTED; one that breaks off gives what came before, and a warning. */
+const char *strata_unpack (StrataLoad *load, const char *path, const char *name, GError **error);
