@@ -1,1 +1,15 @@
-filter_sources = files()
+filter_sources = files(
+  'bounds.c',
+  'compiler.c',
+  'evaluate.c',
+  'filter.c',
+  'functions.c',
+  'lexer.c',
+  'lists.c',
+  'names.c',
+  'operators.c',
+  'parser.c',
+  'properties.c',
+  'selector.c',
+  'stacks.c',
+)

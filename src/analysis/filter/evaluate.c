@@ -1,0 +1,229 @@
+/* Runs a program on the events of one chunk. */
+#include "analysis/filter/program.h"
+
+/* Why an event has no value. gprofng's properties are UNDEFINED where an event lacks them, which spreads through
+ * the expression and lets the event pass. Strata's own are ABSENT, which makes the nearest test false. */
+enum
+{
+  UNDEFINED = 1 << 0,
+  ABSENT = 1 << 1,
+};
+
+typedef struct
+{
+  guint64 values[STRATA_CHUNK_SIZE];
+  guint8 gaps[STRATA_CHUNK_SIZE]; /* valid only if has_gaps */
+  gboolean has_gaps;
+} Column;
+
+typedef struct
+{
+  const FilterScope *scope;
+  const guint16 *rows; /* NULL for all */
+  guint n_rows;
+} Run;
+
+STRATA_VECTORIZED static void
+fill (guint64 *values, guint64 value, guint n)
+{
+  for (guint i = 0; i < n; i++)
+    values[i] = value;
+}
+
+static void
+read_field (const Run *run, StrataField field, Column *column)
+{
+  if (run->rows == NULL)
+    strata_chunk_read (run->scope->chunk, field, (gint64 *) column->values);
+  else
+    strata_chunk_gather (run->scope->chunk, field, run->rows, run->n_rows, (gint64 *) column->values);
+}
+
+/* Threads, types and descriptors take few values in one chunk, so each is derived once. Uses @column[1] as well. */
+static gboolean
+derive_by_value (const Run *run, const FilterProperty *property, Column *column)
+{
+  const StrataPackedColumn *packed = &run->scope->chunk->columns[filter_property_get_column (property, run->scope, 0)];
+  guint64 min = packed->min, span = (guint64) packed->max - min;
+
+  if (property->n_fields > 1 || span >= run->n_rows / 2)
+    return FALSE;
+  for (guint i = 0; i <= span; i++)
+    column[1].values[i] = property->derive (run->scope, &(gint64){ (gint64) (min + i) });
+  for (guint i = 0; i < run->n_rows; i++)
+    column->values[i] = column[1].values[column->values[i] - min];
+  return TRUE;
+}
+
+/* Uses the columns above @column for the property's other fields. */
+static void
+read_property (const Run *run, const FilterProperty *property, Column *column)
+{
+  gint64 fields[FILTER_MAX_FIELDS] = { 0 };
+
+  column->has_gaps = !filter_property_exists (property, run->scope);
+  if (column->has_gaps)
+    memset (column->gaps, property->flags & FILTER_OWN ? ABSENT : UNDEFINED, run->n_rows);
+  if (column->has_gaps || property->n_fields == 0)
+    {
+      fill (column->values, column->has_gaps ? 0 : filter_property_derive (property, run->scope, fields), run->n_rows);
+      return;
+    }
+
+  for (guint f = 0; f < property->n_fields; f++)
+    read_field (run, filter_property_get_column (property, run->scope, f), &column[f]);
+  if (property->derive == NULL || derive_by_value (run, property, column))
+    return;
+  for (guint i = 0; i < run->n_rows; i++)
+    {
+      for (guint f = 0; f < property->n_fields; f++)
+        fields[f] = (gint64) column[f].values[i];
+      column->values[i] = property->derive (run->scope, fields);
+    }
+}
+
+static void
+make_gaps_valid (Column *column, guint n)
+{
+  if (!column->has_gaps)
+    memset (column->gaps, 0, n);
+  column->has_gaps = TRUE;
+}
+
+static void
+absent_to_false (Column *column, guint n)
+{
+  guint8 left_over = 0;
+
+  if (!column->has_gaps)
+    return;
+  for (guint i = 0; i < n; i++)
+    if (column->gaps[i] & ABSENT)
+      column->values[i] = column->gaps[i] = 0;
+    else
+      left_over |= column->gaps[i];
+  column->has_gaps = left_over != 0;
+}
+
+/* One side that is known to be @decisive settles the result, even if the other is undefined. */
+static void
+merge_logic_gaps (Column *left, Column *right, gboolean decisive, guint n)
+{
+  make_gaps_valid (left, n);
+  make_gaps_valid (right, n);
+  for (guint i = 0; i < n; i++)
+    {
+      gboolean settled = (!left->gaps[i] && (left->values[i] != 0) == decisive)
+                         || (!right->gaps[i] && (right->values[i] != 0) == decisive);
+
+      left->gaps[i] = settled ? 0 : left->gaps[i] | right->gaps[i];
+    }
+}
+
+static void
+apply_operator (FilterOperator op, Column *left, Column *right, guint n)
+{
+  if (op == FILTER_AND || op == FILTER_OR)
+    {
+      absent_to_false (left, n);
+      absent_to_false (right, n);
+      if (left->has_gaps || right->has_gaps)
+        merge_logic_gaps (left, right, op == FILTER_OR, n);
+    }
+  else if (right->has_gaps)
+    {
+      make_gaps_valid (left, n);
+      for (guint i = 0; i < n; i++)
+        left->gaps[i] |= right->gaps[i];
+    }
+  filter_operators[op].apply (left->values, right->values, n);
+  if (filter_operator_is_test (op))
+    absent_to_false (left, n);
+}
+
+static void
+apply_test (FilterStep step, Column *column, guint n)
+{
+  for (guint i = 0; i < n; i++)
+    column->values[i] = filter_step_test (&step, column->values[i]);
+  absent_to_false (column, n);
+}
+
+/* The two alternatives follow @condition. */
+static void
+apply_choice (Column *condition, guint n)
+{
+  absent_to_false (condition, n);
+  for (guint i = 0; i < 3; i++)
+    make_gaps_valid (&condition[i], n);
+  for (guint i = 0; i < n; i++)
+    {
+      const Column *chosen = &condition[condition->values[i] != 0 ? 1 : 2];
+
+      condition->values[i] = chosen->values[i];
+      condition->gaps[i] = condition->gaps[i] != 0 ? UNDEFINED : chosen->gaps[i];
+    }
+}
+
+/* Returns the stack, whose first column is the result. */
+static Column *
+run_program (const FilterProgram *program, const Run *run)
+{
+  Column *stack = g_new (Column, program->depth + FILTER_MAX_FIELDS - 1), *above = stack;
+
+  for (guint i = 0; i < program->steps->len; i++)
+    {
+      const FilterStep *step = &g_array_index (program->steps, FilterStep, i);
+
+      switch (step->type)
+        {
+        case FILTER_STEP_CONSTANT:
+          fill (above->values, step->number, run->n_rows);
+          above++->has_gaps = FALSE;
+          break;
+        case FILTER_STEP_PROPERTY:
+          read_property (run, step->property, above++);
+          break;
+        case FILTER_STEP_TABLE:
+        case FILTER_STEP_MEMBER:
+          apply_test (*step, above - 1, run->n_rows);
+          break;
+        case FILTER_STEP_OPERATOR:
+          above--;
+          apply_operator (step->op, above - 1, above, run->n_rows);
+          break;
+        case FILTER_STEP_CHOICE:
+          above -= 2;
+          apply_choice (above - 1, run->n_rows);
+          break;
+        }
+    }
+  return stack;
+}
+
+guint
+filter_program_select (const FilterProgram *self, const FilterScope *scope, guint16 *rows)
+{
+  guint n = scope->chunk->n_events, n_kept = 0;
+  g_autofree Column *result = run_program (self, &(Run){ scope, NULL, n });
+
+  absent_to_false (result, n);
+  for (guint i = 0; result->has_gaps && i < n; i++)
+    result->values[i] |= result->gaps[i];
+  for (guint i = 0; i < n; i++)
+    {
+      rows[n_kept] = i;
+      n_kept += result->values[i] != 0;
+    }
+  return n_kept;
+}
+
+void
+filter_program_evaluate (const FilterProgram *self, const FilterScope *scope, const guint16 *rows, guint n_rows,
+                         gint64 *values)
+{
+  g_autofree Column *result = run_program (self, &(Run){ scope, rows, n_rows });
+
+  for (guint i = 0; i < n_rows; i++)
+    values[i] = result->has_gaps && result->gaps[i] != 0 ? STRATA_NOT_RECORDED : (gint64) result->values[i];
+}

@@ -1,0 +1,152 @@
+#include "analysis/filter/filter.h"
+
+#include "analysis/filter/compiler.h"
+
+struct _StrataFilter
+{
+  StrataProfile *profile;
+  StrataSettings *settings;
+  StrataPaths *paths;
+  FilterProgram program;
+  StrataFields fields;
+  gboolean is_finer_than_samples;
+};
+
+static void
+note_property (StrataFilter *self, const FilterProperty *property)
+{
+  for (guint i = 0; i < property->n_fields; i++)
+    self->fields |= STRATA_FIELD_BIT (property->fields[i]);
+  if (property->flags & FILTER_OF_PROCESS)
+    self->fields |= STRATA_FIELD_BIT (STRATA_FIELD_THREAD);
+  if (!(property->flags & FILTER_OF_SAMPLE))
+    self->is_finer_than_samples = TRUE;
+}
+
+static StrataFilter *
+compile (StrataProfile *profile, FilterSource *source, StrataSettings *settings)
+{
+  g_autoptr (StrataFilter) self = g_atomic_rc_box_new0 (StrataFilter);
+  g_autoptr (FilterNode) root = filter_parse (source);
+
+  self->profile = strata_profile_ref (profile);
+  self->settings = settings != NULL ? strata_settings_ref (settings) : strata_settings_new ();
+  filter_program_init (&self->program);
+
+  FilterCompiler compiler = { source, profile, self->settings, NULL, &self->program };
+  if (root == NULL || !filter_compile (&compiler, root))
+    return NULL;
+  self->paths = compiler.paths;
+  for (guint i = 0; i < self->program.steps->len; i++)
+    if (g_array_index (self->program.steps, FilterStep, i).type == FILTER_STEP_PROPERTY)
+      note_property (self, g_array_index (self->program.steps, FilterStep, i).property);
+  return g_steal_pointer (&self);
+}
+
+gboolean
+strata_filter_check (const char *expression, guint *column, char **caution, GError **error)
+{
+  g_auto (FilterSource) source = { expression };
+  g_autoptr (StrataProfile) empty = strata_profile_new ();
+  g_autoptr (StrataFilter) filter = compile (empty, &source, NULL);
+
+  if (column != NULL)
+    *column = source.column;
+  if (caution != NULL)
+    *caution = filter != NULL ? g_steal_pointer (&source.caution) : NULL;
+  if (filter == NULL)
+    g_propagate_error (error, g_steal_pointer (&source.error));
+  return filter != NULL;
+}
+
+StrataFilter *
+strata_filter_new (StrataProfile *profile, const char *expression, StrataSettings *settings, GError **error)
+{
+  g_auto (FilterSource) source = { expression };
+  StrataFilter *self = compile (profile, &source, settings);
+
+  if (self == NULL)
+    g_propagate_error (error, g_steal_pointer (&source.error));
+  return self;
+}
+
+StrataFilter *
+strata_filter_ref (StrataFilter *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+filter_clear (gpointer data)
+{
+  StrataFilter *self = data;
+
+  filter_program_clear (&self->program);
+  strata_settings_unref (self->settings);
+  strata_profile_unref (self->profile);
+}
+
+void
+strata_filter_unref (StrataFilter *self)
+{
+  g_atomic_rc_box_release_full (self, filter_clear);
+}
+
+StrataFields
+strata_filter_get_fields (const StrataFilter *self)
+{
+  return self->fields;
+}
+
+gboolean
+strata_filter_is_finer_than_samples (const StrataFilter *self)
+{
+  return self->is_finer_than_samples;
+}
+
+static FilterScope
+get_scope (const StrataFilter *self, const StrataEvents *events, const StrataChunk *chunk)
+{
+  return (FilterScope){ self->profile, self->settings, self->paths, events, chunk };
+}
+
+gboolean
+strata_filter_may_match (const StrataFilter *self, const StrataEvents *events, const StrataChunk *outline)
+{
+  FilterScope scope = get_scope (self, events, outline);
+
+  return filter_program_foresee (&self->program, &scope) != FILTER_PASSES_NONE;
+}
+
+gboolean
+strata_filter_keeps_sample (const StrataFilter *self, guint32 sample)
+{
+  const StrataSample *record = strata_profile_get_sample (self->profile, sample);
+  StrataChunk outline = { .process = record->process };
+
+  outline.columns[STRATA_FIELD_TIME] = (StrataPackedColumn){ MIN (record->start + 1, record->end), record->end };
+  return strata_filter_may_match (self, NULL, &outline);
+}
+
+guint
+strata_filter_select (const StrataFilter *self, const StrataEvents *events, const StrataChunk *chunk, guint16 *rows)
+{
+  FilterScope scope = get_scope (self, events, chunk);
+  FilterVerdict verdict = filter_program_foresee (&self->program, &scope);
+  guint n_rows = verdict == FILTER_PASSES_ALL ? chunk->n_events : 0;
+
+  if (verdict == FILTER_PASSES_SOME)
+    return filter_program_select (&self->program, &scope, rows);
+  for (guint i = 0; i < n_rows; i++)
+    rows[i] = i;
+  return n_rows;
+}
+
+void
+strata_filter_evaluate (const StrataFilter *self, const StrataEvents *events, const StrataChunk *chunk,
+                        const guint16 *rows, guint n_rows, gint64 *values)
+{
+  FilterScope scope = get_scope (self, events, chunk);
+
+  filter_program_evaluate (&self->program, &scope, rows, n_rows, values);
+}

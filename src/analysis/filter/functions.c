@@ -1,0 +1,334 @@
+/* The calls that an expression can make, such as FNAME() and IN_FUNCTION(). */
+#include "analysis/filter/stacks.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct _Function Function;
+
+typedef struct
+{
+  FilterCompiler *compiler;
+  const FilterNode *node;
+  const Function *function;
+  const char *text; /* of the first argument */
+  guint64 number;   /* the last numeric argument */
+  GRegex *regex;
+} Call;
+
+struct _Function
+{
+  const char *name;
+  /* A letter for each argument: string, regular expression, constant number or property. “+” repeats the last. */
+  const char *arguments;
+  const char *example;
+  void (*emit) (const Call *call);
+  void (*expand) (const Call *call, GArray *numbers);
+  guint variant;
+};
+
+static gboolean
+regex_matches (const Call *call, const char *name)
+{
+  return name != NULL && g_regex_match (call->regex, name, 0, NULL);
+}
+
+static void
+expand_functions (const Call *call, GArray *numbers)
+{
+  StrataPaths *paths = filter_get_paths (call->compiler);
+
+  for (guint32 function = 0, n = strata_paths_get_n_functions (paths); function <= n; function++)
+    if (regex_matches (call, function < n ? strata_paths_get_function_name (paths, function) : "<Total>"))
+      g_array_append_vals (numbers, &(guint64){ filter_function_number (paths, function) }, 1);
+}
+
+static void
+expand_handles (const Call *call, GArray *numbers)
+{
+  const StrataProfile *profile = call->compiler->profile;
+  g_autofree guint8 *files = g_new (guint8, profile->files->len + 1);
+
+  for (guint i = 0; i < profile->files->len; i++)
+    files[i] = regex_matches (call, strata_profile_get_file (profile, i)->name);
+  for (guint i = 0; i < profile->descriptors->len; i++)
+    if (files[strata_profile_get_descriptor (profile, i)->file])
+      g_array_append_vals (numbers, &(guint64){ strata_profile_get_descriptor (profile, i)->number }, 1);
+}
+
+/* No recording on Linux has data objects. */
+static void
+expand_data_objects (const Call *call, GArray *numbers)
+{
+}
+
+static void
+emit_java_group (const Call *call)
+{
+  const StrataProfile *profile = call->compiler->profile;
+  guint8 *table = g_new (guint8, profile->threads->len);
+
+  for (guint i = 0; i < profile->threads->len; i++)
+    {
+      const StrataThread *thread = strata_profile_get_thread (profile, i);
+
+      table[i] = regex_matches (call, call->function->variant ? thread->java_parent_group : thread->java_group);
+    }
+  filter_emit_property (call->compiler, "THREAD_INDEX");
+  filter_emit_test (call->compiler, FILTER_STEP_TABLE, table, profile->threads->len);
+}
+
+static void
+emit_comparison (FilterCompiler *compiler, const char *property, FilterOperator op, guint64 value)
+{
+  filter_emit_property (compiler, property);
+  filter_emit_constant (compiler, value);
+  filter_emit_operator (compiler, op);
+}
+
+static void
+emit_has_property (const Call *call)
+{
+  emit_comparison (call->compiler, call->text, FILTER_AT_LEAST, 0);
+}
+
+static void
+emit_live_at (const Call *call)
+{
+  emit_comparison (call->compiler, ".TIME", FILTER_AT_MOST, call->number);
+  emit_comparison (call->compiler, ".END_OF_LIFE", FILTER_GREATER, call->number);
+  filter_emit_operator (call->compiler, FILTER_AND);
+}
+
+gboolean
+filter_emit_label (FilterCompiler *self, const char *name)
+{
+  guint n_found = 0;
+
+  for (guint i = 0; i < self->profile->spans->len; i++)
+    {
+      const StrataSpan *span = strata_profile_get_span (self->profile, i);
+
+      if (span->kind != STRATA_SPAN_LABEL || span->name == NULL || g_ascii_strcasecmp (span->name, name) != 0)
+        continue;
+      emit_comparison (self, ".TIME", FILTER_AT_LEAST, MAX (span->start, 0));
+      emit_comparison (self, ".TIME", FILTER_AT_MOST, MAX (span->end, 0));
+      filter_emit_operator (self, FILTER_AND);
+      if (n_found++ > 0)
+        filter_emit_operator (self, FILTER_OR);
+    }
+  return n_found > 0;
+}
+
+static void
+emit_in_label (const Call *call)
+{
+  if (!filter_emit_label (call->compiler, call->text))
+    filter_emit_constant (call->compiler, FALSE);
+}
+
+/* Functions of one name are not told apart. The variant has the anchors. */
+static void
+emit_fragment (const Call *call)
+{
+  StrataPaths *paths = filter_get_paths (call->compiler);
+  guint32 n_functions = strata_paths_get_n_functions (paths), n_nodes = strata_paths_get_n_nodes (paths);
+  guint length = call->node->children->len;
+  g_autoptr (GHashTable) ids = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autofree guint64 *fragment = g_new (guint64, length);
+  g_autofree guint *by_function = g_new (guint, n_functions + 1);
+  g_autofree guint64 *symbols = g_new0 (guint64, n_nodes);
+
+  for (guint i = 0; i < length; i++)
+    g_hash_table_insert (ids, filter_node_child (call->node, i)->text, GUINT_TO_POINTER (i + 1));
+  for (guint i = 0; i < length; i++)
+    fragment[i] = GPOINTER_TO_UINT (g_hash_table_lookup (ids, filter_node_child (call->node, i)->text));
+  for (guint32 function = 0; function < n_functions; function++)
+    by_function[function] =
+        GPOINTER_TO_UINT (g_hash_table_lookup (ids, strata_paths_get_function_name (paths, function)));
+  for (guint32 node = 1; node < n_nodes; node++)
+    symbols[node] = by_function[strata_paths_get_function (paths, node)];
+
+  g_autofree guint8 *marks = filter_stacks_find_fragment (paths, symbols, fragment, length, call->function->variant);
+  filter_emit_stack_test (call->compiler, "STACKID", marks);
+}
+
+static void
+emit_some_node (const Call *call, gboolean (*test) (const Call *call, StrataPaths *paths, guint32 node))
+{
+  StrataPaths *paths = filter_get_paths (call->compiler);
+  guint32 n_nodes = strata_paths_get_n_nodes (paths);
+  g_autofree guint8 *marks = g_new0 (guint8, n_nodes);
+
+  for (guint32 node = 1; node < n_nodes; node++)
+    marks[node] = marks[strata_paths_get_parent (paths, node)] || test (call, paths, node);
+  filter_emit_stack_test (call->compiler, "STACKID", marks);
+}
+
+static gboolean
+is_in_object (const Call *call, StrataPaths *paths, guint32 node)
+{
+  guint32 object = strata_paths_get_function_object (paths, strata_paths_get_function (paths, node));
+
+  return object != STRATA_NONE
+         && g_strcmp0 (strata_profile_get_object (call->compiler->profile, object)->name, call->text) == 0;
+}
+
+static void
+emit_in_object (const Call *call)
+{
+  emit_some_node (call, is_in_object);
+}
+
+/* The file may be given without its leading folders. */
+static gboolean
+is_at_line (const Call *call, StrataPaths *paths, guint32 node)
+{
+  const char *file;
+  guint line;
+
+  if (!strata_paths_get_line (paths, node, &file, &line) || line != call->number || file == NULL
+      || !g_str_has_suffix (file, call->text))
+    return FALSE;
+
+  gsize folders = strlen (file) - strlen (call->text);
+  return folders == 0 || file[folders - 1] == '/';
+}
+
+static void
+emit_at_line (const Call *call)
+{
+  emit_some_node (call, is_at_line);
+}
+
+static void
+emit_in_frame (const Call *call)
+{
+  const StrataProfile *profile = call->compiler->profile;
+  guint8 *table = g_new0 (guint8, profile->stacks.len);
+
+  for (guint32 stack = 1; stack < profile->stacks.len; stack++)
+    table[stack] = table[strata_profile_get_stack_caller (profile, stack)]
+                   || strata_profile_get_stack_frame (profile, stack) == call->number;
+  filter_emit_property (call->compiler, "STACKID");
+  filter_emit_test (call->compiler, FILTER_STEP_TABLE, table, profile->stacks.len);
+}
+
+static const Function functions[] = {
+  { "FNAME", "r", "\"parse_.*\"", .expand = expand_functions },
+  { "FILEIOVFD", "r", "\".*\\.log\"", .expand = expand_handles },
+  { "DNAME", "r", "\"name\"", .expand = expand_data_objects },
+  { "JGROUP", "r", "\"main\"", emit_java_group },
+  { "JPARENT", "r", "\"system\"", emit_java_group, .variant = TRUE },
+  { "HAS_PROP", "p", "IOFD", emit_has_property },
+  { "LIVE_AT", "n", "1.5s", emit_live_at },
+  { "IN_LABEL", "s", "'startup'", emit_in_label },
+  { "IN_FUNCTION", "s", "'main'", emit_fragment },
+  { "HAS_CALLS", "s+", "'caller', 'callee'", emit_fragment },
+  { "UNDER_PATH", "s+", "'_start', 'main'", emit_fragment, .variant = FILTER_FROM_ROOT },
+  { "ENDS_WITH", "s+", "'caller', 'leaf'", emit_fragment, .variant = FILTER_TO_LEAF },
+  { "IN_OBJECT", "s", "'libc.so.6'", emit_in_object },
+  { "AT_LINE", "sn", "'main.c', 42", emit_at_line },
+  { "IN_FRAME", "n", "7", emit_in_frame },
+};
+
+static const Function *
+find_function (const FilterNode *node)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (functions); i++)
+    if (filter_node_is (node, FILTER_NODE_CALL, functions[i].name))
+      return &functions[i];
+  return NULL;
+}
+
+/* The pattern must match the whole name. It is first tried alone, so that it cannot escape the parentheses. */
+static gboolean
+read_regex (Call *call, const FilterNode *argument)
+{
+  g_autoptr (GRegex) alone = g_regex_new (argument->text, 0, 0, NULL);
+  g_autofree char *whole = g_strconcat ("^(?:", argument->text, ")$", NULL);
+
+  call->regex = alone != NULL ? g_regex_new (whole, G_REGEX_DOTALL | G_REGEX_DOLLAR_ENDONLY, 0, NULL) : NULL;
+  return call->regex != NULL
+         || filter_source_fail (call->compiler->source, argument->at,
+                                _ ("“%s” is not a regular expression. Write “.*” for any text, and “\\(” for “(”."),
+                                argument->text);
+}
+
+static gboolean
+read_argument (Call *call, const FilterNode *argument, char type)
+{
+  gboolean is_constant = FALSE;
+
+  if (type == 'n')
+    return filter_try_constant (call->compiler, argument, &is_constant, &call->number) && is_constant;
+  if (type == 'p')
+    return argument->type == FILTER_NODE_NAME && filter_property_find (argument->text) != NULL;
+  return argument->type == FILTER_NODE_STRING && (type == 's' || read_regex (call, argument));
+}
+
+static gboolean
+read_arguments (Call *call)
+{
+  const char *types = call->function->arguments;
+  guint n_types = strcspn (types, "+"), n_given = call->node->children->len;
+  const FilterNode *at = call->node;
+  gboolean valid = n_given == n_types || types[n_types] == '+';
+
+  for (guint i = 0; i < n_given && valid; i++)
+    {
+      at = filter_node_child (call->node, i);
+      valid = read_argument (call, at, types[MIN (i, n_types - 1)]);
+    }
+  call->text = filter_node_child (call->node, 0)->text;
+  return valid
+         || filter_source_fail (call->compiler->source, at->at, _ ("Write it like this: %s(%s)."), call->function->name,
+                                call->function->example);
+}
+
+static gboolean
+make_call (FilterCompiler *compiler, const FilterNode *node, GArray *numbers)
+{
+  Call call = { compiler, node, find_function (node) };
+
+  if (call.function == NULL)
+    return filter_source_fail (compiler->source, node->at,
+                               _ ("There is no test “%s”. Try IN_FUNCTION, IN_OBJECT, AT_LINE or FNAME."), node->text);
+  if (!read_arguments (&call))
+    return FALSE;
+  if (call.function->expand != NULL)
+    call.function->expand (&call, numbers);
+  else
+    call.function->emit (&call);
+  g_clear_pointer (&call.regex, g_regex_unref);
+  return TRUE;
+}
+
+gboolean
+filter_is_list_call (const FilterNode *node)
+{
+  const Function *function = find_function (node);
+
+  return function != NULL && function->expand != NULL;
+}
+
+gboolean
+filter_expand_list_call (FilterCompiler *self, const FilterNode *call, GArray *numbers)
+{
+  return make_call (self, call, numbers);
+}
+
+gboolean
+filter_compile_call (FilterCompiler *self, const FilterNode *call)
+{
+  g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (guint64));
+
+  if (!make_call (self, call, numbers))
+    return FALSE;
+  if (filter_is_list_call (call))
+    {
+      filter_source_caution (self->source, _ ("%s is a list, of which only the first value counts here. Use IN."),
+                             call->text);
+      filter_emit_constant (self, numbers->len > 0 ? g_array_index (numbers, guint64, 0) : 0);
+    }
+  return TRUE;
+}

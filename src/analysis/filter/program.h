@@ -1,0 +1,69 @@
+/* A compiled expression: steps for a stack machine whose values are whole columns. */
+#pragma once
+
+#include "analysis/filter/operators.h"
+#include "analysis/filter/properties.h"
+
+typedef enum
+{
+  FILTER_STEP_CONSTANT, /* pushes number */
+  FILTER_STEP_PROPERTY, /* pushes property */
+  FILTER_STEP_TABLE,    /* replaces an index by that byte of data; by 0 if it has no such byte */
+  FILTER_STEP_MEMBER,   /* replaces a value by whether it is among data, sorted guint64s */
+  FILTER_STEP_OPERATOR, /* replaces two values by one */
+  FILTER_STEP_CHOICE,   /* replaces a condition and two values by one */
+} FilterStepType;
+
+typedef struct
+{
+  FilterStepType type;
+  FilterOperator op;
+  guint64 number; /* the constant, or the length of data */
+  const FilterProperty *property;
+  gpointer data;
+} FilterStep;
+
+typedef struct
+{
+  GArray *steps; /* FilterStep */
+  guint depth;   /* the most values that are ever on the stack */
+} FilterProgram;
+
+/* What is known of the expression from the bounds of the scope's chunk. */
+typedef enum
+{
+  FILTER_PASSES_NONE,
+  FILTER_PASSES_SOME,
+  FILTER_PASSES_ALL,
+} FilterVerdict;
+
+FilterVerdict filter_program_foresee (const FilterProgram *self, const FilterScope *scope);
+guint filter_program_select (const FilterProgram *self, const FilterScope *scope, guint16 *rows);
+void filter_program_evaluate (const FilterProgram *self, const FilterScope *scope, const guint16 *rows, guint n_rows,
+                              gint64 *values);
+
+/* The index of the first of a MEMBER step's values that is at least @value. */
+static inline gsize
+filter_step_find (const FilterStep *self, guint64 value)
+{
+  const guint64 *members = self->data;
+  gsize low = 0, high = self->number;
+
+  while (low < high)
+    if (members[(low + high) / 2] < value)
+      low = (low + high) / 2 + 1;
+    else
+      high = (low + high) / 2;
+  return low;
+}
+
+/* What a TABLE or MEMBER step gives for @value. */
+static inline gboolean
+filter_step_test (const FilterStep *self, guint64 value)
+{
+  if (self->type == FILTER_STEP_TABLE)
+    return value < self->number && ((const guint8 *) self->data)[value];
+
+  gsize index = filter_step_find (self, value);
+  return index < self->number && ((const guint64 *) self->data)[index] == value;
+}

@@ -1,0 +1,283 @@
+#include "analysis/filter/properties.h"
+
+/* As recorded in IOTYPE, IOFSTYPE and HTYPE. */
+enum
+{
+  IO_OPEN = 2,
+  IO_FAILED_OPEN = 7,
+  UNKNOWN_FILE_SYSTEM = 24,
+  HEAP_FREE = 1,
+};
+
+static const StrataProcess *
+get_process (const FilterScope *scope)
+{
+  return strata_profile_get_process (scope->profile, scope->chunk->process);
+}
+
+static const StrataThread *
+get_thread (const FilterScope *scope, guint64 index)
+{
+  static const StrataThread unknown;
+
+  return index < scope->profile->threads->len ? strata_profile_get_thread (scope->profile, index) : &unknown;
+}
+
+static gint64
+get_origin (const FilterScope *scope)
+{
+  return strata_profile_get_run (scope->profile, get_process (scope)->run)->origin;
+}
+
+guint64
+filter_function_number (const StrataPaths *paths, guint32 function)
+{
+  return (guint64) (function == STRATA_NONE ? strata_paths_get_n_functions (paths) : function) + 1;
+}
+
+/* The least of @first, @first * @factor and so on that holds @value; 0 for 0. */
+static guint64
+round_up (guint64 value, guint64 first, guint64 factor, guint64 last)
+{
+  guint64 edge = first;
+
+  while (edge < value && edge < last)
+    edge *= factor;
+  return value == 0 ? 0 : value > last ? last + 1 : edge;
+}
+
+static gint64
+derive_sample (const FilterScope *scope, const gint64 *v)
+{
+  guint32 sample = strata_profile_find_sample (scope->profile, scope->chunk->process, v[0]);
+
+  return sample == STRATA_NONE ? -1 : (gint64) strata_profile_get_sample (scope->profile, sample)->number;
+}
+
+static gint64
+derive_collection (const FilterScope *scope, const gint64 *v)
+{
+  for (guint i = 0; i < scope->profile->spans->len; i++)
+    {
+      const StrataSpan *span = strata_profile_get_span (scope->profile, i);
+
+      if (span->kind == STRATA_SPAN_GC && span->process == scope->chunk->process && span->start <= v[0]
+          && v[0] <= span->end)
+        return span->number;
+    }
+  return 0;
+}
+
+static gint64
+derive_handle (const FilterScope *scope, const gint64 *v)
+{
+  if ((guint64) v[0] >= scope->profile->descriptors->len)
+    return 0;
+  return strata_profile_get_descriptor (scope->profile, v[0])->number;
+}
+
+static gint64
+derive_leaf (const FilterScope *scope, const gint64 *v)
+{
+  guint32 node = strata_paths_get_node (scope->paths, v[0]);
+
+  return (gint64) filter_function_number (scope->paths, strata_paths_get_function (scope->paths, node));
+}
+
+static gint64
+derive_bytes (const FilterScope *scope, const gint64 *v)
+{
+  StrataKind kind = scope->events->kind;
+
+  return kind == STRATA_KIND_IO || (kind == STRATA_KIND_HEAP && v[1] != HEAP_FREE) ? v[0] : 0;
+}
+
+#define DERIVE(name, result)                                                                                           \
+  static gint64 derive_##name (const FilterScope *scope, const gint64 *v) { return (gint64) (result); }
+/* Sums wrap around: damaged input can hold any value. */
+#define U(index) ((guint64) v[index])
+
+/* clang-format off */
+DERIVE (one, 1)
+DERIVE (kind, scope->events->kind)
+DERIVE (thread_number, get_thread (scope, v[0])->number)
+DERIVE (thread_key, (guint64) get_process (scope)->number << 32 | get_thread (scope, v[0])->number)
+DERIVE (tid, get_thread (scope, v[0])->tid)
+DERIVE (pid, get_process (scope)->pid)
+DERIVE (process_number, get_process (scope)->number)
+DERIVE (process_index, scope->chunk->process)
+DERIVE (experiment_key, G_GUINT64_CONSTANT (1) << 60 | (guint64) get_process (scope)->number << 32)
+DERIVE (frequency, get_process (scope)->cpu_mhz)
+DERIVE (process_time, U (0) - get_process (scope)->start)
+DERIVE (absolute_time, U (0) + get_origin (scope))
+DERIVE (absolute_start, U (0) - U (1) + get_origin (scope))
+DERIVE (start, U (0) - U (1))
+DERIVE (end, U (0) + U (1))
+DERIVE (end_of_life, v[2] <= STRATA_HEAP_LEAKED_BLOCK ? U (0) + U (1) + (v[2] == STRATA_HEAP_LEAKED_BLOCK) : 0)
+DERIVE (seconds, v[0] / 1000000000)
+DERIVE (ticks, get_process (scope)->tick > 0 ? v[1] / get_process (scope)->tick : 1)
+DERIVE (tick_microseconds, (U (1) + U (2)) / 1000)
+DERIVE (file_system, v[0] == IO_OPEN || v[0] == IO_FAILED_OPEN ? UNKNOWN_FILE_SYSTEM : 0)
+DERIVE (freed, v[1] == STRATA_HEAP_RELEASE ? v[0] : 0)
+DERIVE (size_class, round_up (derive_bytes (scope, v + 1), 1, 4, G_GUINT64_CONSTANT (1) << 50))
+DERIVE (duration_class, round_up (U (1) + U (2), 1000, 10, G_GUINT64_CONSTANT (10000000000000)))
+/* clang-format on */
+
+#define ALL STRATA_ALL_KINDS
+#define CLOCK STRATA_KIND_BIT (STRATA_KIND_CLOCK)
+#define IO STRATA_KIND_BIT (STRATA_KIND_IO)
+#define HEAP STRATA_KIND_BIT (STRATA_KIND_HEAP)
+#define WAIT STRATA_KIND_BIT (STRATA_KIND_WAIT)
+#define COUNTER STRATA_KIND_BIT (STRATA_KIND_COUNTER)
+#define TRACE STRATA_KIND_BIT (STRATA_KIND_TRACE)
+#define OF_PROCESS (FILTER_OF_PROCESS | FILTER_OF_SAMPLE)
+#define FROM0                                                                                                          \
+  0, { 0 }
+#define FROM1(a)                                                                                                       \
+  1, { STRATA_FIELD_##a }
+#define FROM2(a, b)                                                                                                    \
+  2, { STRATA_FIELD_##a, STRATA_FIELD_##b }
+#define FROM3(a, b, c)                                                                                                 \
+  3, { STRATA_FIELD_##a, STRATA_FIELD_##b, STRATA_FIELD_##c }
+
+static const FilterProperty properties[] = {
+  { "THRID", ALL, 0, FROM1 (THREAD), derive_thread_number },
+  { "LWPID", ALL, 0, FROM1 (THREAD), derive_tid },
+  { "JTHREAD", ALL, 0, FROM1 (THREAD), derive_thread_number },
+  { "CPUID", ALL, 0, FROM1 (CPU) },
+  { "PID", ALL, OF_PROCESS, FROM0, derive_pid },
+  { "EXPID", ALL, OF_PROCESS, FROM0, derive_process_number },
+  { "EXPID_CMP", ALL, OF_PROCESS, FROM0, derive_process_number },
+  { "EXPGRID", ALL, FILTER_OF_SAMPLE, FROM0, derive_one },
+  { "FREQ_MHZ", ALL, OF_PROCESS, FROM0, derive_frequency },
+  { "SAMPLE_MAP", ALL, OF_PROCESS | FILTER_RISING, FROM1 (TIME), derive_sample },
+  { "SAMPLE", 0, OF_PROCESS | FILTER_RISING, FROM1 (TIME), derive_sample },
+  { "GCEVENT_MAP", ALL, FILTER_OF_PROCESS, FROM1 (TIME), derive_collection },
+
+  { "TSTAMP", ALL, FILTER_OF_SAMPLE, FROM1 (TIME) },
+  { "ETSTAMP", ALL, OF_PROCESS | FILTER_RISING, FROM1 (TIME), derive_process_time },
+  { "ATSTAMP", ALL, OF_PROCESS | FILTER_RISING, FROM1 (TIME), derive_absolute_time },
+  { "TSTAMP_LO", ALL, FILTER_OF_SAMPLE | FILTER_RISING, FROM2 (TIME, DURATION), derive_start },
+  { "TSTAMP_HI", ALL, FILTER_OF_SAMPLE | FILTER_RISING, FROM2 (TIME, LIFETIME), derive_end },
+  { "EVT_TIME", IO | WAIT, 0, FROM1 (DURATION) },
+
+  { "LEAF", ALL, FILTER_OF_LEAF, FROM1 (STACK), derive_leaf },
+  { "STACKID", ALL, FILTER_OWN, FROM1 (STACK) },
+  { ".USTACK", ALL, FILTER_OWN | FILTER_USER_MODE, FROM1 (STACK) },
+  { ".XSTACK", ALL, FILTER_OWN, FROM1 (EXPERT_STACK) },
+  { ".MSTACK", ALL, FILTER_OWN, FROM1 (MACHINE_STACK) },
+
+  { "MSTATE", CLOCK, 0, FROM1 (TYPE) },
+  { "NTICK", CLOCK, FILTER_OF_PROCESS, FROM2 (TIME, AMOUNT), derive_ticks },
+  { "NTICK_USEC", CLOCK, 0, FROM3 (TIME, AMOUNT, DURATION), derive_tick_microseconds },
+
+  { "IOTYPE", IO, 0, FROM1 (TYPE) },
+  { "IOFD", IO, 0, FROM1 (FD) },
+  { "IONBYTE", IO, 0, FROM1 (AMOUNT) },
+  { "IORQST", IO, FILTER_OF_PROCESS, FROM2 (TIME, DURATION), derive_absolute_start },
+  { "IOOFD", IO, 0, FROM1 (SOURCE_FD) },
+  { "IOFSTYPE", IO, 0, FROM1 (TYPE), derive_file_system },
+  { "IOVFD", IO, 0, FROM1 (DESCRIPTOR), derive_handle },
+  { "IOHEAPBYTES", IO | HEAP, 0, FROM2 (AMOUNT, TYPE), derive_bytes },
+
+  { "HTYPE", HEAP, 0, FROM1 (TYPE) },
+  { "HSIZE", HEAP, 0, FROM2 (AMOUNT, TYPE), derive_bytes },
+  { "HVADDR", HEAP, 0, FROM1 (ADDRESS) },
+  { "HOVADDR", HEAP, 0, FROM0 },
+  { "HLEAKED", HEAP, 0, FROM1 (LEAKED) },
+  { "HFREED", HEAP, 0, FROM2 (AMOUNT, CATEGORY), derive_freed },
+  { "TSTAMP2", HEAP, 0, FROM2 (TIME, LIFETIME), derive_end },
+
+  { "SRQST", WAIT, FILTER_OF_PROCESS, FROM2 (TIME, DURATION), derive_absolute_start },
+  { "SOBJ", WAIT, 0, FROM1 (ADDRESS) },
+  { "HWCTAG", COUNTER, 0, FROM1 (TYPE) },
+  { "HWCINT", COUNTER, 0, FROM1 (AMOUNT) },
+  { "VADDR", COUNTER, 0, FROM1 (ADDRESS) },
+
+  { "Threads", ALL, FILTER_OF_PROCESS, FROM1 (THREAD), derive_thread_key },
+  { "CPUs", ALL, 0, FROM1 (CPU) },
+  { "Samples", ALL, OF_PROCESS | FILTER_RISING, FROM1 (TIME), derive_sample },
+  { "GCEvents", ALL, FILTER_OF_PROCESS, FROM1 (TIME), derive_collection },
+  { "Seconds", ALL, FILTER_OF_SAMPLE | FILTER_RISING, FROM1 (TIME), derive_seconds },
+  { "Processes", ALL, OF_PROCESS, FROM0, derive_process_number },
+  { "Experiment_IDs", ALL, OF_PROCESS, FROM0, derive_experiment_key },
+  { "Datasize", ALL, 0, FROM3 (TIME, AMOUNT, TYPE), derive_size_class },
+  { "Duration", ALL, 0, FROM3 (TIME, DURATION, LIFETIME), derive_duration_class },
+
+  { "TID", ALL, FILTER_OWN, FROM1 (THREAD), derive_tid },
+  { "RANK", ALL, FILTER_OWN | OF_PROCESS, FROM0, derive_pid },
+  { "THREAD_INDEX", ALL, FILTER_OWN, FROM1 (THREAD) },
+  { "PROCESS_INDEX", ALL, FILTER_OWN | OF_PROCESS, FROM0, derive_process_index },
+  { "EVENT_CPU", ALL, FILTER_OWN, FROM1 (CPU) },
+  { "DESCRIPTOR", ALL, FILTER_OWN, FROM1 (DESCRIPTOR) },
+  { "SIZE", IO | HEAP, FILTER_OWN, FROM1 (AMOUNT) },
+  { "LATENCY", CLOCK | IO | WAIT | TRACE, FILTER_OWN, FROM1 (DURATION) },
+  { "ADDRESS", ALL, FILTER_OWN, FROM1 (ADDRESS) },
+  { "ERRNO", IO, FILTER_OWN, FROM1 (ERRNO) },
+  { ".KIND", ALL, FILTER_OWN, FROM0, derive_kind },
+  { ".CALL", IO, FILTER_OWN, FROM1 (CALL) },
+  { ".OPERATION", IO, FILTER_OWN, FROM1 (CATEGORY) },
+  { ".ACTIVITY", CLOCK, FILTER_OWN, FROM1 (CATEGORY) },
+  { ".HEAP_EVENT", HEAP, FILTER_OWN, FROM1 (CATEGORY) },
+  { ".TIME", ALL, FILTER_OWN | FILTER_OF_SAMPLE, FROM1 (TIME) },
+  { ".END_OF_LIFE", HEAP, FILTER_OWN, FROM3 (TIME, LIFETIME, CATEGORY), derive_end_of_life },
+};
+
+/* gprofng accepts these, but no event that is recorded on Linux has them. */
+static const char *const never_recorded[] = {
+  "IOFNAME",     "GCEVENT", "UCPU",    "SCPU",          "TRAP",         "TFLT",   "DFLT",    "KFLT",    "ULCK",
+  "TSLP",        "WCPU",    "TSTP",    "OMPSTATE",      "CPRID",        "PPRID",  "TSKID",   "PTSKID",  "PRPC",
+  "PARREG",      "RID",     "RTYPE",   "RVADDR",        "RCNT",         "LEAFPC", "DID",     "DLTYPE",  "DTYPE",
+  "DVADDR",      "DOBJ",    "HWCDOBJ", "PADDR",         "VIRTPC",       "PHYSPC", "EA_LGRP", "PC_LGRP", "EA_PAGESIZE",
+  "PC_PAGESIZE", "MEM_LAT", "MEM_SRC", "LWP_LGRP_HOME", "PS_LGRP_HOME",
+};
+
+const FilterProperty *
+filter_property_find (const char *name)
+{
+  static const FilterProperty undefined = { "", 0, 0, FROM0 };
+
+  for (guint i = 0; i < G_N_ELEMENTS (properties); i++)
+    if (g_ascii_strcasecmp (name, properties[i].name) == 0)
+      return &properties[i];
+  for (guint i = 0; i < G_N_ELEMENTS (never_recorded); i++)
+    if (g_ascii_strcasecmp (name, never_recorded[i]) == 0)
+      return &undefined;
+  return NULL;
+}
+
+static gboolean
+has_process (const FilterScope *scope)
+{
+  return scope->chunk->process < scope->profile->processes->len;
+}
+
+StrataField
+filter_property_get_column (const FilterProperty *self, const FilterScope *scope, guint index)
+{
+  StrataField field = self->fields[index];
+
+  if (field == STRATA_FIELD_STACK && !(self->flags & FILTER_USER_MODE))
+    return strata_stack_field (scope->profile, scope->settings, scope->chunk->process);
+  if (field == STRATA_FIELD_EXPERT_STACK || field == STRATA_FIELD_MACHINE_STACK)
+    return has_process (scope) && get_process (scope)->has_java ? field : STRATA_FIELD_STACK;
+  return field;
+}
+
+gboolean
+filter_property_exists (const FilterProperty *self, const FilterScope *scope)
+{
+  if ((self->flags & FILTER_OF_PROCESS) && !has_process (scope))
+    return FALSE;
+  if (scope->events == NULL)
+    return (self->flags & FILTER_OF_SAMPLE) != 0;
+  return (self->kinds & STRATA_KIND_BIT (scope->events->kind))
+         && (self->n_fields == 0
+             || (scope->events->fields & STRATA_FIELD_BIT (filter_property_get_column (self, scope, 0))));
+}
+
+gint64
+filter_property_derive (const FilterProperty *self, const FilterScope *scope, const gint64 *values)
+{
+  return self->derive != NULL ? self->derive (scope, values) : self->n_fields > 0 ? values[0] : 0;
+}

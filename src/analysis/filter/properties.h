@@ -1,0 +1,47 @@
+/* The numbers that an expression can ask of an event, and how each follows from the event's fields. */
+#pragma once
+
+#include "analysis/code/paths.h"
+
+/* The events that an expression is applied to. */
+typedef struct
+{
+  const StrataProfile *profile;
+  const StrataSettings *settings;
+  StrataPaths *paths;         /* NULL unless the expression looks at functions */
+  const StrataEvents *events; /* NULL for a sample */
+  const StrataChunk *chunk;   /* for a sample, an outline with its process and times */
+} FilterScope;
+
+typedef enum
+{
+  FILTER_OWN = 1 << 0,        /* Strata's own: a test of an event that lacks it is false, not undefined */
+  FILTER_RISING = 1 << 1,     /* never falls as its first field rises, short of wrapping around */
+  FILTER_OF_PROCESS = 1 << 2, /* needs the chunk's process */
+  FILTER_OF_SAMPLE = 1 << 3,  /* a sample has it too */
+  FILTER_OF_LEAF = 1 << 4,    /* needs the paths */
+  FILTER_USER_MODE = 1 << 5,  /* its stack does not follow the view mode */
+} FilterPropertyFlags;
+
+#define FILTER_MAX_FIELDS 3
+
+typedef struct
+{
+  const char *name; /* those that start with a dot are for the compiler alone */
+  StrataKinds kinds;
+  FilterPropertyFlags flags;
+  guint n_fields;
+  StrataField fields[FILTER_MAX_FIELDS]; /* events must have the first; the others are 0 where they do not */
+  /* Gets the values of the fields. If NULL, the property is its first field, or 0 if it has none. */
+  gint64 (*derive) (const FilterScope *scope, const gint64 *values);
+} FilterProperty;
+
+/* In either case. NULL if there is none. */
+const FilterProperty *filter_property_find (const char *name);
+gboolean filter_property_exists (const FilterProperty *self, const FilterScope *scope);
+/* The column of the scope's chunk that holds field number @index. */
+StrataField filter_property_get_column (const FilterProperty *self, const FilterScope *scope, guint index);
+gint64 filter_property_derive (const FilterProperty *self, const FilterScope *scope, const gint64 *values);
+
+/* Functions count from 1 in expressions. <Total>, which is on every stack, comes after the last. */
+guint64 filter_function_number (const StrataPaths *paths, guint32 function);
