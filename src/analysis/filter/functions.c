@@ -126,30 +126,33 @@ emit_in_label (const Call *call)
     filter_emit_constant (call->compiler, FALSE);
 }
 
-/* Functions of one name are not told apart. The variant has the anchors. */
+static FilterStep
+find_functions (StrataPaths *paths, const char *name)
+{
+  g_autoptr (GArray) found = strata_paths_find_functions (paths, name);
+  guint64 *numbers = g_new (guint64, found->len + 1);
+
+  for (guint i = 0; i < found->len; i++)
+    numbers[i] = filter_function_number (paths, g_array_index (found, guint32, i));
+  return filter_set_of (numbers, found->len);
+}
+
+/* The variant has the anchors. */
 static void
 emit_fragment (const Call *call)
 {
   StrataPaths *paths = filter_get_paths (call->compiler);
-  guint32 n_functions = strata_paths_get_n_functions (paths), n_nodes = strata_paths_get_n_nodes (paths);
   guint length = call->node->children->len;
-  g_autoptr (GHashTable) ids = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autofree guint64 *fragment = g_new (guint64, length);
-  g_autofree guint *by_function = g_new (guint, n_functions + 1);
-  g_autofree guint64 *symbols = g_new0 (guint64, n_nodes);
+  g_autofree guint64 *symbols = filter_stacks_list_symbols (paths, 0);
+  g_autofree FilterStep *fragment = g_new (FilterStep, length);
 
   for (guint i = 0; i < length; i++)
-    g_hash_table_insert (ids, filter_node_child (call->node, i)->text, GUINT_TO_POINTER (i + 1));
-  for (guint i = 0; i < length; i++)
-    fragment[i] = GPOINTER_TO_UINT (g_hash_table_lookup (ids, filter_node_child (call->node, i)->text));
-  for (guint32 function = 0; function < n_functions; function++)
-    by_function[function] =
-        GPOINTER_TO_UINT (g_hash_table_lookup (ids, strata_paths_get_function_name (paths, function)));
-  for (guint32 node = 1; node < n_nodes; node++)
-    symbols[node] = by_function[strata_paths_get_function (paths, node)];
+    fragment[i] = find_functions (paths, filter_node_child (call->node, i)->text);
 
   g_autofree guint8 *marks = filter_stacks_find_fragment (paths, symbols, fragment, length, call->function->variant);
   filter_emit_stack_test (call->compiler, "STACKID", marks);
+  for (guint i = 0; i < length; i++)
+    g_free (fragment[i].data);
 }
 
 static void

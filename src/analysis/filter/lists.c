@@ -60,15 +60,9 @@ flatten (FilterCompiler *compiler, const FilterNode *node, GArray *elements)
   return compiler->source->error == NULL;
 }
 
-static int
-compare_numbers (gconstpointer a, gconstpointer b)
-{
-  return (*(const guint64 *) a > *(const guint64 *) b) - (*(const guint64 *) a < *(const guint64 *) b);
-}
-
-/* The constants among @elements, as the data of a MEMBER step if @sorted. */
+/* The constants among @elements, in new memory. */
 static FilterStep
-gather_constants (const GArray *elements, gboolean sorted)
+gather_constants (const GArray *elements)
 {
   guint64 *values = g_new (guint64, elements->len + 1);
   gsize n = 0;
@@ -76,28 +70,17 @@ gather_constants (const GArray *elements, gboolean sorted)
   for (guint i = 0; i < elements->len; i++)
     if (g_array_index (elements, Element, i).node == NULL)
       values[n++] = g_array_index (elements, Element, i).value;
-  if (sorted)
-    qsort (values, n, sizeof *values, compare_numbers);
-  return (FilterStep){ FILTER_STEP_MEMBER, .number = n, .data = values };
+  return filter_set_of (values, n);
 }
 
-/* What each node adds to its stack's list: its function, line number or frame. */
-static guint64 *
-list_symbols (StrataPaths *paths, char suffix)
+static guint8 *
+find_ordered (const StrataPaths *paths, const guint64 *symbols, GArray *elements)
 {
-  guint32 n_nodes = strata_paths_get_n_nodes (paths);
-  guint64 *symbols = g_new (guint64, n_nodes);
-  const char *file;
-  guint line;
+  g_autofree FilterStep *fragment = g_new (FilterStep, elements->len);
 
-  for (guint32 node = 0; node < n_nodes; node++)
-    if (suffix == 'L')
-      symbols[node] = node != STRATA_ROOT_NODE && strata_paths_get_line (paths, node, &file, &line) ? line : 0;
-    else if (suffix == 'I')
-      symbols[node] = strata_paths_get_frame (paths, node);
-    else
-      symbols[node] = filter_function_number (paths, strata_paths_get_function (paths, node));
-  return symbols;
+  for (guint i = 0; i < elements->len; i++)
+    fragment[i] = filter_set_of (&g_array_index (elements, Element, i).value, 1);
+  return filter_stacks_find_fragment (paths, symbols, fragment, elements->len, 0);
 }
 
 /* The stacks with a symbol that is in @set, or with one that is not. */
@@ -141,19 +124,19 @@ compile_stack_membership (FilterCompiler *compiler, const FilterNode *node, guin
   if (!flatten (compiler, other, elements))
     return FALSE;
 
-  FilterStep set = gather_constants (elements, node->type != FILTER_NODE_ORDERED_IN);
-  g_autofree guint64 *values = set.data;
+  FilterStep set = gather_constants (elements);
+  G_GNUC_UNUSED g_autofree guint64 *owned = set.data;
   if (set.number < elements->len)
     return filter_source_fail (compiler->source, other->at, _ ("A stack can be tested only for FNAME() or numbers."));
   if (stack_side == 0 && node->type == FILTER_NODE_ORDERED_IN)
     return filter_source_fail (compiler->source, node->at, _ ("Write the stack to the right of ORDERED IN."));
 
   StrataPaths *paths = filter_get_paths (compiler);
-  g_autofree guint64 *symbols = list_symbols (paths, suffix);
+  g_autofree guint64 *symbols = filter_stacks_list_symbols (paths, suffix);
   gboolean within = node->type == FILTER_NODE_IN && stack_side == 0;
   g_autofree guint8 *marks = NULL;
   if (node->type == FILTER_NODE_ORDERED_IN)
-    marks = filter_stacks_find_fragment (paths, symbols, values, set.number, 0);
+    marks = find_ordered (paths, symbols, elements);
   else if (node->type == FILTER_NODE_SOME_IN || within)
     marks = find_some (paths, symbols, &set, !within);
   else
@@ -212,7 +195,7 @@ compile_unordered (FilterCompiler *compiler, const FilterNode *node, GArray *con
       if (!compile_element (compiler, node, sides[0], i))
         return FALSE;
 
-      FilterStep set = gather_constants (sides[1], TRUE);
+      FilterStep set = gather_constants (sides[1]);
       filter_emit_test (compiler, set.type, set.data, set.number);
       for (guint j = 0; j < sides[1]->len; j++)
         if (g_array_index (sides[1], Element, j).node != NULL

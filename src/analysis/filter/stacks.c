@@ -7,49 +7,66 @@ filter_stacks_spread (const StrataPaths *paths, guint8 *marks)
     marks[node] |= marks[strata_paths_get_parent (paths, node)];
 }
 
-/* Knuth, Morris and Pratt: how much of the fragment still matches when the symbol after @matched of it does not. */
-static gint *
-find_fallbacks (const guint64 *fragment, guint length)
+static gboolean
+ends_with (const StrataPaths *paths, const guint64 *symbols, guint32 node, const FilterStep *fragment, guint length)
 {
-  gint *fallbacks = g_new (gint, length + 1), border = -1;
-
-  fallbacks[0] = -1;
-  for (guint i = 0; i < length; i++)
-    {
-      while (border >= 0 && fragment[i] != fragment[border])
-        border = fallbacks[border];
-      border++;
-      fallbacks[i + 1] = i + 1 < length && fragment[i + 1] == fragment[border] ? fallbacks[border] : border;
-    }
-  return fallbacks;
+  for (; node != STRATA_ROOT_NODE && length > 0; node = strata_paths_get_parent (paths, node))
+    if (strata_paths_is_call (paths, node) && !filter_step_test (&fragment[--length], symbols[node]))
+      return FALSE;
+  return length == 0;
 }
 
 guint8 *
-filter_stacks_find_fragment (const StrataPaths *paths, const guint64 *symbols, const guint64 *fragment, guint length,
+filter_stacks_find_fragment (const StrataPaths *paths, const guint64 *symbols, const FilterStep *fragment, guint length,
                              FilterAnchors anchors)
 {
   guint32 n_nodes = strata_paths_get_n_nodes (paths);
-  g_autofree gint *fallbacks = find_fallbacks (fragment, length);
-  g_autofree gint *matched = g_new0 (gint, n_nodes); /* -1 once a match from the root has failed */
+  g_autofree guint *n_calls = g_new0 (guint, n_nodes);
   guint8 *marks = g_new0 (guint8, n_nodes);
 
   for (guint32 node = 1; node < n_nodes && length > 0; node++)
     {
-      gint n = matched[strata_paths_get_parent (paths, node)];
+      guint32 parent = strata_paths_get_parent (paths, node);
+      gboolean is_call = strata_paths_is_call (paths, node);
 
-      /* A loop or statement is part of the call above it. */
-      if (strata_paths_get_scope (paths, node) <= STRATA_SCOPE_INLINED)
-        {
-          while (n >= 0 && (n == (gint) length || fragment[n] != symbols[node]))
-            n = anchors & FILTER_FROM_ROOT ? -1 : fallbacks[n];
-          n += n >= 0 || !(anchors & FILTER_FROM_ROOT);
-        }
-      matched[node] = n;
-      marks[node] = n == (gint) length;
+      n_calls[node] = n_calls[parent] + is_call;
+      if (!is_call || (marks[parent] && !(anchors & FILTER_TO_LEAF)))
+        marks[node] = marks[parent];
+      else if (anchors & FILTER_FROM_ROOT ? n_calls[node] == length : n_calls[node] >= length)
+        marks[node] = ends_with (paths, symbols, node, fragment, length);
     }
-  if (!(anchors & FILTER_TO_LEAF))
-    filter_stacks_spread (paths, marks);
   return marks;
+}
+
+guint64 *
+filter_stacks_list_symbols (StrataPaths *paths, char suffix)
+{
+  guint32 n_nodes = strata_paths_get_n_nodes (paths);
+  guint64 *symbols = g_new (guint64, n_nodes);
+  const char *file;
+  guint line;
+
+  for (guint32 node = 0; node < n_nodes; node++)
+    if (suffix == 'L')
+      symbols[node] = node != STRATA_ROOT_NODE && strata_paths_get_line (paths, node, &file, &line) ? line : 0;
+    else if (suffix == 'I')
+      symbols[node] = strata_paths_get_frame (paths, node);
+    else
+      symbols[node] = filter_function_number (paths, strata_paths_get_function (paths, node));
+  return symbols;
+}
+
+static int
+compare_numbers (gconstpointer a, gconstpointer b)
+{
+  return (*(const guint64 *) a > *(const guint64 *) b) - (*(const guint64 *) a < *(const guint64 *) b);
+}
+
+FilterStep
+filter_set_of (guint64 *values, gsize length)
+{
+  qsort (values, length, sizeof *values, compare_numbers);
+  return (FilterStep){ FILTER_STEP_MEMBER, .number = length, .data = values };
 }
 
 void
