@@ -1,0 +1,19 @@
+/* Keeps a column view's columns in step with a table and its layout, and turns clicks on their headers into the
+ * layout's sort order. */
+#pragma once
+
+#include "model/row-list.h"
+
+#include <gtk/gtk.h>
+
+typedef struct _StrataColumns StrataColumns;
+
+/* @sort_changed is called after a click has changed the layout. */
+StrataColumns *strata_columns_new (GtkColumnView *view, StrataRowList *rows, void (*sort_changed) (gpointer owner),
+                                   gpointer owner);
+void strata_columns_free (StrataColumns *self);
+/* Call it while the list is empty. @layout must outlive @self. */
+void strata_columns_update (StrataColumns *self, const StrataArrangement *arrangement, StrataLayout *layout);
+
+/* Whether the table's column number @index is shown. */
+gboolean strata_column_is_shown (const StrataArrangement *arrangement, const StrataLayout *layout, guint index);

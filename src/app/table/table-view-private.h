@@ -1,0 +1,31 @@
+/* What the table widget shares with its keys and its menu. */
+#pragma once
+
+#include "app/table/columns.h"
+#include "app/table/table-view.h"
+
+struct _StrataTableView
+{
+  AdwBin parent_instance;
+  StrataViewState *state;
+  StrataLayout *layout;
+  StrataTable *table; /* the newest; the rows can still show the one before */
+  char *search;
+  StrataJob *job;
+  StrataRowList *rows;
+  GtkSelectionModel *selection;
+  StrataColumns *columns;
+  GtkColumnView *view;
+  GtkWidget *no_results;
+  GtkWidget *menu;
+  gboolean updating;
+  gboolean missed_selection; /* something was selected while it was out of sight */
+};
+
+/* Selects a position, unless that is G_MAXUINT, and scrolls there. */
+void strata_table_view_go_to (StrataTableView *self, guint position, gboolean focus);
+void strata_table_view_select_row (StrataTableView *self, guint row);
+GArray *strata_table_view_list_selected_rows (StrataTableView *self);
+
+void strata_table_view_install_actions (GtkWidgetClass *widget_class);
+void strata_table_view_add_controllers (StrataTableView *self);

@@ -1,0 +1,304 @@
+#include "app/table/table-view.h"
+
+#include "app/table/cells.h"
+#include "app/table/columns.h"
+#include "app/table/line-selection.h"
+#include "app/table/table-view-private.h"
+
+#include <glib/gi18n.h>
+
+/* Past this many rows, a selection is for copying and makes no filter. */
+#define MOST_ROWS_IN_FILTER 200
+
+G_DEFINE_FINAL_TYPE (StrataTableView, strata_table_view, ADW_TYPE_BIN)
+
+static guint row_activated_signal;
+
+static GtkWidget *
+get_list_view (StrataTableView *self)
+{
+  GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->view));
+
+  while (!GTK_IS_LIST_VIEW (child))
+    child = gtk_widget_get_next_sibling (child);
+  return child;
+}
+
+/* GTK 4.8 has no call that focuses a line, and makes the line's widget only once it has scrolled there. */
+static gboolean
+focus_selected_line (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  StrataTableView *self = STRATA_TABLE_VIEW (widget);
+  GtkWidget *line = gtk_widget_get_first_child (get_list_view (self));
+
+  while (line != NULL && !(gtk_widget_get_state_flags (line) & GTK_STATE_FLAG_SELECTED))
+    line = gtk_widget_get_next_sibling (line);
+  gtk_widget_grab_focus (line != NULL ? line : get_list_view (self));
+  return G_SOURCE_REMOVE;
+}
+
+void
+strata_table_view_go_to (StrataTableView *self, guint position, gboolean focus)
+{
+  if (position != G_MAXUINT)
+    {
+      gtk_selection_model_select_item (self->selection, position, TRUE);
+      gtk_widget_activate_action (get_list_view (self), "list.scroll-to-item", "u", position);
+    }
+  if (focus)
+    gtk_widget_add_tick_callback (GTK_WIDGET (self), focus_selected_line, NULL, NULL);
+}
+
+static void
+on_arranged (gpointer owner, gpointer result, const GError *error)
+{
+  StrataTableView *self = owner;
+  StrataArrangement *arrangement = result;
+  gboolean had_focus = (gtk_widget_get_state_flags (GTK_WIDGET (self)) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
+  guint n_rows;
+
+  strata_row_list_set (self->rows, NULL);
+  if (arrangement == NULL)
+    return;
+  self->updating = TRUE;
+  strata_columns_update (self->columns, arrangement, self->layout);
+  strata_row_list_set (self->rows, arrangement);
+  strata_table_view_go_to (self, strata_row_list_find (self->rows, arrangement->selected), had_focus);
+  self->updating = FALSE;
+
+  /* The details pane should speak of the row as it is in this table. */
+  StrataSelection *selection = strata_view_state_get_selection (self->state);
+  if (arrangement->selected != STRATA_NO_ROW && selection != NULL && selection->table != NULL
+      && selection->table != self->table && g_str_equal (selection->table->view, self->table->view))
+    strata_table_view_select_row (self, arrangement->selected);
+
+  strata_order_get_children (arrangement->order, STRATA_TOTAL_ROW, &n_rows);
+  gtk_widget_set_visible (self->no_results, n_rows == 0 && arrangement->searched);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "table.hot-path", arrangement->expanded != NULL);
+}
+
+void
+strata_table_view_rearrange (StrataTableView *self)
+{
+  if (self->table != NULL)
+    strata_arrangement_job_start (self->job, self->table, self->layout, self->search,
+                                  strata_row_list_get_arrangement (self->rows),
+                                  strata_view_state_get_selection (self->state));
+}
+
+void
+strata_table_view_select_row (StrataTableView *self, guint row)
+{
+  self->updating = TRUE;
+  strata_view_state_select (self->state, strata_selection_new_row (strata_row_list_get_table (self->rows), row));
+  self->updating = FALSE;
+}
+
+GArray *
+strata_table_view_list_selected_rows (StrataTableView *self)
+{
+  g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (guint));
+  GtkBitsetIter iter;
+  guint position;
+
+  for (gboolean more = gtk_bitset_iter_init_first (&iter, selected, &position); more;
+       more = gtk_bitset_iter_next (&iter, &position))
+    g_array_append_vals (rows, &(guint){ strata_row_list_get_row (self->rows, position) }, 1);
+  return rows;
+}
+
+static StrataSelection *
+select_several (StrataTable *table, GArray *rows)
+{
+  g_autofree char *title = g_strdup_printf (ngettext ("%u row", "%u rows", rows->len), rows->len);
+  g_autoptr (GString) any = g_string_new (NULL);
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      g_autofree char *filter = strata_table_dup_filter (table, g_array_index (rows, guint, i));
+
+      if (filter == NULL || rows->len > MOST_ROWS_IN_FILTER)
+        return NULL;
+      g_string_append_printf (any, "%s(%s)", i > 0 ? " || " : "", filter);
+    }
+  return rows->len > 0 ? strata_selection_new_filter (title, any->str) : NULL;
+}
+
+static void
+on_lines_selected (StrataTableView *self)
+{
+  if (self->updating)
+    return;
+
+  g_autoptr (GArray) rows = strata_table_view_list_selected_rows (self);
+  if (rows->len == 1)
+    {
+      strata_table_view_select_row (self, g_array_index (rows, guint, 0));
+      return;
+    }
+  self->updating = TRUE;
+  strata_view_state_select (self->state, select_several (strata_row_list_get_table (self->rows), rows));
+  self->updating = FALSE;
+}
+
+static void
+on_selection_changed (StrataTableView *self)
+{
+  if (self->updating)
+    return;
+  self->updating = TRUE;
+  gtk_selection_model_unselect_all (self->selection);
+  self->updating = FALSE;
+  self->missed_selection
+      = !gtk_widget_get_mapped (GTK_WIDGET (self)) && strata_view_state_get_selection (self->state) != NULL;
+}
+
+static void
+on_map (StrataTableView *self)
+{
+  if (self->missed_selection)
+    strata_table_view_rearrange (self);
+  self->missed_selection = FALSE;
+}
+
+static void
+on_activate (StrataTableView *self, guint position)
+{
+  StrataTable *table = strata_row_list_get_table (self->rows);
+  guint row = strata_row_list_get_row (self->rows, position);
+  g_autofree char *location = strata_table_dup_location (table, row);
+  gboolean handled = FALSE;
+
+  g_signal_emit (self, row_activated_signal, 0, row, &handled);
+  if (handled || row == STRATA_TOTAL_ROW)
+    return;
+  strata_table_view_select_row (self, row);
+  if (location != NULL)
+    strata_view_state_navigate (self->state, "source", (const char *[]){ location, NULL });
+  else
+    strata_view_state_filter_selection (self->state, FALSE);
+}
+
+static gboolean
+strata_table_view_grab_focus (GtkWidget *widget)
+{
+  strata_table_view_go_to (STRATA_TABLE_VIEW (widget), G_MAXUINT, TRUE);
+  return TRUE;
+}
+
+static void
+strata_table_view_dispose (GObject *object)
+{
+  StrataTableView *self = STRATA_TABLE_VIEW (object);
+
+  g_clear_pointer (&self->job, strata_job_free);
+  g_clear_pointer (&self->columns, strata_columns_free);
+  g_clear_pointer (&self->menu, gtk_widget_unparent);
+  G_OBJECT_CLASS (strata_table_view_parent_class)->dispose (object);
+  g_clear_pointer (&self->table, strata_table_unref);
+  g_clear_pointer (&self->search, g_free);
+  g_clear_object (&self->selection);
+  g_clear_object (&self->rows);
+  g_clear_object (&self->state);
+}
+
+static void
+strata_table_view_class_init (StrataTableViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = strata_table_view_dispose;
+  GTK_WIDGET_CLASS (klass)->grab_focus = strata_table_view_grab_focus;
+  row_activated_signal = g_signal_new ("row-activated", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
+                                       g_signal_accumulator_true_handled, NULL, NULL, G_TYPE_BOOLEAN, 1, G_TYPE_UINT);
+  strata_table_view_install_actions (GTK_WIDGET_CLASS (klass));
+}
+
+static void
+strata_table_view_init (StrataTableView *self)
+{
+  GtkWidget *overlay = gtk_overlay_new ();
+
+  self->rows = strata_row_list_new ();
+  self->selection = strata_line_selection_new (G_LIST_MODEL (self->rows));
+  self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "model", self->selection, "reorderable", FALSE, NULL);
+  self->columns = strata_columns_new (self->view, self->rows, (void (*) (gpointer)) strata_table_view_rearrange, self);
+  self->no_results = g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "edit-find-symbolic", "title",
+                                   _ ("No Results Found"), "visible", FALSE, "can-target", FALSE, NULL);
+
+  gtk_widget_add_css_class (self->no_results, "compact");
+  gtk_widget_add_css_class (GTK_WIDGET (self->view), "strata-table");
+  gtk_widget_add_css_class (GTK_WIDGET (self->view), "numeric");
+  gtk_overlay_set_child (GTK_OVERLAY (overlay), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
+  gtk_overlay_add_overlay (GTK_OVERLAY (overlay), self->no_results);
+  g_object_set (self, "child", overlay, "hexpand", TRUE, "vexpand", TRUE, NULL);
+
+  g_signal_connect_object (self->selection, "selection-changed", G_CALLBACK (on_lines_selected), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activate), self);
+  g_signal_connect (self, "map", G_CALLBACK (on_map), NULL);
+  strata_table_view_add_controllers (self);
+}
+
+StrataTableView *
+strata_table_view_new (StrataViewState *state, const char *layout_id)
+{
+  StrataTableView *self = g_object_new (STRATA_TYPE_TABLE_VIEW, NULL);
+
+  self->state = g_object_ref (state);
+  self->layout = strata_view_spec_get_layout (strata_view_state_get_spec (state), layout_id);
+  self->job = strata_arrangement_job_new (strata_view_state_get_jobs (state), on_arranged, self);
+  g_signal_connect_object (state, "selection-changed", G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
+  return self;
+}
+
+void
+strata_table_view_set_table (StrataTableView *self, StrataTable *table)
+{
+  strata_table_ref (table);
+  g_clear_pointer (&self->table, strata_table_unref);
+  self->table = table;
+  strata_table_view_rearrange (self);
+}
+
+void
+strata_table_view_set_search (StrataTableView *self, const char *text)
+{
+  if (g_strcmp0 (text, self->search) == 0)
+    return;
+  g_free (self->search);
+  self->search = g_strdup (text);
+  strata_table_view_rearrange (self);
+}
+
+StrataArrangement *
+strata_table_view_get_arrangement (StrataTableView *self)
+{
+  return strata_row_list_get_arrangement (self->rows);
+}
+
+StrataLayout *
+strata_table_view_get_layout (StrataTableView *self)
+{
+  return self->layout;
+}
+
+GArray *
+strata_table_view_list_columns (StrataTableView *self)
+{
+  static const StrataShow shows[] = { [STRATA_NUMBERS_VALUES] = STRATA_SHOW_VALUE,
+                                      [STRATA_NUMBERS_PERCENTAGES] = STRATA_SHOW_PERCENT,
+                                      [STRATA_NUMBERS_BOTH] = STRATA_SHOW_VALUE | STRATA_SHOW_PERCENT };
+  GArray *columns = g_array_new (FALSE, FALSE, sizeof (StrataShownColumn));
+  StrataTable *table = strata_row_list_get_table (self->rows);
+
+  for (guint i = 0; table != NULL && i < table->columns->len; i++)
+    {
+      const StrataColumn *column = table->columns->pdata[i];
+      gboolean has_share = !(column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE));
+      StrataShownColumn shown = { column, has_share ? shows[self->layout->numbers] : STRATA_SHOW_VALUE };
+
+      if (strata_column_is_shown (strata_row_list_get_arrangement (self->rows), self->layout, i))
+        g_array_append_val (columns, shown);
+    }
+  return columns;
+}

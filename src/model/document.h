@@ -1,0 +1,12 @@
+/* A document is the profiles that a window shows: its baselines and then, last, the run in question. Its queries are
+ * in the same order. These calls block. */
+#pragma once
+
+#include "model/view-spec.h"
+
+/* Returns StrataProfile items. */
+GPtrArray *strata_document_load (const StrataViewSpec *spec, StrataProgress *progress, GCancellable *cancellable,
+                                 GError **error);
+/* Returns a StrataQuery for each of @profiles, over all time. */
+GPtrArray *strata_document_query (GPtrArray *profiles, const StrataFilters *filters, StrataSettings *settings,
+                                  GError **error);

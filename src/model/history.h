@@ -1,0 +1,17 @@
+/* A line of items with a current one, for undo and redo and for back and forward. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct _StrataHistory StrataHistory;
+
+StrataHistory *strata_history_new (GDestroyNotify free_item);
+void strata_history_free (StrataHistory *self);
+/* NULL while it is empty. */
+gpointer strata_history_get (const StrataHistory *self);
+/* Takes @item and makes it current. What could be redone is forgotten. */
+void strata_history_push (StrataHistory *self, gpointer item);
+gboolean strata_history_can_move (const StrataHistory *self, int step);
+gboolean strata_history_move (StrataHistory *self, int step);
+/* Makes @item current, and forgets what came after it. */
+void strata_history_return_to (StrataHistory *self, gconstpointer item);

@@ -1,0 +1,169 @@
+#include "model/job.h"
+
+#include <glib/gi18n.h>
+
+struct _StrataJobGroup
+{
+  GObject parent_instance;
+  GList *running; /* StrataJob */
+};
+
+G_DEFINE_FINAL_TYPE (StrataJobGroup, strata_job_group, G_TYPE_OBJECT)
+
+typedef struct
+{
+  StrataJob *job; /* NULL once nobody wants the result */
+  const StrataWork *work;
+  gpointer input;
+  GCancellable *cancellable;
+} Run;
+
+struct _StrataJob
+{
+  StrataJobGroup *group;
+  const StrataWork *work;
+  StrataDoneFunc done;
+  gpointer owner;
+  Run *run;
+};
+
+static guint changed_signal;
+
+static void
+strata_job_group_class_init (StrataJobGroupClass *klass)
+{
+  changed_signal
+      = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+strata_job_group_init (StrataJobGroup *self)
+{
+}
+
+StrataJobGroup *
+strata_job_group_new (void)
+{
+  return g_object_new (STRATA_TYPE_JOB_GROUP, NULL);
+}
+
+gboolean
+strata_job_group_is_busy (StrataJobGroup *self)
+{
+  return self->running != NULL;
+}
+
+void
+strata_job_group_cancel (StrataJobGroup *self)
+{
+  g_autoptr (GError) error = g_error_new_literal (G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("Cancelled."));
+
+  for (guint n = g_list_length (self->running); n > 0 && self->running != NULL; n--)
+    {
+      StrataJob *job = self->running->data;
+
+      strata_job_stop (job);
+      job->done (job->owner, NULL, error);
+    }
+}
+
+StrataJob *
+strata_job_new (StrataJobGroup *group, const StrataWork *work, StrataDoneFunc done, gpointer owner)
+{
+  StrataJob *self = g_new (StrataJob, 1);
+
+  *self = (StrataJob){ group != NULL ? g_object_ref (group) : strata_job_group_new (), work, done, owner };
+  return self;
+}
+
+void
+strata_job_free (StrataJob *self)
+{
+  strata_job_stop (self);
+  g_object_unref (self->group);
+  g_free (self);
+}
+
+static void
+detach_run (StrataJob *self)
+{
+  self->run->job = NULL;
+  self->run = NULL;
+  self->group->running = g_list_remove (self->group->running, self);
+  g_signal_emit (self->group, changed_signal, 0);
+}
+
+void
+strata_job_stop (StrataJob *self)
+{
+  if (self->run == NULL)
+    return;
+  g_cancellable_cancel (self->run->cancellable);
+  detach_run (self);
+}
+
+static void
+run_free (gpointer data)
+{
+  Run *run = data;
+
+  if (run->work->free_input != NULL && run->input != NULL)
+    run->work->free_input (run->input);
+  g_object_unref (run->cancellable);
+  g_free (run);
+}
+
+static void
+work_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Run *run = data;
+  GError *error = NULL;
+
+  if (g_task_return_error_if_cancelled (task))
+    return;
+
+  gpointer result = run->work->work (run->input, cancellable, &error);
+  if (error != NULL)
+    g_task_return_error (task, error);
+  else
+    g_task_return_pointer (task, result, result != NULL ? run->work->free_result : NULL);
+}
+
+static void
+on_finished (GObject *source, GAsyncResult *task, gpointer data)
+{
+  Run *run = data;
+  StrataJob *self = run->job;
+  g_autoptr (GError) error = NULL;
+
+  if (self == NULL)
+    return;
+
+  gpointer result = g_task_propagate_pointer (G_TASK (task), &error);
+  detach_run (self);
+  self->done (self->owner, result, error);
+  if (result != NULL && run->work->free_result != NULL)
+    run->work->free_result (result);
+}
+
+void
+strata_job_start (StrataJob *self, gpointer input)
+{
+  Run *run = g_new (Run, 1);
+
+  strata_job_stop (self);
+  *run = (Run){ self, self->work, input, g_cancellable_new () };
+  self->run = run;
+  self->group->running = g_list_append (self->group->running, self);
+
+  g_autoptr (GTask) task = g_task_new (NULL, run->cancellable, on_finished, run);
+  g_task_set_task_data (task, run, run_free);
+  g_task_run_in_thread (task, work_in_thread);
+  g_signal_emit (self->group, changed_signal, 0);
+}
+
+gboolean
+strata_job_is_running (const StrataJob *self)
+{
+  return self->run != NULL;
+}

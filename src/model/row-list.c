@@ -1,0 +1,252 @@
+#include "model/row-list.h"
+
+G_DEFINE_FINAL_TYPE (StrataLine, strata_line, G_TYPE_OBJECT)
+
+static void
+strata_line_class_init (StrataLineClass *klass)
+{
+}
+
+static void
+strata_line_init (StrataLine *self)
+{
+}
+
+typedef struct
+{
+  guint32 row;
+  guint32 depth;
+} Entry;
+
+struct _StrataRowList
+{
+  GObject parent_instance;
+  StrataArrangement *arrangement;
+  GArray *entries; /* Entry: the lines of a tree. Those of a flat table come straight from its order. */
+  guint n_lines;
+};
+
+static guint toggled_signal;
+
+static Entry
+get_entry (StrataRowList *self, guint position)
+{
+  guint n_rows;
+
+  if (position == 0 || position >= self->n_lines)
+    return (Entry){ STRATA_TOTAL_ROW, 0 };
+  if (self->arrangement->expanded != NULL)
+    return g_array_index (self->entries, Entry, position - 1);
+  return (Entry){ strata_order_get_children (self->arrangement->order, STRATA_TOTAL_ROW, &n_rows)[position - 1], 0 };
+}
+
+static GType
+get_item_type (GListModel *model)
+{
+  return STRATA_TYPE_LINE;
+}
+
+static guint
+get_n_items (GListModel *model)
+{
+  return STRATA_ROW_LIST (model)->n_lines;
+}
+
+static gpointer
+get_item (GListModel *model, guint position)
+{
+  StrataRowList *self = STRATA_ROW_LIST (model);
+
+  if (position >= self->n_lines)
+    return NULL;
+
+  StrataLine *line = g_object_new (STRATA_TYPE_LINE, NULL);
+  Entry entry = get_entry (self, position);
+  line->row = entry.row;
+  line->depth = entry.depth;
+  return line;
+}
+
+static void
+list_model_init (GListModelInterface *iface)
+{
+  iface->get_item_type = get_item_type;
+  iface->get_n_items = get_n_items;
+  iface->get_item = get_item;
+}
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (StrataRowList, strata_row_list, G_TYPE_OBJECT,
+                               G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init))
+
+static void
+strata_row_list_finalize (GObject *object)
+{
+  StrataRowList *self = STRATA_ROW_LIST (object);
+
+  g_clear_pointer (&self->arrangement, strata_arrangement_unref);
+  g_clear_pointer (&self->entries, g_array_unref);
+  G_OBJECT_CLASS (strata_row_list_parent_class)->finalize (object);
+}
+
+static void
+strata_row_list_class_init (StrataRowListClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = strata_row_list_finalize;
+  toggled_signal
+      = g_signal_new ("toggled", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+strata_row_list_init (StrataRowList *self)
+{
+}
+
+StrataRowList *
+strata_row_list_new (void)
+{
+  return g_object_new (STRATA_TYPE_ROW_LIST, NULL);
+}
+
+static void
+push_children (StrataRowList *self, GArray *pending, guint row, guint depth)
+{
+  guint n_children;
+  const guint32 *children = strata_order_get_children (self->arrangement->order, row, &n_children);
+
+  while (n_children > 0)
+    g_array_append_vals (pending, &(Entry){ children[--n_children], depth }, 1);
+}
+
+/* The lines under @row, whose children are at @depth. */
+static GArray *
+list_descendants (StrataRowList *self, guint row, guint depth)
+{
+  g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (Entry));
+  GArray *entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+
+  push_children (self, pending, row, depth);
+  while (pending->len > 0)
+    {
+      Entry entry = g_array_index (pending, Entry, pending->len - 1);
+
+      g_array_set_size (pending, pending->len - 1);
+      g_array_append_val (entries, entry);
+      if (self->arrangement->expanded[entry.row])
+        push_children (self, pending, entry.row, entry.depth + 1);
+    }
+  return entries;
+}
+
+void
+strata_row_list_set (StrataRowList *self, StrataArrangement *arrangement)
+{
+  guint n_rows = self->n_lines;
+
+  /* Empty, then refill: after one combined change GTK searches every new line for the old ones. */
+  self->n_lines = 0;
+  g_list_model_items_changed (G_LIST_MODEL (self), 0, n_rows, 0);
+  g_clear_pointer (&self->entries, g_array_unref);
+  g_clear_pointer (&self->arrangement, strata_arrangement_unref);
+  if (arrangement == NULL)
+    return;
+
+  self->arrangement = strata_arrangement_ref (arrangement);
+  strata_order_get_children (arrangement->order, STRATA_TOTAL_ROW, &n_rows);
+  if (arrangement->expanded != NULL)
+    {
+      self->entries = list_descendants (self, STRATA_TOTAL_ROW, 0);
+      n_rows = self->entries->len;
+    }
+  self->n_lines = n_rows + 1;
+  g_list_model_items_changed (G_LIST_MODEL (self), 0, 0, self->n_lines);
+}
+
+StrataArrangement *
+strata_row_list_get_arrangement (StrataRowList *self)
+{
+  return self->arrangement;
+}
+
+StrataTable *
+strata_row_list_get_table (StrataRowList *self)
+{
+  return self->arrangement != NULL ? strata_order_get_table (self->arrangement->order) : NULL;
+}
+
+guint
+strata_row_list_get_row (StrataRowList *self, guint position)
+{
+  return get_entry (self, position).row;
+}
+
+guint
+strata_row_list_find (StrataRowList *self, guint row)
+{
+  for (guint position = 0; row != STRATA_NO_ROW && position < self->n_lines; position++)
+    if (get_entry (self, position).row == row)
+      return position;
+  return G_MAXUINT;
+}
+
+gboolean
+strata_row_list_has_children (StrataRowList *self, guint row)
+{
+  guint n_children = 0;
+
+  if (row != STRATA_TOTAL_ROW && self->arrangement != NULL)
+    strata_order_get_children (self->arrangement->order, row, &n_children);
+  return n_children > 0;
+}
+
+gboolean
+strata_row_list_is_expanded (StrataRowList *self, guint row)
+{
+  return strata_row_list_has_children (self, row) && self->arrangement->expanded[row];
+}
+
+/* Makes the lines under @position agree with the arrangement. */
+static void
+refill_descendants (StrataRowList *self, guint position)
+{
+  Entry entry = get_entry (self, position);
+  guint n_old = 0;
+
+  while (position + n_old + 1 < self->n_lines
+         && (position == 0 || get_entry (self, position + n_old + 1).depth > entry.depth))
+    n_old++;
+  g_array_remove_range (self->entries, position, n_old);
+  self->n_lines -= n_old;
+  g_list_model_items_changed (G_LIST_MODEL (self), position + 1, n_old, 0);
+
+  if (position == 0 || self->arrangement->expanded[entry.row])
+    {
+      g_autoptr (GArray) added = list_descendants (self, entry.row, position > 0 ? entry.depth + 1 : 0);
+
+      g_array_insert_vals (self->entries, position, added->data, added->len);
+      self->n_lines += added->len;
+      g_list_model_items_changed (G_LIST_MODEL (self), position + 1, 0, added->len);
+    }
+  g_signal_emit (self, toggled_signal, 0);
+}
+
+void
+strata_row_list_set_expanded (StrataRowList *self, guint position, gboolean expanded)
+{
+  guint row = strata_row_list_get_row (self, position);
+
+  if (!strata_row_list_has_children (self, row) || self->arrangement->expanded[row] == expanded)
+    return;
+  self->arrangement->expanded[row] = expanded;
+  refill_descendants (self, position);
+}
+
+guint
+strata_row_list_open_hot_path (StrataRowList *self, guint position)
+{
+  if (self->entries == NULL)
+    return position;
+
+  guint end = strata_arrangement_open_hot_path (self->arrangement, get_entry (self, position).row, 0, G_MAXUINT);
+  refill_descendants (self, position);
+  return strata_row_list_find (self, end);
+}

@@ -1,0 +1,126 @@
+#include "model/selection.h"
+
+#include "analysis/code/paths.h"
+#include "analysis/details.h"
+#include "model/filters.h"
+
+/* Takes @title and @filter. */
+static StrataSelection *
+selection_new (StrataSelectionType type, char *title, char *filter)
+{
+  StrataSelection *self = g_atomic_rc_box_new0 (StrataSelection);
+
+  *self = (StrataSelection){ type, title, filter, STRATA_ALL_TIME, STRATA_NONE, .sample = STRATA_NONE };
+  return self;
+}
+
+StrataSelection *
+strata_selection_new_row (StrataTable *table, guint row)
+{
+  StrataSelection *self
+      = selection_new (STRATA_SELECTION_ROW, strata_table_dup_name (table, row), strata_table_dup_filter (table, row));
+
+  self->table = strata_table_ref (table);
+  self->row = row;
+  self->stack = strata_table_get_stack (table, row);
+  return self;
+}
+
+StrataSelection *
+strata_selection_new_event (const StrataProfile *profile, const StrataEvents *events, StrataEventId event)
+{
+  StrataSelection *self = selection_new (STRATA_SELECTION_EVENT, strata_event_describe (profile, events, event), NULL);
+  gint64 end = strata_events_get (events, event, STRATA_FIELD_TIME);
+
+  self->events = events;
+  self->event = event;
+  if (events->fields & STRATA_FIELD_BIT (STRATA_FIELD_TIME))
+    self->range = (StrataRange){ end - strata_events_get (events, event, STRATA_FIELD_DURATION), end + 1 };
+  if (events->fields & STRATA_FIELD_BIT (STRATA_FIELD_STACK))
+    self->stack = strata_events_get (events, event, STRATA_FIELD_STACK);
+  return self;
+}
+
+StrataSelection *
+strata_selection_new_sample (const StrataProfile *profile, guint32 sample)
+{
+  const StrataSample *record = strata_profile_get_sample (profile, sample);
+  StrataSelection *self = selection_new (STRATA_SELECTION_SAMPLE, strata_sample_describe (profile, sample),
+                                         strata_sample_dup_filter (profile, sample));
+
+  self->sample = sample;
+  self->range = (StrataRange){ record->start, record->end };
+  return self;
+}
+
+StrataSelection *
+strata_selection_new_range (StrataRange range)
+{
+  StrataSelection *self = selection_new (STRATA_SELECTION_RANGE, strata_range_describe (range), NULL);
+
+  self->range = range;
+  return self;
+}
+
+StrataSelection *
+strata_selection_new_filter (const char *title, const char *filter)
+{
+  return selection_new (STRATA_SELECTION_FILTER, g_strdup (title), g_strdup (filter));
+}
+
+StrataSelection *
+strata_selection_ref (StrataSelection *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+selection_clear (gpointer data)
+{
+  StrataSelection *self = data;
+
+  g_free (self->title);
+  g_free (self->filter);
+  g_clear_pointer (&self->table, strata_table_unref);
+}
+
+void
+strata_selection_unref (StrataSelection *self)
+{
+  g_atomic_rc_box_release_full (self, selection_clear);
+}
+
+gboolean
+strata_selection_has_range (const StrataSelection *self)
+{
+  return self->range.end < STRATA_ALL_TIME.end;
+}
+
+char *
+strata_selection_dup_location (const StrataSelection *self, StrataQuery *query)
+{
+  if (self->table != NULL)
+    return strata_table_dup_location (self->table, self->row);
+  if (self->stack == STRATA_NONE || self->stack == STRATA_EMPTY_STACK)
+    return NULL;
+
+  StrataPaths *paths = strata_paths_get (strata_query_get_profile (query), strata_query_get_settings (query));
+  return strata_paths_dup_location (paths, strata_paths_get_node (paths, self->stack));
+}
+
+GPtrArray *
+strata_selection_compute_details (const StrataSelection *self, StrataQuery *query, GCancellable *cancellable,
+                                  GError **error)
+{
+  if (self->type == STRATA_SELECTION_EVENT)
+    return strata_details_for_event (query, self->events, self->event);
+  if (self->type == STRATA_SELECTION_SAMPLE)
+    return strata_details_for_sample (query, self->sample, cancellable, error);
+  /* A row's own values hold only under the query that they came from. */
+  if (self->type == STRATA_SELECTION_ROW && (self->table->query == query || self->filter == NULL))
+    return strata_details_for_row (self->table, self->row, cancellable, error);
+
+  g_autoptr (StrataQuery) clipped = strata_query_clip (query, self->range);
+  g_autoptr (StrataQuery) narrowed = strata_query_narrow (clipped, self->filter, error);
+  return narrowed != NULL ? strata_details_compute (narrowed, cancellable, error) : NULL;
+}

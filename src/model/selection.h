@@ -1,0 +1,46 @@
+/* What the user last clicked. It fills the details pane and never changes the numbers. Immutable. */
+#pragma once
+
+#include "analysis/table.h"
+
+typedef enum
+{
+  STRATA_SELECTION_ROW,
+  STRATA_SELECTION_EVENT,
+  STRATA_SELECTION_SAMPLE,
+  STRATA_SELECTION_RANGE,
+  STRATA_SELECTION_FILTER, /* the events that pass an expression: a lane, a bar */
+} StrataSelectionType;
+
+typedef struct
+{
+  StrataSelectionType type;
+  char *title;
+  char *filter;      /* keeps just its events, which is how a chart marks them; NULL if there is none */
+  StrataRange range; /* STRATA_ALL_TIME unless it is an event, a sample or a range */
+  guint32 stack;     /* or STRATA_NONE */
+
+  StrataTable *table;
+  guint row;
+  const StrataEvents *events;
+  StrataEventId event;
+  guint32 sample;
+} StrataSelection;
+
+StrataSelection *strata_selection_new_row (StrataTable *table, guint row);
+StrataSelection *strata_selection_new_event (const StrataProfile *profile, const StrataEvents *events,
+                                             StrataEventId event);
+StrataSelection *strata_selection_new_sample (const StrataProfile *profile, guint32 sample);
+StrataSelection *strata_selection_new_range (StrataRange range);
+StrataSelection *strata_selection_new_filter (const char *title, const char *filter);
+StrataSelection *strata_selection_ref (StrataSelection *self);
+void strata_selection_unref (StrataSelection *self);
+
+gboolean strata_selection_has_range (const StrataSelection *self);
+/* The function or line that it leads to, as a view's selection; NULL if none. Can read symbols. */
+char *strata_selection_dup_location (const StrataSelection *self, StrataQuery *query);
+/* StrataDetail items about it, under @query. Blocks. */
+GPtrArray *strata_selection_compute_details (const StrataSelection *self, StrataQuery *query, GCancellable *cancellable,
+                                             GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataSelection, strata_selection_unref)

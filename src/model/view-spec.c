@@ -1,0 +1,85 @@
+#include "model/view-spec.h"
+
+static void
+layout_free (gpointer data)
+{
+  StrataLayout *layout = data;
+
+  g_hash_table_unref (layout->shown);
+  g_free (layout->sort);
+  g_free (layout);
+}
+
+StrataViewSpec *
+strata_view_spec_new (const char *const *paths)
+{
+  StrataViewSpec *self = g_new0 (StrataViewSpec, 1);
+
+  self->paths = g_strdupv ((GStrv) paths);
+  self->baselines = g_new0 (char *, 1);
+  self->subject = g_new0 (char *, 1);
+  self->filters = strata_filters_new ();
+  self->settings = strata_settings_new ();
+  self->visible_time = STRATA_ALL_TIME;
+  self->layouts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, layout_free);
+  return self;
+}
+
+static void
+copy_shown (gpointer column, gpointer shown, gpointer target)
+{
+  g_hash_table_insert (target, g_strdup (column), shown);
+}
+
+static void
+copy_layout (gpointer view, gpointer value, gpointer target)
+{
+  const StrataLayout *layout = value;
+  StrataLayout *copy = strata_view_spec_get_layout (target, view);
+
+  *copy = (StrataLayout){ copy->shown, g_strdup (layout->sort), layout->ascending, layout->numbers, layout->limit };
+  g_hash_table_foreach (layout->shown, copy_shown, copy->shown);
+}
+
+StrataViewSpec *
+strata_view_spec_copy (const StrataViewSpec *self)
+{
+  StrataViewSpec *copy = g_memdup2 (self, sizeof *self);
+
+  copy->paths = g_strdupv (self->paths);
+  copy->baselines = g_strdupv (self->baselines);
+  copy->page = g_strdup (self->page);
+  copy->subject = g_strdupv (self->subject);
+  strata_filters_ref (copy->filters);
+  strata_settings_ref (copy->settings);
+  copy->layouts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, layout_free);
+  g_hash_table_foreach (self->layouts, copy_layout, copy);
+  return copy;
+}
+
+void
+strata_view_spec_free (StrataViewSpec *self)
+{
+  g_strfreev (self->paths);
+  g_strfreev (self->baselines);
+  g_free (self->page);
+  g_strfreev (self->subject);
+  strata_filters_unref (self->filters);
+  strata_settings_unref (self->settings);
+  g_hash_table_unref (self->layouts);
+  g_free (self);
+}
+
+StrataLayout *
+strata_view_spec_get_layout (StrataViewSpec *self, const char *view)
+{
+  StrataLayout *layout = g_hash_table_lookup (self->layouts, view);
+
+  if (layout == NULL)
+    {
+      layout = g_new0 (StrataLayout, 1);
+      layout->shown = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+      g_hash_table_insert (self->layouts, g_strdup (view), layout);
+    }
+  return layout;
+}

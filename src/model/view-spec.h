@@ -1,0 +1,43 @@
+/* Everything that says what a window shows, but none of the data. The command line makes one; reloading, duplicating
+ * and saving a view copy one. */
+#pragma once
+
+#include "model/filters.h"
+
+typedef enum
+{
+  STRATA_NUMBERS_VALUES, /* only the sorted column shows its share too */
+  STRATA_NUMBERS_PERCENTAGES,
+  STRATA_NUMBERS_BOTH,
+} StrataNumbers;
+
+/* How the user arranged one view's table. */
+typedef struct
+{
+  GHashTable *shown; /* column id to GINT_TO_POINTER (shown), for those that the user chose */
+  char *sort;        /* a column id, "" for the name, or NULL for the view's own order */
+  gboolean ascending;
+  StrataNumbers numbers;
+  guint limit; /* 0 for all rows */
+} StrataLayout;
+
+typedef struct
+{
+  GStrv paths;     /* summed */
+  GStrv baselines; /* each is compared with by itself */
+  gboolean archive_only;
+  char *page;    /* NULL for the first */
+  GStrv subject; /* the function or call fragment that callers, source and disassembly are about */
+  StrataFilters *filters;
+  StrataSettings *settings;
+  StrataRange visible_time; /* STRATA_ALL_TIME until the user zooms */
+  GHashTable *layouts;      /* view id to StrataLayout */
+} StrataViewSpec;
+
+StrataViewSpec *strata_view_spec_new (const char *const *paths);
+StrataViewSpec *strata_view_spec_copy (const StrataViewSpec *self);
+void strata_view_spec_free (StrataViewSpec *self);
+/* Adds it if it is not there yet. */
+StrataLayout *strata_view_spec_get_layout (StrataViewSpec *self, const char *view);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataViewSpec, strata_view_spec_free)
