@@ -1,0 +1,5 @@
+#include "app/page.h"
+
+const StrataPageInfo strata_code_pages[] = {
+  { NULL },
+};

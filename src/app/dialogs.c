@@ -1,0 +1,68 @@
+#include "app/dialogs.h"
+
+#include "config.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  GtkWidget *owner; /* weak */
+  StrataChosenFunc chosen;
+  gpointer data;
+} Choice;
+
+static void
+on_chooser_response (GtkNativeDialog *chooser, int response, Choice *choice)
+{
+  g_autoptr (GFile) file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser));
+
+  if (response == GTK_RESPONSE_ACCEPT && choice->owner != NULL && file != NULL)
+    {
+      if (g_file_peek_path (file) != NULL)
+        choice->chosen (choice->owner, g_file_peek_path (file), choice->data);
+      else
+        strata_show_alert (choice->owner, _ ("Cannot Use This Location"), _ ("Choose a file on this computer."));
+    }
+  g_clear_weak_pointer (&choice->owner);
+  g_free (choice);
+  g_object_unref (chooser);
+}
+
+void
+strata_choose_path (GtkWidget *owner, GtkFileChooserAction action, const char *title, const char *name,
+                    StrataChosenFunc chosen, gpointer data)
+{
+  GtkFileChooserNative *chooser =
+      gtk_file_chooser_native_new (title, GTK_WINDOW (gtk_widget_get_root (owner)), action, NULL, NULL);
+  Choice *choice = g_new (Choice, 1);
+
+  *choice = (Choice){ NULL, chosen, data };
+  g_set_weak_pointer (&choice->owner, owner);
+  if (name != NULL)
+    gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
+  g_signal_connect (chooser, "response", G_CALLBACK (on_chooser_response), choice);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+void
+strata_show_alert (GtkWidget *owner, const char *heading, const char *body)
+{
+  g_autofree char *valid = g_utf8_make_valid (body, -1);
+  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (owner)), heading, valid);
+
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  adw_message_dialog_set_default_response (ADW_MESSAGE_DIALOG (dialog), "close");
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+void
+strata_show_about (GtkWindow *parent)
+{
+  adw_show_about_window (parent, "application-name", "Strata", "application-icon", STRATA_APP_ID, "version",
+                         STRATA_VERSION, "developer-name", _ ("The Strata contributors"), "comments",
+                         _ ("See where a program’s time goes: in its code, its files, its locks and its waits. "
+                            "Strata reads gprofng experiments and HPCToolkit databases, and records its own."),
+                         "license-type", GTK_LICENSE_GPL_3_0, NULL);
+}

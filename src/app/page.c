@@ -1,0 +1,277 @@
+#include "app/page.h"
+
+#include "app/notice.h"
+#include "model/table-job.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  const StrataPageInfo *info;
+  StrataViewState *state;
+  const StrataView *view;
+  StrataJob *job;
+  StrataTable *table;
+  StrataTableView *table_view;
+  GStrv subject; /* of the last refresh */
+  gboolean stale;
+
+  GtkStack *stack;
+  AdwBin *content;
+  AdwStatusPage *status;
+  GtkWidget *retry;
+  StrataNotice *warnings;
+  StrataNotice *notes;
+} StrataPagePrivate;
+
+G_DEFINE_TYPE_WITH_PRIVATE (StrataPage, strata_page, ADW_TYPE_BIN)
+
+enum
+{
+  PROP_INFO = 1,
+  PROP_STATE,
+};
+
+static void
+refresh_if_stale (StrataPage *self)
+{
+  StrataPagePrivate *priv = strata_page_get_instance_private (self);
+  const char *const *subject = strata_view_state_get_subject (priv->state);
+
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self))
+      || g_strcmp0 (strata_view_state_get_spec (priv->state)->page, priv->info->id) != 0)
+    return;
+  if (!priv->stale
+      && (priv->view == NULL || !priv->view->takes_selection
+          || g_strv_equal (subject, (const char *const *) priv->subject)))
+    return;
+
+  g_strfreev (priv->subject);
+  priv->subject = g_strdupv ((GStrv) subject);
+  priv->stale = FALSE;
+  STRATA_PAGE_GET_CLASS (self)->refresh (self);
+}
+
+static void
+on_query_changed (StrataPage *self)
+{
+  StrataPagePrivate *priv = strata_page_get_instance_private (self);
+
+  priv->stale = TRUE;
+  strata_job_stop (priv->job);
+  /* A click within the page must not change what it is about. */
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)) && priv->subject != NULL && priv->view != NULL
+      && priv->view->takes_selection)
+    strata_view_state_navigate (priv->state, NULL, (const char *const *) priv->subject);
+  refresh_if_stale (self);
+}
+
+static void
+on_table_computed (gpointer owner, gpointer table, const GError *error)
+{
+  StrataPage *self = owner;
+  StrataPagePrivate *priv = strata_page_get_instance_private (self);
+
+  g_clear_pointer (&priv->table, strata_table_unref);
+  if (table == NULL)
+    {
+      strata_page_show_error (self, error);
+      return;
+    }
+
+  g_autoptr (GPtrArray) warnings = strata_table_list_warnings (table);
+  priv->table = strata_table_ref (table);
+  strata_page_show_warnings (self, warnings);
+  STRATA_PAGE_GET_CLASS (self)->show_table (self, table);
+}
+
+static void
+strata_page_real_refresh (StrataPage *self)
+{
+  StrataPagePrivate *priv = strata_page_get_instance_private (self);
+
+  if (priv->view != NULL)
+    strata_table_job_start (priv->job, priv->state, priv->view,
+                            priv->view->takes_selection ? (const char *const *) priv->subject : NULL);
+}
+
+static void
+strata_page_real_show_table (StrataPage *self, StrataTable *table)
+{
+  if (strata_page_get_table_view (self) != NULL)
+    strata_table_view_set_table (strata_page_get_table_view (self), table);
+}
+
+static void
+strata_page_real_search (StrataPage *self, const char *text)
+{
+  if (strata_page_get_table_view (self) != NULL)
+    strata_table_view_set_search (strata_page_get_table_view (self), text);
+}
+
+static void
+strata_page_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (strata_page_parent_class)->map (widget);
+  refresh_if_stale (STRATA_PAGE (widget));
+}
+
+static void
+strata_page_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  StrataPage *self = STRATA_PAGE (object);
+  StrataPagePrivate *priv = strata_page_get_instance_private (self);
+
+  if (id == PROP_INFO)
+    {
+      priv->info = g_value_get_pointer (value);
+      priv->view = strata_view_find (priv->info->id, NULL);
+      return;
+    }
+  priv->state = g_value_dup_object (value);
+  priv->job = strata_table_job_new (priv->state, on_table_computed, self);
+  g_signal_connect_object (priv->state, "changed", G_CALLBACK (on_query_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (priv->state, "navigated", G_CALLBACK (refresh_if_stale), self, G_CONNECT_SWAPPED);
+}
+
+static void
+strata_page_dispose (GObject *object)
+{
+  StrataPagePrivate *priv = strata_page_get_instance_private (STRATA_PAGE (object));
+
+  g_clear_pointer (&priv->job, strata_job_free);
+  G_OBJECT_CLASS (strata_page_parent_class)->dispose (object);
+  g_clear_pointer (&priv->table, strata_table_unref);
+  g_clear_pointer (&priv->subject, g_strfreev);
+  g_clear_object (&priv->state);
+}
+
+static void
+strata_page_class_init (StrataPageClass *klass)
+{
+  const GParamFlags flags = G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->set_property = strata_page_set_property;
+  object_class->dispose = strata_page_dispose;
+  GTK_WIDGET_CLASS (klass)->map = strata_page_map;
+  klass->refresh = strata_page_real_refresh;
+  klass->show_table = strata_page_real_show_table;
+  klass->search = strata_page_real_search;
+  g_object_class_install_property (object_class, PROP_INFO, g_param_spec_pointer ("info", NULL, NULL, flags));
+  g_object_class_install_property (object_class, PROP_STATE,
+                                   g_param_spec_object ("state", NULL, NULL, STRATA_TYPE_VIEW_STATE, flags));
+}
+
+static void
+strata_page_init (StrataPage *self)
+{
+  StrataPagePrivate *priv = strata_page_get_instance_private (self);
+  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
+
+  priv->stale = TRUE;
+  priv->warnings = strata_notice_new (STRATA_SEVERITY_WARNING, STRATA_SEVERITY_DAMAGE);
+  priv->notes = strata_notice_new (STRATA_SEVERITY_NOTE, STRATA_SEVERITY_NOTE);
+  priv->stack = g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, "hhomogeneous", FALSE, "vhomogeneous", FALSE, NULL);
+  priv->content = ADW_BIN (adw_bin_new ());
+  priv->retry = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Try Again"), "halign", GTK_ALIGN_CENTER, NULL);
+  priv->status = g_object_new (ADW_TYPE_STATUS_PAGE, "child", priv->retry, NULL);
+
+  gtk_widget_add_css_class (priv->retry, "pill");
+  gtk_widget_add_css_class (GTK_WIDGET (priv->status), "compact");
+  g_signal_connect_swapped (priv->retry, "clicked", G_CALLBACK (on_query_changed), self);
+  gtk_stack_add_child (priv->stack, GTK_WIDGET (priv->content));
+  gtk_stack_add_child (priv->stack, GTK_WIDGET (priv->status));
+  gtk_box_append (box, GTK_WIDGET (priv->warnings));
+  gtk_box_append (box, GTK_WIDGET (priv->stack));
+  gtk_box_append (box, GTK_WIDGET (priv->notes));
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (box));
+}
+
+StrataPage *
+strata_page_new (const StrataPageInfo *info, StrataViewState *state)
+{
+  return g_object_new (info->get_type (), "info", info, "state", state, NULL);
+}
+
+#define PRIVATE(self) ((StrataPagePrivate *) strata_page_get_instance_private (self))
+
+StrataViewState *
+strata_page_get_state (StrataPage *self)
+{
+  return PRIVATE (self)->state;
+}
+
+const char *
+strata_page_get_id (StrataPage *self)
+{
+  return PRIVATE (self)->info->id;
+}
+
+const StrataView *
+strata_page_get_view (StrataPage *self)
+{
+  return PRIVATE (self)->view;
+}
+
+void
+strata_page_set_content (StrataPage *self, GtkWidget *content)
+{
+  adw_bin_set_child (PRIVATE (self)->content, content);
+}
+
+void
+strata_page_set_table_view (StrataPage *self, StrataTableView *table_view)
+{
+  PRIVATE (self)->table_view = table_view;
+}
+
+StrataTableView *
+strata_page_get_table_view (StrataPage *self)
+{
+  return PRIVATE (self)->table_view;
+}
+
+StrataTable *
+strata_page_get_table (StrataPage *self)
+{
+  return PRIVATE (self)->table;
+}
+
+void
+strata_page_show_warnings (StrataPage *self, GPtrArray *warnings)
+{
+  StrataPagePrivate *priv = PRIVATE (self);
+
+  strata_notice_set_warnings (priv->warnings, warnings);
+  strata_notice_set_warnings (priv->notes, warnings);
+  gtk_stack_set_visible_child (priv->stack, GTK_WIDGET (priv->content));
+}
+
+static void
+show_status (StrataPage *self, const char *icon, const char *title, const char *description, gboolean can_retry)
+{
+  StrataPagePrivate *priv = PRIVATE (self);
+  g_autofree char *markup = g_markup_escape_text (description != NULL ? description : "", -1);
+
+  g_object_set (priv->status, "icon-name", icon, "title", title, "description", markup, NULL);
+  gtk_widget_set_visible (priv->retry, can_retry);
+  gtk_stack_set_visible_child (priv->stack, GTK_WIDGET (priv->status));
+}
+
+void
+strata_page_show_error (StrataPage *self, const GError *error)
+{
+  strata_page_show_warnings (self, NULL);
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    show_status (self, "process-stop-symbolic", _ ("Cancelled"), NULL, TRUE);
+  else
+    show_status (self, "dialog-warning-symbolic", _ ("Cannot Show This View"), error->message,
+                 !g_error_matches (error, STRATA_ERROR, STRATA_ERROR_USAGE));
+}
+
+void
+strata_page_show_empty (StrataPage *self, const char *title, const char *description)
+{
+  show_status (self, "edit-find-symbolic", title, description, FALSE);
+}
