@@ -1,1 +1,21 @@
-hpctoolkit_sources = files()
+hpctoolkit_sources = files(
+  'costs.c',
+  'database.c',
+  'file.c',
+  'numbered-threads.c',
+  'publish-summary.c',
+  'publish-threads.c',
+  'publish-traces.c',
+  'publish-values.c',
+  'reader.c',
+  'v2-files.c',
+  'v3-files.c',
+  'v3-plot.c',
+  'v4-contexts.c',
+  'v4-data.c',
+  'v4-frame.c',
+  'v4-meta.c',
+  'xml-experiment.c',
+  'xml-metrics.c',
+  'xml-stream.c',
+)

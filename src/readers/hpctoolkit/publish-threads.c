@@ -1,0 +1,133 @@
+#include "readers/hpctoolkit/publish.h"
+
+#include <glib/gi18n-lib.h>
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static gint64
+get_process_key (const HpcThread *thread)
+{
+  return thread->rank >= 0 ? thread->rank : -2 - thread->node;
+}
+
+static int
+compare_threads (gconstpointer first, gconstpointer second)
+{
+  const HpcThread *a = first, *b = second;
+
+  if (a->rank != b->rank)
+    return COMPARE (a->rank, b->rank);
+  if (get_process_key (a) != get_process_key (b))
+    return COMPARE (a->node, b->node);
+  return a->is_gpu != b->is_gpu ? COMPARE (a->is_gpu, b->is_gpu) : COMPARE (a->order, b->order);
+}
+
+/* @prefix is what tells it from the others, or NULL if there are none. */
+static void
+add_process (HpcDatabase *database, gint64 rank, const char *prefix)
+{
+  StrataProfile *profile = database->profile;
+  const char *name = database->title != NULL ? database->title : database->name;
+  StrataProcess process = {
+    .run = database->run,
+    .parent = STRATA_NONE,
+    .number = profile->processes->len + 1,
+    .pid = MAX (rank, 0),
+    .name = name,
+    .label = prefix != NULL ? prefix : name,
+    .command = name,
+    .experiment = database->name,
+    .first_sample = profile->samples->len,
+  };
+
+  g_array_append_val (profile->processes, process);
+}
+
+static const char *
+get_prefix (HpcDatabase *database, const HpcThread *thread)
+{
+  const HpcThread *first = hpc_database_get_thread (database, 0);
+  const HpcThread *last = hpc_database_get_thread (database, database->threads->len - 1);
+
+  if (thread->rank >= 0)
+    return strata_profile_intern_printf (database->profile, _ ("Rank %u"), (guint) thread->rank);
+  if (thread->node >= 0 && get_process_key (first) != get_process_key (last))
+    return strata_profile_intern_printf (database->profile, _ ("Node %u"), (guint) thread->node);
+  return NULL;
+}
+
+static void
+add_threads (HpcDatabase *database)
+{
+  StrataProfile *profile = database->profile;
+  const char *prefix = NULL;
+  guint32 number = 0;
+
+  for (guint i = 0; i < database->threads->len; i++)
+    {
+      HpcThread *source = hpc_database_get_thread (database, i);
+
+      if (i == 0 || get_process_key (source) != get_process_key (source - 1))
+        {
+          prefix = get_prefix (database, source);
+          number = 0;
+          add_process (database, source->rank, prefix);
+        }
+
+      const char *label =
+          prefix != NULL ? strata_profile_intern_printf (profile, "%s %s", prefix, source->label) : source->label;
+      StrataThread thread = { profile->processes->len - 1, ++number, source->number, label, label };
+
+      source->profile_thread = profile->threads->len;
+      g_array_append_val (profile->threads, thread);
+    }
+}
+
+guint32
+hpc_publish_threads (HpcDatabase *database, guint32 group)
+{
+  StrataProfile *profile = database->profile;
+  StrataRun run = { database->name, database->directory, group };
+  guint32 first = profile->processes->len;
+
+  g_array_append_val (profile->runs, run);
+  g_array_sort (database->threads, compare_threads);
+  add_threads (database);
+  if (database->threads->len == 0)
+    add_process (database, -1, NULL);
+
+  strata_profile_add_fact (profile, first, "title", _ ("Title"), database->title);
+  strata_profile_add_fact (
+      profile, first, "format", _ ("Format"),
+      strata_profile_intern_printf (profile, _ ("HPCToolkit database, version %s"), database->version));
+  return first;
+}
+
+StrataEvents *
+hpc_ensure_lazy_events (StrataProfile *profile, StrataKind kind, StrataFields fields, StrataChunkLoader load)
+{
+  for (guint i = 0; i < profile->events->len; i++)
+    if (((StrataEvents *) g_ptr_array_index (profile->events, i))->load == load)
+      return g_ptr_array_index (profile->events, i);
+
+  StrataEvents *events = strata_events_new (kind, fields);
+  events->load = load;
+  events->load_data = g_array_new (FALSE, FALSE, sizeof (HpcPiece));
+  events->load_destroy = (GDestroyNotify) g_array_unref;
+  g_ptr_array_add (profile->events, events);
+  return events;
+}
+
+StrataChunk *
+hpc_add_outline (StrataEvents *events, HpcPiece piece, guint64 n_events)
+{
+  guint32 thread = hpc_database_get_thread (piece.database, piece.thread)->profile_thread;
+  guint32 process = strata_profile_get_thread (piece.database->profile, thread)->process;
+  StrataChunk *outline = strata_chunk_new (process, MIN (n_events, STRATA_CHUNK_SIZE));
+
+  outline->columns[STRATA_FIELD_THREAD] = (StrataPackedColumn){ thread, thread };
+  piece.outline = outline;
+  g_ptr_array_add (events->chunks, outline);
+  g_array_append_val ((GArray *) events->load_data, piece);
+  return outline;
+}

@@ -1,0 +1,86 @@
+#include "readers/hpctoolkit/publish.h"
+#include "readers/hpctoolkit/versions.h"
+
+#include <glib/gi18n-lib.h>
+
+static gboolean
+has_file_ending (const char *directory, const char *const *endings)
+{
+  g_autoptr (GDir) dir = g_dir_open (directory, 0, NULL);
+  const char *name;
+
+  while (dir != NULL && (name = g_dir_read_name (dir)) != NULL)
+    for (const char *const *ending = endings; *ending != NULL; ending++)
+      if (**ending == '.' ? g_str_has_suffix (name, *ending) : g_str_equal (name, *ending))
+        return TRUE;
+  return FALSE;
+}
+
+static gboolean
+recognize (const char *directory)
+{
+  static const char *const signs[] = { "meta.db", "experiment.xml", "profile.db", "cct.db",        "summary.db",
+                                       ".hpcrun", ".hpctrace",      ".metric-db", "experiment.mt", NULL };
+
+  return has_file_ending (directory, signs);
+}
+
+static gboolean
+read_v4 (HpcDatabase *database, StrataLoad *load, GError **error)
+{
+  g_autoptr (GPtrArray) kind_names = hpc_read_meta (database, load->cancellable, error);
+
+  return kind_names != NULL && hpc_read_v4_data (database, kind_names, load->cancellable, error);
+}
+
+static gboolean
+read_v2_or_v3 (HpcDatabase *database, StrataLoad *load, GError **error)
+{
+  HpcExperiment experiment = { 0 };
+
+  if (!hpc_read_experiment (database, &experiment, load, error))
+    return FALSE;
+  if (experiment.is_v3)
+    return hpc_read_v3_files (database, &experiment, load->cancellable, error);
+  hpc_read_v2_files (database);
+  return TRUE;
+}
+
+static gboolean
+read_files (HpcDatabase *database, StrataLoad *load, GError **error)
+{
+  static const char *const measurements[] = { ".hpcrun", NULL };
+  static const char *const v4_files[] = { "profile.db", "cct.db", NULL };
+
+  if (hpc_database_has_file (database, "meta.db"))
+    return read_v4 (database, load, error);
+  if (hpc_database_has_file (database, "experiment.xml"))
+    return read_v2_or_v3 (database, load, error);
+  if (has_file_ending (database->directory, measurements))
+    {
+      g_set_error_literal (error, STRATA_ERROR, STRATA_ERROR_FORMAT,
+                           _ ("This folder holds HPCToolkit’s raw measurements, not a database. Run hpcstruct and "
+                              "then hpcprof on it, and open the folder that hpcprof makes."));
+      return FALSE;
+    }
+  /* The main file is missing, which either reader reports. */
+  return has_file_ending (database->directory, v4_files) ? read_v4 (database, load, error)
+                                                         : read_v2_or_v3 (database, load, error);
+}
+
+static gboolean
+read_database (StrataLoad *load, const char *directory, const char *name, GError **error)
+{
+  HpcDatabase *database = hpc_database_new (load, directory, name);
+
+  if (!read_files (database, load, error))
+    {
+      g_prefix_error (error, _ ("Cannot open “%s”: "), database->name);
+      return FALSE;
+    }
+  hpc_publish_summary (database, hpc_publish_threads (database, load->group));
+  hpc_publish_thread_values (database);
+  return hpc_publish_traces (database, load->cancellable, error);
+}
+
+const StrataReader strata_hpctoolkit_reader = { recognize, read_database };
