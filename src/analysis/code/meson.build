@@ -1,6 +1,15 @@
 code_sources = files(
+  'bottom-up.c',
+  'callers.c',
+  'calltree.c',
+  'flat.c',
+  'ledger.c',
   'names.c',
   'paths.c',
+  'rankings.c',
+  'rows.c',
   'sites.c',
+  'subject.c',
+  'tally.c',
   'views.c',
 )

@@ -96,3 +96,7 @@ const StrataSite *strata_paths_locate_site (StrataPaths *self, guint32 site);
 char *strata_paths_dup_name_as (const StrataPaths *self, guint32 function, StrataNameFormat format);
 /* The functions of a location, and its line or 0. */
 GArray *strata_paths_parse_location (StrataPaths *self, const char *location, guint *line);
+/* The source file that a function starts in, or NULL. */
+const char *strata_paths_get_function_file (StrataPaths *self, guint32 function);
+/* Numbers names from 1 as they come, in a table that does not own them. NULL is 0. */
+guint32 strata_number_name (GHashTable *numbers, const char *name);

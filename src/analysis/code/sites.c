@@ -87,22 +87,22 @@ is_folded (const Resolver *resolver, guint32 function)
   return FALSE;
 }
 
-static guint64
-get_name_id (Resolver *resolver, const char *name)
+guint32
+strata_number_name (GHashTable *numbers, const char *name)
 {
   if (name == NULL)
     return 0;
-  if (!g_hash_table_contains (resolver->name_ids, name))
-    g_hash_table_insert (resolver->name_ids, (gpointer) name,
-                         GUINT_TO_POINTER (g_hash_table_size (resolver->name_ids) + 1));
-  return GPOINTER_TO_UINT (g_hash_table_lookup (resolver->name_ids, name));
+  if (!g_hash_table_contains (numbers, name))
+    g_hash_table_insert (numbers, (gpointer) name, GUINT_TO_POINTER (g_hash_table_size (numbers) + 1));
+  return GPOINTER_TO_UINT (g_hash_table_lookup (numbers, name));
 }
 
 static void
 add_call (Resolver *resolver, StrataSite site, StrataFunction function)
 {
   StrataPaths *paths = resolver->paths;
-  guint64 name = function.kind != STRATA_FUNCTION_SYMBOL ? get_name_id (resolver, function.raw_name) : 0;
+  guint64 name =
+      function.kind != STRATA_FUNCTION_SYMBOL ? strata_number_name (resolver->name_ids, function.raw_name) : 0;
 
   site.function = strata_interner_add (&resolver->function_ids, (name << 3 | function.kind) << 32 | function.object,
                                        function.start);
@@ -210,4 +210,18 @@ strata_paths_locate_site (StrataPaths *self, guint32 index)
       site->has_position = TRUE;
     }
   return site;
+}
+
+const char *
+strata_paths_get_function_file (StrataPaths *self, guint32 index)
+{
+  const StrataFunction *function = strata_paths_function (self, index);
+  StrataBinary *binary = function->kind == STRATA_FUNCTION_SYMBOL ? self->binaries[function->object] : NULL;
+  g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (StrataPosition));
+
+  if (binary != NULL)
+    strata_binary_find_positions (binary, function->start, positions);
+  if (positions->len > 0 && g_array_index (positions, StrataPosition, 0).file != NULL)
+    return g_array_index (positions, StrataPosition, 0).file;
+  return strata_paths_locate_site (self, function->first_site)->file;
 }

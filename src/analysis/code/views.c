@@ -1,3 +1,19 @@
-#include "analysis/view.h"
+#include "analysis/code/views.h"
 
-const StrataView *const strata_code_views[] = { NULL };
+#include <glib/gi18n-lib.h>
+
+#define CODE_VIEW(id, title, ...)                                                                                      \
+  &(const StrataView) { id, title, STRATA_SECTION_CODE, STRATA_ALL_KINDS, __VA_ARGS__ }
+
+const StrataView *const strata_code_views[] = {
+  CODE_VIEW ("functions", N_ ("Functions"), strata_compute_functions),
+  CODE_VIEW ("calltree", N_ ("Call Tree"), strata_compute_calltree),
+  CODE_VIEW ("bottom-up", N_ ("Bottom-Up"), strata_compute_bottom_up),
+  CODE_VIEW ("callers", N_ ("Callers"), strata_compute_callers, .takes_selection = TRUE),
+  CODE_VIEW ("callees", N_ ("Callees"), strata_compute_callees, .takes_selection = TRUE),
+  CODE_VIEW ("flat", N_ ("Flat"), strata_compute_flat),
+  CODE_VIEW ("lines", N_ ("Lines"), strata_compute_lines),
+  CODE_VIEW ("pcs", N_ ("Instructions"), strata_compute_pcs),
+  CODE_VIEW ("objects", N_ ("Load Objects"), strata_compute_objects),
+  NULL,
+};

@@ -1,0 +1,127 @@
+/* Each function, and under it the chains of its callers, with the part of its cost that came along each. The whole
+ * tree can be quadratic in the depth of the stacks, so the heaviest rows are opened first, up to a limit. */
+#include "analysis/code/ledger.h"
+#include "analysis/code/views.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MOST_CALLER_ROWS 200000
+#define MOST_STEPS 40000000
+
+/* A position on its way up the stack. Each is in the list of one row, in rising order. */
+typedef struct
+{
+  guint32 cursor; /* the call that it has climbed to */
+  guint32 next;   /* 0 ends the list */
+} Climber;
+
+typedef struct
+{
+  guint32 first;
+  guint32 last;
+  double weight;
+} List;
+
+typedef struct
+{
+  StrataLedger *ledger;
+  Climber *climbers;
+  GArray *lists; /* by row */
+  GTree *closed; /* the rows that are still to be opened, heaviest first */
+  guint64 n_steps;
+} Climb;
+
+static int
+compare_rows (gconstpointer a, gconstpointer b, gpointer lists)
+{
+  guint first = GPOINTER_TO_UINT (a), second = GPOINTER_TO_UINT (b);
+  double difference =
+      g_array_index ((GArray *) lists, List, second).weight - g_array_index ((GArray *) lists, List, first).weight;
+
+  return difference != 0 ? (difference > 0 ? 1 : -1) : (first > second) - (first < second);
+}
+
+static void
+move_to_row (Climb *climb, guint32 position, guint32 cursor, guint32 row)
+{
+  if (row == climb->lists->len)
+    g_array_set_size (climb->lists, row + 1);
+
+  List *list = &g_array_index (climb->lists, List, row);
+  *(list->first == 0 ? &list->first : &climb->climbers[list->last].next) = position;
+  list->last = position;
+  climb->climbers[position] = (Climber){ cursor, 0 };
+  strata_ledger_add_exclusive (climb->ledger, row, position);
+  strata_ledger_add_inclusive (climb->ledger, row, position, climb->ledger->tally->places[position].end);
+}
+
+static void
+queue_rows_from (Climb *climb, guint32 first)
+{
+  for (guint32 row = first; row < climb->lists->len; row++)
+    {
+      g_array_index (climb->lists, List, row).weight = strata_ledger_get_weight (climb->ledger, row);
+      g_tree_insert (climb->closed, GUINT_TO_POINTER (row), NULL);
+    }
+}
+
+static void
+open_row (Climb *climb, guint32 row)
+{
+  guint32 first_child = climb->lists->len, next;
+
+  g_tree_remove (climb->closed, GUINT_TO_POINTER (row));
+  for (guint32 position = g_array_index (climb->lists, List, row).first; position != 0; position = next)
+    {
+      guint32 callee = climb->climbers[position].cursor;
+      guint32 caller = strata_tally_get_caller (climb->ledger->tally, callee);
+
+      next = climb->climbers[position].next;
+      climb->n_steps++;
+      if (caller != 0)
+        move_to_row (climb, position, caller, strata_ledger_get_call_row (climb->ledger, row, caller, callee));
+    }
+  queue_rows_from (climb, first_child);
+}
+
+static void
+add_top_rows (Climb *climb)
+{
+  const StrataTally *tally = climb->ledger->tally;
+
+  for (guint32 position = 1; position < tally->n_places; position++)
+    if (strata_tally_is_call (tally, position) || strata_tally_has_cost (tally, position))
+      move_to_row (climb, position, tally->places[position].call,
+                   strata_ledger_get_function_row (climb->ledger, STRATA_NONE, position));
+  queue_rows_from (climb, 0);
+}
+
+StrataTable *
+strata_compute_bottom_up (const StrataViewRequest *request, GError **error)
+{
+  g_autoptr (StrataLedger) ledger = strata_ledger_new (request, error);
+
+  if (ledger == NULL)
+    return NULL;
+
+  g_autofree Climber *climbers = g_new (Climber, ledger->tally->n_places);
+  g_autoptr (GArray) lists = g_array_new (FALSE, TRUE, sizeof (List));
+  g_autoptr (GTree) closed = g_tree_new_with_data (compare_rows, lists);
+  Climb climb = { ledger, climbers, lists, closed };
+
+  add_top_rows (&climb);
+  for (guint most_rows = lists->len + MOST_CALLER_ROWS; g_tree_nnodes (closed) > 0;)
+    {
+      if (g_cancellable_set_error_if_cancelled (request->cancellable, error))
+        return NULL;
+      if (lists->len > most_rows || climb.n_steps > MOST_STEPS)
+        {
+          strata_warnings_add (ledger->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "bottom-up-shortened",
+                               _ ("There are too many chains of callers to list, so some end early. The values shown "
+                                  "are exact. Filter by a function, or use the Callers view, to follow one further."));
+          break;
+        }
+      open_row (&climb, GPOINTER_TO_UINT (g_tree_node_key (g_tree_node_first (closed))));
+    }
+  return strata_ledger_finish (ledger, &strata_bottom_up_rows, STRATA_LEDGER_TREE);
+}

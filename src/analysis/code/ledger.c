@@ -1,0 +1,255 @@
+#include "analysis/code/ledger.h"
+
+#include <math.h>
+
+static void
+grow (StrataLedger *self)
+{
+  self->capacity = MAX (2 * self->capacity, 256);
+  self->parents = g_renew (guint32, self->parents, self->capacity);
+  self->covered = g_renew (guint32, self->covered, self->capacity);
+  for (guint slot = 0; slot < self->tally->n_slots; slot++)
+    {
+      self->exclusive[slot] = g_renew (gint64, self->exclusive[slot], self->capacity);
+      self->inclusive[slot] = g_renew (gint64, self->inclusive[slot], self->capacity);
+    }
+}
+
+StrataLedger *
+strata_ledger_new (const StrataViewRequest *request, GError **error)
+{
+  StrataTally *tally = strata_tally_compute (request->query, request->cancellable, error);
+
+  if (tally == NULL)
+    return NULL;
+
+  StrataLedger *self = g_new0 (StrataLedger, 1);
+  *self = (StrataLedger){ tally, tally->paths, strata_code_data_new (tally->paths), strata_warnings_new () };
+  self->exclusive = g_new0 (gint64 *, tally->n_slots + 1);
+  self->inclusive = g_new0 (gint64 *, tally->n_slots + 1);
+  self->line_ids = g_new0 (guint32, self->paths->sites->len);
+  self->file_ids = g_hash_table_new (g_str_hash, g_str_equal);
+  grow (self);
+  return self;
+}
+
+void
+strata_ledger_free (StrataLedger *self)
+{
+  for (guint slot = 0; slot < self->tally->n_slots; slot++)
+    {
+      g_free (self->exclusive[slot]);
+      g_free (self->inclusive[slot]);
+    }
+  g_free (self->exclusive);
+  g_free (self->inclusive);
+  g_free (self->covered);
+  g_free (self->parents);
+  g_free (self->line_ids);
+  g_hash_table_unref (self->file_ids);
+  strata_interner_clear (&self->lines);
+  strata_interner_clear (&self->row_ids);
+  g_clear_pointer (&self->data, strata_code_data_free);
+  strata_warnings_free (self->warnings);
+  strata_tally_free (self->tally);
+  g_free (self);
+}
+
+guint32
+strata_ledger_get_row (StrataLedger *self, guint32 parent, StrataCodeType type, guint64 key, guint32 position)
+{
+  guint32 row = strata_interner_add (&self->row_ids, (guint64) parent << 32 | type, key);
+
+  if (row < self->data->rows->len)
+    return row;
+
+  /* One more is kept free for the total. */
+  if (row + 1 >= self->capacity)
+    grow (self);
+  g_array_append_vals (self->data->rows, &(StrataCodeRow){ type, self->tally->places[position].node, STRATA_NONE }, 1);
+  self->parents[row] = parent;
+  self->covered[row] = 0;
+  for (guint slot = 0; slot < self->tally->n_slots; slot++)
+    self->exclusive[slot][row] = self->inclusive[slot][row] = 0;
+  return row;
+}
+
+guint32
+strata_ledger_get_function_row (StrataLedger *self, guint32 parent, guint32 position)
+{
+  return strata_ledger_get_row (self, parent, STRATA_CODE_FUNCTION, self->tally->places[position].function, position);
+}
+
+guint32
+strata_ledger_get_call_row (StrataLedger *self, guint32 parent, guint32 position, guint32 callee)
+{
+  const StrataPlace *places = self->tally->places;
+  guint32 site = places[callee].parent;
+
+  if (strata_paths_get_scope (self->paths, places[site].node) != STRATA_SCOPE_STATEMENT)
+    return strata_ledger_get_function_row (self, parent, position);
+
+  guint64 key = (guint64) strata_ledger_get_line_id (self, site) << 32 | places[position].function;
+  guint32 row = strata_ledger_get_row (self, parent, STRATA_CODE_FUNCTION, key, position);
+  g_array_index (self->data->rows, StrataCodeRow, row).call_site = places[site].node;
+  return row;
+}
+
+guint32
+strata_ledger_get_scope_row (StrataLedger *self, guint32 parent, guint32 position)
+{
+  guint32 node = self->tally->places[position].node;
+  StrataScope scope = strata_paths_get_scope (self->paths, node);
+  const StrataFrame *frame =
+      strata_profile_get_frame (self->paths->profile, strata_paths_get_frame (self->paths, node));
+  guint64 name = scope == STRATA_SCOPE_REGION ? strata_ledger_get_file_id (self, frame->function) : 0;
+
+  return strata_ledger_get_row (self, parent, STRATA_CODE_SCOPE,
+                                (name << 3 | scope) << 32 | strata_ledger_get_line_id (self, position), position);
+}
+
+guint32
+strata_ledger_get_file_id (StrataLedger *self, const char *file)
+{
+  return strata_number_name (self->file_ids, file);
+}
+
+guint32
+strata_ledger_get_line_id (StrataLedger *self, guint32 position)
+{
+  guint32 index = strata_paths_node (self->paths, self->tally->places[position].node)->site;
+
+  if (self->line_ids[index] == 0)
+    {
+      const StrataSite *site = strata_paths_locate_site (self->paths, index);
+      guint32 file = site->line > 0 ? strata_ledger_get_file_id (self, site->file) : 0;
+
+      self->line_ids[index] = strata_interner_add (&self->lines, file, file != 0 ? site->line : 0) + 1;
+    }
+  return self->line_ids[index];
+}
+
+void
+strata_ledger_add_exclusive (StrataLedger *self, guint32 row, guint32 position)
+{
+  for (guint slot = 0; slot < self->tally->n_slots; slot++)
+    self->exclusive[slot][row] =
+        (gint64) ((guint64) self->exclusive[slot][row] + strata_tally_sum (self->tally, slot, position, position + 1));
+}
+
+void
+strata_ledger_add_inclusive (StrataLedger *self, guint32 row, guint32 start, guint32 end)
+{
+  if (end <= self->covered[row])
+    return;
+  for (guint slot = 0; slot < self->tally->n_slots; slot++)
+    self->inclusive[slot][row] =
+        (gint64) ((guint64) self->inclusive[slot][row]
+                  + strata_tally_sum (self->tally, slot, MAX (start, self->covered[row]), end));
+  self->covered[row] = end;
+}
+
+gboolean
+strata_ledger_credit_positions (StrataLedger *self, StrataRowOfPosition get_row, gpointer data,
+                                GCancellable *cancellable, GError **error)
+{
+  const StrataTally *tally = self->tally;
+
+  for (guint32 position = 1; position < tally->n_places; position++)
+    {
+      const StrataPlace *place = &tally->places[position];
+      guint32 row = place->call == position && place->parent != 0 ? get_row (self, place->parent, data) : STRATA_NONE;
+
+      if (row != STRATA_NONE)
+        strata_ledger_add_inclusive (self, row, position, place->end);
+      row = strata_tally_has_cost (tally, position) ? get_row (self, position, data) : STRATA_NONE;
+      if (row != STRATA_NONE)
+        {
+          strata_ledger_add_exclusive (self, row, position);
+          strata_ledger_add_inclusive (self, row, position, position + 1);
+        }
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+double
+strata_ledger_get_weight (const StrataLedger *self, guint32 row)
+{
+  double weight = 0;
+
+  for (guint slot = 0; slot < self->tally->n_slots; slot++)
+    {
+      double total = fabs ((double) strata_tally_sum (self->tally, slot, 0, self->tally->n_places));
+      double both = fabs ((double) self->exclusive[slot][row]) + fabs ((double) self->inclusive[slot][row]);
+
+      weight = MAX (weight, both / MAX (total, 1));
+    }
+  return weight;
+}
+
+void
+strata_ledger_keep_rows (StrataLedger *self, const guint32 *rows)
+{
+  guint32 *by_node = self->data->rows_of_nodes = g_new (guint32, self->paths->nodes->len);
+
+  memset (by_node, 0xff, self->paths->nodes->len * sizeof *by_node);
+  for (guint32 position = 1; position < self->tally->n_places; position++)
+    by_node[self->tally->places[position].node] = rows[position];
+  by_node[STRATA_ROOT_NODE] = by_node[self->paths->stackless_node];
+}
+
+/* A slot past the last stands for a metric that is 0 throughout. */
+static StrataColumn *
+add_column (StrataLedger *self, StrataTable *table, guint metric, guint slot, char flavor)
+{
+  gint64 *values;
+
+  if (slot < self->tally->n_slots)
+    {
+      values = g_steal_pointer (&(flavor == 'i' ? self->inclusive : self->exclusive)[slot]);
+      values[table->n_rows] = strata_tally_sum (self->tally, slot, 0, self->tally->n_places);
+    }
+  else
+    values = g_new0 (gint64, table->n_rows + 1);
+  return strata_table_take_metric (table, strata_profile_get_metric (self->paths->profile, metric), flavor, values);
+}
+
+static void
+add_columns (StrataLedger *self, StrataTable *table, StrataLedgerFlags flags)
+{
+  const StrataTally *tally = self->tally;
+  gboolean both = !(flags & STRATA_LEDGER_EXCLUSIVE_ONLY);
+
+  for (guint metric = 0, next = 0; metric < self->paths->profile->metrics->len; metric++)
+    {
+      if (!tally->measured[metric])
+        continue;
+
+      guint slot = next < tally->n_slots && tally->slot_metrics[next] == metric ? next++ : G_MAXUINT;
+      StrataColumn *exclusive = add_column (self, table, metric, slot, both ? 'e' : 0);
+      StrataColumn *inclusive = both ? add_column (self, table, metric, slot, 'i') : NULL;
+
+      if (slot == tally->leading_slot)
+        table->sort = flags & STRATA_LEDGER_SORT_INCLUSIVE ? inclusive : exclusive;
+    }
+}
+
+StrataTable *
+strata_ledger_finish (StrataLedger *self, const StrataRowKind *row_kind, StrataLedgerFlags flags)
+{
+  StrataTable *table = strata_table_new (self->tally->query, row_kind, self->data->rows->len);
+  StrataWarnings *none = table->warnings;
+
+  table->warnings = self->warnings;
+  self->warnings = none;
+  table->data = g_steal_pointer (&self->data);
+  table->destroy_data = strata_code_data_free;
+  if (flags & STRATA_LEDGER_TREE)
+    table->parents = g_steal_pointer (&self->parents);
+  add_columns (self, table, flags);
+  if (!(flags & STRATA_LEDGER_NO_ATTRIBUTES))
+    strata_code_table_add_attributes (table);
+  return table;
+}

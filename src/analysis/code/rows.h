@@ -1,0 +1,32 @@
+/* The names, filters and locations of the code views' rows. */
+#pragma once
+
+#include "analysis/code/code-table.h"
+
+/* A code table's data. Its keys are indices into rows. */
+typedef struct
+{
+  StrataPaths *paths;
+  GArray *rows; /* StrataCodeRow */
+  guint32 *rows_of_nodes;
+  GStrv subject;
+  gpointer listing;
+  GDestroyNotify free_listing;
+} StrataCodeData;
+
+StrataCodeData *strata_code_data_new (StrataPaths *paths);
+void strata_code_data_free (gpointer data);
+
+extern const StrataRowKind strata_function_rows;
+extern const StrataRowKind strata_line_rows;
+extern const StrataRowKind strata_instruction_rows;
+extern const StrataRowKind strata_object_rows;
+extern const StrataRowKind strata_structure_rows; /* objects, files, functions and what is in them */
+extern const StrataRowKind strata_top_down_rows;
+extern const StrataRowKind strata_bottom_up_rows;
+
+/* Adds the attribute "object", and "call-site" if any row has one. */
+void strata_code_table_add_attributes (StrataTable *table);
+/* An expression for the events that were at an instruction, or in a call made by it. */
+char *strata_code_dup_instruction_filter (StrataPaths *paths, guint32 function, guint64 offset);
+char *strata_code_dup_line_filter (const char *file, guint line);

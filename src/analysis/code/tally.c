@@ -1,0 +1,135 @@
+#include "analysis/code/tally.h"
+
+#include "analysis/totals.h"
+
+static void
+get_nodes (StrataBatch *batch, gint64 *keys, gpointer data)
+{
+  const StrataPaths *paths = data;
+  const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
+  guint64 n_stacks = paths->profile->stacks.len;
+
+  for (guint i = 0; i < batch->n_events; i++)
+    {
+      guint32 node = (guint64) stacks[i] < n_stacks ? paths->stack_nodes[stacks[i]] : STRATA_ROOT_NODE;
+
+      keys[i] = node != STRATA_ROOT_NODE ? node : paths->stackless_node;
+    }
+}
+
+/* Sets @sizes to 1 for each node with a cost. */
+static void
+choose_slots (StrataTally *self, const StrataTotals *totals, guint32 *sizes)
+{
+  StrataProfile *profile = self->paths->profile;
+  gboolean has_leader = FALSE;
+
+  self->measured = g_new0 (guint8, profile->metrics->len + 1);
+  self->slot_metrics = g_new0 (guint, profile->metrics->len + 1);
+  for (guint metric = 0; metric < profile->metrics->len; metric++)
+    {
+      const gint64 *sums = totals->sums[metric];
+      gboolean any = FALSE;
+
+      self->measured[metric] = sums != NULL;
+      for (guint32 node = 0; sums != NULL && node < totals->n_keys; node++)
+        if (sums[node] != 0)
+          sizes[node] = any = TRUE;
+      if (any && !has_leader && !strata_profile_get_metric (profile, metric)->secondary)
+        {
+          self->leading_slot = self->n_slots;
+          has_leader = TRUE;
+        }
+      if (any)
+        self->slot_metrics[self->n_slots++] = metric;
+    }
+}
+
+static void
+place_nodes (StrataTally *self, guint32 *sizes)
+{
+  const StrataPaths *paths = self->paths;
+  guint32 n_nodes = paths->nodes->len;
+  g_autofree guint32 *positions = g_new0 (guint32, n_nodes);
+
+  sizes[STRATA_ROOT_NODE] = 1;
+  for (guint32 node = n_nodes - 1; node > 0; node--)
+    if (sizes[node] > 0)
+      {
+        guint32 *above = &sizes[strata_paths_node (paths, node)->parent];
+
+        *above = MAX (*above, 1) + sizes[node];
+      }
+
+  /* A place's end moves on as its children are placed. */
+  self->n_places = sizes[STRATA_ROOT_NODE];
+  self->places = g_new (StrataPlace, self->n_places);
+  self->places[0] = (StrataPlace){ STRATA_ROOT_NODE, 0, 1, 0, STRATA_NONE };
+  for (guint32 node = 1; node < n_nodes; node++)
+    if (sizes[node] > 0)
+      {
+        guint32 parent = positions[strata_paths_node (paths, node)->parent];
+        guint32 position = positions[node] = self->places[parent].end;
+        guint32 call = strata_paths_is_call (paths, node) ? position : self->places[parent].call;
+
+        self->places[parent].end += sizes[node];
+        self->places[position] =
+            (StrataPlace){ node, parent, position + 1, call, strata_paths_node (paths, node)->function };
+      }
+}
+
+static void
+accumulate (StrataTally *self, const StrataTotals *totals)
+{
+  guint64 *sums = self->sums = g_new0 (guint64, ((gsize) self->n_places + 1) * self->n_slots + 1);
+
+  for (guint32 position = 0; position < self->n_places; position++, sums += self->n_slots)
+    for (guint slot = 0; slot < self->n_slots; slot++)
+      sums[self->n_slots + slot] = sums[slot] + totals->sums[self->slot_metrics[slot]][self->places[position].node];
+}
+
+StrataTally *
+strata_tally_compute (StrataQuery *query, GCancellable *cancellable, GError **error)
+{
+  StrataPaths *paths = strata_paths_get (strata_query_get_profile (query), strata_query_get_settings (query));
+  StrataGrouping by_node = { STRATA_ALL_KINDS, STRATA_FIELD_STACK, get_nodes, paths, paths->nodes->len };
+  g_autoptr (StrataTotals) totals = strata_totals_compute (query, &by_node, cancellable, error);
+
+  if (totals == NULL)
+    return NULL;
+
+  StrataTally *self = g_new0 (StrataTally, 1);
+  g_autofree guint32 *sizes = g_new0 (guint32, paths->nodes->len);
+  self->query = strata_query_ref (query);
+  self->paths = paths;
+  choose_slots (self, totals, sizes);
+  place_nodes (self, sizes);
+  accumulate (self, totals);
+  return self;
+}
+
+void
+strata_tally_free (StrataTally *self)
+{
+  g_free (self->sums);
+  g_free (self->slot_metrics);
+  g_free (self->measured);
+  g_free (self->places);
+  strata_query_unref (self->query);
+  g_free (self);
+}
+
+gboolean
+strata_tally_has_cost (const StrataTally *self, guint32 position)
+{
+  for (guint slot = 0; slot < self->n_slots; slot++)
+    if (strata_tally_sum (self, slot, position, position + 1) != 0)
+      return TRUE;
+  return FALSE;
+}
+
+guint32
+strata_tally_get_caller (const StrataTally *self, guint32 position)
+{
+  return self->places[self->places[self->places[position].call].parent].call;
+}

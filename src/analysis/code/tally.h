@@ -1,0 +1,49 @@
+/* Every metric for each node that the query's events reach. The nodes are put in depth-first order, so that all
+ * that lies under one is a range of positions, and the sum over any range is one subtraction. */
+#pragma once
+
+#include "analysis/code/paths-private.h"
+
+typedef struct
+{
+  guint32 node;
+  guint32 parent; /* a position */
+  guint32 end;    /* the position after its last descendant */
+  guint32 call;   /* the position at which its function was entered: its own, unless it is a loop or statement */
+  guint32 function;
+} StrataPlace;
+
+/* Position 0 is the root, which has no cost of its own. */
+typedef struct
+{
+  StrataQuery *query;
+  StrataPaths *paths;
+  guint32 n_places;
+  StrataPlace *places;
+  guint8 *measured; /* for each metric of the profile */
+  guint n_slots;    /* the metrics that are not 0 throughout */
+  guint *slot_metrics;
+  guint leading_slot; /* the one that decides what is costliest */
+  guint64 *sums;      /* [position][slot]: over all earlier positions */
+} StrataTally;
+
+StrataTally *strata_tally_compute (StrataQuery *query, GCancellable *cancellable, GError **error);
+void strata_tally_free (StrataTally *self);
+/* Whether any events end at this position. */
+gboolean strata_tally_has_cost (const StrataTally *self, guint32 position);
+/* The position at which the caller of this position's function was entered; 0 if it has none. */
+guint32 strata_tally_get_caller (const StrataTally *self, guint32 position);
+
+static inline gint64
+strata_tally_sum (const StrataTally *self, guint slot, guint32 start, guint32 end)
+{
+  return (gint64) (self->sums[(gsize) end * self->n_slots + slot] - self->sums[(gsize) start * self->n_slots + slot]);
+}
+
+static inline gboolean
+strata_tally_is_call (const StrataTally *self, guint32 position)
+{
+  return self->places[position].call == position;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataTally, strata_tally_free)
