@@ -1,0 +1,301 @@
+#include "analysis/details.h"
+
+#include "analysis/views/event-text.h"
+#include "analysis/views/events.h"
+#include "analysis/views/frames.h"
+#include "analysis/views/grouping.h"
+#include "analysis/views/list.h"
+#include "analysis/views/overview.h"
+#include "analysis/views/requests.h"
+#include "analysis/views/stack-rows.h"
+
+#include <glib/gi18n-lib.h>
+
+#define TOP_ROWS 5
+
+typedef struct
+{
+  StrataQuery *query;
+  GCancellable *cancellable;
+  GPtrArray *details;
+  StrataKinds kinds; /* of which the query has events */
+} Builder;
+
+static void
+detail_free (gpointer data)
+{
+  StrataDetail *detail = data;
+
+  strata_table_unref (detail->table);
+  g_free (detail);
+}
+
+/* Takes the detail's table, and leaves it out if that is empty. */
+static void
+add_detail (GPtrArray *details, StrataDetail detail)
+{
+  if (detail.table->n_rows > 0)
+    g_ptr_array_add (details, g_memdup2 (&detail, sizeof detail));
+  else
+    strata_table_unref (detail.table);
+}
+
+static void
+add_sheet (GPtrArray *details, const char *id, const char *title, StrataSheet *sheet, StrataQuery *query)
+{
+  add_detail (details, (StrataDetail){ id, title, strata_sheet_free_to_table (sheet, query) });
+}
+
+static void
+add_stack (GPtrArray *details, StrataQuery *query, guint32 stack)
+{
+  if (stack != STRATA_NONE)
+    add_detail (details, (StrataDetail){ "stack", _ ("Call Stack"), strata_frames_table_new (query, stack) });
+}
+
+static void
+get_one_key (StrataBatch *batch, gint64 *keys, gpointer data)
+{
+  memset (keys, 0, batch->n_events * sizeof *keys);
+}
+
+static gboolean
+add_metrics (Builder *builder, GError **error)
+{
+  static const StrataRowKind no_names = { "total" };
+  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_STACK, get_one_key, NULL, 1 };
+  g_autoptr (StrataTotals) totals = strata_totals_compute (builder->query, &grouping, builder->cancellable, error);
+
+  if (totals == NULL)
+    return FALSE;
+
+  g_autoptr (StrataTable) table = strata_totals_to_table (totals, &no_names, STRATA_TOTALS_MEASURED);
+  StrataSheet *sheet = strata_sheet_new ();
+
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      const StrataColumn *column = g_ptr_array_index (table->columns, i);
+
+      if (!strata_table_column_is_empty (table, column))
+        builder->kinds |= STRATA_KIND_BIT (column->metric->kind);
+    }
+  strata_sheet_add_cells (sheet, table, STRATA_TOTAL_ROW);
+  add_sheet (builder->details, "metrics", _ ("Metrics"), sheet, builder->query);
+  return TRUE;
+}
+
+/* The calls that a histogram's row counts, in one column to draw. Syncs are already among the other calls. */
+static void
+add_calls_column (StrataTable *table)
+{
+  static const char *const parts[] = { "ioreadcnt", "iowritecnt", "ioothercnt", "ioerrorcnt", "heapalloccnt" };
+  StrataColumn *calls = strata_table_add_column (table, "calls", _ ("Calls"), STRATA_UNIT_COUNT, STRATA_COLUMN_METRIC);
+
+  calls->values[table->n_rows] = 0;
+  for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
+    {
+      const StrataColumn *part = strata_table_find_column (table, parts[i]);
+
+      for (guint row = 0; part != NULL && row <= table->n_rows; row++)
+        calls->values[row] += MAX (part->values[row], 0);
+    }
+  table->sort = calls;
+}
+
+static void
+drop_leading_gap (StrataTable *table)
+{
+  g_autofree guint8 *kept = g_new0 (guint8, table->n_rows + 1);
+
+  for (guint row = 0; row < table->n_rows; row++)
+    kept[row] = table->sort->values[row] != 0 || (row > 0 && kept[row - 1] && table->keys[row - 1] != 0);
+  strata_table_keep_rows (table, kept);
+}
+
+static gboolean
+add_view (Builder *builder, const StrataView *view, StrataDetail detail, GError **error)
+{
+  if (!(builder->kinds & view->kinds))
+    return TRUE;
+  detail.table = strata_view_compute (view, builder->query, NULL, builder->cancellable, error);
+  if (detail.table == NULL)
+    return FALSE;
+  if (detail.is_histogram)
+    {
+      add_calls_column (detail.table);
+      drop_leading_gap (detail.table);
+    }
+  add_detail (builder->details, detail);
+  return TRUE;
+}
+
+static void
+add_file_system (StrataSheet *sheet, const StrataTable *files)
+{
+  const char *shared = NULL;
+
+  for (guint row = 0; row < files->n_rows; row++)
+    {
+      const char *own = strata_profile_get_file (strata_table_get_profile (files), files->keys[row])->file_system;
+
+      if (own == NULL || (shared != NULL && !g_str_equal (shared, own)))
+        return;
+      shared = own;
+    }
+  strata_sheet_add_text (sheet, _ ("File System"), shared);
+}
+
+static gboolean
+add_io (Builder *builder, GError **error)
+{
+  StrataQuery *query = builder->query;
+  g_autoptr (StrataTable) files = strata_view_compute (&strata_files_view, query, NULL, builder->cancellable, error);
+
+  if (files == NULL)
+    return FALSE;
+
+  StrataSheet *sheet = strata_sheet_new ();
+  add_file_system (sheet, files);
+  gboolean finished = strata_sheet_add_sizes (sheet, query, builder->cancellable, error)
+                      && strata_sheet_add_latencies (sheet, query, STRATA_KIND_IO, builder->cancellable, error);
+  add_sheet (builder->details, "requests", _ ("I/O Calls"), sheet, query);
+
+  if (!finished
+      || !add_view (builder, &strata_io_sizes_view, (StrataDetail){ "sizes", _ ("Request Sizes"), NULL, TRUE }, error)
+      || !add_view (builder, &strata_io_latencies_view, (StrataDetail){ "latencies", _ ("Latencies"), NULL, TRUE }, error))
+    return FALSE;
+  if (files->n_rows > 1)
+    add_detail (builder->details, (StrataDetail){ "files", _ ("Files"), strata_table_ref (files), FALSE, TOP_ROWS });
+  return add_view (builder, &strata_descriptors_view, (StrataDetail){ "descriptors", _ ("Descriptors"), .limit = TOP_ROWS }, error);
+}
+
+static gboolean
+add_waits (Builder *builder, GError **error)
+{
+  StrataSheet *sheet = strata_sheet_new ();
+  gboolean finished = strata_sheet_add_latencies (sheet, builder->query, STRATA_KIND_WAIT, builder->cancellable, error);
+
+  add_sheet (builder->details, "waits", _ ("Waits"), sheet, builder->query);
+  return finished && add_view (builder, &strata_locks_view, (StrataDetail){ "locks", _ ("Locks"), .limit = TOP_ROWS }, error);
+}
+
+/* Ranked by the first metric that has values, so only the events of its kind are listed. */
+static gboolean
+add_top_stacks (Builder *builder, GError **error)
+{
+  static const StrataKind preferred[] = { STRATA_KIND_CLOCK, STRATA_KIND_IO,      STRATA_KIND_WAIT,
+                                          STRATA_KIND_HEAP,  STRATA_KIND_COUNTER, STRATA_KIND_VALUE };
+  StrataViewRequest request = { NULL, builder->query, NULL, builder->cancellable };
+  guint i = 0;
+
+  while (i < G_N_ELEMENTS (preferred) && !(builder->kinds & STRATA_KIND_BIT (preferred[i])))
+    i++;
+  if (i == G_N_ELEMENTS (preferred))
+    return TRUE;
+
+  StrataTable *table = strata_group_stacks (&request, STRATA_KIND_BIT (preferred[i]), NULL, NULL, NULL, error);
+  if (table != NULL)
+    add_detail (builder->details, (StrataDetail){ "stacks", _ ("Top Stacks"), table, FALSE, TOP_ROWS });
+  return table != NULL;
+}
+
+static gboolean
+add_events (GPtrArray *details, StrataQuery *query, GCancellable *cancellable, GError **error)
+{
+  Builder builder = { query, cancellable, details };
+
+  return add_metrics (&builder, error) && (!(builder.kinds & STRATA_IO_KINDS) || add_io (&builder, error))
+         && (!(builder.kinds & STRATA_WAIT_KINDS) || add_waits (&builder, error))
+         && add_view (&builder, &strata_heap_sizes_view, (StrataDetail){ "block-sizes", _ ("Block Sizes"), NULL, TRUE }, error)
+         && add_view (&builder, &strata_threads_view, (StrataDetail){ "threads", _ ("Threads"), .limit = TOP_ROWS }, error)
+         && add_top_stacks (&builder, error);
+}
+
+GPtrArray *
+strata_details_compute (StrataQuery *query, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) details = g_ptr_array_new_with_free_func (detail_free);
+
+  return add_events (details, query, cancellable, error) ? g_steal_pointer (&details) : NULL;
+}
+
+static gboolean
+is_about (gconstpointer detail, gconstpointer id)
+{
+  return g_str_equal (((const StrataDetail *) detail)->id, id);
+}
+
+static void
+drop_detail (GPtrArray *details, const char *id)
+{
+  guint position;
+
+  if (g_ptr_array_find_with_equal_func (details, id, is_about, &position))
+    g_ptr_array_remove_index (details, position);
+}
+
+GPtrArray *
+strata_details_for_row (StrataTable *table, guint row, GCancellable *cancellable, GError **error)
+{
+  const StrataEvents *listed = strata_table_get_listed_events (table);
+
+  if (listed != NULL && row < table->n_rows)
+    return strata_details_for_event (table->query, listed, table->keys[row]);
+
+  g_autofree char *filter = strata_table_dup_filter (table, row);
+  g_autoptr (StrataQuery) query = strata_query_narrow (table->query, filter, error);
+  g_autoptr (GPtrArray) details = g_ptr_array_new_with_free_func (detail_free);
+  g_autoptr (GPtrArray) of_events = g_ptr_array_new_with_free_func (detail_free);
+
+  if (query == NULL || ((filter != NULL || row >= table->n_rows) && !add_events (of_events, query, cancellable, error)))
+    return NULL;
+
+  StrataSheet *sheet = strata_sheet_new ();
+  strata_sheet_add_cells (sheet, table, row);
+  add_sheet (details, "metrics", _ ("Metrics"), sheet, query);
+  add_stack (details, query, strata_table_get_stack (table, row));
+
+  /* A row need not be told about itself. */
+  g_autofree char *own_kind = g_strconcat (table->row_kind->id, "s", NULL);
+  drop_detail (of_events, "metrics");
+  if (row < table->n_rows)
+    drop_detail (of_events, own_kind);
+  g_ptr_array_extend_and_steal (details, g_steal_pointer (&of_events));
+  return g_steal_pointer (&details);
+}
+
+GPtrArray *
+strata_details_for_event (StrataQuery *query, const StrataEvents *events, StrataEventId event)
+{
+  GPtrArray *details = g_ptr_array_new_with_free_func (detail_free);
+  StrataEvent read = strata_event_read (strata_query_get_profile (query), events, event);
+  StrataSheet *sheet = strata_sheet_new ();
+
+  strata_event_add_to_sheet (&read, sheet);
+  add_sheet (details, "event", _ ("Event"), sheet, query);
+  add_stack (details, query, strata_event_get_stack (&read, strata_query_get_settings (query)));
+  return details;
+}
+
+GPtrArray *
+strata_details_for_sample (StrataQuery *query, guint32 sample, GCancellable *cancellable, GError **error)
+{
+  /* A sample that the filter or the range leaves out can still be clicked. */
+  g_autoptr (StrataQuery) whole =
+      strata_query_new (strata_query_get_profile (query), NULL, STRATA_ALL_TIME, strata_query_get_settings (query), error);
+  g_autoptr (StrataTable) overview = strata_overview_new (whole, sample, 1);
+  g_autofree char *filter = strata_sample_dup_filter (strata_query_get_profile (query), sample);
+  g_autoptr (StrataQuery) within = strata_query_narrow (query, filter, error);
+  g_autoptr (GPtrArray) details = g_ptr_array_new_with_free_func (detail_free);
+
+  if (within == NULL)
+    return NULL;
+
+  StrataSheet *sheet = strata_sheet_new ();
+  strata_sheet_add_cells (sheet, overview, 0);
+  for (guint state = 0; state < STRATA_N_STATES; state++)
+    if (strata_profile_get_sample (strata_query_get_profile (query), sample)->states[state] == STRATA_NOT_RECORDED)
+      strata_sheet_add_text (sheet, _ (strata_states[state].title), _ ("not recorded"));
+  add_sheet (details, "sample", _ ("Sample"), sheet, query);
+  return add_events (details, within, cancellable, error) ? g_steal_pointer (&details) : NULL;
+}

@@ -1,0 +1,201 @@
+/* Waits by the object that was waited for. One address in two processes is two locks. */
+#include "analysis/views/call-sites.h"
+#include "analysis/views/grouping.h"
+#include "analysis/views/list.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct
+{
+  gint64 time;
+  gint64 count;
+  gint64 longest;
+  guint32 stack; /* of the longest wait */
+} Lock;
+
+typedef struct
+{
+  GMutex mutex;
+  StrataInterner ids;     /* (process, address) */
+  StrataInterner waiters; /* (lock, thread) */
+  GArray *locks;          /* Lock, by id */
+  StrataSites sites;
+} Locks;
+
+static void
+locks_free (gpointer data)
+{
+  Locks *self = data;
+
+  g_mutex_clear (&self->mutex);
+  strata_interner_clear (&self->ids);
+  strata_interner_clear (&self->waiters);
+  g_array_unref (self->locks);
+  g_free (self);
+}
+
+static void
+add_waits (StrataBatch *batch, gpointer data)
+{
+  Locks *self = data;
+  const gint64 *addresses = strata_batch_get_field (batch, STRATA_FIELD_ADDRESS);
+  const gint64 *threads = strata_batch_get_field (batch, STRATA_FIELD_THREAD);
+  const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
+  const gint64 *times = strata_batch_get_measure (batch, STRATA_MEASURE_DURATION);
+  const gint64 *counts = strata_batch_get_measure (batch, STRATA_MEASURE_COUNT);
+
+  g_mutex_lock (&self->mutex);
+  for (guint i = 0; i < batch->n_events; i++)
+    {
+      guint32 id = strata_interner_add (&self->ids, batch->chunk->process, addresses[i]);
+
+      if (id == self->locks->len)
+        g_array_set_size (self->locks, id + 1);
+
+      Lock *lock = &g_array_index (self->locks, Lock, id);
+      lock->time += times[i];
+      lock->count += counts[i];
+      if (times[i] > lock->longest || (times[i] == lock->longest && stacks[i] > lock->stack))
+        {
+          lock->longest = times[i];
+          lock->stack = stacks[i];
+        }
+      strata_interner_add (&self->waiters, id, threads[i]);
+    }
+  g_mutex_unlock (&self->mutex);
+}
+
+static guint32
+get_stack (const StrataTable *table, gint64 id)
+{
+  return g_array_index (((const Locks *) table->data)->locks, Lock, id).stack;
+}
+
+static char *
+dup_name (const StrataTable *table, gint64 id)
+{
+  const Locks *self = table->data;
+  g_autofree char *site = strata_sites_describe (&self->sites, get_stack (table, id));
+
+  return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x · %s", self->ids.pairs[id].b, site);
+}
+
+static char *
+dup_filter (const StrataTable *table, gint64 id)
+{
+  StrataPair pair = ((const Locks *) table->data)->ids.pairs[id];
+  GString *filter = g_string_new ("KIND == 'wait'");
+
+  g_string_append_printf (filter, " && ADDRESS == 0x%" G_GINT64_MODIFIER "x", pair.b);
+  if (strata_table_get_profile (table)->processes->len > 1)
+    g_string_append_printf (filter, " && PROCESS_INDEX == %u", (guint) pair.a);
+  return g_string_free (filter, FALSE);
+}
+
+/* Addresses change from run to run, so a lock is known by who waits for it. */
+static char *
+dup_identity (const StrataTable *table, gint64 id)
+{
+  const StrataSites *sites = &((const Locks *) table->data)->sites;
+  guint32 stack = get_stack (table, id), site = strata_sites_find (sites, stack);
+  const char *call = strata_sites_get_call (sites, stack);
+
+  return g_strconcat (call != NULL ? call : "", "\n",
+                      site != STRATA_ROOT_NODE ? strata_sites_get_function (sites, site) : NULL, NULL);
+}
+
+static char *
+dup_location (const StrataTable *table, gint64 id)
+{
+  return strata_sites_dup_location (&((const Locks *) table->data)->sites, get_stack (table, id));
+}
+
+static char *
+dup_process (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  guint32 process = ((const Locks *) table->data)->ids.pairs[table->keys[row]].a;
+
+  return g_strdup (strata_profile_get_process (strata_table_get_profile (table), process)->label);
+}
+
+/* Ids follow the order in which the cores happened to get to the events; rows must not. */
+static int
+compare_ids (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const StrataInterner *ids = data;
+  StrataPair first = ids->pairs[*(const gint64 *) a], second = ids->pairs[*(const gint64 *) b];
+
+  return first.a != second.a ? (first.a > second.a) - (first.a < second.a) : (first.b > second.b) - (first.b < second.b);
+}
+
+static StrataColumn *
+add_metric (StrataTable *table, const char *id, gboolean recorded)
+{
+  StrataColumn *column = strata_table_take_metric (table, strata_profile_find_metric (strata_table_get_profile (table), id),
+                                                   0, recorded ? g_new0 (gint64, table->n_rows + 1) : NULL);
+
+  column->flags = STRATA_COLUMN_METRIC;
+  return column;
+}
+
+static void
+add_columns (StrataTable *table, gboolean recorded)
+{
+  const Locks *self = table->data;
+  StrataColumn *time = add_metric (table, "sync", recorded), *count = add_metric (table, "syncn", recorded);
+  StrataColumn *longest =
+      strata_table_add_column (table, "longest", _ ("Longest Wait"), STRATA_UNIT_NS, STRATA_COLUMN_NO_SHARE);
+  StrataColumn *threads =
+      strata_table_add_column (table, "threads", _ ("Threads"), STRATA_UNIT_COUNT, STRATA_COLUMN_NO_SHARE);
+  StrataColumn *address = strata_table_add_column (table, "address", _ ("Address"), STRATA_UNIT_ADDRESS,
+                                                   STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN);
+  g_autofree guint32 *n_waiters = g_new0 (guint32, table->n_rows + 1);
+  guint total = table->n_rows;
+
+  for (guint i = 0; i < self->waiters.len; i++)
+    n_waiters[self->waiters.pairs[i].a]++;
+  for (guint row = 0; row < table->n_rows; row++)
+    {
+      const Lock *lock = &g_array_index (self->locks, Lock, table->keys[row]);
+
+      time->values[total] += time->values[row] = lock->time;
+      count->values[total] += count->values[row] = lock->count;
+      longest->values[row] = lock->longest;
+      longest->values[total] = MAX (longest->values[total], lock->longest);
+      threads->values[row] = n_waiters[table->keys[row]];
+      address->values[row] = (gint64) self->ids.pairs[table->keys[row]].b;
+    }
+  strata_table_add_text (table, "process", _ ("Process"),
+                         strata_table_get_profile (table)->processes->len > 1 ? 0 : STRATA_COLUMN_HIDDEN, dup_process);
+  table->sort = time;
+}
+
+static StrataTable *
+compute_locks (const StrataViewRequest *request, GError **error)
+{
+  static const StrataRowKind lock_rows = { "lock", dup_name, dup_filter, dup_identity, get_stack, dup_location };
+  const StrataEvents *events = strata_query_get_events (request->query, STRATA_KIND_WAIT, 0);
+  Locks *self = g_new0 (Locks, 1);
+
+  g_mutex_init (&self->mutex);
+  self->locks = g_array_new (FALSE, TRUE, sizeof (Lock));
+  if (!strata_scan (request->query, events, NULL, add_waits, self, request->cancellable, error))
+    {
+      locks_free (self);
+      return NULL;
+    }
+
+  StrataTable *table = strata_table_new (request->query, &lock_rows, self->ids.len);
+  table->data = self;
+  table->destroy_data = locks_free;
+  g_qsort_with_data (table->keys, (int) table->n_rows, sizeof (gint64), compare_ids, &self->ids);
+  add_columns (table, events != NULL);
+  strata_table_note_eventless (table, STRATA_WAIT_KINDS);
+  if (table->n_rows > 0)
+    self->sites = strata_sites_for (request->query);
+  for (guint row = 0; row < table->n_rows; row++)
+    strata_sites_prepare (&self->sites, get_stack (table, row));
+  return table;
+}
+
+const StrataView strata_locks_view = { "locks", N_ ("Locks"), STRATA_SECTION_MEMORY, STRATA_WAIT_KINDS, compute_locks };

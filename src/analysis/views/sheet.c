@@ -1,0 +1,150 @@
+#include "analysis/views/sheet.h"
+
+#include "analysis/views/grouping.h"
+#include "profile/text.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+typedef struct
+{
+  const char *section;
+  const char *name;
+  const char *text;
+  const char *filter;
+  gint64 number;
+} Entry;
+
+struct _StrataSheet
+{
+  GStringChunk *strings;
+  GArray *entries;
+  const char *section;
+  gboolean last_was_added;
+};
+
+StrataSheet *
+strata_sheet_new (void)
+{
+  StrataSheet *self = g_new0 (StrataSheet, 1);
+
+  self->strings = g_string_chunk_new (1024);
+  self->entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+  return self;
+}
+
+static void
+sheet_free (gpointer data)
+{
+  StrataSheet *self = data;
+
+  g_string_chunk_free (self->strings);
+  g_array_unref (self->entries);
+  g_free (self);
+}
+
+void
+strata_sheet_add (StrataSheet *self, const char *name, const char *text, gint64 number)
+{
+  self->last_was_added = text != NULL && *text != '\0';
+  if (!self->last_was_added)
+    return;
+
+  Entry entry = { self->section, g_string_chunk_insert (self->strings, name), g_string_chunk_insert (self->strings, text),
+                  NULL, number };
+  g_array_append_val (self->entries, entry);
+}
+
+void
+strata_sheet_add_text (StrataSheet *self, const char *name, const char *text)
+{
+  strata_sheet_add (self, name, text, STRATA_NOT_RECORDED);
+}
+
+void
+strata_sheet_add_value (StrataSheet *self, const char *name, StrataUnit unit, gint64 value)
+{
+  g_autofree char *text = value != STRATA_NOT_RECORDED ? strata_format_value (unit, value) : NULL;
+
+  strata_sheet_add (self, name, text, value);
+}
+
+void
+strata_sheet_take_filter (StrataSheet *self, char *filter)
+{
+  if (self->last_was_added)
+    g_array_index (self->entries, Entry, self->entries->len - 1).filter = g_string_chunk_insert (self->strings, filter);
+  g_free (filter);
+}
+
+void
+strata_sheet_begin_section (StrataSheet *self, const char *title)
+{
+  self->section = g_string_chunk_insert (self->strings, title);
+}
+
+void
+strata_sheet_add_cells (StrataSheet *self, const StrataTable *table, guint row)
+{
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      const StrataColumn *column = g_ptr_array_index (table->columns, i);
+      double value = strata_table_get_real (table, column, row);
+      gboolean zero_counts = column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_SIGNED);
+
+      if (column->dup_text == NULL && (isnan (value) || (value == 0 && !zero_counts)))
+        continue;
+
+      g_autofree char *text = strata_table_format_cell (table, column, row);
+      strata_sheet_add (self, column->title, text, strata_table_get_value (table, column, row));
+    }
+}
+
+static const Entry *
+get_entry (const StrataTable *table, gint64 key)
+{
+  return &g_array_index (((const StrataSheet *) table->data)->entries, Entry, key);
+}
+
+static char *
+dup_name (const StrataTable *table, gint64 key)
+{
+  return g_strdup (get_entry (table, key)->name);
+}
+
+static char *
+dup_filter (const StrataTable *table, gint64 key)
+{
+  return g_strdup (get_entry (table, key)->filter);
+}
+
+static char *
+dup_value (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return g_strdup (get_entry (table, row)->text);
+}
+
+static char *
+dup_section (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return g_strdup (get_entry (table, row)->section);
+}
+
+StrataTable *
+strata_sheet_free_to_table (StrataSheet *self, StrataQuery *query)
+{
+  static const StrataRowKind entry_rows = { "fact", dup_name, dup_filter };
+  StrataTable *table = strata_table_new (query, &entry_rows, self->entries->len);
+
+  table->data = self;
+  table->destroy_data = sheet_free;
+  strata_table_add_column (table, "value", _ ("Value"), STRATA_UNIT_TEXT, STRATA_COLUMN_NO_SHARE)->dup_text = dup_value;
+  if (self->section != NULL)
+    strata_table_add_text (table, "section", _ ("About"), 0, dup_section);
+
+  StrataColumn *number = strata_table_add_column (table, "number", _ ("Number"), STRATA_UNIT_NUMBER,
+                                                  STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN);
+  for (guint row = 0; row < table->n_rows; row++)
+    number->values[row] = get_entry (table, row)->number;
+  return table;
+}

@@ -1,0 +1,154 @@
+/* I/O, waits, allocations and leaks by call stack. */
+#include "analysis/heap-curve.h"
+#include "analysis/views/grouping.h"
+#include "analysis/views/heap.h"
+#include "analysis/views/list.h"
+#include "analysis/views/stack-rows.h"
+#include "profile/text.h"
+
+#include <glib/gi18n-lib.h>
+
+/* The view's data is the filter for its kind. */
+static StrataTable *
+compute_stacks (const StrataViewRequest *request, GError **error)
+{
+  return strata_group_stacks (request, request->view->kinds, NULL, NULL, request->view->data, error);
+}
+
+const StrataView strata_io_stacks_view = { "io-stacks",     N_ ("I/O Stacks"), STRATA_SECTION_IO,
+                                           STRATA_IO_KINDS, compute_stacks,    .data = "KIND == 'io'" };
+
+const StrataView strata_wait_stacks_view = { "wait-stacks",     N_ ("Wait Stacks"), STRATA_SECTION_MEMORY,
+                                             STRATA_WAIT_KINDS, compute_stacks,     .data = "KIND == 'wait'" };
+
+static void
+get_allocating_stacks (StrataBatch *batch, gint64 *keys, gpointer data)
+{
+  const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
+  const gint64 *categories = strata_batch_get_field (batch, STRATA_FIELD_CATEGORY);
+
+  for (guint i = 0, n = batch->n_events; i < n; i++)
+    keys[i] = categories[i] <= STRATA_HEAP_LEAKED_BLOCK ? stacks[i] : -1;
+}
+
+static StrataTable *
+compute_heap (const StrataViewRequest *request, GError **error)
+{
+  return strata_group_stacks (request, STRATA_HEAP_KINDS, get_allocating_stacks, NULL, "KIND == 'heap'", error);
+}
+
+const StrataView strata_heap_view = { "heap", N_ ("Allocations"), STRATA_SECTION_MEMORY, STRATA_HEAP_KINDS,
+                                      compute_heap };
+
+static void
+get_leaking_stacks (StrataBatch *batch, gint64 *keys, gpointer data)
+{
+  const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
+  const gint64 *categories = strata_batch_get_field (batch, STRATA_FIELD_CATEGORY);
+
+  for (guint i = 0, n = batch->n_events; i < n; i++)
+    keys[i] = categories[i] == STRATA_HEAP_LEAKED_BLOCK ? stacks[i] : -1;
+}
+
+static StrataTable *
+compute_leaks (const StrataViewRequest *request, GError **error)
+{
+  static const char *const metrics[] = { "heapleakbytes", "heapleakcnt", NULL };
+  StrataTable *table = strata_group_stacks (request, STRATA_HEAP_KINDS, get_leaking_stacks, NULL, "KIND == 'heap'", error);
+
+  if (table != NULL)
+    strata_table_keep_metrics (table, metrics);
+  return table;
+}
+
+const StrataView strata_leaks_view = { "leaks", N_ ("Leaks"), STRATA_SECTION_MEMORY, STRATA_HEAP_KINDS, compute_leaks };
+
+typedef struct
+{
+  gint64 time;
+  gint64 *bytes[STRATA_MAX_WORKERS]; /* by stack */
+} Holding;
+
+/* A block that was partly unmapped holds less than it was given, so its bytes are summed here. */
+static void
+get_holding_stacks (StrataBatch *batch, gint64 *keys, gpointer data)
+{
+  Holding *holding = data;
+  const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
+  StrataBlocks blocks = strata_batch_get_blocks (batch);
+
+  if (holding->bytes[batch->worker] == NULL)
+    holding->bytes[batch->worker] = g_new0 (gint64, strata_query_get_profile (batch->query)->stacks.len);
+  for (guint i = 0, n = batch->n_events; i < n; i++)
+    {
+      gint64 held = strata_blocks_get_held (&blocks, i, holding->time);
+
+      keys[i] = held > 0 ? stacks[i] : -1;
+      holding->bytes[batch->worker][stacks[i]] += held;
+    }
+}
+
+static void
+add_peak_columns (StrataTable *table, const Holding *holding)
+{
+  static const char *const none[] = { NULL };
+  const StrataColumn *allocations = strata_table_find_column (table, "heapalloccnt");
+  g_autofree gint64 *counts = g_memdup2 (allocations->values, (table->n_rows + 1) * sizeof (gint64));
+
+  strata_table_keep_metrics (table, none);
+
+  StrataColumn *bytes = strata_table_add_column (table, "heappeakbytes", _ ("Bytes at Peak"), STRATA_UNIT_BYTES, 0);
+  StrataColumn *blocks = strata_table_add_column (table, "heappeakcnt", _ ("Blocks at Peak"), STRATA_UNIT_COUNT, 0);
+  StrataColumn *time =
+      strata_table_add_column (table, "time", _ ("Time of Peak"), STRATA_UNIT_TIME, STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN);
+
+  memcpy (blocks->values, counts, (table->n_rows + 1) * sizeof (gint64));
+  bytes->values[table->n_rows] = counts[table->n_rows] != STRATA_NOT_RECORDED ? 0 : STRATA_NOT_RECORDED;
+  for (guint row = 0; row < table->n_rows; row++)
+    {
+      for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
+        bytes->values[row] += holding->bytes[worker] != NULL ? holding->bytes[worker][table->keys[row]] : 0;
+      bytes->values[table->n_rows] += bytes->values[row];
+      time->values[row] = time->values[table->n_rows] = holding->time;
+    }
+  table->sort = bytes;
+}
+
+static void
+note_peak (StrataTable *table, StrataHeapPoint peak)
+{
+  g_autofree char *bytes = strata_format_value (STRATA_UNIT_BYTES, peak.bytes);
+  g_autofree char *time = strata_format_value (STRATA_UNIT_TIME, peak.time);
+
+  if (peak.bytes > 0)
+    strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_HEAP_KINDS, "heap-peak",
+                         _ ("The heap peaked at %s, at %s. These stacks had allocated what it held then."), bytes, time);
+}
+
+/* The range says where to look for the peak. Its blocks may have been allocated at any time before. */
+static StrataTable *
+compute_peak (const StrataViewRequest *request, GError **error)
+{
+  g_autoptr (StrataHeapCurve) curve = strata_heap_curve_compute (request->query, STRATA_NONE, request->cancellable, error);
+  g_autoptr (StrataQuery) timeless = curve != NULL ? strata_query_without_range (request->query, error) : NULL;
+
+  if (timeless == NULL)
+    return NULL;
+
+  StrataViewRequest whole = { request->view, timeless, request->selection, request->cancellable };
+  Holding holding = { curve->peak.time };
+  g_autofree char *condition = g_strdup_printf ("LIVE_AT(%" G_GINT64_FORMAT ")", holding.time);
+  StrataTable *table = strata_group_stacks (&whole, STRATA_HEAP_KINDS, get_holding_stacks, &holding, condition, error);
+
+  if (table != NULL)
+    {
+      add_peak_columns (table, &holding);
+      note_peak (table, curve->peak);
+    }
+  for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
+    g_free (holding.bytes[worker]);
+  return table;
+}
+
+const StrataView strata_heap_peak_view = { "heap-peak", N_ ("Heap Peak"), STRATA_SECTION_MEMORY, STRATA_HEAP_KINDS,
+                                           compute_peak };
