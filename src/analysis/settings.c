@@ -27,6 +27,7 @@ const StrataSettingInfo strata_setting_infos[] = {
   [STRATA_SETTING_HEX] = { "hex", N_ ("Show Instruction Bytes"), SWITCH },
   [STRATA_SETTING_INTERLEAVE] = { "interleave", N_ ("Show Source Among Instructions"), SWITCH },
   [STRATA_SETTING_HOT_THRESHOLD] = { "hot-threshold", N_ ("Hot Line Threshold (%)"), NUMBER, "PERCENT", 75, 100 },
+  [STRATA_SETTING_HIDE_REMARKS] = { "hide-remarks", N_ ("Compiler Remarks Left Out"), LIST, "CLASS" },
   [STRATA_SETTING_DERIVE] = { "derive", N_ ("Derived Metrics"), LIST, "NAME=FORMULA" },
   [STRATA_SETTING_INDEX] = { "index", N_ ("Group by Expression"), TEXT, "EXPR" },
   [STRATA_SETTING_EVENT_KIND] = { "event-kind", N_ ("Kind of Event"), CHOICE,

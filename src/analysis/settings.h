@@ -21,6 +21,7 @@ typedef enum
   STRATA_SETTING_HEX,
   STRATA_SETTING_INTERLEAVE,
   STRATA_SETTING_HOT_THRESHOLD, /* percent of the hottest line */
+  STRATA_SETTING_HIDE_REMARKS,  /* list of ids of strata_remark_classes */
   STRATA_SETTING_DERIVE,        /* list of NAME=FORMULA */
   STRATA_SETTING_INDEX,         /* the expression of the index view */
   STRATA_SETTING_EVENT_KIND,    /* auto, then the ids of strata_kinds */

@@ -1,4 +1,4 @@
-symbols_deps = [profile_dep, elf_deps, capstone_dep, iberty_dep, dependency('dl')]
+symbols_deps = [profile_dep, elf_deps, capstone_dep, iberty_dep, json_dep, dependency('dl')]
 
 symbols_dep = declare_dependency(
   link_with: static_library('strata-symbols',
@@ -12,6 +12,8 @@ symbols_dep = declare_dependency(
       'functions.c',
       'imports.c',
       'instructions.c',
+      'remarks.c',
+      'source-file.c',
     ),
     dependencies: symbols_deps,
   ),

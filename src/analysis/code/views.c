@@ -5,6 +5,20 @@
 #define CODE_VIEW(id, title, ...)                                                                                      \
   &(const StrataView) { id, title, STRATA_SECTION_CODE, STRATA_ALL_KINDS, __VA_ARGS__ }
 
+#define SETTING(name) (1u << STRATA_SETTING_##name)
+#define LISTING_SETTINGS                                                                                               \
+  (SETTING (PATH_MAP) | SETTING (SOURCE_DIR) | SETTING (SCOPE) | SETTING (HOT_THRESHOLD) | SETTING (HIDE_REMARKS))
+
+/* Without a binary there are no instructions to show. */
+static gboolean
+has_binary (const StrataProfile *profile)
+{
+  for (guint i = 0; i < profile->objects->len; i++)
+    if (strata_profile_get_object (profile, i)->path != NULL)
+      return profile->stacks.len > 1;
+  return FALSE;
+}
+
 const StrataView *const strata_code_views[] = {
   CODE_VIEW ("functions", N_ ("Functions"), strata_compute_functions),
   CODE_VIEW ("calltree", N_ ("Call Tree"), strata_compute_calltree),
@@ -13,6 +27,9 @@ const StrataView *const strata_code_views[] = {
   CODE_VIEW ("callees", N_ ("Callees"), strata_compute_callees, .takes_selection = TRUE),
   CODE_VIEW ("flat", N_ ("Flat"), strata_compute_flat),
   CODE_VIEW ("lines", N_ ("Lines"), strata_compute_lines),
+  CODE_VIEW ("source", N_ ("Source"), strata_compute_source, .takes_selection = TRUE, .settings = LISTING_SETTINGS),
+  CODE_VIEW ("disassembly", N_ ("Disassembly"), strata_compute_disassembly, has_binary, .takes_selection = TRUE,
+             .settings = LISTING_SETTINGS | SETTING (HEX) | SETTING (INTERLEAVE)),
   CODE_VIEW ("pcs", N_ ("Instructions"), strata_compute_pcs),
   CODE_VIEW ("objects", N_ ("Load Objects"), strata_compute_objects),
   NULL,

@@ -11,3 +11,5 @@ StrataTable *strata_compute_bottom_up (const StrataViewRequest *request, GError 
 StrataTable *strata_compute_flat (const StrataViewRequest *request, GError **error);
 StrataTable *strata_compute_callers (const StrataViewRequest *request, GError **error);
 StrataTable *strata_compute_callees (const StrataViewRequest *request, GError **error);
+StrataTable *strata_compute_source (const StrataViewRequest *request, GError **error);
+StrataTable *strata_compute_disassembly (const StrataViewRequest *request, GError **error);

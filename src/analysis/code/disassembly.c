@@ -1,0 +1,227 @@
+/* Annotated disassembly: the instructions of one function, or of all that were compiled with it. */
+#include "analysis/code/lister.h"
+#include "analysis/code/views.h"
+#include "profile/sort.h"
+#include "symbols/debug-info.h"
+
+#include <glib/gi18n-lib.h>
+
+/* Code with neither a symbol nor unwind information can be a whole library. */
+#define LARGEST_NAMELESS (256 * 1024)
+
+typedef struct
+{
+  guint64 start;
+  guint64 end;
+  guint32 row;
+} Listed;
+
+typedef struct
+{
+  StrataLister *lister;
+  const StrataFunction *subject;
+  GArray *listed; /* in order */
+  GArray *positions;
+  GHashTable *remarked; /* the lines whose remarks are in the listing */
+  StrataPosition previous;
+} Disassembly;
+
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  const StrataSymbol *first = a, *second = b;
+
+  return (first->start > second->start) - (first->start < second->start);
+}
+
+/* The functions that hold the subject's recorded instructions, in order and perhaps repeated. */
+static GArray *
+list_hosts (const StrataLister *lister)
+{
+  GArray *hosts = g_array_new (FALSE, FALSE, sizeof (StrataSymbol));
+  gboolean has_unit = !lister->whole_file;
+
+  for (guint32 i = 0; i < lister->paths->sites->len; i++)
+    if (strata_paths_site (lister->paths, i)->function == lister->function)
+      {
+        guint64 offset =
+            strata_profile_get_frame (lister->paths->profile, strata_paths_site (lister->paths, i)->frame)->offset;
+        StrataSymbol host = strata_binary_find_function (lister->binary, offset);
+        g_autoptr (GArray) unit = has_unit ? NULL : strata_binary_list_unit_functions (lister->binary, offset);
+
+        if (host.name == NULL && host.end - host.start > LARGEST_NAMELESS)
+          host = (StrataSymbol){ offset, offset + 1 };
+        g_array_append_val (hosts, host);
+        if (unit != NULL)
+          g_array_append_vals (hosts, unit->data, unit->len);
+        has_unit = TRUE;
+      }
+  g_array_sort (hosts, compare_starts);
+  return hosts;
+}
+
+/* NULL if the instruction is no part of the listing: that of an inlined function has only its own. */
+static const StrataPosition *
+find_position (Disassembly *self, guint64 offset)
+{
+  gboolean is_inlined = self->subject->kind == STRATA_FUNCTION_INLINED && !self->lister->whole_file;
+
+  strata_binary_find_positions (self->lister->binary, offset, self->positions);
+  for (guint level = 0; level < self->positions->len; level++)
+    {
+      const StrataPosition *position = &g_array_index (self->positions, StrataPosition, level);
+
+      if (!is_inlined || g_strcmp0 (position->inlined, self->subject->raw_name) == 0)
+        return position;
+    }
+  return NULL;
+}
+
+static void
+add_source (Disassembly *self, const StrataPosition *position)
+{
+  StrataLister *lister = self->lister;
+
+  if (position->line == 0 || position->file == NULL
+      || (position->line == self->previous.line && position->file == self->previous.file))
+    return;
+  self->previous = *position;
+  if (strata_settings_get (lister->settings, STRATA_SETTING_INTERLEAVE)
+      && strata_lister_get_source (lister, position->file))
+    strata_lister_add_source (lister, position->file, position->line);
+  if (g_strcmp0 (position->file, lister->listing->file) == 0
+      && g_hash_table_add (self->remarked, GUINT_TO_POINTER (position->line)))
+    strata_lister_add_remarks (lister, position->line);
+}
+
+static char *
+dup_text (const Disassembly *self, const StrataInstruction *instruction)
+{
+  StrataNameFormat format = self->lister->paths->name_format;
+  const char *inlined = g_array_index (self->positions, StrataPosition, self->positions->len - 1).inlined;
+  g_autofree char *target = instruction->target != NULL ? strata_demangle (instruction->target, format) : NULL;
+  g_autofree char *origin = inlined != NULL ? strata_demangle (inlined, STRATA_NAMES_SHORT) : NULL;
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, "%-7s %s", *instruction->mnemonic != '\0' ? instruction->mnemonic : "(bad)",
+                   instruction->operands);
+  if (target != NULL && instruction->target_offset > 0)
+    g_string_append_printf (text, " <%s+0x%" G_GINT64_MODIFIER "x>", target, instruction->target_offset);
+  else if (target != NULL)
+    g_string_append_printf (text, " <%s>", target);
+  if (origin != NULL && g_strcmp0 (inlined, self->subject->raw_name) != 0)
+    g_string_append_printf (text, "%*s # %s", (int) (40 - MIN (text->len, 40)), "", origin);
+  return g_strchomp (g_string_free (text, FALSE));
+}
+
+static void
+add_instruction (Disassembly *self, const StrataInstruction *instruction, const StrataPosition *position)
+{
+  g_autofree char *text = dup_text (self, instruction);
+  g_autoptr (GString) bytes = g_string_new (NULL);
+  StrataListingRow row = { STRATA_LISTING_INSTRUCTION, text, 0, position->file, position->line, instruction->offset,
+                           instruction->address };
+
+  for (guint i = 0; i < instruction->size && strata_settings_get (self->lister->settings, STRATA_SETTING_HEX); i++)
+    g_string_append_printf (bytes, "%s%02x", i > 0 ? " " : "", instruction->bytes[i]);
+  row.bytes = bytes->len > 0 ? bytes->str : NULL;
+  row.callee = instruction->is_branch && instruction->target_offset == 0 ? instruction->target : NULL;
+  add_source (self, position);
+
+  Listed listed = { instruction->offset, instruction->offset + instruction->size,
+                    strata_lister_add_row (self->lister, row) };
+  g_array_append_val (self->listed, listed);
+}
+
+static void
+add_function (Disassembly *self, const StrataSymbol *function, gboolean with_heading)
+{
+  g_autoptr (GArray) instructions = g_array_new (FALSE, FALSE, sizeof (StrataInstruction));
+  g_autofree char *name = function->name ? strata_demangle (function->name, self->lister->paths->name_format) : NULL;
+  g_autofree char *heading = g_strdup_printf ("<%s>:", name != NULL ? name : self->lister->listing->title);
+
+  if (with_heading)
+    strata_lister_add_row (self->lister, (StrataListingRow){ STRATA_LISTING_HEADING, heading });
+  self->previous.line = 0;
+  strata_binary_disassemble (self->lister->binary, function->start, function->end, instructions);
+  for (guint i = 0; i < instructions->len; i++)
+    {
+      const StrataInstruction *instruction = &g_array_index (instructions, StrataInstruction, i);
+      const StrataPosition *position = find_position (self, instruction->offset);
+
+      if (position != NULL)
+        add_instruction (self, instruction, position);
+    }
+}
+
+static void
+add_functions (Disassembly *self, GCancellable *cancellable)
+{
+  g_autoptr (GArray) hosts = list_hosts (self->lister);
+  const StrataSymbol *host = (const StrataSymbol *) hosts->data;
+
+  for (guint i = 0; i < hosts->len && !g_cancellable_is_cancelled (cancellable); i++)
+    if (i == 0 || host[i].start != host[i - 1].start)
+      add_function (self, &host[i], self->lister->whole_file || self->subject->kind == STRATA_FUNCTION_INLINED);
+}
+
+static guint32
+get_row (StrataLedger *ledger, guint32 position, gpointer data)
+{
+  const Disassembly *self = data;
+  const StrataPlace *place = &ledger->tally->places[position];
+
+  if (strata_paths_get_function_object (ledger->paths, place->function) != self->subject->object)
+    return STRATA_NONE;
+
+  guint64 offset =
+      strata_profile_get_frame (ledger->paths->profile, strata_paths_get_frame (ledger->paths, place->node))->offset;
+  const Listed *listed = (const Listed *) self->listed->data;
+  gsize n_before = strata_count_at_most ((const gint64 *) listed, self->listed->len, sizeof *listed, (gint64) offset);
+  if (n_before == 0 || offset >= listed[n_before - 1].end)
+    return STRATA_NONE;
+
+  StrataListingRow *row = strata_listing_get_row (self->lister->listing, listed[n_before - 1].row);
+  if (row->function != self->lister->function)
+    row->function = place->function;
+  return listed[n_before - 1].row;
+}
+
+/* NULL if it can be disassembled. */
+static const char *
+find_obstacle (const StrataLister *lister, const StrataFunction *function)
+{
+  if (function->kind == STRATA_FUNCTION_OBJECT)
+    return _ ("Its library is hidden");
+  if (function->kind != STRATA_FUNCTION_SYMBOL && function->kind != STRATA_FUNCTION_INLINED)
+    return _ ("The recording does not have its machine code");
+  if (lister->binary == NULL)
+    return _ ("Its binary was not found");
+  return strata_binary_can_disassemble (lister->binary) ? NULL : _ ("Strata disassembles x86 and AArch64 only");
+}
+
+StrataTable *
+strata_compute_disassembly (const StrataViewRequest *request, GError **error)
+{
+  g_autoptr (StrataLister) lister = strata_lister_new (request, error);
+  g_autoptr (GArray) listed = g_array_new (FALSE, FALSE, sizeof (Listed));
+  g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (StrataPosition));
+  g_autoptr (GHashTable) remarked = g_hash_table_new (NULL, NULL);
+  Disassembly self = { lister, NULL, listed, positions, remarked };
+
+  if (lister == NULL)
+    return NULL;
+  if (lister->function != STRATA_NONE)
+    {
+      self.subject = strata_paths_function (lister->paths, lister->function);
+
+      const char *obstacle = find_obstacle (lister, self.subject);
+      strata_lister_read_commentary (lister);
+      if (obstacle == NULL)
+        add_functions (&self, request->cancellable);
+      else
+        strata_warnings_add (lister->ledger->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "no-machine-code",
+                             _ ("“%s” cannot be disassembled. %s."), lister->listing->title, obstacle);
+    }
+  return strata_lister_finish (lister, get_row, &self, request->cancellable, error);
+}

@@ -1,0 +1,164 @@
+/* Annotated source: the lines of one function, or of its whole file. */
+#include "analysis/code/lister.h"
+#include "analysis/code/views.h"
+#include "symbols/debug-info.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MOST_HEADING_LINES 4
+
+typedef struct
+{
+  StrataLister *lister;
+  GHashTable *rows; /* line → row + 1 */
+  GTree *reached;   /* the lines that events reached */
+  guint first;
+  guint last;
+} Source;
+
+/* 0 for a position that is not listed. */
+static guint
+get_listed_line (const Source *source, guint32 position)
+{
+  const StrataLister *lister = source->lister;
+  const StrataPlace *place = &lister->ledger->tally->places[position];
+  /* A file can be part of several objects, but only this object's copy of it is known to be the one shown. */
+  gboolean in_scope = lister->whole_file ? strata_paths_get_function_object (lister->paths, place->function)
+                                               == strata_paths_get_function_object (lister->paths, lister->function)
+                                         : place->function == lister->function;
+  const char *file;
+  guint line;
+
+  return in_scope && strata_paths_get_line (lister->paths, place->node, &file, &line)
+                 && g_str_equal (file, lister->listing->file)
+             ? line
+             : 0;
+}
+
+static void
+extend (Source *source, guint line)
+{
+  source->first = MIN (source->first, line);
+  source->last = MAX (source->last, line);
+}
+
+static void
+extend_over_code (Source *source)
+{
+  const StrataLister *lister = source->lister;
+  const StrataFunction *function = strata_paths_function (lister->paths, lister->function);
+  g_autoptr (GArray) instructions = g_array_new (FALSE, FALSE, sizeof (StrataInstruction));
+  g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (StrataPosition));
+
+  if (function->kind == STRATA_FUNCTION_SYMBOL && function->raw_name != NULL)
+    strata_binary_disassemble (lister->binary, function->start, function->end, instructions);
+  for (guint i = 0; i < instructions->len; i++)
+    {
+      strata_binary_find_positions (lister->binary, g_array_index (instructions, StrataInstruction, i).offset,
+                                    positions);
+
+      const StrataPosition *position = &g_array_index (positions, StrataPosition, 0);
+      if (position->line > 0 && g_strcmp0 (position->file, lister->listing->file) == 0)
+        extend (source, position->line);
+    }
+}
+
+/* A function's first instruction is at its opening brace, below its name and type. */
+static void
+extend_over_heading (Source *source, const StrataSourceFile *file)
+{
+  for (guint i = 0; i < MOST_HEADING_LINES && source->first > 1; i++, source->first--)
+    {
+      g_autofree char *above = g_strstrip (g_strdup (strata_source_file_get_line (file, source->first - 1)));
+
+      if (*above == '\0' || *above == '#' || strchr (";}", above[strlen (above) - 1]) != NULL)
+        break;
+    }
+}
+
+static gboolean
+add_line (gpointer line, gpointer unused, gpointer data)
+{
+  Source *source = data;
+
+  if (!g_hash_table_contains (source->rows, line))
+    {
+      guint32 row = strata_lister_add_source (source->lister, source->lister->listing->file, GPOINTER_TO_UINT (line));
+
+      g_hash_table_insert (source->rows, line, GUINT_TO_POINTER (row + 1));
+      strata_lister_add_remarks (source->lister, GPOINTER_TO_UINT (line));
+    }
+  return FALSE;
+}
+
+static void
+add_lines (Source *source)
+{
+  StrataLister *lister = source->lister;
+  const StrataSourceFile *file = strata_lister_get_source (lister, lister->listing->file);
+  guint n_lines = file != NULL ? file->lines->len : 0, line;
+
+  for (guint32 position = 1; position < lister->ledger->tally->n_places; position++)
+    if ((line = get_listed_line (source, position)) > 0)
+      {
+        g_tree_insert (source->reached, GUINT_TO_POINTER (line), NULL);
+        extend (source, line);
+      }
+  if (!lister->whole_file)
+    {
+      extend_over_code (source);
+      extend_over_heading (source, file);
+    }
+  if (file != NULL && source->last > n_lines)
+    strata_warnings_add (lister->ledger->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "source-differs",
+                         _ ("“%s” is not the file that was compiled: it ends before line %u."), lister->listing->found,
+                         source->last);
+
+  guint last = lister->whole_file ? n_lines : MIN (source->last, n_lines);
+  for (line = lister->whole_file ? 1 : source->first; line <= last; line++)
+    add_line (GUINT_TO_POINTER (line), NULL, source);
+  /* A line with a cost has a row even if it has no text. */
+  g_tree_foreach (source->reached, add_line, source);
+}
+
+static guint32
+get_row (StrataLedger *ledger, guint32 position, gpointer data)
+{
+  const Source *source = data;
+  guint32 row =
+      GPOINTER_TO_UINT (g_hash_table_lookup (source->rows, GUINT_TO_POINTER (get_listed_line (source, position))));
+
+  if (row == 0)
+    return STRATA_NONE;
+
+  StrataListingRow *listed = strata_listing_get_row (source->lister->listing, row - 1);
+  if (listed->function != source->lister->function)
+    listed->function = ledger->tally->places[position].function;
+  return row - 1;
+}
+
+static int
+compare_lines (gconstpointer a, gconstpointer b)
+{
+  return (GPOINTER_TO_UINT (a) > GPOINTER_TO_UINT (b)) - (GPOINTER_TO_UINT (a) < GPOINTER_TO_UINT (b));
+}
+
+StrataTable *
+strata_compute_source (const StrataViewRequest *request, GError **error)
+{
+  g_autoptr (StrataLister) lister = strata_lister_new (request, error);
+  g_autoptr (GHashTable) rows = g_hash_table_new (NULL, NULL);
+  g_autoptr (GTree) reached = g_tree_new (compare_lines);
+  Source source = { lister, rows, reached, G_MAXUINT, 0 };
+
+  if (lister == NULL)
+    return NULL;
+  strata_lister_read_commentary (lister);
+  if (lister->listing->file != NULL)
+    add_lines (&source);
+  else if (lister->function != STRATA_NONE)
+    strata_warnings_add (lister->ledger->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "no-line-numbers",
+                         _ ("“%s” has no line numbers. Build it with -g, or install its debug information."),
+                         lister->listing->title);
+  return strata_lister_finish (lister, get_row, &source, request->cancellable, error);
+}
