@@ -17,9 +17,8 @@ typedef struct
   const char *metric;           /* the id of a metric or a column; NULL for the leading one */
   StrataOrder *order;           /* bars and sizes: these rows, rather than those of a view */
   const char *view;             /* bars and sizes: the id of the view; NULL for the first that has the metric */
-  const char *const *selection; /* for that view; for spread, the function */
-  const char *context;          /* spread: a filter for the context, in place of a selection */
-  const char *title;            /* in place of the chart's own; for spread, the name of the context */
+  const char *const *selection; /* for that view; for spread, a function or call fragment */
+  const char *title;            /* in place of the chart's own */
 } StrataChartSource;
 
 /* How to show it. All but width can be left 0. */

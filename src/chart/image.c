@@ -118,15 +118,3 @@ strata_image_format_for_path (const char *path, GError **error)
   g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("The name “%s” must end in one of %s."), name, endings->str);
   return NULL;
 }
-
-gboolean
-strata_scene_save (const StrataScene *self, double scale, const char *path, GError **error)
-{
-  const StrataImageFormat *format = strata_image_format_for_path (path, error);
-  g_autoptr (GBytes) bytes = format != NULL ? format->encode (self, scale, error) : NULL;
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-
-  return bytes != NULL
-         && g_file_replace_contents (file, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), NULL, FALSE,
-                                     G_FILE_CREATE_NONE, NULL, NULL, error);
-}

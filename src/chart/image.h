@@ -28,5 +28,3 @@ void strata_scene_paint (const StrataScene *self, cairo_t *cr);
 cairo_surface_t *strata_scene_render (const StrataScene *self, double scale, GError **error);
 /* One <svg> element with no XML declaration, so it can also stand in HTML. Its text stays text. */
 char *strata_scene_to_svg (const StrataScene *self, double scale);
-/* Replaces the file atomically, in the format that its name asks for. */
-gboolean strata_scene_save (const StrataScene *self, double scale, const char *path, GError **error);

@@ -41,8 +41,7 @@ typedef enum
   STRATA_HIT_TRACK, /* one row of events in a lane */
   STRATA_HIT_SPAN,
   STRATA_HIT_HEAP,
-  STRATA_HIT_THREAD, /* a point of a plot */
-  STRATA_HIT_BIN,    /* a bar of a histogram that has no table */
+  STRATA_HIT_BIN, /* a bar of a histogram that has no table */
 } StrataHitType;
 
 typedef struct
@@ -59,8 +58,9 @@ typedef struct
   const StrataPalette *palette;
   gboolean is_opaque;
   const char *title;
-  GArray *shapes; /* StrataShape */
-  GArray *hits;   /* StrataHit */
+  const char *summary; /* the gist of what is shown, for a screen reader; may be NULL */
+  GArray *shapes;      /* StrataShape */
+  GArray *hits;        /* StrataHit */
   GStringChunk *strings;
 
   /* If it has a time axis: what moves with it, and the time from its left to its right edge. */

@@ -15,6 +15,7 @@ static const struct
   const char *summary;
 } commands[] = {
   { "report", strata_command_report, "VIEW PATH...", N_ ("Print a table as text, CSV or JSON") },
+  { "chart", strata_command_chart, "KIND PATH... -o FILE", N_ ("Draw a chart as PNG, SVG or PDF") },
 };
 
 static void

@@ -2,6 +2,7 @@ subdir('text')
 
 strata_exe = executable('strata',
   files(
+    'command-chart.c',
     'command-report.c',
     'input.c',
     'main.c',

@@ -7,9 +7,10 @@ output_dep = declare_dependency(
       'metric-spec.c',
       'plain-text.c',
       'save.c',
+      'scene-file.c',
       'table-writer.c',
     ),
-    dependencies: analysis_dep,
+    dependencies: chart_dep,
   ),
-  dependencies: analysis_dep,
+  dependencies: chart_dep,
 )

@@ -1,0 +1,161 @@
+#include "chart/chart.h"
+
+#include "chart/axis.h"
+#include "chart/figure.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#define EMPTY_HEIGHT 120
+
+const StrataChartKind *const strata_chart_kinds[] = {
+  &strata_timeline_chart, &strata_threads_chart, &strata_states_chart, &strata_flame_chart,
+  &strata_bars_chart,     &strata_sizes_chart,   &strata_heap_chart,   NULL,
+};
+
+const StrataChartKind *
+strata_chart_kind_find (const char *id, GError **error)
+{
+  g_autoptr (GString) ids = g_string_new (NULL);
+  g_autofree char *word = g_strstrip (g_strdup (id));
+
+  for (const StrataChartKind *const *kind = strata_chart_kinds; *kind != NULL; kind++)
+    {
+      if (g_ascii_strcasecmp ((*kind)->id, word) == 0)
+        return *kind;
+      g_string_append_printf (ids, "%s%s", ids->len > 0 ? ", " : "", (*kind)->id);
+    }
+  g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("There is no chart “%s”. The charts are: %s."), id,
+               ids->str);
+  return NULL;
+}
+
+static StrataRange
+get_query_time (StrataQuery *query)
+{
+  StrataRange range = strata_query_get_range (query);
+  gint64 start = MAX (range.start, 0);
+  /* A range leaves out its end, and an event can happen at the run's last moment. */
+  gint64 end = MIN (range.end, strata_profile_get_end (strata_query_get_profile (query)) + 1);
+
+  return (StrataRange){ start, MAX (end, start + 1) };
+}
+
+StrataChart *
+strata_chart_new (const StrataChartKind *kind, const StrataChartSource *source, GCancellable *cancellable,
+                  GError **error)
+{
+  g_autoptr (StrataChart) self = g_atomic_rc_box_new0 (StrataChart);
+
+  self->kind = kind;
+  self->query = strata_query_ref (source->n_queries > 0 ? source->queries[source->n_queries - 1]
+                                                        : strata_order_get_table (source->order)->query);
+  self->time = get_query_time (self->query);
+  if (!kind->prepare (self, source, cancellable, error))
+    return NULL;
+  if (source->title != NULL || self->title == NULL)
+    {
+      g_free (self->title);
+      self->title = g_strdup (source->title != NULL ? source->title : _ (kind->title));
+    }
+  return g_steal_pointer (&self);
+}
+
+StrataChart *
+strata_chart_ref (StrataChart *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+chart_clear (gpointer data)
+{
+  StrataChart *self = data;
+
+  if (self->data != NULL)
+    self->kind->free_data (self->data);
+  g_clear_pointer (&self->table, strata_table_unref);
+  g_clear_pointer (&self->baseline, strata_query_unref);
+  strata_query_unref (self->query);
+  g_free (self->title);
+  g_free (self->empty);
+}
+
+void
+strata_chart_unref (StrataChart *self)
+{
+  g_atomic_rc_box_release_full (self, chart_clear);
+}
+
+static void
+draw_empty (const StrataChart *self, StrataScene *scene, StrataBox box)
+{
+  g_auto (GStrv) lines = strata_font_wrap (STRATA_FONT_BODY, self->empty, box.width - 24, 4);
+
+  strata_box_cut_top (&box, fmax (box.height - g_strv_length (lines) * STRATA_LINE_HEIGHT, 0) / 2);
+  for (guint i = 0; lines[i] != NULL; i++)
+    strata_scene_add_text (scene, strata_box_cut_top (&box, STRATA_LINE_HEIGHT), lines[i],
+                           (StrataTextStyle){ STRATA_FONT_BODY, scene->palette->dim_text, 0.5 });
+}
+
+static void
+add_tips (const StrataChart *self, StrataScene *scene)
+{
+  for (guint i = 0; i < scene->hits->len; i++)
+    {
+      StrataHit *hit = &g_array_index (scene->hits, StrataHit, i);
+      g_autofree char *tip = hit->box.width >= 2 && hit->box.height >= 2 ? strata_chart_describe (self, hit) : NULL;
+
+      hit->tip = tip != NULL ? g_string_chunk_insert (scene->strings, tip) : NULL;
+    }
+}
+
+static double
+choose_height (const StrataChart *self, const StrataViewport *viewport)
+{
+  if (viewport->height > 0)
+    return viewport->height;
+  return ceil ((self->empty != NULL ? EMPTY_HEIGHT : self->kind->get_height (self, viewport))
+               + (viewport->is_figure ? strata_figure_measure (self, viewport) : 0));
+}
+
+StrataScene *
+strata_chart_lay_out (StrataChart *self, const StrataViewport *viewport, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (StrataScene) scene = strata_scene_new (viewport->width, choose_height (self, viewport), viewport->dark);
+  StrataBox box = { 0, 0, scene->width, scene->height };
+
+  scene->title = g_string_chunk_insert (scene->strings, self->title);
+  scene->time = viewport->time.end > viewport->time.start ? viewport->time : self->time;
+  scene->is_opaque = viewport->is_figure;
+  if (viewport->is_figure)
+    box = strata_figure_draw (self, viewport, scene);
+
+  if (self->empty != NULL)
+    draw_empty (self, scene, box);
+  else
+    self->kind->draw (self, viewport, scene, box, cancellable);
+  if (viewport->is_figure)
+    add_tips (self, scene);
+  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&scene);
+}
+
+char *
+strata_chart_describe (const StrataChart *self, const StrataHit *hit)
+{
+  return self->kind->describe != NULL ? self->kind->describe (self, hit) : NULL;
+}
+
+GPtrArray *
+strata_chart_list_warnings (const StrataChart *self)
+{
+  static const StrataRowKind no_rows = { "none" };
+
+  if (self->table != NULL)
+    return strata_table_list_warnings (self->table);
+
+  /* With none of its own, an empty table lists just warnings that the profile owns. */
+  g_autoptr (StrataTable) stand_in = strata_table_new (self->query, &no_rows, 0);
+  stand_in->kinds = self->kinds;
+  return strata_table_list_warnings (stand_in);
+}

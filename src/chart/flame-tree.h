@@ -1,0 +1,35 @@
+/* A call tree as a flame graph lays it out. Its root is the row after the table's last, which stands for the total.
+ * Any thread may use it. */
+#pragma once
+
+#include "chart/series.h"
+
+typedef struct
+{
+  StrataSeries series;
+  guint32 root;
+  double *weights;      /* by row. In a comparison it sums both runs, so that what vanished stays in sight */
+  guint32 *children;    /* of all rows in turn, heaviest first */
+  guint32 *first_child; /* by row, and one more: where its children start */
+  guint32 *depths;      /* the root's is 0 */
+  GMutex lock;          /* for the last search */
+  char *search;
+  GBytes *matches;
+} StrataFlameTree;
+
+StrataFlameTree *strata_flame_tree_new (const StrataChart *chart);
+void strata_flame_tree_free (StrataFlameTree *self);
+/* STRATA_NONE for the root. */
+guint32 strata_flame_tree_get_parent (const StrataChart *chart, guint32 row);
+
+typedef enum
+{
+  STRATA_MATCH_SELF = 1 << 0,
+  STRATA_MATCH_ABOVE = 1 << 1, /* a row between it and the root matches */
+  STRATA_MATCH_BELOW = 1 << 2,
+} StrataMatch;
+
+/* A byte of StrataMatch for each row. Blocks. */
+GBytes *strata_flame_tree_search (const StrataChart *chart, const char *text);
+/* The part of the chart's column that lies under any match, each stack counted once. */
+double strata_flame_tree_sum_matches (const StrataChart *chart, const guint8 *matches);

@@ -1,0 +1,288 @@
+/* The flame graph, hanging from its root. STRATA_HIT_ROW has the table's number of rows for that. */
+#include "chart/flame-tree.h"
+#include "profile/text.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#define ROW_HEIGHT 20
+#define MIN_ROW_HEIGHT 3
+#define MIN_LABELED_HEIGHT 12
+#define MIN_WIDTH 0.75
+#define MAX_FIGURE_HEIGHT 1600
+/* Lets one color of text stand on every state. */
+#define STATE_FADE 0.35
+
+typedef struct
+{
+  guint32 row; /* STRATA_NONE for siblings that are each too narrow to draw */
+  guint32 depth;
+  double left, width; /* in pixels from the graph's left edge */
+} Frame;
+
+typedef struct
+{
+  const StrataChart *chart;
+  const StrataFlameTree *tree;
+  StrataScene *scene;
+  const guint8 *matches; /* NULL without a search */
+} Painter;
+
+static const char *
+get_metric_title (const StrataChart *chart)
+{
+  return chart->column->metric != NULL ? chart->column->metric->title : chart->column->title;
+}
+
+static gboolean
+prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *cancellable, GError **error)
+{
+  StrataSettings *settings = strata_query_get_settings (chart->query);
+  gboolean is_inverted = strata_settings_get (settings, STRATA_SETTING_INVERT) != 0;
+  const StrataView *view = strata_view_find (is_inverted ? "bottom-up" : "calltree", error);
+
+  if (view == NULL || !strata_chart_compute_table (chart, source, view, cancellable, error)
+      || !strata_chart_choose_column (chart, source->metric, is_inverted ? 'e' : 'i', error))
+    return FALSE;
+  if (chart->empty != NULL)
+    return TRUE;
+  if (chart->column->flags & (STRATA_COLUMN_NO_SHARE | STRATA_COLUMN_ATTRIBUTE))
+    {
+      g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("“%s” does not add up, so it makes no flame graph."),
+                   chart->column->id);
+      return FALSE;
+    }
+
+  StrataFlameTree *tree = chart->data = strata_flame_tree_new (chart);
+  if (strata_settings_has (settings, STRATA_SETTING_LANE_COLOR, "function"))
+    tree->series.n_states = 0;
+  if (tree->weights[tree->root] <= 0)
+    chart->empty = g_strdup_printf (_ ("There is no %s to show."), get_metric_title (chart));
+  chart->title = g_strdup_printf (chart->baseline != NULL ? _ ("Change in %s") : _ ("Flame Graph of %s"),
+                                  get_metric_title (chart));
+  if (is_inverted)
+    {
+      g_autofree char *upright = chart->title;
+
+      chart->title = g_strdup_printf (_ ("%s, from the Innermost Frames"), upright);
+    }
+  return TRUE;
+}
+
+static guint32
+get_zoomed_row (const StrataFlameTree *tree, const StrataViewport *viewport)
+{
+  guint32 row = viewport->zoomed_row - 1;
+
+  return row < tree->root && tree->weights[row] > 0 ? row : tree->root;
+}
+
+/* The zoomed row's callers, then it and all under it that are wide enough, by rising depth. */
+static GArray *
+list_frames (const StrataChart *chart, guint32 zoomed, double width)
+{
+  const StrataFlameTree *tree = chart->data;
+  GArray *frames = g_array_new (FALSE, FALSE, sizeof (Frame));
+  double scale = width / tree->weights[zoomed];
+
+  g_array_set_size (frames, tree->depths[zoomed] + 1);
+  for (guint32 row = zoomed; row != STRATA_NONE; row = strata_flame_tree_get_parent (chart, row))
+    g_array_index (frames, Frame, tree->depths[row]) = (Frame){ row, tree->depths[row], 0, width };
+  for (guint i = tree->depths[zoomed]; i < frames->len; i++)
+    {
+      Frame parent = g_array_index (frames, Frame, i), rest = { STRATA_NONE, parent.depth + 1, parent.left, 0 };
+
+      if (parent.row == STRATA_NONE)
+        continue;
+      for (guint32 at = tree->first_child[parent.row]; at < tree->first_child[parent.row + 1]; at++)
+        {
+          Frame child = { tree->children[at], rest.depth, rest.left,
+                          fmin (tree->weights[tree->children[at]] * scale, parent.left + parent.width - rest.left) };
+
+          if (child.width >= MIN_WIDTH)
+            g_array_append_val (frames, child);
+          *(child.width >= MIN_WIDTH ? &rest.left : &rest.width) += child.width;
+        }
+      if (rest.width >= MIN_WIDTH)
+        g_array_append_val (frames, rest);
+    }
+  return frames;
+}
+
+static guint
+count_levels (const GArray *frames)
+{
+  return g_array_index (frames, Frame, frames->len - 1).depth + 1;
+}
+
+static double
+get_height (const StrataChart *chart, const StrataViewport *viewport)
+{
+  g_autoptr (GArray) frames = list_frames (chart, get_zoomed_row (chart->data, viewport), viewport->width);
+
+  return fmin (count_levels (frames) * ROW_HEIGHT, MAX_FIGURE_HEIGHT) + STRATA_RULER_HEIGHT + 3 * STRATA_LINE_HEIGHT;
+}
+
+static StrataColor
+get_change_color (const StrataPalette *palette, double change)
+{
+  StrataColor same = strata_color_mix (palette->neutral, palette->background, 0.3);
+
+  return strata_color_mix (same, change > 0 ? palette->more : palette->less, sqrt (fabs (change)));
+}
+
+static StrataColor
+choose_color (const Painter *self, guint32 row, const char *name)
+{
+  const StrataPalette *palette = self->scene->palette;
+  const StrataSeries *series = &self->tree->series;
+
+  if (self->matches != NULL && (self->matches[row] & STRATA_MATCH_SELF))
+    return palette->match;
+  if (series->baseline != NULL)
+    {
+      double before = strata_chart_get_value (self->chart, series->baseline, row);
+      double after = strata_chart_get_value (self->chart, self->chart->column, row);
+      gboolean is_noise = series->delta != NULL && strata_table_is_dimmed (self->chart->table, series->delta, row);
+
+      return get_change_color (palette, is_noise ? 0 : (after - before) / fmax (before, after));
+    }
+  return row == self->tree->root ? get_change_color (palette, 0) : strata_palette_get_function (palette, name);
+}
+
+static void
+draw_label (const Painter *self, StrataBox box, guint32 row, const char *name, StrataColor ink)
+{
+  const StrataSeries *series = &self->tree->series;
+  double spare = box.width - strata_font_measure (STRATA_FONT_SMALL, name) - 14;
+
+  strata_scene_add_text (self->scene, box, name, (StrataTextStyle){ STRATA_FONT_SMALL, ink });
+  if (spare < 40)
+    return;
+
+  g_autofree char *value =
+      strata_chart_format_cell (self->chart, series->delta ? series->delta : self->chart->column, row);
+  if (strata_font_measure (STRATA_FONT_SMALL, value) <= spare)
+    strata_scene_add_text (self->scene, box, value,
+                           (StrataTextStyle){ STRATA_FONT_SMALL, strata_color_with_alpha (ink, 0.72), 1 });
+}
+
+static void
+draw_frame (const Painter *self, StrataBox place, guint32 row, gboolean is_caller)
+{
+  const StrataPalette *palette = self->scene->palette;
+  StrataBox box = { place.x, place.y, place.width - (place.width >= 3), place.height - (place.height >= 6) };
+
+  if (row == STRATA_NONE)
+    {
+      strata_scene_add_box (self->scene, box, palette->grid);
+      return;
+    }
+
+  g_autofree char *name = strata_table_dup_name (self->chart->table, row);
+  gboolean is_match = self->matches != NULL && (self->matches[row] & STRATA_MATCH_SELF);
+  double fade = is_match ? 0 : self->matches != NULL ? 0.65 : is_caller ? 0.55 : 0;
+  StrataColor color = strata_color_mix (choose_color (self, row, name), palette->background, fade);
+  gboolean by_state = self->tree->series.n_states > 0 && !is_match;
+
+  if (by_state)
+    strata_series_draw_states (&self->tree->series, self->chart, row, self->scene, box,
+                               STATE_FADE + (1 - STATE_FADE) * fade);
+  else
+    strata_scene_add_rounded (self->scene, box, color);
+  if (box.height >= MIN_LABELED_HEIGHT && box.width > 24)
+    draw_label (self, strata_box_inset (box, 4, 0), row, name, by_state ? palette->text : strata_color_get_ink (color));
+  strata_scene_add_hit (self->scene, strata_box_intersect (place, self->scene->scrolled), STRATA_HIT_ROW, row);
+}
+
+static void
+draw_legend (const Painter *self, const StrataViewport *viewport, StrataBox *box)
+{
+  const StrataPalette *palette = self->scene->palette;
+  g_autoptr (StrataLegend) legend = strata_legend_new ();
+
+  if (self->matches != NULL)
+    {
+      double total = strata_chart_get_value (self->chart, self->chart->column, STRATA_TOTAL_ROW);
+      double sum = strata_flame_tree_sum_matches (self->chart, self->matches);
+      g_autofree char *share = strata_format_share (total > 0 ? sum / total : 0);
+      g_autofree char *label = g_strdup_printf (_ ("%s matches “%s”"), share, viewport->search);
+
+      strata_legend_add (legend, palette->match, label);
+      self->scene->summary = g_string_chunk_insert (self->scene->strings, label);
+    }
+  if (self->tree->series.baseline != NULL)
+    {
+      strata_legend_add (legend, get_change_color (palette, 1), _ ("New"));
+      strata_legend_add (legend, get_change_color (palette, 0.3), _ ("More"));
+      strata_legend_add (legend, get_change_color (palette, 0), _ ("Same, or Within Noise"));
+      strata_legend_add (legend, get_change_color (palette, -0.3), _ ("Less"));
+      strata_legend_add (legend, get_change_color (palette, -1), _ ("Gone"));
+    }
+  strata_series_fill_legend (&self->tree->series, palette, STATE_FADE, legend);
+  strata_legend_draw (legend, self->scene, box, 2);
+}
+
+static void
+draw_axis (const Painter *self, StrataBox *box, guint32 zoomed, guint n_levels, gboolean is_figure)
+{
+  const StrataChart *chart = self->chart;
+  g_autofree char *metric = strata_chart_dup_axis_title (chart, get_metric_title (chart));
+  g_autoptr (GString) title = g_string_new (metric);
+  StrataScale scale = strata_scale_fit (chart->column->unit, 0, self->tree->weights[zoomed], box->width / 90);
+  guint n_fitting = (guint) fmax ((box->height - STRATA_RULER_HEIGHT - STRATA_LINE_HEIGHT) / MIN_ROW_HEIGHT, 0);
+
+  if (self->tree->series.baseline != NULL)
+    g_string_printf (title, _ ("%s of both runs together"), metric);
+  if (is_figure && n_levels > n_fitting)
+    g_string_append_printf (title, _ (" · the first %u of %u levels"), n_fitting, n_levels);
+  strata_axis_draw_title (self->scene, box, 0, title->str);
+
+  StrataBox ruler = strata_box_cut_bottom (box, STRATA_RULER_HEIGHT + 2);
+  scale.high = self->tree->weights[zoomed];
+  strata_scene_add_box (self->scene, (StrataBox){ ruler.x, ruler.y + 2, ruler.width, 1 }, self->scene->palette->rule);
+  strata_axis_draw_bottom (self->scene, &scale, (StrataBox){ ruler.x + 1, ruler.y + 3, ruler.width - 1, 0 });
+}
+
+static void
+draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, StrataBox box, GCancellable *cancellable)
+{
+  gboolean searches = viewport->search != NULL && *viewport->search != '\0';
+  g_autoptr (GBytes) matches = searches ? strata_flame_tree_search (chart, viewport->search) : NULL;
+  Painter painter = { chart, chart->data, scene, searches ? g_bytes_get_data (matches, NULL) : NULL };
+  guint32 zoomed = get_zoomed_row (painter.tree, viewport);
+
+  if (!viewport->is_figure)
+    box = strata_box_inset (box, 12, 4);
+
+  g_autoptr (GArray) frames = list_frames (chart, zoomed, box.width);
+  guint n_levels = count_levels (frames);
+  draw_legend (&painter, viewport, &box);
+  draw_axis (&painter, &box, zoomed, n_levels, viewport->is_figure);
+
+  double height = viewport->is_figure ? floor (CLAMP (box.height / n_levels, MIN_ROW_HEIGHT, 30)) : ROW_HEIGHT;
+  scene->scrolled = box;
+  scene->content_height = n_levels * height;
+  scene->scroll =
+      viewport->is_figure ? 0 : round (CLAMP (viewport->scroll, 0, fmax (n_levels * height - box.height, 0)));
+  strata_scene_clip (scene, box);
+  for (guint i = 0; i < frames->len; i++)
+    {
+      const Frame *frame = &g_array_index (frames, Frame, i);
+      StrataBox place = { box.x + frame->left, box.y + frame->depth * height - scene->scroll, frame->width, height };
+
+      if (place.y + height > box.y && place.y < box.y + box.height)
+        draw_frame (&painter, place, frame->row, i < painter.tree->depths[zoomed]);
+    }
+  strata_scene_unclip (scene);
+}
+
+static char *
+describe (const StrataChart *chart, const StrataHit *hit)
+{
+  return strata_series_describe (&((const StrataFlameTree *) chart->data)->series, chart, hit->index);
+}
+
+const StrataChartKind strata_flame_chart = {
+  "flame", N_ ("Flame Graph"), prepare, get_height, draw, describe, (GDestroyNotify) strata_flame_tree_free,
+};

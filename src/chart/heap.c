@@ -1,0 +1,157 @@
+#include "chart/heap.h"
+
+#include "analysis/heap-curve.h"
+#include "chart/axis.h"
+#include "chart/columns.h"
+#include "profile/sort.h"
+#include "profile/text.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#define BLOCK 128
+#define AXIS_WIDTH 64
+
+struct _StrataHeapPlot
+{
+  StrataHeapCurve *curve;
+  gint64 *block_peaks; /* of each BLOCK points, so that a column need not look at them all */
+};
+
+StrataHeapPlot *
+strata_heap_plot_new (StrataQuery *query, GCancellable *cancellable, GError **error)
+{
+  StrataHeapCurve *curve = strata_heap_curve_compute (query, STRATA_NONE, cancellable, error);
+
+  if (curve == NULL)
+    return NULL;
+
+  StrataHeapPlot *self = g_new (StrataHeapPlot, 1);
+  *self = (StrataHeapPlot){ curve, g_new0 (gint64, curve->points->len / BLOCK + 1) };
+  for (guint i = 0; i < curve->points->len; i++)
+    self->block_peaks[i / BLOCK] =
+        MAX (self->block_peaks[i / BLOCK], g_array_index (curve->points, StrataHeapPoint, i).bytes);
+  return self;
+}
+
+void
+strata_heap_plot_free (StrataHeapPlot *self)
+{
+  strata_heap_curve_free (self->curve);
+  g_free (self->block_peaks);
+  g_free (self);
+}
+
+gboolean
+strata_heap_plot_is_empty (const StrataHeapPlot *self)
+{
+  return self->curve->points->len == 0 || self->curve->peak.bytes <= 0;
+}
+
+gint64
+strata_heap_plot_get_most (const StrataHeapPlot *self, StrataRange time)
+{
+  const StrataHeapPoint *points = (const StrataHeapPoint *) self->curve->points->data;
+  guint n_points = self->curve->points->len;
+  gsize i = strata_count_at_most (&points->time, n_points, sizeof *points, time.start);
+  gsize end = strata_count_at_most (&points->time, n_points, sizeof *points, time.end - 1);
+  gint64 most = i > 0 ? points[i - 1].bytes : 0;
+
+  while (i < end)
+    {
+      gboolean whole_block = i % BLOCK == 0 && i + BLOCK <= end;
+
+      most = MAX (most, whole_block ? self->block_peaks[i / BLOCK] : points[i].bytes);
+      i += whole_block ? BLOCK : 1;
+    }
+  return most;
+}
+
+static void
+mark_peak (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, const StrataScale *scale)
+{
+  StrataHeapPoint peak = self->curve->peak;
+  double x = strata_scene_time_to_x (scene, peak.time);
+  double y = box.y + box.height * (1 - strata_scale_get_fraction (scale, (double) peak.bytes));
+  g_autofree char *size = strata_format_value (STRATA_UNIT_BYTES, peak.bytes);
+  g_autofree char *time = strata_format_time (peak.time, (scene->time.end - scene->time.start) / 1000);
+  g_autofree char *label = g_strdup_printf (_ ("Peak: %s at %s"), size, time);
+  double width = strata_font_measure (STRATA_FONT_SMALL, label) + 2;
+
+  if (peak.time < scene->time.start || peak.time >= scene->time.end)
+    return;
+  strata_scene_add_rounded (scene, (StrataBox){ x - 2.5, y - 2.5, 5, 5 }, scene->palette->text);
+  strata_scene_add_text (
+      scene, (StrataBox){ fmax (fmin (x - width / 2, box.x + box.width - width), box.x), y - 19, width, 16 }, label,
+      (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->text, 0.5 });
+}
+
+static void
+draw_area (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, const StrataScale *scale)
+{
+  g_autoptr (StrataColumns) columns = strata_columns_new (scene, box);
+
+  for (guint i = 0; i < (guint) box.width; i++)
+    {
+      StrataRange time = { strata_scene_x_to_time (scene, box.x + i), strata_scene_x_to_time (scene, box.x + i + 1) };
+      gint64 bytes = strata_heap_plot_get_most (self, time);
+      double share = strata_scale_get_fraction (scale, (double) bytes), edge = bytes > 0 ? 2 / box.height : 0;
+
+      strata_columns_begin (columns, box.x + i, box.x + i + 1);
+      strata_columns_stack (columns, share - edge, strata_color_with_alpha (scene->palette->heap, 0.45), NULL);
+      strata_columns_stack (columns, CLAMP (share, edge / 2, edge), scene->palette->heap, NULL);
+    }
+}
+
+void
+strata_heap_plot_draw (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, double axis_width)
+{
+  double most = (double) strata_heap_plot_get_most (self, scene->time);
+  StrataScale scale = strata_scale_fit (STRATA_UNIT_BYTES, 0, most, sqrt (box.height) / 3);
+
+  strata_axis_draw_left (scene, &scale, box, axis_width);
+  draw_area (self, scene, box, &scale);
+  mark_peak (self, scene, box, &scale);
+  strata_scene_add_hit (scene, box, STRATA_HIT_HEAP, 0);
+}
+
+static gboolean
+prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *cancellable, GError **error)
+{
+  chart->kinds = STRATA_KIND_BIT (STRATA_KIND_HEAP);
+  chart->data = strata_heap_plot_new (chart->query, cancellable, error);
+  if (chart->data == NULL)
+    return FALSE;
+  if (strata_profile_find_events (strata_query_get_profile (chart->query), STRATA_KIND_HEAP) == NULL)
+    chart->empty = g_strdup (_ ("The heap was not recorded."));
+  else if (strata_heap_plot_is_empty (chart->data))
+    chart->empty = g_strdup (_ ("There are no heap blocks to show."));
+  return TRUE;
+}
+
+static double
+get_height (const StrataChart *chart, const StrataViewport *viewport)
+{
+  return 420;
+}
+
+static void
+draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, StrataBox box, GCancellable *cancellable)
+{
+  g_autoptr (StrataLegend) legend = strata_legend_new ();
+
+  strata_legend_add (legend, scene->palette->heap, _ ("Bytes allocated and not yet released"));
+  strata_legend_draw (legend, scene, &box, 1);
+  strata_axis_draw_title (scene, &box, AXIS_WIDTH, _ ("Time since the start of the run"));
+  strata_box_cut_left (&box, AXIS_WIDTH);
+  strata_box_cut_top (&box, STRATA_LINE_HEIGHT);
+
+  StrataBox ruler = strata_box_cut_bottom (&box, STRATA_RULER_HEIGHT);
+  scene->plot = box;
+  strata_axis_draw_time (scene, ruler, box);
+  strata_heap_plot_draw (chart->data, scene, box, AXIS_WIDTH);
+}
+
+const StrataChartKind strata_heap_chart = {
+  "heap", N_ ("Heap Size over Time"), prepare, get_height, draw, NULL, (GDestroyNotify) strata_heap_plot_free,
+};

@@ -1,0 +1,296 @@
+#include "chart/lane-rows.h"
+
+#include "chart/tracks.h"
+
+#include <math.h>
+
+#define HEADING_HEIGHT 26
+#define LANE_GAP 5
+#define TRACK_GAP 1
+#define INDENT 10
+#define LABEL_HEIGHT 14
+/* Few lanes grow to use the room, but not without end. */
+#define MAX_STRETCH 2
+/* Rows that shrink further lose their headings and gaps, and are all alike. */
+#define MIN_STRETCH 0.55
+
+static const double track_heights[STRATA_N_KINDS] = {
+  [STRATA_KIND_CLOCK] = 16,  [STRATA_KIND_IO] = 12,   [STRATA_KIND_HEAP] = 6,   [STRATA_KIND_WAIT] = 8,
+  [STRATA_KIND_COUNTER] = 6, [STRATA_KIND_VALUE] = 6, [STRATA_KIND_TRACE] = 16,
+};
+
+typedef struct
+{
+  double top, height; /* of the lane itself; a heading is above it */
+  gboolean has_heading;
+} Row;
+
+struct _StrataLaneRows
+{
+  const StrataLanes *lanes;
+  const StrataSampleStack *samples;
+  StrataBinCache *cache;
+  Row *rows;
+  guint n_rows;
+  gboolean has_headings;
+  double height;
+};
+
+static double
+get_track_height (const StrataLanes *lanes, StrataKinds kinds, guint track)
+{
+  if (!(kinds & STRATA_KIND_BIT (STRATA_TRACK_KIND (track))))
+    return 0;
+  if (STRATA_TRACK_IS_STACK (track))
+    return lanes->stack_depth * (lanes->stack_depth <= 16 ? 13 : 4);
+  return track_heights[STRATA_TRACK_KIND (track)];
+}
+
+static double
+sum_track_heights (const StrataLanes *lanes, StrataKinds kinds)
+{
+  double height = 0;
+
+  for (guint track = 0; track < STRATA_TRACKS_PER_LANE; track++)
+    height += get_track_height (lanes, kinds, track);
+  return height;
+}
+
+/* The threads of MPI ranks are named after their rank, and have no samples to show. */
+static gboolean
+needs_headings (const StrataLanes *lanes)
+{
+  const StrataProfile *profile = strata_query_get_profile (lanes->query);
+
+  return lanes->grouping == STRATA_LANES_BY_THREAD && profile->processes->len > 1
+         && lanes->events[STRATA_KIND_TRACE] == NULL;
+}
+
+StrataLaneRows *
+strata_lane_rows_new (const StrataLanes *lanes, const StrataSampleStack *samples, StrataRange time)
+{
+  StrataLaneRows *self = g_new0 (StrataLaneRows, 1);
+  guint n_rows = lanes->lanes->len;
+
+  *self = (StrataLaneRows){
+    lanes, samples, strata_bin_cache_new (lanes, time), g_new (Row, n_rows + 1), n_rows, needs_headings (lanes)
+  };
+  for (guint i = 0; i < n_rows; i++)
+    {
+      const StrataLane *lane = strata_lanes_get (lanes, i);
+      Row *row = &self->rows[i];
+
+      row->has_heading = self->has_headings && (i == 0 || lane[-1].process != lane->process);
+      row->top = self->height + (row->has_heading ? HEADING_HEIGHT : 0);
+      row->height = fmax (sum_track_heights (lanes, lane->kinds), 16) + LANE_GAP;
+      self->height = row->top + row->height;
+    }
+  return self;
+}
+
+void
+strata_lane_rows_free (StrataLaneRows *self)
+{
+  strata_bin_cache_free (self->cache);
+  g_free (self->rows);
+  g_free (self);
+}
+
+double
+strata_lane_rows_get_height (const StrataLaneRows *self)
+{
+  return self->height;
+}
+
+double
+strata_lane_rows_measure_labels (const StrataLaneRows *self)
+{
+  const StrataProfile *profile = strata_query_get_profile (self->lanes->query);
+  double width = 0;
+
+  /* Some from all over, ending with the last, whose number is the longest. */
+  for (gint64 i = (gint64) self->n_rows - 1; i >= 0; i -= self->n_rows / 64 + 1)
+    {
+      g_autofree char *label = strata_lanes_dup_label (self->lanes, i);
+
+      width = fmax (width, strata_font_measure (STRATA_FONT_SMALL, label) + (self->has_headings ? INDENT : 0));
+      if (self->has_headings)
+        {
+          guint32 process = strata_lanes_get (self->lanes, i)->process;
+
+          width = fmax (
+              width, strata_font_measure (STRATA_FONT_HEADING, strata_profile_get_process (profile, process)->label));
+        }
+    }
+  return ceil (width) + 2 * STRATA_TICK_GAP;
+}
+
+StrataBox
+strata_lane_rows_find (const StrataLaneRows *self, guint32 lane)
+{
+  return (StrataBox){ 0, self->rows[lane].top, 0, self->rows[lane].height };
+}
+
+static StrataBox
+cut_label (const StrataScene *scene, StrataBox *row)
+{
+  StrataBox label = strata_box_cut_left (row, scene->plot.x - row->x);
+
+  row->width = scene->plot.width;
+  return label;
+}
+
+static void
+draw_label (const StrataLaneRows *self, StrataScene *scene, StrataBox box, guint32 lane)
+{
+  g_autofree char *label = strata_lanes_dup_label (self->lanes, lane);
+
+  strata_box_cut_left (&box, self->has_headings ? INDENT : 0);
+  strata_box_cut_right (&box, STRATA_TICK_GAP);
+  strata_scene_add_text (scene, box, label,
+                         (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->text, 0, STRATA_SHORTEN_MIDDLE });
+}
+
+static void
+draw_heading (const StrataLaneRows *self, StrataScene *scene, StrataBox box, guint32 process)
+{
+  const StrataProfile *profile = strata_query_get_profile (self->lanes->query);
+
+  strata_scene_add_box (scene, (StrataBox){ box.x, box.y, scene->plot.x + scene->plot.width - box.x, 1 },
+                        scene->palette->grid);
+  box = strata_box_inset (box, 0, 4);
+
+  StrataBox label = cut_label (scene, &box);
+  strata_scene_add_hit (scene, label, STRATA_HIT_PROCESS, process);
+  strata_box_cut_right (&label, STRATA_TICK_GAP);
+  strata_scene_add_text (scene, label, strata_profile_get_process (profile, process)->label,
+                         (StrataTextStyle){ STRATA_FONT_HEADING, scene->palette->text, 0, STRATA_SHORTEN_MIDDLE });
+  if (self->samples != NULL)
+    strata_sample_stack_draw (self->samples, scene, box, process, 0);
+}
+
+static void
+draw_tracks (const StrataLaneRows *self, StrataScene *scene, StrataTrackPainter *painter, StrataBox box, guint32 index,
+             const StrataLane *lane)
+{
+  double stretch = box.height / sum_track_heights (self->lanes, lane->kinds), top = box.y;
+  gboolean is_roomy = box.height >= 12;
+
+  strata_scene_add_box (scene, box, scene->palette->shade);
+  for (guint32 track = STRATA_TRACK (index, 0, FALSE); track < STRATA_TRACK (index + 1, 0, FALSE); track++)
+    {
+      double height = get_track_height (self->lanes, lane->kinds, track) * stretch;
+      StrataBox place = { box.x, top, box.width, height };
+
+      if (height == 0)
+        continue;
+      if (is_roomy)
+        place = (StrataBox){ box.x, round (top), box.width, round (top + height) - round (top) };
+      strata_scene_add_hit (scene, place, STRATA_HIT_TRACK, track);
+      strata_box_cut_top (&place, is_roomy && top > box.y && !STRATA_TRACK_IS_STACK (track) ? TRACK_GAP : 0);
+      strata_track_painter_draw (painter, track, place, lane->capacity);
+      top += height;
+    }
+}
+
+/* The number of rows that end at or above @y. */
+static guint
+count_rows_above (const StrataLaneRows *self, double y)
+{
+  guint low = 0, high = self->n_rows;
+
+  while (low < high)
+    {
+      guint middle = (low + high) / 2;
+
+      if (self->rows[middle].top + self->rows[middle].height <= y)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+static void
+draw_rows (const StrataLaneRows *self, StrataScene *scene, StrataTrackPainter *painter, const StrataBins *bins,
+           double stretch)
+{
+  StrataBox box = scene->scrolled;
+  guint first_hit = scene->hits->len;
+
+  strata_scene_clip (scene, box);
+  for (guint32 i = bins->first_lane; i < bins->first_lane + bins->n_lanes; i++)
+    {
+      const Row *row = &self->rows[i];
+      double top = round (box.y + row->top * stretch - scene->scroll), heading = round (HEADING_HEIGHT * stretch);
+      StrataBox place = { box.x, top, box.width, round (row->height * stretch - LANE_GAP * fmin (stretch, 1)) };
+      StrataBox label = cut_label (scene, &place);
+
+      if (row->has_heading)
+        draw_heading (self, scene, (StrataBox){ box.x, top - heading, box.width, heading },
+                      strata_lanes_get (self->lanes, i)->process);
+      strata_scene_add_hit (scene, label, STRATA_HIT_LANE, i);
+      draw_label (self, scene, strata_box_cut_top (&label, 60), i);
+      draw_tracks (self, scene, painter, place, i, strata_lanes_get (self->lanes, i));
+    }
+  strata_scene_unclip (scene);
+  for (guint i = first_hit; i < scene->hits->len; i++)
+    g_array_index (scene->hits, StrataHit, i).box =
+        strata_box_intersect (g_array_index (scene->hits, StrataHit, i).box, box);
+}
+
+static void
+draw_packed (const StrataLaneRows *self, StrataScene *scene, StrataTrackPainter *painter, guint fold)
+{
+  StrataBox box = scene->scrolled;
+  guint n_rows = (self->n_rows + fold - 1) / fold;
+  double height = box.height / n_rows, free_from = box.y;
+
+  for (guint row = 0; row < n_rows; row++)
+    {
+      StrataBox place = { box.x, box.y + row * height, box.width, height - (height >= 6) };
+      StrataBox label = cut_label (scene, &place);
+      StrataLane sum = { 0 };
+
+      for (guint32 i = row * fold; i < MIN ((row + 1) * fold, self->n_rows); i++)
+        {
+          sum.kinds |= strata_lanes_get (self->lanes, i)->kinds;
+          sum.capacity += strata_lanes_get (self->lanes, i)->capacity;
+        }
+      if (place.y >= free_from)
+        {
+          draw_label (self, scene, label, row * fold);
+          free_from = place.y + LABEL_HEIGHT * (height >= LABEL_HEIGHT / 2.0 ? 0.9 : 2);
+        }
+      draw_tracks (self, scene, painter, place, row * fold, &sum);
+    }
+}
+
+void
+strata_lane_rows_draw (const StrataLaneRows *self, const StrataViewport *viewport, StrataScene *scene, StrataBox box,
+                       StrataLegend *legend, GCancellable *cancellable)
+{
+  if (self->n_rows == 0 || box.height < 1)
+    return;
+
+  double stretch = CLAMP (box.height / self->height, viewport->is_figure ? 0 : 1, MAX_STRETCH);
+  guint fold = stretch < MIN_STRETCH ? (guint) ceil (2 * self->n_rows / box.height) : 1;
+
+  scene->scrolled = box;
+  scene->content_height = self->height * stretch;
+  scene->scroll = round (CLAMP (viewport->scroll, 0, fmax (scene->content_height - box.height, 0)));
+
+  guint first = count_rows_above (self, scene->scroll / stretch);
+  guint end = MIN (count_rows_above (self, (scene->scroll + box.height) / stretch) + 1, self->n_rows);
+  g_autoptr (StrataBins) bins = strata_bins_compute (self->lanes, viewport->is_figure ? NULL : self->cache, first,
+                                                     end - first, fold, scene->time, scene->plot.width, cancellable);
+  if (bins == NULL)
+    return;
+
+  g_autoptr (StrataTrackPainter) painter = strata_track_painter_new (scene, self->lanes, bins);
+  if (stretch < MIN_STRETCH)
+    draw_packed (self, scene, painter, fold);
+  else
+    draw_rows (self, scene, painter, bins, stretch);
+  strata_track_painter_list_functions (painter, legend);
+}

@@ -1,0 +1,273 @@
+#include "chart/samples.h"
+
+#include "analysis/details.h"
+#include "analysis/filter/filter.h"
+#include "chart/columns.h"
+#include "profile/text.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#define LEFTOVER STRATA_N_STATES
+#define N_LAYERS (STRATA_N_STATES + 1)
+/* Narrower samples blend into their pixels; wider ones get sharp edges. */
+#define SHARP_WIDTH 3
+#define DIVIDED_WIDTH 7
+
+/* From the bottom up: working, held up, then resting. */
+static const guint layer_order[N_LAYERS] = {
+  STRATA_STATE_USER,
+  STRATA_STATE_SYSTEM,
+  STRATA_STATE_TRAP,
+  STRATA_STATE_TEXT_FAULT,
+  STRATA_STATE_DATA_FAULT,
+  STRATA_STATE_KERNEL_FAULT,
+  STRATA_STATE_WAIT_CPU,
+  STRATA_STATE_LOCK,
+  STRATA_STATE_SLEEP,
+  STRATA_STATE_STOPPED,
+  LEFTOVER,
+};
+
+struct _StrataSampleStack
+{
+  StrataProfile *profile;
+  guint8 *kept;
+  guint layers; /* a bit for each that any kept sample has */
+};
+
+/* The threads in each layer, for each column of pixels. */
+typedef double Column[N_LAYERS];
+
+static void
+get_layers (const StrataSample *sample, gint64 *layers)
+{
+  gint64 rest = sample->end - sample->start;
+
+  for (guint state = 0; state < STRATA_N_STATES; state++)
+    {
+      layers[state] = MAX (sample->states[state], 0);
+      rest = MAX (rest - layers[state], 0);
+    }
+  layers[LEFTOVER] = rest;
+}
+
+static const char *
+get_layer_title (guint layer)
+{
+  return layer == LEFTOVER ? _ ("Leftover") : _ (strata_states[layer].title);
+}
+
+static StrataColor
+get_layer_color (const StrataPalette *palette, guint layer)
+{
+  return layer == LEFTOVER ? palette->leftover : strata_palette_get_state (palette, layer);
+}
+
+StrataSampleStack *
+strata_sample_stack_new (StrataQuery *query)
+{
+  StrataProfile *profile = strata_query_get_profile (query);
+  StrataFilter *filter = strata_query_get_filter (query);
+
+  if (profile->samples->len == 0)
+    return NULL;
+
+  StrataSampleStack *self = g_new0 (StrataSampleStack, 1);
+  self->profile = profile;
+  self->kept = g_new (guint8, profile->samples->len);
+  for (guint i = 0; i < profile->samples->len; i++)
+    {
+      gint64 layers[N_LAYERS];
+
+      self->kept[i] = filter == NULL || strata_filter_keeps_sample (filter, i);
+      get_layers (strata_profile_get_sample (profile, i), layers);
+      for (guint layer = 0; layer < N_LAYERS; layer++)
+        self->layers |= (guint) (self->kept[i] && layers[layer] > 0) << layer;
+    }
+  return self;
+}
+
+void
+strata_sample_stack_free (StrataSampleStack *self)
+{
+  g_free (self->kept);
+  g_free (self);
+}
+
+void
+strata_sample_stack_fill_legend (const StrataSampleStack *self, const StrataPalette *palette, StrataLegend *legend)
+{
+  for (guint i = 0; i < N_LAYERS; i++)
+    if (self->layers & 1U << layer_order[i])
+      strata_legend_add (legend, get_layer_color (palette, layer_order[i]), get_layer_title (layer_order[i]));
+}
+
+static StrataRange
+get_sample_indices (const StrataProfile *profile, guint32 process)
+{
+  if (process == STRATA_NONE)
+    return (StrataRange){ 0, profile->samples->len };
+
+  const StrataProcess *owner = strata_profile_get_process (profile, process);
+  return (StrataRange){ owner->first_sample, (gint64) owner->first_sample + owner->n_samples };
+}
+
+/* Adds a step at @x to @steps, whose running sums are the columns. A step inside a column counts there in part. */
+static void
+add_step (Column *steps, double x, const gint64 *layers, double factor)
+{
+  gsize column = (gsize) x;
+  double part = x - (double) column;
+
+  for (guint layer = 0; layer < N_LAYERS; layer++)
+    {
+      steps[column][layer] += (double) layers[layer] * factor * (1 - part);
+      steps[column + 1][layer] += (double) layers[layer] * factor * part;
+    }
+}
+
+static Column *
+sum_columns (const StrataSampleStack *self, const StrataScene *scene, guint32 process, guint n_columns, GArray *edges)
+{
+  Column *columns = g_new0 (Column, n_columns + 2);
+  StrataRange indices = get_sample_indices (self->profile, process);
+
+  for (gint64 i = indices.start; i < indices.end; i++)
+    {
+      const StrataSample *sample = strata_profile_get_sample (self->profile, i);
+      gint64 layers[N_LAYERS];
+
+      if (!self->kept[i] || sample->end <= MAX (sample->start, scene->time.start) || sample->start >= scene->time.end)
+        continue;
+
+      double left = strata_scene_time_to_x (scene, sample->start) - scene->plot.x;
+      double right = strata_scene_time_to_x (scene, sample->end) - scene->plot.x;
+      if (right - left >= SHARP_WIDTH)
+        {
+          left = round (left);
+          right = round (right);
+        }
+      if (right - left >= DIVIDED_WIDTH && left > 0 && left < n_columns)
+        g_array_append_val (edges, left);
+      get_layers (sample, layers);
+      add_step (columns, CLAMP (left, 0, n_columns), layers, 1 / (double) (sample->end - sample->start));
+      add_step (columns, CLAMP (right, 0, n_columns), layers, -1 / (double) (sample->end - sample->start));
+    }
+  for (guint x = 1; x < n_columns; x++)
+    for (guint layer = 0; layer < N_LAYERS; layer++)
+      columns[x][layer] += columns[x - 1][layer];
+  return columns;
+}
+
+static double
+find_most_threads (Column *columns, guint n_columns)
+{
+  double most = 1;
+
+  for (guint x = 0; x < n_columns; x++)
+    {
+      double threads = 0;
+
+      for (guint layer = 0; layer < N_LAYERS; layer++)
+        threads += columns[x][layer];
+      most = MAX (most, threads);
+    }
+  return most;
+}
+
+static void
+draw_columns (StrataScene *scene, StrataBox box, Column *columns, guint n_columns, double most)
+{
+  g_autoptr (StrataColumns) painter = strata_columns_new (scene, box);
+  StrataColor colors[N_LAYERS];
+
+  for (guint layer = 0; layer < N_LAYERS; layer++)
+    colors[layer] = get_layer_color (scene->palette, layer);
+  for (guint x = 0; x < n_columns; x++)
+    {
+      strata_columns_begin (painter, box.x + x, box.x + x + 1);
+      for (guint i = 0; i < N_LAYERS; i++)
+        strata_columns_stack (painter, columns[x][layer_order[i]] / most, colors[layer_order[i]], NULL);
+    }
+}
+
+void
+strata_sample_stack_draw (const StrataSampleStack *self, StrataScene *scene, StrataBox box, guint32 process,
+                          double axis_width)
+{
+  guint n_columns = (guint) box.width;
+  g_autoptr (GArray) edges = g_array_new (FALSE, FALSE, sizeof (double));
+  g_autofree Column *columns = sum_columns (self, scene, process, n_columns, edges);
+  double most = find_most_threads (columns, n_columns);
+
+  if (axis_width > 0)
+    {
+      /* Clocks differ a little, which must not cost a whole step. */
+      StrataScale scale = strata_scale_fit (STRATA_UNIT_COUNT, 0, most * 0.98, box.height / 22);
+
+      strata_axis_draw_left (scene, &scale, box, axis_width);
+      most = scale.high;
+    }
+  draw_columns (scene, box, columns, n_columns, most);
+
+  /* The samples of several processes do not line up. */
+  for (guint i = 0; i < edges->len && (process != STRATA_NONE || self->profile->processes->len == 1); i++)
+    strata_scene_add_box (scene, (StrataBox){ box.x + g_array_index (edges, double, i), box.y, 1, box.height },
+                          strata_color_with_alpha (scene->palette->background, 0.45));
+  strata_scene_add_hit (scene, box, STRATA_HIT_SAMPLES, process);
+}
+
+guint32
+strata_sample_pick (const StrataProfile *profile, guint32 process, gint64 time)
+{
+  guint32 busiest = STRATA_NONE;
+  double most = -1;
+
+  if (process != STRATA_NONE)
+    return strata_profile_find_sample (profile, process, time);
+  for (process = 0; process < profile->processes->len; process++)
+    {
+      guint32 index = strata_profile_find_sample (profile, process, time);
+      gint64 layers[N_LAYERS];
+
+      if (index == STRATA_NONE)
+        continue;
+
+      const StrataSample *sample = strata_profile_get_sample (profile, index);
+      get_layers (sample, layers);
+      double load = ((double) layers[STRATA_STATE_USER] + (double) layers[STRATA_STATE_SYSTEM])
+                    / (double) MAX (sample->end - sample->start, 1);
+      if (load > most)
+        {
+          most = load;
+          busiest = index;
+        }
+    }
+  return busiest;
+}
+
+char *
+strata_sample_summarize (const StrataProfile *profile, guint32 index)
+{
+  const StrataSample *sample = strata_profile_get_sample (profile, index);
+  g_autofree char *name = strata_sample_describe (profile, index);
+  g_autofree char *range = strata_format_range ((StrataRange){ sample->start, sample->end });
+  GString *text = g_string_new (NULL);
+  gint64 layers[N_LAYERS];
+  double total = 0;
+
+  g_string_printf (text, "%s\n%s", name, range);
+  get_layers (sample, layers);
+  for (guint layer = 0; layer < N_LAYERS; layer++)
+    total += (double) layers[layer];
+  for (guint i = 0; i < N_LAYERS; i++)
+    if (layers[layer_order[i]] > 0)
+      {
+        g_autofree char *time = strata_format_value (STRATA_UNIT_NS, layers[layer_order[i]]);
+        g_autofree char *share = strata_format_share ((double) layers[layer_order[i]] / total);
+
+        g_string_append_printf (text, "\n%s: %s (%s)", get_layer_title (layer_order[i]), time, share);
+      }
+  return g_string_free (text, FALSE);
+}

@@ -1,0 +1,40 @@
+/* The columns of a table that charts draw. */
+#pragma once
+
+#include "chart/axis.h"
+#include "chart/chart.h"
+
+/* The columns that go with the one that is charted. */
+typedef struct
+{
+  const StrataColumn *baseline; /* or NULL */
+  const StrataColumn *delta;    /* set along with baseline */
+  guint n_states;               /* 0 unless it is thread time, split into several states */
+  const StrataColumn *states[STRATA_N_STATES];
+} StrataSeries;
+
+/* Gives @chart the table of @view, compared with the baselines if there are any. */
+gboolean strata_chart_compute_table (StrataChart *chart, const StrataChartSource *source, const StrataView *view,
+                                     GCancellable *cancellable, GError **error);
+/* Gives @chart the column that @metric names, in any letter case, or with NULL the leading one. A @flavor other
+ * than 0 overrides the one that was named. Sets the chart's empty text if there is nothing in that column. */
+gboolean strata_chart_choose_column (StrataChart *chart, const char *metric, char flavor, GError **error);
+/* The profile's metric that the id of a metric or of a column stands for, or NULL. */
+const StrataMetric *strata_chart_find_metric (const StrataChart *chart, const char *id);
+/* The title of the chart's column with its unit, if a scale does not show that. */
+char *strata_chart_dup_axis_title (const StrataChart *chart, const char *title);
+
+StrataSeries strata_series_find (const StrataChart *chart);
+/* @fade is how far the colors go towards the background. */
+void strata_series_fill_legend (const StrataSeries *self, const StrataPalette *palette, double fade,
+                                StrataLegend *legend);
+/* Splits @box from left to right among the row's states. */
+void strata_series_draw_states (const StrataSeries *self, const StrataChart *chart, guint row, StrataScene *scene,
+                                StrataBox box, double fade);
+/* The row's name, and a line for each of its values. */
+char *strata_series_describe (const StrataSeries *self, const StrataChart *chart, guint row);
+
+/* 0 where there is no value. */
+double strata_chart_get_value (const StrataChart *chart, const StrataColumn *column, guint row);
+/* "3.40 s (66%)" */
+char *strata_chart_format_cell (const StrataChart *chart, const StrataColumn *column, guint row);

@@ -1,0 +1,251 @@
+/* A histogram: upright bars for a table's rows, in the table's own order. */
+#include "chart/series.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#define MAX_SERIES 5
+#define MAX_BAR_WIDTH 72
+#define COMPACT_HEIGHT 132
+
+/* Counts of calls that belong together, and are stacked. */
+static const char *const call_counts[MAX_SERIES] = { "ioreadcnt", "iowritecnt", "iosynccnt", "ioothercnt",
+                                                     "ioerrorcnt" };
+
+typedef struct
+{
+  const StrataColumn *series[MAX_SERIES];
+  guint n_series;
+  const StrataColumn *baseline;
+  guint first_row, n_rows; /* without the empty ones at either end */
+} Histogram;
+
+static const StrataView *
+choose_view (const StrataChart *chart, const StrataChartSource *source, GError **error)
+{
+  const StrataProfile *profile = strata_query_get_profile (chart->query);
+  const StrataMetric *metric = strata_chart_find_metric (chart, source->metric);
+  gboolean is_heap = metric != NULL ? metric->kind == STRATA_KIND_HEAP
+                                    : strata_profile_find_events (profile, STRATA_KIND_IO) == NULL
+                                          && strata_profile_find_events (profile, STRATA_KIND_HEAP) != NULL;
+
+  return strata_view_find (source->view != NULL ? source->view : is_heap ? "heap-sizes" : "io-sizes", error);
+}
+
+static void
+choose_series (const StrataChart *chart, Histogram *self, gboolean is_named)
+{
+  gboolean is_call_count = FALSE;
+
+  self->baseline = strata_series_find (chart).baseline;
+  for (guint i = 0; i < MAX_SERIES; i++)
+    {
+      const StrataColumn *column = strata_table_find_column (chart->table, call_counts[i]);
+
+      is_call_count |= column == chart->column;
+      if (column != NULL && !strata_table_column_is_empty (chart->table, column))
+        self->series[self->n_series++] = column;
+    }
+  if (is_named || !is_call_count || self->baseline != NULL || self->n_series == 0)
+    {
+      self->series[0] = chart->column;
+      self->n_series = 1;
+    }
+}
+
+static double
+sum_row (const StrataChart *chart, guint row)
+{
+  const Histogram *self = chart->data;
+  double sum = 0;
+
+  for (guint i = 0; i < self->n_series; i++)
+    sum += strata_chart_get_value (chart, self->series[i], row);
+  return fmax (sum, strata_chart_get_value (chart, self->baseline, row));
+}
+
+static gboolean
+prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *cancellable, GError **error)
+{
+  Histogram *self = chart->data = g_new0 (Histogram, 1);
+  const StrataView *view = source->order == NULL ? choose_view (chart, source, error) : NULL;
+
+  if (source->order != NULL)
+    chart->table = strata_table_ref (strata_order_get_table (source->order));
+  else if (view == NULL || !strata_chart_compute_table (chart, source, view, cancellable, error))
+    return FALSE;
+  if (!strata_chart_choose_column (chart, source->metric, 0, error))
+    return FALSE;
+
+  view = strata_view_find (chart->table->view, NULL);
+  if (view != NULL)
+    chart->title = g_strjoin (": ", _ (view->title),
+                              view->takes_selection && source->selection ? source->selection[0] : NULL, NULL);
+  if (chart->empty != NULL)
+    return TRUE;
+
+  choose_series (chart, self, source->metric != NULL);
+  self->n_rows = chart->table->n_rows;
+  while (self->n_rows > 1 && sum_row (chart, self->n_rows - 1) == 0)
+    self->n_rows--;
+  for (; self->n_rows > 1 && sum_row (chart, self->first_row) == 0; self->n_rows--)
+    self->first_row++;
+  return TRUE;
+}
+
+static double
+get_height (const StrataChart *chart, const StrataViewport *viewport)
+{
+  return viewport->is_figure ? 420 : COMPACT_HEIGHT;
+}
+
+static StrataColor
+get_color (const StrataScene *scene, const StrataColumn *column)
+{
+  gboolean is_other = column->metric != NULL && g_str_equal (column->metric->id, "ioothercnt");
+
+  return is_other ? scene->palette->operations[STRATA_OPERATION_OPEN]
+                  : strata_palette_get_metric (scene->palette, column->metric);
+}
+
+/* However rare, what happened at all is a pixel high. */
+static StrataBox
+cut_bar (StrataBox *room, double height)
+{
+  return strata_box_cut_bottom (room, height > 0 ? fmax (round (height), 1) : 0);
+}
+
+static void
+draw_bucket (const StrataChart *chart, StrataScene *scene, const StrataScale *scale, StrataBox slot, guint row)
+{
+  const Histogram *self = chart->data;
+  StrataBox room =
+      strata_box_inset (slot, slot.width > 4 ? fmax (slot.width * 0.1, (slot.width - MAX_BAR_WIDTH) / 2) : 0, 0);
+  double unit = slot.height / scale->high;
+
+  if (self->baseline != NULL)
+    {
+      StrataBox left = strata_box_cut_left (&room, room.width / 2);
+
+      strata_scene_add_box (scene, cut_bar (&left, strata_chart_get_value (chart, self->baseline, row) * unit),
+                            scene->palette->neutral);
+    }
+  for (guint i = 0; i < self->n_series; i++)
+    strata_scene_add_box (scene, cut_bar (&room, strata_chart_get_value (chart, self->series[i], row) * unit),
+                          get_color (scene, self->series[i]));
+  strata_scene_add_hit (scene, slot, STRATA_HIT_ROW, row);
+}
+
+static void
+draw_value (const StrataChart *chart, StrataScene *scene, const StrataScale *scale, StrataBox slot, guint row)
+{
+  const Histogram *self = chart->data;
+  double sum = sum_row (chart, row);
+  g_autofree char *text = self->n_series == 1 ? strata_table_format_cell (chart->table, self->series[0], row)
+                                              : g_strdup_printf ("%'.0f", sum);
+
+  slot.y += slot.height * (1 - sum / scale->high) - STRATA_LINE_HEIGHT;
+  slot.height = STRATA_LINE_HEIGHT;
+  if (sum > 0 && self->baseline == NULL && strata_font_measure (STRATA_FONT_SMALL, text) <= slot.width)
+    strata_scene_add_text (scene, slot, text, (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->text, 0.5 });
+}
+
+/* A name such as ">2–4 KiB" takes two lines where that lets more of them fit. */
+static void
+draw_names (const StrataChart *chart, StrataScene *scene, StrataBox ruler, gboolean on_two_lines)
+{
+  const Histogram *self = chart->data;
+  double slot = ruler.width / self->n_rows, free_from = 0;
+
+  for (guint i = 0; i < self->n_rows; i += (guint) ceil (8 / fmax (slot, 1e-3)))
+    {
+      g_autofree char *name = strata_table_dup_name (chart->table, self->first_row + i);
+      g_auto (GStrv) lines = g_strsplit (name, " ", on_two_lines ? 2 : 1);
+      double width = 0;
+
+      for (guint line = 0; lines[line] != NULL; line++)
+        width = fmin (fmax (width, strata_font_measure (STRATA_FONT_SMALL, lines[line]) + 1), 140);
+
+      double x = fmin (ruler.x + (i + 0.5) * slot - width / 2, scene->width - width);
+      if (x < free_from)
+        continue;
+      strata_scene_add_box (scene, (StrataBox){ round (ruler.x + (i + 0.5) * slot), ruler.y, 1, 4 },
+                            scene->palette->rule);
+      for (guint line = 0; lines[line] != NULL; line++)
+        strata_scene_add_text (scene, (StrataBox){ x, ruler.y + 5 + 14 * line, width, 14 }, lines[line],
+                               (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->dim_text, 0.5 });
+      free_from = x + width + 4;
+    }
+}
+
+static void
+draw_captions (const StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, StrataBox *box)
+{
+  const Histogram *self = chart->data;
+  g_autoptr (StrataLegend) legend = strata_legend_new ();
+  const char *rows = chart->table->row_kind->id;
+
+  if (self->baseline != NULL)
+    strata_legend_add (legend, scene->palette->neutral, self->baseline->title);
+  for (guint i = 0; i < self->n_series; i++)
+    strata_legend_add (legend, get_color (scene, self->series[i]), self->series[i]->title);
+  strata_legend_draw (legend, scene, box, 2);
+  if (!viewport->is_figure)
+    return;
+
+  g_autofree char *title = strata_chart_dup_axis_title (chart, self->n_series > 1 ? _ ("Calls") : chart->column->title);
+  strata_axis_draw_title (scene, box, 0,
+                          g_str_equal (rows, "size")       ? _ ("Size")
+                          : g_str_equal (rows, "duration") ? _ ("Duration")
+                                                           : "");
+  strata_scene_add_text (scene, strata_box_cut_top (box, STRATA_LINE_HEIGHT), title,
+                         (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->dim_text });
+}
+
+static void
+draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, StrataBox box, GCancellable *cancellable)
+{
+  const Histogram *self = chart->data;
+  gboolean on_two_lines = viewport->is_figure && box.width / self->n_rows < 90;
+  double most = 0;
+
+  for (guint i = 0; i < self->n_rows; i++)
+    most = fmax (most, sum_row (chart, self->first_row + i));
+  draw_captions (chart, viewport, scene, &box);
+  strata_box_cut_top (&box, viewport->is_figure ? STRATA_LINE_HEIGHT : 8);
+
+  StrataBox ruler = strata_box_cut_bottom (&box, on_two_lines ? 38 : 20);
+  StrataScale scale = strata_scale_fit (chart->column->unit, 0, most, sqrt (box.height) / 3);
+  double axis_width = strata_box_cut_left (&box, strata_scale_measure (&scale)).width;
+
+  strata_box_cut_left (&ruler, axis_width);
+  strata_axis_draw_left (scene, &scale, box, axis_width);
+  for (guint i = 0; i < self->n_rows; i++)
+    {
+      StrataBox slot = { box.x + box.width * i / self->n_rows, box.y, box.width / self->n_rows, box.height };
+
+      draw_bucket (chart, scene, &scale, slot, self->first_row + i);
+      if (viewport->is_figure && slot.width > 12)
+        draw_value (chart, scene, &scale, slot, self->first_row + i);
+    }
+  draw_names (chart, scene, ruler, on_two_lines);
+}
+
+static char *
+describe (const StrataChart *chart, const StrataHit *hit)
+{
+  const Histogram *self = chart->data;
+  g_autofree char *name = strata_table_dup_name (chart->table, hit->index);
+  GString *text = g_string_new (name);
+
+  for (guint i = 0; i < self->n_series + (self->baseline != NULL); i++)
+    {
+      const StrataColumn *column = i < self->n_series ? self->series[i] : self->baseline;
+      g_autofree char *value = strata_chart_format_cell (chart, column, hit->index);
+
+      g_string_append_printf (text, "\n%s: %s", column->title, value);
+    }
+  return g_string_free (text, FALSE);
+}
+
+const StrataChartKind strata_sizes_chart = { "sizes", N_ ("Histogram"), prepare, get_height, draw, describe, g_free };

@@ -1,0 +1,20 @@
+/* Draws binned events. A column is split by the time that each state, call or function took in it, so a color's area
+ * does not depend on the zoom; and it is never too low to see, however short its events. */
+#pragma once
+
+#include "chart/axis.h"
+#include "chart/bins.h"
+
+typedef struct _StrataTrackPainter StrataTrackPainter;
+
+StrataTrackPainter *strata_track_painter_new (StrataScene *scene, const StrataLanes *lanes, const StrataBins *bins);
+void strata_track_painter_free (StrataTrackPainter *self);
+/* @capacity is the number of threads that fill the track's height. */
+void strata_track_painter_draw (StrataTrackPainter *self, guint32 track, StrataBox box, guint capacity);
+/* Adds the functions that were drawn, those that cover the most first. */
+void strata_track_painter_list_functions (StrataTrackPainter *self, StrataLegend *legend);
+
+/* Adds the categories that the lanes have. */
+void strata_lanes_fill_legend (const StrataLanes *lanes, const StrataPalette *palette, StrataLegend *legend);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataTrackPainter, strata_track_painter_free)
