@@ -13,3 +13,6 @@ StrataTable *strata_compare_view (const StrataView *view, StrataQuery *const *qu
                                   const char *const *selection, GCancellable *cancellable, GError **error);
 /* "Elapsed time: 5.70 s → 2.10 s (−3.60 s, ×0.37)": the line that leads a comparison. */
 char *strata_compare_describe_elapsed (StrataQuery *const *queries, guint n_queries);
+/* The table of the run in question within a compared table, or @table itself if it is no comparison. If @own_row is
+ * not NULL, it gets what @row is there, or STRATA_NONE if only a baseline has that row. */
+const StrataTable *strata_compare_get_own (const StrataTable *table, guint row, guint *own_row);

@@ -24,3 +24,22 @@ typedef struct
 gboolean strata_binary_can_disassemble (StrataBinary *self);
 /* Appends the StrataInstruction that start from @start up to @end, as far as the file reaches. */
 void strata_binary_disassemble (StrataBinary *self, guint64 start, guint64 end, GArray *instructions);
+
+typedef enum
+{
+  STRATA_INSTRUCTION_MEMORY, /* only moves data to or from memory; arithmetic on a memory operand is arithmetic */
+  STRATA_INSTRUCTION_BRANCH,
+  STRATA_INSTRUCTION_SCALAR_FLOAT,
+  STRATA_INSTRUCTION_VECTOR_FLOAT,
+  STRATA_INSTRUCTION_VECTOR_INTEGER,
+  STRATA_INSTRUCTION_INTEGER,
+  STRATA_INSTRUCTION_MOVE,
+  STRATA_INSTRUCTION_OTHER,
+  STRATA_INSTRUCTION_UNKNOWN,
+  STRATA_N_INSTRUCTION_CLASSES
+} StrataInstructionClass;
+
+/* Pass these to _(). */
+extern const char *const strata_instruction_class_titles[STRATA_N_INSTRUCTION_CLASSES];
+
+StrataInstructionClass strata_instruction_classify (const StrataBinary *binary, const StrataInstruction *instruction);

@@ -11,6 +11,7 @@ symbols_dep = declare_dependency(
       'eh-frame.c',
       'functions.c',
       'imports.c',
+      'instruction-class.c',
       'instructions.c',
       'remarks.c',
       'source-file.c',

@@ -14,7 +14,7 @@ typedef enum
   STRATA_CODE_OBJECT,
   STRATA_CODE_OUTSIDE, /* the caller of the outermost functions */
   STRATA_CODE_SELF,    /* among callees, the function's own cost */
-  STRATA_CODE_TEXT,    /* a row of a listing: see listing.h */
+  STRATA_CODE_TEXT,    /* an opcode, or a row of a listing */
 } StrataCodeType;
 
 typedef struct

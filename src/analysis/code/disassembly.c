@@ -114,6 +114,16 @@ dup_text (const Disassembly *self, const StrataInstruction *instruction)
   return g_strchomp (g_string_free (text, FALSE));
 }
 
+static const char *
+find_callee (const Disassembly *self, const StrataInstruction *instruction)
+{
+  if (!instruction->is_branch || instruction->target == NULL || instruction->target_offset > 0)
+    return NULL;
+
+  g_autoptr (GArray) recorded = strata_paths_find_functions (self->lister->paths, instruction->target);
+  return recorded->len > 0 ? instruction->target : NULL;
+}
+
 static void
 add_instruction (Disassembly *self, const StrataInstruction *instruction, const StrataPosition *position)
 {
@@ -125,7 +135,7 @@ add_instruction (Disassembly *self, const StrataInstruction *instruction, const 
   for (guint i = 0; i < instruction->size && strata_settings_get (self->lister->settings, STRATA_SETTING_HEX); i++)
     g_string_append_printf (bytes, "%s%02x", i > 0 ? " " : "", instruction->bytes[i]);
   row.bytes = bytes->len > 0 ? bytes->str : NULL;
-  row.callee = instruction->is_branch && instruction->target_offset == 0 ? instruction->target : NULL;
+  row.callee = find_callee (self, instruction);
   add_source (self, position);
 
   Listed listed = { instruction->offset, instruction->offset + instruction->size,
@@ -174,8 +184,7 @@ get_row (StrataLedger *ledger, guint32 position, gpointer data)
   if (strata_paths_get_function_object (ledger->paths, place->function) != self->subject->object)
     return STRATA_NONE;
 
-  guint64 offset =
-      strata_profile_get_frame (ledger->paths->profile, strata_paths_get_frame (ledger->paths, place->node))->offset;
+  guint64 offset = strata_paths_get_offset (ledger->paths, place->node);
   const Listed *listed = (const Listed *) self->listed->data;
   gsize n_before = strata_count_at_most ((const gint64 *) listed, self->listed->len, sizeof *listed, (gint64) offset);
   if (n_before == 0 || offset >= listed[n_before - 1].end)

@@ -18,7 +18,7 @@ grow (StrataLedger *self)
 StrataLedger *
 strata_ledger_new (const StrataViewRequest *request, GError **error)
 {
-  StrataTally *tally = strata_tally_compute (request->query, request->cancellable, error);
+  StrataTally *tally = strata_tally_compute (request->query, request->view->kinds, request->cancellable, error);
 
   if (tally == NULL)
     return NULL;

@@ -13,6 +13,7 @@ listing_free (gpointer data)
 
   g_string_chunk_free (listing->strings);
   g_array_unref (listing->rows);
+  g_free (listing->hot);
   g_free (listing);
 }
 
@@ -80,8 +81,8 @@ strata_lister_new (const StrataViewRequest *request, GError **error)
   self->function = STRATA_NONE;
   self->line = line;
   self->sources = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, source_free);
-  self->ledger->data->listing = self->listing = g_new0 (StrataListing, 1);
-  self->ledger->data->free_listing = listing_free;
+  self->ledger->data->texts = self->listing = g_new0 (StrataListing, 1);
+  self->ledger->data->free_texts = listing_free;
   self->listing->rows = g_array_new (FALSE, FALSE, sizeof (StrataListingRow));
   self->listing->strings = g_string_chunk_new (16384);
   if (subject->len > 0)
@@ -167,21 +168,6 @@ count_repeats (StrataListing *listing)
     }
 }
 
-static void
-mark_hot_rows (StrataListing *listing, const StrataTable *table, const StrataColumn *column, guint threshold)
-{
-  double most = 0;
-
-  for (guint row = 0; row < table->n_rows; row++)
-    most = MAX (most, strata_table_get_real (table, column, row));
-  for (guint row = 0; row < table->n_rows; row++)
-    {
-      double value = strata_table_get_real (table, column, row);
-
-      strata_listing_get_row (listing, row)->is_hot |= value > 0 && 100 * value >= threshold * most;
-    }
-}
-
 /* Of the rows of the line that was asked for, or else of the function, the costliest. */
 static guint
 choose_focus (const StrataLister *self)
@@ -212,13 +198,13 @@ strata_lister_finish (StrataLister *self, StrataRowOfPosition get_row, gpointer 
   self->listing->focus = choose_focus (self);
 
   StrataTable *table = strata_ledger_finish (self->ledger, &strata_listing_rows, STRATA_LEDGER_NO_ATTRIBUTES);
-  guint threshold = strata_settings_get (self->settings, STRATA_SETTING_HOT_THRESHOLD);
+  self->listing->hot = g_new0 (guint8, table->n_rows + 1);
   for (guint i = 0; i < table->columns->len; i++)
     {
       const StrataColumn *column = g_ptr_array_index (table->columns, i);
 
       if (!(column->flags & STRATA_COLUMN_HIDDEN) || column == table->sort)
-        mark_hot_rows (self->listing, table, column, threshold);
+        strata_listing_mark_hot_rows (table, column, self->listing->hot);
     }
   table->sort = NULL;
   strata_listing_add_attributes (table);

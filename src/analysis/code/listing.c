@@ -1,11 +1,12 @@
 #include "analysis/code/lister.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 const StrataListing *
 strata_listing_get (const StrataTable *table)
 {
-  return table->row_kind == &strata_listing_rows ? ((const StrataCodeData *) table->data)->listing : NULL;
+  return table->row_kind == &strata_listing_rows ? ((const StrataCodeData *) table->data)->texts : NULL;
 }
 
 static const StrataListingRow *
@@ -57,10 +58,26 @@ dup_location (const StrataTable *table, gint64 key)
 
 const StrataRowKind strata_listing_rows = { "listing", dup_name, dup_filter, dup_identity, NULL, dup_location };
 
+void
+strata_listing_mark_hot_rows (const StrataTable *table, const StrataColumn *column, guint8 *hot)
+{
+  guint threshold = strata_settings_get (strata_query_get_settings (table->query), STRATA_SETTING_HOT_THRESHOLD);
+  double most = 0;
+
+  for (guint row = 0; row < table->n_rows; row++)
+    most = fmax (most, strata_table_get_real (table, column, row));
+  for (guint row = 0; row < table->n_rows; row++)
+    {
+      double value = strata_table_get_real (table, column, row);
+
+      hot[row] |= value > 0 && 100 * value >= threshold * most;
+    }
+}
+
 static char *
 dup_hot (const StrataTable *table, const StrataColumn *column, guint row)
 {
-  return get_row (table, row)->is_hot ? g_strdup ("##") : NULL;
+  return strata_listing_get (table)->hot[row] ? g_strdup ("##") : NULL;
 }
 
 static char *

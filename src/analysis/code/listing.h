@@ -21,9 +21,9 @@ typedef struct
   guint64 offset; /* this and the next three are for instructions */
   guint64 address;
   const char *bytes;
-  const char *callee; /* the raw name of the other function that it leads to, or NULL */
+  const char *callee; /* the raw name of the recorded function that it calls, or NULL */
   guint repeat;       /* how many rows above have the same text */
-  gboolean is_hot;
+
 } StrataListingRow;
 
 typedef struct
@@ -37,11 +37,15 @@ typedef struct
   gboolean lacks_source; /* and naming a folder could help */
   gboolean has_remarks;  /* shown or not */
   guint focus;           /* the row of the line that was asked for, else the costliest of the function */
+  guint8 *hot;           /* for each row: whether it is hot in any metric that is shown from the start */
   GStringChunk *strings;
 } StrataListing;
 
 /* NULL for the tables of other views, and after a comparison. */
 const StrataListing *strata_listing_get (const StrataTable *table);
+
+/* Sets @hot for each row whose value is at least the threshold's share of the largest in @column. */
+void strata_listing_mark_hot_rows (const StrataTable *table, const StrataColumn *column, guint8 *hot);
 
 static inline StrataListingRow *
 strata_listing_get_row (const StrataListing *self, guint row)

@@ -9,6 +9,7 @@ code_sources = files(
   'lister.c',
   'listing.c',
   'names.c',
+  'opcodes.c',
   'paths.c',
   'rankings.c',
   'rows.c',

@@ -80,6 +80,13 @@ strata_paths_function (const StrataPaths *self, guint32 function)
   return &g_array_index (self->functions, StrataFunction, function);
 }
 
+/* The node must have a frame. */
+static inline guint64
+strata_paths_get_offset (const StrataPaths *self, guint32 node)
+{
+  return strata_profile_get_frame (self->profile, strata_paths_get_frame (self, node))->offset;
+}
+
 /* What a frame becomes under the settings. */
 typedef struct
 {

@@ -58,15 +58,13 @@ get_instruction_row (StrataLedger *ledger, guint32 position, gpointer instructio
   if (kind == STRATA_FUNCTION_OBJECT || kind == STRATA_FUNCTION_ARTIFICIAL)
     return get_line_row (ledger, position, NULL);
 
-  const StrataFrame *frame =
-      strata_profile_get_frame (ledger->paths->profile, strata_paths_get_frame (ledger->paths, place->node));
-  if (kind == STRATA_FUNCTION_NAMED && frame->offset == 0)
+  guint64 offset = strata_paths_get_offset (ledger->paths, place->node);
+  if (kind == STRATA_FUNCTION_NAMED && offset == 0)
     return get_line_row (ledger, position, NULL);
 
   guint64 line = strata_ledger_get_line_id (ledger, position);
   return strata_ledger_get_row (ledger, STRATA_NONE, STRATA_CODE_INSTRUCTION,
-                                strata_interner_add (instructions, line << 32 | place->function, frame->offset),
-                                position);
+                                strata_interner_add (instructions, line << 32 | place->function, offset), position);
 }
 
 StrataTable *

@@ -21,8 +21,8 @@ strata_code_data_free (gpointer data)
 {
   StrataCodeData *self = data;
 
-  if (self->listing != NULL)
-    self->free_listing (self->listing);
+  if (self->texts != NULL)
+    self->free_texts (self->texts);
   g_strfreev (self->subject);
   g_free (self->rows_of_nodes);
   g_array_unref (self->rows);
@@ -127,12 +127,6 @@ dup_line_name (const Row *row, const char *place)
   return g_strdup_printf ("%s, line %u in \"%s\"", place, line, name);
 }
 
-static guint64
-get_offset (const Row *row)
-{
-  return strata_profile_get_frame (row->paths->profile, strata_paths_get_frame (row->paths, row->node))->offset;
-}
-
 static char *
 dup_instruction_name (const Row *row)
 {
@@ -141,7 +135,7 @@ dup_instruction_name (const Row *row)
   guint64 start = function->kind == STRATA_FUNCTION_SYMBOL ? function->start : 0;
   g_autofree char *place =
       g_strdup_printf (function->kind == STRATA_FUNCTION_INLINED ? "%s @ 0x%08llX" : "%s + 0x%08llX", name,
-                       (unsigned long long) (get_offset (row) - start));
+                       (unsigned long long) (strata_paths_get_offset (row->paths, row->node) - start));
 
   return dup_line_name (row, place);
 }
@@ -276,7 +270,8 @@ dup_filter (const StrataTable *table, gint64 key)
     case STRATA_CODE_SCOPE:
       return narrow_to_line (&row, dup_function_test (row.paths, "IN_FUNCTION", &row.function, 1));
     case STRATA_CODE_INSTRUCTION:
-      return strata_code_dup_instruction_filter (row.paths, row.function, get_offset (&row));
+      return strata_code_dup_instruction_filter (row.paths, row.function,
+                                                 strata_paths_get_offset (row.paths, row.node));
     default:
       return object != NULL ? g_strdup_printf ("IN_OBJECT(%s)", object) : NULL;
     }

@@ -10,8 +10,8 @@ typedef struct
   GArray *rows; /* StrataCodeRow */
   guint32 *rows_of_nodes;
   GStrv subject;
-  gpointer listing;
-  GDestroyNotify free_listing;
+  gpointer texts; /* what the rows of type STRATA_CODE_TEXT say */
+  GDestroyNotify free_texts;
 } StrataCodeData;
 
 StrataCodeData *strata_code_data_new (StrataPaths *paths);

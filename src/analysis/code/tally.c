@@ -89,10 +89,10 @@ accumulate (StrataTally *self, const StrataTotals *totals)
 }
 
 StrataTally *
-strata_tally_compute (StrataQuery *query, GCancellable *cancellable, GError **error)
+strata_tally_compute (StrataQuery *query, StrataKinds kinds, GCancellable *cancellable, GError **error)
 {
   StrataPaths *paths = strata_paths_get (strata_query_get_profile (query), strata_query_get_settings (query));
-  StrataGrouping by_node = { STRATA_ALL_KINDS, STRATA_FIELD_STACK, get_nodes, paths, paths->nodes->len };
+  StrataGrouping by_node = { kinds, STRATA_FIELD_STACK, get_nodes, paths, paths->nodes->len };
   g_autoptr (StrataTotals) totals = strata_totals_compute (query, &by_node, cancellable, error);
 
   if (totals == NULL)

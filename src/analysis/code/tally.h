@@ -27,7 +27,7 @@ typedef struct
   guint64 *sums;      /* [position][slot]: over all earlier positions */
 } StrataTally;
 
-StrataTally *strata_tally_compute (StrataQuery *query, GCancellable *cancellable, GError **error);
+StrataTally *strata_tally_compute (StrataQuery *query, StrataKinds kinds, GCancellable *cancellable, GError **error);
 void strata_tally_free (StrataTally *self);
 /* Whether any events end at this position. */
 gboolean strata_tally_has_cost (const StrataTally *self, guint32 position);

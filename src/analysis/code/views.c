@@ -5,6 +5,7 @@
 #define CODE_VIEW(id, title, ...)                                                                                      \
   &(const StrataView) { id, title, STRATA_SECTION_CODE, STRATA_ALL_KINDS, __VA_ARGS__ }
 
+#define SAMPLED_KINDS (STRATA_KIND_BIT (STRATA_KIND_CLOCK) | STRATA_KIND_BIT (STRATA_KIND_COUNTER))
 #define SETTING(name) (1u << STRATA_SETTING_##name)
 #define LISTING_SETTINGS                                                                                               \
   (SETTING (PATH_MAP) | SETTING (SOURCE_DIR) | SETTING (SCOPE) | SETTING (HOT_THRESHOLD) | SETTING (HIDE_REMARKS))
@@ -17,6 +18,14 @@ has_binary (const StrataProfile *profile)
     if (strata_profile_get_object (profile, i)->path != NULL)
       return profile->stacks.len > 1;
   return FALSE;
+}
+
+static gboolean
+has_sampled_binary (const StrataProfile *profile)
+{
+  return has_binary (profile)
+         && (strata_profile_find_events (profile, STRATA_KIND_CLOCK) != NULL
+             || strata_profile_find_events (profile, STRATA_KIND_COUNTER) != NULL);
 }
 
 const StrataView *const strata_code_views[] = {
@@ -32,5 +41,7 @@ const StrataView *const strata_code_views[] = {
              .settings = LISTING_SETTINGS | SETTING (HEX) | SETTING (INTERLEAVE)),
   CODE_VIEW ("pcs", N_ ("Instructions"), strata_compute_pcs),
   CODE_VIEW ("objects", N_ ("Load Objects"), strata_compute_objects),
+  &(const StrataView){ "opcodes", N_ ("Instruction Mix"), STRATA_SECTION_BREAKDOWN, SAMPLED_KINDS,
+                       strata_compute_opcodes, has_sampled_binary, .takes_selection = TRUE },
   NULL,
 };

@@ -13,3 +13,4 @@ StrataTable *strata_compute_callers (const StrataViewRequest *request, GError **
 StrataTable *strata_compute_callees (const StrataViewRequest *request, GError **error);
 StrataTable *strata_compute_source (const StrataViewRequest *request, GError **error);
 StrataTable *strata_compute_disassembly (const StrataViewRequest *request, GError **error);
+StrataTable *strata_compute_opcodes (const StrataViewRequest *request, GError **error);

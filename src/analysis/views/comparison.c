@@ -1,5 +1,6 @@
 #include "analysis/views/comparison.h"
 
+#include "analysis/compare.h"
 #include "analysis/views/grouping.h"
 #include "analysis/views/matching.h"
 
@@ -292,4 +293,14 @@ strata_comparison_new (GPtrArray *tables, GCancellable *cancellable, GError **er
   for (guint side = tables->len; side-- > 0;)
     add_columns (table, g_ptr_array_index (tables, side));
   return table;
+}
+
+const StrataTable *
+strata_compare_get_own (const StrataTable *table, guint row, guint *own_row)
+{
+  const Comparison *self = table->destroy_data == comparison_free ? table->data : NULL;
+
+  if (own_row != NULL)
+    *own_row = self != NULL ? strata_matching_get_row (self->matching, self->tables->len - 1, row) : row;
+  return self != NULL ? g_ptr_array_index (self->tables, self->tables->len - 1) : table;
 }
