@@ -303,8 +303,9 @@ strata_totals_to_table (const StrataTotals *self, const StrataRowKind *row_kind,
     {
       const StrataMetric *metric = strata_profile_get_metric (profile, i);
       gboolean only_kind = self->kinds == STRATA_KIND_BIT (metric->kind);
-      gboolean partly_measured =
-          (self->kinds & STRATA_KIND_BIT (metric->kind)) && strata_profile_find_events (profile, metric->kind) != NULL;
+      /* A trace was recorded, but counts only within a time range. */
+      gboolean partly_measured = (self->kinds & STRATA_KIND_BIT (metric->kind)) && metric->kind != STRATA_KIND_TRACE
+                                 && strata_profile_find_events (profile, metric->kind) != NULL;
 
       if (self->sums[i] == NULL && !((flags & STRATA_TOTALS_UNMEASURED) && (only_kind || partly_measured)))
         continue;

@@ -163,6 +163,7 @@ typedef struct
 {
   guint32 stack;
   guint32 metric; /* index into the profile's metrics */
+  double sum;
   double mean;
   double deviation;
   double min;

@@ -1,1 +1,1 @@
-rank_sources = files('views.c')
+rank_sources = files('population.c', 'ranks.c', 'spread.c', 'statistics.c', 'views.c')

@@ -26,10 +26,9 @@ hpc_database_new (StrataLoad *load, const char *directory, const char *name)
 {
   HpcDatabase *self = g_new0 (HpcDatabase, 1);
   HpcContext root = { STRATA_EMPTY_STACK, STRATA_NONE, STRATA_NONE };
-  g_autofree char *absolute = g_canonicalize_filename (directory, NULL);
 
   self->profile = load->profile;
-  self->directory = strata_profile_intern_path (load->profile, g_path_is_absolute (directory) ? directory : absolute);
+  self->directory = strata_profile_intern_path (load->profile, directory);
   self->name = strata_profile_intern (load->profile, name);
   self->run = load->profile->runs->len;
   self->contexts = g_array_new (FALSE, FALSE, sizeof (HpcContext));
@@ -39,6 +38,7 @@ hpc_database_new (StrataLoad *load, const char *directory, const char *name)
   self->summary_columns = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   self->thread_columns = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   self->ns_per_tick = 1;
+  self->unknown_module = STRATA_NONE;
   g_array_append_val (self->contexts, root);
   strata_profile_keep (load->profile, self, database_free);
   return self;
@@ -84,16 +84,6 @@ hpc_database_add_object (HpcDatabase *self, const char *path)
   };
 
   object.is_program = object.name == self->title;
-  /* Databases that are opened together share their modules, so that one function is one row. */
-  for (guint i = 0; self->run > 0 && i < profile->objects->len; i++)
-    {
-      const StrataObject *known = strata_profile_get_object (profile, i);
-
-      if (known->run == self->run)
-        break;
-      if (known->path == NULL && known->recorded_path == object.recorded_path)
-        return i;
-    }
   g_array_append_val (profile->objects, object);
   return profile->objects->len - 1;
 }
@@ -127,7 +117,14 @@ hpc_database_add_context (HpcDatabase *self, guint64 id, guint32 parent, StrataF
   else if (frame.scope != STRATA_SCOPE_FUNCTION)
     inherit_from_function (&frame, strata_profile_get_frame (self->profile, above->caller));
   if (frame.function == NULL)
-    frame.function = strata_profile_intern (self->profile, "<unknown procedure>");
+    frame.function = strata_profile_intern (self->profile, "<unknown>");
+  /* Only an entry point is in no module. */
+  if (frame.object == STRATA_NONE && is_call && parent != HPC_ROOT_CONTEXT)
+    {
+      if (self->unknown_module == STRATA_NONE)
+        self->unknown_module = hpc_database_add_object (self, "<unknown module>");
+      frame.object = self->unknown_module;
+    }
 
   guint32 frame_id = strata_profile_add_frame (self->profile, &frame);
   context.stack = strata_profile_add_stack (self->profile, above->stack, frame_id);

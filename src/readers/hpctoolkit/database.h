@@ -74,6 +74,7 @@ struct _HpcDatabase
   const char *title;
   const char *version;
   guint32 run;
+  guint32 unknown_module;
   double precision; /* how far a stored value may be off, as a fraction of it */
 
   StrataInterner context_ids;  /* (the file's id, 0) */

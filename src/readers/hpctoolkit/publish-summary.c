@@ -5,7 +5,7 @@
 
 /* A metric's total takes about this many bits. That keeps a double's precision, and leaves room to add runs. */
 #define TOTAL_BITS 52
-#define GREATEST_AMOUNT 0x1p60
+#define GREATEST_SUM 0x1p62
 
 /* "CPUTIME (sec)" is in sec. */
 static const char *
@@ -88,9 +88,30 @@ publish_metric (StrataProfile *profile, StrataEvents *summary, HpcMetric *source
   source->index = metric - strata_profile_get_metric (profile, 0);
 }
 
+/* What the CPU measured comes first, then all GPU time, its parts, and the GPU's other metrics. */
+static int
+get_precedence (const char *name)
+{
+  if (name[0] != 'G' || !g_ascii_isupper (name[1]))
+    return 0;
+  return g_str_has_prefix (name, "GPUOP") ? 1 : g_str_has_suffix (name, "(sec)") ? 2 : 3;
+}
+
+/* Version 4 lists its metrics in no order at all. */
+static int
+compare_metrics (gconstpointer first, gconstpointer second)
+{
+  const char *a = (*(HpcMetric *const *) first)->name, *b = (*(HpcMetric *const *) second)->name;
+
+  if (get_precedence (a) != get_precedence (b))
+    return get_precedence (a) - get_precedence (b);
+  return get_precedence (a) > 0 ? strcmp (a, b) : 0;
+}
+
 static void
 publish_metrics (HpcDatabase *database, StrataEvents *summary)
 {
+  g_autoptr (GPtrArray) order = g_ptr_array_new ();
   g_autofree double *sizes = g_new0 (double, database->metrics->len + 1);
 
   for (guint32 cell = 0; cell < database->summary.keys.len; cell++)
@@ -100,13 +121,21 @@ publish_metrics (HpcDatabase *database, StrataEvents *summary)
       sizes[database->summary.keys.pairs[cell].b] += isnan (own) ? 0 : fabs (own);
     }
   for (guint i = 0; i < database->metrics->len; i++)
-    publish_metric (database->profile, summary, hpc_database_get_metric (database, i), sizes[i]);
+    g_ptr_array_add (order, hpc_database_get_metric (database, i));
+  g_ptr_array_sort (order, compare_metrics);
+  for (guint i = 0; i < order->len; i++)
+    {
+      HpcMetric *metric = g_ptr_array_index (order, i);
+
+      publish_metric (database->profile, summary, metric, sizes[metric - hpc_database_get_metric (database, 0)]);
+    }
 }
 
 gboolean
 hpc_append_values (const HpcDatabase *database, const HpcCosts *costs, StrataChunkBuilder *builder, guint32 thread)
 {
   gboolean consistent = !costs->has_junk;
+  g_autofree double *sums = g_new0 (double, database->metrics->len + 1);
 
   for (guint32 cell = 0; cell < costs->keys.len; cell++)
     {
@@ -115,11 +144,12 @@ hpc_append_values (const HpcDatabase *database, const HpcCosts *costs, StrataChu
           strata_profile_get_metric (database->profile, hpc_database_get_metric (database, key.b)->index);
       double amount = round (hpc_costs_get_own (costs, cell, database->precision) / metric->scale);
 
-      if (isnan (amount) || fabs (amount) > GREATEST_AMOUNT)
+      if (isnan (amount) || sums[key.b] + fabs (amount) > GREATEST_SUM)
         /* The root need not have a value of its own. */
         consistent &= key.a == HPC_ROOT_CONTEXT && hpc_costs_find_stored (costs, key.a, key.b) == 0;
       else if (amount != 0)
         {
+          sums[key.b] += fabs (amount);
           strata_chunk_builder_set (builder, STRATA_FIELD_AMOUNT, (gint64) amount);
           strata_chunk_builder_set (builder, STRATA_FIELD_CATEGORY, metric->first_category);
           strata_chunk_builder_set (builder, STRATA_FIELD_STACK, hpc_database_get_context (database, key.a)->stack);
@@ -144,6 +174,7 @@ publish_spreads (HpcDatabase *database)
       StrataSpread spread = {
         hpc_database_get_context (database, key.a)->stack,
         hpc_database_get_metric (database, key.b)->index,
+        sum,
         isfinite (mean) ? mean : NAN,
         isfinite (variance) ? sqrt (MAX (variance, 0)) : NAN,
         /* The least double marks a minimum of no values. */

@@ -141,8 +141,8 @@ make_frame (Tree *self, const guint8 *record)
   else if (relation == RELATION_INLINED)
     {
       frame.scope = STRATA_SCOPE_INLINED;
-      frame.function = strata_profile_intern_printf (self->profile, "[I] %s",
-                                                     frame.function != NULL ? frame.function : "<unknown procedure>");
+      frame.function =
+          strata_profile_intern_printf (self->profile, "[I] %s", frame.function != NULL ? frame.function : "<unknown>");
     }
   return frame;
 }

@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define ROOT_ID 1
+#define FEATURE_ENTRY_POINT 4
 #define MOST_METRICS 16384
 
 typedef struct
@@ -23,7 +24,8 @@ typedef struct
   GHashTable *objects; /* these three: id → index + 1, or name */
   GHashTable *files;
   GHashTable *procedures;
-  GArray *open; /* OpenNode, from the root down */
+  GHashTable *entry_points; /* the names of the procedures that stand for where a thread starts */
+  GArray *open;             /* OpenNode, from the root down */
   gboolean has_metric_table;
   gboolean has_tree;
 } Parse;
@@ -147,6 +149,8 @@ start_name (Parse *self, HpcXml *xml, int is_file)
 {
   const char *name = get_text (self, xml, "n", "");
 
+  if (!is_file && hpc_xml_get_number (xml, "f") == FEATURE_ENTRY_POINT)
+    g_hash_table_add (self->entry_points, (gpointer) name);
   /* Version 4 writes a copy's path in the same way. */
   if (is_file && g_str_has_prefix (name, "./src/"))
     name = strata_profile_intern (self->database->profile, name + strlen ("./"));
@@ -202,8 +206,9 @@ make_frame (Parse *self, HpcXml *xml, StrataScope scope, const OpenNode *parent)
 
   if (scope == STRATA_SCOPE_FUNCTION)
     {
-      frame.object = look_up_object (self, xml);
       frame.function = look_up (self, xml, self->procedures, "n");
+      if (!g_hash_table_contains (self->entry_points, frame.function))
+        frame.object = look_up_object (self, xml);
     }
   else if (scope == STRATA_SCOPE_REGION)
     {
@@ -331,7 +336,8 @@ hpc_read_experiment (HpcDatabase *database, HpcExperiment *experiment, StrataLoa
   g_autoptr (GHashTable) objects = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) files = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) procedures = g_hash_table_new (NULL, NULL);
-  Parse self = { database, experiment, metrics, objects, files, procedures, open };
+  g_autoptr (GHashTable) entry_points = g_hash_table_new (NULL, NULL);
+  Parse self = { database, experiment, metrics, objects, files, procedures, entry_points, open };
 
   strata_interner_add (&database->context_ids, ROOT_ID, 0);
   database->trace_ids = g_hash_table_new (NULL, NULL);

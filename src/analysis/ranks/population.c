@@ -1,0 +1,64 @@
+#include "analysis/ranks/population.h"
+
+#include "analysis/filter/filter.h"
+
+StrataTotals *
+strata_totals_by_thread (StrataQuery *query, GCancellable *cancellable, GError **error)
+{
+  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD,
+                              .n_keys = MAX (strata_query_get_profile (query)->threads->len, 1) };
+
+  return strata_totals_compute (query, &grouping, cancellable, error);
+}
+
+static StrataChunk *
+load_nothing (guint index, gpointer data)
+{
+  return NULL;
+}
+
+/* Asks the filter about an outline of events of which nothing is known but their thread. */
+static gboolean
+may_keep_thread (const StrataProfile *profile, const StrataFilter *filter, StrataKind kind, guint32 thread)
+{
+  StrataEvents events = { kind, STRATA_FIELD_BIT (STRATA_N_FIELDS) - 1, .load = load_nothing };
+  StrataChunk outline = { 1, strata_profile_get_thread (profile, thread)->process };
+
+  outline.columns[STRATA_FIELD_THREAD] = (StrataPackedColumn){ thread, thread };
+  outline.columns[STRATA_FIELD_TIME].max = outline.columns[STRATA_FIELD_DURATION].max = STRATA_ALL_TIME.end;
+  return strata_filter_may_match (filter, &events, &outline);
+}
+
+StrataTotals *
+strata_population_compute (StrataQuery *query, GCancellable *cancellable, GError **error)
+{
+  StrataProfile *profile = strata_query_get_profile (query);
+  StrataFilter *filter = strata_query_get_filter (query);
+
+  if (filter == NULL || strata_filter_get_fields (filter) == STRATA_FIELD_BIT (STRATA_FIELD_THREAD))
+    return strata_totals_by_thread (query, cancellable, error);
+
+  g_autoptr (StrataQuery) whole =
+      strata_query_new (profile, NULL, strata_query_get_range (query), strata_query_get_settings (query), error);
+  StrataTotals *totals = strata_totals_by_thread (whole, cancellable, error);
+
+  for (guint metric = 0; totals != NULL && metric < profile->metrics->len; metric++)
+    for (guint32 thread = 0; totals->sums[metric] != NULL && thread < profile->threads->len; thread++)
+      if (totals->sums[metric][thread] != 0
+          && !may_keep_thread (profile, filter, strata_profile_get_metric (profile, metric)->kind, thread))
+        totals->sums[metric][thread] = 0;
+  return totals;
+}
+
+gboolean
+strata_profile_has_ranks (const StrataProfile *profile)
+{
+  for (guint i = 0; profile->threads->len > 1 && i < profile->events->len; i++)
+    {
+      const StrataEvents *events = g_ptr_array_index (profile->events, i);
+
+      if (events->kind == STRATA_KIND_VALUE && (events->fields & STRATA_FIELD_BIT (STRATA_FIELD_THREAD)))
+        return TRUE;
+    }
+  return FALSE;
+}
