@@ -1,0 +1,155 @@
+#include "cli/input.h"
+#include "profile/error.h"
+#include "profile/text.h"
+#include "record/recorder.h"
+
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* As in a shell. */
+#define EXIT_CANNOT_RUN 126
+#define EXIT_NOT_FOUND 127
+#define EXIT_SIGNALLED 128
+
+static gboolean is_quiet;
+static int path_fd = -1;
+
+static void
+tell (const char *message)
+{
+  g_autofree char *line = strata_text_one_line (message);
+
+  if (!is_quiet)
+    fprintf (stderr, "strata: %s\n", line);
+}
+
+static void
+announce_path (const char *path)
+{
+  if (path_fd < 0)
+    return;
+  dprintf (path_fd, "%s", path);
+  close (path_fd);
+}
+
+static gboolean
+refuse (GError **error, const char *message)
+{
+  g_set_error_literal (error, STRATA_ERROR, STRATA_ERROR_USAGE, message);
+  return FALSE;
+}
+
+static gboolean
+parse_archiving (const char *text, StrataArchiving *archiving, GError **error)
+{
+  static const char *const names[] = { "none", "binaries", "sources" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    if (g_ascii_strcasecmp (text, names[i]) == 0)
+      {
+        *archiving = i;
+        return TRUE;
+      }
+  return refuse (error, _ ("--archive takes none, binaries or sources."));
+}
+
+static gboolean
+check_options (const StrataRecordOptions *options, GError **error)
+{
+  if (options->command == NULL && options->pid <= 0)
+    return refuse (error, _ ("Name a command to record, as in “strata record -- make -j”, or give --pid."));
+  if (options->command != NULL && options->pid != 0)
+    return refuse (error, _ ("Give either a command or --pid, not both."));
+  if (options->command == NULL && (options->heap || options->faults))
+    return refuse (error, _ ("--pid records thread states alone. Let Strata start the program to record more."));
+  if (options->output != NULL && *options->output == '\0')
+    return refuse (error, _ ("--output needs a name."));
+  if (path_fd >= 0 && (path_fd <= STDERR_FILENO || fcntl (path_fd, F_SETFD, FD_CLOEXEC) != 0))
+    return refuse (error, _ ("--path-fd needs an open descriptor above 2."));
+  return TRUE;
+}
+
+static gboolean
+parse_options (int argc, char **argv, StrataRecordOptions *options, char **output, GError **error)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new (_ ("[--] COMMAND [ARGUMENT...]"));
+  g_autofree char *archiving = NULL;
+  g_autofree char *duration = NULL;
+  const GOptionEntry entries[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, output, N_ ("Name the recording; a name that is taken gets a number"),
+      N_ ("RUN.er") },
+    { "heap", 0, 0, G_OPTION_ARG_NONE, &options->heap, N_ ("Record every allocation") },
+    { "no-io", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &options->io, N_ ("Do not record I/O calls") },
+    { "pid", 'p', 0, G_OPTION_ARG_INT, &options->pid, N_ ("Record the thread states of a running process"), "PID" },
+    { "duration", 'd', 0, G_OPTION_ARG_STRING, &duration, N_ ("Stop recording after this long"), N_ ("TIME") },
+    { "archive", 0, 0, G_OPTION_ARG_STRING, &archiving, N_ ("What to copy into the recording (default: binaries)"),
+      "none|binaries|sources" },
+    { "quiet", 'q', 0, G_OPTION_ARG_NONE, &is_quiet, N_ ("Print nothing but errors") },
+    { "path-fd", 0, 0, G_OPTION_ARG_INT, &path_fd, N_ ("Write the recording's path to this descriptor"), "FD" },
+    G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr (GError) parse_error = NULL;
+
+  g_option_context_set_summary (context, _ ("Runs a command and records where each of its threads' time goes."));
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  g_option_context_set_strict_posix (context, TRUE);
+  if (!g_option_context_parse (context, &argc, &argv, &parse_error))
+    return refuse (error, parse_error->message);
+  if (argc > 1 && g_str_equal (argv[1], "--"))
+    argc--, argv++;
+  options->command = argc > 1 ? argv + 1 : NULL;
+  options->output = *output;
+  return (archiving == NULL || parse_archiving (archiving, &options->archiving, error))
+         && (duration == NULL || strata_parse_time (duration, &options->duration, error))
+         && check_options (options, error);
+}
+
+/* Ends as the command did, so that a shell or a script cannot tell the difference. */
+static int
+pass_on_status (int wait_status)
+{
+  sigset_t all;
+
+  if (!WIFSIGNALED (wait_status))
+    return WEXITSTATUS (wait_status);
+  prctl (PR_SET_DUMPABLE, 0);
+  signal (WTERMSIG (wait_status), SIG_DFL);
+  sigfillset (&all);
+  sigprocmask (SIG_UNBLOCK, &all, NULL);
+  raise (WTERMSIG (wait_status));
+  return EXIT_SIGNALLED + WTERMSIG (wait_status);
+}
+
+int
+strata_command_record (int argc, char **argv)
+{
+  StrataRecordOptions options = {
+    .io = TRUE, .archiving = STRATA_ARCHIVE_BINARIES, .tell = tell, .started = announce_path
+  };
+  g_autoptr (GError) error = NULL;
+  g_autofree char *output = NULL;
+  StrataRecordResult result;
+  int status = STRATA_EXIT_DONE;
+
+  if (!parse_options (argc, argv, &options, &output, &error))
+    return strata_exit_with_error (error);
+  if (!strata_record (&options, &result, &error))
+    status = strata_exit_with_error (error);
+  if (error != NULL && error->domain == G_SPAWN_ERROR)
+    return error->code == G_SPAWN_ERROR_NOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+  if (result.path != NULL)
+    {
+      g_autofree char *path = result.path;
+      g_autofree char *shown = g_filename_display_name (path);
+      g_autofree char *message = g_strdup_printf (
+          error == NULL ? _ ("Recorded “%s”.") : _ ("“%s” holds what was recorded until then."), shown);
+
+      tell (message);
+    }
+  return result.wait_status != 0 ? pass_on_status (result.wait_status) : status;
+}

@@ -1,0 +1,38 @@
+/* Splits the life of one thread into spans that leave no gap. The kernel's counters say how long it ran and
+ * queued; the rest of the wall time it was blocked, for the reasons that were seen. Times are ns, and spans are
+ * whole microseconds. */
+#pragma once
+
+#include "record/writer.h"
+
+typedef struct _StrataTimesheet StrataTimesheet;
+
+typedef struct
+{
+  gint64 time;
+  StrataCounters counters;
+  int cpu;
+  gboolean is_blocked;
+  StrataDoing doing; /* if blocked */
+  gint64 since;      /* when the wait began, if the preloaded library knows; else 0 */
+} StrataSighting;
+
+typedef void (*StrataSpanFunc) (const StrataDoing *doing, int cpu, gint64 start, gint64 end, gpointer data);
+
+/* @counters are those at @start. */
+StrataTimesheet *strata_timesheet_new (gint64 start, const StrataCounters *counters);
+void strata_timesheet_free (StrataTimesheet *self);
+
+/* A timer tick found the thread running. */
+void strata_timesheet_add_tick (StrataTimesheet *self, gint64 time, const StrataDoing *doing, int cpu);
+/* A call that did nothing but wait. */
+void strata_timesheet_add_wait (StrataTimesheet *self, gint64 start, gint64 end, const StrataDoing *doing);
+/* A call that may have waited: the longest explains blocked time that nothing else does. */
+void strata_timesheet_add_hint (StrataTimesheet *self, gint64 length, const StrataDoing *doing);
+/* Accounts for the time up to a sighting, which must not be older than the last. */
+void strata_timesheet_advance (StrataTimesheet *self, const StrataSighting *sighting);
+const StrataSighting *strata_timesheet_get_last (const StrataTimesheet *self);
+
+/* Hands over the spans that later sightings can no longer correct, or all of them. Returns the time up to which
+ * that has been done. */
+gint64 strata_timesheet_settle (StrataTimesheet *self, gboolean all, StrataSpanFunc func, gpointer data);

@@ -1,0 +1,83 @@
+/* Writes the folder of one process image in gprofng's format. Times are ns on gprofng's clock. */
+#pragma once
+
+#include "profile/kinds.h"
+#include "record/format.h"
+#include "record/out-file.h"
+#include "record/protocol.h"
+
+/* In the order of flushing: what events refer to comes before them. */
+typedef enum
+{
+  STRATA_OUT_EXTRAS,
+  STRATA_OUT_MAP,
+  STRATA_OUT_OVERVIEW,
+  STRATA_OUT_LOG,
+  STRATA_OUT_FRAMES,
+  STRATA_OUT_CLOCK,
+  STRATA_OUT_IO,
+  STRATA_OUT_WAITS,
+  STRATA_OUT_HEAP,
+  STRATA_OUT_FAULTS,
+  STRATA_N_OUT_FILES
+} StrataOut;
+
+typedef struct
+{
+  StrataOutFile files[STRATA_N_OUT_FILES];
+  gint64 start;
+  guint declared;     /* a bit for each file whose packets log.xml describes */
+  GHashTable *stacks; /* the ids of those written */
+  GHashTable *names;  /* to their numbers */
+} StrataWriter;
+
+typedef struct
+{
+  int pid;
+  int parent;
+  const char *command;
+  const char *folder; /* the working directory, or NULL */
+  gint64 start;
+} StrataImageFacts;
+
+/* What all events have. */
+typedef struct
+{
+  int tid;
+  int cpu;
+  gint64 time;
+  guint64 stack;
+} StrataStamp;
+
+/* What a thread is doing. */
+typedef struct
+{
+  StrataState state;
+  StrataReason reason;
+  guint64 stack;
+  guint64 lock;
+} StrataDoing;
+
+/* writer.c. Failures go to *@error, then or later, so it must outlive the writer. */
+StrataWriter *strata_writer_new (const char *path, const StrataImageFacts *facts, GError **error);
+void strata_writer_free (StrataWriter *self);
+void strata_writer_flush (StrataWriter *self);
+/* Adds an event to log.xml. @attributes are written as they are. */
+void strata_writer_log (StrataWriter *self, const char *kind, gint64 time, const char *attributes);
+/* Adds a line to the extra file. @text, unless NULL, is escaped and becomes the last field. */
+void strata_writer_note (StrataWriter *self, const char *text, const char *format, ...) G_GNUC_PRINTF (3, 4);
+/* The number, from 1, by which packets refer to @name; 0 for NULL. */
+guint strata_writer_name (StrataWriter *self, const char *name);
+/* A @path in brackets is code that is in no file. */
+void strata_writer_map (StrataWriter *self, gint64 time, const StrataObjectMessage *range, const char *path);
+void strata_writer_unmap (StrataWriter *self, gint64 time, guint64 start);
+
+/* packets.c */
+void strata_writer_declare (StrataWriter *self, StrataOut file);
+/* @frames are leaf first. Returns the id for a StrataStamp. */
+guint64 strata_writer_stack (StrataWriter *self, const guint64 *frames, guint n_frames);
+void strata_writer_span (StrataWriter *self, const StrataStamp *end, const StrataDoing *doing, int microseconds);
+void strata_writer_io (StrataWriter *self, const StrataStamp *end, const StrataIoMessage *io, const char *path,
+                       const char *file_system);
+void strata_writer_wait (StrataWriter *self, const StrataStamp *end, const StrataWaitMessage *wait);
+void strata_writer_heap (StrataWriter *self, const StrataStamp *stamp, const StrataHeapMessage *heap);
