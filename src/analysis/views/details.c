@@ -53,17 +53,11 @@ add_stack (GPtrArray *details, StrataQuery *query, guint32 stack)
     add_detail (details, (StrataDetail){ "stack", _ ("Call Stack"), strata_frames_table_new (query, stack) });
 }
 
-static void
-get_one_key (StrataBatch *batch, gint64 *keys, gpointer data)
-{
-  memset (keys, 0, batch->n_events * sizeof *keys);
-}
-
 static gboolean
 add_metrics (Builder *builder, GError **error)
 {
   static const StrataRowKind no_names = { "total" };
-  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_STACK, get_one_key, NULL, 1 };
+  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_STACK, strata_key_all_alike, NULL, 1 };
   g_autoptr (StrataTotals) totals = strata_totals_compute (builder->query, &grouping, builder->cancellable, error);
 
   if (totals == NULL)

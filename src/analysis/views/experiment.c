@@ -1,4 +1,5 @@
 /* What was recorded, how, and what went wrong: each process's header, notes, messages and statistics. */
+#include "analysis/views/grouping.h"
 #include "analysis/views/list.h"
 #include "analysis/views/overview.h"
 #include "analysis/views/sheet.h"
@@ -80,11 +81,5 @@ compute_experiment (const StrataViewRequest *request, GError **error)
   return strata_sheet_free_to_table (sheet, request->query);
 }
 
-static gboolean
-always (const StrataProfile *profile)
-{
-  return TRUE;
-}
-
 const StrataView strata_experiment_view = { "experiment",     N_ ("Experiment"),  STRATA_SECTION_DATA,
-                                            STRATA_ALL_KINDS, compute_experiment, always };
+                                            STRATA_ALL_KINDS, compute_experiment, strata_view_always_has_data };

@@ -32,6 +32,18 @@ strata_group_events (const StrataViewRequest *request, const StrataGrouping *gro
   return table;
 }
 
+void
+strata_key_all_alike (StrataBatch *batch, gint64 *keys, gpointer unused)
+{
+  memset (keys, 0, batch->n_events * sizeof *keys);
+}
+
+gboolean
+strata_view_always_has_data (const StrataProfile *profile)
+{
+  return TRUE;
+}
+
 gboolean
 strata_profile_has_field (const StrataProfile *profile, StrataKinds kinds, StrataField field)
 {

@@ -24,6 +24,10 @@ StrataTable *strata_group_events (const StrataViewRequest *request, const Strata
 /* Notes which of @kinds were recorded but have no events at all. */
 void strata_table_note_eventless (StrataTable *table, StrataKinds kinds);
 
+/* A StrataKeyFunc that gives every event the key 0. */
+void strata_key_all_alike (StrataBatch *batch, gint64 *keys, gpointer unused);
+
+gboolean strata_view_always_has_data (const StrataProfile *profile);
 /* Whether some recorded events of @kinds have @field. */
 gboolean strata_profile_has_field (const StrataProfile *profile, StrataKinds kinds, StrataField field);
 /* The sum of a metric in @totals for the key at @index; 0 if it was not measured. */

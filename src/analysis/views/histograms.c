@@ -11,6 +11,7 @@
 typedef struct
 {
   StrataUnit unit;
+  const char *property; /* what filters call the value */
   gint64 first_edge;
   gint64 factor;
   /* With a condition, only the events in the first n_categories count, and only in these metrics. */
@@ -112,7 +113,7 @@ static char *
 dup_bucket_filter (const StrataTable *table, gint64 bucket)
 {
   const Buckets *buckets = table->data;
-  const char *property = buckets->histogram->unit == STRATA_UNIT_BYTES ? "SIZE" : "LATENCY";
+  const char *property = buckets->histogram->property;
   GString *filter = g_string_new (buckets->histogram->condition);
 
   if (filter->len > 0)
@@ -209,6 +210,7 @@ compute_histogram (const StrataViewRequest *request, GError **error)
 
 static const Histogram io_sizes = {
   STRATA_UNIT_BYTES,
+  "SIZE",
   .first_edge = 1,
   .factor = 2,
   .condition = "(OP == 'read' || OP == 'write')",
@@ -222,6 +224,7 @@ const StrataView strata_io_sizes_view = { "io-sizes",       N_ ("Request Sizes")
 
 static const Histogram io_latencies = {
   STRATA_UNIT_NS,
+  "LATENCY",
   .first_edge = 1000,
   .factor = 2,
   .condition = "KIND == 'io'",
@@ -234,6 +237,7 @@ const StrataView strata_io_latencies_view = { "io-latencies",       N_ ("Latenci
 
 static const Histogram heap_sizes = {
   STRATA_UNIT_BYTES,
+  "SIZE",
   .first_edge = 1,
   .factor = 2,
   .condition = "KIND == 'heap'",
@@ -250,7 +254,7 @@ has_sizes (const StrataProfile *profile)
   return strata_profile_has_field (profile, STRATA_IO_KINDS | STRATA_HEAP_KINDS, STRATA_FIELD_AMOUNT);
 }
 
-static const Histogram data_sizes = { STRATA_UNIT_BYTES, .first_edge = 1, .factor = 4 };
+static const Histogram data_sizes = { STRATA_UNIT_BYTES, "SIZE", .first_edge = 1, .factor = 4 };
 const StrataView strata_datasize_view = { "datasize",         N_ ("Data Size"),  STRATA_SECTION_BREAKDOWN,
                                           STRATA_TIMED_KINDS, compute_histogram, has_sizes,
                                           .data = &data_sizes };
@@ -261,7 +265,7 @@ has_durations (const StrataProfile *profile)
   return has_sizes (profile) || strata_profile_has_field (profile, STRATA_WAIT_KINDS, STRATA_FIELD_DURATION);
 }
 
-static const Histogram durations = { STRATA_UNIT_NS, .first_edge = 1000, .factor = 10 };
+static const Histogram durations = { STRATA_UNIT_NS, "Duration", .first_edge = 1000, .factor = 10 };
 const StrataView strata_duration_view = { "duration",         N_ ("Duration"),   STRATA_SECTION_BREAKDOWN,
                                           STRATA_TIMED_KINDS, compute_histogram, has_durations,
                                           .data = &durations };

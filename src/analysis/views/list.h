@@ -3,6 +3,7 @@
 
 #include "analysis/view.h"
 
+extern const StrataView strata_summary_view;
 extern const StrataView strata_overview_view;
 extern const StrataView strata_threads_view;
 extern const StrataView strata_files_view;

@@ -54,7 +54,7 @@ static StrataTable *
 compute_leaks (const StrataViewRequest *request, GError **error)
 {
   static const char *const metrics[] = { "heapleakbytes", "heapleakcnt", NULL };
-  StrataTable *table = strata_group_stacks (request, STRATA_HEAP_KINDS, get_leaking_stacks, NULL, "KIND == 'heap'", error);
+  StrataTable *table = strata_group_stacks (request, STRATA_HEAP_KINDS, get_leaking_stacks, NULL, "BLOCK == 'leaked'", error);
 
   if (table != NULL)
     strata_table_keep_metrics (table, metrics);

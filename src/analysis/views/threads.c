@@ -2,6 +2,7 @@
 #include "analysis/details.h"
 #include "analysis/views/grouping.h"
 #include "analysis/views/list.h"
+#include "analysis/views/start-functions.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -44,7 +45,15 @@ dup_identity (const StrataTable *table, gint64 key)
 
   if (thread->tid == process->pid)
     return g_strdup ("main");
-  return g_strconcat ("\n", thread->name, NULL);
+  if (thread->name != NULL && g_strcmp0 (thread->name, process->name) != 0)
+    return g_strconcat ("name ", thread->name, NULL);
+  return g_strconcat ("start ", ((const char *const *) table->data)[key], NULL);
+}
+
+static char *
+dup_start_function (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return g_strdup (((const char *const *) table->data)[table->keys[row]]);
 }
 
 static char *
@@ -69,6 +78,8 @@ add_attributes (StrataTable *table)
       start->values[row] = thread->start;
       end->values[row] = thread->end;
     }
+  table->data = (gpointer) strata_get_start_functions (strata_table_get_profile (table));
+  strata_table_add_text (table, "function", _ ("Start Function"), 0, dup_start_function);
   strata_table_add_text (table, "process", _ ("Process"),
                          strata_table_get_profile (table)->processes->len > 1 ? 0 : STRATA_COLUMN_HIDDEN, dup_process);
 }

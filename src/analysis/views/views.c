@@ -2,6 +2,7 @@
 
 /* clang-format off */
 const StrataView *const strata_event_views[] = {
+  &strata_summary_view,
   &strata_overview_view,
   &strata_threads_view,
   &strata_files_view,

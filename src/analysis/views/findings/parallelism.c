@@ -1,0 +1,179 @@
+/* Work that is not spread evenly: over time, or over threads and ranks. */
+#include "analysis/views/findings/review.h"
+#include "analysis/views/start-functions.h"
+#include "profile/text.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MAX_BINS 100
+#define LEAST_BIN 2000000
+#define TICKS_PER_BIN 4
+/* The bins of one of its threads cost 800 bytes. */
+#define MAX_THREADS 20000
+
+typedef struct
+{
+  StrataRange range;
+  gint64 width;
+  guint n_bins;
+  gssize *busy; /* [thread][bin]: ns that it ran, or was ready to */
+} Activity;
+
+static void
+add_busy_time (StrataBatch *batch, gpointer data)
+{
+  Activity *self = data;
+  const gint64 *activities = strata_batch_get_field (batch, STRATA_FIELD_CATEGORY);
+  const gint64 *threads = strata_batch_get_field (batch, STRATA_FIELD_THREAD);
+  const gint64 *ends = strata_batch_get_field (batch, STRATA_FIELD_TIME);
+  const gint64 *durations = strata_batch_get_field (batch, STRATA_FIELD_DURATION);
+  const gint64 *amounts = strata_batch_get_field (batch, STRATA_FIELD_AMOUNT);
+
+  for (guint i = 0; i < batch->n_events; i++)
+    {
+      gint64 end = MIN (ends[i], self->range.end) - self->range.start;
+      gint64 start = MAX (ends[i] - durations[i] - amounts[i] - self->range.start, 0);
+
+      if (activities[i] > STRATA_ACTIVITY_TRAP && activities[i] != STRATA_ACTIVITY_WAIT_CPU)
+        continue;
+      for (gint64 bin = start / self->width; bin < self->n_bins && bin * self->width < end; bin++)
+        g_atomic_pointer_add (&self->busy[threads[i] * self->n_bins + bin],
+                              MIN (end, (bin + 1) * self->width) - MAX (start, bin * self->width));
+    }
+}
+
+/* How many threads did a fair part of a bin's work, and which did the most. */
+static guint
+count_workers (const Activity *self, guint n_threads, guint bin, guint *busiest)
+{
+  guint n_workers = 0;
+
+  *busiest = 0;
+  for (guint thread = 1; thread < n_threads; thread++)
+    if (self->busy[thread * self->n_bins + bin] > self->busy[*busiest * self->n_bins + bin])
+      *busiest = thread;
+  for (guint thread = 0; thread < n_threads; thread++)
+    n_workers += self->busy[thread * self->n_bins + bin] > self->busy[*busiest * self->n_bins + bin] / 4;
+  return n_workers;
+}
+
+static void
+report_serial_phase (StrataReview *review, guint thread, StrataRange phase, gint64 resolution)
+{
+  gint64 length = phase.end - phase.start;
+  const char *sentence = strata_review_printf (
+      review, _ ("From %s to %s, %s of the run, only %s was working."),
+      strata_review_take (review, strata_format_time (phase.start, resolution)),
+      strata_review_take (review, strata_format_time (phase.end, resolution)),
+      strata_review_format_share (review, length, strata_review_get_elapsed (review)),
+      strata_profile_get_thread (review->profile, thread)->label);
+
+  strata_review_add (review, (StrataFinding){ "serial-phase", NULL, sentence,
+                                              _ ("More threads cannot shorten this part: speed it up, or share it out."), length,
+                                              "functions", .range = phase });
+}
+
+void
+strata_find_serial_phase (StrataReview *review)
+{
+  guint n_threads = review->profile->threads->len, n_parallel = 0, n_alone = 0, alone = 0;
+  Activity self = { review->range, MAX (strata_review_get_elapsed (review) / MAX_BINS, LEAST_BIN) };
+  StrataRange longest = { 0 };
+  guint longest_thread = 0;
+
+  for (guint i = 0; i < review->profile->processes->len; i++)
+    self.width = MAX (self.width, TICKS_PER_BIN * strata_profile_get_process (review->profile, i)->tick);
+  self.n_bins = strata_review_get_elapsed (review) / self.width;
+  /* Summed runs did not share a clock, and a filter can make any thread look alone. */
+  if (n_threads < 2 || n_threads > MAX_THREADS || review->profile->runs->len > 1 || strata_query_get_filter (review->query) != NULL)
+    return;
+
+  g_autofree gssize *busy = self.busy = g_new0 (gssize, (gsize) n_threads * self.n_bins + 1);
+  if (!strata_review_scan (review, STRATA_KIND_CLOCK, add_busy_time, &self))
+    return;
+  for (guint bin = 0; bin < self.n_bins; bin++)
+    {
+      guint busiest, n_workers = count_workers (&self, n_threads, bin, &busiest);
+      gboolean works = busy[busiest * self.n_bins + bin] >= self.width / 10;
+      gint64 end = self.range.start + (bin + 1) * self.width;
+
+      n_parallel += works && n_workers > 1;
+      n_alone = !works || n_workers != 1 ? 0 : busiest == alone ? n_alone + 1 : 1;
+      alone = busiest;
+      if (n_alone * self.width > longest.end - longest.start)
+        {
+          longest = (StrataRange){ end - n_alone * self.width, end };
+          longest_thread = busiest;
+        }
+    }
+  if (n_parallel >= MAX (self.n_bins / 10, 2) && strata_review_matters (review, longest.end - longest.start, 30))
+    report_serial_phase (review, longest_thread, longest, self.width);
+}
+
+/* Threads that do the same job. */
+typedef struct
+{
+  const char *function;
+  guint n_threads;
+  guint busiest;
+  double most;
+  double sum;
+} Team;
+
+static void
+check_team (StrataReview *review, const Team *team, gboolean of_ranks, double all)
+{
+  double mean = team->sum / team->n_threads;
+  gint64 excess = (gint64) (team->most - mean);
+  const StrataProfile *profile = review->profile;
+  gint64 tick = strata_profile_get_process (profile, strata_profile_get_thread (profile, team->busiest)->process)->tick;
+
+  if (team->n_threads < 2 || team->most < 1.5 * mean || team->sum < all / 4 || excess < 10 * tick
+      || !strata_review_matters (review, excess, 10))
+    return;
+
+  const char *sentence = strata_review_printf (
+      review, _ ("%s worked for %s, %.1f times the average of the %s threads that run %s."),
+      strata_profile_get_thread (profile, team->busiest)->label, strata_review_format (review, STRATA_UNIT_NS, (gint64) team->most),
+      team->most / mean, strata_review_format (review, STRATA_UNIT_COUNT, team->n_threads), team->function);
+
+  strata_review_add (review, (StrataFinding){ "imbalance", team->function, sentence,
+                                              of_ranks ? _ ("Divide the work more evenly among the ranks.")
+                                                       : _ ("Hand out the work in smaller pieces, as threads become free."),
+                                              excess, "threads" });
+}
+
+/* Ranks run one program, so their threads form teams across processes. Other processes have little in common. */
+void
+strata_find_imbalance (StrataReview *review)
+{
+  const StrataProfile *profile = review->profile;
+  double ns, all = 0;
+  const StrataMetric *metric = strata_profile_find_cpu_metric (profile, &ns);
+
+  if (metric == NULL || profile->threads->len < 2)
+    return;
+
+  StrataGrouping grouping = { STRATA_KIND_BIT (metric->kind), STRATA_FIELD_THREAD, .n_keys = profile->threads->len };
+  g_autoptr (StrataTotals) totals = strata_review_compute_totals (review, &grouping);
+  g_autoptr (GArray) teams = g_array_new (FALSE, TRUE, sizeof (Team));
+  g_auto (StrataInterner) team_ids = { 0 };
+  gboolean of_ranks = metric->kind == STRATA_KIND_VALUE;
+  const char *const *functions = totals != NULL ? strata_get_start_functions (review->profile) : NULL;
+
+  for (guint i = 0; totals != NULL && i < profile->threads->len; i++)
+    {
+      double time = ns * (double) strata_totals_get_sum (totals, metric->id, i);
+
+      all += time;
+      if (functions[i] == NULL || !totals->used[i])
+        continue;
+
+      guint32 id = strata_interner_add (&team_ids, of_ranks ? 0 : strata_profile_get_thread (profile, i)->process, g_str_hash (functions[i]));
+      Team *team = &g_array_index (g_array_set_size (teams, team_ids.len), Team, id);
+
+      *team = (Team){ functions[i], team->n_threads + 1, time >= team->most ? i : team->busiest, MAX (time, team->most), team->sum + time };
+    }
+  for (guint i = 0; i < teams->len; i++)
+    check_team (review, &g_array_index (teams, Team, i), of_ranks, all);
+}

@@ -1,0 +1,70 @@
+/* Threads that are held up: by a lock, or for want of a CPU. */
+#include "analysis/views/call-sites.h"
+#include "analysis/views/findings/review.h"
+#include "analysis/views/list.h"
+
+#include <glib/gi18n-lib.h>
+
+/* A wait for a condition, a semaphore or a thread is a wait for work, not for a turn. */
+static gboolean
+is_exclusive_lock (const StrataSites *sites, guint32 stack)
+{
+  const char *call = strata_sites_get_call (sites, stack);
+
+  return call != NULL && (strstr (call, "mutex") != NULL || strstr (call, "rwlock") != NULL);
+}
+
+void
+strata_find_contended_locks (StrataReview *review)
+{
+  g_autoptr (StrataTable) locks = strata_review_compute_view (review, &strata_locks_view, NULL);
+
+  for (guint row = 0; locks != NULL && row < locks->n_rows; row++)
+    {
+      StrataSites sites = strata_sites_for (review->query);
+      guint32 stack = strata_table_get_stack (locks, row), site = strata_sites_find (&sites, stack);
+      gint64 time = strata_table_get_number (locks, "sync", row), threads = strata_table_get_number (locks, "threads", row);
+
+      if (!strata_review_matters (review, time, 20) || site == STRATA_ROOT_NODE || !is_exclusive_lock (&sites, stack))
+        continue;
+
+      g_autoptr (GString) place = g_string_new (NULL);
+      strata_sites_append_node (&sites, site, place);
+
+      const char *function = strata_sites_get_function (&sites, site);
+      const char *sentence = strata_review_printf (
+          review,
+          g_dngettext (GETTEXT_PACKAGE, "%s thread waited %s for one lock in a run of %s, longest in %s.",
+                       "%s threads waited %s in all for one lock in a run of %s, longest in %s.", threads),
+          strata_review_format (review, STRATA_UNIT_COUNT, threads), strata_review_format (review, STRATA_UNIT_NS, time),
+          strata_review_format (review, STRATA_UNIT_NS, strata_review_get_elapsed (review)), place->str);
+
+      strata_review_add (review, (StrataFinding){ "contended-lock", function, sentence,
+                                                  _ ("Do less work while holding it, or split what it guards."), time, "wait-stacks",
+                                                  strata_review_take (review, strata_table_dup_filter (locks, row)),
+                                                  strata_review_printf (review, _ ("The lock in %s"), function) });
+    }
+}
+
+void
+strata_find_run_queue (StrataReview *review)
+{
+  StrataGrouping grouping = { STRATA_CLOCK_KINDS, STRATA_FIELD_TIME, strata_key_all_alike, NULL, 1 };
+  g_autoptr (StrataTotals) totals = strata_review_compute_totals (review, &grouping);
+
+  if (totals == NULL)
+    return;
+
+  gint64 queued = strata_totals_get_sum (totals, "wait", 0), running = strata_totals_get_sum (totals, "totalcpu", 0);
+  double elapsed = (double) MAX (strata_review_get_elapsed (review), 1);
+  if (queued < running / 4 || !strata_review_matters (review, queued, 20))
+    return;
+
+  const char *sentence = strata_review_printf (
+      review, _ ("Threads waited %s for a CPU: on average %.1f were ready to run, but only %.1f ran."),
+      strata_review_format (review, STRATA_UNIT_NS, queued), (double) (queued + running) / elapsed, (double) running / elapsed);
+
+  strata_review_add (review, (StrataFinding){ "run-queue", NULL, sentence,
+                                              _ ("Use no more busy threads than there are CPUs, and check what else the machine was running."),
+                                              queued, "threads" });
+}
