@@ -1,5 +1,6 @@
 subdir('support')
 subdir('core')
+subdir('views')
 subdir('code')
 subdir('filter')
 subdir('text')

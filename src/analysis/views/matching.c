@@ -88,7 +88,10 @@ place_row (Matcher *self, guint row)
 static gboolean
 match_table (Matcher *self, StrataTable *table, GError **error)
 {
-  StrataOrderSpec spec = strata_order_spec_for (table);
+  /* Calls from one function keep their order through an edit, though their lines and costs change. */
+  gboolean by_line = g_str_equal (table->row_kind->id, "stack");
+  StrataOrderSpec spec =
+      by_line ? (StrataOrderSpec){ STRATA_SORT_NAME, .ascending = TRUE } : strata_order_spec_for (table);
   g_autoptr (StrataOrder) order = strata_order_compute (table, &spec, self->cancellable, error);
   g_autoptr (GArray) group_sizes = g_array_new (FALSE, TRUE, sizeof (guint32));
   g_autofree guint32 *row_slots = g_new (guint32, table->n_rows + 1);

@@ -1,5 +1,5 @@
 /* Pairs up the rows of one view's tables from several runs. Rows are never merged, so each run keeps its own values:
- * where several share an identity, the costliest pairs with the costliest. */
+ * where several share an identity, call sites pair in the order of their lines, and others by cost. */
 #pragma once
 
 #include "analysis/table.h"
