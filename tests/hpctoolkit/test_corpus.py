@@ -85,7 +85,7 @@ class Corpus(unittest.TestCase):
             self.assertTrue(close(result["total"]["i." + metric], views["total"][0][1]), name)
             self.assertEqual(len(rows), sum(row[1] > 1e-300 for row in views["bottom-up"]), name)
             self.assert_rows(rows, views["bottom-up"], name)
-            self.assertLessEqual(warning_codes(result), {"no-thread-values"}, name)
+            self.assertEqual(result["warnings"], [], name)
 
     def test_bottom_up_and_callers(self):
         for name in names("v*"):

@@ -103,6 +103,7 @@ class Cases:
 
     def test_comparison_matches_different_trees(self):
         changed = example(scale=2)
+        changed.traces = {}
         changed.main.children[1] = line(12, call("poll", 5, line(6, cost=[3])))
         rows = by_name(report("functions", self.save(changed), "--baseline", self.path))
         deltas = {name: row["delta." + SELF] for name, row in rows.items()}

@@ -68,7 +68,7 @@ class Statistics(unittest.TestCase):
             for file in path.glob("*.metric-db"):
                 file.unlink()
             result = report("statistics", path)
-            self.assertIn("statistics-stored", warning_codes(result))
+            self.assertIn("statistics-stored", [note["code"] for note in result["notes"]])
             self.assert_spread(result["total"], TOTAL, [16, 26, 36, 50])
             self.assert_spread(descend({"rows": main_row(result)["children"]}, "wait"), TOTAL, [0, 0, 0, 4], least=4)
 

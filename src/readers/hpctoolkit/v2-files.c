@@ -158,8 +158,8 @@ read_merged (Files *self, const PartKind *kind, HpcFile *file, GError **error)
       if (start > MIN (next, end))
         return whole ? hpc_fail_damaged (file->path, _ ("it points beyond its own end"), error)
                      : hpc_fail_cut (file->path, error);
-      if (!kind->read (self, &part, error))
-        return FALSE;
+      if (!kind->read (self, &part, whole ? error : NULL))
+        return !whole && hpc_fail_cut (file->path, error);
     }
   return whole || hpc_fail_cut (file->path, error);
 }
