@@ -10,7 +10,5 @@ strata_exe = executable('strata',
   ),
   text_sources,
   dependencies: [readers_dep, record_dep, output_dep, chart_dep],
-  link_args: '-Wl,--warn-unresolved-symbols',
-  override_options: 'werror=false',
   install: true,
 )

@@ -14,6 +14,7 @@
 #define MAX_FOLDER_DEPTH 12
 
 static const StrataReader *const readers[] = {
+  &strata_gprofng_reader,
   &strata_hpctoolkit_reader,
   NULL,
 };

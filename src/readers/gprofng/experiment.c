@@ -1,0 +1,68 @@
+#include "readers/gprofng/experiment.h"
+
+#include <glib/gi18n-lib.h>
+
+gboolean
+strata_experiment_is_closed (const StrataExperiment *self)
+{
+  return self->log->exited || self->log->executed;
+}
+
+gboolean
+strata_experiment_has_states (const StrataExperiment *self)
+{
+  return strata_log_get_number (self->log, "profile.numstates", 1) == STRATA_N_STATES;
+}
+
+char *
+strata_experiment_dup_path (const StrataExperiment *self, const char *file)
+{
+  return g_build_filename (self->directory, file, NULL);
+}
+
+guint32
+strata_experiment_add_thread (StrataExperiment *self, gint64 tid, StrataRange life)
+{
+  guint32 index = self->first_thread + strata_interner_add (&self->tids, tid, 0);
+
+  if (index == self->profile->threads->len)
+    {
+      StrataThread added = { self->process, self->tids.len, tid, .start = life.start, .end = life.end };
+
+      g_array_append_val (self->profile->threads, added);
+    }
+
+  StrataThread *thread = strata_profile_get_thread (self->profile, index);
+  thread->start = MIN (thread->start, life.start);
+  thread->end = MAX (thread->end, life.end);
+  return index;
+}
+
+void
+strata_experiment_warn (const StrataExperiment *self, StrataSeverity severity, StrataKinds kinds, const char *code,
+                        const char *file, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  strata_warnings_add (self->profile->warnings, severity, kinds, code, "%s%s%s: %s", self->name,
+                       file != NULL ? "/" : "", file != NULL ? file : "", text);
+}
+
+void
+strata_experiment_warn_of_elements (const StrataExperiment *self, const char *file, const StrataElementDamage *damage)
+{
+  /* A process that is killed can leave half an element, but only within a whole block. */
+  gboolean was_interrupted = !strata_experiment_is_closed (self) && damage->size % self->log->block_size == 0;
+
+  if (damage->is_cut && !was_interrupted)
+    strata_experiment_warn (self, STRATA_SEVERITY_DAMAGE, STRATA_ALL_KINDS, "file-cut", file,
+                            _ ("The file is cut off, so what it said last is missing."));
+  if (damage->n_garbled > 0)
+    strata_experiment_warn (self, STRATA_SEVERITY_DAMAGE, STRATA_ALL_KINDS, "file-garbled", file,
+                            g_dngettext (GETTEXT_PACKAGE, "The text is garbled in %u place, which was skipped.",
+                                         "The text is garbled in %u places, which were skipped.", damage->n_garbled),
+                            damage->n_garbled);
+}

@@ -1,0 +1,68 @@
+/* What the parts of the reader share. A recording is a top experiment with its descendants; each experiment is one
+ * process image. */
+#pragma once
+
+#include "readers/gprofng/log.h"
+#include "readers/reader.h"
+
+typedef struct _StrataObjects StrataObjects;
+typedef struct _StrataStacks StrataStacks;
+typedef struct _StrataBindings StrataBindings;
+
+typedef struct
+{
+  StrataLoad *load;
+  StrataProfile *profile;
+  guint32 run;
+  const char *name;
+  const char *archive; /* the folder with copies of binaries and sources */
+  gint64 origin;
+  GPtrArray *experiments; /* StrataExperiment, the top one first */
+  StrataObjects *objects;
+  guint64 n_events[STRATA_N_KINDS];
+  StrataKinds declared;
+  guint32 next_descriptor_number;
+  guint n_nameless; /* pipes and sockets so far */
+} StrataRecording;
+
+typedef struct _StrataExperiment StrataExperiment;
+struct _StrataExperiment
+{
+  StrataRecording *recording;
+  StrataProfile *profile;
+  char *directory;
+  char *name; /* for messages: "run.er/_f1.er" */
+  StrataLog *log;
+  guint32 process;
+  gint64 start; /* ns from the start of the run, like all times from here on */
+  StrataExperiment *parent;
+  gint64 spawned;      /* when the parent made it */
+  gboolean is_fork;    /* it still runs its parent's program */
+  guint32 program;     /* the object, or STRATA_NONE */
+  StrataInterner tids; /* in the order of the process's threads, which follow first_thread */
+  guint32 first_thread;
+  gint64 ticked; /* ns of CPU time in its clock events */
+  StrataStacks *stacks;
+  StrataBindings *bindings;
+};
+
+static inline StrataProcess *
+strata_experiment_get_process (const StrataExperiment *self)
+{
+  return strata_profile_get_process (self->profile, self->process);
+}
+
+/* FALSE if it was killed or still runs, so that its files may end anywhere. */
+gboolean strata_experiment_is_closed (const StrataExperiment *self);
+/* Whether it has exact spans in all the states, as from strata record, rather than CPU ticks. */
+gboolean strata_experiment_has_states (const StrataExperiment *self);
+char *strata_experiment_dup_path (const StrataExperiment *self, const char *file);
+/* Finds or adds a thread, and stretches its life to cover @life. Returns its index in the profile. */
+guint32 strata_experiment_add_thread (StrataExperiment *self, gint64 tid, StrataRange life);
+
+/* Adds a message that starts with the name of one of its files. */
+void strata_experiment_warn (const StrataExperiment *self, StrataSeverity severity, StrataKinds kinds, const char *code,
+                             const char *file, const char *format, ...) G_GNUC_PRINTF (6, 7);
+/* Reports what is wrong with log.xml or map.xml, if anything. */
+void strata_experiment_warn_of_elements (const StrataExperiment *self, const char *file,
+                                         const StrataElementDamage *damage);

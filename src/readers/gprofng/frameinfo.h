@@ -1,0 +1,30 @@
+/* The raw call stacks of data.frameinfo: lists of words, innermost first, that can go on in another list. */
+#pragma once
+
+#include "readers/gprofng/experiment.h"
+
+typedef struct
+{
+  gsize first_word;
+  guint32 n_words;
+  guint32 link; /* the list that holds the callers, or STRATA_NONE. Links form no cycle. */
+} StrataWordList;
+
+/* What an event's FRINFO stands for: a list of each kind, or STRATA_NONE. */
+typedef struct
+{
+  guint32 native;
+  guint32 java;
+} StrataRawStack;
+
+typedef struct
+{
+  GArray *words; /* guint64 */
+  GArray *lists; /* StrataWordList */
+  StrataInterner ids;
+  GArray *stacks; /* StrataRawStack, by the index of its FRINFO in ids */
+  gboolean is_damaged;
+} StrataFrameInfo;
+
+void strata_frame_info_read (StrataFrameInfo *self, const StrataExperiment *experiment);
+void strata_frame_info_clear (StrataFrameInfo *self);

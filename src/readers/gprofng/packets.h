@@ -1,0 +1,68 @@
+/* The framing that the event, stack and class files share: blocks of packets, each with its size and type. */
+#pragma once
+
+#include "readers/gprofng/experiment.h"
+
+typedef struct
+{
+  const StrataExperiment *experiment;
+  const char *name;
+  int fd;
+  guint64 size;
+} StrataPacketFile;
+
+typedef struct
+{
+  guint64 n_broken;  /* blocks whose rest could not be read */
+  guint64 n_unknown; /* packets of a type that does not belong */
+  guint64 n_invalid; /* packets with impossible contents */
+} StrataPacketDamage;
+
+/* Goes through a stretch of whole blocks. */
+typedef struct
+{
+  const StrataPacketFile *file;
+  guint64 next_read;
+  guint64 stop;
+  guint8 *buffer; /* has a word to spare at its end */
+  gsize n_buffered;
+  gsize position;
+  gsize block_end;
+  StrataPacketDamage damage;
+
+  /* The current packet, valid until the next. */
+  const guint8 *bytes;
+  guint size;
+  guint type;
+} StrataPackets;
+
+/* Reports a file that cannot be opened as damage to @kinds; @loss is a sentence on what that costs. */
+gboolean strata_packet_file_open (StrataPacketFile *self, const StrataExperiment *experiment, const char *name,
+                                  StrataKinds kinds, const char *loss);
+/* Reports @damage, and a file that is cut. Returns whether there was any. */
+gboolean strata_packet_file_close (StrataPacketFile *self, const StrataPacketDamage *damage, StrataKinds kinds,
+                                   const char *loss);
+
+void strata_packets_init (StrataPackets *self, const StrataPacketFile *file, guint64 start, guint64 stop);
+void strata_packets_clear (StrataPackets *self);
+gboolean strata_packets_skip_to_next (StrataPackets *self);
+
+/* Moves to the next packet that is not padding. Returns FALSE at the end. */
+static inline gboolean
+strata_packets_next (StrataPackets *self)
+{
+  const guint8 *bytes = self->buffer + self->position;
+  const StrataLog *log = self->file->experiment->log;
+  guint size = strata_log_load (log, bytes, 2);
+  guint16 type = strata_log_load (log, bytes + 2, 2);
+
+  if (G_UNLIKELY (size < 4 || size % 4 != 0 || self->position + size > self->block_end || type == 0 || type == 0xffff))
+    return strata_packets_skip_to_next (self);
+  self->bytes = bytes;
+  self->size = size;
+  self->type = type;
+  self->position += size;
+  return TRUE;
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StrataPackets, strata_packets_clear)

@@ -1,0 +1,24 @@
+/* A set of small numbers that finds a member's neighbours in a few steps: a bit for each number, and above that a
+ * bit for each word that is not empty, and so on. */
+#pragma once
+
+#include "profile/interner.h"
+
+/* Enough for 32 bits, at 6 a level. */
+#define STRATA_RANK_SET_LEVELS 6
+
+typedef struct
+{
+  guint64 *levels[STRATA_RANK_SET_LEVELS];
+  guint n_levels;
+} StrataRankSet;
+
+/* For numbers below @limit. */
+void strata_rank_set_init (StrataRankSet *self, guint32 limit);
+void strata_rank_set_clear (StrataRankSet *self);
+void strata_rank_set_add (StrataRankSet *self, guint32 rank);
+/* Returns whether it was a member. */
+gboolean strata_rank_set_remove (StrataRankSet *self, guint32 rank);
+/* The nearest member on one side, or STRATA_NONE. */
+guint32 strata_rank_set_find_below (const StrataRankSet *self, guint32 rank);
+guint32 strata_rank_set_find_above (const StrataRankSet *self, guint32 rank);

@@ -1,0 +1,188 @@
+#include "readers/gprofng/family.h"
+#include "readers/gprofng/header.h"
+#include "readers/gprofng/objects.h"
+#include "readers/gprofng/samples.h"
+#include "readers/gprofng/source.h"
+#include "readers/gprofng/stacks.h"
+
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
+
+/* In the order in which gprofng meets threads, and so numbers them. */
+static const StrataSource *const sources[] = {
+  &strata_clock_source, &strata_wait_source, &strata_heap_source, &strata_io_source, &strata_counter_source,
+};
+
+static gboolean
+has_file (const char *directory, const char *name)
+{
+  g_autofree char *path = g_build_filename (directory, name, NULL);
+
+  return g_file_test (path, G_FILE_TEST_EXISTS);
+}
+
+/* Any one of its files may be lost, and other programs have a log.xml too. */
+static gboolean
+recognize (const char *directory)
+{
+  return has_file (directory, "data.frameinfo")
+         || has_file (directory, "log.xml") + has_file (directory, "map.xml") + has_file (directory, "overview")
+                    + g_str_has_suffix (directory, ".er")
+                >= 2;
+}
+
+static void
+expect_files (const StrataExperiment *experiment)
+{
+  for (guint i = 0; i <= G_N_ELEMENTS (sources); i++)
+    {
+      g_autofree char *path =
+          strata_experiment_dup_path (experiment, i < G_N_ELEMENTS (sources) ? sources[i]->file : "data.frameinfo");
+      GStatBuf status;
+
+      if (g_stat (path, &status) == 0)
+        strata_progress_expect (experiment->recording->load->progress, status.st_size);
+    }
+}
+
+static void
+add_java_threads (StrataExperiment *experiment)
+{
+  StrataProfile *profile = experiment->profile;
+
+  for (guint i = 0; i < experiment->log->marks->len; i++)
+    {
+      const StrataMark *mark = &g_array_index (experiment->log->marks, StrataMark, i);
+      gint64 time = experiment->start + CLAMP (mark->time, 0, experiment->log->end);
+
+      if (mark->kind != STRATA_MARK_THREAD_START && mark->kind != STRATA_MARK_THREAD_END)
+        continue;
+
+      StrataThread *thread = strata_profile_get_thread (
+          profile, strata_experiment_add_thread (experiment, mark->id, (StrataRange){ time, time }));
+      if (mark->kind == STRATA_MARK_THREAD_START && thread->name == NULL)
+        {
+          thread->name = strata_profile_intern (profile, mark->text);
+          thread->java_group = strata_profile_intern (profile, mark->group != NULL ? mark->group : "");
+          thread->java_parent_group = strata_profile_intern (profile, mark->parent_group);
+        }
+    }
+}
+
+static const char *
+name_process (const StrataExperiment *experiment)
+{
+  const char *command = strata_experiment_get_process (experiment)->command;
+
+  if (experiment->is_fork)
+    return strata_experiment_get_process (experiment->parent)->name;
+  if (command == NULL || *command == '(')
+    return experiment->program != STRATA_NONE
+               ? strata_profile_get_object (experiment->profile, experiment->program)->name
+               : _ ("Process");
+
+  /* A space can be part of the program's name as well as end it. */
+  const StrataObject *program =
+      experiment->program != STRATA_NONE ? strata_profile_get_object (experiment->profile, experiment->program) : NULL;
+  if (program != NULL && strchr (program->name, ' ') != NULL)
+    return program->name;
+
+  g_autofree char *word = g_strndup (command, strcspn (command, " "));
+  g_autofree char *base = g_path_get_basename (word);
+  return strata_profile_intern (experiment->profile, base);
+}
+
+static void
+add_labels (const StrataExperiment *experiment)
+{
+  StrataProfile *profile = experiment->profile;
+  StrataProcess *process = strata_experiment_get_process (experiment);
+
+  process->name = name_process (experiment);
+  process->label = strata_profile_intern_printf (profile, "%s (%" G_GINT64_FORMAT ")", process->name, process->pid);
+  for (guint i = experiment->first_thread; i < profile->threads->len; i++)
+    {
+      StrataThread *thread = strata_profile_get_thread (profile, i);
+      g_autofree char *numbered = g_strdup_printf (_ ("Thread %u"), thread->number);
+
+      thread->label = strata_profile_intern_printf (profile, "%s (%" G_GINT64_FORMAT ")",
+                                                    thread->name != NULL ? thread->name : numbered, thread->tid);
+    }
+}
+
+static void
+read_experiment (StrataExperiment *experiment)
+{
+  experiment->first_thread = experiment->profile->threads->len;
+  strata_samples_read (experiment);
+  add_java_threads (experiment);
+  experiment->stacks = strata_stacks_read (experiment);
+  for (guint i = 0; i < G_N_ELEMENTS (sources); i++)
+    strata_source_read (sources[i], experiment);
+  g_clear_pointer (&experiment->stacks, strata_stacks_finish);
+  strata_header_add (experiment);
+  add_labels (experiment);
+}
+
+/* An empty file can be right, but must never read as "no leaks". Missing ticks are judged by their own check. */
+static void
+warn_of_empty_files (const StrataRecording *recording)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (sources); i++)
+    {
+      StrataKind kind = sources[i]->kind;
+
+      if ((recording->declared & STRATA_KIND_BIT (kind)) && recording->n_events[kind] == 0)
+        strata_experiment_warn (
+            recording->experiments->pdata[0],
+            kind == STRATA_KIND_CLOCK || kind == STRATA_KIND_WAIT ? STRATA_SEVERITY_NOTE : STRATA_SEVERITY_WARNING,
+            STRATA_KIND_BIT (kind), "no-events", sources[i]->file, _ ("The file is empty: no events recorded."));
+    }
+}
+
+/* A descendant that is opened by itself uses its founder's. */
+static const char *
+find_archive (StrataProfile *profile, const char *directory)
+{
+  g_autofree char *base = g_path_get_basename (directory);
+  g_autofree char *archive = g_canonicalize_filename (
+      *base == '_' && !has_file (directory, "archives") ? "../archives" : "archives", directory);
+
+  return strata_profile_intern_path (profile, archive);
+}
+
+static gboolean
+read_recording (StrataLoad *load, const char *directory, const char *name, GError **error)
+{
+  StrataProfile *profile = load->profile;
+  g_autoptr (GPtrArray) experiments = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_experiment_free);
+  StrataRecording self = { load,
+                           profile,
+                           profile->runs->len,
+                           strata_profile_intern (profile, name),
+                           find_archive (profile, directory),
+                           .experiments = experiments };
+  g_autoptr (GPtrArray) by_start = strata_family_read (&self, directory, error);
+
+  if (by_start == NULL)
+    return FALSE;
+
+  StrataRun run = { self.name, strata_profile_intern_path (profile, directory), load->group, self.origin };
+  g_array_append_val (profile->runs, run);
+  self.objects = strata_objects_new (&self);
+  for (guint i = 0; i < by_start->len; i++)
+    expect_files (by_start->pdata[i]);
+  for (guint i = 0; i < by_start->len && !g_cancellable_is_cancelled (load->cancellable); i++)
+    {
+      read_experiment (by_start->pdata[i]);
+      run.end = MAX (run.end, strata_experiment_get_process (by_start->pdata[i])->end);
+    }
+  strata_profile_get_run (profile, self.run)->end = run.end;
+  strata_samples_check_ticks (&self);
+  warn_of_empty_files (&self);
+  strata_objects_warn (self.objects);
+  strata_objects_free (self.objects);
+  return !g_cancellable_set_error_if_cancelled (load->cancellable, error);
+}
+
+const StrataReader strata_gprofng_reader = { recognize, read_recording };

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "readers/gprofng/experiment.h"
+
+/* Adds the process's samples: the differences between the records of its overview file. */
+void strata_samples_read (StrataExperiment *experiment);
+/* Warns if the clock ticks add up to far less than the CPU time that the samples show. */
+void strata_samples_check_ticks (const StrataRecording *recording);

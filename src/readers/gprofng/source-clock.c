@@ -1,0 +1,85 @@
+#include "readers/gprofng/source.h"
+
+#include <glib/gi18n-lib.h>
+
+#define LINUX_CPU_STATE 10
+#define KERNEL_CPU_STATE 11
+
+enum
+{
+  MSTATE,
+  NTICK,
+};
+
+typedef struct
+{
+  gint64 unit; /* ns for each count of NTICK */
+  gboolean has_states;
+  gboolean has_spans; /* NTICK is an exact length that ends at the event's time */
+} Clock;
+
+static gpointer
+prepare (StrataExperiment *experiment)
+{
+  Clock *clock = g_new0 (Clock, 1);
+
+  clock->unit = 1000 * strata_log_get_number (experiment->log, "profile.ptimer", 0);
+  clock->has_states = strata_experiment_has_states (experiment);
+  clock->has_spans = clock->has_states && clock->unit == 1000;
+  strata_experiment_get_process (experiment)->tick = clock->has_spans ? 0 : MAX (clock->unit, 0);
+  strata_profile_find_metric (experiment->profile, "totalcpu")->recorded = TRUE;
+  if (clock->has_states)
+    strata_source_mark_recorded (experiment, STRATA_KIND_CLOCK);
+  return clock;
+}
+
+static gboolean
+decode (StrataDecoder *decoder)
+{
+  const Clock *clock = decoder->context;
+  gint64 state = decoder->values[MSTATE], weight;
+  gint64 last_state = clock->has_states ? STRATA_STATE_STOPPED : STRATA_STATE_TRAP;
+  gboolean is_cpu = state == LINUX_CPU_STATE || state == KERNEL_CPU_STATE;
+
+  if (state < 0 || (state > last_state && !is_cpu) || clock->unit <= 0
+      || __builtin_mul_overflow (decoder->values[NTICK], clock->unit, &weight) || weight < 0
+      || weight - clock->unit > decoder->time - decoder->earliest)
+    return FALSE;
+  strata_chunk_builder_set (decoder->builder, STRATA_FIELD_TYPE, state);
+  strata_chunk_builder_set (decoder->builder, STRATA_FIELD_CATEGORY,
+                            is_cpu || !clock->has_states ? STRATA_ACTIVITY_CPU : strata_state_to_activity (state));
+  strata_chunk_builder_set (decoder->builder, STRATA_FIELD_AMOUNT, clock->has_spans ? 0 : weight);
+  strata_chunk_builder_set (decoder->builder, STRATA_FIELD_DURATION, clock->has_spans ? weight : 0);
+  return TRUE;
+}
+
+static void
+complete (StrataExperiment *experiment, StrataPiece *pieces, guint n_pieces)
+{
+  gint64 amounts[STRATA_CHUNK_SIZE];
+
+  for (guint i = 0; i < n_pieces; i++)
+    for (guint j = 0; j < pieces[i].chunks->len; j++)
+      {
+        const StrataChunk *chunk = pieces[i].chunks->pdata[j];
+
+        strata_chunk_read (chunk, STRATA_FIELD_AMOUNT, amounts);
+        for (guint row = 0; row < chunk->n_events; row++)
+          experiment->ticked = MIN (experiment->ticked + amounts[row], G_MAXINT64 / 4);
+      }
+}
+
+const StrataSource strata_clock_source = {
+  .kind = STRATA_KIND_CLOCK,
+  .declaration = "profile",
+  .file = "profile",
+  .types = { 8 },
+  .loss = N_ ("CPU time and thread states by function and thread may be too low."),
+  .field_names = { "MSTATE", "NTICK" },
+  .n_required = 2,
+  .fields = STRATA_FIELD_BIT (STRATA_FIELD_TYPE) | STRATA_FIELD_BIT (STRATA_FIELD_CATEGORY)
+            | STRATA_FIELD_BIT (STRATA_FIELD_AMOUNT),
+  .prepare = prepare,
+  .decode = decode,
+  .complete = complete,
+};

@@ -1,0 +1,307 @@
+#include "readers/gprofng/stacks.h"
+
+#include "symbols/binary.h"
+
+#include <glib/gi18n-lib.h>
+
+#define UNRESOLVED STRATA_NONE
+#define VARIES (STRATA_NONE - 1)
+#define LEAF_MARKER ((guint64) -1)
+#define TRUNCATED ((guint64) -2)
+#define UNWIND_FAILED ((guint64) -3)
+#define NATIVE_METHOD (-3)
+/* Far above the collector's own limit of 2,048. */
+#define MAX_JAVA_WORDS 65536
+
+static guint32
+add_named (StrataStacks *self, guint32 caller, const char *name)
+{
+  StrataProfile *profile = self->experiment->profile;
+  StrataFrame frame = { STRATA_NONE, .function = strata_profile_intern (profile, name) };
+
+  return strata_profile_add_stack (profile, caller, strata_profile_add_frame (profile, &frame));
+}
+
+static const StrataWordList *
+get_list (const StrataStacks *self, guint32 list)
+{
+  return &g_array_index (self->raw.lists, StrataWordList, list);
+}
+
+static guint32
+add_words (StrataStacks *self, guint32 stack, const StrataWordList *list, gint64 time, gboolean *varies)
+{
+  for (guint i = list->n_words; i-- > 0;)
+    {
+      guint64 word = g_array_index (self->raw.words, guint64, list->first_word + i);
+
+      if (word == TRUNCATED || word == UNWIND_FAILED)
+        stack = add_named (self, stack, word == TRUNCATED ? "<Truncated-stack>" : "<Stack-unwind-failed>");
+      else if (word != LEAF_MARKER)
+        stack = strata_profile_add_stack (self->experiment->profile, stack,
+                                          strata_maps_get_frame (self->maps, word - self->call_size, time, varies));
+    }
+  return stack;
+}
+
+static guint32
+recall (const StrataStacks *self, guint32 list, guint32 epoch)
+{
+  guint32 index = strata_interner_find (&self->varying, list, epoch);
+
+  return index != STRATA_NONE ? g_array_index (self->varying_stacks, guint32, index) : UNRESOLVED;
+}
+
+static void
+remember (StrataStacks *self, guint32 list, guint32 epoch, guint32 stack)
+{
+  strata_interner_add (&self->varying, list, epoch);
+  g_array_append_val (self->varying_stacks, stack);
+}
+
+/* Follows the links out to a list that is known, and builds the stacks from there inwards. */
+static guint32
+resolve_list (StrataStacks *self, guint32 list, gint64 time)
+{
+  g_autoptr (GArray) unknown = NULL;
+  guint32 epoch = strata_maps_get_epoch (self->maps, time);
+  guint32 stack = STRATA_EMPTY_STACK;
+  gboolean varies = FALSE;
+
+  for (; list != STRATA_NONE; list = get_list (self, list)->link)
+    {
+      guint32 known = self->fixed[list] == VARIES ? recall (self, list, epoch) : self->fixed[list];
+
+      if (known != UNRESOLVED)
+        {
+          stack = known;
+          varies = self->fixed[list] == VARIES;
+          break;
+        }
+      if (unknown == NULL)
+        unknown = g_array_new (FALSE, FALSE, sizeof (guint32));
+      g_array_append_val (unknown, list);
+    }
+  for (guint i = unknown != NULL ? unknown->len : 0; i-- > 0;)
+    {
+      list = g_array_index (unknown, guint32, i);
+      stack = add_words (self, stack, get_list (self, list), time, &varies);
+      self->fixed[list] = varies ? VARIES : stack;
+      if (varies)
+        remember (self, list, epoch, stack);
+    }
+  return stack;
+}
+
+/* The innermost word is an instruction itself, not one to return to. */
+static guint32
+resolve_native (StrataStacks *self, guint32 list, gint64 time)
+{
+  StrataProfile *profile = self->experiment->profile;
+  guint32 stack = resolve_list (self, list, time);
+  gboolean varies = FALSE;
+
+  if (self->call_size == 0 || stack == STRATA_EMPTY_STACK || get_list (self, list)->n_words == 0)
+    return stack;
+
+  guint64 leaf = g_array_index (self->raw.words, guint64, get_list (self, list)->first_word);
+  if (leaf >= UNWIND_FAILED)
+    return stack;
+  return strata_profile_add_stack (profile, strata_profile_get_stack_caller (profile, stack),
+                                   strata_maps_get_frame (self->maps, leaf, time, &varies));
+}
+
+StrataStacks *
+strata_stacks_read (StrataExperiment *experiment)
+{
+  StrataStacks *self = g_new0 (StrataStacks, 1);
+
+  self->experiment = experiment;
+  self->java = strata_experiment_get_process (experiment)->has_java ? strata_java_read (experiment) : NULL;
+  self->maps = strata_maps_read (experiment, self->java);
+  self->varying_stacks = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->call_size = g_strcmp0 (strata_log_get (experiment->log, "system.arch"), "aarch64") == 0 ? 4 : 0;
+  strata_frame_info_read (&self->raw, experiment);
+
+  self->fixed = g_new (guint32, self->raw.lists->len + 1);
+  memset (self->fixed, 0xff, self->raw.lists->len * sizeof *self->fixed);
+  self->entries = g_new0 (StrataStackEntry, self->raw.stacks->len + 1);
+  for (guint i = 0; i < self->raw.stacks->len && !g_cancellable_is_cancelled (experiment->recording->load->cancellable);
+       i++)
+    {
+      guint32 list = g_array_index (self->raw.stacks, StrataRawStack, i).native;
+
+      self->entries[i].stack = resolve_native (self, list, experiment->start);
+      self->entries[i].varies = self->java != NULL || (list != STRATA_NONE && self->fixed[list] == VARIES);
+    }
+  return self;
+}
+
+/* A link can split a pair of words, so the lists are joined first. */
+static GArray *
+join_words (const StrataStacks *self, guint32 list)
+{
+  GArray *words = g_array_new (FALSE, FALSE, sizeof (guint64));
+
+  for (guint n = 0; list != STRATA_NONE && MAX (words->len, n) < MAX_JAVA_WORDS;
+       list = get_list (self, list)->link, n++)
+    if (get_list (self, list)->n_words > 0)
+      g_array_append_vals (words, &g_array_index (self->raw.words, guint64, get_list (self, list)->first_word),
+                           get_list (self, list)->n_words);
+  return words;
+}
+
+static gint32
+get_bytecode (const StrataStacks *self, guint64 word)
+{
+  const StrataLog *log = self->experiment->log;
+
+  return (gint32) (log->is_big_endian && log->word_size == 8 ? word >> 32 : word);
+}
+
+/* Under a native method come the native frames from its JNI function inwards. */
+static guint32
+add_native_part (StrataStacks *self, guint32 stack, guint32 native)
+{
+  StrataProfile *profile = self->experiment->profile;
+  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (; native != STRATA_EMPTY_STACK; native = strata_profile_get_stack_caller (profile, native))
+    {
+      guint32 id = strata_profile_get_stack_frame (profile, native);
+      const StrataFrame *frame = strata_profile_get_frame (profile, id);
+      StrataBinary *binary = frame->function == NULL ? strata_binary_for_object (profile, frame->object) : NULL;
+      const char *symbol = binary != NULL ? strata_binary_find_symbol (binary, frame->offset) : NULL;
+
+      g_array_append_val (frames, id);
+      if (symbol == NULL || !g_str_has_prefix (symbol, "Java_"))
+        continue;
+      for (guint i = frames->len; i-- > 0;)
+        stack = strata_profile_add_stack (profile, stack, g_array_index (frames, guint32, i));
+      break;
+    }
+  return stack;
+}
+
+/* Returns the empty stack if there is none. *@is_usable is FALSE where the JVM could not give one. */
+static guint32
+resolve_java (StrataStacks *self, guint32 list, guint32 native, gboolean *is_usable)
+{
+  StrataProfile *profile = self->experiment->profile;
+  g_autoptr (GArray) all_words = join_words (self, list);
+  const guint64 *words = (const guint64 *) all_words->data;
+
+  *is_usable = all_words->len >= 2 && strata_java_has_method (self->java, words[1]);
+  if (all_words->len < 2)
+    return STRATA_EMPTY_STACK;
+
+  guint32 stack = recall (self, list, STRATA_NONE);
+  if (stack == UNRESOLVED)
+    {
+      stack = STRATA_EMPTY_STACK;
+      for (gsize i = all_words->len / 2; i-- > 0;)
+        {
+          StrataFrame frame = strata_java_describe (self->java, words[2 * i + 1], get_bytecode (self, words[2 * i]));
+
+          stack = words[2 * i + 1] == TRUNCATED
+                      ? add_named (self, stack, "<Truncated-stack>")
+                      : strata_profile_add_stack (profile, stack, strata_profile_add_frame (profile, &frame));
+        }
+      remember (self, list, STRATA_NONE, stack);
+    }
+  return *is_usable && get_bytecode (self, words[0]) == NATIVE_METHOD ? add_native_part (self, stack, native) : stack;
+}
+
+typedef struct
+{
+  gint64 user[STRATA_CHUNK_SIZE];
+  gint64 expert[STRATA_CHUNK_SIZE];
+  gint64 machine[STRATA_CHUNK_SIZE];
+} Modes;
+
+static void
+choose_java_stacks (StrataStacks *self, guint32 list, const StrataThread *thread, Modes *modes, guint row)
+{
+  gboolean is_usable;
+  guint32 java = resolve_java (self, list, modes->machine[row], &is_usable);
+
+  modes->expert[row] = is_usable ? java : modes->machine[row];
+  if (thread->java_group != NULL ? g_str_equal (thread->java_group, "system") : !is_usable)
+    modes->user[row] = add_named (self, STRATA_EMPTY_STACK, "<JVM-System>");
+  else
+    modes->user[row] = java != STRATA_EMPTY_STACK ? java : modes->machine[row];
+}
+
+void
+strata_stacks_settle (StrataStacks *self, StrataChunk *chunk)
+{
+  if (chunk->columns[STRATA_FIELD_STACK].min >= 0 && self->java == NULL)
+    return;
+
+  g_autofree Modes *modes = g_new (Modes, 1);
+  strata_chunk_read (chunk, STRATA_FIELD_STACK, modes->machine);
+  for (guint row = 0; row < chunk->n_events; row++)
+    {
+      StrataRawStack raw = { STRATA_NONE, STRATA_NONE };
+
+      if (modes->machine[row] < 0)
+        {
+          raw = g_array_index (self->raw.stacks, StrataRawStack, -1 - modes->machine[row]);
+          modes->machine[row] = resolve_native (self, raw.native, strata_chunk_get (chunk, STRATA_FIELD_TIME, row));
+        }
+      if (self->java != NULL)
+        choose_java_stacks (
+            self, raw.java,
+            strata_profile_get_thread (self->experiment->profile, strata_chunk_get (chunk, STRATA_FIELD_THREAD, row)),
+            modes, row);
+    }
+  strata_chunk_set (chunk, STRATA_FIELD_STACK, self->java != NULL ? modes->user : modes->machine);
+  if (self->java != NULL)
+    {
+      strata_chunk_set (chunk, STRATA_FIELD_EXPERT_STACK, modes->expert);
+      strata_chunk_set (chunk, STRATA_FIELD_MACHINE_STACK, modes->machine);
+    }
+}
+
+/* The collector writes a stack just before the first event that has it. So stacks that no event has are the only
+ * sign of a data file that was emptied, or cut between two blocks. */
+static void
+warn_of_unused (const StrataStacks *self)
+{
+  const StrataExperiment *experiment = self->experiment;
+  guint n_unused = 0;
+
+  for (guint i = 0; i < self->raw.stacks->len; i++)
+    n_unused += !self->entries[i].is_used;
+  /* Each thread may have been between the two when the process ended. */
+  if (n_unused > experiment->tids.len && strata_experiment_is_closed (experiment))
+    strata_experiment_warn (experiment, self->has_empty_file ? STRATA_SEVERITY_DAMAGE : STRATA_SEVERITY_WARNING,
+                            STRATA_ALL_KINDS, "events-missing", NULL,
+                            _ ("Events seem to be missing, because a data file was emptied or cut, or the collector "
+                               "dropped them: %u of %u call stacks belong to no event."),
+                            n_unused, self->raw.stacks->len);
+}
+
+void
+strata_stacks_finish (StrataStacks *self)
+{
+  gboolean is_damage =
+      self->raw.is_damaged || (strata_experiment_is_closed (self->experiment) && self->raw.stacks->len == 0);
+
+  if (self->n_events_without > 0)
+    strata_experiment_warn (
+        self->experiment, is_damage ? STRATA_SEVERITY_DAMAGE : STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS,
+        "stacks-missing", "data.frameinfo",
+        _ ("Events whose call stack is not in the file: %s. They count in the totals, but under no "
+           "function."),
+        strata_profile_intern_printf (self->experiment->profile, "%" G_GUINT64_FORMAT, self->n_events_without));
+  warn_of_unused (self);
+  strata_maps_finish (self->maps);
+  g_clear_pointer (&self->java, strata_java_free);
+  strata_frame_info_clear (&self->raw);
+  strata_interner_clear (&self->varying);
+  g_array_unref (self->varying_stacks);
+  g_free (self->fixed);
+  g_free (self->entries);
+  g_free (self);
+}
