@@ -8,6 +8,7 @@ analysis_dep = declare_dependency(
     files(
       'derived.c',
       'formula.c',
+      'options.c',
       'order.c',
       'query.c',
       'scan.c',

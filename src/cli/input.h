@@ -6,7 +6,7 @@
 
 typedef struct _StrataInput StrataInput;
 
-/* Adds --filter, --from, --to, --baseline, --archive-only, the list selectors and every setting to @context. */
+/* Adds the options of analysis/options.h to @context. */
 StrataInput *strata_input_new (GOptionContext *context);
 void strata_input_free (StrataInput *self);
 /* Checks the options, then loads. Returns the queries, baselines first, or NULL with @error set. */

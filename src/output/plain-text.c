@@ -20,6 +20,7 @@ typedef struct
   FILE *stream;
   const StrataTable *table;
   GArray *fields;
+  glong name_width; /* for a list of facts, which has its names first; else 0 */
 } Writer;
 
 static glong
@@ -54,11 +55,25 @@ dup_cell (const Writer *self, const Field *field, guint row)
   return g_strconcat (strata_table_is_dimmed (self->table, field->column, row) ? "~" : "", text, NULL);
 }
 
+static char *
+dup_name (const Writer *self, guint row)
+{
+  g_autofree char *name = strata_table_dup_name (self->table, row);
+
+  return strata_text_one_line (name);
+}
+
 static void
 measure_row (guint row, guint depth, gpointer data)
 {
-  const Writer *self = data;
+  Writer *self = data;
 
+  if (self->name_width > 0)
+    {
+      g_autofree char *name = dup_name (self, row);
+
+      self->name_width = MAX (self->name_width, width_of (name));
+    }
   for (guint i = 0; i < self->fields->len; i++)
     {
       Field *field = &g_array_index (self->fields, Field, i);
@@ -80,11 +95,27 @@ write_field (const Writer *self, const Field *field, const char *text)
 }
 
 static void
+write_fact (guint row, guint depth, gpointer data)
+{
+  const Writer *self = data;
+  g_autofree char *name = dup_name (self, row);
+  g_autoptr (GString) line = g_string_new (NULL);
+
+  g_string_printf (line, "%s%*s", name, (int) (self->name_width - width_of (name)), "");
+  for (guint i = 0; i < self->fields->len; i++)
+    {
+      g_autofree char *text = dup_cell (self, &g_array_index (self->fields, Field, i), row);
+
+      g_string_append_printf (line, "  %s", text);
+    }
+  fprintf (self->stream, "%s\n", g_strchomp (line->str));
+}
+
+static void
 write_row (guint row, guint depth, gpointer data)
 {
   const Writer *self = data;
-  g_autofree char *raw_name = strata_table_dup_name (self->table, row);
-  g_autofree char *name = strata_text_one_line (raw_name);
+  g_autofree char *name = dup_name (self, row);
 
   for (guint i = 0; i < self->fields->len; i++)
     {
@@ -162,36 +193,60 @@ write_line (const char *text, FILE *stream)
 }
 
 static void
-write_table (const StrataReport *report, FILE *stream)
+write_rows (const StrataReport *report, Writer *self)
 {
-  g_autoptr (GString) unmeasured = g_string_new (NULL);
-  g_autoptr (GArray) fields = choose_fields (report, unmeasured);
-  Writer self = { stream, strata_order_get_table (report->order), fields };
-  gboolean with_total = report->rows == NULL && has_total (&self);
+  gboolean with_total = report->rows == NULL && has_total (self);
 
   if (with_total)
-    measure_row (STRATA_TOTAL_ROW, 0, &self);
-  strata_report_walk (report, measure_row, &self);
+    measure_row (STRATA_TOTAL_ROW, 0, self);
+  strata_report_walk (report, measure_row, self);
+  if (self->name_width > 0)
+    {
+      strata_report_walk (report, write_fact, self);
+      return;
+    }
+  for (guint i = 0; i < self->fields->len; i++)
+    {
+      g_autofree char *title = dup_title (&g_array_index (self->fields, Field, i));
+
+      write_field (self, &g_array_index (self->fields, Field, i), title);
+    }
+  write_line (_ ("Name"), self->stream);
+  if (with_total)
+    write_row (STRATA_TOTAL_ROW, 0, self);
+  strata_report_walk (report, write_row, self);
+}
+
+static void
+write_table (const StrataReport *report, FILE *stream)
+{
+  const StrataTable *table = strata_order_get_table (report->order);
+  g_autoptr (GString) unmeasured = g_string_new (NULL);
+  g_autoptr (GArray) fields = choose_fields (report, unmeasured);
+  Writer self = { stream, table, fields, g_str_equal (table->row_kind->id, "fact") };
+  const char *gap = table->n_rows > 0 ? "\n" : "";
 
   if (report->heading != NULL)
     write_line (report->heading, stream);
-  for (guint i = 0; i < fields->len; i++)
-    {
-      g_autofree char *title = dup_title (&g_array_index (fields, Field, i));
-
-      write_field (&self, &g_array_index (fields, Field, i), title);
-    }
-  write_line (_ ("Name"), stream);
-  if (with_total)
-    write_row (STRATA_TOTAL_ROW, 0, &self);
-  strata_report_walk (report, write_row, &self);
-  if (unmeasured->len > 0 && report->rows == NULL)
+  if (table->n_rows > 0)
+    write_rows (report, &self);
+  else if (strata_warnings_get_length (table->warnings) == 0)
+    write_line (_ ("No rows."), stream);
+  if (unmeasured->len > 0 && report->rows == NULL && table->n_rows > 0)
     {
       g_autofree char *line = g_strdup_printf (_ ("Not recorded: %s"), unmeasured->str);
 
-      fputc ('\n', stream);
+      fputs (gap, stream);
       write_line (line, stream);
+      gap = "";
     }
+  for (guint i = 0; i < strata_warnings_get_length (table->warnings); i++)
+    if (strata_warnings_get (table->warnings, i)->severity == STRATA_SEVERITY_NOTE)
+      {
+        fputs (gap, stream);
+        write_line (strata_warnings_get (table->warnings, i)->message, stream);
+        gap = "";
+      }
 }
 
 static void

@@ -1,0 +1,20 @@
+"""Sums up the test cases of some build folders, and says which were skipped."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from xml.etree import ElementTree
+
+counts = Counter()
+skipped = set()
+for log in (Path(folder) / "meson-logs/testlog.junit.xml" for folder in sys.argv[1:]):
+    for case in ElementTree.parse(log).iter("testcase") if log.exists() else ():
+        marks = {child.tag for child in case}
+        outcome = "failed" if marks & {"failure", "error"} else "skipped" if "skipped" in marks else "passed"
+        counts[outcome] += 1
+        if outcome == "skipped":
+            skipped.add(case.get("name"))
+
+for name in sorted(skipped):
+    print(f"skipped: {name}")
+print(f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped")
