@@ -61,10 +61,13 @@ meet_object (Resolver *resolver, guint32 index)
   const char *build_id = binary != NULL ? strata_binary_get_build_id (binary) : NULL;
   const char *file = binary != NULL ? object->path : object->recorded_path;
   g_autofree char *identity = g_strjoin ("\n", object->name, build_id != NULL ? build_id : file, NULL);
-  gpointer twin = GUINT_TO_POINTER (index);
+  gpointer twin = NULL;
 
   if (!g_hash_table_lookup_extended (resolver->twins, identity, NULL, &twin))
-    g_hash_table_insert (resolver->twins, g_steal_pointer (&identity), twin);
+    {
+      twin = GUINT_TO_POINTER (index);
+      g_hash_table_insert (resolver->twins, g_steal_pointer (&identity), twin);
+    }
   resolver->paths->binaries[index] = binary;
   resolver->objects[index] =
       (ObjectState){ GPOINTER_TO_UINT (twin), lists_object (resolver, STRATA_SETTING_HIDE_LIBRARY, object),
