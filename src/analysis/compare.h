@@ -7,6 +7,7 @@
  *   ID                       the run's own value
  *   baseline.ID              the first baseline's; baseline2.ID and so on for more
  *   delta.ID and ratio.ID    the run against the first baseline; delta2.ID and so on against the others
+ * The text column “presence” is "gone" for a row that the run lacks, and "new" for one that the first baseline lacks.
  * STRATA_SETTING_COMPARE decides which are there. Rows and filters are those of the last query where it has the row.
  * With one query this is strata_view_compute(). Blocks, so call it from a task. */
 StrataTable *strata_compare_view (const StrataView *view, StrataQuery *const *queries, guint n_queries,

@@ -15,5 +15,6 @@ app_deps = [model_dep, chart_dep, output_dep, gui_deps]
 subdir('charts')
 subdir('code')
 subdir('record')
+subdir('summary')
 
 static_library('strata-app', app_sources, dependencies: app_deps)

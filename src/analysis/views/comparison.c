@@ -87,6 +87,16 @@ dup_text (const StrataTable *table, const StrataColumn *column, guint row)
   return source != NULL && source->dup_text != NULL ? source->dup_text (origin.table, source, origin.row) : NULL;
 }
 
+static char *
+dup_presence (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  const Comparison *self = table->data;
+
+  if (strata_matching_get_row (self->matching, self->tables->len - 1, row) == STRATA_NONE)
+    return g_strdup ("gone");
+  return strata_matching_get_row (self->matching, 0, row) == STRATA_NONE ? g_strdup ("new") : NULL;
+}
+
 static StrataColumn *
 add_column_like (StrataTable *table, const StrataColumn *model, const char *id, const char *title)
 {
@@ -292,6 +302,8 @@ strata_comparison_new (GPtrArray *tables, GCancellable *cancellable, GError **er
     table->parents = (guint32 *) g_array_free (g_steal_pointer (&matching->parents), FALSE);
   for (guint side = tables->len; side-- > 0;)
     add_columns (table, g_ptr_array_index (tables, side));
+  /* Other rows show by their zeros that a run lacks them. */
+  strata_table_add_text (table, "presence", _ ("Presence"), g_str_equal (last->row_kind->id, "finding") ? 0 : STRATA_COLUMN_HIDDEN, dup_presence);
   return table;
 }
 

@@ -56,14 +56,11 @@ add_stack (GPtrArray *details, StrataQuery *query, guint32 stack)
 static gboolean
 add_metrics (Builder *builder, GError **error)
 {
-  static const StrataRowKind no_names = { "total" };
-  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_STACK, strata_key_all_alike, NULL, 1 };
-  g_autoptr (StrataTotals) totals = strata_totals_compute (builder->query, &grouping, builder->cancellable, error);
+  g_autoptr (StrataTable) table = strata_sum_all_events (builder->query, builder->cancellable, error);
 
-  if (totals == NULL)
+  if (table == NULL)
     return FALSE;
 
-  g_autoptr (StrataTable) table = strata_totals_to_table (totals, &no_names, STRATA_TOTALS_MEASURED);
   StrataSheet *sheet = strata_sheet_new ();
 
   for (guint i = 0; i < table->columns->len; i++)

@@ -32,10 +32,20 @@ strata_group_events (const StrataViewRequest *request, const StrataGrouping *gro
   return table;
 }
 
-void
-strata_key_all_alike (StrataBatch *batch, gint64 *keys, gpointer unused)
+static void
+get_one_key (StrataBatch *batch, gint64 *keys, gpointer unused)
 {
   memset (keys, 0, batch->n_events * sizeof *keys);
+}
+
+StrataTable *
+strata_sum_all_events (StrataQuery *query, GCancellable *cancellable, GError **error)
+{
+  static const StrataRowKind unnamed = { "total" };
+  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_STACK, get_one_key, NULL, 1 };
+  g_autoptr (StrataTotals) totals = strata_totals_compute (query, &grouping, cancellable, error);
+
+  return totals != NULL ? strata_totals_to_table (totals, &unnamed, STRATA_TOTALS_MEASURED) : NULL;
 }
 
 gboolean

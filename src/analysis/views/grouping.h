@@ -24,8 +24,8 @@ StrataTable *strata_group_events (const StrataViewRequest *request, const Strata
 /* Notes which of @kinds were recorded but have no events at all. */
 void strata_table_note_eventless (StrataTable *table, StrataKinds kinds);
 
-/* A StrataKeyFunc that gives every event the key 0. */
-void strata_key_all_alike (StrataBatch *batch, gint64 *keys, gpointer unused);
+/* A table whose Total row has every measured metric. Its one other row has no name. */
+StrataTable *strata_sum_all_events (StrataQuery *query, GCancellable *cancellable, GError **error);
 
 gboolean strata_view_always_has_data (const StrataProfile *profile);
 /* Whether some recorded events of @kinds have @field. */

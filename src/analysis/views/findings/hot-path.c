@@ -36,7 +36,7 @@ describe_callers (StrataReview *review, const StrataSites *sites, guint32 node)
 }
 
 static void
-report (StrataReview *review, const StrataSites *sites, guint32 node, gint64 time, gint64 all)
+report (StrataReview *review, const StrataSites *sites, const StrataMetric *metric, guint32 node, gint64 time, gint64 all)
 {
   const char *function = strata_sites_get_function (sites, node), *callers = describe_callers (review, sites, node);
   const char *taken = strata_review_format (review, STRATA_UNIT_NS, time);
@@ -45,8 +45,8 @@ report (StrataReview *review, const StrataSites *sites, guint32 node, gint64 tim
   g_autofree char *quoted = strata_text_quote (unique);
   const char *sentence =
       *callers != '\0'
-          ? strata_review_printf (review, _ ("%s itself takes %s, %s of all CPU time, most often called from %s."), function, taken, share, callers)
-          : strata_review_printf (review, _ ("%s itself takes %s, %s of all CPU time."), function, taken, share);
+          ? strata_review_printf (review, _ ("%s itself takes %s, %s of all %s, most often called from %s."), function, taken, share, metric->title, callers)
+          : strata_review_printf (review, _ ("%s itself takes %s, %s of all %s."), function, taken, share, metric->title);
 
   strata_review_add (review, (StrataFinding){ "hot-path", function, sentence, _ ("Make it faster, or call it less often."), time,
                                               "lines", strata_review_printf (review, "ENDS_WITH(%s)", quoted),
@@ -105,5 +105,5 @@ strata_find_hot_path (StrataReview *review)
   /* Time in the collector is the price of looking, and <Unknown> is no place to start. */
   guint32 object = strata_paths_get_function_object (sites.paths, strata_paths_get_function (sites.paths, cost.node));
   if (object != STRATA_NONE && !strata_profile_get_object (profile, object)->is_collector)
-    report (review, &sites, cost.node, time, (gint64) (ns * (double) all));
+    report (review, &sites, metric, cost.node, time, (gint64) (ns * (double) all));
 }

@@ -49,13 +49,13 @@ strata_find_contended_locks (StrataReview *review)
 void
 strata_find_run_queue (StrataReview *review)
 {
-  StrataGrouping grouping = { STRATA_CLOCK_KINDS, STRATA_FIELD_TIME, strata_key_all_alike, NULL, 1 };
-  g_autoptr (StrataTotals) totals = strata_review_compute_totals (review, &grouping);
+  g_autoptr (StrataTable) threads = strata_review_compute_view (review, &strata_threads_view, "KIND == 'clock'");
 
-  if (totals == NULL)
+  if (threads == NULL)
     return;
 
-  gint64 queued = strata_totals_get_sum (totals, "wait", 0), running = strata_totals_get_sum (totals, "totalcpu", 0);
+  gint64 queued = strata_table_get_number (threads, "wait", STRATA_TOTAL_ROW);
+  gint64 running = strata_table_get_number (threads, "totalcpu", STRATA_TOTAL_ROW);
   double elapsed = (double) MAX (strata_review_get_elapsed (review), 1);
   if (queued < running / 4 || !strata_review_matters (review, queued, 20))
     return;

@@ -1,6 +1,5 @@
-/* Work that is not spread evenly: over time, or over threads and ranks. */
+/* A long stretch in which a parallel program has one thread at work. */
 #include "analysis/views/findings/review.h"
-#include "analysis/views/start-functions.h"
 #include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -108,72 +107,4 @@ strata_find_serial_phase (StrataReview *review)
     }
   if (n_parallel >= MAX (self.n_bins / 10, 2) && strata_review_matters (review, longest.end - longest.start, 30))
     report_serial_phase (review, longest_thread, longest, self.width);
-}
-
-/* Threads that do the same job. */
-typedef struct
-{
-  const char *function;
-  guint n_threads;
-  guint busiest;
-  double most;
-  double sum;
-} Team;
-
-static void
-check_team (StrataReview *review, const Team *team, gboolean of_ranks, double all)
-{
-  double mean = team->sum / team->n_threads;
-  gint64 excess = (gint64) (team->most - mean);
-  const StrataProfile *profile = review->profile;
-  gint64 tick = strata_profile_get_process (profile, strata_profile_get_thread (profile, team->busiest)->process)->tick;
-
-  if (team->n_threads < 2 || team->most < 1.5 * mean || team->sum < all / 4 || excess < 10 * tick
-      || !strata_review_matters (review, excess, 10))
-    return;
-
-  const char *sentence = strata_review_printf (
-      review, _ ("%s worked for %s, %.1f times the average of the %s threads that run %s."),
-      strata_profile_get_thread (profile, team->busiest)->label, strata_review_format (review, STRATA_UNIT_NS, (gint64) team->most),
-      team->most / mean, strata_review_format (review, STRATA_UNIT_COUNT, team->n_threads), team->function);
-
-  strata_review_add (review, (StrataFinding){ "imbalance", team->function, sentence,
-                                              of_ranks ? _ ("Divide the work more evenly among the ranks.")
-                                                       : _ ("Hand out the work in smaller pieces, as threads become free."),
-                                              excess, "threads" });
-}
-
-/* Ranks run one program, so their threads form teams across processes. Other processes have little in common. */
-void
-strata_find_imbalance (StrataReview *review)
-{
-  const StrataProfile *profile = review->profile;
-  double ns, all = 0;
-  const StrataMetric *metric = strata_profile_find_cpu_metric (profile, &ns);
-
-  if (metric == NULL || profile->threads->len < 2)
-    return;
-
-  StrataGrouping grouping = { STRATA_KIND_BIT (metric->kind), STRATA_FIELD_THREAD, .n_keys = profile->threads->len };
-  g_autoptr (StrataTotals) totals = strata_review_compute_totals (review, &grouping);
-  g_autoptr (GArray) teams = g_array_new (FALSE, TRUE, sizeof (Team));
-  g_auto (StrataInterner) team_ids = { 0 };
-  gboolean of_ranks = metric->kind == STRATA_KIND_VALUE;
-  const char *const *functions = totals != NULL ? strata_get_start_functions (review->profile) : NULL;
-
-  for (guint i = 0; totals != NULL && i < profile->threads->len; i++)
-    {
-      double time = ns * (double) strata_totals_get_sum (totals, metric->id, i);
-
-      all += time;
-      if (functions[i] == NULL || !totals->used[i])
-        continue;
-
-      guint32 id = strata_interner_add (&team_ids, of_ranks ? 0 : strata_profile_get_thread (profile, i)->process, g_str_hash (functions[i]));
-      Team *team = &g_array_index (g_array_set_size (teams, team_ids.len), Team, id);
-
-      *team = (Team){ functions[i], team->n_threads + 1, time >= team->most ? i : team->busiest, MAX (time, team->most), team->sum + time };
-    }
-  for (guint i = 0; i < teams->len; i++)
-    check_team (review, &g_array_index (teams, Team, i), of_ranks, all);
 }
