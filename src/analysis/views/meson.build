@@ -18,6 +18,7 @@ view_sources = files(
   'findings/summary.c',
   'findings/waiting.c',
   'frames.c',
+  'glance.c',
   'grouping.c',
   'heap-curve.c',
   'histograms.c',
