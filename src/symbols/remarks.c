@@ -185,13 +185,13 @@ read_remark (JsonNode *entry, GHashTable *classes, const StrataUnitInfo *unit, c
   const char *name = get_text (get_member (get_member (entry, "location"), "file"));
   JsonNode *line = get_member (get_member (entry, "location"), "line");
   gboolean failed = g_strcmp0 (kind, "failure") == 0;
-  gpointer found = GUINT_TO_POINTER (STRATA_REMARK_OTHER);
+  gpointer found;
 
   if ((!failed && g_strcmp0 (kind, "success") != 0) || name == NULL || line == NULL || !JSON_NODE_HOLDS_VALUE (line)
       || !is_same_file (name, unit, file))
     return FALSE;
-  if (pass != NULL)
-    g_hash_table_lookup_extended (classes, pass, NULL, &found);
+  if (pass == NULL || !g_hash_table_lookup_extended (classes, pass, NULL, &found))
+    found = GUINT_TO_POINTER (STRATA_REMARK_OTHER);
   remark->kind = GPOINTER_TO_UINT (found);
   remark->kind += failed && remark->kind < STRATA_REMARK_LOOP;
   remark->line = json_node_get_int (line);
