@@ -7,6 +7,7 @@ subdir('text')
 subdir('chart')
 subdir('hpctoolkit')
 subdir('record')
+subdir('release')
 if build_gui
   subdir('ui')
 endif
