@@ -15,6 +15,7 @@ static const struct
   const char *summary;
 } commands[] = {
   { "report", strata_command_report, "VIEW PATH...", N_ ("Print a table as text, CSV or JSON") },
+  { "text", strata_command_text, "-COMMAND... PATH...", N_ ("Run the commands of “gprofng display text”") },
   { "chart", strata_command_chart, "KIND PATH... -o FILE", N_ ("Draw a chart as PNG, SVG or PDF") },
   { "record", strata_command_record, "[-o RUN.er] -- COMMAND...", N_ ("Run a command and record it") },
 };

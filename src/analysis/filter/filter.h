@@ -28,6 +28,9 @@ gboolean strata_filter_is_finer_than_samples (const StrataFilter *self);
 void strata_filter_evaluate (const StrataFilter *self, const StrataEvents *events, const StrataChunk *chunk,
                              const guint16 *rows, guint n_rows, gint64 *values);
 
+/* The numeric properties that some of the profile's events have. */
+GStrv strata_filter_list_names (const StrataProfile *profile);
+
 /* The expression for a list such as "1,3-5", "all" or "2:1,3+1:all" of values of @property (SAMPLE_MAP, THRID or
  * CPUID). */
 char *strata_filter_from_selector (const char *property, const char *list, GError **error);

@@ -1,5 +1,7 @@
 #include "analysis/filter/properties.h"
 
+#include "analysis/filter/filter.h"
+
 /* As recorded in IOTYPE, IOFSTYPE and HTYPE. */
 enum
 {
@@ -244,6 +246,20 @@ filter_property_find (const char *name)
     if (g_ascii_strcasecmp (name, never_recorded[i]) == 0)
       return &undefined;
   return NULL;
+}
+
+GStrv
+strata_filter_list_names (const StrataProfile *profile)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+  StrataKinds kinds = 0;
+
+  for (guint i = 0; i < profile->events->len; i++)
+    kinds |= STRATA_KIND_BIT (((const StrataEvents *) profile->events->pdata[i])->kind);
+  for (guint i = 0; i < G_N_ELEMENTS (properties); i++)
+    if (*properties[i].name != '.' && (properties[i].kinds & kinds))
+      g_strv_builder_add (names, properties[i].name);
+  return g_strv_builder_end (names);
 }
 
 static gboolean
