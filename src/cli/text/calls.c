@@ -174,9 +174,10 @@ descend (GArray *levels, const TextRanking *tree, guint parent, const GString *b
 }
 
 void
-text_print_calltree (TextSession *session, const TextCommand *command, const char *const *arguments)
+text_print_tree (TextSession *session, const TextCommand *command, const char *const *arguments)
 {
-  g_autoptr (TextRanking) tree = text_ranking_new (session, text_session_get_sides (session), "calltree", NULL);
+  const char *view = command->variant ? "opcodes" : "calltree";
+  g_autoptr (TextRanking) tree = text_ranking_new (session, text_session_get_sides (session), view, NULL);
   g_autoptr (TextGrid) grid = text_grid_new (session, 'a', STRATA_ALL_KINDS);
   g_autoptr (GArray) levels = g_array_new (FALSE, FALSE, sizeof (Level));
   g_autoptr (GString) line = g_string_new ("  ");
@@ -184,7 +185,8 @@ text_print_calltree (TextSession *session, const TextCommand *command, const cha
   if (tree == NULL)
     return;
   text_grid_measure (grid, tree);
-  print_title (grid, "Functions Call Tree. Metric: ");
+  text_print (session, "%s", command->text);
+  print_title (grid, ". Metric: ");
   text_print (session, "\n");
   text_grid_print_heading (grid, "");
   text_grid_print_row (grid, tree, STRATA_TOTAL_ROW, ' ', "+-<Total>");

@@ -31,7 +31,6 @@ quit (TextSession *session, const TextCommand *command, const char *const *argum
   session->has_ended = TRUE;
 }
 
-#define NO_COMMENTARY N_ ("Compilers on Linux write no commentary.")
 #define NO_DATA N_ ("No recording on Linux has that data.")
 #define INTERNAL N_ ("It shows gprofng’s own internals.")
 
@@ -54,12 +53,16 @@ const TextCommand text_commands[] = {
   { "cappend", "FUNCTION [N]", TEXT_REPORT, text_edit_fragment, .variant = TEXT_FRAGMENT_APPEND },
   { "crmfirst", "", TEXT_REPORT, text_edit_fragment, .variant = TEXT_FRAGMENT_DROP_FIRST },
   { "crmlast", "", TEXT_REPORT, text_edit_fragment, .variant = TEXT_FRAGMENT_DROP_LAST },
-  { "calltree", "", TEXT_REPORT, text_print_calltree, .alias = "ctree" },
+  { "calltree", "", TEXT_REPORT, text_print_tree, "Functions Call Tree", .alias = "ctree" },
+  { "ifreq", "", TEXT_REPORT, text_print_tree, "Instruction Frequency", TRUE },
 
   { "source", "FUNCTION [N]", TEXT_REPORT, text_print_listing, "source", TEXT_NUMBER_LINE_THRESHOLD, "src" },
   { "disasm", "FUNCTION [N]", TEXT_REPORT, text_print_listing, "disassembly", TEXT_NUMBER_INSTRUCTION_THRESHOLD },
   { "sthresh", "PERCENT", TEXT_DEFAULT, text_set_number, .variant = TEXT_NUMBER_LINE_THRESHOLD },
   { "dthresh", "PERCENT", TEXT_DEFAULT, text_set_number, .variant = TEXT_NUMBER_INSTRUCTION_THRESHOLD },
+  { "scc", "CLASSES", TEXT_DEFAULT, text_set_remarks },
+  { "dcc", "CLASSES", TEXT_DEFAULT, text_set_remarks },
+  { "cc", "CLASSES", TEXT_DEFAULT, text_set_remarks },
   { "setpath", "FOLDERS", TEXT_DEFAULT, text_set_search_path },
   { "addpath", "FOLDERS", TEXT_DEFAULT, text_set_search_path, .variant = TRUE },
   { "pathmap", "OLD NEW", TEXT_DEFAULT, text_set_path_map },
@@ -137,12 +140,9 @@ const TextCommand text_commands[] = {
   { "dhwc", "", TEXT_REPORT, text_dump_events, "HW Counter Profiling", STRATA_KIND_COUNTER },
   { "dumpgc", "", TEXT_REPORT, text_dump_collections },
 
-  { "scc", "SPEC", TEXT_DEFAULT, say_no_meaning, NO_COMMENTARY },
-  { "dcc", "SPEC", TEXT_DEFAULT, say_no_meaning, NO_COMMENTARY },
-  { "cc", "SPEC", TEXT_DEFAULT, say_no_meaning, NO_COMMENTARY },
   { "deadlocks", "", TEXT_REPORT, say_no_meaning, NO_DATA },
   { "dsummary", "[ID]", TEXT_REPORT, say_no_meaning, NO_DATA },
-  { "ifreq", "", TEXT_REPORT, say_no_meaning, NO_DATA },
+
   { "preload_libdirs", "FOLDERS", TEXT_DEFAULT, say_no_meaning, N_ ("It is for gprofng’s collector.") },
   { "procstats", "", TEXT_REPORT, say_no_meaning, INTERNAL },
   { "dmap", "", TEXT_REPORT, say_no_meaning, INTERNAL },

@@ -40,7 +40,7 @@ void text_session_report_failure (TextSession *session, gboolean is_fatal);
 void text_run_stream (TextSession *session, FILE *stream, const char *name, gboolean defaults_only);
 TextCommandFunc text_run_script;
 /* calls.c */
-TextCommandFunc text_print_callers, text_print_calltree, text_edit_fragment;
+TextCommandFunc text_print_callers, text_print_tree, text_edit_fragment;
 /* dumps.c */
 TextCommandFunc text_dump_events, text_dump_collections;
 /* experiment.c */
@@ -58,7 +58,7 @@ TextCommandFunc text_print_samples;
 /* settings.c */
 TextCommandFunc text_set_metrics, text_set_sort, text_set_filter, text_set_selection, text_set_number, text_set_names,
     text_set_mode, text_set_compare, text_set_print_mode, text_set_output, text_set_search_path, text_set_path_map,
-    text_set_objects, text_set_descendants, text_set_experiments;
+    text_set_remarks, text_set_objects, text_set_descendants, text_set_experiments;
 /* spreads.c */
 TextCommandFunc text_print_io_statistics, text_print_heap_statistics;
 /* traces.c */

@@ -56,13 +56,15 @@ print_call (const Event *event)
   const StrataDescriptor *descriptor =
       strata_profile_get_descriptor (event->profile, get (event, STRATA_FIELD_DESCRIPTOR));
   guint64 type = get (event, STRATA_FIELD_TYPE);
+  gboolean is_named = descriptor->fd < 0 || get (event, STRATA_FIELD_CATEGORY) == STRATA_OPERATION_OPEN;
 
   text_print (event->session, "    %sTrace%s: fd = %d, ofd = %d, vfd = %u, fstype = 0, rqst = " TIME_FORMAT "\n",
               types[type % G_N_ELEMENTS (types)], type >= G_N_ELEMENTS (types) ? "Error" : "",
               (int) get (event, STRATA_FIELD_FD), (int) get (event, STRATA_FIELD_SOURCE_FD), descriptor->number,
               TIME_PARTS (event->origin + get (event, STRATA_FIELD_TIME) - get (event, STRATA_FIELD_DURATION)));
   text_print_line (event->session, "    filename = `%s', nbytes = %" G_GINT64_FORMAT,
-                   strata_profile_get_file (event->profile, descriptor->file)->name, get (event, STRATA_FIELD_AMOUNT));
+                   is_named ? strata_profile_get_file (event->profile, descriptor->file)->name : "NULL",
+                   get (event, STRATA_FIELD_AMOUNT));
 }
 
 static void

@@ -161,6 +161,8 @@ text_print_headers (TextSession *session, const TextCommand *command, const char
       print_facts (&header, "error", "*** Collector Error: ", "");
       print_facts (&header, "warning", "*** Collector Warning: ", "");
       print_facts (&header, "comment", "", "");
+      if (has_fact (&header, "closed"))
+        text_print (session, "*** Note: experiment was not closed\n");
       text_print (session, "\n");
       print_machine (&header);
       print_parameters (&header);

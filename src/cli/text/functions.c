@@ -102,12 +102,13 @@ print_summary (const Summary *self, guint row)
 
   g_autofree char *size = g_strdup_printf ("%" G_GUINT64_FORMAT, place.size);
   g_autofree char *address = text_grid_format_value (&(TextColumn){ { TEXT_FIELD_ADDRESS } }, self->ranking, row);
+  g_autofree char *file = text_session_name_file (
+      self->session, place.object != NULL && place.object->path != NULL ? place.object->path : "(unknown)");
   const char *object = place.object == NULL ? NULL : place.object->recorded_path;
   print_fact (self, "Size", size, self->value_width);
   print_fact (self, "PC Address", address, 0);
   print_fact (self, "Source File", place.file != NULL ? place.file : "(unknown)", 0);
-  print_fact (self, "Object File",
-              place.object != NULL && place.object->path != NULL ? place.object->path : "(unknown)", 0);
+  print_fact (self, "Object File", file, 0);
   print_fact (self, "Load Object", object != NULL ? object : row == STRATA_TOTAL_ROW ? "<Total>" : "<Unknown>", 0);
   print_fact (self, "Mangled Name", place.symbol != NULL && g_str_has_prefix (place.symbol, "_Z") ? place.symbol : "",
               0);

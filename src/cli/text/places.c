@@ -2,7 +2,6 @@
 
 #include "analysis/code/code-table.h"
 #include "profile/text.h"
-#include "symbols/binary.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -45,6 +44,7 @@ text_place_of_row (const StrataTable *table, guint row)
                       code->type == STRATA_CODE_INSTRUCTION ? 0 : symbol.end - symbol.start, symbol.name };
   if (!strata_paths_get_line (paths, code->node, &place.file, &line))
     place.file = NULL;
+  place.binary = frame->function == NULL ? strata_binary_for_object (profile, frame->object) : NULL;
   return place;
 }
 

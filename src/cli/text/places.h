@@ -3,6 +3,7 @@
 
 #include "analysis/code/paths.h"
 #include "cli/text/session.h"
+#include "symbols/binary.h"
 
 typedef struct
 {
@@ -10,8 +11,9 @@ typedef struct
   guint index;                /* of the object, in gprofng's numbering */
   guint64 address;            /* within the object's file */
   guint64 size;
-  const char *symbol; /* raw; NULL if there is none */
-  const char *file;   /* NULL if it is not known */
+  const char *symbol;   /* raw; NULL if there is none */
+  const char *file;     /* NULL if it is not known */
+  StrataBinary *binary; /* NULL if it cannot be read */
 } TextPlace;
 
 /* Of a row of a code view. Takes STRATA_TOTAL_ROW too. */

@@ -1,5 +1,6 @@
 #include "cli/text/ranking.h"
 
+#include "analysis/code/code-table.h"
 #include "analysis/views/matching.h"
 #include "cli/text/places.h"
 #include "profile/text.h"
@@ -205,7 +206,7 @@ typedef struct
 {
   const TextRanking *ranking;
   double *values;
-  GPtrArray *names; /* made only for ties */
+  GPtrArray *names; /* made only for ties; NULL if those keep the table's order */
   int direction;
 } Sorting;
 
@@ -233,6 +234,8 @@ compare_rows (gconstpointer first, gconstpointer second, gpointer data)
     return get_group (sorting->ranking, a) < get_group (sorting->ranking, b) ? -1 : 1;
   if (sorting->values[a] != sorting->values[b])
     return sorting->values[a] > sorting->values[b] ? -sorting->direction : sorting->direction;
+  if (sorting->names == NULL)
+    return 0;
   return sorting->direction * strcmp (get_sort_name (sorting, a), get_sort_name (sorting, b));
 }
 
@@ -241,6 +244,8 @@ text_ranking_sort (TextRanking *self, const TextItem *by, gboolean reversed)
 {
   g_autofree double *values = g_new0 (double, self->n_rows + 1);
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+
+  gboolean by_name = by->field == TEXT_FIELD_NAME || strata_code_table_get_subject (self->tables->pdata[0]) != NULL;
 
   g_ptr_array_set_size (names, (gint) self->n_rows);
   self->order = g_renew (guint32, self->order, self->n_rows + 1);
@@ -257,7 +262,7 @@ text_ranking_sort (TextRanking *self, const TextItem *by, gboolean reversed)
   for (guint group = 0; group <= self->n_rows; group++)
     self->first_child[group + 1] += self->first_child[group];
   g_qsort_with_data (self->order, (gint) self->n_rows, sizeof (guint32), compare_rows,
-                     &(Sorting){ self, values, names, reversed ? -1 : 1 });
+                     &(Sorting){ self, values, by_name ? names : NULL, reversed ? -1 : 1 });
 }
 
 const guint32 *

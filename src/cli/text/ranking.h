@@ -19,7 +19,7 @@ TextRanking *text_ranking_new (TextSession *session, GPtrArray *queries, const c
 TextRanking *text_ranking_new_uncompared (TextSession *session, const char *view, const char *const *selection);
 void text_ranking_free (TextRanking *self);
 void text_ranking_set_names (TextRanking *self, TextNameFunc func, gconstpointer data);
-/* Metrics sort with the largest first, and ties by name. */
+/* Metrics sort with the largest first, and ties between functions by name. */
 void text_ranking_sort (TextRanking *self, const TextItem *by, gboolean reversed);
 
 guint text_ranking_get_n_rows (const TextRanking *self);

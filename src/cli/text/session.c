@@ -238,18 +238,39 @@ text_session_has_kind (TextSession *self, StrataKind kind)
   return FALSE;
 }
 
-char *
-text_session_name_experiment (const TextSession *self, const StrataProcess *process)
+static char *
+name_run (const TextSession *self, const StrataRun *run)
 {
-  const StrataRun *run = strata_profile_get_run (text_session_get_profile (self), process->run);
   g_autofree char *path = strata_text_from_bytes (run->group < self->paths->len ? self->paths->pdata[run->group] : "");
 
   for (gsize length = strlen (path); length > 1 && path[length - 1] == '/'; length--)
     path[length - 1] = '\0';
+  return g_strdup (g_str_has_suffix (path, run->name) ? path : run->name);
+}
 
-  const char *founder = g_str_has_suffix (path, run->name) ? path : run->name;
+char *
+text_session_name_experiment (const TextSession *self, const StrataProcess *process)
+{
+  g_autofree char *founder = name_run (self, strata_profile_get_run (text_session_get_profile (self), process->run));
   gboolean is_descendant = process->parent != STRATA_NONE && process->experiment != NULL;
+
   return g_strconcat (founder, is_descendant ? "/" : NULL, process->experiment, NULL);
+}
+
+char *
+text_session_name_file (const TextSession *self, const char *path)
+{
+  const StrataProfile *profile = text_session_get_profile (self);
+
+  for (guint i = 0; i < profile->runs->len; i++)
+    {
+      const StrataRun *run = strata_profile_get_run (profile, i);
+      g_autofree char *name = name_run (self, run);
+
+      if (g_str_has_prefix (path, run->directory) && path[strlen (run->directory)] == '/')
+        return g_strconcat (name, path + strlen (run->directory), NULL);
+    }
+  return g_strdup (path);
 }
 
 static int

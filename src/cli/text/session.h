@@ -28,6 +28,9 @@ typedef enum
 #define TEXT_PRINT_PLAIN 0
 #define TEXT_PRINT_HTML 1
 
+/* A list of one string. */
+#define TEXT_ONE(value) ((const char *const[]){ value, NULL })
+
 typedef struct
 {
   StrataInput *input;
@@ -81,6 +84,8 @@ gboolean text_session_has_kind (TextSession *self, StrataKind kind);
 gboolean text_session_keeps_process (const TextSession *self, const StrataProcess *process);
 /* A process's experiment, under the path that the user gave. */
 char *text_session_name_experiment (const TextSession *self, const StrataProcess *process);
+/* @path, starting with that name instead if it lies within a recording. */
+char *text_session_name_file (const TextSession *self, const char *path);
 /* const StrataProcess, in the order of their numbers: all, or the one that @id gives. NULL after a failure. */
 GPtrArray *text_session_list_processes (TextSession *self, const char *id);
 

@@ -2,10 +2,9 @@
 #include "analysis/filter/filter.h"
 #include "cli/text/commands.h"
 #include "profile/text.h"
+#include "symbols/remarks.h"
 
 #include <glib/gi18n-lib.h>
-
-#define ONE(value) ((const char *const[]){ value, NULL })
 
 static void
 fail_value (TextSession *session, const TextCommand *command, const char *value)
@@ -81,8 +80,8 @@ text_set_names (TextSession *session, const TextCommand *command, const char *co
 
   if (!has_suffix && g_ascii_strcasecmp (suffix, "nosoname") != 0)
     fail_value (session, command, arguments[0]);
-  else if (text_session_set (session, STRATA_SETTING_NAMES, ONE (parts[0])))
-    text_session_set (session, STRATA_SETTING_LIBRARY_SUFFIX, ONE (has_suffix ? "on" : "off"));
+  else if (text_session_set (session, STRATA_SETTING_NAMES, TEXT_ONE (parts[0])))
+    text_session_set (session, STRATA_SETTING_LIBRARY_SUFFIX, TEXT_ONE (has_suffix ? "on" : "off"));
 }
 
 void
@@ -177,6 +176,25 @@ text_set_path_map (TextSession *session, const TextCommand *command, const char 
 
       text_print (session, "\t`%s' -> `%s'\n", ends[0], ends[1]);
     }
+}
+
+/* gprofng's classes of commentary, as far as GCC's remarks have them. */
+void
+text_set_remarks (TextSession *session, const TextCommand *command, const char *const *arguments)
+{
+  static const char *const classes[STRATA_N_REMARK_CLASSES] = {
+    [STRATA_REMARK_VECTORIZED] = "loop", [STRATA_REMARK_NOT_VECTORIZED] = "loop", [STRATA_REMARK_LOOP] = "loop",
+    [STRATA_REMARK_INLINED] = "inline",  [STRATA_REMARK_NOT_INLINED] = "inline",  [STRATA_REMARK_OTHER] = "basic",
+  };
+  g_autofree char *lower = g_ascii_strdown (arguments[0], -1);
+  g_auto (GStrv) wanted = g_strsplit (lower, ":", -1);
+  const char *hidden[STRATA_N_REMARK_CLASSES + 1] = { NULL };
+
+  for (guint i = 0, n = 0; i < STRATA_N_REMARK_CLASSES; i++)
+    if (!g_strv_contains ((const char *const *) wanted, "all")
+        && !g_strv_contains ((const char *const *) wanted, classes[i]))
+      hidden[n++] = strata_remark_classes[i].id;
+  text_session_set (session, STRATA_SETTING_HIDE_REMARKS, hidden);
 }
 
 /* By its name, with or without gprofng's angle brackets, or by its path. No names at all mean every object. */

@@ -27,7 +27,6 @@ text_print_io_list (TextSession *session, const TextCommand *command, const char
   text_grid_print_list (grid, ranking, NULL);
 }
 
-/* Ties between stacks are broken by their numbers, since their names are costly and are not printed. */
 static char *
 name_stack (const StrataTable *table, guint row, gconstpointer data)
 {

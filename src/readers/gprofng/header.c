@@ -79,6 +79,7 @@ add_facts (const StrataExperiment *experiment)
 
   for (guint i = 0; i < G_N_ELEMENTS (logged_facts); i++)
     add_fact (experiment, logged_facts[i].id, _ (logged_facts[i].title), strata_log_get (log, logged_facts[i].key));
+  add_fact (experiment, "closed", _ ("Ended Normally"), strata_experiment_is_closed (experiment) ? NULL : _ ("No"));
   add_fact (experiment, "cpus", _ ("CPUs"), log->n_cpus > 0 ? n_cpus : NULL);
   add_fact (experiment, "started", _ ("Started"), strata_log_get (log, "run.time") != NULL ? date : NULL);
   for (char **line = lines; *line != NULL; line++)
