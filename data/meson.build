@@ -1,1 +1,2 @@
 install_data('example.er.tar.zst', install_dir: get_option('datadir') / 'strata')
+subdir('shell')
