@@ -69,6 +69,9 @@ check_options (const StrataRecordOptions *options, GError **error)
     return refuse (error, _ ("--pid records thread states alone. Let Strata start the program to record more."));
   if (options->output != NULL && *options->output == '\0')
     return refuse (error, _ ("--output needs a name."));
+  for (guint i = 0; options->variables != NULL && options->variables[i] != NULL; i++)
+    if (*options->variables[i] == '=' || strchr (options->variables[i], '=') == NULL)
+      return refuse (error, _ ("Write each environment variable as NAME=VALUE."));
   if (path_fd >= 0 && (path_fd <= STDERR_FILENO || fcntl (path_fd, F_SETFD, FD_CLOEXEC) != 0))
     return refuse (error, _ ("--path-fd needs an open descriptor above 2."));
   return TRUE;
@@ -84,7 +87,10 @@ parse_options (int argc, char **argv, StrataRecordOptions *options, char **outpu
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, output, N_ ("Name the recording; a name that is taken gets a number"),
       N_ ("RUN.er") },
     { "heap", 0, 0, G_OPTION_ARG_NONE, &options->heap, N_ ("Record every allocation") },
+    { "page-faults", 0, 0, G_OPTION_ARG_NONE, &options->faults, N_ ("Sample page faults with their addresses") },
     { "no-io", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &options->io, N_ ("Do not record I/O calls") },
+    { "env", 'e', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->variables, N_ ("Set a variable for the command"),
+      N_ ("NAME=VALUE") },
     { "pid", 'p', 0, G_OPTION_ARG_INT, &options->pid, N_ ("Record the thread states of a running process"), "PID" },
     { "duration", 'd', 0, G_OPTION_ARG_STRING, &duration, N_ ("Stop recording after this long"), N_ ("TIME") },
     { "archive", 0, 0, G_OPTION_ARG_STRING, &archiving, N_ ("What to copy into the recording (default: binaries)"),
@@ -135,8 +141,10 @@ strata_command_record (int argc, char **argv)
   g_autofree char *output = NULL;
   StrataRecordResult result;
   int status = STRATA_EXIT_DONE;
+  gboolean is_parsed = parse_options (argc, argv, &options, &output, &error);
+  G_GNUC_UNUSED g_auto (GStrv) variables = options.variables;
 
-  if (!parse_options (argc, argv, &options, &output, &error))
+  if (!is_parsed)
     return strata_exit_with_error (error);
   if (!strata_record (&options, &result, &error))
     status = strata_exit_with_error (error);

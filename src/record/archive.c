@@ -28,9 +28,10 @@ copy_contents (int from, const char *path)
 
 /* The copy gets its name only when it is whole. */
 static void
-archive_file (StrataSession *session, const char *path, int fd)
+archive_file (StrataSession *session, const char *path, const char *suffix, int fd)
 {
-  g_autofree char *name = strata_archive_name (path);
+  g_autofree char *plain = strata_archive_name (path);
+  g_autofree char *name = g_strjoin (".", plain, suffix, NULL);
   g_autofree char *copy = g_build_filename (session->path, "archives", name, NULL);
   g_autofree char *partial = g_build_filename (session->path, "archives", "partial", NULL);
   struct stat status;
@@ -67,7 +68,7 @@ archive_unit_sources (StrataSession *session, Dwarf_Die *unit, GHashTable *seen)
 
       if (fd >= 0)
         {
-          archive_file (session, path, fd);
+          archive_file (session, path, NULL, fd);
           close (fd);
         }
     }
@@ -90,6 +91,7 @@ void
 strata_session_archive (StrataSession *self)
 {
   g_autofree char *folder = g_build_filename (self->path, "archives", NULL);
+  g_autoptr (GHashTable) paths = g_hash_table_new (g_str_hash, g_str_equal);
   GHashTableIter iter;
   StrataCodeFile *file;
 
@@ -100,7 +102,8 @@ strata_session_archive (StrataSession *self)
   while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &file))
     if (file->fd >= 0 && elf_kind (file->elf) == ELF_K_ELF)
       {
-        archive_file (self, file->path, file->fd);
+        /* A program that was rebuilt during the run has several builds. */
+        archive_file (self, file->path, g_hash_table_add (paths, file->path) ? NULL : file->build_id, file->fd);
         if (self->options->archiving == STRATA_ARCHIVE_SOURCES && strstr (file->path, "/libstrata-record") == NULL)
           archive_sources (self, file);
       }

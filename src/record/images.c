@@ -30,6 +30,8 @@ open_files (StrataImage *self, const StrataImageFacts *given)
   self->writer = strata_writer_new (path, &facts, &session->write_error);
   self->samples = strata_samples_new (self->writer, self->pid);
   self->end = facts.start;
+  if (session->fault_rings != NULL)
+    strata_writer_declare (self->writer, STRATA_OUT_FAULTS);
 }
 
 StrataImage *

@@ -5,26 +5,28 @@
 #include <linux/futex.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/shm.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* System V memory needs no descriptor in the program, and no limit on the size of files applies to it. */
 StrataInbox *
 strata_inbox_new (gboolean trace_io, GError **error)
 {
-  int fd = memfd_create ("strata-record", MFD_CLOEXEC);
-  StrataChannel *channel = MAP_FAILED;
+  int id = shmget (IPC_PRIVATE, sizeof (StrataChannel), 0600);
+  StrataChannel *channel = id >= 0 ? shmat (id, NULL, 0) : MAP_FAILED;
+  int code = errno;
   struct stat namespace = { 0 };
   StrataInbox *self;
 
-  if (fd >= 0 && ftruncate (fd, sizeof *channel) == 0)
-    channel = mmap (NULL, sizeof *channel, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+  /* It lasts, and can be attached, until its last user is gone. */
+  if (id >= 0)
+    shmctl (id, IPC_RMID, NULL);
   if (channel == MAP_FAILED)
     {
       g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_NOMEM, _ ("Cannot make memory to share with the program: %s."),
-                   g_strerror (errno));
-      if (fd >= 0)
-        close (fd);
+                   g_strerror (code));
       return NULL;
     }
   stat ("/proc/self/ns/pid", &namespace);
@@ -35,7 +37,7 @@ strata_inbox_new (gboolean trace_io, GError **error)
   for (guint64 position = 0; position < STRATA_RING_SIZE; position += STRATA_CELL_SIZE)
     *strata_channel_word (channel, position) = STRATA_WORD_FREE (position);
   self = g_new0 (StrataInbox, 1);
-  self->fd = fd;
+  self->id = id;
   self->channel = channel;
   return self;
 }
@@ -44,8 +46,7 @@ void
 strata_inbox_free (StrataInbox *self)
 {
   self->channel->closed = TRUE;
-  munmap (self->channel, sizeof *self->channel);
-  close (self->fd);
+  shmdt (self->channel);
   g_free (self);
 }
 

@@ -7,7 +7,7 @@
 
 typedef struct
 {
-  int fd;
+  int id; /* of the shared memory */
   StrataChannel *channel;
   guint n_published;
 } StrataInbox;

@@ -6,6 +6,8 @@
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,7 +21,7 @@ strata_launch_find_library (gboolean with_heap, GError **error)
 {
   static const char *const places[] = { "../record/preload", STRATA_PRELOAD_FROM_BINDIR };
   const char *name = with_heap ? "libstrata-record-heap.so" : "libstrata-record.so";
-  g_autofree char *self = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *self = realpath ((const char *) getauxval (AT_EXECFN), NULL); /* /proc/self/exe may be ld.so */
   g_autofree char *folder = g_path_get_dirname (self != NULL ? self : ".");
   g_autofree char *path = NULL;
   g_autofree char *shown = NULL;
@@ -39,11 +41,11 @@ strata_launch_find_library (gboolean with_heap, GError **error)
 }
 
 static char **
-add_preload (char **environment, const char *library, int channel_fd)
+add_preload (char **environment, const char *library, int channel_id)
 {
   const char *others = g_environ_getenv (environment, "LD_PRELOAD");
   const char *sanitizer = g_environ_getenv (environment, "ASAN_OPTIONS");
-  g_autofree char *channel = g_strdup_printf ("/proc/%d/fd/%d", getpid (), channel_fd);
+  g_autofree char *channel = g_strdup_printf ("%d:%d", channel_id, getpid ());
   /* The loader splits the list at these, and knows no quoting. */
   g_autofree char *name = strpbrk (library, " :$") == NULL
                               ? g_strdup (library)
@@ -68,7 +70,8 @@ fork_and_exec (char **command, char **environment, int *pid)
   *pid = fork ();
   if (*pid == 0)
     {
-      execvpe (command[0], command, environment);
+      environ = environment;
+      execvp (command[0], command);
       code = errno;
       (void) !write (report[1], &code, sizeof code);
       _exit (127);
@@ -83,10 +86,25 @@ fork_and_exec (char **command, char **environment, int *pid)
   return code;
 }
 
-int
-strata_launch (char **command, const char *library, int channel_fd, GError **error)
+static char **
+change_environment (char **changes)
 {
-  g_auto (GStrv) environment = library != NULL ? add_preload (g_get_environ (), library, channel_fd) : g_get_environ ();
+  char **environment = g_get_environ ();
+
+  for (guint i = 0; changes != NULL && changes[i] != NULL; i++)
+    {
+      g_auto (GStrv) parts = g_strsplit (changes[i], "=", 2);
+
+      environment = g_environ_setenv (environment, parts[0], parts[1], TRUE);
+    }
+  return environment;
+}
+
+int
+strata_launch (char **command, char **variables, const char *library, int channel_id, GError **error)
+{
+  g_auto (GStrv) environment = library != NULL ? add_preload (change_environment (variables), library, channel_id)
+                                               : change_environment (variables);
   g_autofree char *shown = g_filename_display_name (command[0]);
   int pid = 0;
   int code = fork_and_exec (command, environment, &pid);

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 
 #define REREAD_MAPS_AFTER 50000000
-#define STACK_TRUNCATED ((guint64) -2)
-#define UNWIND_FAILED ((guint64) -3)
 
 typedef struct
 {
@@ -58,9 +56,7 @@ add_mapping (StrataImage *self, gint64 time, const Mapping *mapping)
     }
   g_array_append_vals (self->mappings, mapping, 1);
   /* Spans may begin before their code is known, so a mapping holds from the start unless it replaces one. */
-  strata_writer_map (self->writer, replaces ? time + 1 : 0, range, mapping->file->path);
-  if (mapping->file->build_id != NULL)
-    strata_writer_note (self->writer, mapping->file->path, "build-id\t%s", mapping->file->build_id);
+  strata_writer_map (self->writer, replaces ? time + 1 : 0, range, mapping->file->path, mapping->file->build_id);
 }
 
 void
@@ -164,7 +160,8 @@ finish_walk (StrataImage *self, Walk *walk, gboolean is_complete)
 {
   if (!is_complete)
     {
-      walk->frames[walk->n_frames] = walk->n_frames == STRATA_MAX_FRAMES ? STACK_TRUNCATED : UNWIND_FAILED;
+      walk->frames[walk->n_frames] =
+          walk->n_frames == STRATA_MAX_FRAMES ? STRATA_STACK_TRUNCATED : STRATA_UNWIND_FAILED;
       walk->n_frames++;
     }
   return strata_writer_stack (self->writer, walk->frames, walk->n_frames);

@@ -19,6 +19,7 @@ record_dep = declare_dependency(
     files(
       'archive.c',
       'code-file.c',
+      'faults.c',
       'images.c',
       'inbox.c',
       'launch.c',

@@ -12,7 +12,7 @@
 void
 strata_out_file_init (StrataOutFile *self, const char *folder, const char *name, gboolean in_blocks, GError **error)
 {
-  *self = (StrataOutFile){ g_build_filename (folder, name, NULL), g_string_new (NULL), 0, in_blocks, error };
+  *self = (StrataOutFile){ g_build_filename (folder, name, NULL), g_string_new (NULL), 0, in_blocks, FALSE, error };
 }
 
 void
@@ -77,6 +77,16 @@ take_back_write (StrataOutFile *self, int fd)
 {
   if (ftruncate (fd, (off_t) self->flushed) == 0 && self->in_blocks)
     (void) !ftruncate (fd, (off_t) ((self->flushed + BLOCK_SIZE - 1) / BLOCK_SIZE * BLOCK_SIZE));
+}
+
+void
+strata_out_file_make (StrataOutFile *self)
+{
+  int fd = self->is_wanted && *self->error == NULL ? open (self->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : -1;
+
+  if (fd >= 0)
+    close (fd);
+  self->is_wanted = FALSE;
 }
 
 void

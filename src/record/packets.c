@@ -61,6 +61,15 @@ typedef struct
 
 typedef struct
 {
+  Common common;
+  guint64 address;
+  guint64 pc;
+  guint64 count;
+  guint32 tag;
+} FaultPacket;
+
+typedef struct
+{
   guint32 size_and_type;
   guint32 header_size;
   guint64 id;
@@ -83,6 +92,7 @@ static const Field common_fields[] = {
   { "FRINFO", "INT64", offsetof (Common, stack) }, { NULL },
 };
 
+/* clang-format off */
 static const struct
 {
   guint type;
@@ -131,8 +141,16 @@ static const struct
                             { "HSIZE", "UINT64", offsetof (HeapPacket, size) },
                             { "HVADDR", "UINT64", offsetof (HeapPacket, address) },
                             { "HOVADDR", "UINT64", offsetof (HeapPacket, old_address) },
-                        } },
+  } },
+  [STRATA_OUT_FAULTS] = { 7, "name=\"hwcounter\" cpuver=\"0\" hwcname=\"pagefaults\" int_name=\"page-faults\" interval=\"" G_STRINGIFY (STRATA_FAULT_PERIOD) "\" tag=\"0\" memop=\"0\"", "hwcounters", {
+    { "HWCTAG", "UINT32", offsetof (FaultPacket, tag) },
+    { "HWCINT", "UINT64", offsetof (FaultPacket, count) },
+    { "VADDR", "UINT64", offsetof (FaultPacket, address) },
+    { "VIRTPC", "UINT64", offsetof (FaultPacket, pc) },
+  } },
 };
+
+/* clang-format on */
 
 static void
 describe_fields (GString *log, const Field *fields)
@@ -150,6 +168,7 @@ strata_writer_declare (StrataWriter *self, StrataOut file)
   if (self->declared & (1u << file))
     return;
   self->declared |= 1u << file;
+  self->files[file].is_wanted = TRUE;
   g_string_append_printf (log, "<profile %s>\n  <profdata fname=\"%s\"/>\n  <profpckt kind=\"%u\">\n",
                           layouts[file].profile, layouts[file].file, layouts[file].type);
   describe_fields (log, common_fields);
@@ -190,8 +209,7 @@ strata_writer_stack (StrataWriter *self, const guint64 *frames, guint n_frames)
   packet->id = packet->list_id = id;
   packet->section_size = sizeof *packet - packet->header_size + size;
   packet->section_kind = NATIVE_STACK;
-  if (size > 0)
-    memcpy (packet->frames, frames, size);
+  memcpy (packet->frames, frames, size);
   return id;
 }
 
@@ -248,4 +266,14 @@ strata_writer_heap (StrataWriter *self, const StrataStamp *stamp, const StrataHe
   packet->size = heap->size;
   packet->address = heap->address;
   packet->old_address = heap->old_address;
+}
+
+void
+strata_writer_fault (StrataWriter *self, const StrataStamp *stamp, guint64 address, guint64 pc)
+{
+  FaultPacket *packet = add_event (self, STRATA_OUT_FAULTS, stamp, sizeof *packet);
+
+  packet->address = address;
+  packet->pc = pc;
+  packet->count = STRATA_FAULT_PERIOD;
 }

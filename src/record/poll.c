@@ -142,8 +142,10 @@ follow_exec (StrataImage *image)
 }
 
 static void
-apply_looks (StrataImage *image)
+apply_looks (gpointer data, gpointer unused)
 {
+  StrataImage *image = data;
+
   for (guint i = image->tasks->len; i-- > 0;)
     {
       StrataTask *task = image->tasks->pdata[i];
@@ -216,7 +218,9 @@ strata_session_poll (StrataSession *self)
 
   after = g_hash_table_get_values (self->live_images);
   for (GList *link = after; link != NULL; link = link->next)
-    apply_looks (link->data = follow_exec (link->data));
+    link->data = follow_exec (link->data);
+  strata_session_read_faults (self);
+  g_list_foreach (after, apply_looks, NULL);
   for (guint i = 0; i < newcomers->len; i++)
     adopt (self, &g_array_index (newcomers, Newcomer, i), FALSE);
   for (GList *link = after; link != NULL; link = link->next)

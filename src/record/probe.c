@@ -13,7 +13,6 @@
 /* A thread that has been woken moves no counter until it runs, so even an idle one is looked at now and then. */
 #define IDLE_LOOKS 8
 #define SPARE_DESCRIPTORS 256
-#define DEEPEST_LIBRARY_CALL 2048
 
 typedef enum
 {
@@ -141,7 +140,7 @@ read_memory (StrataProbe *self, guint64 address, gpointer bytes, gsize size)
   return MAX (length, 0);
 }
 
-/* A wrapper's own account is better than the kernel's, unless a longjmp() has left it behind. */
+/* A wrapper's own account is better than the kernel's. */
 static void
 use_wrapped_call (StrataProbe *self, guint64 call_slot)
 {
@@ -151,7 +150,7 @@ use_wrapped_call (StrataProbe *self, guint64 call_slot)
 
   if (call_slot == 0 || read_memory (self, call_slot, &address, sizeof address) != sizeof address
       || !strata_stack_memory_read (&look->stack, address, &call, sizeof call)
-      || call.registers.sp - look->registers.sp > DEEPEST_LIBRARY_CALL || call.registers.sp > address)
+      || !strata_call_is_current (&call, address, look->registers.sp))
     return;
   look->registers = call.registers;
   if (self->letter == 'S' && strata_doing_from_wait (&call.wait, &look->sighting.doing))

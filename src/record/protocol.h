@@ -10,6 +10,7 @@
 
 #include <time.h>
 
+/* The id of the shared memory, a colon, and the pid of the recorder. */
 #define STRATA_CHANNEL_VARIABLE "STRATA_RECORDER"
 
 #define STRATA_RING_SIZE (16u << 20)
@@ -198,6 +199,14 @@ typedef struct
   StrataRegisters registers;
   StrataWaitMessage wait;
 } StrataCall;
+
+/* Whether a thread whose stack pointer is @sp is inside the call at @address, which a longjmp() may have left
+ * behind. The C library needs little stack for the calls that are wrapped. */
+static inline bool
+strata_call_is_current (const StrataCall *call, uint64_t address, uint64_t sp)
+{
+  return call->registers.sp - sp <= 1024 && call->registers.sp <= address;
+}
 
 static inline int64_t
 strata_clock_read (clockid_t clock)

@@ -21,6 +21,7 @@ static void
 session_clear (StrataSession *self)
 {
   g_clear_pointer (&self->orphanage, strata_probe_free);
+  g_clear_pointer (&self->fault_rings, g_array_unref);
   g_clear_pointer (&self->inbox, strata_inbox_free);
   g_ptr_array_unref (self->images);
   g_hash_table_unref (self->live_images);
@@ -58,8 +59,11 @@ start_command (StrataSession *self, GError **error)
   /* Under Yama, only an ancestor may look at a process's stack. */
   prctl (PR_SET_CHILD_SUBREAPER, 1);
   self->orphanage = strata_probe_new (getpid (), getpid ());
+  if (self->options->faults && !strata_session_open_faults (self))
+    tell (self, _ ("Page faults will not be recorded, because the kernel does not allow perf events (see "
+                   "kernel.perf_event_paranoid)."));
   facts.start = self->start = strata_clock_now ();
-  facts.pid = strata_launch (self->options->command, library, self->inbox->fd, error);
+  facts.pid = strata_launch (self->options->command, self->options->variables, library, self->inbox->id, error);
   if (facts.pid == 0)
     return FALSE;
   strata_task_new (strata_image_new (self, NULL, &facts, FALSE), facts.pid, NULL, facts.start, NULL);
@@ -178,6 +182,10 @@ note_gaps (StrataSession *self)
   strata_out_file_resume (&file);
   if (self->options->command == NULL)
     g_string_append (file.buffer, "attached\n");
+  if (self->options->faults && self->fault_rings == NULL)
+    g_string_append (file.buffer, "faults-denied\n");
+  if (self->n_lost_faults > 0)
+    g_string_append_printf (file.buffer, "faults-lost\t%" G_GUINT64_FORMAT "\n", self->n_lost_faults);
   if (self->was_refused)
     {
       g_string_append (file.buffer, "refused\n");

@@ -15,6 +15,7 @@ typedef struct
 {
   char **command;     /* searched for in PATH; or NULL to attach to... */
   int pid;            /* ...this process, for its states alone */
+  char **variables;   /* NAME=VALUE, for the command alone; may be NULL */
   const char *output; /* the name wanted, or NULL; another is picked if it is taken */
   gint64 duration;    /* ns after which to stop recording, or 0 */
   gboolean io;

@@ -21,6 +21,8 @@ typedef struct
   GHashTable *spaces;      /* the image that announced each */
   GHashTable *tasks;       /* StrataTask, by tid */
   StrataProbe *orphanage;  /* the recorder itself, which inherits descendants whose parent has ended */
+  GArray *fault_rings;     /* NULL unless page faults are sampled */
+  guint64 n_lost_faults;
   GList *mounts;
   guint n_unrelated;
   gboolean was_refused;
@@ -105,6 +107,10 @@ void strata_session_read_letters (StrataSession *self);
 void strata_session_poll (StrataSession *self);
 /* Starts on a process that is already running. Returns FALSE if there is none. */
 gboolean strata_session_attach (StrataSession *self, int pid);
+
+/* faults.c. Starts sampling in the children that are made from now on. Returns FALSE if the kernel refuses. */
+gboolean strata_session_open_faults (StrataSession *self);
+void strata_session_read_faults (StrataSession *self);
 
 /* mounts.c. The type of the file system that a descriptor's name is on, or NULL. */
 const char *strata_session_find_file_system (StrataSession *self, const char *path);

@@ -70,9 +70,7 @@ strata_writer_new (const char *path, const StrataImageFacts *facts, GError **err
 {
   StrataWriter *self = g_new0 (StrataWriter, 1);
 
-  /* If this fails, so does the first flush, which says why. */
-  if (*error == NULL)
-    mkdir (path, 0777);
+  self->unmade_folder = g_strdup (path);
   for (guint i = 0; i < STRATA_N_OUT_FILES; i++)
     strata_out_file_init (&self->files[i], path, file_names[i], i >= STRATA_OUT_FRAMES, error);
   self->start = facts->start;
@@ -85,13 +83,22 @@ strata_writer_new (const char *path, const StrataImageFacts *facts, GError **err
   strata_writer_declare (self, STRATA_OUT_CLOCK);
   /* gprofng needs a map.xml, and passes over a process without stacks. */
   g_string_append_c (self->files[STRATA_OUT_MAP].buffer, '\n');
-  strata_writer_stack (self, NULL, 0);
+  strata_writer_stack (self, &(guint64){ STRATA_UNWIND_FAILED }, 1);
+  self->files[STRATA_OUT_FRAMES].is_wanted = TRUE;
   return self;
 }
 
 void
 strata_writer_flush (StrataWriter *self)
 {
+  g_autofree char *folder = g_steal_pointer (&self->unmade_folder);
+
+  /* If this fails, so does the first write, which says why. */
+  if (folder != NULL && *self->files[0].error == NULL)
+    mkdir (folder, 0777);
+  /* The log must not declare a file that a full disk then keeps from being made. */
+  for (guint i = STRATA_OUT_FRAMES; i < STRATA_N_OUT_FILES; i++)
+    strata_out_file_make (&self->files[i]);
   for (guint i = 0; i < STRATA_N_OUT_FILES; i++)
     strata_out_file_flush (&self->files[i]);
 }
@@ -101,6 +108,7 @@ strata_writer_free (StrataWriter *self)
 {
   for (guint i = 0; i < STRATA_N_OUT_FILES; i++)
     strata_out_file_clear (&self->files[i]);
+  g_free (self->unmade_folder);
   g_hash_table_unref (self->stacks);
   g_hash_table_unref (self->names);
   g_free (self);
@@ -155,7 +163,8 @@ strata_writer_name (StrataWriter *self, const char *name)
 }
 
 void
-strata_writer_map (StrataWriter *self, gint64 time, const StrataObjectMessage *range, const char *path)
+strata_writer_map (StrataWriter *self, gint64 time, const StrataObjectMessage *range, const char *path,
+                   const char *build_id)
 {
   GString *map = begin_event (self, STRATA_OUT_MAP, "map", time);
 
@@ -165,6 +174,8 @@ strata_writer_map (StrataWriter *self, gint64 time, const StrataObjectMessage *r
     g_string_append_printf (map,
                             " pagesz=\"%d\" foffset=\"+0x%08" G_GINT64_MODIFIER "X\" modes=\"0x005\" chksum=\"0x0\"",
                             getpagesize (), range->offset);
+  if (build_id != NULL)
+    g_string_append_printf (map, " buildid=\"%s\"", build_id);
   g_string_append (map, " name=\"");
   append_escaped (map, path);
   g_string_append (map, "\"/>\n");

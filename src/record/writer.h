@@ -6,6 +6,13 @@
 #include "record/out-file.h"
 #include "record/protocol.h"
 
+/* One page fault in this many is sampled. A prime keeps it from falling into step with a loop. */
+#define STRATA_FAULT_PERIOD 13
+
+/* The outermost frame of a stack that is not whole. */
+#define STRATA_STACK_TRUNCATED ((guint64) -2)
+#define STRATA_UNWIND_FAILED ((guint64) -3)
+
 /* In the order of flushing: what events refer to comes before them. */
 typedef enum
 {
@@ -25,6 +32,7 @@ typedef enum
 typedef struct
 {
   StrataOutFile files[STRATA_N_OUT_FILES];
+  char *unmade_folder;
   gint64 start;
   guint declared;     /* a bit for each file whose packets log.xml describes */
   GHashTable *stacks; /* the ids of those written */
@@ -69,7 +77,8 @@ void strata_writer_note (StrataWriter *self, const char *text, const char *forma
 /* The number, from 1, by which packets refer to @name; 0 for NULL. */
 guint strata_writer_name (StrataWriter *self, const char *name);
 /* A @path in brackets is code that is in no file. */
-void strata_writer_map (StrataWriter *self, gint64 time, const StrataObjectMessage *range, const char *path);
+void strata_writer_map (StrataWriter *self, gint64 time, const StrataObjectMessage *range, const char *path,
+                        const char *build_id);
 void strata_writer_unmap (StrataWriter *self, gint64 time, guint64 start);
 
 /* packets.c */
@@ -81,3 +90,4 @@ void strata_writer_io (StrataWriter *self, const StrataStamp *end, const StrataI
                        const char *file_system);
 void strata_writer_wait (StrataWriter *self, const StrataStamp *end, const StrataWaitMessage *wait);
 void strata_writer_heap (StrataWriter *self, const StrataStamp *stamp, const StrataHeapMessage *heap);
+void strata_writer_fault (StrataWriter *self, const StrataStamp *stamp, guint64 address, guint64 pc);

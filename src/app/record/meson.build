@@ -1,0 +1,1 @@
+app_sources += files('record-dialog.c', 'record-run.c')

@@ -27,7 +27,7 @@ strata_bindings_new (StrataExperiment *experiment)
   *self = (StrataBindings){ experiment, g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref),
                             g_hash_table_new (NULL, NULL), STRATA_NONE,
                             g_array_new (FALSE, FALSE, sizeof (StrataSortEntry)) };
-  for (gint32 fd = 0; experiment->parent == NULL && fd < N_STANDARD; fd++)
+  for (gint32 fd = 0; experiment->parent == NULL && experiment->extras == NULL && fd < N_STANDARD; fd++)
     strata_bindings_use (self, fd, experiment->start);
   if (experiment->parent == NULL)
     strata_bindings_get_other_descriptor (self);
@@ -164,6 +164,24 @@ strata_bindings_use (StrataBindings *self, gint32 fd, gint64 time)
   if (is_first && fd < N_STANDARD)
     strata_profile_get_descriptor (profile, binding->descriptor)->number = fd + 1;
   return binding->descriptor;
+}
+
+guint32
+strata_bindings_name (StrataBindings *self, gint32 fd, gint64 time, guint32 file)
+{
+  ensure_bindings (self, fd);
+
+  StrataBinding *binding = (StrataBinding *) strata_bindings_find (self, fd, time, NULL);
+  if (binding->descriptor != STRATA_NONE
+      && strata_profile_get_descriptor (self->experiment->profile, binding->descriptor)->file == file)
+    return binding->descriptor;
+
+  guint32 descriptor = strata_bindings_add_descriptor (self, file, fd, time);
+  if (binding->descriptor == STRATA_NONE)
+    binding->descriptor = descriptor;
+  else
+    strata_bindings_set (self, fd, (StrataBinding){ time, descriptor });
+  return descriptor;
 }
 
 guint32

@@ -20,6 +20,8 @@ const StrataBinding *strata_bindings_find (const StrataBindings *self, gint32 fd
 /* The descriptor for a call on @fd that starts at @time. One that is not bound must have been inherited, or opened
  * by a call that is not traced, and gets a descriptor that says so. */
 guint32 strata_bindings_use (StrataBindings *self, gint32 fd, gint64 time);
+/* The same for a call that is known to be on @file. */
+guint32 strata_bindings_name (StrataBindings *self, gint32 fd, gint64 time, guint32 file);
 /* Whether @fd is bound at @time, or was inherited from a process that knew its file. */
 gboolean strata_bindings_knows (const StrataBindings *self, gint32 fd, gint64 time);
 /* In rising time. STRATA_NONE unbinds. */

@@ -32,6 +32,22 @@ strata_file_changes_free (StrataFileChanges *self)
   g_free (self);
 }
 
+gint64
+strata_file_changes_note (StrataDecoder *decoder, StrataFileChange change)
+{
+  StrataFileChanges *changes = *decoder->notes;
+  gsize length = strnlen (decoder->text, decoder->text_room);
+
+  if (changes == NULL)
+    changes = *decoder->notes = strata_file_changes_new ();
+  change.end = decoder->time;
+  change.start = decoder->time - decoder->builder->values[STRATA_FIELD_DURATION][decoder->builder->n_events];
+  change.tid = decoder->tid;
+  change.name = length > 0 ? g_string_chunk_insert_len (changes->names, decoder->text, (gssize) length) : NULL;
+  g_array_append_val (changes->items, change);
+  return changes->items->len;
+}
+
 static StrataDescriptor *
 get_descriptor (const Assigner *self, guint32 descriptor)
 {
@@ -133,6 +149,14 @@ apply_close (Assigner *self, const StrataFileChange *change)
 static guint32
 apply (Assigner *self, const StrataFileChange *change)
 {
+  if (change->names_descriptor)
+    {
+      guint32 file = strata_profile_add_file (self->experiment->profile, change->name);
+      guint32 descriptor = strata_bindings_name (self->bindings, change->fd, change->start, file);
+
+      if (change->operation != STRATA_OPERATION_CLOSE)
+        return descriptor;
+    }
   if (change->operation == STRATA_OPERATION_CLOSE)
     return apply_close (self, change);
   if (change->operation != STRATA_OPERATION_OPEN)
@@ -160,7 +184,9 @@ apply_changes (Assigner *self, guint n_pieces)
       for (guint j = 0; changes != NULL && j < changes->items->len; j++)
         {
           const StrataFileChange *change = &g_array_index (changes->items, StrataFileChange, j);
-          StrataSortEntry entry = { change->operation == STRATA_OPERATION_CLOSE ? change->start : change->end,
+          StrataSortEntry entry = { change->operation == STRATA_OPERATION_CLOSE || change->names_descriptor
+                                        ? change->start
+                                        : change->end,
                                     (guint64) i << 32 | j };
 
           g_array_append_val (order, entry);

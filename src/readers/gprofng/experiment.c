@@ -8,6 +8,13 @@ strata_experiment_is_closed (const StrataExperiment *self)
   return self->log->exited || self->log->executed;
 }
 
+/* A process that is killed can leave half an element, but under gprofng only within a whole block. */
+gboolean
+strata_experiment_may_be_interrupted (const StrataExperiment *self, guint64 size)
+{
+  return !strata_experiment_is_closed (self) && (self->extras != NULL || size % self->log->block_size == 0);
+}
+
 gboolean
 strata_experiment_has_states (const StrataExperiment *self)
 {
@@ -54,10 +61,7 @@ strata_experiment_warn (const StrataExperiment *self, StrataSeverity severity, S
 void
 strata_experiment_warn_of_elements (const StrataExperiment *self, const char *file, const StrataElementDamage *damage)
 {
-  /* A process that is killed can leave half an element, but only within a whole block. */
-  gboolean was_interrupted = !strata_experiment_is_closed (self) && damage->size % self->log->block_size == 0;
-
-  if (damage->is_cut && !was_interrupted)
+  if (damage->is_cut && !strata_experiment_may_be_interrupted (self, damage->size))
     strata_experiment_warn (self, STRATA_SEVERITY_DAMAGE, STRATA_ALL_KINDS, "file-cut", file,
                             _ ("The file is cut off, so what it said last is missing."));
   if (damage->n_garbled > 0)

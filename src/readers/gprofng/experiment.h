@@ -8,6 +8,7 @@
 typedef struct _StrataObjects StrataObjects;
 typedef struct _StrataStacks StrataStacks;
 typedef struct _StrataBindings StrataBindings;
+typedef struct _StrataExtras StrataExtras;
 
 typedef struct
 {
@@ -33,6 +34,7 @@ struct _StrataExperiment
   char *directory;
   char *name; /* for messages: "run.er/_f1.er" */
   StrataLog *log;
+  StrataExtras *extras; /* NULL unless strata record made it */
   guint32 process;
   gint64 start; /* ns from the start of the run, like all times from here on */
   StrataExperiment *parent;
@@ -54,6 +56,8 @@ strata_experiment_get_process (const StrataExperiment *self)
 
 /* FALSE if it was killed or still runs, so that its files may end anywhere. */
 gboolean strata_experiment_is_closed (const StrataExperiment *self);
+/* Whether a log of @size bytes may have been caught in the middle of a write. */
+gboolean strata_experiment_may_be_interrupted (const StrataExperiment *self, guint64 size);
 /* Whether it has exact spans in all the states, as from strata record, rather than CPU ticks. */
 gboolean strata_experiment_has_states (const StrataExperiment *self);
 char *strata_experiment_dup_path (const StrataExperiment *self, const char *file);

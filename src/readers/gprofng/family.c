@@ -2,6 +2,7 @@
 
 #include "profile/input.h"
 #include "readers/gprofng/bindings.h"
+#include "readers/gprofng/extras.h"
 
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
@@ -14,6 +15,7 @@ void
 strata_experiment_free (StrataExperiment *self)
 {
   g_clear_pointer (&self->bindings, strata_bindings_free);
+  g_clear_pointer (&self->extras, strata_extras_free);
   g_clear_pointer (&self->log, strata_log_free);
   strata_interner_clear (&self->tids);
   g_free (self->directory);
@@ -68,6 +70,8 @@ add_experiment (StrataRecording *recording, const char *directory, const char *n
       g_set_error (error, cause->domain, cause->code, _ ("Cannot read “%s/log.xml”: %s."), name, cause->message);
       return FALSE;
     }
+  if (!strata_extras_read (self, error))
+    return FALSE;
   strata_experiment_warn_of_elements (self, "log.xml", &self->log->damage);
   g_ptr_array_add (recording->experiments, g_steal_pointer (&self));
   return TRUE;

@@ -88,12 +88,19 @@ static Source
 locate (const StrataRecording *recording, StrataObject *object, const Mapping *mapping)
 {
   g_autofree char *archive_name = strata_archive_name (object->recorded_path);
-  g_autofree char *archived = g_build_filename (recording->archive, archive_name, NULL);
+  g_autofree char *first = g_build_filename (recording->archive, archive_name, NULL);
+  /* Where a program was rebuilt while strata record ran. */
+  g_autofree char *other_build = g_strconcat (first, ".", mapping->build_id, NULL);
+  const char *archived =
+      mapping->build_id != NULL && g_file_test (other_build, G_FILE_TEST_EXISTS) ? other_build : first;
 
   if (g_file_test (archived, G_FILE_TEST_EXISTS))
     {
       g_autoptr (StrataBinary) binary = strata_binary_open (archived, NULL);
 
+      if (binary != NULL && mapping->build_id != NULL
+          && g_strcmp0 (mapping->build_id, strata_binary_get_build_id (binary)) != 0)
+        return SOURCE_CHANGED;
       if (binary != NULL)
         object->path = strata_profile_intern_path (recording->profile, archived);
       return binary != NULL ? SOURCE_TRUSTED : SOURCE_DAMAGED;
@@ -137,7 +144,9 @@ strata_objects_add_file (StrataObjects *self, const char *path, guint64 offset, 
 {
   StrataProfile *profile = self->recording->profile;
   StrataObject object = { .recorded_path = strata_profile_intern_path (profile, path) };
-  guint32 known = GPOINTER_TO_UINT (g_hash_table_lookup (self->indices, object.recorded_path));
+  g_autofree char *build = g_strjoin ("\n", path, build_id, NULL);
+  const char *key = strata_profile_intern_path (profile, build);
+  guint32 known = GPOINTER_TO_UINT (g_hash_table_lookup (self->indices, key));
 
   if (known > 0)
     return known - 1;
@@ -148,7 +157,7 @@ strata_objects_add_file (StrataObjects *self, const char *path, guint64 offset, 
   object.is_collector = g_str_has_prefix (base, "libgp-") || g_str_has_prefix (base, "libstrata-");
 
   Source source = locate (self->recording, &object, &(Mapping){ offset, size, page_size, build_id });
-  return add_object (self, object.recorded_path, &object, source);
+  return add_object (self, key, &object, source);
 }
 
 guint32

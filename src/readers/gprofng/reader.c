@@ -1,3 +1,4 @@
+#include "readers/gprofng/extras.h"
 #include "readers/gprofng/family.h"
 #include "readers/gprofng/header.h"
 #include "readers/gprofng/objects.h"
@@ -118,7 +119,10 @@ read_experiment (StrataExperiment *experiment)
   add_java_threads (experiment);
   experiment->stacks = strata_stacks_read (experiment);
   for (guint i = 0; i < G_N_ELEMENTS (sources); i++)
-    strata_source_read (sources[i], experiment);
+    strata_source_read (experiment->extras != NULL && sources[i]->extended != NULL ? sources[i]->extended : sources[i],
+                        experiment);
+  if (experiment->extras != NULL)
+    strata_extras_apply (experiment);
   g_clear_pointer (&experiment->stacks, strata_stacks_finish);
   strata_header_add (experiment);
   add_labels (experiment);
@@ -128,6 +132,8 @@ read_experiment (StrataExperiment *experiment)
 static void
 warn_of_empty_files (const StrataRecording *recording)
 {
+  gboolean is_own = ((StrataExperiment *) recording->experiments->pdata[0])->extras != NULL;
+
   for (guint i = 0; i < G_N_ELEMENTS (sources); i++)
     {
       StrataKind kind = sources[i]->kind;
@@ -135,7 +141,8 @@ warn_of_empty_files (const StrataRecording *recording)
       if ((recording->declared & STRATA_KIND_BIT (kind)) && recording->n_events[kind] == 0)
         strata_experiment_warn (
             recording->experiments->pdata[0],
-            kind == STRATA_KIND_CLOCK || kind == STRATA_KIND_WAIT ? STRATA_SEVERITY_NOTE : STRATA_SEVERITY_WARNING,
+            kind == STRATA_KIND_CLOCK || kind == STRATA_KIND_WAIT || is_own ? STRATA_SEVERITY_NOTE
+                                                                            : STRATA_SEVERITY_WARNING,
             STRATA_KIND_BIT (kind), "no-events", sources[i]->file, _ ("The file is empty: no events recorded."));
     }
 }

@@ -138,6 +138,8 @@ strata_samples_read (StrataExperiment *experiment)
 
   process->first_sample = experiment->profile->samples->len;
   process->sampled_states = strata_experiment_has_states (experiment) ? STRATA_ALL_STATES : LINUX_STATES;
+  if (experiment->extras != NULL)
+    process->sampled_states &= ~(1u << STRATA_STATE_TRAP);
   if (bytes == NULL)
     {
       strata_experiment_warn (experiment, STRATA_SEVERITY_DAMAGE, STRATA_ALL_KINDS, "file-missing", "overview",
@@ -152,8 +154,8 @@ strata_samples_read (StrataExperiment *experiment)
   guint n_records = g_bytes_get_size (bytes) / record_size;
   g_autoptr (GArray) records = load_records (log, g_bytes_get_data (bytes, NULL), n_records, record_size, marks);
   /* The two files of a live process are read at different moments, the log first. */
-  gboolean may_differ = !strata_experiment_is_closed (experiment) && n_records + 1 >= marks->len
-                        && log->damage.size % log->block_size == 0;
+  gboolean may_differ =
+      strata_experiment_may_be_interrupted (experiment, log->damage.size) && n_records + 1 >= marks->len;
 
   if ((n_records != marks->len || g_bytes_get_size (bytes) % record_size != 0) && !may_differ)
     strata_experiment_warn (experiment, STRATA_SEVERITY_DAMAGE, STRATA_ALL_KINDS, "file-cut",

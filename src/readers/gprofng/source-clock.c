@@ -1,4 +1,5 @@
 #include "readers/gprofng/source.h"
+#include "record/format.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -9,6 +10,15 @@ enum
 {
   MSTATE,
   NTICK,
+  REASON,
+  LOCKADDR,
+};
+
+static const StrataActivity reasons[STRATA_N_REASONS] = {
+  [STRATA_REASON_MUTEX] = STRATA_ACTIVITY_LOCK_MUTEX,  [STRATA_REASON_CONDITION] = STRATA_ACTIVITY_LOCK_CONDITION,
+  [STRATA_REASON_JOIN] = STRATA_ACTIVITY_LOCK_JOIN,    [STRATA_REASON_DISK] = STRATA_ACTIVITY_SLEEP_DISK,
+  [STRATA_REASON_PIPE] = STRATA_ACTIVITY_SLEEP_PIPE,   [STRATA_REASON_TIMER] = STRATA_ACTIVITY_SLEEP_TIMER,
+  [STRATA_REASON_CHILD] = STRATA_ACTIVITY_SLEEP_CHILD,
 };
 
 typedef struct
@@ -22,15 +32,27 @@ static gpointer
 prepare (StrataExperiment *experiment)
 {
   Clock *clock = g_new0 (Clock, 1);
+  StrataMetric *trap = strata_profile_find_metric (experiment->profile, "trap");
 
   clock->unit = 1000 * strata_log_get_number (experiment->log, "profile.ptimer", 0);
   clock->has_states = strata_experiment_has_states (experiment);
   clock->has_spans = clock->has_states && clock->unit == 1000;
   strata_experiment_get_process (experiment)->tick = clock->has_spans ? 0 : MAX (clock->unit, 0);
   strata_profile_find_metric (experiment->profile, "totalcpu")->recorded = TRUE;
+  /* Linux does not tell traps from system time. */
+  gboolean has_traps = trap->recorded || (clock->has_states && experiment->extras == NULL);
   if (clock->has_states)
     strata_source_mark_recorded (experiment, STRATA_KIND_CLOCK);
+  trap->recorded = has_traps;
   return clock;
+}
+
+static StrataActivity
+find_activity (StrataState state, gint64 reason)
+{
+  if (reason > STRATA_REASON_NONE && reason < STRATA_N_REASONS && strata_activities[reasons[reason]].state == state)
+    return reasons[reason];
+  return strata_state_to_activity (state);
 }
 
 static gboolean
@@ -47,7 +69,9 @@ decode (StrataDecoder *decoder)
     return FALSE;
   strata_chunk_builder_set (decoder->builder, STRATA_FIELD_TYPE, state);
   strata_chunk_builder_set (decoder->builder, STRATA_FIELD_CATEGORY,
-                            is_cpu || !clock->has_states ? STRATA_ACTIVITY_CPU : strata_state_to_activity (state));
+                            is_cpu || !clock->has_states ? STRATA_ACTIVITY_CPU
+                                                         : find_activity (state, decoder->values[REASON]));
+  strata_chunk_builder_set (decoder->builder, STRATA_FIELD_ADDRESS, decoder->values[LOCKADDR]);
   strata_chunk_builder_set (decoder->builder, STRATA_FIELD_AMOUNT, clock->has_spans ? 0 : weight);
   strata_chunk_builder_set (decoder->builder, STRATA_FIELD_DURATION, clock->has_spans ? weight : 0);
   return TRUE;
@@ -75,10 +99,10 @@ const StrataSource strata_clock_source = {
   .file = "profile",
   .types = { 8 },
   .loss = N_ ("CPU time and thread states by function and thread may be too low."),
-  .field_names = { "MSTATE", "NTICK" },
+  .field_names = { "MSTATE", "NTICK", "REASON", "LOCKADDR" },
   .n_required = 2,
   .fields = STRATA_FIELD_BIT (STRATA_FIELD_TYPE) | STRATA_FIELD_BIT (STRATA_FIELD_CATEGORY)
-            | STRATA_FIELD_BIT (STRATA_FIELD_AMOUNT),
+            | STRATA_FIELD_BIT (STRATA_FIELD_AMOUNT) | STRATA_FIELD_BIT (STRATA_FIELD_ADDRESS),
   .prepare = prepare,
   .decode = decode,
   .complete = complete,

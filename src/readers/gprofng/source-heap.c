@@ -54,7 +54,7 @@ complete (StrataExperiment *experiment, StrataPiece *pieces, guint n_pieces)
 
   guint n_unsure = strata_blocks_match (chunks, strata_experiment_get_process (experiment)->end,
                                         experiment->recording->load->cancellable);
-  if (n_unsure > 0)
+  if (n_unsure > 0 && experiment->extras == NULL)
     strata_experiment_warn (
         experiment, STRATA_SEVERITY_WARNING, STRATA_KIND_BIT (STRATA_KIND_HEAP), "heap-realloc", "heaptrace",
         g_dngettext (GETTEXT_PACKAGE,

@@ -2,9 +2,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#define N_IO_TYPES 5
-#define MAX_TRANSFER (G_GINT64_CONSTANT (1) << 46)
-
 enum
 {
   IOTYPE,
@@ -31,23 +28,6 @@ prepare (StrataExperiment *experiment)
   return io;
 }
 
-/* Returns what stands in the DESCRIPTOR column until the descriptors are known. */
-static gint64
-note_change (StrataDecoder *decoder, StrataFileChange change)
-{
-  StrataFileChanges *changes = *decoder->notes;
-  gsize length = strnlen (decoder->text, decoder->text_room);
-
-  if (changes == NULL)
-    changes = *decoder->notes = strata_file_changes_new ();
-  change.end = decoder->time;
-  change.start = decoder->time - decoder->builder->values[STRATA_FIELD_DURATION][decoder->builder->n_events];
-  change.tid = decoder->tid;
-  change.name = length > 0 ? g_string_chunk_insert_len (changes->names, decoder->text, (gssize) length) : NULL;
-  g_array_append_val (changes->items, change);
-  return changes->items->len;
-}
-
 static gboolean
 decode (StrataDecoder *decoder)
 {
@@ -57,13 +37,13 @@ decode (StrataDecoder *decoder)
   gint64 type = decoder->values[IOTYPE], size = decoder->values[IONBYTE];
   gint32 fd = (gint32) decoder->values[IOFD], source_fd = (gint32) decoder->values[IOOFD];
 
-  if (type < 0 || type >= 2 * N_IO_TYPES || !strata_decoder_set_start (decoder, decoder->values[IORQST]))
+  if (type < 0 || type >= 2 * STRATA_N_IO_TYPES || !strata_decoder_set_start (decoder, decoder->values[IORQST]))
     return FALSE;
 
-  gboolean has_failed = type >= N_IO_TYPES;
-  StrataOperation operation = has_failed ? type - N_IO_TYPES : type;
+  gboolean has_failed = type >= STRATA_N_IO_TYPES;
+  StrataOperation operation = has_failed ? type - STRATA_N_IO_TYPES : type;
   gboolean is_transfer = operation <= STRATA_OPERATION_WRITE;
-  if (is_transfer && !has_failed && (size < 0 || size > MAX_TRANSFER))
+  if (is_transfer && !has_failed && (size < 0 || size > STRATA_MAX_TRANSFER))
     return FALSE;
   if (!is_transfer || has_failed)
     size = 0;
@@ -74,7 +54,7 @@ decode (StrataDecoder *decoder)
   if (!is_transfer
       && (operation != STRATA_OPERATION_OTHER || (decoder->text_room > 0 && *decoder->text != '\0')
           || (fd == 0 && (flags & STRATA_CALL_NO_DESCRIPTOR))))
-    change = note_change (decoder, (StrataFileChange){ operation, has_failed, flags, fd, source_fd });
+    change = strata_file_changes_note (decoder, (StrataFileChange){ operation, has_failed, flags, fd, source_fd });
   if (operation == STRATA_OPERATION_OTHER && (flags & STRATA_CALL_SYNC))
     operation = STRATA_OPERATION_SYNC;
   strata_chunk_builder_set (builder, STRATA_FIELD_TYPE, type);
@@ -159,4 +139,5 @@ const StrataSource strata_io_source = {
   .prepare = prepare,
   .decode = decode,
   .complete = complete,
+  .extended = &strata_recorded_io_source,
 };

@@ -28,7 +28,8 @@ typedef struct
   gpointer notes;
 } StrataPiece;
 
-typedef struct
+typedef struct _StrataSource StrataSource;
+struct _StrataSource
 {
   StrataKind kind;
   const char *declaration; /* its name in the log */
@@ -47,12 +48,15 @@ typedef struct
   gboolean (*decode) (StrataDecoder *decoder);
   /* Runs last, and frees the notes. It may be NULL. */
   void (*complete) (StrataExperiment *experiment, StrataPiece *pieces, guint n_pieces);
-} StrataSource;
+
+  const StrataSource *extended; /* reads the file instead if strata record wrote it; may be NULL */
+};
 
 extern const StrataSource strata_clock_source;
 extern const StrataSource strata_counter_source;
 extern const StrataSource strata_heap_source;
 extern const StrataSource strata_io_source;
+extern const StrataSource strata_recorded_io_source;
 extern const StrataSource strata_wait_source;
 
 /* Adds the file's events to the profile, if the log declares it. */

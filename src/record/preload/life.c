@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/shm.h>
 #include <sys/stat.h>
 
 #define MAX_MAIN_STACK (1ul << 30)
@@ -128,19 +129,26 @@ note_fork_time (void)
   self.fork_time = strata_clock_now ();
 }
 
+/* A process that outlives the recorder may find another program's memory under that id. */
+static void *
+attach_to_recorder (void)
+{
+  char *text = getenv (STRATA_CHANNEL_VARIABLE);
+  int id = text != NULL ? (int) strtol (text, &text, 10) : -1;
+  struct shmid_ds status;
+
+  if (id < 0 || *text != ':' || shmctl (id, IPC_STAT, &status) != 0 || status.shm_segsz != sizeof *channel
+      || status.shm_cpid != strtol (text + 1, NULL, 10))
+    return MAP_FAILED;
+  return shmat (id, NULL, 0);
+}
+
 static bool
 open_channel (void)
 {
-  const char *path = getenv (STRATA_CHANNEL_VARIABLE);
-  long fd = path != NULL ? syscall (SYS_openat, AT_FDCWD, path, O_RDWR | O_CLOEXEC) : -1;
-  void *shared = MAP_FAILED;
+  void *shared = attach_to_recorder ();
   void *private;
 
-  if (fd < 0)
-    return false;
-  if (syscall (SYS_lseek, fd, 0, SEEK_END) == sizeof *channel)
-    shared = mmap (NULL, sizeof *channel, PROT_READ | PROT_WRITE, MAP_SHARED, (int) fd, 0);
-  syscall (SYS_close, fd);
   if (shared == MAP_FAILED)
     return false;
   madvise (shared, sizeof *channel, MADV_DONTDUMP);

@@ -77,6 +77,17 @@ pass_to_program (int number, siginfo_t *info, void *context)
     program_action.sa_sigaction (number, info, context);
 }
 
+/* Time in the C library beneath a wrapper goes to the wrapper, as it does when the thread is blocked there. */
+static void
+skip_to_wrapper (StrataRegisters *registers)
+{
+  const StrataCall *call = self.call;
+
+  if ((uintptr_t) call > registers->sp && registers->sp >= self.stack_low && (uintptr_t) (call + 1) <= self.stack_high
+      && strata_call_is_current (call, (uintptr_t) call, registers->sp))
+    *registers = call->registers;
+}
+
 static void
 send_tick (const ucontext_t *context)
 {
@@ -86,6 +97,7 @@ send_tick (const ucontext_t *context)
   int64_t user = strata_clock_read (CLOCK_THREAD_USER_TICKS);
   StrataTickMessage body = { .in_kernel = 2 * (user - self.user_ticks) < all - self.all_ticks };
 
+  skip_to_wrapper (&registers);
   self.all_ticks = all;
   self.user_ticks = user;
   send_message (&(Outgoing){ STRATA_MESSAGE_TICK, strata_clock_now (), &body, sizeof body, NULL, &registers });

@@ -1,0 +1,277 @@
+#include "readers/gprofng/extras.h"
+
+#include "profile/input.h"
+#include "profile/text.h"
+#include "record/format.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MAX_FILE_BYTES (1 << 30)
+#define MAX_NAMES 4096
+#define MAX_NUMBERS 4
+/* Less than this is the loader's doing, or the C library's own. */
+#define NOTABLE_BYTES (256 * 1024)
+#define NOTABLE_SHARE 0.01
+
+#define IO_KIND STRATA_KIND_BIT (STRATA_KIND_IO)
+#define CLOCK_KIND STRATA_KIND_BIT (STRATA_KIND_CLOCK)
+#define COUNTER_KIND STRATA_KIND_BIT (STRATA_KIND_COUNTER)
+
+typedef struct _Form Form;
+
+typedef struct
+{
+  const Form *form;
+  gint64 numbers[MAX_NUMBERS];
+  char *text;
+} Line;
+
+struct _Form
+{
+  const char *keyword;
+  guint n_numbers;
+  gboolean has_text;
+  void (*apply) (StrataExperiment *experiment, const Line *line);
+  /* For a line that is just a warning. */
+  StrataKinds kinds;
+  const char *code;
+  const char *message;
+};
+
+struct _StrataExtras
+{
+  GArray *lines;
+  GArray *names;
+  gint64 version;
+};
+
+static void
+add_fact (const StrataExperiment *experiment, const char *id, const char *title, const char *value)
+{
+  strata_profile_add_fact (experiment->profile, experiment->process, id, title, value);
+}
+
+static void
+apply_thread_time (StrataExperiment *experiment, const Line *line)
+{
+  const StrataProcess *process = strata_experiment_get_process (experiment);
+  gint64 time = CLAMP (line->numbers[1] - experiment->recording->origin, process->start, process->end);
+
+  strata_experiment_add_thread (experiment, line->numbers[0], (StrataRange){ time, time });
+}
+
+static void
+apply_thread_name (StrataExperiment *experiment, const Line *line)
+{
+  guint32 index = strata_interner_find (&experiment->tids, line->numbers[0], 0);
+
+  if (index != STRATA_NONE)
+    strata_profile_get_thread (experiment->profile, experiment->first_thread + index)->name =
+        strata_profile_intern (experiment->profile, line->text);
+}
+
+static void
+apply_exit (StrataExperiment *experiment, const Line *line)
+{
+  g_autofree char *status = g_strdup_printf ("%d", (int) line->numbers[0]);
+
+  add_fact (experiment, "exit-status", _ ("Exit Status"), status);
+}
+
+static void
+apply_signal (StrataExperiment *experiment, const Line *line)
+{
+  int number = (int) CLAMP (line->numbers[0], 0, 127);
+  g_autofree char *name = g_strdup_printf ("%d (%s)", number, g_strsignal (number));
+
+  add_fact (experiment, "signal", _ ("Ended by Signal"), name);
+  if (experiment->parent == NULL)
+    strata_experiment_warn (experiment, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "killed", NULL,
+                            _ ("The program was ended by signal %s. The data is valid up to then."), name);
+}
+
+/* The numbers are the bytes read and written by the kernel's count, then those of each that no event has. */
+static void
+apply_io_check (StrataExperiment *experiment, const Line *line)
+{
+  double total = (double) line->numbers[0] + (double) line->numbers[1];
+  double missing = (double) line->numbers[2] + (double) line->numbers[3];
+  gboolean is_notable = missing >= NOTABLE_BYTES && missing >= NOTABLE_SHARE * total;
+  g_autofree char *unread = strata_format_value (STRATA_UNIT_BYTES, line->numbers[2]);
+  g_autofree char *unwritten = strata_format_value (STRATA_UNIT_BYTES, line->numbers[3]);
+
+  add_fact (experiment, "read-not-recorded", _ ("Reads Not Recorded"), unread);
+  add_fact (experiment, "written-not-recorded", _ ("Writes Not Recorded"), unwritten);
+  if (missing > 0)
+    strata_experiment_warn (
+        experiment, is_notable ? STRATA_SEVERITY_WARNING : STRATA_SEVERITY_NOTE, IO_KIND,
+        is_notable ? "io-not-recorded" : "io-slightly-short", NULL,
+        _ ("Not recorded: %s read and %s written. The kernel counted these bytes, but the loader or a direct system "
+           "call moved them, so they are in no file's totals."),
+        unread, unwritten);
+}
+
+static void
+apply_warning (StrataExperiment *experiment, const Line *line)
+{
+  const Form *form = line->form;
+  g_autofree char *count = strata_format_value (STRATA_UNIT_COUNT, line->numbers[0]);
+
+  strata_experiment_warn (experiment, STRATA_SEVERITY_WARNING, form->kinds, form->code, NULL, "%s%s%s",
+                          _ (form->message), form->n_numbers > 0 ? " " : "", form->n_numbers > 0 ? count : "");
+}
+
+static void
+apply_attached (StrataExperiment *experiment, const Line *line)
+{
+  strata_experiment_warn (experiment, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "states-only", NULL,
+                          _ ("Strata attached to a running process, so there are thread states and the stacks of "
+                             "waits, but no I/O and no stacks while running."));
+}
+
+static const Form forms[] = {
+  { "version", 1 },
+  { "name", 1, TRUE },
+  { "thread", 2, FALSE, apply_thread_time },
+  { "thread-end", 2, FALSE, apply_thread_time },
+  { "thread-name", 1, TRUE, apply_thread_name },
+  { "exit", 1, FALSE, apply_exit },
+  { "signal", 1, FALSE, apply_signal },
+  { "io-check", 4, FALSE, apply_io_check },
+  { "attached", 0, FALSE, apply_attached },
+  { "untraced", 0, FALSE, apply_warning, STRATA_ALL_KINDS, "not-traced",
+    N_ ("The program is statically linked or was started without Strata's library. Its thread states were recorded, "
+        "but not its I/O, its heap or its stacks while running.") },
+  { "refused", 0, FALSE, apply_warning, CLOCK_KIND, "waits-hidden",
+    N_ ("The kernel would not show why some threads waited, so their waits read Sleep and have no stack.") },
+  { "lost", 1, FALSE, apply_warning, STRATA_ALL_KINDS, "events-lost",
+    N_ ("The recorder could not keep up, so totals are too low. Events lost:") },
+  { "faults-denied", 0, FALSE, apply_warning, STRATA_ALL_KINDS, "faults-not-recorded",
+    N_ ("Page faults were not recorded, because the kernel does not allow perf events (see "
+        "kernel.perf_event_paranoid).") },
+  { "faults-lost", 1, FALSE, apply_warning, COUNTER_KIND, "faults-lost",
+    N_ ("Page faults came too fast, so their totals are too low. Samples lost:") },
+};
+
+static gboolean
+parse_fields (char **fields, Line *line)
+{
+  const Form *form = line->form;
+
+  if (g_strv_length (fields) < form->n_numbers + form->has_text)
+    return FALSE;
+  for (guint i = 0; i < form->n_numbers; i++)
+    if (!g_ascii_string_to_signed (fields[i], 10, 0, G_MAXINT64 / 4, &line->numbers[i], NULL))
+      return FALSE;
+  if (form->has_text && g_str_has_suffix (fields[form->n_numbers], "\\")
+      && !g_str_has_suffix (fields[form->n_numbers], "\\\\"))
+    return FALSE;
+  line->text = form->has_text ? g_strcompress (fields[form->n_numbers]) : NULL;
+  return TRUE;
+}
+
+/* Returns FALSE if it is garbled. A word that is not known is from a later recorder, which may add lines. */
+static gboolean
+read_line (StrataExtras *self, StrataProfile *profile, const char *text)
+{
+  g_auto (GStrv) fields = g_strsplit (text, "\t", MAX_NUMBERS + 3);
+  Line line = { forms };
+
+  if (fields[0] == NULL || fields[0][strspn (fields[0], "abcdefghijklmnopqrstuvwxyz-")] != '\0')
+    return FALSE;
+  while (!g_str_equal (line.form->keyword, fields[0]))
+    if (++line.form == forms + G_N_ELEMENTS (forms))
+      return TRUE;
+  if (!parse_fields (fields + 1, &line))
+    return FALSE;
+  g_array_append_val (self->lines, line);
+  if (g_str_equal (fields[0], "version"))
+    self->version = line.numbers[0];
+  if (g_str_equal (fields[0], "name") && line.numbers[0] < MAX_NAMES)
+    {
+      g_array_set_size (self->names, MAX (self->names->len, line.numbers[0] + 1));
+      g_array_index (self->names, guint32, line.numbers[0]) = strata_profile_intern_id (profile, line.text);
+    }
+  return TRUE;
+}
+
+static gboolean
+read_lines (StrataExperiment *experiment, GBytes *bytes)
+{
+  const char *start = g_bytes_get_data (bytes, NULL), *stop = start + g_bytes_get_size (bytes), *end;
+  gboolean is_sound = TRUE;
+
+  for (; start < stop && (end = memchr (start, '\n', stop - start)) != NULL; start = end + 1)
+    {
+      g_autofree char *text = g_strndup (start, end - start);
+
+      is_sound &= strlen (text) == (gsize) (end - start) && read_line (experiment->extras, experiment->profile, text);
+    }
+  /* Only a recorder that was interrupted leaves half a line. */
+  return is_sound && experiment->extras->version > 0 && (start == stop || !strata_experiment_is_closed (experiment));
+}
+
+static void
+line_clear (gpointer line)
+{
+  g_free (((Line *) line)->text);
+}
+
+gboolean
+strata_extras_read (StrataExperiment *experiment, GError **error)
+{
+  const char *collector = strata_log_get (experiment->log, "collector");
+  g_autofree char *path = strata_experiment_dup_path (experiment, STRATA_RECORDING_FILE);
+  g_autoptr (GBytes) bytes = strata_input_load (path, MAX_FILE_BYTES, NULL);
+  StrataExtras *self;
+  gboolean is_sound;
+
+  if (bytes == NULL && (collector == NULL || !g_str_has_prefix (collector, "Strata")))
+    return TRUE;
+  self = experiment->extras = g_new0 (StrataExtras, 1);
+  self->names = g_array_new (FALSE, TRUE, sizeof (guint32));
+  self->lines = g_array_new (FALSE, FALSE, sizeof (Line));
+  g_array_set_clear_func (self->lines, line_clear);
+  is_sound = bytes != NULL && read_lines (experiment, bytes);
+  if (self->version > STRATA_RECORDING_VERSION)
+    {
+      g_set_error (
+          error, STRATA_ERROR, STRATA_ERROR_VERSION,
+          _ ("“%s” uses recording format %lld, but this Strata reads up to format %d. Open it with a newer Strata."),
+          experiment->name, (long long) self->version, STRATA_RECORDING_VERSION);
+      return FALSE;
+    }
+  if (!is_sound)
+    strata_experiment_warn (experiment, STRATA_SEVERITY_DAMAGE, STRATA_ALL_KINDS,
+                            bytes == NULL ? "file-missing" : "file-garbled", STRATA_RECORDING_FILE,
+                            _ ("The file is missing, cut off or garbled. Threads and calls may lack their names."));
+  return TRUE;
+}
+
+void
+strata_extras_free (StrataExtras *self)
+{
+  g_array_unref (self->lines);
+  g_array_unref (self->names);
+  g_free (self);
+}
+
+GArray *
+strata_extras_get_names (const StrataExtras *self)
+{
+  return self->names;
+}
+
+void
+strata_extras_apply (StrataExperiment *experiment)
+{
+  const GArray *lines = experiment->extras->lines;
+
+  for (guint i = 0; i < lines->len; i++)
+    {
+      const Line *line = &g_array_index (lines, Line, i);
+
+      if (line->form->apply != NULL)
+        line->form->apply (experiment, line);
+    }
+}

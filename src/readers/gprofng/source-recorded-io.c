@@ -1,0 +1,149 @@
+/* The I/O events of strata record, which say for themselves what gprofng's leave to be worked out. */
+#include "readers/gprofng/descriptors.h"
+#include "readers/gprofng/extras.h"
+#include "record/format.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MAX_ERRNO 4095
+
+enum
+{
+  IOTYPE,
+  IOFD,
+  IONBYTE,
+  IORQST,
+  IOOFD,
+  IOCALL,
+  IOERRNO,
+  IOOFFSET,
+  IOFLAGS,
+  IOFSNAME,
+};
+
+/* String ids by a name's number. */
+typedef struct
+{
+  guint n_names;
+  struct
+  {
+    guint32 plain;
+    guint32 buffered;
+  } names[];
+} Names;
+
+static gpointer
+prepare (StrataExperiment *experiment)
+{
+  StrataProfile *profile = experiment->profile;
+  const GArray *ids = strata_extras_get_names (experiment->extras);
+  Names *self = g_malloc0 (sizeof *self + ids->len * sizeof *self->names);
+
+  strata_source_mark_recorded (experiment, STRATA_KIND_IO);
+  self->n_names = ids->len;
+  for (guint i = 0; i < ids->len; i++)
+    if (g_array_index (ids, guint32, i) != 0)
+      {
+        /* Not translated: filters name it. */
+        g_autofree char *buffered =
+            g_strconcat ("buffered ", strata_profile_get_string (profile, g_array_index (ids, guint32, i)), NULL);
+
+        self->names[i].plain = g_array_index (ids, guint32, i);
+        self->names[i].buffered = strata_profile_intern_id (profile, buffered);
+      }
+  return self;
+}
+
+static guint32
+find_name (const Names *self, gint64 number, gboolean is_buffered)
+{
+  if (number < 0 || number >= self->n_names)
+    return 0;
+  return is_buffered ? self->names[number].buffered : self->names[number].plain;
+}
+
+static gint64
+note_change (StrataDecoder *decoder, StrataOperation operation, gboolean has_failed)
+{
+  gboolean has_name = decoder->text_room > 0 && *decoder->text != '\0';
+  StrataFileChange change = { operation, has_failed, 0, (gint32) decoder->values[IOFD],
+                              (gint32) decoder->values[IOOFD] };
+
+  if (!has_name && operation != STRATA_OPERATION_OPEN && operation != STRATA_OPERATION_CLOSE)
+    return 0;
+  change.names_descriptor = has_name && change.fd >= 0 && operation != STRATA_OPERATION_OPEN;
+  change.file_system = find_name (decoder->context, decoder->values[IOFSNAME], FALSE);
+  return strata_file_changes_note (decoder, change);
+}
+
+static gboolean
+decode (StrataDecoder *decoder)
+{
+  StrataChunkBuilder *builder = decoder->builder;
+  const gint64 *values = decoder->values;
+  gboolean has_failed = values[IOTYPE] >= STRATA_N_IO_TYPES;
+  StrataOperation operation = values[IOTYPE] % STRATA_N_IO_TYPES;
+  gboolean is_sync = operation == STRATA_OPERATION_OTHER && (values[IOFLAGS] & STRATA_IO_FLAG_SYNC);
+
+  if (values[IOTYPE] < 0 || values[IOTYPE] >= 2 * STRATA_N_IO_TYPES || values[IONBYTE] < 0
+      || values[IONBYTE] > STRATA_MAX_TRANSFER || !strata_decoder_set_start (decoder, values[IORQST]))
+    return FALSE;
+  strata_chunk_builder_set (builder, STRATA_FIELD_TYPE, values[IOTYPE]);
+  strata_chunk_builder_set (builder, STRATA_FIELD_CATEGORY,
+                            has_failed ? STRATA_OPERATION_ERROR
+                            : is_sync  ? STRATA_OPERATION_SYNC
+                                       : operation);
+  strata_chunk_builder_set (builder, STRATA_FIELD_AMOUNT, operation <= STRATA_OPERATION_WRITE ? values[IONBYTE] : 0);
+  strata_chunk_builder_set (builder, STRATA_FIELD_FD, (gint32) values[IOFD]);
+  strata_chunk_builder_set (builder, STRATA_FIELD_SOURCE_FD, (gint32) values[IOOFD]);
+  strata_chunk_builder_set (
+      builder, STRATA_FIELD_CALL,
+      find_name (decoder->context, values[IOCALL], (values[IOFLAGS] & STRATA_IO_FLAG_BUFFERED) != 0));
+  strata_chunk_builder_set (builder, STRATA_FIELD_ERRNO, CLAMP (values[IOERRNO], 0, MAX_ERRNO));
+  strata_chunk_builder_set (builder, STRATA_FIELD_OFFSET, CLAMP (values[IOOFFSET], -1, G_MAXINT64 - 1) + 1);
+  strata_chunk_builder_set (builder, STRATA_FIELD_DESCRIPTOR, note_change (decoder, operation, has_failed));
+  return TRUE;
+}
+
+static void
+name_file_systems (StrataProfile *profile, const StrataFileChanges *changes)
+{
+  for (guint i = 0; changes != NULL && i < changes->items->len; i++)
+    {
+      const StrataFileChange *change = &g_array_index (changes->items, StrataFileChange, i);
+      guint32 file = strata_profile_get_descriptor (profile, change->descriptor)->file;
+
+      if (change->file_system != 0)
+        strata_profile_get_file (profile, file)->file_system = strata_profile_get_string (profile, change->file_system);
+    }
+}
+
+static void
+complete (StrataExperiment *experiment, StrataPiece *pieces, guint n_pieces)
+{
+  strata_descriptors_assign (experiment, pieces, n_pieces);
+  for (guint i = 0; i < n_pieces; i++)
+    {
+      name_file_systems (experiment->profile, pieces[i].notes);
+      g_clear_pointer (&pieces[i].notes, strata_file_changes_free);
+    }
+}
+
+const StrataSource strata_recorded_io_source = {
+  .kind = STRATA_KIND_IO,
+  .declaration = "iotrace",
+  .file = "iotrace",
+  .types = { 19 },
+  .loss = N_ ("I/O bytes, counts and times may be too low, and some files may lack their names."),
+  .field_names = { "IOTYPE", "IOFD", "IONBYTE", "IORQST", "IOOFD", "IOCALL", "IOERRNO", "IOOFFSET", "IOFLAGS",
+                   "IOFSNAME" },
+  .n_required = 10,
+  .text_field = "IOFNAME",
+  .fields = STRATA_FIELD_BIT (STRATA_FIELD_TYPE) | STRATA_FIELD_BIT (STRATA_FIELD_AMOUNT)
+            | STRATA_FIELD_BIT (STRATA_FIELD_FD) | STRATA_FIELD_BIT (STRATA_FIELD_SOURCE_FD)
+            | STRATA_FIELD_BIT (STRATA_FIELD_CALL) | STRATA_FIELD_BIT (STRATA_FIELD_ERRNO)
+            | STRATA_FIELD_BIT (STRATA_FIELD_OFFSET) | STRATA_FIELD_BIT (STRATA_FIELD_DESCRIPTOR),
+  .prepare = prepare,
+  .decode = decode,
+  .complete = complete,
+};
