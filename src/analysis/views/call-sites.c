@@ -7,8 +7,8 @@
 static gboolean
 is_system_object (const StrataObject *object)
 {
-  static const char *const runtimes[] = { "libc.so",    "libc-",       "ld-linux",  "ld-2.",     "ld-musl",
-                                          "libpthread", "libdl.so",    "librt.so",  "libgcc_s.", "libstdc++.",
+  static const char *const runtimes[] = { "libc.so",    "libc-",      "ld-linux",   "ld-2.",     "ld-musl",
+                                          "libpthread", "libdl.so",   "librt.so",   "libgcc_s.", "libstdc++.",
                                           "libc++.",    "libc++abi.", "linux-vdso", "[vdso]" };
 
   for (guint i = 0; !object->is_program && i < G_N_ELEMENTS (runtimes); i++)

@@ -303,7 +303,8 @@ strata_comparison_new (GPtrArray *tables, GCancellable *cancellable, GError **er
   for (guint side = tables->len; side-- > 0;)
     add_columns (table, g_ptr_array_index (tables, side));
   /* Other rows show by their zeros that a run lacks them. */
-  strata_table_add_text (table, "presence", _ ("Presence"), g_str_equal (last->row_kind->id, "finding") ? 0 : STRATA_COLUMN_HIDDEN, dup_presence);
+  strata_table_add_text (table, "presence", _ ("Presence"),
+                         g_str_equal (last->row_kind->id, "finding") ? 0 : STRATA_COLUMN_HIDDEN, dup_presence);
   return table;
 }
 

@@ -153,11 +153,13 @@ add_io (Builder *builder, GError **error)
 
   if (!finished
       || !add_view (builder, &strata_io_sizes_view, (StrataDetail){ "sizes", _ ("Request Sizes"), NULL, TRUE }, error)
-      || !add_view (builder, &strata_io_latencies_view, (StrataDetail){ "latencies", _ ("Latencies"), NULL, TRUE }, error))
+      || !add_view (builder, &strata_io_latencies_view, (StrataDetail){ "latencies", _ ("Latencies"), NULL, TRUE },
+                    error))
     return FALSE;
   if (files->n_rows > 1)
     add_detail (builder->details, (StrataDetail){ "files", _ ("Files"), strata_table_ref (files), FALSE, TOP_ROWS });
-  return add_view (builder, &strata_descriptors_view, (StrataDetail){ "descriptors", _ ("Descriptors"), .limit = TOP_ROWS }, error);
+  return add_view (builder, &strata_descriptors_view,
+                   (StrataDetail){ "descriptors", _ ("Descriptors"), .limit = TOP_ROWS }, error);
 }
 
 static gboolean
@@ -167,7 +169,8 @@ add_waits (Builder *builder, GError **error)
   gboolean finished = strata_sheet_add_latencies (sheet, builder->query, STRATA_KIND_WAIT, builder->cancellable, error);
 
   add_sheet (builder->details, "waits", _ ("Waits"), sheet, builder->query);
-  return finished && add_view (builder, &strata_locks_view, (StrataDetail){ "locks", _ ("Locks"), .limit = TOP_ROWS }, error);
+  return finished
+         && add_view (builder, &strata_locks_view, (StrataDetail){ "locks", _ ("Locks"), .limit = TOP_ROWS }, error);
 }
 
 /* Ranked by the first metric that has values, so only the events of its kind are listed. */
@@ -197,8 +200,10 @@ add_events (GPtrArray *details, StrataQuery *query, GCancellable *cancellable, G
 
   return add_metrics (&builder, error) && (!(builder.kinds & STRATA_IO_KINDS) || add_io (&builder, error))
          && (!(builder.kinds & STRATA_WAIT_KINDS) || add_waits (&builder, error))
-         && add_view (&builder, &strata_heap_sizes_view, (StrataDetail){ "block-sizes", _ ("Block Sizes"), NULL, TRUE }, error)
-         && add_view (&builder, &strata_threads_view, (StrataDetail){ "threads", _ ("Threads"), .limit = TOP_ROWS }, error)
+         && add_view (&builder, &strata_heap_sizes_view, (StrataDetail){ "block-sizes", _ ("Block Sizes"), NULL, TRUE },
+                      error)
+         && add_view (&builder, &strata_threads_view, (StrataDetail){ "threads", _ ("Threads"), .limit = TOP_ROWS },
+                      error)
          && add_top_stacks (&builder, error);
 }
 
@@ -272,8 +277,8 @@ GPtrArray *
 strata_details_for_sample (StrataQuery *query, guint32 sample, GCancellable *cancellable, GError **error)
 {
   /* A sample that the filter or the range leaves out can still be clicked. */
-  g_autoptr (StrataQuery) whole =
-      strata_query_new (strata_query_get_profile (query), NULL, STRATA_ALL_TIME, strata_query_get_settings (query), error);
+  g_autoptr (StrataQuery) whole = strata_query_new (strata_query_get_profile (query), NULL, STRATA_ALL_TIME,
+                                                    strata_query_get_settings (query), error);
   g_autoptr (StrataTable) overview = strata_overview_new (whole, sample, 1);
   g_autofree char *filter = strata_sample_dup_filter (strata_query_get_profile (query), sample);
   g_autoptr (StrataQuery) within = strata_query_narrow (query, filter, error);

@@ -66,7 +66,9 @@ strata_event_get_file (const StrataEvent *self)
 {
   if (self->kind != STRATA_KIND_IO)
     return NULL;
-  return strata_profile_get_file (self->profile, strata_profile_get_descriptor (self->profile, FIELD (DESCRIPTOR))->file)->name;
+  return strata_profile_get_file (self->profile,
+                                  strata_profile_get_descriptor (self->profile, FIELD (DESCRIPTOR))->file)
+      ->name;
 }
 
 const char *

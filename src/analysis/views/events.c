@@ -47,7 +47,8 @@ listing_new (const StrataEvents *events)
   if (events == NULL)
     return self;
   self->events = (StrataEvents){ events->kind, events->fields };
-  self->events.chunks = events->load == NULL ? g_ptr_array_ref (events->chunks) : g_ptr_array_new_with_free_func (chunk_free);
+  self->events.chunks =
+      events->load == NULL ? g_ptr_array_ref (events->chunks) : g_ptr_array_new_with_free_func (chunk_free);
   if (events->load != NULL)
     g_ptr_array_set_size (self->events.chunks, (int) events->chunks->len);
   return self;
@@ -73,8 +74,9 @@ dup_filter (const StrataTable *table, gint64 id)
 {
   StrataEvent event = read_event (table, id);
 
-  return g_strdup_printf ("KIND == '%s' && THREAD_INDEX == %u && TSTAMP == %" G_GINT64_FORMAT, strata_kinds[event.kind].id,
-                          (guint) event.fields[STRATA_FIELD_THREAD], event.fields[STRATA_FIELD_TIME]);
+  return g_strdup_printf ("KIND == '%s' && THREAD_INDEX == %u && TSTAMP == %" G_GINT64_FORMAT,
+                          strata_kinds[event.kind].id, (guint) event.fields[STRATA_FIELD_THREAD],
+                          event.fields[STRATA_FIELD_TIME]);
 }
 
 static guint32
@@ -171,7 +173,9 @@ add_field (StrataTable *table, StrataField field, const char *id, const char *ti
     return;
 
   gboolean is_amount = unit != STRATA_UNIT_TIME && unit != STRATA_UNIT_ADDRESS;
-  gint64 *values = strata_table_add_column (table, id, title, unit, is_amount ? STRATA_COLUMN_NO_SHARE : STRATA_COLUMN_ATTRIBUTE)->values;
+  gint64 *values =
+      strata_table_add_column (table, id, title, unit, is_amount ? STRATA_COLUMN_NO_SHARE : STRATA_COLUMN_ATTRIBUTE)
+          ->values;
 
   for (guint row = 0; row < table->n_rows; row++)
     values[row] = strata_events_get (events, table->keys[row], field);
@@ -216,7 +220,8 @@ list_events (const StrataViewRequest *request, const StrataEvents *events, Gathe
         {
           StrataEventId id = STRATA_EVENT_ID (chunk, rows[i]);
 
-          entries[n_entries++] = (StrataSortEntry){ strata_events_get (&gathering->listing->events, id, STRATA_FIELD_TIME), id };
+          entries[n_entries++] =
+              (StrataSortEntry){ strata_events_get (&gathering->listing->events, id, STRATA_FIELD_TIME), id };
         }
     }
   if (!finished)
@@ -269,5 +274,10 @@ has_events (const StrataProfile *profile)
   return strata_profile_has_field (profile, STRATA_ALL_KINDS, STRATA_FIELD_TIME);
 }
 
-const StrataView strata_events_view = { "events",       N_ ("Events"), STRATA_SECTION_DATA, STRATA_ALL_KINDS,
-                                        compute_events, has_events,    .settings = 1 << STRATA_SETTING_EVENT_KIND };
+const StrataView strata_events_view = { "events",
+                                        N_ ("Events"),
+                                        STRATA_SECTION_DATA,
+                                        STRATA_ALL_KINDS,
+                                        compute_events,
+                                        has_events,
+                                        .settings = 1 << STRATA_SETTING_EVENT_KIND };

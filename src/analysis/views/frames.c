@@ -41,7 +41,8 @@ dup_place (const StrataTable *table, const StrataColumn *column, guint row)
       return g_strdup_printf ("%s:%u", name, line);
     }
 
-  guint32 object = strata_paths_get_function_object (sites->paths, strata_paths_get_function (sites->paths, table->keys[row]));
+  guint32 object =
+      strata_paths_get_function_object (sites->paths, strata_paths_get_function (sites->paths, table->keys[row]));
   return object != STRATA_NONE ? g_strdup (strata_profile_get_object (sites->profile, object)->name) : NULL;
 }
 

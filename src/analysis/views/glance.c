@@ -15,8 +15,9 @@ describe_setting (const StrataProfile *profile)
   const char *cpus = strata_profile_find_fact (profile, 0, "cpus");
   guint n_cpus = cpus != NULL ? g_ascii_strtoull (cpus, NULL, 10) : 0;
   g_autofree char *size = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u CPU", "%u CPUs", n_cpus), n_cpus);
-  const char *parts[] = { strata_profile_find_fact (profile, 0, "started"), strata_profile_find_fact (profile, 0, "host"),
-                          n_cpus > 0 ? size : NULL, strata_profile_find_fact (profile, 0, "format") };
+  const char *parts[] = { strata_profile_find_fact (profile, 0, "started"),
+                          strata_profile_find_fact (profile, 0, "host"), n_cpus > 0 ? size : NULL,
+                          strata_profile_find_fact (profile, 0, "format") };
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < G_N_ELEMENTS (parts) - (parts[0] != NULL); i++)
@@ -37,7 +38,8 @@ get_total (const StrataTable *table, const char *id)
 static void
 find_states (StrataGlance *self, const StrataTable *events)
 {
-  g_autoptr (StrataTable) samples = strata_overview_new (events->query, 0, strata_table_get_profile (events)->samples->len);
+  g_autoptr (StrataTable) samples =
+      strata_overview_new (events->query, 0, strata_table_get_profile (events)->samples->len);
   const StrataTable *source = get_total (events, "sleep") != STRATA_NOT_RECORDED ? events : samples;
 
   self->is_unfiltered = strata_warnings_get_length (source->warnings) > 0;
@@ -55,7 +57,8 @@ get_cpu_time (const StrataGlance *self, const StrataTable *events)
 {
   if (self->is_unfiltered || self->states[STRATA_STATE_USER] == STRATA_NOT_RECORDED)
     return get_total (events, "totalcpu");
-  return self->states[STRATA_STATE_USER] + MAX (self->states[STRATA_STATE_SYSTEM], 0) + MAX (self->states[STRATA_STATE_TRAP], 0);
+  return self->states[STRATA_STATE_USER] + MAX (self->states[STRATA_STATE_SYSTEM], 0)
+         + MAX (self->states[STRATA_STATE_TRAP], 0);
 }
 
 static StrataTable *
@@ -111,11 +114,14 @@ list_coverage (const StrataGlance *self, StrataQuery *query)
       const StrataEvents *events = strata_profile_find_events (profile, kind);
       guint64 count = events != NULL ? strata_events_count (events) : 0;
       g_autofree char *number = strata_format_value (STRATA_UNIT_COUNT, (gint64) count);
-      g_autofree char *counted = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s event", "%s events", count), number);
+      g_autofree char *counted =
+          g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s event", "%s events", count), number);
 
       if (events != NULL)
         strata_sheet_add_text (sheet, _ (strata_kinds[kind].title),
-                               count == 0 ? _ ("no events recorded") : kind >= STRATA_KIND_VALUE ? _ ("recorded") : counted);
+                               count == 0                  ? _ ("no events recorded")
+                               : kind >= STRATA_KIND_VALUE ? _ ("recorded")
+                                                           : counted);
       else if (is_summed ? kind == STRATA_KIND_TRACE : kind <= STRATA_KIND_WAIT)
         strata_sheet_add_text (sheet, _ (strata_kinds[kind].title), _ ("not recorded"));
     }
@@ -132,7 +138,8 @@ strata_glance_compute (StrataQuery *query, GCancellable *cancellable, GError **e
     return NULL;
 
   StrataGlance *self = g_new0 (StrataGlance, 1);
-  const StrataProcess *first = profile->processes->len > 0 ? strata_profile_get_process (profile, 0) : &(StrataProcess){ 0 };
+  const StrataProcess *first =
+      profile->processes->len > 0 ? strata_profile_get_process (profile, 0) : &(StrataProcess){ 0 };
 
   self->title = g_strdup (first->name != NULL ? first->name : strata_profile_get_run (profile, 0)->name);
   self->command = g_strdup (first->command);

@@ -13,7 +13,7 @@ typedef struct
   StrataTable *coverage;
   gint64 states[STRATA_N_STATES]; /* ns, or STRATA_NOT_RECORDED */
   gint64 leftover;
-  gint64 thread_time;   /* their sum; 0 if nothing is known */
+  gint64 thread_time;     /* their sum; 0 if nothing is known */
   gboolean is_unfiltered; /* the states are those of whole processes, though the filter asks for less */
 } StrataGlance;
 

@@ -48,8 +48,8 @@ compute_index (const StrataViewRequest *request, GError **error)
 {
   static const StrataRowKind index_rows = { "index", dup_name, dup_filter };
   const char *text = get_expression (request->query);
-  g_autoptr (StrataFilter) expression =
-      strata_filter_new (strata_query_get_profile (request->query), text, strata_query_get_settings (request->query), error);
+  g_autoptr (StrataFilter) expression = strata_filter_new (strata_query_get_profile (request->query), text,
+                                                           strata_query_get_settings (request->query), error);
   StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, evaluate, expression };
   StrataTable *table = expression != NULL ? strata_group_events (request, &grouping, &index_rows, 0, error) : NULL;
 
@@ -59,5 +59,9 @@ compute_index (const StrataViewRequest *request, GError **error)
   return table;
 }
 
-const StrataView strata_index_view = { "index",       N_ ("Custom Index"), STRATA_SECTION_BREAKDOWN, STRATA_TIMED_KINDS,
-                                       compute_index, .settings = 1 << STRATA_SETTING_INDEX };
+const StrataView strata_index_view = { "index",
+                                       N_ ("Custom Index"),
+                                       STRATA_SECTION_BREAKDOWN,
+                                       STRATA_TIMED_KINDS,
+                                       compute_index,
+                                       .settings = 1 << STRATA_SETTING_INDEX };

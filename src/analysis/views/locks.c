@@ -125,14 +125,16 @@ compare_ids (gconstpointer a, gconstpointer b, gpointer data)
   const StrataInterner *ids = data;
   StrataPair first = ids->pairs[*(const gint64 *) a], second = ids->pairs[*(const gint64 *) b];
 
-  return first.a != second.a ? (first.a > second.a) - (first.a < second.a) : (first.b > second.b) - (first.b < second.b);
+  return first.a != second.a ? (first.a > second.a) - (first.a < second.a)
+                             : (first.b > second.b) - (first.b < second.b);
 }
 
 static StrataColumn *
 add_metric (StrataTable *table, const char *id, gboolean recorded)
 {
-  StrataColumn *column = strata_table_take_metric (table, strata_profile_find_metric (strata_table_get_profile (table), id),
-                                                   0, recorded ? g_new0 (gint64, table->n_rows + 1) : NULL);
+  StrataColumn *column =
+      strata_table_take_metric (table, strata_profile_find_metric (strata_table_get_profile (table), id), 0,
+                                recorded ? g_new0 (gint64, table->n_rows + 1) : NULL);
 
   column->flags = STRATA_COLUMN_METRIC;
   return column;

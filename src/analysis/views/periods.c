@@ -155,7 +155,8 @@ get_collections (StrataBatch *batch, gint64 *keys, gpointer by_process)
 
   for (guint i = 0; i < batch->n_events; i++)
     {
-      gsize n_begun = strata_count_at_most ((const gint64 *) entries->data, entries->len, sizeof (StrataSortEntry), times[i]);
+      gsize n_begun =
+          strata_count_at_most ((const gint64 *) entries->data, entries->len, sizeof (StrataSortEntry), times[i]);
       guint span = n_begun > 0 ? g_array_index (entries, StrataSortEntry, n_begun - 1).item : 0;
 
       keys[i] = n_begun > 0 && times[i] <= strata_profile_get_span (profile, span)->end ? span + 1 : 0;
@@ -173,7 +174,8 @@ dup_collection_name (const StrataTable *table, gint64 key)
   const StrataSpan *span = strata_profile_get_span (profile, key - 1);
   if (profile->processes->len == 1)
     return g_strdup_printf (_ ("Collection %u"), span->number);
-  return g_strdup_printf (_ ("Collection %u of %s"), span->number, strata_profile_get_process (profile, span->process)->label);
+  return g_strdup_printf (_ ("Collection %u of %s"), span->number,
+                          strata_profile_get_process (profile, span->process)->label);
 }
 
 static char *
@@ -189,14 +191,16 @@ dup_collection_filter (const StrataTable *table, gint64 key)
 static void
 add_collection_times (StrataTable *table)
 {
-  StrataColumn *start = strata_table_add_column (table, "start", _ ("Start"), STRATA_UNIT_TIME, STRATA_COLUMN_ATTRIBUTE);
+  StrataColumn *start =
+      strata_table_add_column (table, "start", _ ("Start"), STRATA_UNIT_TIME, STRATA_COLUMN_ATTRIBUTE);
   StrataColumn *duration =
       strata_table_add_column (table, "duration", _ ("Duration"), STRATA_UNIT_NS, STRATA_COLUMN_ATTRIBUTE);
 
   for (guint row = 0; row < table->n_rows; row++)
     {
-      const StrataSpan *span =
-          table->keys[row] > 0 ? strata_profile_get_span (strata_table_get_profile (table), table->keys[row] - 1) : NULL;
+      const StrataSpan *span = table->keys[row] > 0
+                                   ? strata_profile_get_span (strata_table_get_profile (table), table->keys[row] - 1)
+                                   : NULL;
 
       start->values[row] = span != NULL ? span->start : STRATA_NOT_RECORDED;
       duration->values[row] = span != NULL ? span->end - span->start : STRATA_NOT_RECORDED;
@@ -211,7 +215,8 @@ compute_collections (const StrataViewRequest *request, GError **error)
   StrataProfile *profile = strata_query_get_profile (request->query);
   StrataRange range = strata_query_get_range (request->query);
   g_autoptr (GPtrArray) by_process = list_collections (profile);
-  StrataGrouping grouping = { STRATA_TIMED_KINDS, STRATA_FIELD_TIME, get_collections, by_process, profile->spans->len + 1 };
+  StrataGrouping grouping = { STRATA_TIMED_KINDS, STRATA_FIELD_TIME, get_collections, by_process,
+                              profile->spans->len + 1 };
   g_autoptr (StrataTotals) totals = strata_totals_compute (request->query, &grouping, request->cancellable, error);
 
   if (totals == NULL)

@@ -40,8 +40,9 @@ add_direction (StrataSheet *sheet, const StrataTotals *by_size, guint direction)
       g_autofree char *counted = g_strdup_printf ("%s × %s", size, count);
 
       strata_sheet_add (sheet, _ (directions[direction].titles[i]), i == 2 ? counted : size, sizes[i]);
-      strata_sheet_take_filter (sheet, g_strdup_printf ("OP == '%s' && SIZE == %" G_GINT64_FORMAT,
-                                                        strata_operations[directions[direction].operation].id, sizes[i]));
+      strata_sheet_take_filter (sheet,
+                                g_strdup_printf ("OP == '%s' && SIZE == %" G_GINT64_FORMAT,
+                                                 strata_operations[directions[direction].operation].id, sizes[i]));
     }
 }
 
@@ -72,7 +73,7 @@ typedef struct
 {
   guint64 counts[STRATA_MAX_WORKERS][N_BINS];
   guint bins[N_RANKS];
-  guint64 places[N_RANKS];   /* within the bin */
+  guint64 places[N_RANKS];  /* within the bin */
   GArray *members[N_RANKS]; /* StrataSortEntry */
   GMutex lock;
 } Ranking;
@@ -163,7 +164,8 @@ strata_sheet_add_latencies (StrataSheet *sheet, StrataQuery *query, StrataKind k
 
       gint64 duration = g_array_index (members, StrataSortEntry, ranking->places[rank]).key;
       strata_sheet_add_value (sheet, _ (ranks[rank].title), STRATA_UNIT_NS, duration);
-      strata_sheet_take_filter (sheet, g_strdup_printf ("KIND == '%s' && LATENCY >= %" G_GINT64_FORMAT, strata_kinds[kind].id, duration));
+      strata_sheet_take_filter (
+          sheet, g_strdup_printf ("KIND == '%s' && LATENCY >= %" G_GINT64_FORMAT, strata_kinds[kind].id, duration));
     }
   return finished;
 }

@@ -50,8 +50,8 @@ strata_sheet_add (StrataSheet *self, const char *name, const char *text, gint64 
   if (!self->last_was_added)
     return;
 
-  Entry entry = { self->section, g_string_chunk_insert (self->strings, name), g_string_chunk_insert (self->strings, text),
-                  NULL, number };
+  Entry entry = { self->section, g_string_chunk_insert (self->strings, name),
+                  g_string_chunk_insert (self->strings, text), NULL, number };
   g_array_append_val (self->entries, entry);
 }
 

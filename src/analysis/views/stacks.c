@@ -54,7 +54,8 @@ static StrataTable *
 compute_leaks (const StrataViewRequest *request, GError **error)
 {
   static const char *const metrics[] = { "heapleakbytes", "heapleakcnt", NULL };
-  StrataTable *table = strata_group_stacks (request, STRATA_HEAP_KINDS, get_leaking_stacks, NULL, "BLOCK == 'leaked'", error);
+  StrataTable *table =
+      strata_group_stacks (request, STRATA_HEAP_KINDS, get_leaking_stacks, NULL, "BLOCK == 'leaked'", error);
 
   if (table != NULL)
     strata_table_keep_metrics (table, metrics);
@@ -99,8 +100,8 @@ add_peak_columns (StrataTable *table, const Holding *holding)
 
   StrataColumn *bytes = strata_table_add_column (table, "heappeakbytes", _ ("Bytes at Peak"), STRATA_UNIT_BYTES, 0);
   StrataColumn *blocks = strata_table_add_column (table, "heappeakcnt", _ ("Blocks at Peak"), STRATA_UNIT_COUNT, 0);
-  StrataColumn *time =
-      strata_table_add_column (table, "time", _ ("Time of Peak"), STRATA_UNIT_TIME, STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN);
+  StrataColumn *time = strata_table_add_column (table, "time", _ ("Time of Peak"), STRATA_UNIT_TIME,
+                                                STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN);
 
   memcpy (blocks->values, counts, (table->n_rows + 1) * sizeof (gint64));
   bytes->values[table->n_rows] = counts[table->n_rows] != STRATA_NOT_RECORDED ? 0 : STRATA_NOT_RECORDED;
@@ -122,14 +123,16 @@ note_peak (StrataTable *table, StrataHeapPoint peak)
 
   if (peak.bytes > 0)
     strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_HEAP_KINDS, "heap-peak",
-                         _ ("The heap peaked at %s, at %s. These stacks had allocated what it held then."), bytes, time);
+                         _ ("The heap peaked at %s, at %s. These stacks had allocated what it held then."), bytes,
+                         time);
 }
 
 /* The range says where to look for the peak. Its blocks may have been allocated at any time before. */
 static StrataTable *
 compute_peak (const StrataViewRequest *request, GError **error)
 {
-  g_autoptr (StrataHeapCurve) curve = strata_heap_curve_compute (request->query, STRATA_NONE, request->cancellable, error);
+  g_autoptr (StrataHeapCurve) curve =
+      strata_heap_curve_compute (request->query, STRATA_NONE, request->cancellable, error);
   g_autoptr (StrataQuery) timeless = curve != NULL ? strata_query_without_range (request->query, error) : NULL;
 
   if (timeless == NULL)

@@ -6,7 +6,7 @@
 typedef struct
 {
   StrataSites sites;
-  guint32 *outermost;                   /* for each node, the outermost of the user's above it, or STRATA_NONE */
+  guint32 *outermost;                  /* for each node, the outermost of the user's above it, or STRATA_NONE */
   guint32 *starts[STRATA_MAX_WORKERS]; /* for each thread, the least such node */
 } Search;
 
@@ -37,7 +37,8 @@ note_starts (StrataBatch *batch, gpointer data)
 
   for (guint i = 0; i < batch->n_events; i++)
     if (starts[threads[i]] == STRATA_NONE || i == 0 || stacks[i] != stacks[i - 1])
-      starts[threads[i]] = MIN (starts[threads[i]], search->outermost[strata_paths_get_node (search->sites.paths, stacks[i])]);
+      starts[threads[i]] =
+          MIN (starts[threads[i]], search->outermost[strata_paths_get_node (search->sites.paths, stacks[i])]);
 }
 
 static gpointer
@@ -54,8 +55,8 @@ list_start_functions (StrataProfile *profile, gpointer unused)
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
     search.starts[worker] = starts + (gsize) worker * n_threads;
   for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
-    strata_scan (query, strata_query_get_events (query, kind, STRATA_FIELD_BIT (STRATA_FIELD_THREAD)), NULL, note_starts,
-                 &search, NULL, NULL);
+    strata_scan (query, strata_query_get_events (query, kind, STRATA_FIELD_BIT (STRATA_FIELD_THREAD)), NULL,
+                 note_starts, &search, NULL, NULL);
 
   for (guint thread = 0; thread < n_threads; thread++)
     {

@@ -73,15 +73,16 @@ strata_summary_row_new (const char *title, const char *subtitle, const char *val
   if (subtitle != NULL)
     adw_action_row_set_subtitle (ADW_ACTION_ROW (row), subtitle);
   if (value != NULL)
-    adw_action_row_add_suffix (ADW_ACTION_ROW (row),
-                               g_object_new (GTK_TYPE_LABEL, "label", value, "css-classes", (const char *[]){ "numeric", "value", NULL }, NULL));
+    adw_action_row_add_suffix (ADW_ACTION_ROW (row), g_object_new (GTK_TYPE_LABEL, "label", value, "css-classes",
+                                                                   (const char *[]){ "numeric", "value", NULL }, NULL));
   return row;
 }
 
 GtkListBox *
 strata_summary_list_new (void)
 {
-  return g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "css-classes", (const char *[]){ "boxed-list", NULL }, NULL);
+  return g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "css-classes",
+                       (const char *[]){ "boxed-list", NULL }, NULL);
 }
 
 static GtkWidget *
@@ -115,8 +116,11 @@ strata_finding_list_new (StrataViewState *state, StrataTable *findings)
   for (guint row = 0; row < MIN (findings->n_rows, MAX_ROWS); row++)
     gtk_list_box_append (list, finding_row_new (findings, row));
   if (findings->n_rows == 0)
-    gtk_list_box_append (list, strata_summary_row_new (_ ("Nothing stands out"), _ ("None of the usual problems shows in what was recorded."), NULL));
+    gtk_list_box_append (list,
+                         strata_summary_row_new (_ ("Nothing stands out"),
+                                                 _ ("None of the usual problems shows in what was recorded."), NULL));
   gtk_widget_add_css_class (GTK_WIDGET (list), "findings");
-  g_signal_connect_data (list, "row-activated", G_CALLBACK (on_row_activated), g_memdup2 (&evidence, sizeof evidence), evidence_free, 0);
+  g_signal_connect_data (list, "row-activated", G_CALLBACK (on_row_activated), g_memdup2 (&evidence, sizeof evidence),
+                         evidence_free, 0);
   return GTK_WIDGET (list);
 }

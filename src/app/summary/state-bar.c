@@ -37,8 +37,9 @@ draw_shares (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer 
 static GtkWidget *
 area_new (const Shares *shares, int height, GtkAccessibleRole role)
 {
-  GtkWidget *area = g_object_new (GTK_TYPE_DRAWING_AREA, "content-width", SWATCH_SIZE, "content-height", height, "valign",
-                                  GTK_ALIGN_CENTER, "overflow", GTK_OVERFLOW_HIDDEN, "accessible-role", role, NULL);
+  GtkWidget *area =
+      g_object_new (GTK_TYPE_DRAWING_AREA, "content-width", SWATCH_SIZE, "content-height", height, "valign",
+                    GTK_ALIGN_CENTER, "overflow", GTK_OVERFLOW_HIDDEN, "accessible-role", role, NULL);
 
   gtk_widget_add_css_class (area, "state-bar");
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (area), draw_shares, g_memdup2 (shares, sizeof *shares), g_free);

@@ -41,17 +41,19 @@ figure_new (const char *name, const char *value)
 
   gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", value, "xalign", 0.0, "css-classes",
                                      (const char *[]){ "title-3", "numeric", NULL }, NULL));
-  gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 20,
-                                     "css-classes", (const char *[]){ "caption", "dim-label", NULL }, NULL));
+  gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
+                                     "max-width-chars", 20, "css-classes",
+                                     (const char *[]){ "caption", "dim-label", NULL }, NULL));
   return g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", box, "focusable", FALSE, NULL);
 }
 
 static void
 show_sheet (AdwBin *bin, const StrataTable *sheet, gboolean as_figures)
 {
-  GtkWidget *parent = as_figures ? g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "column-spacing", 12,
-                                                 "row-spacing", 6, "max-children-per-line", MAX (sheet->n_rows, 6), NULL)
-                                 : (gpointer) strata_summary_list_new ();
+  GtkWidget *parent = as_figures
+                          ? g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "column-spacing", 12,
+                                          "row-spacing", 6, "max-children-per-line", MAX (sheet->n_rows, 6), NULL)
+                          : (gpointer) strata_summary_list_new ();
 
   for (guint row = 0; row < sheet->n_rows; row++)
     {
@@ -72,7 +74,8 @@ explain_states (const StrataGlance *glance)
   if (glance->is_unfiltered)
     return _ ("These are the times of whole processes, which the filter cannot narrow.");
   if (glance->leftover > 0 && glance->states[STRATA_STATE_SLEEP] == STRATA_NOT_RECORDED)
-    return _ ("Leftover is elapsed time that no measured state explains. “strata record” tells sleep, locks and waiting for a CPU apart.");
+    return _ ("Leftover is elapsed time that no measured state explains. “strata record” tells sleep, locks and "
+              "waiting for a CPU apart.");
   return NULL;
 }
 
@@ -127,12 +130,14 @@ strata_summary_page_show_table (StrataPage *page, StrataTable *table)
 static void
 strata_summary_page_constructed (GObject *object)
 {
-  static const StrataWork work = { compute_glance, (GDestroyNotify) strata_query_unref, (GDestroyNotify) strata_glance_free };
+  static const StrataWork work = { compute_glance, (GDestroyNotify) strata_query_unref,
+                                   (GDestroyNotify) strata_glance_free };
   StrataSummaryPage *self = STRATA_SUMMARY_PAGE (object);
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource ("/strata/summary-page.ui");
 
   G_OBJECT_CLASS (strata_summary_page_parent_class)->constructed (object);
-  self->job = strata_job_new (strata_view_state_get_jobs (strata_page_get_state (STRATA_PAGE (self))), &work, on_glance_computed, self);
+  self->job = strata_job_new (strata_view_state_get_jobs (strata_page_get_state (STRATA_PAGE (self))), &work,
+                              on_glance_computed, self);
   self->content = GTK_WIDGET (gtk_builder_get_object (builder, "content"));
   self->title = GTK_LABEL (gtk_builder_get_object (builder, "title"));
   self->command = GTK_LABEL (gtk_builder_get_object (builder, "command"));

@@ -9,10 +9,11 @@
 
 /* Those that move or flush data come first, since only the first few are named. */
 static const char *const untraced_calls[] = {
-  "pwrite64", "pread64",   "fdatasync",   "preadv",   "pwritev",  "preadv64", "pwritev64", "preadv2",    "pwritev2",
-  "sendfile", "sendfile64", "copy_file_range", "splice", "send",   "sendto",   "sendmsg",   "recv",       "recvfrom",
-  "recvmsg",  "__read_chk", "__pread_chk", "__pread64_chk", "__fread_chk", "__fprintf_chk", "open64", "openat64", "fopen64",
-  "creat64",  "__open_2",  "__open64_2",  "__openat_2",
+  "pwrite64",      "pread64",     "fdatasync",     "preadv",     "pwritev",         "preadv64",   "pwritev64",
+  "preadv2",       "pwritev2",    "sendfile",      "sendfile64", "copy_file_range", "splice",     "send",
+  "sendto",        "sendmsg",     "recv",          "recvfrom",   "recvmsg",         "__read_chk", "__pread_chk",
+  "__pread64_chk", "__fread_chk", "__fprintf_chk", "open64",     "openat64",        "fopen64",    "creat64",
+  "__open_2",      "__open64_2",  "__openat_2",
 };
 
 /* Only an object that is on some stack is known to have run. */
@@ -71,12 +72,15 @@ strata_find_blind_spots (StrataReview *review)
     }
   for (guint i = 0, n_named = 0; i < G_N_ELEMENTS (untraced_calls); i++)
     if (calls[i] && n_named++ <= CALLS_NAMED)
-      g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "", n_named <= CALLS_NAMED ? untraced_calls[i] : "…");
+      g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "",
+                              n_named <= CALLS_NAMED ? untraced_calls[i] : "…");
   if (names->len == 0)
     return;
 
   const char *sentence = strata_review_printf (
-      review, _ ("Some I/O may be missing or unnamed: gprofng does not trace calls that %s can make (%s)."), objects->str, names->str);
-  strata_review_add (review, (StrataFinding){ "untraced-calls", NULL, sentence, _ ("Record with “strata record”, which traces them."),
+      review, _ ("Some I/O may be missing or unnamed: gprofng does not trace calls that %s can make (%s)."),
+      objects->str, names->str);
+  strata_review_add (review, (StrataFinding){ "untraced-calls", NULL, sentence,
+                                              _ ("Record with “strata record”, which traces them."),
                                               STRATA_NOT_RECORDED, "files" });
 }

@@ -29,9 +29,10 @@ strata_find_frequent_syncs (StrataReview *review)
       strata_review_format (review, STRATA_UNIT_NS, strata_review_get_elapsed (review)),
       strata_review_format_share (review, strata_table_get_number (files, "iosynctime", top), time), file);
 
-  strata_review_add (review, (StrataFinding){ "frequent-syncs", NULL, sentence,
-                                              _ ("Sync once for a batch of changes, such as one transaction for many rows."),
-                                              time, "files", filter, _ ("Syncs") });
+  strata_review_add (review,
+                     (StrataFinding){ "frequent-syncs", NULL, sentence,
+                                      _ ("Sync once for a batch of changes, such as one transaction for many rows."),
+                                      time, "files", filter, _ ("Syncs") });
 }
 
 void
@@ -57,7 +58,8 @@ strata_find_failing_calls (StrataReview *review)
       strata_review_take (review, strata_table_dup_name (files, top)),
       strata_review_format (review, STRATA_UNIT_COUNT, strata_table_get_number (files, "ioerrorcnt", top)));
 
-  strata_review_add (review, (StrataFinding){ "failing-calls", NULL, sentence,
-                                              _ ("Look for a long search path, or a loop that retries instead of waiting."),
-                                              time, "io-stacks", "OP == 'error'", _ ("Failed calls") });
+  strata_review_add (review,
+                     (StrataFinding){ "failing-calls", NULL, sentence,
+                                      _ ("Look for a long search path, or a loop that retries instead of waiting."),
+                                      time, "io-stacks", "OP == 'error'", _ ("Failed calls") });
 }

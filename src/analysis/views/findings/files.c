@@ -36,7 +36,8 @@ typedef struct
 static guint8 *
 mark_buffered_calls (const StrataProfile *profile)
 {
-  static const char *const marks[] = { "fread", "fwrite", "printf", "scanf", "getc", "putc", "gets", "puts", "getline", "getdelim" };
+  static const char *const marks[] = { "fread", "fwrite", "printf", "scanf",   "getc",
+                                       "putc",  "gets",   "puts",   "getline", "getdelim" };
   guint32 n_strings = strata_profile_get_n_strings (profile);
   guint8 *buffered = g_new0 (guint8, n_strings);
 
@@ -68,10 +69,12 @@ survey_calls (StrataBatch *batch, gpointer data)
     survey->usages[batch->worker] = g_new0 (Usage, survey->profile->files->len);
   for (guint i = 0; i < batch->n_events; i++)
     {
-      Usage *usage = &survey->usages[batch->worker][strata_profile_get_descriptor (survey->profile, descriptors[i])->file];
+      Usage *usage =
+          &survey->usages[batch->worker][strata_profile_get_descriptor (survey->profile, descriptors[i])->file];
       Tally call = { counts[i], counts[i] * sizes[i], times[i] };
 
-      if (operations[i] <= STRATA_OPERATION_WRITE && sizes[i] > 0 && sizes[i] <= TINY_SIZE && !survey->buffered[calls[i]])
+      if (operations[i] <= STRATA_OPERATION_WRITE && sizes[i] > 0 && sizes[i] <= TINY_SIZE
+          && !survey->buffered[calls[i]])
         add_tally (&usage->tiny[operations[i]], call);
       if (operations[i] == STRATA_OPERATION_READ)
         add_tally (&usage->reads, call);
@@ -118,17 +121,20 @@ check_tiny_calls (StrataReview *review, const char *file, StrataOperation operat
     return;
 
   const char *sentence = strata_review_printf (
-      review, reads ? _ ("“%s” was read in %s tiny calls of %s on average, which took %s.")
-                    : _ ("“%s” was written in %s tiny calls of %s on average, which took %s."),
+      review,
+      reads ? _ ("“%s” was read in %s tiny calls of %s on average, which took %s.")
+            : _ ("“%s” was written in %s tiny calls of %s on average, which took %s."),
       file, strata_review_format (review, STRATA_UNIT_COUNT, tiny.count),
       strata_review_format (review, STRATA_UNIT_BYTES, (tiny.bytes + tiny.count / 2) / tiny.count),
       strata_review_format (review, STRATA_UNIT_NS, tiny.time));
-  const char *filter = strata_review_printf (review, "%s && OP == '%s' && SIZE > 0 && SIZE <= %d", filter_file (review, file),
-                                             strata_operations[operation].id, TINY_SIZE);
+  const char *filter = strata_review_printf (review, "%s && OP == '%s' && SIZE > 0 && SIZE <= %d",
+                                             filter_file (review, file), strata_operations[operation].id, TINY_SIZE);
 
-  strata_review_add (review, (StrataFinding){ reads ? "tiny-reads" : "tiny-writes", file, sentence,
-                                              _ ("Buffer them into calls of several KiB."), tiny.time, "io-stacks", filter,
-                                              strata_review_printf (review, reads ? _ ("Tiny reads of %s") : _ ("Tiny writes to %s"), file) });
+  strata_review_add (
+      review,
+      (StrataFinding){ reads ? "tiny-reads" : "tiny-writes", file, sentence,
+                       _ ("Buffer them into calls of several KiB."), tiny.time, "io-stacks", filter,
+                       strata_review_printf (review, reads ? _ ("Tiny reads of %s") : _ ("Tiny writes to %s"), file) });
 }
 
 static void
@@ -146,7 +152,8 @@ check_reopening (StrataReview *review, const char *file, const Usage *usage)
       time > usage->opens.time
           ? strata_review_printf (review, _ ("“%s” was opened %s times to read %s in all, which took %s."), file, count,
                                   strata_review_format (review, STRATA_UNIT_BYTES, usage->reads.bytes), taken)
-          : strata_review_printf (review, _ ("“%s” was opened %s times; opening and closing it took %s."), file, count, taken);
+          : strata_review_printf (review, _ ("“%s” was opened %s times; opening and closing it took %s."), file, count,
+                                  taken);
 
   strata_review_add (review, (StrataFinding){ "reopened-file", file, sentence,
                                               _ ("Keep it open, or keep what was read from it."), time, "io-stacks",
@@ -162,10 +169,11 @@ check_rereading (StrataReview *review, const char *file, const Usage *usage)
       || !strata_review_matters (review, usage->reads.time, 2))
     return;
 
-  const char *sentence = strata_review_printf (
-      review, _ ("The same %s of “%s” were read %s times over, which took %s."),
-      strata_review_format (review, STRATA_UNIT_BYTES, usage->extent), file,
-      strata_review_format (review, STRATA_UNIT_COUNT, passes), strata_review_format (review, STRATA_UNIT_NS, usage->reads.time));
+  const char *sentence =
+      strata_review_printf (review, _ ("The same %s of “%s” were read %s times over, which took %s."),
+                            strata_review_format (review, STRATA_UNIT_BYTES, usage->extent), file,
+                            strata_review_format (review, STRATA_UNIT_COUNT, passes),
+                            strata_review_format (review, STRATA_UNIT_NS, usage->reads.time));
 
   strata_review_add (review, (StrataFinding){ "reread-file", file, sentence, _ ("Keep what was read from it."),
                                               usage->reads.time, "io-stacks", filter_file (review, file), file });
@@ -176,7 +184,8 @@ static gboolean
 is_stream (const char *name)
 {
   return *name == '<' || g_str_has_prefix (name, "pipe:") || g_str_has_prefix (name, "socket:")
-         || g_str_has_prefix (name, "anon_inode:") || g_str_has_prefix (name, "/dev/pts/") || g_str_has_prefix (name, "/dev/tty");
+         || g_str_has_prefix (name, "anon_inode:") || g_str_has_prefix (name, "/dev/pts/")
+         || g_str_has_prefix (name, "/dev/tty");
 }
 
 void

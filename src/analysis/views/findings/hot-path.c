@@ -22,7 +22,8 @@ describe_callers (StrataReview *review, const StrataSites *sites, guint32 node)
   GString *path = g_string_new (NULL);
   guint32 previous = strata_paths_get_function (sites->paths, node);
 
-  for (guint n_shown = 0; node != STRATA_ROOT_NODE && n_shown < CALLERS_SHOWN; node = strata_paths_get_parent (sites->paths, node))
+  for (guint n_shown = 0; node != STRATA_ROOT_NODE && n_shown < CALLERS_SHOWN;
+       node = strata_paths_get_parent (sites->paths, node))
     {
       guint32 function = strata_paths_get_function (sites->paths, node);
       const char *name = strata_sites_get_function (sites, node);
@@ -36,7 +37,8 @@ describe_callers (StrataReview *review, const StrataSites *sites, guint32 node)
 }
 
 static void
-report (StrataReview *review, const StrataSites *sites, const StrataMetric *metric, guint32 node, gint64 time, gint64 all)
+report (StrataReview *review, const StrataSites *sites, const StrataMetric *metric, guint32 node, gint64 time,
+        gint64 all)
 {
   const char *function = strata_sites_get_function (sites, node), *callers = describe_callers (review, sites, node);
   const char *taken = strata_review_format (review, STRATA_UNIT_NS, time);
@@ -45,12 +47,15 @@ report (StrataReview *review, const StrataSites *sites, const StrataMetric *metr
   g_autofree char *quoted = strata_text_quote (unique);
   const char *sentence =
       *callers != '\0'
-          ? strata_review_printf (review, _ ("%s itself takes %s, %s of all %s, most often called from %s."), function, taken, share, metric->title, callers)
-          : strata_review_printf (review, _ ("%s itself takes %s, %s of all %s."), function, taken, share, metric->title);
+          ? strata_review_printf (review, _ ("%s itself takes %s, %s of all %s, most often called from %s."), function,
+                                  taken, share, metric->title, callers)
+          : strata_review_printf (review, _ ("%s itself takes %s, %s of all %s."), function, taken, share,
+                                  metric->title);
 
-  strata_review_add (review, (StrataFinding){ "hot-path", function, sentence, _ ("Make it faster, or call it less often."), time,
-                                              "lines", strata_review_printf (review, "ENDS_WITH(%s)", quoted),
-                                              strata_review_printf (review, _ ("In %s itself"), function) });
+  strata_review_add (review,
+                     (StrataFinding){ "hot-path", function, sentence, _ ("Make it faster, or call it less often."),
+                                      time, "lines", strata_review_printf (review, "ENDS_WITH(%s)", quoted),
+                                      strata_review_printf (review, _ ("In %s itself"), function) });
 }
 
 /* Returns the costliest function's cost, and sets *@all to the sum of all. */

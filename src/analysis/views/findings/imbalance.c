@@ -27,23 +27,35 @@ check_team (StrataReview *review, const Team *team, gboolean of_ranks, double al
       || !strata_review_matters (review, excess, 10))
     return;
 
-  const char *sentence = strata_review_printf (
-      review, _ ("%s worked for %s, %.1f times the average of the %s threads that run %s."),
-      strata_profile_get_thread (profile, team->busiest)->label, strata_review_format (review, STRATA_UNIT_NS, (gint64) team->most),
-      team->most / mean, strata_review_format (review, STRATA_UNIT_COUNT, team->n_threads), team->function);
+  const char *sentence =
+      strata_review_printf (review, _ ("%s worked for %s, %.1f times the average of the %s threads that run %s."),
+                            strata_profile_get_thread (profile, team->busiest)->label,
+                            strata_review_format (review, STRATA_UNIT_NS, (gint64) team->most), team->most / mean,
+                            strata_review_format (review, STRATA_UNIT_COUNT, team->n_threads), team->function);
 
-  strata_review_add (review, (StrataFinding){ "imbalance", team->function, sentence,
-                                              of_ranks ? _ ("Divide the work more evenly among the ranks.")
-                                                       : _ ("Hand out the work in smaller pieces, as threads become free."),
-                                              excess, "threads" });
+  strata_review_add (review,
+                     (StrataFinding){ "imbalance", team->function, sentence,
+                                      of_ranks ? _ ("Divide the work more evenly among the ranks.")
+                                               : _ ("Hand out the work in smaller pieces, as threads become free."),
+                                      excess, "threads" });
 }
 
 /* Runtimes wait by spinning, which would make every thread look equally busy. */
 static gboolean
 is_runtime_wait (const char *function)
 {
-  static const char *const prefixes[] = { "MPI_", "PMPI_", "mpi_", "pmpi_", "<omp barrier", "<omp idle", "<omp task wait",
-                                          "GOMP_barrier", "gomp_barrier_wait", "gomp_team_barrier_wait", "__kmp_barrier", "__kmp_fork_barrier",
+  static const char *const prefixes[] = { "MPI_",
+                                          "PMPI_",
+                                          "mpi_",
+                                          "pmpi_",
+                                          "<omp barrier",
+                                          "<omp idle",
+                                          "<omp task wait",
+                                          "GOMP_barrier",
+                                          "gomp_barrier_wait",
+                                          "gomp_team_barrier_wait",
+                                          "__kmp_barrier",
+                                          "__kmp_fork_barrier",
                                           "__kmp_join_barrier" };
 
   for (guint i = 0; i < G_N_ELEMENTS (prefixes); i++)
@@ -62,7 +74,8 @@ mark_waiting_stacks (const StrataSites *sites)
   for (guint32 function = 0; function < n_functions; function++)
     functions[function] = is_runtime_wait (strata_paths_get_function_name (sites->paths, function));
   for (guint32 node = 1; node < n_nodes; node++)
-    nodes[node] = nodes[strata_paths_get_parent (sites->paths, node)] || functions[strata_paths_get_function (sites->paths, node)];
+    nodes[node] = nodes[strata_paths_get_parent (sites->paths, node)]
+                  || functions[strata_paths_get_function (sites->paths, node)];
   for (guint32 stack = 0; stack < sites->profile->stacks.len; stack++)
     stacks[stack] = nodes[strata_paths_get_node (sites->paths, stack)];
   return stacks;
@@ -74,10 +87,13 @@ check_runtime_waits (StrataReview *review, const StrataMetric *metric, gint64 ti
   if (time < all / 5 || !strata_review_matters (review, time, 10))
     return;
 
-  const char *sentence = strata_review_printf (review, _ ("%s, %s of all %s, went to MPI calls or to waiting in the OpenMP runtime."),
-      strata_review_format (review, STRATA_UNIT_NS, time), strata_review_format_share (review, time, all), metric->title);
+  const char *sentence =
+      strata_review_printf (review, _ ("%s, %s of all %s, went to MPI calls or to waiting in the OpenMP runtime."),
+                            strata_review_format (review, STRATA_UNIT_NS, time),
+                            strata_review_format_share (review, time, all), metric->title);
   strata_review_add (review, (StrataFinding){ "runtime-waits", NULL, sentence,
-                                              _ ("Much of this is usually waiting for the slowest rank or thread."), time, "bottom-up" });
+                                              _ ("Much of this is usually waiting for the slowest rank or thread."),
+                                              time, "bottom-up" });
 }
 
 /* Two keys for each thread: its work, and then its waiting. */
@@ -104,7 +120,8 @@ strata_find_imbalance (StrataReview *review)
 
   StrataSites sites = strata_sites_for (review->query);
   g_autofree guint8 *waiting = mark_waiting_stacks (&sites);
-  StrataGrouping grouping = { STRATA_KIND_BIT (metric->kind), STRATA_FIELD_THREAD, split_threads, waiting, 2 * profile->threads->len };
+  StrataGrouping grouping = { STRATA_KIND_BIT (metric->kind), STRATA_FIELD_THREAD, split_threads, waiting,
+                              2 * profile->threads->len };
   g_autoptr (StrataTotals) totals = strata_review_compute_totals (review, &grouping);
   g_autoptr (GArray) teams = g_array_new (FALSE, TRUE, sizeof (Team));
   g_auto (StrataInterner) team_ids = { 0 };
@@ -120,10 +137,12 @@ strata_find_imbalance (StrataReview *review)
       if (functions[i] == NULL || !(totals->used[2 * i] || totals->used[2 * i + 1]))
         continue;
 
-      guint32 id = strata_interner_add (&team_ids, of_ranks ? 0 : strata_profile_get_thread (profile, i)->process, g_str_hash (functions[i]));
+      guint32 id = strata_interner_add (&team_ids, of_ranks ? 0 : strata_profile_get_thread (profile, i)->process,
+                                        g_str_hash (functions[i]));
       Team *team = &g_array_index (g_array_set_size (teams, team_ids.len), Team, id);
 
-      *team = (Team){ functions[i], team->n_threads + 1, time >= team->most ? i : team->busiest, MAX (time, team->most), team->sum + time };
+      *team = (Team){ functions[i], team->n_threads + 1, time >= team->most ? i : team->busiest, MAX (time, team->most),
+                      team->sum + time };
     }
   for (guint i = 0; i < teams->len; i++)
     check_team (review, &g_array_index (teams, Team, i), of_ranks, all);

@@ -33,24 +33,28 @@ strata_find_page_faults (StrataReview *review)
   gint64 major = strata_table_get_number (samples, "majorfaults", total);
   gint64 kernel = strata_table_get_number (samples, "system", total) + strata_table_get_number (samples, "trap", total);
   gint64 cpu = kernel + strata_table_get_number (samples, "user", total);
-  gint64 blocked = strata_table_get_number (samples, "textpfault", total) + strata_table_get_number (samples, "datapfault", total)
+  gint64 blocked = strata_table_get_number (samples, "textpfault", total)
+                   + strata_table_get_number (samples, "datapfault", total)
                    + strata_table_get_number (samples, "kernelpfault", total);
 
-  if (minor >= MANY_MINOR_FAULTS && is_high_rate (minor, cpu) && kernel >= cpu / 3 && strata_review_matters (review, kernel, 5))
+  if (minor >= MANY_MINOR_FAULTS && is_high_rate (minor, cpu) && kernel >= cpu / 3
+      && strata_review_matters (review, kernel, 5))
     strata_review_add (
-        review, (StrataFinding){ "page-faults", "minor",
-                                 strata_review_printf (review, _ ("%s page faults were taken, and %s of the CPU time, %s, was spent in the kernel."),
-                                                       strata_review_format (review, STRATA_UNIT_COUNT, minor),
-                                                       strata_review_format_share (review, kernel, cpu),
-                                                       strata_review_format (review, STRATA_UNIT_NS, kernel)),
-                                 _ ("Reuse large buffers rather than map fresh memory, or use huge pages."), kernel, "functions" });
+        review, (StrataFinding){
+                    "page-faults", "minor",
+                    strata_review_printf (
+                        review, _ ("%s page faults were taken, and %s of the CPU time, %s, was spent in the kernel."),
+                        strata_review_format (review, STRATA_UNIT_COUNT, minor),
+                        strata_review_format_share (review, kernel, cpu),
+                        strata_review_format (review, STRATA_UNIT_NS, kernel)),
+                    _ ("Reuse large buffers rather than map fresh memory, or use huge pages."), kernel, "functions" });
   if (major >= MANY_MAJOR_FAULTS)
-    strata_review_add (
-        review, (StrataFinding){ "page-faults", "major",
-                                 strata_review_printf (review, _ ("%s page faults had to wait for the disk."),
-                                                       strata_review_format (review, STRATA_UNIT_COUNT, major)),
-                                 _ ("Check for swapping, and read mapped files ahead or in order."),
-                                 blocked > 0 ? blocked : STRATA_NOT_RECORDED, "overview" });
+    strata_review_add (review,
+                       (StrataFinding){ "page-faults", "major",
+                                        strata_review_printf (review, _ ("%s page faults had to wait for the disk."),
+                                                              strata_review_format (review, STRATA_UNIT_COUNT, major)),
+                                        _ ("Check for swapping, and read mapped files ahead or in order."),
+                                        blocked > 0 ? blocked : STRATA_NOT_RECORDED, "overview" });
 }
 
 static const char *
@@ -76,9 +80,11 @@ strata_find_leaks (StrataReview *review)
       strata_review_format_share (review, strata_table_get_number (leaks, "heapleakbytes", top), bytes),
       describe_site (review, strata_table_get_stack (leaks, top)));
 
-  strata_review_add (review, (StrataFinding){ "leaks", NULL, sentence,
-                                              _ ("This matters if it grows with the length of the run; what is needed until the end does no harm."),
-                                              STRATA_NOT_RECORDED, "leaks" });
+  strata_review_add (
+      review, (StrataFinding){
+                  "leaks", NULL, sentence,
+                  _ ("This matters if it grows with the length of the run; what is needed until the end does no harm."),
+                  STRATA_NOT_RECORDED, "leaks" });
 }
 
 static void
@@ -95,7 +101,8 @@ get_short_lived_stacks (StrataBatch *batch, gint64 *keys, gpointer data)
 void
 strata_find_churn (StrataReview *review)
 {
-  StrataGrouping grouping = { STRATA_HEAP_KINDS, STRATA_FIELD_STACK, get_short_lived_stacks, NULL, review->profile->stacks.len };
+  StrataGrouping grouping = { STRATA_HEAP_KINDS, STRATA_FIELD_STACK, get_short_lived_stacks, NULL,
+                              review->profile->stacks.len };
   g_autoptr (StrataTotals) totals = strata_review_compute_totals (review, &grouping);
   gint64 count = 0, most = 0;
   guint32 top = STRATA_EMPTY_STACK;
@@ -116,7 +123,8 @@ strata_find_churn (StrataReview *review)
       strata_review_format (review, STRATA_UNIT_COUNT, count), strata_review_format_share (review, most, count),
       describe_site (review, top));
 
-  strata_review_add (review, (StrataFinding){ "allocation-churn", NULL, sentence,
-                                              _ ("Reuse one buffer, or keep small objects on the stack."), STRATA_NOT_RECORDED, "heap",
-                                              "BLOCK == 'freed' && Duration <= 1ms", _ ("Short-lived blocks") });
+  strata_review_add (review,
+                     (StrataFinding){ "allocation-churn", NULL, sentence,
+                                      _ ("Reuse one buffer, or keep small objects on the stack."), STRATA_NOT_RECORDED,
+                                      "heap", "BLOCK == 'freed' && Duration <= 1ms", _ ("Short-lived blocks") });
 }

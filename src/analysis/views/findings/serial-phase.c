@@ -60,16 +60,17 @@ static void
 report_serial_phase (StrataReview *review, guint thread, StrataRange phase, gint64 resolution)
 {
   gint64 length = phase.end - phase.start;
-  const char *sentence = strata_review_printf (
-      review, _ ("From %s to %s, %s of the run, only %s was working."),
-      strata_review_take (review, strata_format_time (phase.start, resolution)),
-      strata_review_take (review, strata_format_time (phase.end, resolution)),
-      strata_review_format_share (review, length, strata_review_get_elapsed (review)),
-      strata_profile_get_thread (review->profile, thread)->label);
+  const char *sentence =
+      strata_review_printf (review, _ ("From %s to %s, %s of the run, only %s was working."),
+                            strata_review_take (review, strata_format_time (phase.start, resolution)),
+                            strata_review_take (review, strata_format_time (phase.end, resolution)),
+                            strata_review_format_share (review, length, strata_review_get_elapsed (review)),
+                            strata_profile_get_thread (review->profile, thread)->label);
 
-  strata_review_add (review, (StrataFinding){ "serial-phase", NULL, sentence,
-                                              _ ("More threads cannot shorten this part: speed it up, or share it out."), length,
-                                              "functions", .range = phase });
+  strata_review_add (review,
+                     (StrataFinding){ "serial-phase", NULL, sentence,
+                                      _ ("More threads cannot shorten this part: speed it up, or share it out."),
+                                      length, "functions", .range = phase });
 }
 
 void
@@ -84,7 +85,8 @@ strata_find_serial_phase (StrataReview *review)
     self.width = MAX (self.width, TICKS_PER_BIN * strata_profile_get_process (review->profile, i)->tick);
   self.n_bins = strata_review_get_elapsed (review) / self.width;
   /* Summed runs did not share a clock, and a filter can make any thread look alone. */
-  if (n_threads < 2 || n_threads > MAX_THREADS || review->profile->runs->len > 1 || strata_query_get_filter (review->query) != NULL)
+  if (n_threads < 2 || n_threads > MAX_THREADS || review->profile->runs->len > 1
+      || strata_query_get_filter (review->query) != NULL)
     return;
 
   g_autofree gssize *busy = self.busy = g_new0 (gssize, (gsize) n_threads * self.n_bins + 1);

@@ -77,7 +77,8 @@ add_columns (StrataTable *table)
     { "label", N_ ("Filter Label"), G_STRUCT_OFFSET (StrataFinding, label) },
   };
   const StrataColumnFlags hidden = STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN;
-  StrataColumn *stake = strata_table_add_column (table, "stake", _ ("Time at Stake"), STRATA_UNIT_NS, STRATA_COLUMN_NO_SHARE);
+  StrataColumn *stake =
+      strata_table_add_column (table, "stake", _ ("Time at Stake"), STRATA_UNIT_NS, STRATA_COLUMN_NO_SHARE);
 
   for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
     strata_table_add_text (table, texts[i].id, _ (texts[i].title),

@@ -23,7 +23,8 @@ strata_find_contended_locks (StrataReview *review)
     {
       StrataSites sites = strata_sites_for (review->query);
       guint32 stack = strata_table_get_stack (locks, row), site = strata_sites_find (&sites, stack);
-      gint64 time = strata_table_get_number (locks, "sync", row), threads = strata_table_get_number (locks, "threads", row);
+      gint64 time = strata_table_get_number (locks, "sync", row),
+             threads = strata_table_get_number (locks, "threads", row);
 
       if (!strata_review_matters (review, time, 20) || site == STRATA_ROOT_NODE || !is_exclusive_lock (&sites, stack))
         continue;
@@ -36,11 +37,13 @@ strata_find_contended_locks (StrataReview *review)
           review,
           g_dngettext (GETTEXT_PACKAGE, "%s thread waited %s for one lock in a run of %s, longest in %s.",
                        "%s threads waited %s in all for one lock in a run of %s, longest in %s.", threads),
-          strata_review_format (review, STRATA_UNIT_COUNT, threads), strata_review_format (review, STRATA_UNIT_NS, time),
+          strata_review_format (review, STRATA_UNIT_COUNT, threads),
+          strata_review_format (review, STRATA_UNIT_NS, time),
           strata_review_format (review, STRATA_UNIT_NS, strata_review_get_elapsed (review)), place->str);
 
       strata_review_add (review, (StrataFinding){ "contended-lock", function, sentence,
-                                                  _ ("Do less work while holding it, or split what it guards."), time, "wait-stacks",
+                                                  _ ("Do less work while holding it, or split what it guards."), time,
+                                                  "wait-stacks",
                                                   strata_review_take (review, strata_table_dup_filter (locks, row)),
                                                   strata_review_printf (review, _ ("The lock in %s"), function) });
     }
@@ -62,9 +65,12 @@ strata_find_run_queue (StrataReview *review)
 
   const char *sentence = strata_review_printf (
       review, _ ("Threads waited %s for a CPU: on average %.1f were ready to run, but only %.1f ran."),
-      strata_review_format (review, STRATA_UNIT_NS, queued), (double) (queued + running) / elapsed, (double) running / elapsed);
+      strata_review_format (review, STRATA_UNIT_NS, queued), (double) (queued + running) / elapsed,
+      (double) running / elapsed);
 
-  strata_review_add (review, (StrataFinding){ "run-queue", NULL, sentence,
-                                              _ ("Use no more busy threads than there are CPUs, and check what else the machine was running."),
-                                              queued, "threads" });
+  strata_review_add (
+      review,
+      (StrataFinding){ "run-queue", NULL, sentence,
+                       _ ("Use no more busy threads than there are CPUs, and check what else the machine was running."),
+                       queued, "threads" });
 }
