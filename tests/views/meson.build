@@ -9,3 +9,14 @@ foreach name : ['compare', 'io', 'properties', 'run']
     timeout: 300,
   )
 endforeach
+
+foreach name : ['corpus', 'findings']
+  test('views-' + name, python,
+    args: [python_runner, files('test_' + name + '.py')],
+    depends: strata_exe,
+    env: test_env,
+    protocol: 'tap',
+    suite: 'views',
+    timeout: 600,
+  )
+endforeach

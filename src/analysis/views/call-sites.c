@@ -1,5 +1,6 @@
 #include "analysis/views/call-sites.h"
 
+#include "analysis/views/grouping.h"
 #include "symbols/binary.h"
 
 #include <glib/gi18n-lib.h>
@@ -28,12 +29,13 @@ list_system_objects (StrataProfile *profile, gpointer unused)
 }
 
 StrataSites
-strata_sites_for (const StrataQuery *query)
+strata_sites_for (const StrataQuery *query, StrataKinds kinds)
 {
+  const StrataKinds traced = STRATA_IO_KINDS | STRATA_HEAP_KINDS | STRATA_WAIT_KINDS;
   StrataProfile *profile = strata_query_get_profile (query);
 
   return (StrataSites){ profile, strata_paths_get (profile, strata_query_get_settings (query)),
-                        strata_profile_get_derived (profile, "system-objects", list_system_objects, NULL, g_free) };
+                        strata_profile_get_derived (profile, "system-objects", list_system_objects, NULL, g_free), (kinds & ~traced) == 0 };
 }
 
 gboolean
@@ -85,7 +87,8 @@ read_imported_callee (const StrataSites *self, guint32 node)
     return NULL;
 
   StrataBinary *binary = strata_binary_for_object (self->profile, frame->object);
-  return binary != NULL ? strata_binary_find_callee (binary, frame->offset) : NULL;
+  const char *name = binary != NULL ? strata_binary_find_callee (binary, frame->offset) : NULL;
+  return name != NULL && g_str_is_ascii (name) ? name : NULL;
 }
 
 const char *
@@ -94,13 +97,13 @@ strata_sites_get_call (const StrataSites *self, guint32 stack)
   guint32 callee, site = find_site (self, stack, &callee);
 
   if (callee == STRATA_ROOT_NODE)
-    return NULL;
+    return site != STRATA_ROOT_NODE && self->of_calls ? read_imported_callee (self, site) : NULL;
   if (site == STRATA_ROOT_NODE)
     return strata_sites_get_function (self, strata_paths_get_node (self->paths, stack));
 
   gboolean named = strata_paths_function_has_symbol (self->paths, strata_paths_get_function (self->paths, callee));
   const char *imported = read_imported_callee (self, site);
-  gboolean readable = imported != NULL && g_str_is_ascii (imported) && !(named && g_str_has_prefix (imported, "_Z"));
+  gboolean readable = imported != NULL  && !(named && g_str_has_prefix (imported, "_Z"));
 
   return readable ? imported : strata_sites_get_function (self, callee);
 }

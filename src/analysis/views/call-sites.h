@@ -9,9 +9,11 @@ typedef struct
   StrataProfile *profile;
   StrataPaths *paths;
   const guint8 *system_objects;
+  gboolean of_calls; /* the stacks are of traced calls, so even the innermost frame is at a call instruction */
 } StrataSites;
 
-StrataSites strata_sites_for (const StrataQuery *query);
+/* For the stacks of events of @kinds. */
+StrataSites strata_sites_for (const StrataQuery *query, StrataKinds kinds);
 gboolean strata_sites_is_users (const StrataSites *self, guint32 node);
 /* The innermost of the user's nodes in a stack, or STRATA_ROOT_NODE. */
 guint32 strata_sites_find (const StrataSites *self, guint32 stack);

@@ -15,12 +15,16 @@ describe_setting (const StrataProfile *profile)
   const char *cpus = strata_profile_find_fact (profile, 0, "cpus");
   guint n_cpus = cpus != NULL ? g_ascii_strtoull (cpus, NULL, 10) : 0;
   g_autofree char *size = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u CPU", "%u CPUs", n_cpus), n_cpus);
-  const char *parts[] = { strata_profile_find_fact (profile, 0, "started"),
-                          strata_profile_find_fact (profile, 0, "host"), n_cpus > 0 ? size : NULL,
-                          strata_profile_find_fact (profile, 0, "format") };
+  const char *started = strata_profile_find_fact (profile, 0, "started");
+  g_autoptr (GDateTime) moment = started != NULL ? g_date_time_new_from_iso8601 (started, NULL) : NULL;
+  g_autoptr (GDateTime) local = moment != NULL ? g_date_time_to_local (moment) : NULL;
+  /* Translators: a date and a time of day, in the notation of g_date_time_format(). */
+  g_autofree char *date = local != NULL ? g_date_time_format (local, _ ("%-d %B %Y, %H:%M")) : NULL;
+  const char *parts[] = { date,
+                          strata_profile_find_fact (profile, 0, "host"), n_cpus > 0 ? size : NULL };
   GString *text = g_string_new (NULL);
 
-  for (guint i = 0; i < G_N_ELEMENTS (parts) - (parts[0] != NULL); i++)
+  for (guint i = 0; i < G_N_ELEMENTS (parts) ; i++)
     if (parts[i] != NULL)
       g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", parts[i]);
   return g_string_free (text, text->len == 0);

@@ -194,7 +194,7 @@ compute_locks (const StrataViewRequest *request, GError **error)
   add_columns (table, events != NULL);
   strata_table_note_eventless (table, STRATA_WAIT_KINDS);
   if (table->n_rows > 0)
-    self->sites = strata_sites_for (request->query);
+    self->sites = strata_sites_for (request->query, STRATA_WAIT_KINDS);
   for (guint row = 0; row < table->n_rows; row++)
     strata_sites_prepare (&self->sites, get_stack (table, row));
   return table;

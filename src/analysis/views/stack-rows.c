@@ -193,6 +193,6 @@ strata_group_stacks (const StrataViewRequest *request, StrataKinds kinds, Strata
   self->condition = g_strdup (condition != NULL ? condition : "");
   self->namings = g_new0 (Naming, table->n_rows + 1);
   if (table->n_rows > 0)
-    self->sites = strata_sites_for (request->query);
+    self->sites = strata_sites_for (request->query, kinds);
   return choose_names (self, table, request->cancellable, error) ? g_steal_pointer (&table) : NULL;
 }

@@ -47,7 +47,7 @@ list_start_functions (StrataProfile *profile, gpointer unused)
   g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL);
   guint n_threads = profile->threads->len;
   g_autofree guint32 *starts = g_new (guint32, (gsize) STRATA_MAX_WORKERS * n_threads + 1);
-  Search search = { strata_sites_for (query) };
+  Search search = { strata_sites_for (query, STRATA_ALL_KINDS) };
   const char **names = g_new0 (const char *, n_threads + 1);
 
   search.outermost = find_outermost (&search.sites);

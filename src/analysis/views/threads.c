@@ -84,7 +84,7 @@ add_attributes (StrataTable *table)
                          strata_table_get_profile (table)->processes->len > 1 ? 0 : STRATA_COLUMN_HIDDEN, dup_process);
 }
 
-/* All ten states have a column, so that one which was not measured says so. Those that were are shown. */
+/* All ten states have a column, so that one which was not measured says so.  */
 static void
 show_states (StrataTable *table)
 {
@@ -96,7 +96,7 @@ show_states (StrataTable *table)
       if (column == NULL)
         column = strata_table_take_metric (table, strata_profile_find_metric (strata_table_get_profile (table), id), 0,
                                            NULL);
-      column->flags = strata_table_column_is_empty (table, column) ? STRATA_COLUMN_HIDDEN : STRATA_COLUMN_METRIC;
+      column->flags &= ~STRATA_COLUMN_HIDDEN;
     }
 }
 

@@ -57,7 +57,7 @@ strata_find_blind_spots (StrataReview *review)
   if (!is_traced_by_gprofng (profile))
     return;
 
-  StrataSites sites = strata_sites_for (review->query);
+  StrataSites sites = strata_sites_for (review->query, STRATA_IO_KINDS);
   g_autofree guint8 *active = mark_active_objects (profile);
   g_autoptr (GString) objects = g_string_new (NULL), names = g_string_new (NULL);
   guint8 calls[G_N_ELEMENTS (untraced_calls)] = { 0 };

@@ -48,9 +48,9 @@ report (StrataReview *review, const StrataSites *sites, const StrataMetric *metr
   const char *sentence =
       *callers != '\0'
           ? strata_review_printf (review, _ ("%s itself takes %s, %s of all %s, most often called from %s."), function,
-                                  taken, share, metric->title, callers)
+                                  taken, share, strata_metric_get_phrase (metric), callers)
           : strata_review_printf (review, _ ("%s itself takes %s, %s of all %s."), function, taken, share,
-                                  metric->title);
+                                  strata_metric_get_phrase (metric));
 
   strata_review_add (review,
                      (StrataFinding){ "hot-path", function, sentence, _ ("Make it faster, or call it less often."),
@@ -99,7 +99,7 @@ strata_find_hot_path (StrataReview *review)
   if (by_stack == NULL)
     return;
 
-  StrataSites sites = strata_sites_for (review->query);
+  StrataSites sites = strata_sites_for (review->query, STRATA_ALL_KINDS);
   gint64 all;
   Cost cost = find_costliest (&sites, by_stack, &all);
   gint64 time = (gint64) (ns * (double) cost.time);

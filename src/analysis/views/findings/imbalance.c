@@ -90,7 +90,7 @@ check_runtime_waits (StrataReview *review, const StrataMetric *metric, gint64 ti
   const char *sentence =
       strata_review_printf (review, _ ("%s, %s of all %s, went to MPI calls or to waiting in the OpenMP runtime."),
                             strata_review_format (review, STRATA_UNIT_NS, time),
-                            strata_review_format_share (review, time, all), metric->title);
+                            strata_review_format_share (review, time, all), strata_metric_get_phrase (metric));
   strata_review_add (review, (StrataFinding){ "runtime-waits", NULL, sentence,
                                               _ ("Much of this is usually waiting for the slowest rank or thread."),
                                               time, "bottom-up" });
@@ -118,7 +118,7 @@ strata_find_imbalance (StrataReview *review)
   if (metric == NULL || profile->threads->len < 2)
     return;
 
-  StrataSites sites = strata_sites_for (review->query);
+  StrataSites sites = strata_sites_for (review->query, STRATA_ALL_KINDS);
   g_autofree guint8 *waiting = mark_waiting_stacks (&sites);
   StrataGrouping grouping = { STRATA_KIND_BIT (metric->kind), STRATA_FIELD_THREAD, split_threads, waiting,
                               2 * profile->threads->len };

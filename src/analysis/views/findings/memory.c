@@ -60,7 +60,7 @@ strata_find_page_faults (StrataReview *review)
 static const char *
 describe_site (StrataReview *review, guint32 stack)
 {
-  StrataSites sites = strata_sites_for (review->query);
+  StrataSites sites = strata_sites_for (review->query, STRATA_HEAP_KINDS);
 
   return strata_review_take (review, strata_sites_describe (&sites, stack));
 }

@@ -2,6 +2,8 @@
 
 #include "profile/text.h"
 
+#include <glib/gi18n-lib.h>
+
 #define LEAST_TIME_OF_INTEREST 5000000
 
 StrataReview *
@@ -118,6 +120,12 @@ strata_table_find_greatest (const StrataTable *table, const char *column)
     if (strata_table_get_value (table, found, row) > strata_table_get_value (table, found, greatest))
       greatest = row;
   return greatest;
+}
+
+const char *
+strata_metric_get_phrase (const StrataMetric *metric)
+{
+  return metric->kind == STRATA_KIND_CLOCK ? _ ("CPU time") : metric->title;
 }
 
 /* A summed metric of time says its unit only in its name. */

@@ -58,6 +58,8 @@ gint64 strata_table_get_number (const StrataTable *table, const char *column, gu
 guint strata_table_find_greatest (const StrataTable *table, const char *column);
 /* The metric that says where the processors' time went, and how many ns one of its raw units is. NULL if none. */
 const StrataMetric *strata_profile_find_cpu_metric (const StrataProfile *profile, double *ns);
+/* Its name within a sentence. */
+const char *strata_metric_get_phrase (const StrataMetric *metric);
 
 void strata_find_frequent_syncs (StrataReview *review);
 void strata_find_failing_calls (StrataReview *review);

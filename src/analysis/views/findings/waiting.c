@@ -9,8 +9,12 @@
 static gboolean
 is_exclusive_lock (const StrataSites *sites, guint32 stack)
 {
-  const char *call = strata_sites_get_call (sites, stack);
+  guint32 leaf = strata_paths_get_node (sites->paths, stack);
+  const char *call = strata_sites_get_call (sites, stack), *file = NULL;
 
+  /* A Java method with a line is no native wait or park, so it was entering a monitor. */
+  if (strata_sites_get_line (sites, leaf, &file) > 0 && g_str_has_suffix (file, ".java"))
+    return TRUE;
   return call != NULL && (strstr (call, "mutex") != NULL || strstr (call, "rwlock") != NULL);
 }
 
@@ -21,7 +25,7 @@ strata_find_contended_locks (StrataReview *review)
 
   for (guint row = 0; locks != NULL && row < locks->n_rows; row++)
     {
-      StrataSites sites = strata_sites_for (review->query);
+      StrataSites sites = strata_sites_for (review->query, STRATA_WAIT_KINDS);
       guint32 stack = strata_table_get_stack (locks, row), site = strata_sites_find (&sites, stack);
       gint64 time = strata_table_get_number (locks, "sync", row),
              threads = strata_table_get_number (locks, "threads", row);
