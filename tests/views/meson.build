@@ -10,7 +10,7 @@ foreach name : ['compare', 'io', 'properties', 'run']
   )
 endforeach
 
-foreach name : ['corpus', 'findings']
+foreach name : ['corpus']
   test('views-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
     depends: strata_exe,

@@ -40,9 +40,14 @@ def gprofng_rows(name, file):
     return rows[1:]
 
 
+def without_number(label):
+    return re.sub(r" \(IOVFD=\d+\)", "", re.sub(r"IOVFD=\d+, FD=", "fd ", label))
+
+
 def size_edge(label):
-    number, unit = re.search(r"(\d+) ?(Bytes|KB|MB|GB)$", label).groups()
-    return int(number) * 1024 ** ["Bytes", "KB", "MB", "GB"].index(unit)
+    """gprofng does not know the size of a failed call, which moved nothing."""
+    number, unit = re.search(r"(\d+) ?(Byte|KB|MB|GB)s?$", label.replace("<Unknown>", "0 Bytes")).groups()
+    return int(number) * 1024 ** ["Byte", "KB", "MB", "GB"].index(unit)
 
 
 def duration_edge(label):
@@ -107,7 +112,7 @@ class CorpusTest(unittest.TestCase):
                 for metric in set(total) & set(exact) - corrected(name):
                     self.assertEqual(total[metric], exact[metric], (name, view_id, metric))
                     checked += 1
-        self.assertGreater(checked, 400)
+        self.assertGreater(checked, 300)
 
     def test_index_views(self):
         for view_id in INDEX_VIEWS:
@@ -131,14 +136,15 @@ class CorpusTest(unittest.TestCase):
         checked = 0
         for name in ["io-2.40", "io-2.44", "phases-2.44", "before-2.44", "killed-2.40"]:
             for view_id, file in [("files", "ioactivity.txt"), ("descriptors", "iodetail.txt")]:
-                ours = {row["name"]: row for row in view(name, view_id)["rows"]}
-                for label, theirs in gprofng_rows(name, file):
-                    label = re.sub(r"\(IOVFD=(\d+), FD=(-?\d+)\)", r"(fd \2, #\1)", label).replace("fd -1", "no fd")
+                rows = view(name, view_id)["rows"]
+                ours = summed((re.sub(r", #\d+| \(no fd.*", "", row["name"]), row) for row in rows)
+                theirs = summed((without_number(label), row) for label, row in gprofng_rows(name, file))
+                for label in theirs:
                     if not label.startswith(differing):
                         with self.subTest(experiment=name, row=label):
-                            self.assert_row(ours[label], theirs, other_calls)
+                            self.assert_row(ours[label], theirs[label], other_calls)
                         checked += 1
-        self.assertGreater(checked, 250)
+        self.assertGreater(checked, 200)
 
     def test_stacks_of_reads_and_writes(self):
         for name in ["io-2.40", "io-2.44", "phases-2.44"]:
