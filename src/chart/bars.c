@@ -57,17 +57,10 @@ static gboolean
 prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *cancellable, GError **error)
 {
   Bars *self = chart->data = g_new0 (Bars, 1);
+  const StrataView *view = choose_view (chart, source, error);
 
-  if (source->order != NULL)
-    chart->table = strata_table_ref (strata_order_get_table (source->order));
-  else
-    {
-      const StrataView *view = choose_view (chart, source, error);
-
-      if (view == NULL || !strata_chart_compute_table (chart, source, view, cancellable, error))
-        return FALSE;
-    }
-  if (!strata_chart_choose_column (chart, source->metric, 0, error))
+  if (view == NULL || !strata_chart_compute_table (chart, source, view, cancellable, error)
+      || !strata_chart_choose_column (chart, source->metric, 0, error))
     return FALSE;
   if (chart->empty != NULL)
     return TRUE;
@@ -80,7 +73,7 @@ prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *canc
   while (self->n_rows > 1 && is_blank (chart, self, self->rows[self->n_rows - 1]))
     self->n_rows--;
 
-  const StrataView *view = strata_view_find (chart->table->view, NULL);
+  view = strata_view_find (chart->table->view, NULL);
   chart->title = view != NULL ? g_strdup_printf (_ ("%s by %s"), _ (view->title), chart->column->title)
                               : g_strdup (chart->column->title);
   return TRUE;

@@ -9,8 +9,9 @@
 #define EMPTY_HEIGHT 120
 
 const StrataChartKind *const strata_chart_kinds[] = {
-  &strata_timeline_chart, &strata_threads_chart, &strata_states_chart, &strata_flame_chart,
-  &strata_bars_chart,     &strata_sizes_chart,   &strata_heap_chart,   NULL,
+  &strata_timeline_chart, &strata_threads_chart, &strata_states_chart,
+  &strata_flame_chart,    &strata_bars_chart,    &strata_sizes_chart,
+  &strata_heap_chart,     &strata_spread_chart,  NULL,
 };
 
 const StrataChartKind *
@@ -46,10 +47,11 @@ strata_chart_new (const StrataChartKind *kind, const StrataChartSource *source, 
                   GError **error)
 {
   g_autoptr (StrataChart) self = g_atomic_rc_box_new0 (StrataChart);
+  StrataTable *table = source->order != NULL ? strata_order_get_table (source->order) : source->table;
 
   self->kind = kind;
-  self->query = strata_query_ref (source->n_queries > 0 ? source->queries[source->n_queries - 1]
-                                                        : strata_order_get_table (source->order)->query);
+  self->table = table != NULL ? strata_table_ref (table) : NULL;
+  self->query = strata_query_ref (source->n_queries > 0 ? source->queries[source->n_queries - 1] : table->query);
   self->time = get_query_time (self->query);
   if (!kind->prepare (self, source, cancellable, error))
     return NULL;

@@ -9,14 +9,15 @@
 
 typedef struct _StrataChart StrataChart;
 
-/* What to chart. Only queries is needed, or else order. */
+/* What to chart. Only queries is needed, or else table or order. */
 typedef struct
 {
   StrataQuery *const *queries; /* the baselines and then, last, the run in question */
   guint n_queries;
   const char *metric;           /* the id of a metric or a column; NULL for the leading one */
-  StrataOrder *order;           /* bars and sizes: these rows, rather than those of a view */
-  const char *view;             /* bars and sizes: the id of the view; NULL for the first that has the metric */
+  StrataTable *table;           /* in place of the one that the chart would compute */
+  StrataOrder *order;           /* likewise, and for bars also which rows come first */
+  const char *view;             /* bars and sizes: the id of the view; NULL for one that has the metric */
   const char *const *selection; /* for that view; for spread, a function or call fragment */
   const char *title;            /* in place of the chart's own */
 } StrataChartSource;
@@ -34,6 +35,7 @@ typedef struct
   double scroll;
   guint32 zoomed_row; /* flame: one more than the row that fills the width; 0 for the whole */
   const char *search; /* flame: marks the functions whose name contains it */
+  const char *marked; /* timeline: a filter expression; the events that do not pass it fade */
 } StrataViewport;
 
 typedef struct

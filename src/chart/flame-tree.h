@@ -4,6 +4,8 @@
 
 #include "chart/series.h"
 
+#define STRATA_FLAME_ROW_HEIGHT 20
+
 typedef struct
 {
   StrataSeries series;

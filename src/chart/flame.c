@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#define ROW_HEIGHT 20
 #define MIN_ROW_HEIGHT 3
 #define MIN_LABELED_HEIGHT 12
 #define MIN_WIDTH 0.75
@@ -120,7 +119,8 @@ get_height (const StrataChart *chart, const StrataViewport *viewport)
 {
   g_autoptr (GArray) frames = list_frames (chart, get_zoomed_row (chart->data, viewport), viewport->width);
 
-  return fmin (count_levels (frames) * ROW_HEIGHT, MAX_FIGURE_HEIGHT) + STRATA_RULER_HEIGHT + 3 * STRATA_LINE_HEIGHT;
+  return fmin (count_levels (frames) * STRATA_FLAME_ROW_HEIGHT, MAX_FIGURE_HEIGHT) + STRATA_RULER_HEIGHT
+         + 3 * STRATA_LINE_HEIGHT;
 }
 
 static StrataColor
@@ -260,7 +260,8 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   draw_legend (&painter, viewport, &box);
   draw_axis (&painter, &box, zoomed, n_levels, viewport->is_figure);
 
-  double height = viewport->is_figure ? floor (CLAMP (box.height / n_levels, MIN_ROW_HEIGHT, 30)) : ROW_HEIGHT;
+  double height =
+      viewport->is_figure ? floor (CLAMP (box.height / n_levels, MIN_ROW_HEIGHT, 30)) : STRATA_FLAME_ROW_HEIGHT;
   scene->scrolled = box;
   scene->content_height = n_levels * height;
   scene->scroll =

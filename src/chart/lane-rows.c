@@ -1,5 +1,6 @@
 #include "chart/lane-rows.h"
 
+#include "chart/marks.h"
 #include "chart/tracks.h"
 
 #include <math.h>
@@ -30,6 +31,7 @@ struct _StrataLaneRows
   const StrataLanes *lanes;
   const StrataSampleStack *samples;
   StrataBinCache *cache;
+  StrataMarks *marks;
   Row *rows;
   guint n_rows;
   gboolean has_headings;
@@ -72,9 +74,13 @@ strata_lane_rows_new (const StrataLanes *lanes, const StrataSampleStack *samples
   StrataLaneRows *self = g_new0 (StrataLaneRows, 1);
   guint n_rows = lanes->lanes->len;
 
-  *self = (StrataLaneRows){
-    lanes, samples, strata_bin_cache_new (lanes, time), g_new (Row, n_rows + 1), n_rows, needs_headings (lanes)
-  };
+  *self = (StrataLaneRows){ lanes,
+                            samples,
+                            strata_bin_cache_new (lanes, time),
+                            strata_marks_new (lanes, time),
+                            g_new (Row, n_rows + 1),
+                            n_rows,
+                            needs_headings (lanes) };
   for (guint i = 0; i < n_rows; i++)
     {
       const StrataLane *lane = strata_lanes_get (lanes, i);
@@ -91,6 +97,7 @@ strata_lane_rows_new (const StrataLanes *lanes, const StrataSampleStack *samples
 void
 strata_lane_rows_free (StrataLaneRows *self)
 {
+  strata_marks_free (self->marks);
   strata_bin_cache_free (self->cache);
   g_free (self->rows);
   g_free (self);
@@ -287,7 +294,10 @@ strata_lane_rows_draw (const StrataLaneRows *self, const StrataViewport *viewpor
   if (bins == NULL)
     return;
 
-  g_autoptr (StrataTrackPainter) painter = strata_track_painter_new (scene, self->lanes, bins);
+  g_autoptr (StrataBins) marked = viewport->marked != NULL && !viewport->is_figure
+                                      ? strata_marks_bin (self->marks, viewport->marked, bins, scene, cancellable)
+                                      : NULL;
+  g_autoptr (StrataTrackPainter) painter = strata_track_painter_new (scene, self->lanes, bins, marked);
   if (stretch < MIN_STRETCH)
     draw_packed (self, scene, painter, fold);
   else

@@ -188,7 +188,7 @@ strata_palette_get_function (const StrataPalette *self, const char *name)
   guint32 hash = g_str_hash (name) * 0x9e3779b1U;
   double hue = (hash >> 16) / 65536.0 * 2 * G_PI, step = (hash >> 8 & 0xff) / 255.0;
 
-  return color_from_oklch (self->dark ? 0.42 + 0.12 * step : 0.76 + 0.12 * step, 0.09, hue);
+  return color_from_oklch (self->dark ? 0.44 + 0.11 * step : 0.72 + 0.13 * step, 0.1, hue);
 }
 
 StrataColor

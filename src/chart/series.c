@@ -29,17 +29,16 @@ strata_chart_compute_table (StrataChart *chart, const StrataChartSource *source,
 {
   const char *const *selection = view->takes_selection ? source->selection : NULL;
 
-  if (source->n_queries < 2)
-    chart->table = strata_view_compute (view, chart->query, selection, cancellable, error);
-  else
-    {
-      g_autoptr (StrataQuery) query = compare_fully (chart->query, error);
+  if (source->n_queries > 1)
+    chart->baseline = strata_query_ref (source->queries[0]);
+  if (chart->table != NULL)
+    return TRUE;
 
-      chart->baseline = strata_query_ref (source->queries[0]);
-      if (query != NULL)
-        chart->table =
-            strata_compare_view (view, (StrataQuery *[]){ chart->baseline, query }, 2, selection, cancellable, error);
-    }
+  g_autoptr (StrataQuery) query =
+      chart->baseline ? compare_fully (chart->query, error) : strata_query_ref (chart->query);
+  StrataQuery *queries[] = { chart->baseline != NULL ? chart->baseline : query, query };
+  if (query != NULL)
+    chart->table = strata_compare_view (view, queries, chart->baseline != NULL ? 2 : 1, selection, cancellable, error);
   return chart->table != NULL;
 }
 

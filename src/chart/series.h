@@ -13,7 +13,7 @@ typedef struct
   const StrataColumn *states[STRATA_N_STATES];
 } StrataSeries;
 
-/* Gives @chart the table of @view, compared with the baselines if there are any. */
+/* Unless @chart has a table, gives it that of @view, compared with the first baseline if there is one. */
 gboolean strata_chart_compute_table (StrataChart *chart, const StrataChartSource *source, const StrataView *view,
                                      GCancellable *cancellable, GError **error);
 /* Gives @chart the column that @metric names, in any letter case, or with NULL the leading one. A @flavor other

@@ -68,13 +68,10 @@ static gboolean
 prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *cancellable, GError **error)
 {
   Histogram *self = chart->data = g_new0 (Histogram, 1);
-  const StrataView *view = source->order == NULL ? choose_view (chart, source, error) : NULL;
+  const StrataView *view = choose_view (chart, source, error);
 
-  if (source->order != NULL)
-    chart->table = strata_table_ref (strata_order_get_table (source->order));
-  else if (view == NULL || !strata_chart_compute_table (chart, source, view, cancellable, error))
-    return FALSE;
-  if (!strata_chart_choose_column (chart, source->metric, 0, error))
+  if (view == NULL || !strata_chart_compute_table (chart, source, view, cancellable, error)
+      || !strata_chart_choose_column (chart, source->metric, 0, error))
     return FALSE;
 
   view = strata_view_find (chart->table->view, NULL);
@@ -206,13 +203,16 @@ static void
 draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, StrataBox box, GCancellable *cancellable)
 {
   const Histogram *self = chart->data;
-  gboolean on_two_lines = viewport->is_figure && box.width / self->n_rows < 90;
+  gboolean is_roomy = viewport->is_figure || box.height > COMPACT_HEIGHT + 40;
+  gboolean on_two_lines = is_roomy && box.width / self->n_rows < 90;
   double most = 0;
 
   for (guint i = 0; i < self->n_rows; i++)
     most = fmax (most, sum_row (chart, self->first_row + i));
+  if (is_roomy && !viewport->is_figure)
+    box = strata_box_inset (box, 12, 4);
   draw_captions (chart, viewport, scene, &box);
-  strata_box_cut_top (&box, viewport->is_figure ? STRATA_LINE_HEIGHT : 8);
+  strata_box_cut_top (&box, is_roomy ? STRATA_LINE_HEIGHT : 8);
 
   StrataBox ruler = strata_box_cut_bottom (&box, on_two_lines ? 38 : 20);
   StrataScale scale = strata_scale_fit (chart->column->unit, 0, most, sqrt (box.height) / 3);
@@ -225,7 +225,7 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
       StrataBox slot = { box.x + box.width * i / self->n_rows, box.y, box.width / self->n_rows, box.height };
 
       draw_bucket (chart, scene, &scale, slot, self->first_row + i);
-      if (viewport->is_figure && slot.width > 12)
+      if (is_roomy && slot.width > 12)
         draw_value (chart, scene, &scale, slot, self->first_row + i);
     }
   draw_names (chart, scene, ruler, on_two_lines);

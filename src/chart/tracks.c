@@ -6,12 +6,13 @@
 
 /* A lower track has no room to stack colors, and blends them. */
 #define MIN_STACKED_HEIGHT 5
+#define UNMARKED_OPACITY 0.22
 #define MAX_LEGEND_FUNCTIONS 24
 
 /* The height of a column whose events take no time to speak of. Events with no duration fill theirs. */
 static const double least_heights[STRATA_N_KINDS] = {
-  [STRATA_KIND_CLOCK] = 0.12, [STRATA_KIND_IO] = 0.4,  [STRATA_KIND_HEAP] = 1,     [STRATA_KIND_WAIT] = 0.4,
-  [STRATA_KIND_COUNTER] = 1,  [STRATA_KIND_VALUE] = 1, [STRATA_KIND_TRACE] = 0.35,
+  [STRATA_KIND_CLOCK] = 0.12, [STRATA_KIND_IO] = 0.4,  [STRATA_KIND_HEAP] = 1,    [STRATA_KIND_WAIT] = 0.4,
+  [STRATA_KIND_COUNTER] = 1,  [STRATA_KIND_VALUE] = 1, [STRATA_KIND_TRACE] = 0.7,
 };
 
 typedef struct
@@ -26,6 +27,7 @@ struct _StrataTrackPainter
   StrataScene *scene;
   const StrataLanes *lanes;
   const StrataBins *bins;
+  const StrataBins *marked;
   GHashTable *functions; /* function → Paint */
   double left;           /* of the first bin */
   double bin_width;
@@ -33,12 +35,13 @@ struct _StrataTrackPainter
 };
 
 StrataTrackPainter *
-strata_track_painter_new (StrataScene *scene, const StrataLanes *lanes, const StrataBins *bins)
+strata_track_painter_new (StrataScene *scene, const StrataLanes *lanes, const StrataBins *bins,
+                          const StrataBins *marked)
 {
   StrataTrackPainter *self = g_new0 (StrataTrackPainter, 1);
   gint64 length = (gint64) 1 << bins->shift;
 
-  *self = (StrataTrackPainter){ scene, lanes, bins, g_hash_table_new_full (NULL, NULL, NULL, g_free) };
+  *self = (StrataTrackPainter){ scene, lanes, bins, marked, g_hash_table_new_full (NULL, NULL, NULL, g_free) };
   self->left = strata_scene_time_to_x (scene, bins->first_bin * length);
   self->bin_width = strata_scene_time_to_x (scene, (bins->first_bin + 1) * length) - self->left;
   self->bin_length = (double) length;
@@ -183,10 +186,10 @@ draw_stacks (StrataTrackPainter *self, const StrataCells *cells, StrataBox box)
     }
 }
 
-void
-strata_track_painter_draw (StrataTrackPainter *self, guint32 track, StrataBox box, guint capacity)
+static void
+draw_cells (StrataTrackPainter *self, const StrataBins *bins, guint32 track, StrataBox box, guint capacity)
 {
-  const StrataCells *cells = strata_bins_get_track (self->bins, track);
+  const StrataCells *cells = strata_bins_get_track (bins, track);
 
   if (cells->n_cells == 0)
     return;
@@ -194,6 +197,24 @@ strata_track_painter_draw (StrataTrackPainter *self, guint32 track, StrataBox bo
     draw_stacks (self, cells, box);
   else
     draw_events (self, cells, STRATA_TRACK_KIND (track), box, capacity);
+}
+
+void
+strata_track_painter_draw (StrataTrackPainter *self, guint32 track, StrataBox box, guint capacity)
+{
+  GArray *shapes = self->scene->shapes;
+  guint first = shapes->len;
+
+  draw_cells (self, self->bins, track, box, capacity);
+  if (self->marked == NULL)
+    return;
+  for (guint i = first; i < shapes->len; i++)
+    {
+      StrataShape *shape = &g_array_index (shapes, StrataShape, i);
+
+      shape->color = strata_color_with_alpha (shape->color, UNMARKED_OPACITY);
+    }
+  draw_cells (self, self->marked, track, box, capacity);
 }
 
 static int

@@ -7,7 +7,9 @@
 
 typedef struct _StrataTrackPainter StrataTrackPainter;
 
-StrataTrackPainter *strata_track_painter_new (StrataScene *scene, const StrataLanes *lanes, const StrataBins *bins);
+/* With @marked, which may be NULL, those events stand out and the rest fade. */
+StrataTrackPainter *strata_track_painter_new (StrataScene *scene, const StrataLanes *lanes, const StrataBins *bins,
+                                              const StrataBins *marked);
 void strata_track_painter_free (StrataTrackPainter *self);
 /* @capacity is the number of threads that fill the track's height. */
 void strata_track_painter_draw (StrataTrackPainter *self, guint32 track, StrataBox box, guint capacity);

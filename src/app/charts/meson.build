@@ -1,1 +1,19 @@
-app_sources += files('pages.c')
+app_sources += files(
+  'chart-input.c',
+  'chart-jobs.c',
+  'chart-view.c',
+  'event-job.c',
+  'flame-page.c',
+  'flame-view.c',
+  'histogram.c',
+  'metric-chooser.c',
+  'pages.c',
+  'plot-page.c',
+  'row-view.c',
+  'state-strip.c',
+  'time-marks.c',
+  'timeline-page.c',
+  'timeline-picking.c',
+  'timeline-view.c',
+  'toolbar.c',
+)

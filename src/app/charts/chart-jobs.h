@@ -1,0 +1,27 @@
+/* Making a chart and painting it, off the main thread. */
+#pragma once
+
+#include "chart/chart.h"
+#include "model/job.h"
+
+#include <gtk/gtk.h>
+
+/* A chart as it was laid out and painted. */
+typedef struct
+{
+  StrataChart *chart;
+  StrataScene *scene;
+  GdkTexture *texture;
+} StrataPicture;
+
+StrataPicture *strata_picture_ref (StrataPicture *self);
+void strata_picture_unref (StrataPicture *self);
+
+/* @done is lent a StrataChart. */
+StrataJob *strata_chart_job_new (StrataJobGroup *group, StrataDoneFunc done, gpointer owner);
+/* Copies what @source refers to, except for its order, view and title. */
+void strata_chart_job_start (StrataJob *job, const StrataChartKind *kind, const StrataChartSource *source);
+
+/* @done is lent a StrataPicture. */
+StrataJob *strata_picture_job_new (StrataDoneFunc done, gpointer owner);
+void strata_picture_job_start (StrataJob *job, StrataChart *chart, const StrataViewport *viewport, int scale);

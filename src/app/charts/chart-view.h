@@ -1,0 +1,73 @@
+/* Shows a chart. It is made, laid out and painted on other threads, and the last picture stays until the next is
+ * ready. On its own it describes what the pointer is over.
+ *
+ * Signals:
+ *   loaded (StrataChart *chart, GError *error)   one of the two is NULL */
+#pragma once
+
+#include "app/page.h"
+
+#define STRATA_TYPE_CHART_VIEW (strata_chart_view_get_type ())
+G_DECLARE_DERIVABLE_TYPE (StrataChartView, strata_chart_view, STRATA, CHART_VIEW, GtkWidget)
+
+typedef struct
+{
+  double start_x, x;
+  double offset_y; /* since the last call */
+  gboolean pans;   /* with Shift or the middle button */
+  gboolean is_first, is_last;
+} StrataDrag;
+
+/* Those that take or use a scene run only while there is one. Each may be NULL. @hit is NULL over nothing. */
+struct _StrataChartViewClass
+{
+  GtkWidgetClass parent_class;
+
+  /* Fills in what of @viewport is the view's own. */
+  void (*frame) (StrataChartView *self, const StrataChart *chart, StrataViewport *viewport);
+  /* Draws over the picture. */
+  void (*decorate) (StrataChartView *self, GtkSnapshot *snapshot, const StrataScene *scene);
+  void (*hover) (StrataChartView *self, const StrataHit *hit, double x);
+  /* Selects what is there, and changes nothing else. A context menu calls it too. */
+  void (*select) (StrataChartView *self, const StrataHit *hit, double x);
+  /* Follows select(), for the primary button alone. */
+  void (*click) (StrataChartView *self, const StrataHit *hit);
+  void (*drag) (StrataChartView *self, const StrataDrag *drag);
+  /* @steps above 0 go in, or right. */
+  void (*zoom) (StrataChartView *self, double steps);
+  void (*pan) (StrataChartView *self, double steps);
+  /* An arrow key. */
+  void (*move) (StrataChartView *self, GtkDirectionType direction);
+  /* Shows the selection, or with FALSE everything. */
+  void (*fit) (StrataChartView *self, gboolean selection);
+};
+
+/* @type is this one or a subclass. Without a @state nothing can be selected. @label is its accessible name. */
+gpointer strata_chart_view_new (GType type, StrataViewState *state, const char *label);
+StrataViewState *strata_chart_view_get_state (StrataChartView *self);
+void strata_chart_view_load (StrataChartView *self, const StrataChartKind *kind, const StrataChartSource *source);
+/* Shows the warnings or the error of each chart that it loads on @page. */
+void strata_chart_view_report_to (StrataChartView *self, StrataPage *page);
+/* As StrataPageClass's dup_chart(). */
+StrataChart *strata_chart_view_dup_chart (StrataChartView *self, StrataViewport *viewport);
+/* Adds the actions chart.zoom (d), chart.pan (d), chart.fit (b) and chart.step (b) to @page, and their keys to the
+ * window for as long as the view is on screen. */
+void strata_chart_view_add_controls (StrataChartView *self, GtkWidget *page);
+
+/* For subclasses. */
+
+/* What is on screen; NULL before the first picture. */
+StrataChart *strata_chart_view_get_chart (StrataChartView *self);
+const StrataScene *strata_chart_view_get_scene (StrataChartView *self);
+/* Asks for a new picture, because frame() would say something else now. */
+void strata_chart_view_update (StrataChartView *self);
+/* FALSE if the pointer is elsewhere. */
+gboolean strata_chart_view_get_pointer (StrataChartView *self, double *x, double *y);
+/* Shows plain text beside the pointer, its first line as a heading. NULL hides it. */
+void strata_chart_view_set_card (StrataChartView *self, const char *text);
+/* Scrolls just enough to show this stretch of the scene's content. */
+void strata_chart_view_reveal (StrataChartView *self, double top, double height);
+void strata_chart_view_scroll_by (StrataChartView *self, double distance);
+
+void strata_snapshot_fill (GtkSnapshot *snapshot, StrataBox box, StrataColor color);
+void strata_snapshot_outline (GtkSnapshot *snapshot, StrataBox box, StrataColor color);

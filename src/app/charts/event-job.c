@@ -1,0 +1,86 @@
+#include "app/charts/event-job.h"
+
+#define MAX_FRAMES 8
+#define MAX_LINE_WIDTH 900
+
+static void
+question_free (gpointer data)
+{
+  StrataEventQuestion *self = data;
+
+  g_clear_pointer (&self->selection, strata_selection_unref);
+  strata_chart_unref (self->chart);
+  g_free (self->text);
+  g_free (self);
+}
+
+static void
+append_line (GString *text, const char *prefix, const char *line)
+{
+  g_autofree char *fitted = strata_font_fit (STRATA_FONT_BODY, line, MAX_LINE_WIDTH, STRATA_SHORTEN_MIDDLE);
+
+  g_string_append (g_string_append (text, prefix), fitted);
+}
+
+static void
+append_stack (GString *text, StrataQuery *query, guint32 stack)
+{
+  StrataPaths *paths = strata_paths_get (strata_query_get_profile (query), strata_query_get_settings (query));
+  guint32 node = strata_paths_get_node (paths, stack);
+
+  for (guint n = 0; node != STRATA_ROOT_NODE && n < MAX_FRAMES; node = strata_paths_get_parent (paths, node))
+    if (strata_paths_is_call (paths, node))
+      append_line (text, n++ == 0 ? "\n" : "\n← ",
+                   strata_paths_get_function_name (paths, strata_paths_get_function (paths, node)));
+  if (node != STRATA_ROOT_NODE)
+    g_string_append (text, "\n← …");
+}
+
+static char *
+describe (const StrataEventQuestion *self)
+{
+  g_autofree char *range = strata_format_range (self->event.time);
+  GString *text = g_string_new (NULL);
+
+  append_line (text, "", self->selection->title);
+  append_line (text, "\n", range);
+  append_stack (text, self->chart->query, self->event.stack);
+  return g_string_free (text, FALSE);
+}
+
+static gpointer
+answer (gpointer input, GCancellable *cancellable, GError **error)
+{
+  StrataEventQuestion *self = input;
+  const StrataLanes *lanes = strata_chart_get_timeline (self->chart)->lanes;
+
+  if (self->search == STRATA_EVENT_NEAR)
+    self->event = strata_lanes_find_event (lanes, self->from.track, self->from.time.end, self->tolerance);
+  else if (self->search == STRATA_EVENT_SAME)
+    self->event = strata_lanes_locate (lanes, self->from.events, self->from.id);
+  else
+    self->event = strata_lanes_step (lanes, &self->from, self->search == STRATA_EVENT_NEXT);
+
+  if (self->event.events != NULL)
+    {
+      self->selection = strata_selection_new_event (strata_query_get_profile (self->chart->query), self->event.events,
+                                                    self->event.id);
+      self->text = describe (self);
+    }
+  return self;
+}
+
+StrataJob *
+strata_event_job_new (StrataDoneFunc done, gpointer owner)
+{
+  static const StrataWork work = { answer, question_free };
+
+  return strata_job_new (NULL, &work, done, owner);
+}
+
+void
+strata_event_job_start (StrataJob *job, const StrataEventQuestion *question)
+{
+  strata_chart_ref (question->chart);
+  strata_job_start (job, g_memdup2 (question, sizeof *question));
+}

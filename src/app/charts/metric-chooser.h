@@ -1,0 +1,14 @@
+/* A drop-down of the metrics that a chart could show. Emits "changed" when the user picks one. */
+#pragma once
+
+#include "chart/chart.h"
+
+#include <adwaita.h>
+
+G_DECLARE_FINAL_TYPE (StrataMetricChooser, strata_metric_chooser, STRATA, METRIC_CHOOSER, AdwBin)
+
+StrataMetricChooser *strata_metric_chooser_new (void);
+/* The id of the metric that the user picked; NULL until then. */
+const char *strata_metric_chooser_get_metric (StrataMetricChooser *self);
+/* Lists the metrics of the table of @chart, which may be NULL, with its own selected. */
+void strata_metric_chooser_follow (StrataMetricChooser *self, const StrataChart *chart);
