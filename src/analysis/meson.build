@@ -6,6 +6,7 @@ subdir('views')
 analysis_dep = declare_dependency(
   link_with: static_library('strata-analysis',
     files(
+      'budget.c',
       'derived.c',
       'formula.c',
       'options.c',

@@ -180,9 +180,17 @@ scan_chunk (guint item, guint worker, gpointer data)
     scan->func (&batch, scan->data);
 }
 
-gboolean
-strata_scan (StrataQuery *query, const StrataEvents *events, StrataChunkTest wanted, StrataBatchFunc func,
-             gpointer data, GCancellable *cancellable, GError **error)
+static gboolean
+for_each_in_order (guint n_items, StrataItemFunc func, gpointer data, GCancellable *cancellable, GError **error)
+{
+  for (guint item = 0; item < n_items && !g_cancellable_is_cancelled (cancellable); item++)
+    func (item, 0, data);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+static gboolean
+scan_chunks (StrataQuery *query, const StrataEvents *events, StrataChunkTest wanted, StrataBatchFunc func,
+             gpointer data, gboolean in_order, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GArray) chunk_indices = g_array_new (FALSE, FALSE, sizeof (guint));
   Scan scan = { query, events, chunk_indices, func, data };
@@ -200,8 +208,23 @@ strata_scan (StrataQuery *query, const StrataEvents *events, StrataChunkTest wan
     }
 
   strata_progress_expect (strata_query_get_progress (query), chunk_indices->len);
-  gboolean finished = strata_parallel_for (chunk_indices->len, scan_chunk, &scan, cancellable, error);
+  gboolean finished =
+      (in_order ? for_each_in_order : strata_parallel_for) (chunk_indices->len, scan_chunk, &scan, cancellable, error);
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
     g_free (scan.caches[worker]);
   return finished;
+}
+
+gboolean
+strata_scan (StrataQuery *query, const StrataEvents *events, StrataChunkTest wanted, StrataBatchFunc func,
+             gpointer data, GCancellable *cancellable, GError **error)
+{
+  return scan_chunks (query, events, wanted, func, data, FALSE, cancellable, error);
+}
+
+gboolean
+strata_scan_in_order (StrataQuery *query, const StrataEvents *events, StrataBatchFunc func, gpointer data,
+                      GCancellable *cancellable, GError **error)
+{
+  return scan_chunks (query, events, NULL, func, data, TRUE, cancellable, error);
 }

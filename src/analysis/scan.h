@@ -31,3 +31,6 @@ typedef gboolean (*StrataChunkTest) (const StrataChunk *outline, gpointer data);
 /* Calls @func for each batch, from several threads and in no set order. @events and @wanted may be NULL. */
 gboolean strata_scan (StrataQuery *query, const StrataEvents *events, StrataChunkTest wanted, StrataBatchFunc func,
                       gpointer data, GCancellable *cancellable, GError **error);
+/* The same on the calling thread alone, and in recording order. */
+gboolean strata_scan_in_order (StrataQuery *query, const StrataEvents *events, StrataBatchFunc func, gpointer data,
+                               GCancellable *cancellable, GError **error);

@@ -17,6 +17,10 @@ static const struct
   { "report", strata_command_report, "VIEW PATH...", N_ ("Print a table as text, CSV or JSON") },
   { "text", strata_command_text, "-COMMAND... PATH...", N_ ("Run the commands of “gprofng display text”") },
   { "chart", strata_command_chart, "KIND PATH... -o FILE", N_ ("Draw a chart as PNG, SVG or PDF") },
+  { "html", strata_command_html, "PATH... -o FILE.html", N_ ("Write a report that opens in any browser") },
+  { "export", strata_command_export, "FORMAT PATH... [-o FILE]",
+    N_ ("Write stacks, a trace or events for other tools") },
+  { "check", strata_command_check, "PATH --baseline PATH --max ...", N_ ("Fail if a metric grew past its budget") },
   { "record", strata_command_record, "[-o RUN.er] -- COMMAND...", N_ ("Run a command and record it") },
 };
 

@@ -4,6 +4,8 @@ strata_exe = executable('strata',
   files(
     'command-chart.c',
     'command-record.c',
+    'command-check.c',
+    'command-export.c',
     'command-report.c',
     'input.c',
     'main.c',

@@ -123,9 +123,13 @@ outline_trace (HpcDatabase *database, guint32 index, HpcFile *file, GError **err
   StrataThread *life = strata_profile_get_thread (database->profile, thread->profile_thread);
   StrataProcess *process = strata_profile_get_process (database->profile, life->process);
   StrataRun *run = strata_profile_get_run (database->profile, database->run);
-  StrataEvents *events = ensure_trace_events (database->profile);
 
   life->start = life->end = MAX (0, read_time (database, thread, file, 0));
+  /* A lone record only marks the end of a thread that was never sampled. */
+  if (thread->trace.count == 1)
+    return TRUE;
+
+  StrataEvents *events = ensure_trace_events (database->profile);
   for (guint64 first = 0; first < thread->trace.count; first += STRATA_CHUNK_SIZE)
     {
       gint64 end = read_time (database, thread, file, MIN (first + STRATA_CHUNK_SIZE, thread->trace.count - 1));

@@ -1,0 +1,109 @@
+#include "cli/input.h"
+#include "output/sharing.h"
+#include "profile/text.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct
+{
+  char *output;
+  char *metric;
+  GStrv arguments;
+} Options;
+
+static void
+options_clear (Options *self)
+{
+  g_free (self->output);
+  g_free (self->metric);
+  g_strfreev (self->arguments);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Options, options_clear)
+
+static GOptionContext *
+describe_options (Options *options, const StrataSharingFormat *only)
+{
+  const GOptionEntry entries[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, N_ ("The file to write"), "FILE" },
+    { "metric", 0, 0, G_OPTION_ARG_FILENAME, &options->metric, N_ ("The metric of the stacks"), "METRIC" },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->arguments, NULL,
+      only != NULL ? "PATH..." : "FORMAT PATH..." },
+    G_OPTION_ENTRY_NULL,
+  };
+  GOptionContext *context = g_option_context_new (NULL);
+  g_autoptr (GString) formats = g_string_new (_ ("Formats:"));
+
+  for (const StrataSharingFormat *const *format = strata_sharing_formats; *format != NULL; format++)
+    g_string_append_printf (formats, "\n  %-8s %s", (*format)->id, _ ((*format)->title));
+  g_option_context_set_summary (
+      context, only != NULL ? _ ("Writes the summary, the charts and the main tables as one HTML file.")
+                            : _ ("Writes a recording for another tool, to a file or to standard output."));
+  g_option_context_set_description (context, only == NULL ? formats->str : NULL);
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  return context;
+}
+
+static const StrataSharingFormat *
+choose_format (const Options *options, const StrataSharingFormat *only, GError **error)
+{
+  if (only != NULL && options->output == NULL)
+    g_set_error_literal (error, STRATA_ERROR, STRATA_ERROR_USAGE,
+                         _ ("Name a recording and a file, as in “strata html run.er -o run.html”."));
+  else if (only == NULL && options->arguments == NULL)
+    g_set_error_literal (error, STRATA_ERROR, STRATA_ERROR_USAGE,
+                         _ ("Name a format and a recording, as in “strata export folded run.er”."));
+  else
+    return only != NULL ? only : strata_sharing_format_find (options->arguments[0], error);
+  return NULL;
+}
+
+static int export(int argc, char **argv, const StrataSharingFormat *only)
+{
+  g_auto (Options) options = { 0 };
+  g_autoptr (GOptionContext) context = describe_options (&options, only);
+  g_autoptr (StrataInput) input = strata_input_new (context);
+  g_autoptr (GError) error = NULL;
+
+  if (!g_option_context_parse (context, &argc, &argv, &error))
+    return strata_exit_with_error (error);
+
+  const StrataSharingFormat *format = choose_format (&options, only, &error);
+  if (format == NULL)
+    return strata_exit_with_error (error);
+
+  GStrv paths = only != NULL ? options.arguments : options.arguments + 1;
+  g_autoptr (GPtrArray) queries = strata_input_load_queries (input, (const char *const *) paths, &error);
+  if (queries == NULL)
+    return strata_exit_with_error (error);
+
+  g_autofree char *metric = options.metric != NULL ? g_strstrip (strata_text_from_bytes (options.metric)) : NULL;
+  StrataSharing sharing = { (StrataQuery **) queries->pdata, queries->len, metric };
+  gboolean to_file = options.output != NULL && !g_str_equal (options.output, "-");
+  if (!(to_file ? strata_sharing_save (&sharing, format, options.output, &error)
+                : format->write (&sharing, stdout, &error)))
+    return strata_exit_with_error (error);
+
+  g_autoptr (GPtrArray) warnings = strata_sharing_list_warnings (&sharing);
+  StrataWarning timeless = { STRATA_SEVERITY_WARNING, 0, "not-recorded",
+                             _ ("This recording has no events with a time, so there are none to write.") };
+  StrataWarning alone = { STRATA_SEVERITY_WARNING, 0, "export-not-compared",
+                          _ ("This format holds one run, so the baseline is left out.") };
+  if (!strata_sharing_format_has_data (format, strata_query_get_profile (strata_sharing_get_query (&sharing))))
+    g_ptr_array_add (warnings, &timeless);
+  if (queries->len > 1 && !format->compares)
+    g_ptr_array_add (warnings, &alone);
+  return strata_exit_with_warnings (warnings, queries);
+}
+
+int
+strata_command_export (int argc, char **argv)
+{
+  return export(argc, argv, NULL);
+}
+
+int
+strata_command_html (int argc, char **argv)
+{
+  return export(argc, argv, &strata_html_format);
+}

@@ -1,0 +1,145 @@
+/* Every event that has a time as a line of CSV, written a chunk at a time. */
+#include "output/cells.h"
+#include "output/event-batch.h"
+#include "output/sharing.h"
+
+#include <glib/gi18n-lib.h>
+
+#define N_CACHED_STACKS 4096
+#define LONGEST_CACHED_STACK 4096
+
+typedef struct
+{
+  guint32 stack;
+  char *cell; /* ready to write */
+} CachedStack;
+
+typedef struct
+{
+  StrataQuery *query;
+  FILE *stream;
+  CachedStack stacks[N_CACHED_STACKS];
+} Writer;
+
+static void
+write_text (const char *text, FILE *stream)
+{
+  fputc (',', stream);
+  if (text != NULL)
+    strata_csv_write_text (text, stream);
+}
+
+static void
+write_number (gboolean known, gint64 value, FILE *stream)
+{
+  if (known)
+    fprintf (stream, ",%" G_GINT64_FORMAT, value);
+  else
+    fputc (',', stream);
+}
+
+static void
+write_stack (Writer *self, guint32 stack)
+{
+  CachedStack *cached = &self->stacks[stack % N_CACHED_STACKS];
+  size_t size = 0;
+
+  if (cached->cell == NULL || cached->stack != stack)
+    {
+      g_autoptr (GString) folded = g_string_new (NULL);
+
+      g_clear_pointer (&cached->cell, free);
+      strata_append_folded_stack (folded, self->query, stack);
+
+      FILE *memory = folded->len <= LONGEST_CACHED_STACK ? open_memstream (&cached->cell, &size) : NULL;
+      write_text (folded->str, memory != NULL ? memory : self->stream);
+      if (memory == NULL)
+        return;
+      fclose (memory);
+      cached->stack = stack;
+    }
+  fputs (cached->cell, self->stream);
+}
+
+/* Ids, unlike titles, are the same in any language. */
+static const char *
+get_category_id (const StrataEvent *event)
+{
+  guint category = event->fields[STRATA_FIELD_CATEGORY];
+  const StrataTerm *term = strata_category_get_term (event->kind, category);
+
+  for (guint i = 0; event->kind == STRATA_KIND_COUNTER && i < event->profile->metrics->len; i++)
+    {
+      const StrataMetric *metric = strata_profile_get_metric (event->profile, i);
+
+      if (metric->kind == event->kind && metric->first_category == category)
+        return metric->id;
+    }
+  return term != NULL ? term->id : NULL;
+}
+
+static void
+write_event (Writer *self, const StrataEvent *event)
+{
+  const gint64 *fields = event->fields;
+  const StrataThread *thread = strata_profile_get_thread (event->profile, fields[STRATA_FIELD_THREAD]);
+  FILE *stream = self->stream;
+
+  fputs (strata_kinds[event->kind].id, stream);
+  write_text (get_category_id (event), stream);
+  write_text (strata_profile_get_string (event->profile, fields[STRATA_FIELD_CALL]), stream);
+  write_number (TRUE, fields[STRATA_FIELD_TIME] - fields[STRATA_FIELD_DURATION], stream);
+  write_number (TRUE, fields[STRATA_FIELD_TIME], stream);
+  write_number (TRUE, fields[STRATA_FIELD_DURATION], stream);
+  write_number ((event->known & STRATA_FIELD_BIT (STRATA_FIELD_AMOUNT)) != 0, fields[STRATA_FIELD_AMOUNT], stream);
+  write_number (TRUE, strata_profile_get_process (event->profile, event->process)->pid, stream);
+  write_number (TRUE, thread->tid, stream);
+  write_text (thread->label, stream);
+  write_number ((event->known & STRATA_FIELD_BIT (STRATA_FIELD_CPU)) && fields[STRATA_FIELD_CPU] >= 0,
+                fields[STRATA_FIELD_CPU], stream);
+  write_text (strata_event_get_file (event), stream);
+  write_number (fields[STRATA_FIELD_ERRNO] != 0, fields[STRATA_FIELD_ERRNO], stream);
+  fputc (',', stream);
+  if (fields[STRATA_FIELD_ADDRESS] != 0)
+    fprintf (stream, "0x%" G_GINT64_MODIFIER "x", fields[STRATA_FIELD_ADDRESS]);
+  write_stack (self, fields[STRATA_FIELD_STACK]);
+  fputc ('\n', stream);
+}
+
+static void
+write_batch (StrataBatch *batch, gpointer data)
+{
+  Writer *self = data;
+
+  for (guint i = 0; i < batch->n_events && !ferror (self->stream); i++)
+    {
+      StrataEvent event = strata_event_from_batch (batch, i);
+
+      write_event (self, &event);
+    }
+}
+
+static gboolean
+write_events (const StrataSharing *sharing, FILE *stream, GError **error)
+{
+  g_autofree Writer *self = g_new0 (Writer, 1);
+  gboolean finished = TRUE;
+
+  self->query = strata_sharing_get_query (sharing);
+  self->stream = stream;
+
+  const StrataSettings *settings = strata_query_get_settings (self->query);
+  fputs ("kind,category,call,start,end,duration,amount,pid,tid,thread,cpu,file,errno,address,stack\n", stream);
+  for (guint kind = 0; kind < STRATA_N_KINDS && finished; kind++)
+    if (strata_settings_has (settings, STRATA_SETTING_EVENT_KIND, "auto")
+        || strata_settings_has (settings, STRATA_SETTING_EVENT_KIND, strata_kinds[kind].id))
+      finished = strata_scan_in_order (
+          self->query, strata_query_get_events (self->query, kind, STRATA_FIELD_BIT (STRATA_FIELD_TIME)), write_batch,
+          self, sharing->cancellable, error);
+  for (guint i = 0; i < N_CACHED_STACKS; i++)
+    free (self->stacks[i].cell);
+  return finished;
+}
+
+const StrataSharingFormat strata_events_csv_format = { "events", N_ ("Events as CSV"), "csv", write_events,
+                                                       .needs_times = TRUE };

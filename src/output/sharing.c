@@ -1,0 +1,63 @@
+#include "output/sharing.h"
+
+#include "analysis/views/grouping.h"
+#include "output/save.h"
+
+#include <glib/gi18n-lib.h>
+
+const StrataSharingFormat *const strata_sharing_formats[] = { &strata_html_format, &strata_folded_format,
+                                                              &strata_trace_event_format, &strata_events_csv_format,
+                                                              NULL };
+
+const StrataSharingFormat *
+strata_sharing_format_find (const char *id, GError **error)
+{
+  g_autofree char *wanted = g_strstrip (g_strdup (id));
+  g_autoptr (GString) ids = g_string_new (NULL);
+
+  for (const StrataSharingFormat *const *format = strata_sharing_formats; *format != NULL; format++)
+    {
+      if (g_ascii_strcasecmp ((*format)->id, wanted) == 0)
+        return *format;
+      g_string_append_printf (ids, "%s%s", ids->len > 0 ? ", " : "", (*format)->id);
+    }
+  g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("There is no format “%s”. The formats are: %s."), id,
+               ids->str);
+  return NULL;
+}
+
+gboolean
+strata_sharing_format_has_data (const StrataSharingFormat *self, const StrataProfile *profile)
+{
+  return !self->needs_times || strata_profile_has_field (profile, STRATA_ALL_KINDS, STRATA_FIELD_TIME);
+}
+
+typedef struct
+{
+  const StrataSharing *sharing;
+  const StrataSharingFormat *format;
+} Saving;
+
+static gboolean
+write_file (FILE *stream, gpointer data, GError **error)
+{
+  const Saving *saving = data;
+
+  return saving->format->write (saving->sharing, stream, error);
+}
+
+gboolean
+strata_sharing_save (const StrataSharing *self, const StrataSharingFormat *format, const char *path, GError **error)
+{
+  return strata_save (path, write_file, &(Saving){ self, format }, error);
+}
+
+GPtrArray *
+strata_sharing_list_warnings (const StrataSharing *self)
+{
+  static const StrataRowKind no_rows = { "none" };
+  g_autoptr (StrataTable) everything = strata_table_new (strata_sharing_get_query (self), &no_rows, 0);
+
+  everything->kinds = STRATA_ALL_KINDS;
+  return strata_table_list_warnings (everything);
+}

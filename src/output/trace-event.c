@@ -1,0 +1,136 @@
+/* The timeline in the Trace Event format, which Perfetto and Chromium's about:tracing open. */
+#include "analysis/heap-curve.h"
+#include "output/cells.h"
+#include "output/event-batch.h"
+#include "output/sharing.h"
+#include "output/trace-slices.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct
+{
+  StrataSlices *slices;
+  FILE *stream;
+} Writer;
+
+static void
+write_io_arguments (const StrataEvent *event, FILE *stream)
+{
+  fputs (",\"args\":{\"file\":", stream);
+  strata_json_write_string (strata_event_get_file (event), stream);
+  if (event->fields[STRATA_FIELD_CATEGORY] <= STRATA_OPERATION_WRITE)
+    fprintf (stream, ",\"bytes\":%" G_GINT64_FORMAT, event->fields[STRATA_FIELD_AMOUNT]);
+  if (event->fields[STRATA_FIELD_ERRNO] != 0)
+    fprintf (stream, ",\"errno\":%d", (int) event->fields[STRATA_FIELD_ERRNO]);
+  fputc ('}', stream);
+}
+
+static void
+write_event (const Writer *self, const StrataEvent *event)
+{
+  const gint64 *fields = event->fields;
+  guint32 thread = fields[STRATA_FIELD_THREAD];
+  /* A tick stands for the time before it. */
+  gint64 tick = event->kind == STRATA_KIND_CLOCK ? fields[STRATA_FIELD_AMOUNT] : 0;
+  StrataRange range = { fields[STRATA_FIELD_TIME] - fields[STRATA_FIELD_DURATION] - tick, fields[STRATA_FIELD_TIME] };
+  StrataTrack track = event->kind == STRATA_KIND_IO     ? STRATA_TRACK_IO
+                      : event->kind == STRATA_KIND_WAIT ? STRATA_TRACK_WAIT
+                                                        : STRATA_TRACK_STATE;
+
+  range.start = CLAMP (range.start, 0, MAX (range.end, 0));
+  if (track == STRATA_TRACK_STATE)
+    range = strata_slices_add_stack (self->slices, thread, fields[STRATA_FIELD_STACK], range, tick);
+  if (event->kind == STRATA_KIND_TRACE)
+    return;
+
+  strata_slices_start_slice (self->slices, thread, track, strata_event_get_title (event), range);
+  if (track == STRATA_TRACK_IO)
+    write_io_arguments (event, self->stream);
+  else if (track == STRATA_TRACK_WAIT)
+    fprintf (self->stream, ",\"args\":{\"address\":\"0x%" G_GINT64_MODIFIER "x\"}", fields[STRATA_FIELD_ADDRESS]);
+  fputc ('}', self->stream);
+}
+
+static void
+write_batch (StrataBatch *batch, gpointer data)
+{
+  const Writer *self = data;
+
+  for (guint i = 0; i < batch->n_events && !ferror (self->stream); i++)
+    {
+      StrataEvent event = strata_event_from_batch (batch, i);
+
+      write_event (self, &event);
+    }
+}
+
+static gboolean
+overlaps (StrataRange range, gint64 start, gint64 end)
+{
+  return end >= range.start && start < range.end;
+}
+
+static void
+write_spans (const Writer *self, const StrataQuery *query)
+{
+  static const char *const titles[] = { [STRATA_SPAN_PAUSE] = N_ ("Paused"),
+                                        [STRATA_SPAN_GC] = N_ ("Garbage Collection"),
+                                        [STRATA_SPAN_LABEL] = N_ ("Labels") };
+  const StrataProfile *profile = strata_query_get_profile (query);
+
+  for (guint i = 0; i < profile->spans->len; i++)
+    {
+      const StrataSpan *span = strata_profile_get_span (profile, i);
+
+      if (span->process < profile->processes->len && overlaps (strata_query_get_range (query), span->start, span->end))
+        {
+          strata_slices_start_span (self->slices, span, _ (titles[span->kind]));
+          fputc ('}', self->stream);
+        }
+    }
+}
+
+static gboolean
+write_heap (const Writer *self, const StrataSharing *sharing, guint32 process, GError **error)
+{
+  StrataQuery *query = strata_sharing_get_query (sharing);
+  g_autoptr (StrataHeapCurve) curve = strata_heap_curve_compute (query, process, sharing->cancellable, error);
+
+  for (guint i = 0; curve != NULL && i < curve->points->len; i++)
+    {
+      StrataHeapPoint point = g_array_index (curve->points, StrataHeapPoint, i);
+
+      if (!overlaps (strata_query_get_range (query), point.time, point.time))
+        continue;
+      strata_slices_start_entry (self->slices, 'C', _ ("Heap"), process, point.time);
+      fprintf (self->stream, ",\"args\":{\"bytes\":%" G_GINT64_FORMAT "}}", point.bytes);
+    }
+  return curve != NULL;
+}
+
+static gboolean
+write_trace (const StrataSharing *sharing, FILE *stream, GError **error)
+{
+  static const StrataKind kinds[] = { STRATA_KIND_CLOCK, STRATA_KIND_TRACE, STRATA_KIND_IO, STRATA_KIND_WAIT };
+  StrataQuery *query = strata_sharing_get_query (sharing);
+  const StrataProfile *profile = strata_query_get_profile (query);
+  gboolean finished = TRUE, has_heap = strata_profile_find_events (profile, STRATA_KIND_HEAP) != NULL;
+
+  fputs ("{\"displayTimeUnit\":\"ns\",\"otherData\":{\"generator\":\"Strata\",\"version\":1},\"traceEvents\":[",
+         stream);
+
+  Writer self = { strata_slices_new (query, stream), stream };
+  for (guint i = 0; i < G_N_ELEMENTS (kinds) && finished; i++)
+    finished =
+        strata_scan_in_order (query, strata_query_get_events (query, kinds[i], STRATA_FIELD_BIT (STRATA_FIELD_TIME)),
+                              write_batch, &self, sharing->cancellable, error);
+  for (guint32 process = 0; has_heap && process < profile->processes->len && finished; process++)
+    finished = write_heap (&self, sharing, process, error);
+  write_spans (&self, query);
+  strata_slices_finish (self.slices);
+  fputs ("\n]}\n", stream);
+  return finished;
+}
+
+const StrataSharingFormat strata_trace_event_format = { "trace", N_ ("Trace for Perfetto"), "json", write_trace,
+                                                        .needs_times = TRUE };

@@ -1,0 +1,201 @@
+#include "output/trace-slices.h"
+
+#include "output/cells.h"
+
+#include <glib/gi18n-lib.h>
+
+#define N_SPAN_KINDS (STRATA_SPAN_LABEL + 1)
+
+typedef struct
+{
+  guint32 function;
+  gint64 start;
+} Call;
+
+typedef struct
+{
+  guint named_tracks;
+  GArray *calls; /* Call, outermost first; NULL until it has had a stack */
+  guint32 stack;
+  gint64 end; /* of the latest stack */
+} Thread;
+
+struct _StrataSlices
+{
+  StrataProfile *profile;
+  StrataPaths *paths;
+  StrataRange range;
+  FILE *stream;
+  gboolean has_entries;
+  Thread *threads;
+  guint8 *named_spans; /* by process: a bit for each kind */
+  GArray *functions;   /* scratch */
+};
+
+/* The format counts in microseconds. */
+static void
+write_time (const char *key, gint64 ns, FILE *stream)
+{
+  fprintf (stream, ",\"%s\":%s%" G_GINT64_FORMAT ".%03d", key, ns < 0 ? "-" : "", ABS (ns / 1000),
+           (int) ABS (ns % 1000));
+}
+
+/* Ids are our own: an exec keeps its pid, and runs that are summed repeat their ranks. */
+void
+strata_slices_start_entry (StrataSlices *self, char phase, const char *name, guint32 process, gint64 time)
+{
+  fprintf (self->stream, "%s\n{\"ph\":\"%c\",\"pid\":%u,\"name\":", self->has_entries ? "," : "", phase, process + 1);
+  strata_json_write_string (name, self->stream);
+  write_time ("ts", time, self->stream);
+  self->has_entries = TRUE;
+}
+
+static void
+write_name (StrataSlices *self, const char *what, guint32 process, guint64 tid, const char *name)
+{
+  strata_slices_start_entry (self, 'M', what, process, 0);
+  fprintf (self->stream, ",\"tid\":%" G_GUINT64_FORMAT ",\"args\":{\"name\":", tid);
+  strata_json_write_string (name, self->stream);
+  fputs ("}}", self->stream);
+}
+
+StrataSlices *
+strata_slices_new (StrataQuery *query, FILE *stream)
+{
+  StrataProfile *profile = strata_query_get_profile (query);
+  StrataSlices *self = g_new (StrataSlices, 1);
+
+  *self = (StrataSlices){ profile,
+                          strata_paths_get (profile, strata_query_get_settings (query)),
+                          strata_query_get_range (query),
+                          stream,
+                          FALSE,
+                          g_new0 (Thread, profile->threads->len + 1),
+                          g_new0 (guint8, profile->processes->len + 1),
+                          g_array_new (FALSE, FALSE, sizeof (guint32)) };
+  for (guint32 process = 0; process < profile->processes->len; process++)
+    write_name (self, "process_name", process, 0, strata_profile_get_process (profile, process)->label);
+  return self;
+}
+
+static void
+start_on_track (StrataSlices *self, guint32 process, guint64 tid, const char *category, const char *name,
+                StrataRange range)
+{
+  gint64 start = CLAMP (range.start, self->range.start, self->range.end);
+
+  strata_slices_start_entry (self, 'X', name, process, start);
+  write_time ("dur", CLAMP (range.end, start, self->range.end) - start, self->stream);
+  fprintf (self->stream, ",\"tid\":%" G_GUINT64_FORMAT ",\"cat\":\"%s\"", tid, category);
+}
+
+/* Tracks are numbered past the processes, since a viewer takes a tid that equals the pid for the main thread. */
+static guint64
+get_tid (const StrataSlices *self, guint64 track)
+{
+  return self->profile->processes->len + 1 + track;
+}
+
+void
+strata_slices_start_slice (StrataSlices *self, guint32 thread, StrataTrack track, const char *name, StrataRange range)
+{
+  static const StrataTerm tracks[STRATA_N_TRACKS] = {
+    { "state", N_ ("State") }, { "stack", N_ ("Stack") }, { "io", N_ ("I/O") }, { "wait", N_ ("Lock Waits") }
+  };
+  const StrataThread *record = strata_profile_get_thread (self->profile, thread);
+  guint64 tid = get_tid (self, (guint64) thread * STRATA_N_TRACKS + track);
+
+  if (!(self->threads[thread].named_tracks & 1u << track))
+    {
+      g_autofree char *title = g_strdup_printf ("%s · %s", record->label, _ (tracks[track].title));
+
+      write_name (self, "thread_name", record->process, tid, title);
+      self->threads[thread].named_tracks |= 1u << track;
+    }
+  start_on_track (self, record->process, tid, tracks[track].id, name, range);
+}
+
+void
+strata_slices_start_span (StrataSlices *self, const StrataSpan *span, const char *name)
+{
+  guint64 tid = get_tid (self, (guint64) self->profile->threads->len * STRATA_N_TRACKS
+                                   + (guint64) span->process * N_SPAN_KINDS + span->kind);
+
+  if (!(self->named_spans[span->process] & 1u << span->kind))
+    write_name (self, "thread_name", span->process, tid, name);
+  self->named_spans[span->process] |= 1u << span->kind;
+  start_on_track (self, span->process, tid, "span", span->name != NULL ? span->name : name,
+                  (StrataRange){ span->start, span->end });
+}
+
+/* Outer calls come first, which is how a viewer orders slices that start and end together. */
+static void
+end_calls (StrataSlices *self, guint32 index, guint depth)
+{
+  Thread *thread = &self->threads[index];
+
+  for (guint i = depth; i < thread->calls->len; i++)
+    {
+      Call call = g_array_index (thread->calls, Call, i);
+
+      strata_slices_start_slice (self, index, STRATA_TRACK_STACK,
+                                 strata_paths_get_function_name (self->paths, call.function),
+                                 (StrataRange){ call.start, thread->end });
+      fputc ('}', self->stream);
+    }
+  g_array_set_size (thread->calls, depth);
+}
+
+static void
+change_stack (StrataSlices *self, guint32 index, guint32 stack, gint64 time)
+{
+  GArray *calls = self->threads[index].calls, *inside_out = g_array_set_size (self->functions, 0);
+  guint depth = 0;
+
+  for (guint32 node = strata_paths_get_node (self->paths, stack); node != STRATA_ROOT_NODE;
+       node = strata_paths_get_parent (self->paths, node))
+    if (strata_paths_is_call (self->paths, node))
+      g_array_append_vals (inside_out, &(guint32){ strata_paths_get_function (self->paths, node) }, 1);
+
+  while (depth < MIN (calls->len, inside_out->len)
+         && g_array_index (calls, Call, depth).function
+                == g_array_index (inside_out, guint32, inside_out->len - 1 - depth))
+    depth++;
+  end_calls (self, index, depth);
+  for (; depth < inside_out->len; depth++)
+    g_array_append_vals (calls, &(Call){ g_array_index (inside_out, guint32, inside_out->len - 1 - depth), time }, 1);
+}
+
+StrataRange
+strata_slices_add_stack (StrataSlices *self, guint32 index, guint32 stack, StrataRange range, gint64 slack)
+{
+  Thread *thread = &self->threads[index];
+  gboolean first = thread->calls == NULL;
+
+  if (first)
+    thread->calls = g_array_new (FALSE, FALSE, sizeof (Call));
+  if (first || range.start > thread->end + slack || range.end < thread->end)
+    end_calls (self, index, 0);
+  else
+    range.start = MAX (range.start, thread->end);
+  if (stack != thread->stack || thread->calls->len == 0)
+    change_stack (self, index, stack, range.start);
+  thread->stack = stack;
+  thread->end = range.end;
+  return range;
+}
+
+void
+strata_slices_finish (StrataSlices *self)
+{
+  for (guint32 index = 0; index < self->profile->threads->len; index++)
+    if (self->threads[index].calls != NULL)
+      {
+        end_calls (self, index, 0);
+        g_array_unref (self->threads[index].calls);
+      }
+  g_array_unref (self->functions);
+  g_free (self->named_spans);
+  g_free (self->threads);
+  g_free (self);
+}
