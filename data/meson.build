@@ -1,2 +1,48 @@
-install_data('example.er.tar.zst', install_dir: get_option('datadir') / 'strata')
+datadir = get_option('datadir')
+
+# The window finds these two beside each other, here in the build tree or under its prefix.
+example = import('fs').copyfile('example.er.tar.zst', install: true, install_dir: datadir / 'strata')
+
 subdir('shell')
+
+if not build_gui
+  subdir_done()
+endif
+
+names = {'APP_ID': app_id, 'SCHEMA_PATH': '/' + app_id.replace('.', '/') + '/'}
+
+schema = configure_file(
+  input: 'app.gschema.xml.in',
+  output: app_id + '.gschema.xml',
+  configuration: names,
+  install_dir: datadir / 'glib-2.0/schemas',
+)
+compiled_schema = custom_target(
+  input: schema,
+  output: 'gschemas.compiled',
+  command: [find_program('glib-compile-schemas'), '--strict', '--targetdir=@OUTDIR@', '@OUTDIR@'],
+  install: true,
+  install_dir: datadir / 'strata',
+)
+
+desktop_file = i18n.merge_file(
+  input: configure_file(input: 'app.desktop.in', output: app_id + '.desktop.in', configuration: names),
+  output: app_id + '.desktop',
+  type: 'desktop',
+  po_dir: meson.project_source_root() / 'po',
+  install: true,
+  install_dir: datadir / 'applications',
+)
+metainfo_file = i18n.merge_file(
+  input: configure_file(input: 'app.metainfo.xml.in', output: app_id + '.metainfo.xml.in', configuration: names),
+  output: app_id + '.metainfo.xml',
+  po_dir: meson.project_source_root() / 'po',
+  install: true,
+  install_dir: datadir / 'metainfo',
+)
+
+install_data('icons/app.svg', rename: app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
+install_data('icons/app-symbolic.svg',
+  rename: app_id + '-symbolic.svg',
+  install_dir: datadir / 'icons/hicolor/symbolic/apps',
+)

@@ -60,7 +60,7 @@ strata_show_alert (GtkWidget *owner, const char *heading, const char *body)
 void
 strata_show_about (GtkWindow *parent)
 {
-  adw_show_about_window (parent, "application-name", "Strata", "application-icon", STRATA_APP_ID, "version",
+  adw_show_about_window (parent, "application-name", "Strata", "application-icon", "strata-logo", "version",
                          STRATA_VERSION, "developer-name", _ ("The Strata contributors"), "comments",
                          _ ("See where a program’s time goes: in its code, its files, its locks and its waits. "
                             "Strata reads gprofng experiments and HPCToolkit databases, and records its own."),

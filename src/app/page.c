@@ -32,6 +32,13 @@ enum
   PROP_STATE,
 };
 
+/* Other views take a selection too, but theirs is no function. */
+static gboolean
+takes_subject (const StrataView *view)
+{
+  return view != NULL && view->takes_selection && view->section == STRATA_SECTION_CODE;
+}
+
 static void
 refresh_if_stale (StrataPage *self)
 {
@@ -42,7 +49,7 @@ refresh_if_stale (StrataPage *self)
       || g_strcmp0 (strata_view_state_get_spec (priv->state)->page, priv->info->id) != 0)
     return;
   if (!priv->stale
-      && (priv->view == NULL || !priv->view->takes_selection
+      && (!takes_subject (priv->view)
           || g_strv_equal (subject, (const char *const *) priv->subject)))
     return;
 
@@ -60,8 +67,7 @@ on_query_changed (StrataPage *self)
   priv->stale = TRUE;
   strata_job_stop (priv->job);
   /* A click within the page must not change what it is about. */
-  if (gtk_widget_get_mapped (GTK_WIDGET (self)) && priv->subject != NULL && priv->view != NULL
-      && priv->view->takes_selection)
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)) && priv->subject != NULL && takes_subject (priv->view))
     strata_view_state_navigate (priv->state, NULL, (const char *const *) priv->subject);
   refresh_if_stale (self);
 }
@@ -92,7 +98,7 @@ strata_page_real_refresh (StrataPage *self)
 
   if (priv->view != NULL)
     strata_table_job_start (priv->job, priv->state, priv->view,
-                            priv->view->takes_selection ? (const char *const *) priv->subject : NULL);
+                            takes_subject (priv->view) ? (const char *const *) priv->subject : NULL);
 }
 
 static void

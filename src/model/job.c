@@ -28,6 +28,7 @@ struct _StrataJob
 };
 
 static guint changed_signal;
+static int n_runs;
 
 static void
 strata_job_group_class_init (StrataJobGroupClass *klass)
@@ -111,6 +112,8 @@ run_free (gpointer data)
     run->work->free_input (run->input);
   g_object_unref (run->cancellable);
   g_free (run);
+  if (g_atomic_int_dec_and_test (&n_runs))
+    g_main_context_wakeup (NULL);
 }
 
 static void
@@ -154,6 +157,7 @@ strata_job_start (StrataJob *self, gpointer input)
   strata_job_stop (self);
   *run = (Run){ self, self->work, input, g_cancellable_new () };
   self->run = run;
+  g_atomic_int_inc (&n_runs);
   self->group->running = g_list_append (self->group->running, self);
 
   g_autoptr (GTask) task = g_task_new (NULL, run->cancellable, on_finished, run);
@@ -166,4 +170,11 @@ gboolean
 strata_job_is_running (const StrataJob *self)
 {
   return self->run != NULL;
+}
+
+void
+strata_jobs_wait (void)
+{
+  while (g_atomic_int_get (&n_runs) > 0)
+    g_main_context_iteration (NULL, TRUE);
 }

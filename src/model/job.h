@@ -35,3 +35,6 @@ void strata_job_start (StrataJob *self, gpointer input);
 /* Drops the run, if there is one, without calling done. */
 void strata_job_stop (StrataJob *self);
 gboolean strata_job_is_running (const StrataJob *self);
+
+/* Waits until every run has let go of its input, so that an unpacked archive is removed before the program ends. */
+void strata_jobs_wait (void);

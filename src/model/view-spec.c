@@ -1,5 +1,9 @@
 #include "model/view-spec.h"
 
+#include "profile/text.h"
+
+#include <glib/gi18n.h>
+
 static void
 layout_free (gpointer data)
 {
@@ -82,4 +86,27 @@ strata_view_spec_get_layout (StrataViewSpec *self, const char *view)
       g_hash_table_insert (self->layouts, g_strdup (view), layout);
     }
   return layout;
+}
+
+gboolean
+strata_view_spec_change_setting (StrataViewSpec *self, StrataSetting setting, const char *const *values, GError **error)
+{
+  StrataSettings *settings = strata_settings_with (self->settings, setting, values, error);
+
+  if (settings == NULL)
+    return FALSE;
+  strata_settings_unref (self->settings);
+  self->settings = settings;
+  return TRUE;
+}
+
+char *
+strata_recordings_describe (const char *const *paths)
+{
+  g_autofree char *name = g_filename_display_basename (paths[0]);
+  g_autofree char *line = strata_text_one_line (name);
+  guint n_more = g_strv_length ((GStrv) paths) - 1;
+
+  return n_more > 0 ? g_strdup_printf (ngettext ("%s and %u more", "%s and %u more", n_more), line, n_more)
+                    : g_steal_pointer (&line);
 }

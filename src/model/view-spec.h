@@ -37,6 +37,11 @@ typedef struct
 StrataViewSpec *strata_view_spec_new (const char *const *paths);
 StrataViewSpec *strata_view_spec_copy (const StrataViewSpec *self);
 void strata_view_spec_free (StrataViewSpec *self);
+/* @values as for strata_settings_with(). */
+gboolean strata_view_spec_change_setting (StrataViewSpec *self, StrataSetting setting, const char *const *values,
+                                          GError **error);
+/* "run.er", or "run.er and 2 more". */
+char *strata_recordings_describe (const char *const *paths);
 /* Adds it if it is not there yet. */
 StrataLayout *strata_view_spec_get_layout (StrataViewSpec *self, const char *view);
 

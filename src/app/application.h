@@ -1,0 +1,6 @@
+#pragma once
+
+#include "model/view-spec.h"
+
+/* Opens a window on @spec, or on the welcome page if that has no paths, and returns when the last window closes. */
+int strata_application_run (StrataViewSpec *spec);

@@ -1,0 +1,36 @@
+#include "app/comparison-bar.h"
+
+#include "analysis/compare.h"
+
+#include <glib/gi18n.h>
+
+static void
+update_elapsed (GtkLabel *label, StrataViewState *state)
+{
+  GPtrArray *queries = strata_view_state_get_queries (state);
+  g_autofree char *elapsed = strata_compare_describe_elapsed ((StrataQuery *const *) queries->pdata, queries->len);
+
+  gtk_label_set_text (label, elapsed);
+}
+
+GtkWidget *
+strata_comparison_bar_new (StrataViewState *state)
+{
+  GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
+  GtkWidget *elapsed = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  g_autofree char *names =
+      strata_recordings_describe ((const char *const *) strata_view_state_get_spec (state)->baselines);
+  g_autofree char *text = g_strdup_printf (_ ("Baseline: %s"), names);
+
+  gtk_widget_add_css_class (bar, "notice");
+  gtk_widget_add_css_class (bar, "comparison");
+  gtk_widget_add_css_class (elapsed, "heading");
+  gtk_box_append (GTK_BOX (bar), elapsed);
+  gtk_box_append (GTK_BOX (bar), g_object_new (GTK_TYPE_LABEL, "label", text, "hexpand", TRUE, "xalign", 1.0,
+                                               "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL));
+  gtk_box_append (GTK_BOX (bar), g_object_new (GTK_TYPE_BUTTON, "label", _ ("Stop Comparing"), "has-frame", FALSE,
+                                               "action-name", "win.stop-comparing", NULL));
+  g_signal_connect_object (state, "changed", G_CALLBACK (update_elapsed), elapsed, G_CONNECT_SWAPPED);
+  update_elapsed (GTK_LABEL (elapsed), state);
+  return bar;
+}

@@ -1,0 +1,11 @@
+/* One titled part of the details pane: a list or a histogram. */
+#pragma once
+
+#include "analysis/details.h"
+#include "analysis/order.h"
+#include "model/view-state.h"
+
+#include <gtk/gtk.h>
+
+/* @order is that of the detail's table. */
+GtkWidget *strata_details_section_new (StrataViewState *state, const StrataDetail *detail, StrataOrder *order);

@@ -1,0 +1,72 @@
+#include "app/export-task.h"
+
+#include "output/save.h"
+
+void
+strata_export_free (StrataExport *self)
+{
+  g_free (self->path);
+  g_clear_pointer (&self->order, strata_order_unref);
+  g_clear_pointer (&self->table, strata_table_unref);
+  g_clear_pointer (&self->columns, g_array_unref);
+  g_free (self->heading);
+  g_clear_pointer (&self->chart, strata_chart_unref);
+  g_clear_pointer (&self->queries, g_ptr_array_unref);
+  g_free ((char *) self->viewport.filters);
+  g_free ((char *) self->viewport.search);
+  g_clear_pointer (&self->bytes, g_bytes_unref);
+  g_free (self);
+}
+
+static gboolean
+write_bytes (FILE *stream, gpointer bytes, GError **error)
+{
+  fwrite (g_bytes_get_data (bytes, NULL), 1, g_bytes_get_size (bytes), stream);
+  return TRUE;
+}
+
+static GBytes *
+encode_chart (StrataExport *self, GCancellable *cancellable, GError **error)
+{
+  StrataChartSource source = { (StrataQuery *const *) self->queries->pdata, self->queries->len, self->metric,
+                               self->order };
+
+  if (self->chart == NULL)
+    self->chart = strata_chart_new (self->kind, &source, cancellable, error);
+  if (self->chart == NULL)
+    return NULL;
+
+  g_autoptr (StrataScene) scene = strata_chart_lay_out (self->chart, &self->viewport, cancellable, error);
+  return scene != NULL ? self->image_format->encode (scene, STRATA_FIGURE_SCALE, error) : NULL;
+}
+
+gpointer
+strata_export_run (gpointer export, GCancellable *cancellable, GError **error)
+{
+  StrataExport *self = export;
+
+  if (self->table != NULL)
+    {
+      StrataOrderSpec spec = strata_order_spec_for (self->table);
+
+      self->order = strata_order_compute (self->table, &spec, cancellable, error);
+      if (self->order == NULL)
+        return NULL;
+    }
+
+  StrataReport report = { self->order, self->columns, .heading = self->heading };
+  if (self->table_format != NULL && self->path != NULL)
+    return strata_report_save (&report, self->table_format, self->path, error) ? self : NULL;
+  if (self->table_format != NULL)
+    {
+      char *text = strata_report_to_string (&report, self->table_format);
+
+      self->bytes = g_bytes_new_take (text, strlen (text));
+    }
+  else if (self->image_format != NULL)
+    self->bytes = encode_chart (self, cancellable, error);
+
+  if (self->bytes == NULL || (self->path != NULL && !strata_save (self->path, write_bytes, self->bytes, error)))
+    return NULL;
+  return self;
+}

@@ -1,0 +1,17 @@
+/* A popover that adds a filter, or edits one as text. A text that is wrong stays in it, with the fault marked. */
+#pragma once
+
+#include "model/view-state.h"
+
+#include <gtk/gtk.h>
+
+#define STRATA_TYPE_FILTER_EDITOR (strata_filter_editor_get_type ())
+G_DECLARE_FINAL_TYPE (StrataFilterEditor, strata_filter_editor, STRATA, FILTER_EDITOR, GtkPopover)
+
+#define STRATA_NEW_CHIP G_MAXUINT
+#define STRATA_RANGE_CHIP (G_MAXUINT - 1)
+
+/* @state must outlive it. */
+StrataFilterEditor *strata_filter_editor_new (StrataViewState *state);
+/* @chip is an index, or one of the two above. */
+void strata_filter_editor_edit (StrataFilterEditor *self, guint chip);

@@ -1,0 +1,137 @@
+#include "app/options/column-chooser.h"
+
+#include "app/table/columns.h"
+
+#include <glib/gi18n.h>
+
+struct _StrataColumnChooser
+{
+  GtkPopover parent_instance;
+  StrataTableView *table_view; /* outlives it */
+  StrataLayout *layout;
+
+  GtkEditable *search;
+  GtkListBox *list;
+  GtkWidget *numbers; /* a toggle for each StrataNumbers */
+  GtkAdjustment *limit;
+};
+
+G_DEFINE_FINAL_TYPE (StrataColumnChooser, strata_column_chooser, GTK_TYPE_POPOVER)
+
+static void
+on_column_toggled (StrataColumnChooser *self, GtkCheckButton *check)
+{
+  g_hash_table_insert (self->layout->shown, g_strdup (gtk_widget_get_name (GTK_WIDGET (check))),
+                       GINT_TO_POINTER (gtk_check_button_get_active (check)));
+  strata_table_view_rearrange (self->table_view);
+}
+
+static gboolean
+matches_search (GtkListBoxRow *row, gpointer data)
+{
+  GtkWidget *check = gtk_list_box_row_get_child (row);
+  const char *text = gtk_editable_get_text (STRATA_COLUMN_CHOOSER (data)->search);
+
+  return g_str_match_string (text, gtk_check_button_get_label (GTK_CHECK_BUTTON (check)), TRUE)
+         || strstr (gtk_widget_get_name (check), text) != NULL;
+}
+
+static void
+on_search_changed (StrataColumnChooser *self)
+{
+  gtk_list_box_invalidate_filter (self->list);
+}
+
+static void
+on_numbers_clicked (StrataColumnChooser *self, GtkWidget *toggle)
+{
+  self->layout->numbers = 0;
+  while ((toggle = gtk_widget_get_prev_sibling (toggle)) != NULL)
+    self->layout->numbers++;
+  strata_table_view_rearrange (self->table_view);
+}
+
+static void
+on_limit_changed (StrataColumnChooser *self)
+{
+  if (self->layout->limit == (guint) gtk_adjustment_get_value (self->limit))
+    return;
+  self->layout->limit = (guint) gtk_adjustment_get_value (self->limit);
+  strata_table_view_rearrange (self->table_view);
+}
+
+static void
+on_reset_clicked (StrataColumnChooser *self)
+{
+  g_hash_table_remove_all (self->layout->shown);
+  g_free (self->layout->sort);
+  *self->layout = (StrataLayout){ self->layout->shown };
+  strata_table_view_rearrange (self->table_view);
+  gtk_popover_popdown (GTK_POPOVER (self));
+}
+
+static void
+on_derive_clicked (StrataColumnChooser *self)
+{
+  gtk_popover_popdown (GTK_POPOVER (self));
+  gtk_widget_activate_action (GTK_WIDGET (self), "view.options", "s", strata_setting_infos[STRATA_SETTING_DERIVE].id);
+}
+
+static void
+strata_column_chooser_class_init (StrataColumnChooserClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  gtk_widget_class_set_template_from_resource (widget_class, "/strata/column-chooser.ui");
+  gtk_widget_class_bind_template_child (widget_class, StrataColumnChooser, search);
+  gtk_widget_class_bind_template_child (widget_class, StrataColumnChooser, list);
+  gtk_widget_class_bind_template_child (widget_class, StrataColumnChooser, numbers);
+  gtk_widget_class_bind_template_child (widget_class, StrataColumnChooser, limit);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_numbers_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, on_limit_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_reset_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, on_derive_clicked);
+}
+
+static void
+strata_column_chooser_init (StrataColumnChooser *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_list_box_set_filter_func (self->list, matches_search, self, NULL);
+}
+
+static void
+add_column (StrataColumnChooser *self, const StrataArrangement *arrangement, guint index)
+{
+  const StrataColumn *column = strata_order_get_table (arrangement->order)->columns->pdata[index];
+  g_autofree char *label =
+      arrangement->empty[index] ? g_strdup_printf (_ ("%s (empty)"), column->title) : g_strdup (column->title);
+  GtkWidget *check = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", label, "name", column->id, "tooltip-text", column->id,
+                                   "active", strata_column_is_shown (arrangement, self->layout, index), NULL);
+
+  g_signal_connect_swapped (check, "toggled", G_CALLBACK (on_column_toggled), self);
+  gtk_list_box_append (self->list,
+                       g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", check, "focusable", FALSE, "activatable", FALSE, NULL));
+}
+
+GtkWidget *
+strata_column_chooser_new (StrataTableView *table_view)
+{
+  StrataColumnChooser *self = g_object_new (STRATA_TYPE_COLUMN_CHOOSER, NULL);
+  StrataArrangement *arrangement = strata_table_view_get_arrangement (table_view);
+  guint n_columns = arrangement != NULL ? strata_order_get_table (arrangement->order)->columns->len : 0;
+  GtkWidget *toggle = gtk_widget_get_first_child (self->numbers);
+
+  self->table_view = table_view;
+  self->layout = strata_table_view_get_layout (table_view);
+  for (int empty = FALSE; empty <= TRUE; empty++)
+    for (guint i = 0; i < n_columns; i++)
+      if (arrangement->empty[i] == empty)
+        add_column (self, arrangement, i);
+  for (guint i = 0; i < self->layout->numbers; i++)
+    toggle = gtk_widget_get_next_sibling (toggle);
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (toggle), TRUE);
+  gtk_adjustment_set_value (self->limit, self->layout->limit);
+  return GTK_WIDGET (self);
+}

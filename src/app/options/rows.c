@@ -1,0 +1,79 @@
+#include "app/options/rows.h"
+
+#include "profile/text.h"
+
+#include <glib/gi18n.h>
+
+gpointer
+strata_plain_row_new (GType type, const char *title, const char *subtitle)
+{
+  AdwActionRow *row = g_object_new (type, "title-lines", 1, "subtitle-lines", 1, NULL);
+  g_autofree char *title_line = strata_text_one_line (title);
+  g_autofree char *subtitle_line = strata_text_one_line (subtitle != NULL ? subtitle : "");
+
+  adw_preferences_row_set_use_markup (ADW_PREFERENCES_ROW (row), FALSE);
+  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), title_line);
+  adw_action_row_set_subtitle (row, subtitle_line);
+  return row;
+}
+
+AdwActionRow *
+strata_path_row_new (const char *path)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *shown = g_filename_display_name (folder);
+
+  return strata_plain_row_new (ADW_TYPE_ACTION_ROW, name, shown);
+}
+
+GtkWidget *
+strata_row_add_switch (AdwActionRow *row, gboolean active)
+{
+  GtkWidget *toggle = g_object_new (GTK_TYPE_SWITCH, "active", active, "valign", GTK_ALIGN_CENTER, NULL);
+
+  adw_action_row_add_suffix (row, toggle);
+  adw_action_row_set_activatable_widget (row, toggle);
+  return toggle;
+}
+
+GtkWidget *
+strata_row_add_remove_button (AdwActionRow *row)
+{
+  g_autofree char *name = g_strdup_printf (_ ("Remove %s"), adw_preferences_row_get_title (ADW_PREFERENCES_ROW (row)));
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "list-remove-symbolic", "tooltip-text", _ ("Remove"),
+                                    "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  adw_action_row_add_suffix (row, button);
+  return button;
+}
+
+gboolean
+strata_setting_applies (StrataViewState *state, StrataSetting setting)
+{
+  StrataProfile *profile = strata_view_state_get_profile (state);
+
+  if (setting == STRATA_SETTING_COMPARE)
+    return strata_view_state_get_profiles (state)->len > 1;
+  for (guint i = 0; setting == STRATA_SETTING_MODE && i < profile->processes->len; i++)
+    if (strata_profile_get_process (profile, i)->has_java)
+      return TRUE;
+  return setting != STRATA_SETTING_MODE;
+}
+
+void
+strata_setting_include (StrataViewState *state, StrataSetting setting, const char *value, gboolean included)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  for (const char *const *old = strata_settings_get_values (strata_view_state_get_settings (state), setting);
+       *old != NULL; old++)
+    if (!g_str_equal (*old, value))
+      g_strv_builder_add (builder, *old);
+  if (included)
+    g_strv_builder_add (builder, value);
+
+  g_auto (GStrv) values = g_strv_builder_end (builder);
+  strata_view_state_set_setting (state, setting, (const char *const *) values);
+}

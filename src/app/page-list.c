@@ -1,0 +1,95 @@
+#include "app/page-list.h"
+
+#include "app/table-page.h"
+
+#include <glib/gi18n.h>
+
+static const StrataPageInfo *const groups[] = { strata_chart_pages, strata_code_pages };
+
+static guint
+find_index (GArray *pages, const char *id)
+{
+  guint index = 0;
+
+  while (index < pages->len && g_ascii_strcasecmp (g_array_index (pages, StrataPageInfo, index).id, id) != 0)
+    index++;
+  return index;
+}
+
+static void
+add_own_page (GArray *pages, const StrataPageInfo *own)
+{
+  guint index = find_index (pages, own->id);
+
+  if (index < pages->len)
+    {
+      StrataPageInfo *page = &g_array_index (pages, StrataPageInfo, index);
+
+      page->get_type = own->get_type;
+      page->title = own->title != NULL ? own->title : page->title;
+      page->settings |= own->settings;
+      page->searchable = own->searchable;
+      return;
+    }
+
+  index = own->before != NULL ? find_index (pages, own->before) : pages->len;
+  if (index == pages->len)
+    while (index > 0 && g_array_index (pages, StrataPageInfo, index - 1).section > own->section)
+      index--;
+  g_array_insert_vals (pages, index, own, 1);
+}
+
+GArray *
+strata_page_list (void)
+{
+  static GArray *pages;
+
+  if (pages != NULL)
+    return pages;
+  pages = g_array_new (FALSE, FALSE, sizeof (StrataPageInfo));
+  for (const StrataView *const *view = strata_views (); *view != NULL; view++)
+    {
+      StrataPageInfo page = { (*view)->id, strata_table_page_get_type, (*view)->title, (*view)->section,
+                              .settings = (*view)->settings, .searchable = TRUE };
+
+      g_array_append_val (pages, page);
+    }
+  for (guint group = 0; group < G_N_ELEMENTS (groups); group++)
+    for (const StrataPageInfo *own = groups[group]; own->id != NULL; own++)
+      add_own_page (pages, own);
+  return pages;
+}
+
+const StrataPageInfo *
+strata_page_list_find (const char *id, GError **error)
+{
+  GArray *pages = strata_page_list ();
+  g_autofree char *wanted = g_strstrip (g_strdup (id));
+  guint index = find_index (pages, wanted);
+
+  if (index < pages->len)
+    {
+      /* A view without a page is part of the page before it. */
+      while (index > 0 && g_array_index (pages, StrataPageInfo, index).get_type == NULL)
+        index--;
+      return &g_array_index (pages, StrataPageInfo, index);
+    }
+
+  g_autoptr (GString) ids = g_string_new (NULL);
+  for (guint i = 0; i < pages->len; i++)
+    g_string_append_printf (ids, "%s%s", i > 0 ? ", " : "", g_array_index (pages, StrataPageInfo, i).id);
+  g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("There is no view “%s”. The views are: %s."), id, ids->str);
+  return NULL;
+}
+
+gboolean
+strata_page_has_data (const StrataPageInfo *info, const StrataProfile *profile)
+{
+  const StrataView *view = strata_view_find (info->id, NULL);
+
+  if (info->get_type == NULL)
+    return FALSE;
+  if (view != NULL)
+    return strata_view_has_data (view, profile);
+  return info->has_data == NULL || info->has_data (profile);
+}

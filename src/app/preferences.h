@@ -1,0 +1,16 @@
+/* What is remembered from one run to the next, and the files that are installed along with it. */
+#pragma once
+
+#include "model/view-spec.h"
+
+#include <gtk/gtk.h>
+
+gboolean strata_preferences_load (GError **error);
+GSettings *strata_preferences_get (void);
+void strata_preferences_follow_style (void);
+/* Turns on in @spec what the user wants for every recording. */
+void strata_preferences_apply (StrataViewSpec *spec);
+void strata_preferences_add_recent (const char *path);
+void strata_preferences_present (GtkWindow *parent);
+
+char *strata_find_example (void);

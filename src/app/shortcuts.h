@@ -1,0 +1,8 @@
+/* The keys: one table binds them and lists them. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* They apply only where the focused widget has no use for the key, so that typing stays typing. */
+void strata_shortcuts_install (GtkWidgetClass *window_class);
+void strata_shortcuts_present (GtkWindow *parent);

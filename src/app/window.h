@@ -1,0 +1,13 @@
+/* The main window: the welcome page, the progress of a load, or a workspace. */
+#pragma once
+
+#include "model/view-spec.h"
+
+#include <adwaita.h>
+
+#define STRATA_TYPE_WINDOW (strata_window_get_type ())
+G_DECLARE_FINAL_TYPE (StrataWindow, strata_window, STRATA, WINDOW, AdwApplicationWindow)
+
+StrataWindow *strata_window_new (GtkApplication *app);
+/* Replaces what it shows once @spec has loaded. With @profiles, which may be NULL, nothing is loaded again. */
+void strata_window_open (StrataWindow *self, const StrataViewSpec *spec, GPtrArray *profiles);

@@ -1,0 +1,292 @@
+#include "model/saved-view.h"
+
+#include "profile/input.h"
+
+#include <glib/gi18n.h>
+
+#define VERSION 1
+#define MOST_BYTES (4 * 1024 * 1024)
+#define MAIN "Strata View"
+#define SETTINGS "Settings"
+#define CHIP_PREFIX "Filter "
+#define LAYOUT_PREFIX "Table "
+
+static const char *const numbers_ids[] = { "values", "percentages", "both" };
+
+gboolean
+strata_is_saved_view (const char *path)
+{
+  g_autofree char *lower = g_ascii_strdown (path, -1);
+
+  return g_str_has_suffix (lower, STRATA_SAVED_VIEW_SUFFIX);
+}
+
+static void
+write_list (GKeyFile *file, const char *group, const char *key, const char *const *values)
+{
+  if (values[0] != NULL)
+    g_key_file_set_string_list (file, group, key, values, g_strv_length ((GStrv) values));
+}
+
+/* A path is any bytes, but a key file is UTF-8. */
+static void
+write_paths (GKeyFile *file, const char *key, GStrv paths, GFile *folder)
+{
+  g_auto (GStrv) escaped = g_new0 (char *, g_strv_length (paths) + 1);
+
+  for (guint i = 0; paths[i] != NULL; i++)
+    {
+      g_autoptr (GFile) target = g_file_new_for_path (paths[i]);
+      g_autofree char *relative = g_file_get_relative_path (folder, target);
+
+      escaped[i] = g_uri_escape_string (relative != NULL ? relative : g_file_peek_path (target), "/ ", TRUE);
+    }
+  write_list (file, MAIN, key, (const char *const *) escaped);
+}
+
+static void
+write_range (GKeyFile *file, const char *start_key, const char *end_key, StrataRange range)
+{
+  if (range.start > STRATA_ALL_TIME.start)
+    g_key_file_set_int64 (file, MAIN, start_key, range.start);
+  if (range.end < STRATA_ALL_TIME.end)
+    g_key_file_set_int64 (file, MAIN, end_key, range.end);
+}
+
+static void
+write_layout (gpointer view, gpointer value, gpointer file)
+{
+  const StrataLayout *layout = value;
+  g_autofree char *group = g_strconcat (LAYOUT_PREFIX, view, NULL);
+  g_autofree const char **columns = (const char **) g_hash_table_get_keys_as_array (layout->shown, NULL);
+
+  for (int shown = FALSE; shown <= TRUE; shown++)
+    {
+      g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+      for (const char **id = columns; *id != NULL; id++)
+        if (GPOINTER_TO_INT (g_hash_table_lookup (layout->shown, *id)) == shown)
+          g_strv_builder_add (builder, *id);
+
+      g_auto (GStrv) ids = g_strv_builder_end (builder);
+      write_list (file, group, shown ? "Shown" : "Hidden", (const char *const *) ids);
+    }
+  if (layout->sort != NULL)
+    {
+      g_key_file_set_string (file, group, "Sort", layout->sort);
+      g_key_file_set_boolean (file, group, "Ascending", layout->ascending);
+    }
+  if (layout->numbers != STRATA_NUMBERS_VALUES)
+    g_key_file_set_string (file, group, "Numbers", numbers_ids[layout->numbers]);
+  if (layout->limit > 0)
+    g_key_file_set_uint64 (file, group, "Limit", layout->limit);
+}
+
+char *
+strata_saved_view_to_text (const StrataViewSpec *spec, const char *path)
+{
+  g_autoptr (GKeyFile) file = g_key_file_new ();
+  g_autofree char *directory = g_path_get_dirname (path);
+  g_autoptr (GFile) folder = g_file_new_for_path (directory);
+
+  g_key_file_set_integer (file, MAIN, "Version", VERSION);
+  write_paths (file, "Paths", spec->paths, folder);
+  write_paths (file, "Baselines", spec->baselines, folder);
+  g_key_file_set_boolean (file, MAIN, "ArchiveOnly", spec->archive_only);
+  g_key_file_set_string (file, MAIN, "Page", spec->page != NULL ? spec->page : "");
+  write_list (file, MAIN, "Subject", (const char *const *) spec->subject);
+  write_range (file, "From", "To", spec->filters->range);
+  write_range (file, "VisibleFrom", "VisibleTo", spec->visible_time);
+  for (guint i = 0; i < spec->filters->n_chips; i++)
+    {
+      const StrataChip *chip = &spec->filters->chips[i];
+      g_autofree char *group = g_strdup_printf (CHIP_PREFIX "%u", i + 1);
+
+      if (chip->label != NULL)
+        g_key_file_set_string (file, group, "Label", chip->label);
+      g_key_file_set_string (file, group, "Expression", chip->expression);
+      g_key_file_set_boolean (file, group, "Exclude", chip->exclude);
+    }
+  /* Whether to use the network is for whoever opens the file to decide. */
+  for (guint i = 0; i < STRATA_N_SETTINGS; i++)
+    if (i != STRATA_SETTING_DEBUGINFOD)
+      write_list (file, SETTINGS, strata_setting_infos[i].id, strata_settings_get_values (spec->settings, i));
+  g_hash_table_foreach (spec->layouts, write_layout, file);
+  return g_key_file_to_data (file, NULL, NULL);
+}
+
+/* Keeps the first fault, so that reading can go straight on. */
+typedef struct
+{
+  GKeyFile *file;
+  const char *group;
+  GError *error;
+} Reader;
+
+static gboolean
+has (const Reader *reader, const char *key)
+{
+  return reader->error == NULL && g_key_file_has_key (reader->file, reader->group, key, NULL);
+}
+
+static GStrv
+read_list (Reader *reader, const char *key)
+{
+  GStrv values = has (reader, key) ? g_key_file_get_string_list (reader->file, reader->group, key, NULL, &reader->error)
+                                   : NULL;
+
+  return values != NULL ? values : g_new0 (char *, 1);
+}
+
+static char *
+read_text (Reader *reader, const char *key)
+{
+  return has (reader, key) ? g_key_file_get_string (reader->file, reader->group, key, &reader->error) : NULL;
+}
+
+static gboolean
+read_switch (Reader *reader, const char *key)
+{
+  return has (reader, key) && g_key_file_get_boolean (reader->file, reader->group, key, &reader->error);
+}
+
+static gint64
+read_number (Reader *reader, const char *key, gint64 otherwise)
+{
+  gint64 value = has (reader, key) ? g_key_file_get_int64 (reader->file, reader->group, key, &reader->error) : otherwise;
+
+  return CLAMP (value, STRATA_ALL_TIME.start, STRATA_ALL_TIME.end);
+}
+
+static StrataRange
+read_range (Reader *reader, const char *start_key, const char *end_key)
+{
+  gint64 start = read_number (reader, start_key, STRATA_ALL_TIME.start);
+
+  return (StrataRange){ start, read_number (reader, end_key, STRATA_ALL_TIME.end) };
+}
+
+static void
+read_paths (Reader *reader, const char *key, const char *folder, GStrv *paths)
+{
+  g_strfreev (*paths);
+  *paths = read_list (reader, key);
+  for (GStrv path = *paths; *path != NULL; path++)
+    {
+      g_autofree char *written = *path;
+      g_autofree char *plain = g_uri_unescape_string (written, NULL);
+
+      *path = g_canonicalize_filename (plain != NULL ? plain : written, folder);
+    }
+}
+
+static void
+read_main (Reader *reader, StrataViewSpec *spec, const char *folder)
+{
+  StrataRange visible = read_range (reader, "VisibleFrom", "VisibleTo");
+
+  read_paths (reader, "Paths", folder, &spec->paths);
+  read_paths (reader, "Baselines", folder, &spec->baselines);
+  spec->archive_only = read_switch (reader, "ArchiveOnly");
+  spec->page = read_text (reader, "Page");
+  g_strfreev (spec->subject);
+  spec->subject = read_list (reader, "Subject");
+  spec->filters->range = read_range (reader, "From", "To");
+  if (visible.start > STRATA_ALL_TIME.start && visible.start < visible.end)
+    spec->visible_time = visible;
+}
+
+static void
+read_chip (Reader *reader, StrataViewSpec *spec)
+{
+  g_autofree char *label = read_text (reader, "Label");
+  g_autofree char *expression = read_text (reader, "Expression");
+  StrataChip chip = { label, expression, read_switch (reader, "Exclude") };
+
+  if (expression == NULL)
+    return;
+
+  g_autoptr (StrataFilters) old = spec->filters;
+  spec->filters = strata_filters_with_chip (old, G_MAXUINT, &chip);
+}
+
+static void
+read_settings (Reader *reader, StrataViewSpec *spec)
+{
+  for (guint i = 0; i < STRATA_N_SETTINGS; i++)
+    {
+      g_auto (GStrv) values = read_list (reader, strata_setting_infos[i].id);
+
+      if (values[0] != NULL && i != STRATA_SETTING_DEBUGINFOD)
+        strata_view_spec_change_setting (spec, i, (const char *const *) values, &reader->error);
+    }
+}
+
+static void
+read_layout (Reader *reader, StrataLayout *layout)
+{
+  g_autofree char *numbers = read_text (reader, "Numbers");
+  gint64 limit = read_number (reader, "Limit", 0);
+
+  for (int shown = FALSE; shown <= TRUE; shown++)
+    {
+      g_auto (GStrv) ids = read_list (reader, shown ? "Shown" : "Hidden");
+
+      for (GStrv id = ids; *id != NULL; id++)
+        g_hash_table_insert (layout->shown, g_strdup (*id), GINT_TO_POINTER (shown));
+    }
+  layout->sort = read_text (reader, "Sort");
+  layout->ascending = read_switch (reader, "Ascending");
+  layout->limit = CLAMP (limit, 0, G_MAXINT);
+  for (guint i = 0; i < G_N_ELEMENTS (numbers_ids); i++)
+    if (g_strcmp0 (numbers, numbers_ids[i]) == 0)
+      layout->numbers = i;
+}
+
+static void
+read_groups (Reader *reader, StrataViewSpec *spec, const char *folder)
+{
+  g_auto (GStrv) groups = g_key_file_get_groups (reader->file, NULL);
+
+  read_main (reader, spec, folder);
+  for (GStrv group = groups; *group != NULL; group++)
+    {
+      reader->group = *group;
+      if (g_str_has_prefix (*group, CHIP_PREFIX))
+        read_chip (reader, spec);
+      else if (g_str_has_prefix (*group, LAYOUT_PREFIX))
+        read_layout (reader, strata_view_spec_get_layout (spec, *group + strlen (LAYOUT_PREFIX)));
+      else if (g_str_equal (*group, SETTINGS))
+        read_settings (reader, spec);
+    }
+}
+
+StrataViewSpec *
+strata_saved_view_load (const char *path, GError **error)
+{
+  g_autoptr (GKeyFile) file = g_key_file_new ();
+  g_autoptr (StrataViewSpec) spec = strata_view_spec_new ((const char *[]){ NULL });
+  g_autofree char *name = g_filename_display_name (path);
+  g_autofree char *absolute = g_canonicalize_filename (path, NULL);
+  g_autofree char *folder = g_path_get_dirname (absolute);
+  Reader reader = { file, MAIN };
+  g_autoptr (GBytes) bytes = strata_input_load (path, MOST_BYTES, &reader.error);
+
+  if (bytes != NULL)
+    g_key_file_load_from_bytes (file, bytes, G_KEY_FILE_NONE, &reader.error);
+
+  gint64 version = read_number (&reader, "Version", 0);
+  if (version == VERSION)
+    read_groups (&reader, spec, folder);
+
+  g_autoptr (GError) cause = reader.error;
+  if (version > VERSION)
+    g_set_error (error, STRATA_ERROR, STRATA_ERROR_VERSION,
+                 _ ("“%s” was saved by a newer Strata. This one reads views up to version %u."), name, VERSION);
+  else if (cause != NULL || spec->paths[0] == NULL)
+    g_set_error (error, STRATA_ERROR, STRATA_ERROR_FORMAT, _ ("Cannot read the saved view “%s”: %s"), name,
+                 cause != NULL ? cause->message : _ ("it has no version or names no recording."));
+  else
+    return g_steal_pointer (&spec);
+  return NULL;
+}

@@ -1,0 +1,320 @@
+"""Drives the real window: it reads the screen through AT-SPI, and clicks and types through xdotool.
+
+Importing this starts a private X server and a private bus, which end with the test.
+"""
+
+import atexit
+import os
+import signal
+import subprocess
+import sys
+import time
+import unittest
+import warnings
+
+from harness import BUILD, STRATA, scratch
+
+PATIENCE = 60
+
+
+def _start_server(command, **options):
+    """Starts a server that prints its address once it is ready."""
+    server = subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, start_new_session=True, **options
+    )
+    atexit.register(os.killpg, server.pid, signal.SIGTERM)
+    return server.stdout.readline().strip()
+
+
+def _start_desktop():
+    home = scratch()
+    for name in ("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "GTK_A11Y", "G_DEBUG"):
+        os.environ.pop(name, None)
+    os.environ.update(
+        {f"XDG_{kind}": str(home) for kind in ("RUNTIME_DIR", "CONFIG_HOME", "DATA_HOME", "STATE_HOME")},
+        GDK_BACKEND="x11",
+        GSK_RENDERER="cairo",
+        GIO_USE_VFS="local",
+        GSETTINGS_BACKEND="keyfile",
+        ADW_DISABLE_PORTAL="1",
+        LC_ALL="C.UTF-8",
+    )
+    os.environ["DISPLAY"] = ":" + _start_server(["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1400x1000x24"])
+    os.environ["DBUS_SESSION_BUS_ADDRESS"] = _start_server(["dbus-daemon", "--session", "--print-address"])
+    # A timeout must stop the servers too.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+
+
+_start_desktop()
+
+import pyatspi  # noqa: E402  (it connects to the bus as it is imported)
+from gi.repository import Atspi, GLib  # noqa: E402
+
+warnings.filterwarnings("ignore", category=DeprecationWarning)
+Atspi.set_timeout(PATIENCE * 1000, PATIENCE * 1000)
+
+
+def xdotool(*args):
+    return subprocess.run(["xdotool", *map(str, args)], capture_output=True, text=True, timeout=PATIENCE).stdout
+
+
+def until(probe, what):
+    """Returns the first true result of probe(). Widgets can vanish while they are read, so errors count as false."""
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            if result := probe():
+                return result
+        except (GLib.Error, LookupError, AttributeError, NotImplementedError):
+            pass
+        if time.monotonic() > deadline:
+            raise AssertionError(f"Waited in vain for {what() if callable(what) else what}")
+        time.sleep(0.05)
+
+
+def walk(node, skip=()):
+    """The node and all below it, but not what is inside the nodes that have a role or a name in skip."""
+    yield node
+    for child in node:
+        if child is None:
+            continue
+        if skip and (child.name in skip or child.getRoleName() in skip):
+            yield child
+        else:
+            yield from walk(child, skip)
+
+
+def texts(node):
+    """The labels below a node, in order."""
+    return [each.name for each in walk(node) if each.getRoleName() == "label" and each.name]
+
+
+class Window:
+    """One running Strata. Names are accessible names; roles are AT-SPI's, such as "push button" or "label"."""
+
+    TABLE = "tree table"
+
+    def __init__(self, *args, size=(1280, 800), dark=False, config=None, program=STRATA, env=None):
+        self.folder = scratch()
+        self.config = config or self._write_config(size, dark)
+        self.log = self.folder / "stderr"
+        environment = {**os.environ, "XDG_CONFIG_HOME": str(self.config), "G_DEBUG": "fatal-criticals", **(env or {})}
+        # The toolkit keeps much until the process ends, so leaks are checked by the tests of the model.
+        environment["ASAN_OPTIONS"] = environment.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen([program, *map(str, args)], cwd=self.folder, env=environment, stderr=log)
+        atexit.register(self.process.kill)
+        self.app = self.wait(self._find_app, "the window")
+        self.app.set_cache_mask(Atspi.Cache.NONE)
+        self.use_window()
+
+    def _write_config(self, size, dark):
+        config = scratch()
+        schema = next((BUILD / "data").glob("*.gschema.xml")).name.removesuffix(".gschema.xml")
+        files = {
+            "glib-2.0/settings/keyfile": f"[{schema.replace('.', '/')}]\nwindow-size={size}\n"
+            f"style='{'dark' if dark else 'light'}'\n",
+            "gtk-4.0/settings.ini": "[Settings]\ngtk-enable-animations=false\ngtk-font-name=Cantarell 11\n"
+            "gtk-cursor-blink=false\ngtk-decoration-layout=:close\ngtk-hint-font-metrics=true\n",
+            # With no compositor a shadow would be a black frame.
+            "gtk-4.0/gtk.css": "window.solid-csd { padding: 0; border: none; box-shadow: none; }\n",
+        }
+        for name, text in files.items():
+            (config / name).parent.mkdir(parents=True, exist_ok=True)
+            (config / name).write_text(text)
+        return config
+
+    def _find_app(self):
+        apps = pyatspi.Registry.getDesktop(0)
+        return next((app for app in apps if app and app.get_process_id() == self.process.pid and len(app)), None)
+
+    def wait(self, probe, what="the window to change"):
+        def checked():
+            if self.process.poll() is not None:
+                raise AssertionError(f"Strata ended with {self.process.returncode}:\n{self.log.read_text()}")
+            return probe()
+
+        return until(checked, what)
+
+    def expect(self, probe, expected):
+        """Waits until probe() gives the expected value."""
+        seen = [None]
+
+        def matches():
+            seen[0] = probe()
+            return seen[0] == expected
+
+        self.wait(matches, lambda: f"{expected!r}; the last seen was {seen[0]!r}")
+
+    def use_window(self, title=None, count=None):
+        """Sends what follows to the newest window, once it has this title or there are this many."""
+
+        def find():
+            frames = list(self.app)
+            ids = xdotool("search", "--onlyvisible", "--pid", self.process.pid).split()
+            if count in (None, len(frames)) and len(ids) >= len(frames) and title in (None, frames[-1].name):
+                return frames[-1], sorted(ids, key=int)[len(frames) - 1]
+
+        self.frame, self.x_window = self.wait(find, f"a window {title or ''}")
+        xdotool("windowraise", self.x_window, "windowfocus", "--sync", self.x_window)
+
+    def close(self):
+        """Ends Strata as a user would, and fails if it complained."""
+        self.process.terminate()
+        status = self.process.wait(PATIENCE)
+        complaints = [line for line in self.log.read_text().splitlines() if "CRITICAL" in line or "WARNING" in line]
+        if status != 0 or complaints:
+            raise AssertionError(f"Strata ended with {status}:\n{self.log.read_text()}")
+
+    # Reading
+
+    def find_all(self, name=None, role=None, within=None):
+        """Looks inside tables only if within is one."""
+        nodes = walk(within or self.frame, skip=(self.TABLE,))
+        return [node for node in nodes if name in (None, node.name) and role in (None, node.getRoleName())]
+
+    def find(self, name=None, role=None, within=None):
+        def first():
+            nodes = walk(within or self.frame, skip=(self.TABLE,))
+            return next(([n] for n in nodes if name in (None, n.name) and role in (None, n.getRoleName())), None)
+
+        return self.wait(first, f"the {role or 'widget'} {name or ''}")[0]
+
+    def labels(self, within=None):
+        return [node.name for node in self.find_all(role="label", within=within)]
+
+    def chips(self):
+        return texts(self.find("Filters"))
+
+    def details(self):
+        return texts(self.find("Details Pane"))
+
+    def table(self, index=0):
+        return self.wait(lambda: [self.find_all(role=self.TABLE, within=self.find("Page"))[index]], "a table")[0]
+
+    def headers(self, index=0):
+        return texts(self.table(index)[0])
+
+    def lines(self, index=0):
+        return list(self.table(index)[1])
+
+    def rows(self, count=None, index=0):
+        """The first rows of the page's table, Total included, each as {header: text}, without the percentage."""
+        table = self.table(index)
+        headers = texts(table[0])
+        lines = (table[1][i] for i in range(min(len(table[1]), count or sys.maxsize)))
+        return [dict(zip(headers, [(texts(cell) or [""])[0] for cell in line])) for line in lines]
+
+    def names(self, count=None, index=0):
+        """The names of the table's rows, without Total."""
+        return [(texts(line[0]) or [""])[0] for line in self.lines(index)[1 : count + 1 if count else None]]
+
+    def row(self, name, index=0):
+        """The name cell of a row."""
+        return self.wait(lambda: [[line[0] for line in self.lines(index) if texts(line[0]) == [name]][0]], name)[0]
+
+    def box(self, node):
+        """(x, y, width, height) within the X window."""
+        extents, content = (n.queryComponent().getExtents(pyatspi.WINDOW_COORDS) for n in (node, self.frame[0]))
+        shell = dict(line.split("=") for line in xdotool("getwindowgeometry", "--shell", self.x_window).split())
+        left = (int(shell["WIDTH"]) - content.width) // 2 - content.x
+        top = (int(shell["HEIGHT"]) - content.height) // 2 - content.y
+        return extents.x + left, extents.y + top, extents.width, extents.height
+
+    def clipboard(self, target="UTF8_STRING"):
+        command = ["xclip", "-o", "-selection", "clipboard", "-t", target]
+        return subprocess.run(command, capture_output=True, timeout=PATIENCE).stdout
+
+    def settle(self):
+        """Waits until no computation runs."""
+        page = self.find("Page")
+        for _ in range(2):
+            time.sleep(0.1)
+            self.wait(lambda: not page.getState().contains(pyatspi.STATE_BUSY), "the computation to end")
+
+    def screenshot(self, path, whole_screen=False):
+        time.sleep(0.5)
+        subprocess.run(["import", "-window", "root" if whole_screen else self.x_window, "-strip", path], check=True)
+
+    # Acting. A target is a node or a name; at is a point in it, as fractions of its size.
+
+    def point(self, target, at=(0.5, 0.5)):
+        node = self.find(target) if isinstance(target, str) else target
+        x, y, width, height = self.wait(lambda: (box := self.box(node))[2] > 0 and box, "a widget to be laid out")
+        xdotool("mousemove", "--window", self.x_window, int(x + width * at[0]), int(y + height * at[1]))
+
+    def click(self, target, at=(0.5, 0.5), button=1, count=1):
+        self.point(target, at)
+        xdotool("click", "--repeat", count, "--delay", 30, button)
+
+    def drag(self, target, start, end):
+        node = self.find(target) if isinstance(target, str) else target
+        self.point(node, start)
+        xdotool("mousedown", 1)
+        for step in (0.3, 0.7, 1):
+            self.point(node, [a + (b - a) * step for a, b in zip(start, end)])
+        xdotool("mouseup", 1)
+
+    def press(self, name, role=None):
+        """Activates a button without the pointer, which also reaches into popovers."""
+        node = self.find(name, role)
+        while "Action" not in pyatspi.listInterfaces(node) or node.getRoleName() == "label":
+            node = node.parent
+        node.queryAction().doAction(0)
+
+    def key(self, *keys):
+        xdotool("key", *keys)
+
+    def type(self, text):
+        xdotool("type", "--delay", 5, "--", text)
+
+    def go(self, title):
+        """Clicks a page in the sidebar, scrolling to it if need be."""
+        row = self.find(title, "list item", within=self.find("Views"))
+        while self.box(row)[1] + self.box(row)[3] > self.box(self.frame[0])[3]:
+            xdotool("mousemove", "--window", self.x_window, 80, 300, "click", "--repeat", 3, 5)
+            time.sleep(0.1)
+        while self.box(row)[1] < self.box(self.find("Sidebar"))[1] + 40:
+            xdotool("mousemove", "--window", self.x_window, 80, 300, "click", "--repeat", 3, 4)
+            time.sleep(0.1)
+        self.click(row)
+        self.wait(lambda: row.getState().contains(pyatspi.STATE_SELECTED), f"the page {title}")
+        self.settle()
+
+    def choose_path(self, path):
+        """Answers the file chooser that is opening."""
+        count = self.wait(lambda: self.app[len(self.app) - 1] != self.frame and len(self.app), "the file chooser")
+        self.use_window(count=count)
+        self.key("ctrl+l" if not self.find_all("_Save") + self.find_all("Save") else "ctrl+a")
+        self.type(str(path))
+        self.wait(lambda: self.key("Return") or time.sleep(0.5) or len(self.app) < count or self.app[len(self.app) - 1] != self.frame, "it to close")
+        self.use_window()
+
+    def export(self, item, name, occurrence=0):
+        """Picks an item of the Export menu, saves to a new file with this name, and returns its path."""
+        path = self.folder / name
+        self.pick_export(item, occurrence)
+        self.choose_path(path)
+        self.wait(path.exists, f"the file {name}")
+        return path
+
+    def pick_export(self, item, occurrence=0):
+        self.settle()
+        self.key("ctrl+e")
+        self.pick(item, occurrence)
+
+    def pick(self, item, occurrence=0):
+        """Activates an item of the menu that is opening."""
+
+        def find():
+            return [[n for n in self.find_all() if n.getRoleName().endswith("menu item") and item in texts(n)][occurrence]]
+
+        self.wait(find, f"the menu item {item}")[0].queryAction().doAction(0)
+
+
+class WindowTest(unittest.TestCase):
+    def open(self, *args, **options):
+        """Starts Strata, and checks at the end of the test that it closes cleanly."""
+        window = Window(*args, **options)
+        self.addCleanup(window.close)
+        return window
