@@ -12,7 +12,7 @@ endif
 names = {'APP_ID': app_id, 'SCHEMA_PATH': '/' + app_id.replace('.', '/') + '/'}
 
 schema = configure_file(
-  input: 'app.gschema.xml.in',
+  input: 'strata.gschema.xml.in',
   output: app_id + '.gschema.xml',
   configuration: names,
   install_dir: datadir / 'glib-2.0/schemas',
@@ -26,7 +26,7 @@ compiled_schema = custom_target(
 )
 
 desktop_file = i18n.merge_file(
-  input: configure_file(input: 'app.desktop.in', output: app_id + '.desktop.in', configuration: names),
+  input: configure_file(input: 'strata.desktop.in', output: app_id + '.desktop.in', configuration: names),
   output: app_id + '.desktop',
   type: 'desktop',
   po_dir: meson.project_source_root() / 'po',
@@ -34,7 +34,7 @@ desktop_file = i18n.merge_file(
   install_dir: datadir / 'applications',
 )
 metainfo_file = i18n.merge_file(
-  input: configure_file(input: 'app.metainfo.xml.in', output: app_id + '.metainfo.xml.in', configuration: names),
+  input: configure_file(input: 'strata.metainfo.xml.in', output: app_id + '.metainfo.xml.in', configuration: names),
   output: app_id + '.metainfo.xml',
   po_dir: meson.project_source_root() / 'po',
   install: true,

@@ -1,50 +1,51 @@
-#include "analysis/filter/filter.h"
+#include "analysis/options.h"
 #include "app/application.h"
 #include "app/page-list.h"
 #include "app/preferences.h"
 #include "model/job.h"
-#include "profile/text.h"
 #include "profile/translations.h"
 
 #include <glib/gi18n.h>
 
 #define EXIT_USAGE 2
 
+static void
+adopt_values (StrataViewSpec *spec, const StrataOptionValues *values)
+{
+  g_autoptr (StrataFilters) old = spec->filters;
+
+  old->range = values->range;
+  spec->filters =
+      strata_filters_with_chip (old, 0, *values->expression != '\0' ? &(StrataChip){ NULL, values->expression } : NULL);
+  strata_settings_unref (spec->settings);
+  spec->settings = strata_settings_ref (values->settings);
+  g_strfreev (spec->baselines);
+  spec->baselines = g_strdupv ((GStrv) values->baselines);
+  spec->archive_only = values->archive_only;
+  if (values->caution != NULL)
+    g_printerr ("strata: %s%s\n", _ ("warning: "), values->caution);
+}
+
 static StrataViewSpec *
 parse_arguments (int argc, char **argv, GError **error)
 {
   g_autoptr (GOptionContext) context = g_option_context_new (_ ("[PATH…]"));
+  g_autoptr (StrataOptions) options = strata_options_new (context);
   g_autoptr (StrataViewSpec) spec = strata_view_spec_new ((const char *[]){ NULL });
-  g_autofree char *filter = NULL;
-  g_autofree char *from = NULL;
-  g_autofree char *to = NULL;
+  g_auto (StrataOptionValues) values = { 0 };
   gboolean example = FALSE;
   const GOptionEntry entries[] = {
     { "view", 0, 0, G_OPTION_ARG_STRING, &spec->page, N_ ("Open on this view"), "VIEW" },
     { "example", 0, 0, G_OPTION_ARG_NONE, &example, N_ ("Open the example recording"), NULL },
-    { "filter", 0, 0, G_OPTION_ARG_STRING, &filter, N_ ("Keep the events that pass"), "EXPR" },
-    { "from", 0, 0, G_OPTION_ARG_STRING, &from, N_ ("Start of the time range, such as 200ms"), "TIME" },
-    { "to", 0, 0, G_OPTION_ARG_STRING, &to, N_ ("End of the time range, such as 1.5s"), "TIME" },
-    { "baseline", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &spec->baselines, N_ ("Compare with this run"), "PATH" },
-    { "archive-only", 0, 0, G_OPTION_ARG_NONE, &spec->archive_only,
-      N_ ("Take binaries and sources from the recording alone"), NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &spec->paths, NULL, NULL },
     G_OPTION_ENTRY_NULL,
   };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  if (!g_option_context_parse (context, &argc, &argv, error)
-      || (from != NULL && !strata_parse_time (from, &spec->filters->range.start, error))
-      || (to != NULL && !strata_parse_time (to, &spec->filters->range.end, error))
-      || (filter != NULL && !strata_filter_check (filter, NULL, NULL, error))
+  if (!g_option_context_parse (context, &argc, &argv, error) || !strata_options_parse (options, &values, error)
       || (spec->page != NULL && strata_page_list_find (spec->page, error) == NULL))
     return NULL;
-  if (filter != NULL && *g_strstrip (filter) != '\0')
-    {
-      g_autoptr (StrataFilters) old = spec->filters;
-
-      spec->filters = strata_filters_with_chip (old, 0, &(StrataChip){ NULL, filter });
-    }
+  adopt_values (spec, &values);
   if (example && spec->paths[0] == NULL)
     {
       g_strfreev (spec->paths);

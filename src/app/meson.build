@@ -30,7 +30,7 @@ app_sources = files(
   'options/rows.c',
   'options/setting-row.c',
   'table/cells.c',
-  'table/columns.c',
+  'table/column-set.c',
   'table/line-selection.c',
   'table/table-actions.c',
   'table/table-view.c',

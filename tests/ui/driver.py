@@ -73,12 +73,12 @@ def until(probe, what):
 
 
 def walk(node, skip=()):
-    """The node and all below it, but not what is inside the nodes that have a role or a name in skip."""
+    """The node and all below it, but not what is inside nodes with a role in skip, nor a stack's hidden pages."""
     yield node
     for child in node:
-        if child is None:
+        if child is None or child.getRoleName() == "scroll bar":
             continue
-        if skip and (child.name in skip or child.getRoleName() in skip):
+        if child.getRoleName() in skip:
             yield child
         else:
             yield from walk(child, skip)

@@ -1,6 +1,6 @@
 #include "app/options/column-chooser.h"
 
-#include "app/table/columns.h"
+#include "app/table/column-set.h"
 
 #include <glib/gi18n.h>
 
@@ -107,12 +107,13 @@ add_column (StrataColumnChooser *self, const StrataArrangement *arrangement, gui
   const StrataColumn *column = strata_order_get_table (arrangement->order)->columns->pdata[index];
   g_autofree char *label =
       arrangement->empty[index] ? g_strdup_printf (_ ("%s (empty)"), column->title) : g_strdup (column->title);
-  GtkWidget *check = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", label, "name", column->id, "tooltip-text", column->id,
-                                   "active", strata_column_is_shown (arrangement, self->layout, index), NULL);
+  GtkWidget *check =
+      g_object_new (GTK_TYPE_CHECK_BUTTON, "label", label, "name", column->id, "tooltip-text", column->id, "active",
+                    strata_column_is_shown (arrangement, self->layout, index), NULL);
 
   g_signal_connect_swapped (check, "toggled", G_CALLBACK (on_column_toggled), self);
-  gtk_list_box_append (self->list,
-                       g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", check, "focusable", FALSE, "activatable", FALSE, NULL));
+  gtk_list_box_append (
+      self->list, g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", check, "focusable", FALSE, "activatable", FALSE, NULL));
 }
 
 GtkWidget *

@@ -1,7 +1,7 @@
 /* What the table widget shares with its keys and its menu. */
 #pragma once
 
-#include "app/table/columns.h"
+#include "app/table/column-set.h"
 #include "app/table/table-view.h"
 
 struct _StrataTableView
@@ -14,7 +14,7 @@ struct _StrataTableView
   StrataJob *job;
   StrataRowList *rows;
   GtkSelectionModel *selection;
-  StrataColumns *columns;
+  StrataColumnSet *columns;
   GtkColumnView *view;
   GtkWidget *no_results;
   GtkWidget *menu;

@@ -1,7 +1,7 @@
 #include "app/table/table-view.h"
 
 #include "app/table/cells.h"
-#include "app/table/columns.h"
+#include "app/table/column-set.h"
 #include "app/table/line-selection.h"
 #include "app/table/table-view-private.h"
 
@@ -61,7 +61,7 @@ on_arranged (gpointer owner, gpointer result, const GError *error)
   if (arrangement == NULL)
     return;
   self->updating = TRUE;
-  strata_columns_update (self->columns, arrangement, self->layout);
+  strata_column_set_update (self->columns, arrangement, self->layout);
   strata_row_list_set (self->rows, arrangement);
   strata_table_view_go_to (self, strata_row_list_find (self->rows, arrangement->selected), had_focus);
   self->updating = FALSE;
@@ -150,8 +150,8 @@ on_selection_changed (StrataTableView *self)
   self->updating = TRUE;
   gtk_selection_model_unselect_all (self->selection);
   self->updating = FALSE;
-  self->missed_selection
-      = !gtk_widget_get_mapped (GTK_WIDGET (self)) && strata_view_state_get_selection (self->state) != NULL;
+  self->missed_selection =
+      !gtk_widget_get_mapped (GTK_WIDGET (self)) && strata_view_state_get_selection (self->state) != NULL;
 }
 
 static void
@@ -193,7 +193,7 @@ strata_table_view_dispose (GObject *object)
   StrataTableView *self = STRATA_TABLE_VIEW (object);
 
   g_clear_pointer (&self->job, strata_job_free);
-  g_clear_pointer (&self->columns, strata_columns_free);
+  g_clear_pointer (&self->columns, strata_column_set_free);
   g_clear_pointer (&self->menu, gtk_widget_unparent);
   G_OBJECT_CLASS (strata_table_view_parent_class)->dispose (object);
   g_clear_pointer (&self->table, strata_table_unref);
@@ -221,7 +221,8 @@ strata_table_view_init (StrataTableView *self)
   self->rows = strata_row_list_new ();
   self->selection = strata_line_selection_new (G_LIST_MODEL (self->rows));
   self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "model", self->selection, "reorderable", FALSE, NULL);
-  self->columns = strata_columns_new (self->view, self->rows, (void (*) (gpointer)) strata_table_view_rearrange, self);
+  self->columns =
+      strata_column_set_new (self->view, self->rows, (void (*) (gpointer)) strata_table_view_rearrange, self);
   self->no_results = g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "edit-find-symbolic", "title",
                                    _ ("No Results Found"), "visible", FALSE, "can-target", FALSE, NULL);
 

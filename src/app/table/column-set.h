@@ -6,14 +6,14 @@
 
 #include <gtk/gtk.h>
 
-typedef struct _StrataColumns StrataColumns;
+typedef struct _StrataColumnSet StrataColumnSet;
 
 /* @sort_changed is called after a click has changed the layout. */
-StrataColumns *strata_columns_new (GtkColumnView *view, StrataRowList *rows, void (*sort_changed) (gpointer owner),
-                                   gpointer owner);
-void strata_columns_free (StrataColumns *self);
+StrataColumnSet *strata_column_set_new (GtkColumnView *view, StrataRowList *rows, void (*sort_changed) (gpointer owner),
+                                        gpointer owner);
+void strata_column_set_free (StrataColumnSet *self);
 /* Call it while the list is empty. @layout must outlive @self. */
-void strata_columns_update (StrataColumns *self, const StrataArrangement *arrangement, StrataLayout *layout);
+void strata_column_set_update (StrataColumnSet *self, const StrataArrangement *arrangement, StrataLayout *layout);
 
 /* Whether the table's column number @index is shown. */
 gboolean strata_column_is_shown (const StrataArrangement *arrangement, const StrataLayout *layout, guint index);

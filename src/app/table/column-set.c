@@ -1,8 +1,8 @@
-#include "app/table/columns.h"
+#include "app/table/column-set.h"
 
 #include "app/table/cells.h"
 
-struct _StrataColumns
+struct _StrataColumnSet
 {
   GtkColumnView *view;
   StrataRowList *rows;
@@ -17,7 +17,7 @@ struct _StrataColumns
 
 typedef struct
 {
-  StrataColumns *columns;
+  StrataColumnSet *columns;
   char id[];
 } Sorter;
 
@@ -43,7 +43,7 @@ note_column (gconstpointer a, gconstpointer b, gpointer data)
 }
 
 static void
-on_sorter_changed (GtkSorter *sorter, GtkSorterChange change, StrataColumns *self)
+on_sorter_changed (GtkSorter *sorter, GtkSorterChange change, StrataColumnSet *self)
 {
   StrataTable *table = strata_row_list_get_table (self->rows);
 
@@ -64,7 +64,7 @@ on_sorter_changed (GtkSorter *sorter, GtkSorterChange change, StrataColumns *sel
 }
 
 static void
-style_last_header (StrataColumns *self, gboolean is_number)
+style_last_header (StrataColumnSet *self, gboolean is_number)
 {
   GtkWidget *title = gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (self->view)));
   GtkWidget *label = title;
@@ -79,7 +79,7 @@ style_last_header (StrataColumns *self, gboolean is_number)
 
 /* Takes @column. */
 static void
-append_column (StrataColumns *self, const char *id, GtkColumnViewColumn *column, gboolean is_number)
+append_column (StrataColumnSet *self, const char *id, GtkColumnViewColumn *column, gboolean is_number)
 {
   Sorter *data = g_malloc (sizeof (Sorter) + strlen (id) + 1);
   g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (note_column, data, g_free));
@@ -92,20 +92,20 @@ append_column (StrataColumns *self, const char *id, GtkColumnViewColumn *column,
   style_last_header (self, is_number);
 }
 
-StrataColumns *
-strata_columns_new (GtkColumnView *view, StrataRowList *rows, void (*sort_changed) (gpointer owner), gpointer owner)
+StrataColumnSet *
+strata_column_set_new (GtkColumnView *view, StrataRowList *rows, void (*sort_changed) (gpointer owner), gpointer owner)
 {
-  StrataColumns *self = g_new (StrataColumns, 1);
+  StrataColumnSet *self = g_new (StrataColumnSet, 1);
 
-  *self = (StrataColumns){ view, rows, sort_changed, owner,
-                           .by_id = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref) };
+  *self = (StrataColumnSet){ view, rows, sort_changed, owner,
+                             .by_id = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref) };
   append_column (self, "", strata_name_column_new (rows), FALSE);
   g_signal_connect (gtk_column_view_get_sorter (view), "changed", G_CALLBACK (on_sorter_changed), self);
   return self;
 }
 
 void
-strata_columns_free (StrataColumns *self)
+strata_column_set_free (StrataColumnSet *self)
 {
   g_signal_handlers_disconnect_by_data (gtk_column_view_get_sorter (self->view), self);
   g_hash_table_unref (self->by_id);
@@ -134,7 +134,7 @@ remove_value_column (gpointer id, gpointer column, gpointer view)
 }
 
 static void
-rebuild_if_different (StrataColumns *self, const StrataArrangement *arrangement)
+rebuild_if_different (StrataColumnSet *self, const StrataArrangement *arrangement)
 {
   StrataTable *table = strata_order_get_table (arrangement->order);
   g_autoptr (GPtrArray) shown = g_ptr_array_new ();
@@ -169,7 +169,7 @@ rebuild_if_different (StrataColumns *self, const StrataArrangement *arrangement)
 }
 
 void
-strata_columns_update (StrataColumns *self, const StrataArrangement *arrangement, StrataLayout *layout)
+strata_column_set_update (StrataColumnSet *self, const StrataArrangement *arrangement, StrataLayout *layout)
 {
   const char *sort = arrangement->sort != NULL ? arrangement->sort->id : layout->sort;
   gboolean ascending = layout->ascending && g_strcmp0 (sort, layout->sort) == 0;
