@@ -2,6 +2,7 @@
 
 #include "app/export.h"
 #include "app/share-bar.h"
+#include "app/widgets.h"
 #include "profile/text.h"
 
 #include <glib/gi18n.h>
@@ -57,16 +58,6 @@ on_row_activated (Section *section, GtkWidget *row)
 }
 
 static GtkWidget *
-icon_button_new (const char *icon, const char *tooltip)
-{
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", tooltip, "has-frame", FALSE,
-                                    "valign", GTK_ALIGN_CENTER, NULL);
-
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, tooltip, -1);
-  return button;
-}
-
-static GtkWidget *
 create_row (Section *section, const StrataColumn *column, guint index)
 {
   StrataTable *table = strata_order_get_table (section->order);
@@ -82,8 +73,7 @@ create_row (Section *section, const StrataColumn *column, guint index)
                                         PANGO_ELLIPSIZE_MIDDLE, NULL);
   GtkWidget *value_label = g_object_new (GTK_TYPE_LABEL, "label", value, "xalign", 1.0, NULL);
 
-  gtk_widget_add_css_class (is_link && isnan (share) ? value_label : name_label,
-                            isnan (share) ? "dim-label" : "name");
+  gtk_widget_add_css_class (is_link && isnan (share) ? value_label : name_label, isnan (share) ? "dim-label" : "name");
   gtk_box_append (box, name_label);
   gtk_box_append (box, value_label);
   if (column != NULL && column->dup_text != NULL)
@@ -97,7 +87,7 @@ create_row (Section *section, const StrataColumn *column, guint index)
     }
   if (filter != NULL)
     {
-      GtkWidget *button = icon_button_new ("strata-filter-symbolic", _ ("Keep Only This"));
+      GtkWidget *button = strata_icon_button_new ("strata-filter-symbolic", _ ("Keep Only This"));
 
       g_signal_connect_swapped (button, "clicked", G_CALLBACK (filter_to_row), section);
       gtk_box_append (box, button);
@@ -149,8 +139,8 @@ create_heading (Section *section, const StrataDetail *detail)
   gtk_box_append (GTK_BOX (box), title);
   if (detail->table->sort != NULL)
     {
-      GtkWidget *metric = g_object_new (GTK_TYPE_LABEL, "label", detail->table->sort->title, "ellipsize",
-                                        PANGO_ELLIPSIZE_END, NULL);
+      GtkWidget *metric =
+          g_object_new (GTK_TYPE_LABEL, "label", detail->table->sort->title, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
 
       gtk_widget_add_css_class (metric, "dim-label");
       gtk_box_append (GTK_BOX (box), metric);

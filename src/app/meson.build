@@ -16,6 +16,7 @@ app_sources = files(
   'sidebar.c',
   'table-page.c',
   'welcome.c',
+  'widgets.c',
   'window-actions.c',
   'window.c',
   'workspace-actions.c',

@@ -1,6 +1,7 @@
 #include "app/page.h"
 
 #include "app/notice.h"
+#include "app/widgets.h"
 #include "model/table-job.h"
 
 #include <glib/gi18n.h>
@@ -16,7 +17,6 @@ typedef struct
   GStrv subject; /* of the last refresh */
   gboolean stale;
 
-  GtkStack *stack;
   AdwBin *content;
   AdwStatusPage *status;
   GtkWidget *retry;
@@ -48,9 +48,7 @@ refresh_if_stale (StrataPage *self)
   if (!gtk_widget_get_mapped (GTK_WIDGET (self))
       || g_strcmp0 (strata_view_state_get_spec (priv->state)->page, priv->info->id) != 0)
     return;
-  if (!priv->stale
-      && (!takes_subject (priv->view)
-          || g_strv_equal (subject, (const char *const *) priv->subject)))
+  if (!priv->stale && (!takes_subject (priv->view) || g_strv_equal (subject, (const char *const *) priv->subject)))
     return;
 
   g_strfreev (priv->subject);
@@ -174,22 +172,22 @@ strata_page_init (StrataPage *self)
 {
   StrataPagePrivate *priv = strata_page_get_instance_private (self);
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
+  GtkBox *middle = g_object_new (GTK_TYPE_BOX, "vexpand", TRUE, "homogeneous", TRUE, NULL);
 
   priv->stale = TRUE;
   priv->warnings = strata_notice_new (STRATA_SEVERITY_WARNING, STRATA_SEVERITY_DAMAGE);
   priv->notes = strata_notice_new (STRATA_SEVERITY_NOTE, STRATA_SEVERITY_NOTE);
-  priv->stack = g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, "hhomogeneous", FALSE, "vhomogeneous", FALSE, NULL);
   priv->content = ADW_BIN (adw_bin_new ());
   priv->retry = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Try Again"), "halign", GTK_ALIGN_CENTER, NULL);
-  priv->status = g_object_new (ADW_TYPE_STATUS_PAGE, "child", priv->retry, NULL);
+  priv->status = g_object_new (ADW_TYPE_STATUS_PAGE, "child", priv->retry, "visible", FALSE, NULL);
 
   gtk_widget_add_css_class (priv->retry, "pill");
   gtk_widget_add_css_class (GTK_WIDGET (priv->status), "compact");
   g_signal_connect_swapped (priv->retry, "clicked", G_CALLBACK (on_query_changed), self);
-  gtk_stack_add_child (priv->stack, GTK_WIDGET (priv->content));
-  gtk_stack_add_child (priv->stack, GTK_WIDGET (priv->status));
+  gtk_box_append (middle, GTK_WIDGET (priv->content));
+  gtk_box_append (middle, GTK_WIDGET (priv->status));
   gtk_box_append (box, GTK_WIDGET (priv->warnings));
-  gtk_box_append (box, GTK_WIDGET (priv->stack));
+  gtk_box_append (box, GTK_WIDGET (middle));
   gtk_box_append (box, GTK_WIDGET (priv->notes));
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (box));
 }
@@ -251,7 +249,7 @@ strata_page_show_warnings (StrataPage *self, GPtrArray *warnings)
 
   strata_notice_set_warnings (priv->warnings, warnings);
   strata_notice_set_warnings (priv->notes, warnings);
-  gtk_stack_set_visible_child (priv->stack, GTK_WIDGET (priv->content));
+  strata_widget_show_alone (priv->content);
 }
 
 static void
@@ -262,7 +260,7 @@ show_status (StrataPage *self, const char *icon, const char *title, const char *
 
   g_object_set (priv->status, "icon-name", icon, "title", title, "description", markup, NULL);
   gtk_widget_set_visible (priv->retry, can_retry);
-  gtk_stack_set_visible_child (priv->stack, GTK_WIDGET (priv->status));
+  strata_widget_show_alone (priv->status);
 }
 
 void

@@ -21,7 +21,6 @@ struct _StrataWindow
   GtkWidget *view_end;
   GtkMenuButton *export_button;
   AdwToastOverlay *toasts;
-  GtkStack *stack;
   AdwBin *welcome_slot;
   AdwBin *workspace_slot;
   AdwStatusPage *loading;

@@ -2,6 +2,7 @@
 #include "app/preferences.h"
 #include "app/shortcuts.h"
 #include "app/welcome.h"
+#include "app/widgets.h"
 #include "app/window-private.h"
 #include "profile/text.h"
 
@@ -85,8 +86,7 @@ strata_window_stop_opening (StrataWindow *self)
   g_clear_handle_id (&self->progress_source, g_source_remove);
   g_clear_pointer (&self->opening, strata_opening_unref);
   g_clear_pointer (&self->opened_path, g_free);
-  gtk_stack_set_visible_child (self->stack,
-                               GTK_WIDGET (self->workspace != NULL ? self->workspace_slot : self->welcome_slot));
+  strata_widget_show_alone (self->workspace != NULL ? self->workspace_slot : self->welcome_slot);
   strata_window_update_actions (self);
 }
 
@@ -120,7 +120,7 @@ show_progress (gpointer data)
     gtk_progress_bar_set_fraction (self->progress, fraction);
   else
     gtk_progress_bar_pulse (self->progress);
-  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->loading));
+  strata_widget_show_alone (self->loading);
   return G_SOURCE_CONTINUE;
 }
 
@@ -155,7 +155,7 @@ strata_window_open (StrataWindow *self, const StrataViewSpec *spec, GPtrArray *p
   adw_status_page_set_description (self->loading, markup);
   gtk_progress_bar_set_fraction (self->progress, 0);
   if (self->workspace == NULL)
-    gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->loading));
+    strata_widget_show_alone (self->loading);
   strata_job_start (self->open_job, strata_opening_ref (self->opening));
 }
 
@@ -218,7 +218,6 @@ strata_window_class_init (StrataWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, StrataWindow, view_end);
   gtk_widget_class_bind_template_child (widget_class, StrataWindow, export_button);
   gtk_widget_class_bind_template_child (widget_class, StrataWindow, toasts);
-  gtk_widget_class_bind_template_child (widget_class, StrataWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, StrataWindow, welcome_slot);
   gtk_widget_class_bind_template_child (widget_class, StrataWindow, workspace_slot);
   gtk_widget_class_bind_template_child (widget_class, StrataWindow, loading);
@@ -235,6 +234,7 @@ strata_window_init (StrataWindow *self)
   self->open_job = strata_job_new (NULL, &strata_open_work, on_opened, self);
   adw_bin_set_child (self->welcome_slot, strata_welcome_new ());
   gtk_menu_button_set_create_popup_func (self->export_button, create_export_menu, self, NULL);
+  strata_widget_show_alone (self->welcome_slot);
   strata_window_add_actions (self);
 
   g_settings_get (strata_preferences_get (), "window-size", "(ii)", &width, &height);

@@ -27,7 +27,7 @@ struct _StrataWorkspace
   GtkSearchBar *search_bar;
   GtkEditable *search_entry;
   GtkPaned *paned;
-  GtkStack *pages;
+  GtkBox *pages;
   GtkWidget *details;
   GtkWidget *busy;
 };

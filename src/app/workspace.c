@@ -6,6 +6,7 @@
 #include "app/page-list.h"
 #include "app/preferences.h"
 #include "app/sidebar.h"
+#include "app/widgets.h"
 #include "app/workspace-private.h"
 
 #define LEAST_WIDTH_FOR_SIDEBAR 860
@@ -22,6 +23,21 @@ on_search_changed (StrataWorkspace *self)
     STRATA_PAGE_GET_CLASS (self->page)->search (self->page, gtk_editable_get_text (self->search_entry));
 }
 
+static StrataPage *
+ensure_page (StrataWorkspace *self, const StrataPageInfo *info)
+{
+  GtkWidget *page = gtk_widget_get_first_child (GTK_WIDGET (self->pages));
+
+  while (page != NULL && strata_page_get_id (STRATA_PAGE (page)) != info->id)
+    page = gtk_widget_get_next_sibling (page);
+  if (page == NULL)
+    {
+      page = GTK_WIDGET (strata_page_new (info, self->state));
+      gtk_box_append (self->pages, page);
+    }
+  return STRATA_PAGE (page);
+}
+
 static void
 show_page (StrataWorkspace *self)
 {
@@ -30,14 +46,12 @@ show_page (StrataWorkspace *self)
 
   if (info == NULL || info == self->info)
     return;
-  if (gtk_stack_get_child_by_name (self->pages, info->id) == NULL)
-    gtk_stack_add_named (self->pages, GTK_WIDGET (strata_page_new (info, self->state)), info->id);
 
   gtk_search_bar_set_search_mode (self->search_bar, FALSE);
   on_search_changed (self);
   self->info = info;
-  self->page = STRATA_PAGE (gtk_stack_get_child_by_name (self->pages, info->id));
-  gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->page));
+  self->page = ensure_page (self, info);
+  strata_widget_show_alone (self->page);
   gtk_widget_set_visible (GTK_WIDGET (self->columns_button), strata_page_get_table_view (self->page) != NULL);
 
   g_autoptr (GMenuModel) options = strata_options_menu_new (self->state, info->settings);

@@ -73,15 +73,19 @@ def until(probe, what):
 
 
 def walk(node, skip=()):
-    """The node and all below it, but not what is inside nodes with a role in skip, nor a stack's hidden pages."""
+    """The node and all below it, but not what is inside nodes with a role in skip."""
     yield node
     for child in node:
-        if child is None or child.getRoleName() == "scroll bar":
-            continue
-        if child.getRoleName() in skip:
+        role = child.getRoleName() if child is not None else "scroll bar"
+        if role in skip:
             yield child
-        else:
+        elif role != "scroll bar":
             yield from walk(child, skip)
+
+
+def is_named(node, name):
+    """GTK repeats a button's label in its name, with and without the mnemonic."""
+    return name is None or node.name.replace("_", "") in (name, f"{name} {name}")
 
 
 def texts(node):
@@ -171,12 +175,12 @@ class Window:
     def find_all(self, name=None, role=None, within=None):
         """Looks inside tables only if within is one."""
         nodes = walk(within or self.frame, skip=(self.TABLE,))
-        return [node for node in nodes if name in (None, node.name) and role in (None, node.getRoleName())]
+        return [node for node in nodes if is_named(node, name) and role in (None, node.getRoleName())]
 
     def find(self, name=None, role=None, within=None):
         def first():
             nodes = walk(within or self.frame, skip=(self.TABLE,))
-            return next(([n] for n in nodes if name in (None, n.name) and role in (None, n.getRoleName())), None)
+            return next(([n] for n in nodes if is_named(n, name) and role in (None, n.getRoleName())), None)
 
         return self.wait(first, f"the {role or 'widget'} {name or ''}")[0]
 
@@ -285,7 +289,7 @@ class Window:
         """Answers the file chooser that is opening."""
         count = self.wait(lambda: self.app[len(self.app) - 1] != self.frame and len(self.app), "the file chooser")
         self.use_window(count=count)
-        self.key("ctrl+l" if not self.find_all("_Save") + self.find_all("Save") else "ctrl+a")
+        self.key("ctrl+l" if not self.find_all("Save") else "ctrl+a")
         self.type(str(path))
         self.wait(lambda: self.key("Return") or time.sleep(0.5) or len(self.app) < count or self.app[len(self.app) - 1] != self.frame, "it to close")
         self.use_window()

@@ -11,6 +11,7 @@
 #define MOST_INDENTS 14
 #define NAME_WIDTH 220
 #define CELL_PADDING 20
+#define ARROW_WIDTH 18
 #define BAR_WIDTH 54
 
 #define ITEM_KEY "strata-list-item"
@@ -163,8 +164,8 @@ set_up_value (ValueColumn *column, GtkListItem *item)
     gtk_box_append (cell, strata_share_bar_new ());
   gtk_box_append (cell, g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "hexpand", TRUE, NULL));
   if ((column->parts & STRATA_CELL_VALUE) && (column->parts & STRATA_CELL_PERCENT))
-    gtk_box_append (cell, g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "css-classes", (const char *[]){ "share", NULL },
-                                        NULL));
+    gtk_box_append (
+        cell, g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "css-classes", (const char *[]){ "share", NULL }, NULL));
 }
 
 static void
@@ -218,13 +219,29 @@ measure_text (GtkWidget *widget, const char *text)
   return width;
 }
 
+/* It wraps onto two lines, in a smaller font, beside the sort arrow. */
+static int
+measure_title (GtkWidget *widget, const char *title)
+{
+  int least = measure_text (widget, title);
+
+  for (const char *space = strchr (title, ' '); space != NULL; space = strchr (space + 1, ' '))
+    {
+      g_autofree char *first = g_strndup (title, space - title);
+      int widths[] = { measure_text (widget, first), measure_text (widget, space + 1) };
+
+      least = MIN (least, MAX (widths[0], widths[1]));
+    }
+  return least * 9 / 10 + ARROW_WIDTH;
+}
+
 /* From a sample of rows, so that the columns do not move as the user scrolls. */
 static int
 choose_width (const StrataTable *table, const StrataColumn *column, StrataCellParts parts, GtkWidget *widget)
 {
   const guint n_samples = 24;
   gboolean is_text = column->dup_text != NULL;
-  int width = measure_text (widget, is_text || (column->flags & STRATA_COLUMN_ATTRIBUTE) ? "0" : "000.0 MiB");
+  int width = measure_text (widget, is_text || (column->flags & STRATA_COLUMN_ATTRIBUTE) ? "0" : "00.0 MiB");
 
   for (guint i = 0; i <= n_samples; i++)
     {
@@ -234,16 +251,11 @@ choose_width (const StrataTable *table, const StrataColumn *column, StrataCellPa
       width = MAX (width, MIN (needed, is_text ? 320 : 400));
     }
   if ((parts & STRATA_CELL_VALUE) && (parts & STRATA_CELL_PERCENT))
-    width += measure_text (widget, "<0.1%") + 8;
+    width += measure_text (widget, "<0.1%") + 12;
   if (parts & STRATA_CELL_BAR)
     width += BAR_WIDTH;
 
-  /* The title wraps onto two lines, in a smaller font, beside the sort arrow. */
-  g_auto (GStrv) words = g_strsplit (column->title, " ", -1);
-  int title = measure_text (widget, column->title) * 6 / 10;
-  for (char **word = words; *word != NULL; word++)
-    title = MAX (title, measure_text (widget, *word));
-  return MAX (width, title + 10) + CELL_PADDING;
+  return MAX (width, measure_title (widget, column->title)) + CELL_PADDING;
 }
 
 GtkColumnViewColumn *

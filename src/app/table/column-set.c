@@ -75,6 +75,9 @@ style_last_header (StrataColumnSet *self, gboolean is_number)
     return;
   g_object_set (label, "wrap", TRUE, "hexpand", is_number, "xalign", is_number ? 1.0 : 0.0, "justify",
                 is_number ? GTK_JUSTIFY_RIGHT : GTK_JUSTIFY_LEFT, "valign", GTK_ALIGN_CENTER, NULL);
+  /* The sort arrow goes first, so that the title lines up with the numbers. */
+  if (is_number)
+    gtk_widget_insert_before (label, gtk_widget_get_parent (label), NULL);
 }
 
 /* Takes @column. */

@@ -229,7 +229,8 @@ strata_table_view_init (StrataTableView *self)
   gtk_widget_add_css_class (self->no_results, "compact");
   gtk_widget_add_css_class (GTK_WIDGET (self->view), "strata-table");
   gtk_widget_add_css_class (GTK_WIDGET (self->view), "numeric");
-  gtk_overlay_set_child (GTK_OVERLAY (overlay), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
+  gtk_overlay_set_child (GTK_OVERLAY (overlay), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view,
+                                                              "overlay-scrolling", FALSE, NULL));
   gtk_overlay_add_overlay (GTK_OVERLAY (overlay), self->no_results);
   g_object_set (self, "child", overlay, "hexpand", TRUE, "vexpand", TRUE, NULL);
 
