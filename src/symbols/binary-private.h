@@ -32,6 +32,8 @@ struct _StrataBinary
   GArray *symbols;     /* StrataSymbol, in order and without overlap */
   GArray *unwind_info; /* the same, without names */
   GHashTable *imports; /* the address of a slot in the global offset table → the name of its symbol */
+  GHashTable *calls;   /* the offset of each decoded call's last byte → that of its first */
+  GHashTable *decoded; /* the starts of the functions whose calls are there */
   StrataDebugInfo *debug_info;
 };
 

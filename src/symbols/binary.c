@@ -84,6 +84,8 @@ strata_binary_open (const char *path, GError **error)
   StrataBinary *self = g_new0 (StrataBinary, 1);
   g_rec_mutex_init (&self->lock);
   self->file = file;
+  self->calls = g_hash_table_new (NULL, NULL);
+  self->decoded = g_hash_table_new (NULL, NULL);
   self->path = g_strdup (path);
   self->build_id = strata_elf_dup_build_id (file);
   gelf_getehdr (file->elf, &self->header);
@@ -109,6 +111,8 @@ strata_binary_free (StrataBinary *self)
   g_clear_pointer (&self->debug_file, strata_elf_free);
   strata_elf_free (self->file);
   g_rec_mutex_clear (&self->lock);
+  g_hash_table_unref (self->decoded);
+  g_hash_table_unref (self->calls);
   g_array_unref (self->segments);
   g_free (self->build_id);
   g_free (self->archive);

@@ -6,6 +6,7 @@
 #include <capstone.h>
 
 #define LONGEST_STUB 24
+#define LARGEST_SEARCHED_FUNCTION (256 * 1024)
 
 /* What an instruction refers to. Addresses are 0 where there is none. */
 typedef struct
@@ -171,8 +172,8 @@ strata_binary_disassemble (StrataBinary *self, guint64 start, guint64 end, GArra
 {
   /* Capstone fills some of its tables on first use, without a lock. */
   static GMutex capstone_lock;
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) capstone_locker = g_mutex_locker_new (&capstone_lock);
   STRATA_LOCK_BINARY (self);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) capstone_locker = g_mutex_locker_new (&capstone_lock);
   Decoder decoder = { self, find_architecture (self) };
   StrataInstruction instruction;
   References references = { 0 };
@@ -203,4 +204,27 @@ strata_binary_find_callee (StrataBinary *self, guint64 offset)
 
   const StrataInstruction *call = (const StrataInstruction *) instructions->data;
   return instructions->len > 0 && call->is_branch && call->target_is_import ? call->target : NULL;
+}
+
+guint64
+strata_binary_find_call_start (StrataBinary *self, guint64 offset)
+{
+  STRATA_LOCK_BINARY (self);
+  StrataSymbol function = strata_binary_find_function (self, offset);
+  g_autoptr (GArray) instructions = g_array_new (FALSE, FALSE, sizeof (StrataInstruction));
+  gpointer start;
+
+  if (function.end - function.start <= LARGEST_SEARCHED_FUNCTION
+      && g_hash_table_add (self->decoded, GSIZE_TO_POINTER (function.start)))
+    strata_binary_disassemble (self, function.start, function.end, instructions);
+  for (guint i = 0; i < instructions->len; i++)
+    {
+      const StrataInstruction *call = &g_array_index (instructions, StrataInstruction, i);
+
+      if (call->is_branch)
+        g_hash_table_insert (self->calls, GSIZE_TO_POINTER (call->offset + call->size - 1),
+                             GSIZE_TO_POINTER (call->offset));
+    }
+  return g_hash_table_lookup_extended (self->calls, GSIZE_TO_POINTER (offset), NULL, &start) ? GPOINTER_TO_SIZE (start)
+                                                                                             : offset;
 }

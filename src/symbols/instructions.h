@@ -25,6 +25,10 @@ gboolean strata_binary_can_disassemble (StrataBinary *self);
 /* Appends the StrataInstruction that start from @start up to @end, as far as the file reaches. */
 void strata_binary_disassemble (StrataBinary *self, guint64 start, guint64 end, GArray *instructions);
 
+/* The start of the call instruction whose last byte is at @offset, as where a return address was stepped back by one;
+ * otherwise @offset. Decodes each function once. */
+guint64 strata_binary_find_call_start (StrataBinary *self, guint64 offset);
+
 typedef enum
 {
   STRATA_INSTRUCTION_MEMORY, /* only moves data to or from memory; arithmetic on a memory operand is arithmetic */

@@ -107,3 +107,14 @@ strata_source_file_get_line (const StrataSourceFile *self, guint line)
 {
   return self != NULL && line - 1 < self->lines->len ? g_ptr_array_index (self->lines, line - 1) : "";
 }
+
+char *
+strata_source_infer_path_map (const char *recorded, const char *actual)
+{
+  gsize old_length = strlen (recorded), new_length = strlen (actual), shared = 0;
+
+  for (gsize n = 1; n < MIN (old_length, new_length) && recorded[old_length - n] == actual[new_length - n]; n++)
+    if (recorded[old_length - n] == '/')
+      shared = n;
+  return g_strdup_printf ("%.*s=%.*s", (int) (old_length - shared), recorded, (int) (new_length - shared), actual);
+}

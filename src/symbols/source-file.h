@@ -27,4 +27,7 @@ void strata_source_file_free (StrataSourceFile *self);
 /* Lines count from 1. "" if there is no such line, or @self is NULL. */
 const char *strata_source_file_get_line (const StrataSourceFile *self, guint line);
 
+/* The "OLD=NEW" that turns @recorded into @actual, and as many of its neighbours as may be. */
+char *strata_source_infer_path_map (const char *recorded, const char *actual);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataSourceFile, strata_source_file_free)

@@ -11,7 +11,7 @@
 /* A position on its way up the stack. Each is in the list of one row, in rising order. */
 typedef struct
 {
-  guint32 cursor; /* the call that it has climbed to */
+  guint32 cursor; /* the call or inlined region that it has climbed to */
   guint32 next;   /* 0 ends the list */
 } Climber;
 
@@ -65,6 +65,16 @@ queue_rows_from (Climb *climb, guint32 first)
     }
 }
 
+static guint32
+find_caller (const StrataTally *tally, guint32 position)
+{
+  do
+    position = tally->places[position].parent;
+  while (!strata_tally_is_call (tally, position)
+         && strata_paths_get_scope (tally->paths, tally->places[position].node) != STRATA_SCOPE_REGION);
+  return position;
+}
+
 static void
 open_row (Climb *climb, guint32 row)
 {
@@ -74,7 +84,7 @@ open_row (Climb *climb, guint32 row)
   for (guint32 position = g_array_index (climb->lists, List, row).first; position != 0; position = next)
     {
       guint32 callee = climb->climbers[position].cursor;
-      guint32 caller = strata_tally_get_caller (climb->ledger->tally, callee);
+      guint32 caller = find_caller (climb->ledger->tally, callee);
 
       next = climb->climbers[position].next;
       climb->n_steps++;
@@ -90,7 +100,8 @@ add_top_rows (Climb *climb)
   const StrataTally *tally = climb->ledger->tally;
 
   for (guint32 position = 1; position < tally->n_places; position++)
-    if (strata_tally_is_call (tally, position) || strata_tally_has_cost (tally, position))
+    if ((strata_tally_is_call (tally, position) || strata_tally_has_cost (tally, position))
+        && strata_tally_is_listed (tally, position))
       move_to_row (climb, position, tally->places[position].call,
                    strata_ledger_get_function_row (climb->ledger, STRATA_NONE, position));
   queue_rows_from (climb, 0);

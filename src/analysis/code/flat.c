@@ -73,7 +73,8 @@ strata_compute_flat (const StrataViewRequest *request, GError **error)
   g_autofree guint32 *containers = g_new0 (guint32, ledger->tally->n_places);
   Structure structure = { function_rows, containers };
   for (guint32 position = 1; position < ledger->tally->n_places; position++)
-    add_position (ledger, &structure, position);
+    if (strata_tally_is_listed (ledger->tally, position))
+      add_position (ledger, &structure, position);
   if (!strata_ledger_credit_positions (ledger, get_line_row, &structure, request->cancellable, error))
     return NULL;
   return strata_ledger_finish (ledger, &strata_structure_rows,

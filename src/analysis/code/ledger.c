@@ -48,6 +48,7 @@ strata_ledger_free (StrataLedger *self)
   g_free (self->line_ids);
   g_hash_table_unref (self->file_ids);
   strata_interner_clear (&self->lines);
+  strata_interner_clear (&self->calls);
   strata_interner_clear (&self->row_ids);
   g_clear_pointer (&self->data, strata_code_data_free);
   strata_warnings_free (self->warnings);
@@ -80,23 +81,8 @@ strata_ledger_get_function_row (StrataLedger *self, guint32 parent, guint32 posi
   return strata_ledger_get_row (self, parent, STRATA_CODE_FUNCTION, self->tally->places[position].function, position);
 }
 
-guint32
-strata_ledger_get_call_row (StrataLedger *self, guint32 parent, guint32 position, guint32 callee)
-{
-  const StrataPlace *places = self->tally->places;
-  guint32 site = places[callee].parent;
-
-  if (strata_paths_get_scope (self->paths, places[site].node) != STRATA_SCOPE_STATEMENT)
-    return strata_ledger_get_function_row (self, parent, position);
-
-  guint64 key = (guint64) strata_ledger_get_line_id (self, site) << 32 | places[position].function;
-  guint32 row = strata_ledger_get_row (self, parent, STRATA_CODE_FUNCTION, key, position);
-  g_array_index (self->data->rows, StrataCodeRow, row).call_site = places[site].node;
-  return row;
-}
-
-guint32
-strata_ledger_get_scope_row (StrataLedger *self, guint32 parent, guint32 position)
+static guint64
+get_scope_key (StrataLedger *self, guint32 position)
 {
   guint32 node = self->tally->places[position].node;
   StrataScope scope = strata_paths_get_scope (self->paths, node);
@@ -104,8 +90,32 @@ strata_ledger_get_scope_row (StrataLedger *self, guint32 parent, guint32 positio
       strata_profile_get_frame (self->paths->profile, strata_paths_get_frame (self->paths, node));
   guint64 name = scope == STRATA_SCOPE_REGION ? strata_ledger_get_file_id (self, frame->function) : 0;
 
-  return strata_ledger_get_row (self, parent, STRATA_CODE_SCOPE,
-                                (name << 3 | scope) << 32 | strata_ledger_get_line_id (self, position), position);
+  return (name << 3 | scope) << 32 | strata_ledger_get_line_id (self, position);
+}
+
+guint32
+strata_ledger_get_call_row (StrataLedger *self, guint32 parent, guint32 position, guint32 callee)
+{
+  const StrataPlace *places = self->tally->places;
+  gboolean is_call = strata_tally_is_call (self->tally, position);
+  guint32 site = places[callee].parent;
+
+  if (strata_paths_get_scope (self->paths, places[site].node) != STRATA_SCOPE_STATEMENT)
+    return is_call ? strata_ledger_get_function_row (self, parent, position)
+                   : strata_ledger_get_scope_row (self, parent, position);
+
+  guint64 what = is_call ? places[position].function : get_scope_key (self, position);
+  guint64 key = (guint64) 1 << 63 | strata_interner_add (&self->calls, what, strata_ledger_get_line_id (self, site));
+  guint32 row = strata_ledger_get_row (self, parent, is_call ? STRATA_CODE_FUNCTION : STRATA_CODE_SCOPE, key, position);
+  if (strata_paths_locate_site (self->paths, strata_paths_node (self->paths, places[site].node)->site)->line > 0)
+    g_array_index (self->data->rows, StrataCodeRow, row).call_site = places[site].node;
+  return row;
+}
+
+guint32
+strata_ledger_get_scope_row (StrataLedger *self, guint32 parent, guint32 position)
+{
+  return strata_ledger_get_row (self, parent, STRATA_CODE_SCOPE, get_scope_key (self, position), position);
 }
 
 guint32
@@ -158,7 +168,9 @@ strata_ledger_credit_positions (StrataLedger *self, StrataRowOfPosition get_row,
   for (guint32 position = 1; position < tally->n_places; position++)
     {
       const StrataPlace *place = &tally->places[position];
-      guint32 row = place->call == position && place->parent != 0 ? get_row (self, place->parent, data) : STRATA_NONE;
+      gboolean is_called =
+          place->call == position && place->parent != 0 && strata_tally_is_listed (tally, place->parent);
+      guint32 row = is_called ? get_row (self, place->parent, data) : STRATA_NONE;
 
       if (row != STRATA_NONE)
         strata_ledger_add_inclusive (self, row, position, place->end);

@@ -21,6 +21,7 @@ typedef struct
   gint64 **inclusive;
   guint32 *line_ids; /* by site */
   StrataInterner lines;
+  StrataInterner calls;
   GHashTable *file_ids;
 } StrataLedger;
 
@@ -32,7 +33,7 @@ void strata_ledger_free (StrataLedger *self);
 guint32 strata_ledger_get_row (StrataLedger *self, guint32 parent, StrataCodeType type, guint64 key, guint32 position);
 guint32 strata_ledger_get_function_row (StrataLedger *self, guint32 parent, guint32 position);
 /* The same, but calls from different statements get different rows, where the reader has named statements.
- * @callee is the position that the call leads to. */
+ * @callee is the position that the call leads to. @position may also be an inlined region. */
 guint32 strata_ledger_get_call_row (StrataLedger *self, guint32 parent, guint32 position, guint32 callee);
 /* The row of a loop, region or statement that the reader has named. */
 guint32 strata_ledger_get_scope_row (StrataLedger *self, guint32 parent, guint32 position);

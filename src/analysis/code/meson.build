@@ -12,6 +12,7 @@ code_sources = files(
   'opcodes.c',
   'paths.c',
   'rankings.c',
+  'row-filters.c',
   'rows.c',
   'sites.c',
   'source.c',

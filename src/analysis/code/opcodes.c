@@ -35,11 +35,9 @@ static Rows
 decode (StrataLedger *ledger, guint32 position)
 {
   const StrataPlace *place = &ledger->tally->places[position];
-  const StrataFunction *function = strata_paths_function (ledger->paths, place->function);
-  gboolean has_code = function->kind == STRATA_FUNCTION_SYMBOL || function->kind == STRATA_FUNCTION_INLINED;
-  StrataBinary *binary = has_code ? ledger->paths->binaries[function->object] : NULL;
+  StrataBinary *binary = strata_paths_get_binary (ledger->paths, place->function);
   g_autoptr (GArray) instructions = g_array_new (FALSE, FALSE, sizeof (StrataInstruction));
-  guint64 offset = binary != NULL ? strata_paths_get_offset (ledger->paths, place->node) : 0;
+  guint64 offset = binary != NULL ? strata_paths_find_instruction (ledger->paths, place->node) : 0;
 
   if (binary != NULL)
     strata_binary_disassemble (binary, offset, offset + 1, instructions);

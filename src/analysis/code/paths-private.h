@@ -62,6 +62,9 @@ struct _StrataPaths
   GHashTable *namesakes; /* any name → GArray of functions */
 };
 
+/* NULL unless the function is machine code in a file that can be read. */
+StrataBinary *strata_paths_get_binary (const StrataPaths *self, guint32 function);
+
 static inline const StrataNode *
 strata_paths_node (const StrataPaths *self, guint32 node)
 {
@@ -99,6 +102,8 @@ typedef struct
 StrataExpansion *strata_paths_resolve_frames (StrataPaths *self, const StrataSettings *settings);
 /* The site, with its file and line looked up. */
 const StrataSite *strata_paths_locate_site (StrataPaths *self, guint32 site);
+/* The offset of the first byte of the node's instruction. Decodes its function on first use. */
+guint64 strata_paths_find_instruction (StrataPaths *self, guint32 node);
 /* Without the library suffix. */
 char *strata_paths_dup_name_as (const StrataPaths *self, guint32 function, StrataNameFormat format);
 /* The functions of a location, and its line or 0. */

@@ -14,6 +14,9 @@ strata_compute_functions (const StrataViewRequest *request, GError **error)
   g_autofree guint32 *rows = g_new (guint32, tally->n_places);
   for (guint32 position = 1; position < tally->n_places; position++)
     {
+      rows[position] = STRATA_NONE;
+      if (!strata_tally_is_listed (tally, position))
+        continue;
       rows[position] = strata_ledger_get_function_row (ledger, STRATA_NONE, position);
       strata_ledger_add_exclusive (ledger, rows[position], position);
       strata_ledger_add_inclusive (ledger, rows[position], position, tally->places[position].end);
@@ -58,7 +61,7 @@ get_instruction_row (StrataLedger *ledger, guint32 position, gpointer instructio
   if (kind == STRATA_FUNCTION_OBJECT || kind == STRATA_FUNCTION_ARTIFICIAL)
     return get_line_row (ledger, position, NULL);
 
-  guint64 offset = strata_paths_get_offset (ledger->paths, place->node);
+  guint64 offset = strata_paths_find_instruction (ledger->paths, place->node);
   if (kind == STRATA_FUNCTION_NAMED && offset == 0)
     return get_line_row (ledger, position, NULL);
 

@@ -55,26 +55,16 @@ strata_code_table_get_subject (const StrataTable *table)
   return get_data (table) != NULL ? (const char *const *) get_data (table)->subject : NULL;
 }
 
-/* A row with what is needed to describe it. */
-typedef struct
-{
-  StrataPaths *paths;
-  StrataCodeType type;
-  guint32 node;
-  guint32 function;
-  const StrataObject *object;
-} Row;
-
-static Row
-get_row (const StrataTable *table, gint64 key)
+StrataRowFacts
+strata_code_describe_row (const StrataTable *table, gint64 key)
 {
   const StrataCodeData *data = table->data;
   const StrataCodeRow *row = &g_array_index (data->rows, StrataCodeRow, key);
   guint32 function = strata_paths_get_function (data->paths, row->node);
   guint32 object = function != STRATA_NONE ? strata_paths_get_function_object (data->paths, function) : STRATA_NONE;
 
-  return (Row){ data->paths, row->type, row->node, function,
-                object != STRATA_NONE ? strata_profile_get_object (data->paths->profile, object) : NULL };
+  return (StrataRowFacts){ data->paths, row->type, row->node, function,
+                           object != STRATA_NONE ? strata_profile_get_object (data->paths->profile, object) : NULL };
 }
 
 static char *
@@ -94,11 +84,11 @@ dup_position (StrataPaths *paths, guint32 node)
   strata_paths_get_line (paths, node, &file, &line);
 
   g_autofree char *name = dup_file_name (file);
-  return g_strdup_printf ("%s:%u", name, line);
+  return line > 0 ? g_strdup_printf ("%s:%u", name, line) : g_strdup ("<unknown line>");
 }
 
 static char *
-dup_scope_name (const Row *row)
+dup_scope_name (const StrataRowFacts *row)
 {
   g_autofree char *position = dup_position (row->paths, row->node);
   const char *written_in =
@@ -115,7 +105,7 @@ dup_scope_name (const Row *row)
 }
 
 static char *
-dup_line_name (const Row *row, const char *place)
+dup_line_name (const StrataRowFacts *row, const char *place)
 {
   const char *file;
   guint line;
@@ -128,14 +118,14 @@ dup_line_name (const Row *row, const char *place)
 }
 
 static char *
-dup_instruction_name (const Row *row)
+dup_instruction_name (const StrataRowFacts *row)
 {
   const StrataFunction *function = strata_paths_function (row->paths, row->function);
   const char *name = strata_paths_get_function_name (row->paths, row->function);
   guint64 start = function->kind == STRATA_FUNCTION_SYMBOL ? function->start : 0;
   g_autofree char *place =
       g_strdup_printf (function->kind == STRATA_FUNCTION_INLINED ? "%s @ 0x%08llX" : "%s + 0x%08llX", name,
-                       (unsigned long long) (strata_paths_get_offset (row->paths, row->node) - start));
+                       (unsigned long long) (strata_paths_find_instruction (row->paths, row->node) - start));
 
   return dup_line_name (row, place);
 }
@@ -143,7 +133,7 @@ dup_instruction_name (const Row *row)
 static char *
 dup_name (const StrataTable *table, gint64 key)
 {
-  Row row = get_row (table, key);
+  StrataRowFacts row = strata_code_describe_row (table, key);
 
   switch (row.type)
     {
@@ -170,7 +160,7 @@ dup_name (const StrataTable *table, gint64 key)
 static char *
 dup_identity (const StrataTable *table, gint64 key)
 {
-  Row row = get_row (table, key);
+  StrataRowFacts row = strata_code_describe_row (table, key);
   const char *object = row.object != NULL && !row.object->is_program ? row.object->name : "";
   g_autofree char *name = NULL;
 
@@ -186,7 +176,7 @@ dup_identity (const StrataTable *table, gint64 key)
 static char *
 dup_location (const StrataTable *table, gint64 key)
 {
-  Row row = get_row (table, key);
+  StrataRowFacts row = strata_code_describe_row (table, key);
 
   if (row.type == STRATA_CODE_OBJECT || row.type == STRATA_CODE_OUTSIDE)
     return NULL;
@@ -195,132 +185,11 @@ dup_location (const StrataTable *table, gint64 key)
   return strata_paths_dup_unique_name (row.paths, row.function);
 }
 
-/* "TEST('f', 'g')" for some functions, given as guint32. */
-static char *
-dup_function_test (StrataPaths *paths, const char *test, const guint32 *functions, guint n_functions)
-{
-  if (n_functions == 1 && *functions == strata_paths_get_function (paths, paths->stackless_node))
-    return g_strdup ("STACKID == 0");
-
-  GString *filter = g_string_new (test);
-  for (guint i = 0; i < n_functions; i++)
-    {
-      g_autofree char *name = strata_paths_dup_unique_name (paths, functions[i]);
-      g_autofree char *quoted = strata_text_quote (name);
-
-      g_string_append_printf (filter, "%s%s", i == 0 ? "(" : ", ", quoted);
-    }
-  return g_string_free (g_string_append_c (filter, ')'), FALSE);
-}
-
-char *
-strata_code_dup_line_filter (const char *file, guint line)
-{
-  g_autofree char *quoted = strata_text_quote (file);
-
-  return g_strdup_printf ("AT_LINE(%s, %u)", quoted, line);
-}
-
-char *
-strata_code_dup_instruction_filter (StrataPaths *paths, guint32 function, guint64 offset)
-{
-  g_autoptr (GString) filter = g_string_new (NULL);
-
-  for (guint32 i = 0; i < paths->sites->len; i++)
-    {
-      const StrataSite *site = strata_paths_site (paths, i);
-
-      if (site->function == function && site->frame != STRATA_NONE
-          && strata_profile_get_frame (paths->profile, site->frame)->offset == offset)
-        g_string_append_printf (filter, "%sIN_FRAME(%u)", filter->len > 0 ? " || " : "", site->frame);
-    }
-  return filter->len > 0 ? g_string_free (g_steal_pointer (&filter), FALSE) : NULL;
-}
-
-/* Narrows @within, which it takes, to the line of @row. NULL if no expression can. */
-static char *
-narrow_to_line (const Row *row, char *within)
-{
-  g_autofree char *outer = within;
-  const char *file;
-  guint line;
-
-  if (!strata_paths_get_line (row->paths, row->node, &file, &line))
-    return row->type == STRATA_CODE_LINE ? g_steal_pointer (&outer) : NULL;
-  if (row->type == STRATA_CODE_SCOPE && strata_paths_get_scope (row->paths, row->node) != STRATA_SCOPE_STATEMENT)
-    return NULL;
-
-  g_autofree char *at_line = strata_code_dup_line_filter (file, line);
-  return g_strdup_printf ("%s && %s", outer, at_line);
-}
-
-static char *
-dup_filter (const StrataTable *table, gint64 key)
-{
-  Row row = get_row (table, key);
-  g_autofree char *object = row.type == STRATA_CODE_OBJECT && row.object ? strata_text_quote (row.object->name) : NULL;
-
-  switch (row.type)
-    {
-    case STRATA_CODE_FUNCTION:
-      return dup_function_test (row.paths, "IN_FUNCTION", &row.function, 1);
-    case STRATA_CODE_SELF:
-      return dup_function_test (row.paths, "ENDS_WITH", &row.function, 1);
-    case STRATA_CODE_LINE:
-    case STRATA_CODE_SCOPE:
-      return narrow_to_line (&row, dup_function_test (row.paths, "IN_FUNCTION", &row.function, 1));
-    case STRATA_CODE_INSTRUCTION:
-      return strata_code_dup_instruction_filter (row.paths, row.function,
-                                                 strata_paths_get_offset (row.paths, row.node));
-    default:
-      return object != NULL ? g_strdup_printf ("IN_OBJECT(%s)", object) : NULL;
-    }
-}
-
-/* The functions of a row and of those above it, in that order. */
-static GArray *
-list_functions_upwards (const StrataTable *table, gint64 key)
-{
-  GArray *functions = g_array_new (FALSE, FALSE, sizeof (guint32));
-
-  for (guint32 index = key; index != STRATA_NONE; index = table->parents[index])
-    {
-      Row row = get_row (table, index);
-
-      if (row.type == STRATA_CODE_FUNCTION)
-        g_array_append_val (functions, row.function);
-    }
-  return functions;
-}
-
-static char *
-dup_top_down_filter (const StrataTable *table, gint64 key)
-{
-  g_autoptr (GArray) upwards = list_functions_upwards (table, key);
-  g_autofree guint32 *path = g_new0 (guint32, upwards->len + 1);
-  Row row = get_row (table, key);
-
-  for (guint i = 0; i < upwards->len; i++)
-    path[i] = g_array_index (upwards, guint32, upwards->len - 1 - i);
-
-  char *filter = dup_function_test (row.paths, "UNDER_PATH", path, upwards->len);
-  return row.type == STRATA_CODE_FUNCTION ? filter : narrow_to_line (&row, filter);
-}
-
-static char *
-dup_bottom_up_filter (const StrataTable *table, gint64 key)
-{
-  g_autoptr (GArray) fragment = list_functions_upwards (table, key);
-
-  return dup_function_test (get_row (table, key).paths, fragment->len > 1 ? "HAS_CALLS" : "IN_FUNCTION",
-                            (const guint32 *) fragment->data, fragment->len);
-}
-
 /* Nodes are made in the order of the stacks, so the first stack to get as far as a node is the one that made it. */
 static guint32
 get_stack (const StrataTable *table, gint64 key)
 {
-  Row row = get_row (table, key);
+  StrataRowFacts row = strata_code_describe_row (table, key);
 
   for (guint32 stack = 0; stack < row.paths->profile->stacks.len; stack++)
     if (row.paths->stack_nodes[stack] >= row.node)
@@ -328,20 +197,24 @@ get_stack (const StrataTable *table, gint64 key)
   return STRATA_NONE;
 }
 
-const StrataRowKind strata_function_rows = { "function", dup_name, dup_filter, dup_identity, NULL, dup_location };
-const StrataRowKind strata_line_rows = { "line", dup_name, dup_filter, dup_identity, NULL, dup_location };
-const StrataRowKind strata_instruction_rows = { "pc", dup_name, dup_filter, dup_identity, NULL, dup_location };
-const StrataRowKind strata_object_rows = { "object", dup_name, dup_filter, dup_identity };
-const StrataRowKind strata_structure_rows = { "function", dup_name, dup_filter, dup_identity, NULL, dup_location };
-const StrataRowKind strata_top_down_rows = { "function",   dup_name,  dup_top_down_filter,
+const StrataRowKind strata_function_rows = { "function",   dup_name, strata_code_dup_filter,
+                                             dup_identity, NULL,     dup_location };
+const StrataRowKind strata_line_rows = { "line", dup_name, strata_code_dup_filter, dup_identity, NULL, dup_location };
+const StrataRowKind strata_instruction_rows = {
+  "pc", dup_name, strata_code_dup_filter, dup_identity, NULL, dup_location
+};
+const StrataRowKind strata_object_rows = { "object", dup_name, strata_code_dup_filter, dup_identity };
+const StrataRowKind strata_structure_rows = { "function",   dup_name, strata_code_dup_filter,
+                                              dup_identity, NULL,     dup_location };
+const StrataRowKind strata_top_down_rows = { "function",   dup_name,  strata_code_dup_top_down_filter,
                                              dup_identity, get_stack, dup_location };
-const StrataRowKind strata_bottom_up_rows = { "function",   dup_name, dup_bottom_up_filter,
+const StrataRowKind strata_bottom_up_rows = { "function",   dup_name, strata_code_dup_bottom_up_filter,
                                               dup_identity, NULL,     dup_location };
 
 static char *
 dup_object (const StrataTable *table, const StrataColumn *column, guint index)
 {
-  Row row = get_row (table, index);
+  StrataRowFacts row = strata_code_describe_row (table, index);
 
   return row.object != NULL ? g_strdup (row.object->name) : NULL;
 }

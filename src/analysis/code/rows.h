@@ -25,6 +25,20 @@ extern const StrataRowKind strata_structure_rows; /* objects, files, functions a
 extern const StrataRowKind strata_top_down_rows;
 extern const StrataRowKind strata_bottom_up_rows;
 
+typedef struct
+{
+  StrataPaths *paths;
+  StrataCodeType type;
+  guint32 node;
+  guint32 function;
+  const StrataObject *object; /* or NULL */
+} StrataRowFacts;
+
+StrataRowFacts strata_code_describe_row (const StrataTable *table, gint64 key);
+char *strata_code_dup_filter (const StrataTable *table, gint64 key);
+char *strata_code_dup_top_down_filter (const StrataTable *table, gint64 key);
+char *strata_code_dup_bottom_up_filter (const StrataTable *table, gint64 key);
+
 /* Adds the attribute "object", and "call-site" if any row has one. */
 void strata_code_table_add_attributes (StrataTable *table);
 /* An expression for the events that were at an instruction, or in a call made by it. */

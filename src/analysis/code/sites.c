@@ -1,6 +1,7 @@
 /* Names each frame once, however many stacks it is in. */
 #include "analysis/code/paths-private.h"
 #include "symbols/debug-info.h"
+#include "symbols/instructions.h"
 
 typedef struct
 {
@@ -227,4 +228,22 @@ strata_paths_get_function_file (StrataPaths *self, guint32 index)
   if (positions->len > 0 && g_array_index (positions, StrataPosition, 0).file != NULL)
     return g_array_index (positions, StrataPosition, 0).file;
   return strata_paths_locate_site (self, function->first_site)->file;
+}
+
+StrataBinary *
+strata_paths_get_binary (const StrataPaths *self, guint32 index)
+{
+  const StrataFunction *function = strata_paths_function (self, index);
+  gboolean has_code = function->kind == STRATA_FUNCTION_SYMBOL || function->kind == STRATA_FUNCTION_INLINED;
+
+  return has_code ? self->binaries[function->object] : NULL;
+}
+
+guint64
+strata_paths_find_instruction (StrataPaths *self, guint32 node)
+{
+  StrataBinary *binary = strata_paths_get_binary (self, strata_paths_get_function (self, node));
+  guint64 offset = strata_paths_get_offset (self, node);
+
+  return binary != NULL ? strata_binary_find_call_start (binary, offset) : offset;
 }

@@ -88,6 +88,22 @@ accumulate (StrataTally *self, const StrataTotals *totals)
       sums[self->n_slots + slot] = sums[slot] + totals->sums[self->slot_metrics[slot]][self->places[position].node];
 }
 
+static void
+find_unlisted (StrataTally *self)
+{
+  self->unlisted = g_new0 (guint8, self->paths->functions->len);
+  for (guint32 function = 0; function < self->paths->functions->len; function++)
+    {
+      guint32 frame = strata_paths_site (self->paths, strata_paths_function (self->paths, function)->first_site)->frame;
+
+      self->unlisted[function] =
+          frame != STRATA_NONE && strata_profile_get_frame (self->paths->profile, frame)->is_entry;
+    }
+  for (guint32 position = 1; position < self->n_places; position++)
+    if (!strata_tally_is_listed (self, position) && strata_tally_has_cost (self, position))
+      self->unlisted[self->places[position].function] = FALSE;
+}
+
 StrataTally *
 strata_tally_compute (StrataQuery *query, StrataKinds kinds, GCancellable *cancellable, GError **error)
 {
@@ -105,12 +121,14 @@ strata_tally_compute (StrataQuery *query, StrataKinds kinds, GCancellable *cance
   choose_slots (self, totals, sizes);
   place_nodes (self, sizes);
   accumulate (self, totals);
+  find_unlisted (self);
   return self;
 }
 
 void
 strata_tally_free (StrataTally *self)
 {
+  g_free (self->unlisted);
   g_free (self->sums);
   g_free (self->slot_metrics);
   g_free (self->measured);

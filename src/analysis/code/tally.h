@@ -24,6 +24,7 @@ typedef struct
   guint n_slots;    /* the metrics that are not 0 throughout */
   guint *slot_metrics;
   guint leading_slot; /* the one that decides what is costliest */
+  guint8 *unlisted;   /* by function: an entry point without a cost of its own, which only trees of calls show */
   guint64 *sums;      /* [position][slot]: over all earlier positions */
 } StrataTally;
 
@@ -38,6 +39,12 @@ static inline gint64
 strata_tally_sum (const StrataTally *self, guint slot, guint32 start, guint32 end)
 {
   return (gint64) (self->sums[(gsize) end * self->n_slots + slot] - self->sums[(gsize) start * self->n_slots + slot]);
+}
+
+static inline gboolean
+strata_tally_is_listed (const StrataTally *self, guint32 position)
+{
+  return !self->unlisted[self->places[position].function];
 }
 
 static inline gboolean

@@ -1,1 +1,10 @@
-app_sources += files('pages.c')
+app_sources += files(
+  'annotations.c',
+  'callers-page.c',
+  'gutter.c',
+  'listing-page.c',
+  'listing-text.c',
+  'listing-view.c',
+  'opcodes-page.c',
+  'pages.c',
+)

@@ -1,5 +1,10 @@
-#include "app/page.h"
+#include "app/code/pages.h"
 
 const StrataPageInfo strata_code_pages[] = {
+  { "callers", strata_callers_page_get_type, .searchable = TRUE },
+  { "callees", NULL },
+  { "source", strata_listing_page_get_type, .searchable = TRUE },
+  { "disassembly", strata_listing_page_get_type, .searchable = TRUE },
+  { "opcodes", strata_opcodes_page_get_type, .searchable = TRUE },
   { NULL },
 };

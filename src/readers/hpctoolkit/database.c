@@ -119,6 +119,7 @@ hpc_database_add_context (HpcDatabase *self, guint64 id, guint32 parent, StrataF
   if (frame.function == NULL)
     frame.function = strata_profile_intern (self->profile, "<unknown>");
   /* Only an entry point is in no module. */
+  frame.is_entry = frame.object == STRATA_NONE && is_call && parent == HPC_ROOT_CONTEXT;
   if (frame.object == STRATA_NONE && is_call && parent != HPC_ROOT_CONTEXT)
     {
       if (self->unknown_module == STRATA_NONE)
