@@ -23,12 +23,13 @@ choose_unit (StrataScale *scale, StrataUnit unit, double size)
 {
   static const char *const times[] = { "ns", "µs", "ms", "s", NULL };
   static const char *const sizes[] = { "B", "KiB", "MiB", "GiB", "TiB", "PiB", NULL };
-  static const char *const plain[] = { NULL, NULL };
-  const char *const *names = unit == STRATA_UNIT_BYTES                            ? sizes
-                             : unit == STRATA_UNIT_NS || unit == STRATA_UNIT_TIME ? times
-                                                                                  : plain;
+  static const char *const numbers[] = { NULL, "k", "M", "G", "T", "P", NULL };
+  gboolean is_time = unit == STRATA_UNIT_NS || unit == STRATA_UNIT_TIME;
+  const char *const *names = unit == STRATA_UNIT_BYTES ? sizes : is_time ? times : numbers;
   double factor = unit == STRATA_UNIT_BYTES ? 1024 : 1000;
 
+  if (unit == STRATA_UNIT_PERCENT || (names == numbers && size < 1e4))
+    size = 0;
   for (scale->divisor = 1; names[1] != NULL && size >= scale->divisor * factor; names++)
     scale->divisor *= factor;
   scale->suffix = unit == STRATA_UNIT_PERCENT ? "%" : *names;
@@ -69,9 +70,8 @@ strata_scale_format (const StrataScale *self, double value)
     return g_strdup ("0");
 
   double number = value / self->divisor;
-  g_autofree char *digits = decimals > 9 || (self->suffix == NULL && self->step >= 1e8)
-                                ? g_strdup_printf ("%g", number)
-                                : g_strdup_printf ("%'.*f", decimals, number);
+  g_autofree char *digits = decimals > 9 || fabs (number) >= 1e12 ? g_strdup_printf ("%g", number)
+                                                                  : g_strdup_printf ("%'.*f", decimals, number);
   return g_strjoin (" ", digits, self->suffix, NULL);
 }
 

@@ -153,8 +153,8 @@ draw_bar (const StrataChart *chart, StrataScene *scene, const StrataScale *scale
     }
 
   StrataBox bar = place_bar (scale, room, strata_chart_get_value (chart, chart->column, row));
-  if (self->series.n_states > 0)
-    strata_series_draw_states (&self->series, chart, row, scene, bar, 0);
+  if (self->series.n_parts > 0)
+    strata_series_draw_parts (&self->series, chart, row, scene, bar, 0);
   else
     strata_scene_add_rounded (scene, bar, strata_palette_get_metric (scene->palette, chart->column->metric));
 
@@ -172,7 +172,7 @@ draw_legend (const StrataChart *chart, StrataScene *scene, StrataBox *box)
   strata_series_fill_legend (&self->series, scene->palette, 0, legend);
   if (self->series.baseline != NULL)
     strata_legend_add (legend, scene->palette->neutral, _ ("Baseline"));
-  if (self->series.n_states == 0)
+  if (self->series.n_parts == 0)
     strata_legend_add (legend, strata_palette_get_metric (scene->palette, chart->column->metric),
                        self->series.baseline != NULL ? _ ("This Run") : chart->column->title);
   strata_legend_draw (legend, scene, box, 2);

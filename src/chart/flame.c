@@ -5,8 +5,9 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#define MIN_ROW_HEIGHT 3
-#define MIN_LABELED_HEIGHT 12
+#define MAX_ROW_HEIGHT 30
+#define SQUEEZED_HEIGHT 3
+#define MIN_LABELED_HEIGHT 15
 #define MIN_WIDTH 0.75
 #define MAX_FIGURE_HEIGHT 1600
 /* Lets one color of text stand on every state. */
@@ -18,6 +19,14 @@ typedef struct
   guint32 depth;
   double left, width; /* in pixels from the graph's left edge */
 } Frame;
+
+/* In a figure that is too low for them all, the first levels keep their labels and the rest are squeezed. */
+typedef struct
+{
+  double height;
+  guint n_whole;
+  guint n_shown;
+} Levels;
 
 typedef struct
 {
@@ -53,8 +62,8 @@ prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *canc
     }
 
   StrataFlameTree *tree = chart->data = strata_flame_tree_new (chart);
-  if (strata_settings_has (settings, STRATA_SETTING_LANE_COLOR, "function"))
-    tree->series.n_states = 0;
+  if (tree->series.has_rest || strata_settings_has (settings, STRATA_SETTING_LANE_COLOR, "function"))
+    tree->series = (StrataSeries){ tree->series.baseline, tree->series.delta };
   if (tree->weights[tree->root] <= 0)
     chart->empty = g_strdup_printf (_ ("There is no %s to show."), get_metric_title (chart));
   chart->title = g_strdup_printf (chart->baseline != NULL ? _ ("Change in %s") : _ ("Flame Graph of %s"),
@@ -123,6 +132,25 @@ get_height (const StrataChart *chart, const StrataViewport *viewport)
          + 3 * STRATA_LINE_HEIGHT;
 }
 
+static Levels
+fit_levels (guint n_levels, double room)
+{
+  if (room >= n_levels * MIN_LABELED_HEIGHT)
+    return (Levels){ floor (fmin (room / n_levels, MAX_ROW_HEIGHT)), n_levels, n_levels };
+
+  double spare = fmax (room - n_levels * SQUEEZED_HEIGHT, 0);
+  guint n_whole = (guint) fmax (spare / (MIN_LABELED_HEIGHT - SQUEEZED_HEIGHT), room * 0.75 / MIN_LABELED_HEIGHT);
+  guint n_squeezed = (guint) ((room - n_whole * MIN_LABELED_HEIGHT) / SQUEEZED_HEIGHT);
+  return (Levels){ MIN_LABELED_HEIGHT, n_whole, MIN (n_whole + n_squeezed, n_levels) };
+}
+
+static double
+get_level_top (const Levels *levels, guint depth)
+{
+  return depth <= levels->n_whole ? depth * levels->height
+                                  : levels->n_whole * levels->height + (depth - levels->n_whole) * SQUEEZED_HEIGHT;
+}
+
 static StrataColor
 get_change_color (const StrataPalette *palette, double change)
 {
@@ -171,7 +199,8 @@ static void
 draw_frame (const Painter *self, StrataBox place, guint32 row, gboolean is_caller)
 {
   const StrataPalette *palette = self->scene->palette;
-  StrataBox box = { place.x, place.y, place.width - (place.width >= 3), place.height - (place.height >= 6) };
+  StrataBox box = { place.x, place.y, place.width - (place.width >= 3) - (place.width >= 12),
+                    place.height - (place.height >= 6) };
 
   if (row == STRATA_NONE)
     {
@@ -183,14 +212,14 @@ draw_frame (const Painter *self, StrataBox place, guint32 row, gboolean is_calle
   gboolean is_match = self->matches != NULL && (self->matches[row] & STRATA_MATCH_SELF);
   double fade = is_match ? 0 : self->matches != NULL ? 0.65 : is_caller ? 0.55 : 0;
   StrataColor color = strata_color_mix (choose_color (self, row, name), palette->background, fade);
-  gboolean by_state = self->tree->series.n_states > 0 && !is_match;
+  gboolean by_state = self->tree->series.n_parts > 0 && !is_match;
 
   if (by_state)
-    strata_series_draw_states (&self->tree->series, self->chart, row, self->scene, box,
-                               STATE_FADE + (1 - STATE_FADE) * fade);
+    strata_series_draw_parts (&self->tree->series, self->chart, row, self->scene, box,
+                              STATE_FADE + (1 - STATE_FADE) * fade);
   else
     strata_scene_add_rounded (self->scene, box, color);
-  if (box.height >= MIN_LABELED_HEIGHT && box.width > 24)
+  if (place.height >= MIN_LABELED_HEIGHT && box.width > 24)
     draw_label (self, strata_box_inset (box, 4, 0), row, name, by_state ? palette->text : strata_color_get_ink (color));
   strata_scene_add_hit (self->scene, strata_box_intersect (place, self->scene->scrolled), STRATA_HIT_ROW, row);
 }
@@ -230,7 +259,7 @@ draw_axis (const Painter *self, StrataBox *box, guint32 zoomed, guint n_levels, 
   g_autofree char *metric = strata_chart_dup_axis_title (chart, get_metric_title (chart));
   g_autoptr (GString) title = g_string_new (metric);
   StrataScale scale = strata_scale_fit (chart->column->unit, 0, self->tree->weights[zoomed], box->width / 90);
-  guint n_fitting = (guint) fmax ((box->height - STRATA_RULER_HEIGHT - STRATA_LINE_HEIGHT) / MIN_ROW_HEIGHT, 0);
+  guint n_fitting = fit_levels (n_levels, fmax (box->height - STRATA_RULER_HEIGHT - STRATA_LINE_HEIGHT, 0)).n_shown;
 
   if (self->tree->series.baseline != NULL)
     g_string_printf (title, _ ("%s of both runs together"), metric);
@@ -238,7 +267,7 @@ draw_axis (const Painter *self, StrataBox *box, guint32 zoomed, guint n_levels, 
     g_string_append_printf (title, _ (" · the first %u of %u levels"), n_fitting, n_levels);
   strata_axis_draw_title (self->scene, box, 0, title->str);
 
-  StrataBox ruler = strata_box_cut_bottom (box, STRATA_RULER_HEIGHT + 2);
+  StrataBox ruler = strata_box_cut_bottom (box, STRATA_RULER_HEIGHT);
   scale.high = self->tree->weights[zoomed];
   strata_scene_add_box (self->scene, (StrataBox){ ruler.x, ruler.y + 2, ruler.width, 1 }, self->scene->palette->rule);
   strata_axis_draw_bottom (self->scene, &scale, (StrataBox){ ruler.x + 1, ruler.y + 3, ruler.width - 1, 0 });
@@ -260,17 +289,17 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   draw_legend (&painter, viewport, &box);
   draw_axis (&painter, &box, zoomed, n_levels, viewport->is_figure);
 
-  double height =
-      viewport->is_figure ? floor (CLAMP (box.height / n_levels, MIN_ROW_HEIGHT, 30)) : STRATA_FLAME_ROW_HEIGHT;
+  Levels levels =
+      viewport->is_figure ? fit_levels (n_levels, box.height) : (Levels){ STRATA_FLAME_ROW_HEIGHT, n_levels, n_levels };
   scene->scrolled = box;
-  scene->content_height = n_levels * height;
-  scene->scroll =
-      viewport->is_figure ? 0 : round (CLAMP (viewport->scroll, 0, fmax (n_levels * height - box.height, 0)));
+  scene->content_height = get_level_top (&levels, levels.n_shown);
+  scene->scroll = round (CLAMP (viewport->scroll, 0, fmax (scene->content_height - box.height, 0)));
   strata_scene_clip (scene, box);
   for (guint i = 0; i < frames->len; i++)
     {
       const Frame *frame = &g_array_index (frames, Frame, i);
-      StrataBox place = { box.x + frame->left, box.y + frame->depth * height - scene->scroll, frame->width, height };
+      double top = get_level_top (&levels, frame->depth), height = get_level_top (&levels, frame->depth + 1) - top;
+      StrataBox place = { box.x + frame->left, box.y + top - scene->scroll, frame->width, height };
 
       if (place.y + height > box.y && place.y < box.y + box.height)
         draw_frame (&painter, place, frame->row, i < painter.tree->depths[zoomed]);

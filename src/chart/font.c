@@ -12,7 +12,7 @@ static const struct
   gboolean bold;
 } styles[STRATA_N_FONTS] = {
   [STRATA_FONT_BODY] = { 13, FALSE },
-  [STRATA_FONT_SMALL] = { 11.5, FALSE },
+  [STRATA_FONT_SMALL] = { 12, FALSE },
   [STRATA_FONT_HEADING] = { 13, TRUE },
   [STRATA_FONT_TITLE] = { 19, TRUE },
 };
@@ -21,6 +21,7 @@ static const struct
 typedef struct
 {
   PangoLayout *layout;
+  PangoLayout *hinted;  /* with whole-pixel advances, for a picture at scale 1 */
   GHashTable *advances; /* character → width in Pango units, plus one */
 } Face;
 
@@ -28,45 +29,52 @@ typedef struct
 G_LOCK_DEFINE_STATIC (faces);
 static Face faces[STRATA_N_FONTS];
 
-static PangoContext *
-create_context (void)
+static PangoLayout *
+create_layout (StrataFont font, gboolean is_hinted)
 {
-  g_autoptr (PangoFontMap) map = pango_cairo_font_map_new ();
-  PangoContext *context = pango_font_map_create_context (map);
+  static PangoFontMap *map;
+  g_autoptr (PangoFontDescription) description = pango_font_description_new ();
   cairo_font_options_t *options = cairo_font_options_create ();
 
-  /* Unhinted widths are the same at every scale and in every format. */
-  cairo_font_options_set_hint_metrics (options, CAIRO_HINT_METRICS_OFF);
+  if (map == NULL)
+    map = pango_cairo_font_map_new ();
+
+  PangoContext *context = pango_font_map_create_context (map);
+  cairo_font_options_set_hint_metrics (options, is_hinted ? CAIRO_HINT_METRICS_ON : CAIRO_HINT_METRICS_OFF);
   cairo_font_options_set_hint_style (options, CAIRO_HINT_STYLE_SLIGHT);
   cairo_font_options_set_antialias (options, CAIRO_ANTIALIAS_GRAY);
   pango_cairo_context_set_font_options (context, options);
-  pango_context_set_round_glyph_positions (context, FALSE);
   cairo_font_options_destroy (options);
-  return context;
+  pango_context_set_round_glyph_positions (context, is_hinted);
+
+  PangoLayout *layout = pango_layout_new (context);
+  pango_font_description_set_family (description, STRATA_FONT_FAMILIES);
+  pango_font_description_set_absolute_size (description, styles[font].size * PANGO_SCALE);
+  pango_font_description_set_weight (description, styles[font].bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
+  pango_layout_set_font_description (layout, description);
+  pango_layout_set_single_paragraph_mode (layout, TRUE);
+  pango_layout_set_auto_dir (layout, FALSE);
+  g_object_unref (context);
+  return layout;
 }
 
 static Face *
 get_face_locked (StrataFont font)
 {
-  static PangoContext *context;
-  Face *face = &faces[font];
+  if (faces[font].layout == NULL)
+    faces[font] = (Face){ create_layout (font, FALSE), create_layout (font, TRUE), g_hash_table_new (NULL, NULL) };
+  return &faces[font];
+}
 
-  if (context == NULL)
-    context = create_context ();
-  if (face->layout == NULL)
-    {
-      g_autoptr (PangoFontDescription) description = pango_font_description_new ();
+/* In Pango units. */
+static int
+set_text (PangoLayout *layout, const char *text, int length)
+{
+  int width;
 
-      pango_font_description_set_family (description, STRATA_FONT_FAMILIES);
-      pango_font_description_set_absolute_size (description, styles[font].size * PANGO_SCALE);
-      pango_font_description_set_weight (description, styles[font].bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
-      face->layout = pango_layout_new (context);
-      face->advances = g_hash_table_new (NULL, NULL);
-      pango_layout_set_font_description (face->layout, description);
-      pango_layout_set_single_paragraph_mode (face->layout, TRUE);
-      pango_layout_set_auto_dir (face->layout, FALSE);
-    }
-  return face;
+  pango_layout_set_text (layout, text, length);
+  pango_layout_get_size (layout, &width, NULL);
+  return width;
 }
 
 static double
@@ -79,8 +87,10 @@ measure_character (StrataFont font, const char *character)
   int advance = GPOINTER_TO_INT (g_hash_table_lookup (face->advances, key)) - 1;
   if (advance < 0)
     {
-      pango_layout_set_text (face->layout, character, (int) (g_utf8_next_char (character) - character));
-      pango_layout_get_size (face->layout, &advance, NULL);
+      int length = (int) (g_utf8_next_char (character) - character);
+      int exact = set_text (face->layout, character, length), hinted = set_text (face->hinted, character, length);
+
+      advance = MAX (exact, hinted);
       g_hash_table_insert (face->advances, key, GINT_TO_POINTER (advance + 1));
     }
   G_UNLOCK (faces);
@@ -193,15 +203,12 @@ strata_font_wrap (StrataFont font, const char *text, double width, guint max_lin
 }
 
 void
-strata_font_draw (StrataFont font, cairo_t *cr, const char *text, double x, double baseline, double anchor)
+strata_font_draw (StrataFont font, cairo_t *cr, const char *text, double x, double baseline, double anchor,
+                  gboolean is_hinted)
 {
-  int width;
-
   G_LOCK (faces);
-  PangoLayout *layout = get_face_locked (font)->layout;
-  pango_layout_set_text (layout, text, -1);
-  pango_layout_get_size (layout, &width, NULL);
-  cairo_move_to (cr, x - anchor * width / PANGO_SCALE, baseline);
+  PangoLayout *layout = is_hinted ? get_face_locked (font)->hinted : get_face_locked (font)->layout;
+  cairo_move_to (cr, x - anchor * set_text (layout, text, -1) / PANGO_SCALE, baseline);
   pango_cairo_show_layout_line (cr, pango_layout_get_line_readonly (layout, 0));
   G_UNLOCK (faces);
   cairo_new_path (cr);

@@ -30,5 +30,6 @@ double strata_font_measure (StrataFont font, const char *text);
 char *strata_font_fit (StrataFont font, const char *text, double width, StrataShorten shorten);
 /* Breaks @text at spaces into at most @max_lines fitted lines. */
 GStrv strata_font_wrap (StrataFont font, const char *text, double width, guint max_lines);
-/* Draws with @x at the fraction @anchor of the text's width. */
-void strata_font_draw (StrataFont font, cairo_t *cr, const char *text, double x, double baseline, double anchor);
+/* Draws with @x at the fraction @anchor of the text's width. @is_hinted puts each glyph on a whole pixel. */
+void strata_font_draw (StrataFont font, cairo_t *cr, const char *text, double x, double baseline, double anchor,
+                       gboolean is_hinted);

@@ -90,16 +90,19 @@ static void
 draw_area (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, const StrataScale *scale)
 {
   g_autoptr (StrataColumns) columns = strata_columns_new (scene, box);
+  double pixel = 1 / fmax (box.height, 1), before = -1;
 
   for (guint i = 0; i < (guint) box.width; i++)
     {
       StrataRange time = { strata_scene_x_to_time (scene, box.x + i), strata_scene_x_to_time (scene, box.x + i + 1) };
-      gint64 bytes = strata_heap_plot_get_most (self, time);
-      double share = strata_scale_get_fraction (scale, (double) bytes), edge = bytes > 0 ? 2 / box.height : 0;
+      double share = strata_scale_get_fraction (scale, (double) strata_heap_plot_get_most (self, time));
+      /* The outline runs from the column before to this one. */
+      double low = fmax (fmin (share, before < 0 ? share : before) - 2 * pixel, 0), high = fmax (share, before);
 
       strata_columns_begin (columns, box.x + i, box.x + i + 1);
-      strata_columns_stack (columns, share - edge, strata_color_with_alpha (scene->palette->heap, 0.45), NULL);
-      strata_columns_stack (columns, CLAMP (share, edge / 2, edge), scene->palette->heap, NULL);
+      strata_columns_stack (columns, low, strata_color_with_alpha (scene->palette->heap, 0.35), NULL);
+      strata_columns_stack (columns, high > 0 ? fmax (high - low, pixel) : 0, scene->palette->heap, NULL);
+      before = share;
     }
 }
 

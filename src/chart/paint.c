@@ -55,7 +55,7 @@ paint_shape (cairo_t *cr, const StrataShape *shape, double grid)
       cairo_stroke (cr);
       break;
     case STRATA_SHAPE_TEXT:
-      strata_font_draw (shape->font, cr, shape->text, shape->x, shape->y, shape->width);
+      strata_font_draw (shape->font, cr, shape->text, shape->x, shape->y, shape->width, grid == 1);
       break;
     case STRATA_SHAPE_CLIP:
       cairo_save (cr);

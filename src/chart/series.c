@@ -149,48 +149,56 @@ find_prefixed (const StrataTable *table, const char *prefix, gsize length, const
 StrataSeries
 strata_series_find (const StrataChart *chart)
 {
+  static const char *const calls[] = { "ioreadtime", "iowritetime", "iosynctime", "ioerrortime" };
   const char *id = chart->column->id;
   StrataSeries self = { find_prefixed (chart->table, "baseline.", G_MAXINT, id),
                         find_prefixed (chart->table, "delta.", G_MAXINT, id) };
+  gboolean is_io = g_str_equal (skip_flavor (id), "iotime");
 
-  if (self.baseline != NULL || !g_str_equal (skip_flavor (id), "total"))
+  if (self.baseline != NULL || !(is_io || g_str_equal (skip_flavor (id), "total")))
     return self;
-  for (guint state = 0; state < STRATA_N_STATES; state++)
+  for (guint i = 0; i < (is_io ? G_N_ELEMENTS (calls) : STRATA_N_STATES); i++)
     {
-      const StrataColumn *column = find_prefixed (chart->table, id, skip_flavor (id) - id, strata_states[state].id);
+      const StrataColumn *column =
+          find_prefixed (chart->table, id, skip_flavor (id) - id, is_io ? calls[i] : strata_states[i].id);
 
       if (column != NULL && column->metric != NULL && !strata_table_column_is_empty (chart->table, column))
-        self.states[self.n_states++] = column;
+        self.parts[self.n_parts++] = column;
     }
-  if (self.n_states < 2)
-    self.n_states = 0;
+  if (self.n_parts + is_io < 2)
+    self.n_parts = 0;
+  self.has_rest = is_io && self.n_parts > 0;
   return self;
 }
 
 void
 strata_series_fill_legend (const StrataSeries *self, const StrataPalette *palette, double fade, StrataLegend *legend)
 {
-  for (guint i = 0; i < self->n_states; i++)
+  for (guint i = 0; i < self->n_parts; i++)
     strata_legend_add (
         legend,
-        strata_color_mix (strata_palette_get_metric (palette, self->states[i]->metric), palette->background, fade),
-        self->states[i]->metric->title);
+        strata_color_mix (strata_palette_get_metric (palette, self->parts[i]->metric), palette->background, fade),
+        self->parts[i]->metric->title);
+  if (self->has_rest)
+    strata_legend_add (legend, palette->operations[STRATA_OPERATION_OPEN], _ ("Other Calls"));
 }
 
 void
-strata_series_draw_states (const StrataSeries *self, const StrataChart *chart, guint row, StrataScene *scene,
-                           StrataBox box, double fade)
+strata_series_draw_parts (const StrataSeries *self, const StrataChart *chart, guint row, StrataScene *scene,
+                          StrataBox box, double fade)
 {
   double total = strata_chart_get_value (chart, chart->column, row), width = box.width;
 
-  for (guint i = 0; i < self->n_states && total > 0; i++)
+  for (guint i = 0; i < self->n_parts && total > 0; i++)
     {
-      StrataBox part = strata_box_cut_left (&box, strata_chart_get_value (chart, self->states[i], row) / total * width);
-      StrataColor color = strata_palette_get_metric (scene->palette, self->states[i]->metric);
+      StrataBox part = strata_box_cut_left (&box, strata_chart_get_value (chart, self->parts[i], row) / total * width);
+      StrataColor color = strata_palette_get_metric (scene->palette, self->parts[i]->metric);
 
       if (part.width >= 0.3)
         strata_scene_add_box (scene, part, strata_color_mix (color, scene->palette->background, fade));
     }
+  if (self->has_rest && total > 0 && box.width >= 0.3)
+    strata_scene_add_box (scene, box, scene->palette->operations[STRATA_OPERATION_OPEN]);
 }
 
 double
@@ -235,12 +243,12 @@ strata_series_describe (const StrataSeries *self, const StrataChart *chart, guin
     append_value (text, chart, self->delta,
                   strata_table_is_dimmed (chart->table, self->delta, row) ? _ ("Change, within noise") : _ ("Change"),
                   row);
-  for (guint i = 0; i < self->n_states; i++)
-    if (strata_chart_get_value (chart, self->states[i], row) > 0)
+  for (guint i = 0; i < self->n_parts; i++)
+    if (strata_chart_get_value (chart, self->parts[i], row) > 0)
       {
-        g_autofree char *value = strata_table_format_cell (chart->table, self->states[i], row);
+        g_autofree char *value = strata_table_format_cell (chart->table, self->parts[i], row);
 
-        g_string_append_printf (text, "\n%s: %s", self->states[i]->metric->title, value);
+        g_string_append_printf (text, "\n%s: %s", self->parts[i]->metric->title, value);
       }
   return g_string_free (text, FALSE);
 }

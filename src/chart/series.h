@@ -9,8 +9,9 @@ typedef struct
 {
   const StrataColumn *baseline; /* or NULL */
   const StrataColumn *delta;    /* set along with baseline */
-  guint n_states;               /* 0 unless it is thread time, split into several states */
-  const StrataColumn *states[STRATA_N_STATES];
+  guint n_parts;                /* 0 unless it splits: thread time into states, or I/O time into kinds of call */
+  const StrataColumn *parts[STRATA_N_STATES];
+  gboolean has_rest; /* the parts leave out the other calls */
 } StrataSeries;
 
 /* Unless @chart has a table, gives it that of @view, compared with the first baseline if there is one. */
@@ -28,9 +29,9 @@ StrataSeries strata_series_find (const StrataChart *chart);
 /* @fade is how far the colors go towards the background. */
 void strata_series_fill_legend (const StrataSeries *self, const StrataPalette *palette, double fade,
                                 StrataLegend *legend);
-/* Splits @box from left to right among the row's states. */
-void strata_series_draw_states (const StrataSeries *self, const StrataChart *chart, guint row, StrataScene *scene,
-                                StrataBox box, double fade);
+/* Splits @box from left to right among the row's parts. */
+void strata_series_draw_parts (const StrataSeries *self, const StrataChart *chart, guint row, StrataScene *scene,
+                               StrataBox box, double fade);
 /* The row's name, and a line for each of its values. */
 char *strata_series_describe (const StrataSeries *self, const StrataChart *chart, guint row);
 

@@ -147,31 +147,64 @@ draw_value (const StrataChart *chart, StrataScene *scene, const StrataScale *sca
     strata_scene_add_text (scene, slot, text, (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->text, 0.5 });
 }
 
-/* A name such as ">2–4 KiB" takes two lines where that lets more of them fit. */
 static void
-draw_names (const StrataChart *chart, StrataScene *scene, StrataBox ruler, gboolean on_two_lines)
+draw_tick (StrataScene *scene, StrataBox ruler, double x, double width, const char *label)
+{
+  strata_scene_add_box (scene, (StrataBox){ round (x), ruler.y, 1, 4 }, scene->palette->rule);
+  strata_scene_add_text (scene, (StrataBox){ fmin (x - width / 2, scene->width - width), ruler.y + 5, width, 14 },
+                         label, (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->dim_text, 0.5 });
+}
+
+/* "4 KiB" rather than "4.00 KiB". */
+static char *
+format_edge (const StrataColumn *edges, double edge)
+{
+  StrataScale scale = strata_scale_fit (edges->unit, 0, edge, 1);
+
+  scale.step = edge;
+  scale.precision = fmod (edge, scale.divisor) == 0 || edge >= 10 * scale.divisor ? scale.divisor : scale.divisor / 10;
+  return strata_scale_format (&scale, edge);
+}
+
+static char *
+dup_label (const StrataChart *chart, const StrataColumn *edges, guint row)
+{
+  return edges != NULL ? format_edge (edges, strata_chart_get_value (chart, edges, row))
+                       : strata_table_dup_name (chart->table, row);
+}
+
+static double
+measure_labels (const StrataChart *chart, const StrataColumn *edges)
 {
   const Histogram *self = chart->data;
-  double slot = ruler.width / self->n_rows, free_from = 0;
+  double width = 0;
 
-  for (guint i = 0; i < self->n_rows; i += (guint) ceil (8 / fmax (slot, 1e-3)))
+  for (guint i = 0; i < self->n_rows; i += self->n_rows / 100 + 1)
     {
-      g_autofree char *name = strata_table_dup_name (chart->table, self->first_row + i);
-      g_auto (GStrv) lines = g_strsplit (name, " ", on_two_lines ? 2 : 1);
-      double width = 0;
+      g_autofree char *label = dup_label (chart, edges, self->first_row + i);
 
-      for (guint line = 0; lines[line] != NULL; line++)
-        width = fmin (fmax (width, strata_font_measure (STRATA_FONT_SMALL, lines[line]) + 1), 140);
+      width = fmax (width, strata_font_measure (STRATA_FONT_SMALL, label));
+    }
+  return fmin (width, 140) + 3;
+}
 
-      double x = fmin (ruler.x + (i + 0.5) * slot - width / 2, scene->width - width);
-      if (x < free_from)
-        continue;
-      strata_scene_add_box (scene, (StrataBox){ round (ruler.x + (i + 0.5) * slot), ruler.y, 1, 4 },
-                            scene->palette->rule);
-      for (guint line = 0; lines[line] != NULL; line++)
-        strata_scene_add_text (scene, (StrataBox){ x, ruler.y + 5 + 14 * line, width, 14 }, lines[line],
-                               (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->dim_text, 0.5 });
-      free_from = x + width + 4;
+/* Where the buckets' names do not fit under them, the edges between them are labelled instead. */
+static void
+draw_labels (const StrataChart *chart, StrataScene *scene, StrataBox ruler)
+{
+  const Histogram *self = chart->data;
+  double slot = fmax (ruler.width / self->n_rows, 1e-3);
+  const StrataColumn *edges =
+      measure_labels (chart, NULL) > slot ? strata_table_find_column (chart->table, "max") : NULL;
+  double width = measure_labels (chart, edges);
+
+  for (guint i = 0; i < self->n_rows; i += (guint) ceil (width / slot))
+    {
+      g_autofree char *label = dup_label (chart, edges, self->first_row + i);
+      double x = ruler.x + (i + (edges != NULL ? 1 : 0.5)) * slot;
+
+      if (x + width / 4 <= scene->width || i == 0)
+        draw_tick (scene, ruler, x, width, label);
     }
 }
 
@@ -204,7 +237,6 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
 {
   const Histogram *self = chart->data;
   gboolean is_roomy = viewport->is_figure || box.height > COMPACT_HEIGHT + 40;
-  gboolean on_two_lines = is_roomy && box.width / self->n_rows < 90;
   double most = 0;
 
   for (guint i = 0; i < self->n_rows; i++)
@@ -214,7 +246,7 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   draw_captions (chart, viewport, scene, &box);
   strata_box_cut_top (&box, is_roomy ? STRATA_LINE_HEIGHT : 8);
 
-  StrataBox ruler = strata_box_cut_bottom (&box, on_two_lines ? 38 : 20);
+  StrataBox ruler = strata_box_cut_bottom (&box, is_roomy ? STRATA_RULER_HEIGHT : 20);
   StrataScale scale = strata_scale_fit (chart->column->unit, 0, most, sqrt (box.height) / 3);
   double axis_width = strata_box_cut_left (&box, strata_scale_measure (&scale)).width;
 
@@ -228,7 +260,7 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
       if (is_roomy && slot.width > 12)
         draw_value (chart, scene, &scale, slot, self->first_row + i);
     }
-  draw_names (chart, scene, ruler, on_two_lines);
+  draw_labels (chart, scene, ruler);
 }
 
 static char *

@@ -79,14 +79,21 @@ get_panels_height (const StrataTimeline *self)
 }
 
 static double
+get_lanes_height (const StrataTimeline *self)
+{
+  double lanes = strata_lane_rows_get_height (self->rows);
+
+  return fmin (fmax (lanes, fmin (lanes * 1.6, 420)), MAX_FIGURE_LANES_HEIGHT)
+         + __builtin_popcount (self->span_kinds) * (SPAN_HEIGHT + STRATA_TICK_GAP);
+}
+
+static double
 get_height (const StrataChart *chart, const StrataViewport *viewport)
 {
   const StrataTimeline *self = chart->data;
-  double lanes = strata_lane_rows_get_height (self->rows);
 
-  return get_panels_height (self) + __builtin_popcount (self->span_kinds) * (SPAN_HEIGHT + STRATA_TICK_GAP)
-         + fmin (fmax (lanes, fmin (lanes * 1.6, 420)), MAX_FIGURE_LANES_HEIGHT) + STRATA_RULER_HEIGHT
-         + STRATA_LINE_HEIGHT + STRATA_TICK_GAP + LEGEND_HEIGHT * (self->lanes->paths != NULL ? 2 : 1);
+  return get_panels_height (self) + get_lanes_height (self) + STRATA_RULER_HEIGHT + STRATA_LINE_HEIGHT + STRATA_TICK_GAP
+         + LEGEND_HEIGHT * (self->lanes->paths != NULL ? 2 : 1);
 }
 
 /* Cuts a panel from the top of @box, names it, and returns its part of the plot. */
@@ -110,7 +117,7 @@ draw_panels (const StrataChart *chart, StrataScene *scene, StrataBox *box)
 {
   const StrataTimeline *self = chart->data;
   StrataFilter *filter = strata_query_get_filter (chart->query);
-  double room = box->height - fmin (strata_lane_rows_get_height (self->rows) * 1.6, box->height * 0.6);
+  double room = fmax (box->height - get_lanes_height (self), fmin (get_panels_height (self), box->height * 0.34));
   double stretch = CLAMP (room / fmax (get_panels_height (self), 1), 0.3, 1.7);
 
   if (self->samples != NULL)

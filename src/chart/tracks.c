@@ -5,13 +5,13 @@
 #include <glib/gi18n-lib.h>
 
 /* A lower track has no room to stack colors, and blends them. */
-#define MIN_STACKED_HEIGHT 5
+#define MIN_STACKED_HEIGHT 4
 #define UNMARKED_OPACITY 0.22
 #define MAX_LEGEND_FUNCTIONS 24
 
 /* The height of a column whose events take no time to speak of. Events with no duration fill theirs. */
 static const double least_heights[STRATA_N_KINDS] = {
-  [STRATA_KIND_CLOCK] = 0.12, [STRATA_KIND_IO] = 0.4,  [STRATA_KIND_HEAP] = 1,    [STRATA_KIND_WAIT] = 0.4,
+  [STRATA_KIND_CLOCK] = 0.12, [STRATA_KIND_IO] = 0.5,  [STRATA_KIND_HEAP] = 1,    [STRATA_KIND_WAIT] = 0.5,
   [STRATA_KIND_COUNTER] = 1,  [STRATA_KIND_VALUE] = 1, [STRATA_KIND_TRACE] = 0.7,
 };
 
