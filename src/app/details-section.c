@@ -1,5 +1,6 @@
 #include "app/details-section.h"
 
+#include "app/charts/histogram.h"
 #include "app/export.h"
 #include "app/share-bar.h"
 #include "app/widgets.h"
@@ -159,7 +160,7 @@ strata_details_section_new (StrataViewState *state, const StrataDetail *detail, 
   *section = (Section){ state, strata_order_ref (order) };
   g_object_set_data_full (G_OBJECT (self), "section", section, section_free);
   gtk_box_append (GTK_BOX (self), create_heading (section, detail));
-  /* SLOT: detail->is_histogram ? strata_histogram_new (detail->table) : create_list (section, detail) */
-  gtk_box_append (GTK_BOX (self), create_list (section, detail));
+  gtk_box_append (GTK_BOX (self),
+                  detail->is_histogram ? strata_histogram_new (state, detail->table) : create_list (section, detail));
   return self;
 }

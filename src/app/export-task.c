@@ -29,7 +29,7 @@ static GBytes *
 encode_chart (StrataExport *self, GCancellable *cancellable, GError **error)
 {
   StrataChartSource source = { (StrataQuery *const *) self->queries->pdata, self->queries->len, self->metric,
-                               self->order };
+                               .order = self->order };
 
   if (self->chart == NULL)
     self->chart = strata_chart_new (self->kind, &source, cancellable, error);

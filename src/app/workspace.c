@@ -1,3 +1,4 @@
+#include "app/charts/state-strip.h"
 #include "app/comparison-bar.h"
 #include "app/details-pane.h"
 #include "app/export.h"
@@ -204,7 +205,7 @@ strata_workspace_new (StrataViewState *state)
   gtk_paned_set_end_child (self->paned, self->details);
   if (strata_view_state_get_profiles (state)->len > 1)
     gtk_box_append (self->top, strata_comparison_bar_new (state));
-  /* SLOT: gtk_box_append (self->top, strata_state_strip_new (state)); */
+  gtk_box_append (self->top, strata_state_strip_new (state));
 
   g_signal_connect_object (self->sidebar, "row-activated", G_CALLBACK (on_sidebar_activated), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (state, "navigated", G_CALLBACK (show_page), self);

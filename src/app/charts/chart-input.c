@@ -104,8 +104,7 @@ on_released (StrataChartView *self, int n_presses, double x, double y, GtkGestur
   const StrataHit *hit = pick (self, x, y);
   guint button = gtk_gesture_single_get_current_button (gesture);
 
-  if (strata_chart_view_get_state (self) == NULL || strata_chart_view_get_private (self)->is_dragging
-      || button == GDK_BUTTON_MIDDLE || is_on_scrollbar (self, x, y))
+  if (strata_chart_view_get_private (self)->is_dragging || button == GDK_BUTTON_MIDDLE || is_on_scrollbar (self, x, y))
     return;
   gtk_widget_grab_focus (GTK_WIDGET (self));
   if (button == GDK_BUTTON_PRIMARY && n_presses == 2)

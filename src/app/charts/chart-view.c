@@ -241,13 +241,12 @@ strata_chart_view_init (StrataChartView *self)
 gpointer
 strata_chart_view_new (GType type, StrataViewState *state, const char *label)
 {
-  StrataChartView *self = g_object_new (type, "focusable", state != NULL, NULL);
+  StrataChartView *self = g_object_new (type, "focusable", TRUE, NULL);
   StrataChartViewPrivate *priv = strata_chart_view_get_private (self);
 
-  g_set_object (&priv->state, state);
-  priv->chart_job = strata_chart_job_new (state != NULL ? strata_view_state_get_jobs (state) : NULL, on_loaded, self);
-  if (state != NULL)
-    g_signal_connect_object (state, "selection-changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  priv->state = g_object_ref (state);
+  priv->chart_job = strata_chart_job_new (strata_view_state_get_jobs (state), on_loaded, self);
+  g_signal_connect_object (state, "selection-changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
   return self;
 }

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "analysis/table.h"
+#include "model/view-state.h"
 
 #include <gtk/gtk.h>
 
-/* A small chart with a bar for each row of @table, for the details pane. */
-GtkWidget *strata_histogram_new (StrataTable *table);
+/* A small chart with a bar for each row of @table, which is a detail of the selection. A click on a bar narrows the
+ * selection to it. */
+GtkWidget *strata_histogram_new (StrataViewState *state, StrataTable *table);

@@ -6,7 +6,7 @@ guint32
 strata_row_view_get_selected (StrataChartView *view)
 {
   StrataViewState *state = strata_chart_view_get_state (view);
-  const StrataSelection *selection = state != NULL ? strata_view_state_get_selection (state) : NULL;
+  const StrataSelection *selection = strata_view_state_get_selection (state);
 
   return selection != NULL && selection->table == strata_chart_view_get_chart (view)->table ? selection->row
                                                                                             : STRATA_NONE;

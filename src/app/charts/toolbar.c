@@ -1,15 +1,16 @@
 #include "app/charts/toolbar.h"
 
+#include "app/widgets.h"
+
 #include <glib/gi18n.h>
 
 GtkWidget *
 strata_chart_button_new (const char *icon, const char *tooltip, const char *action)
 {
-  GtkWidget *button =
-      g_object_new (GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", tooltip, "focus-on-click", FALSE, NULL);
+  GtkWidget *button = strata_icon_button_new (icon, tooltip);
 
+  gtk_widget_set_focus_on_click (button, FALSE);
   gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (button), action);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, tooltip, -1);
   return button;
 }
 
