@@ -75,6 +75,7 @@ _strata() {
     case $command:$operands in
       report:0) _strata_offer "$(_strata_list report Views)" ;;
       chart:0) _strata_offer "$(_strata_list chart Kinds)" ;;
+      export:0) _strata_offer "$(_strata_list export Formats)" ;;
       record:0) _strata_offer_files -c ;;
       *) _strata_offer_files ;;
     esac

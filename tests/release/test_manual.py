@@ -8,6 +8,7 @@ from harness import BUILD, ROOT, STRATA, scratch, strata
 
 MAN_PAGE = ROOT / "data/shell/strata.1"
 COMMANDS = re.findall(r'\{ "(\w+)", strata_command_', (ROOT / "src/cli/main.c").read_text())
+LISTS = [("report", "Views"), ("chart", "Kinds"), ("export", "Formats")]
 HAS_WINDOW = (BUILD / "src/app/strata-gui").exists()
 
 
@@ -53,7 +54,7 @@ class ManPage(unittest.TestCase):
         self.assertEqual(described - self.all_options(), {"--version"} - self.all_options())
 
     def test_every_view_and_kind_is_described(self):
-        for command, heading in ("report", "Views"), ("chart", "Kinds"):
+        for command, heading in LISTS:
             section = self.text.split(f".SS {heading}\n")[1].split("\n.S")[0]
             described = set(re.findall(r"\\fB([a-z][\w-]*)", section))
             self.assertEqual(described, listed(command, heading))
@@ -70,8 +71,8 @@ class Completion(unittest.TestCase):
         self.assertEqual(complete("report", "files", "--fo"), {"--format", "--fold"})
 
     def test_views_and_kinds(self):
-        self.assertEqual(complete("report", ""), listed("report", "Views"))
-        self.assertEqual(complete("chart", ""), listed("chart", "Kinds"))
+        for command, heading in LISTS:
+            self.assertEqual(complete(command, ""), listed(command, heading))
         self.assertEqual(complete("report", "--limit", "5", "--inline", "fi"), {"files"})
         self.assertEqual(complete("report", "--limit", "=", "5", "fi"), {"files"})
 
