@@ -7,6 +7,7 @@
     <file>filter-editor.ui</file>
     <file>notice.ui</file>
     <file>preferences.ui</file>
+    <file>record-dialog.ui</file>
     <file>row-menu.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>

@@ -1,6 +1,7 @@
 /* The actions with the prefix "win", and dropped files: the ways to open and combine recordings. */
 #include "app/dialogs.h"
 #include "app/preferences.h"
+#include "app/record/record-dialog.h"
 #include "app/shortcuts.h"
 #include "app/window-private.h"
 
@@ -154,11 +155,18 @@ on_drop (StrataWindow *self, const GValue *value)
   return paths[0] != NULL;
 }
 
+static void
+record (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  strata_record_dialog_present (window);
+}
+
 static const GActionEntry general_actions[] = {
   { "choose", choose, "s" },
   { "open-path", open_path, "ay" },
   { "open-example", open_example },
   { "cancel-opening", cancel_opening },
+  { "record", record },
   { "shortcuts", show_shortcuts },
 };
 

@@ -118,10 +118,7 @@ close_image (StrataImage *self, const char *event, const char *attributes)
     strata_task_end (self->tasks->pdata[self->tasks->len - 1]);
   note_outcome (self);
   strata_samples_finish (self->samples, self->end);
-  /* A recording that says it has ended must have all its events. */
-  strata_writer_flush (self->writer);
-  strata_writer_log (self->writer, event, self->end, attributes);
-  strata_writer_flush (self->writer);
+  strata_writer_finish (self->writer, event, self->end, attributes);
   g_clear_pointer (&self->samples, strata_samples_free);
   g_clear_pointer (&self->writer, strata_writer_free);
   g_hash_table_remove (self->session->live_images, GINT_TO_POINTER (self->pid));

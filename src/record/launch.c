@@ -111,6 +111,9 @@ strata_launch (char **command, char **variables, const char *library, int channe
 
   if (code == 0)
     return pid;
+  /* execvp() also blames permissions for a folder in PATH that it could not search. */
+  if (code == EACCES && strchr (command[0], '/') == NULL)
+    code = ENOENT;
   g_set_error (error, G_SPAWN_ERROR, code == ENOENT ? G_SPAWN_ERROR_NOENT : G_SPAWN_ERROR_FAILED,
                _ ("Cannot run “%s”: %s."), shown, g_strerror (code));
   return 0;

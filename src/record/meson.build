@@ -2,6 +2,7 @@ preload_dir = get_option('libdir') / 'strata'
 
 # Elsewhere, recordings have thread states alone.
 has_preload = host_machine.cpu_family() == 'x86_64'
+preload_libraries = []
 if has_preload
   subdir('preload')
 endif

@@ -101,6 +101,7 @@ strata_timesheet_add_wait (StrataTimesheet *self, gint64 start, gint64 end, cons
   Evidence wait = { *doing, US (start), US (end) };
 
   g_array_append_val (self->waits, wait);
+  strata_timesheet_add_hint (self, end - start, doing);
 }
 
 void
@@ -144,6 +145,17 @@ take_back (StrataTimesheet *self, gint64 wanted)
         g_array_remove_index (self->spans, i);
     }
   return taken;
+}
+
+/* A wait for a CPU is counted only when it ends, and has been booked in advance until then. */
+static gint64
+take_back_queueing (StrataTimesheet *self, gint64 counted)
+{
+  const Span *last = self->spans->len > 0 ? &g_array_index (self->spans, Span, self->spans->len - 1) : NULL;
+
+  if (last == NULL || last->certainty != REMAINDER || last->doing.state != STRATA_STATE_WAIT_CPU)
+    return 0;
+  return take_back (self, MIN (counted, last->length));
 }
 
 static void
@@ -213,7 +225,7 @@ static gint64
 collect_waits (StrataTimesheet *self, const StrataSighting *now, GArray *shares)
 {
   gint64 from = US (self->last.time), to = US (now->time), total = 0;
-  gboolean is_reported = FALSE;
+  gboolean is_reported = FALSE, has_returned = FALSE;
   guint n_past = 0;
 
   for (guint i = 0; i < self->waits->len; i++)
@@ -224,6 +236,7 @@ collect_waits (StrataTimesheet *self, const StrataSighting *now, GArray *shares)
       add_share (shares, &wait->doing, overlap);
       total += overlap;
       is_reported |= wait->start == US (now->since);
+      has_returned |= wait->end > from && wait->start <= from;
       n_past += n_past == i && wait->end <= to;
     }
   g_array_remove_range (self->waits, 0, n_past);
@@ -233,6 +246,12 @@ collect_waits (StrataTimesheet *self, const StrataSighting *now, GArray *shares)
 
       add_share (shares, &now->doing, overlap);
       total += overlap;
+    }
+  /* It was woken, and queues for a CPU: the call that it waited in has yet to return and be reported. */
+  if (self->last.is_blocked && self->last.since != 0 && !has_returned && !now->is_blocked)
+    {
+      add_share (shares, &self->last.doing, to - from);
+      total += to - from;
     }
   return total;
 }
@@ -279,6 +298,7 @@ fit_counters (StrataTimesheet *self, const StrataSighting *now, gint64 *cpu, gin
   gint64 cpu_due = MAX (US (now->counters.cpu) - US (self->last.counters.cpu), 0) + self->cpu_debt;
   gint64 queue_due = MAX (US (now->counters.queued) - US (self->last.counters.queued), 0) + self->queue_debt;
 
+  wall += take_back_queueing (self, queue_due);
   wall += take_back (self, cpu_due + queue_due - wall);
   *cpu = MIN (cpu_due, wall);
   *queued = MIN (queue_due, wall - *cpu);
@@ -317,7 +337,8 @@ strata_timesheet_advance (StrataTimesheet *self, const StrataSighting *now)
   book_shares (self, shares, n_before, shares->len, now->cpu);
   if (!has_blocked)
     book (self, &queueing, rest, now->cpu, REMAINDER);
-  if (now->is_blocked && now->since == 0 && self->last_reason.stack != now->doing.stack)
+  if (now->is_blocked
+      && (self->last_reason.stack != now->doing.stack || self->last_reason.state != STRATA_STATE_KERNEL_FAULT))
     self->last_reason = now->doing;
   self->longest_hint = 0;
   self->last = *now;

@@ -131,6 +131,18 @@ strata_writer_log (StrataWriter *self, const char *kind, gint64 time, const char
 }
 
 void
+strata_writer_finish (StrataWriter *self, const char *kind, gint64 time, const char *attributes)
+{
+  strata_writer_flush (self);
+  for (guint i = 0; i < STRATA_N_OUT_FILES; i++)
+    if (self->files[i].flushed > 0 && (self->files[i].in_blocks || i == STRATA_OUT_MAP))
+      strata_writer_note (self, file_names[i], "file-size\t%" G_GUINT64_FORMAT, self->files[i].flushed);
+  strata_writer_note (self, NULL, "end");
+  strata_writer_log (self, kind, time, attributes);
+  strata_writer_flush (self);
+}
+
+void
 strata_writer_note (StrataWriter *self, const char *text, const char *format, ...)
 {
   GString *out = self->files[STRATA_OUT_EXTRAS].buffer;

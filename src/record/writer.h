@@ -72,6 +72,8 @@ void strata_writer_free (StrataWriter *self);
 void strata_writer_flush (StrataWriter *self);
 /* Adds an event to log.xml. @attributes are written as they are. */
 void strata_writer_log (StrataWriter *self, const char *kind, gint64 time, const char *attributes);
+/* Writes all that is left, and only then the event that says the image has ended. */
+void strata_writer_finish (StrataWriter *self, const char *kind, gint64 time, const char *attributes);
 /* Adds a line to the extra file. @text, unless NULL, is escaped and becomes the last field. */
 void strata_writer_note (StrataWriter *self, const char *text, const char *format, ...) G_GNUC_PRINTF (3, 4);
 /* The number, from 1, by which packets refer to @name; 0 for NULL. */

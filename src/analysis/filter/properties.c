@@ -121,6 +121,7 @@ DERIVE (ticks, get_process (scope)->tick > 0 ? v[1] / get_process (scope)->tick 
 DERIVE (tick_microseconds, (U (1) + U (2)) / 1000)
 DERIVE (file_system, v[0] == IO_OPEN || v[0] == IO_FAILED_OPEN ? UNKNOWN_FILE_SYSTEM : 0)
 DERIVE (freed, v[1] == STRATA_HEAP_RELEASE ? v[0] : 0)
+DERIVE (offset, v[0] - 1)
 DERIVE (size_class, round_up (derive_bytes (scope, v + 1), 1, 4, G_GUINT64_CONSTANT (1) << 50))
 DERIVE (duration_class, round_up (U (1) + U (2), 1000, 10, G_GUINT64_CONSTANT (10000000000000)))
 /* clang-format on */
@@ -214,8 +215,9 @@ static const FilterProperty properties[] = {
   { "DESCRIPTOR", IO, FILTER_OWN, FROM1 (DESCRIPTOR) },
   { "SIZE", IO | HEAP, FILTER_OWN, FROM1 (AMOUNT) },
   { "LATENCY", CLOCK | IO | WAIT | TRACE, FILTER_OWN, FROM1 (DURATION) },
-  { "ADDRESS", HEAP | WAIT | COUNTER, FILTER_OWN, FROM1 (ADDRESS) },
+  { "ADDRESS", CLOCK | HEAP | WAIT | COUNTER, FILTER_OWN, FROM1 (ADDRESS) },
   { "ERRNO", IO, FILTER_OWN, FROM1 (ERRNO) },
+  { "OFFSET", IO, FILTER_OWN, FROM1 (OFFSET), derive_offset },
   { ".KIND", ALL, FILTER_OWN, FROM0, derive_kind },
   { ".CALL", IO, FILTER_OWN, FROM1 (CALL) },
   { ".OPERATION", IO, FILTER_OWN, FROM1 (CATEGORY) },

@@ -5,6 +5,7 @@
 #include "record/format.h"
 
 #include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 
 #define MAX_FILE_BYTES (1 << 30)
 #define MAX_NAMES 4096
@@ -43,6 +44,7 @@ struct _StrataExtras
   GArray *lines;
   GArray *names;
   gint64 version;
+  gboolean has_end;
 };
 
 static void
@@ -111,6 +113,20 @@ apply_io_check (StrataExperiment *experiment, const Line *line)
         unread, unwritten);
 }
 
+/* A file that is cut between two blocks shows no other sign of it. Its own reader reports one that is missing. */
+static void
+apply_file_size (StrataExperiment *experiment, const Line *line)
+{
+  g_autofree char *name = g_path_get_basename (line->text);
+  g_autofree char *shown = strata_text_from_bytes (name);
+  g_autofree char *path = strata_experiment_dup_path (experiment, name);
+  GStatBuf status;
+
+  if (g_stat (path, &status) == 0 && status.st_size < line->numbers[0])
+    strata_experiment_warn (experiment, STRATA_SEVERITY_DAMAGE, STRATA_ALL_KINDS, "file-cut", shown,
+                            _ ("The file is shorter than it was written, so events or their names are missing."));
+}
+
 static void
 apply_warning (StrataExperiment *experiment, const Line *line)
 {
@@ -138,6 +154,8 @@ static const Form forms[] = {
   { "exit", 1, FALSE, apply_exit },
   { "signal", 1, FALSE, apply_signal },
   { "io-check", 4, FALSE, apply_io_check },
+  { "file-size", 1, TRUE, apply_file_size },
+  { "end" },
   { "attached", 0, FALSE, apply_attached },
   { "untraced", 0, FALSE, apply_warning, STRATA_ALL_KINDS, "not-traced",
     N_ ("The program is statically linked or was started without Strata's library. Its thread states were recorded, "
@@ -185,6 +203,7 @@ read_line (StrataExtras *self, StrataProfile *profile, const char *text)
   if (!parse_fields (fields + 1, &line))
     return FALSE;
   g_array_append_val (self->lines, line);
+  self->has_end |= g_str_equal (fields[0], "end");
   if (g_str_equal (fields[0], "version"))
     self->version = line.numbers[0];
   if (g_str_equal (fields[0], "name") && line.numbers[0] < MAX_NAMES)
@@ -208,7 +227,8 @@ read_lines (StrataExperiment *experiment, GBytes *bytes)
       is_sound &= strlen (text) == (gsize) (end - start) && read_line (experiment->extras, experiment->profile, text);
     }
   /* Only a recorder that was interrupted leaves half a line. */
-  return is_sound && experiment->extras->version > 0 && (start == stop || !strata_experiment_is_closed (experiment));
+  return is_sound && experiment->extras->version > 0
+         && ((start == stop && experiment->extras->has_end) || !strata_experiment_is_closed (experiment));
 }
 
 static void

@@ -273,8 +273,8 @@ warn_of_unused (const StrataStacks *self)
 
   for (guint i = 0; i < self->raw.stacks->len; i++)
     n_unused += !self->entries[i].is_used;
-  /* Each thread may have been between the two when the process ended. */
-  if (n_unused > experiment->tids.len && strata_experiment_is_closed (experiment))
+  /* Each thread may have been between the two when the process ended. strata record notes the files' sizes instead. */
+  if (experiment->extras == NULL && n_unused > experiment->tids.len && strata_experiment_is_closed (experiment))
     strata_experiment_warn (experiment, self->has_empty_file ? STRATA_SEVERITY_DAMAGE : STRATA_SEVERITY_WARNING,
                             STRATA_ALL_KINDS, "events-missing", NULL,
                             _ ("Events seem to be missing, because a data file was emptied or cut, or the collector "

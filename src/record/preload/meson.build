@@ -26,7 +26,7 @@ preload_core = static_library('strata-preload-core',
 
 # Only a recording of the heap replaces the allocator.
 foreach name, sources : {'strata-record': [], 'strata-record-heap': files('heap-calls.c')}
-  shared_library(name, sources,
+  preload_libraries += shared_library(name, sources,
     c_args: cc.get_supported_arguments(preload_arguments),
     dependencies: [dependency('threads'), dependency('dl')],
     gnu_symbol_visibility: 'hidden',

@@ -1,0 +1,157 @@
+"""Thread states and stacks, against what the workloads know of themselves."""
+
+import csv
+import functools
+import re
+import statistics
+import subprocess
+import unittest
+
+from harness import report, warning_codes
+from recording import STATES, record, recorder, rows, run, start, threads, total, workload, workspace
+
+TRUE_NAMES = ["user", "system", "text_fault", "data_fault", "kernel_fault", "user_lock", "sleep", "wait_cpu", "stopped"]
+WAITS = {
+    "timer": "sleeptimer",
+    "mutex": "lockmutex",
+    "condition": "lockcond",
+    "pipe": "sleeppipe",
+    "socket": "sleeppipe",
+    "child": "sleepchild",
+}
+
+
+def wrong_points(seconds):
+    """For each thread of states.c, the percentage of its time that is in the wrong state."""
+    done = record(workload("states.c"), seconds)
+    origin = int("".join(re.search(r'"run" tstamp="(\d+)\.(\d+)', (done.path / "log.xml").read_text()).groups()))
+
+    @functools.cache
+    def measure(tid, start, end):
+        during = ["--from", f"{int(start) - origin}ns", "--to", f"{int(end) - origin}ns"]
+        return report("threads", done.path, "--filter", f"TID == {tid}", *during)["total"]
+
+    points = {}
+    for line in csv.DictReader(done.stdout.splitlines()):
+        row = measure(line["tid"], line["start_ns"], line["end_ns"])
+        found = row[STATES[TRUE_NAMES.index(line["state"])]] / row["total"]
+        true = int(line["ns"]) / (int(line["end_ns"]) - int(line["start_ns"]))
+        points[line["role"]] = points.get(line["role"], 0) + 50 * abs(found - true)
+    return points
+
+
+@functools.cache
+def waits(*flags):
+    return record(workload("waits.c", *flags))
+
+
+class Accuracy(unittest.TestCase):
+    def test_time_is_in_the_right_state(self):
+        # A busy machine can spoil a run, but no luck makes a wrong recorder right for 16 threads at once.
+        for seconds in (2, 3, 4):
+            points = wrong_points(seconds)
+            if statistics.mean(points.values()) < 1 and max(points.values()) < 4:
+                return self.assertEqual(len(points), 16)
+        self.fail(points)
+
+
+class Reasons(unittest.TestCase):
+    def check_reasons(self, done):
+        found = threads(done.path)
+        for name, metric in WAITS.items():
+            with self.subTest(name):
+                self.assertGreater(found[name][metric], 0.3e9)
+                self.assertGreater(total(done.path, metric, f"IN_FUNCTION('on_{name}') && IN_FUNCTION('play')"), 0.3e9)
+        self.assertGreater(found["waits"]["lockjoin"], 0.3e9)
+        self.assertGreater(total(done.path, "lockmutex", f"ADDRESS == {done.stdout.strip()}"), 0.3e9)
+        self.assertAlmostEqual(found["cpu"]["totalcpu"], 0.2e9, delta=0.02e9)
+
+    def test_optimised_program(self):
+        self.check_reasons(waits())
+        self.assertEqual(warning_codes(report("threads", waits().path)), set())
+
+    def test_program_with_frame_pointers(self):
+        self.check_reasons(waits("-O0"))
+
+    def test_static_program_has_states_and_a_message(self):
+        done = waits("-static")
+        self.check_reasons(done)
+        self.assertIn("statically linked", done.stderr)
+        self.assertIn("not-traced", warning_codes(report("threads", done.path)))
+        self.assertIsNone(report("threads", done.path)["total"]["iowritebytes"])
+
+    def test_static_program_after_an_exec_and_as_a_child(self):
+        program = workload("waits.c", "-static")
+        done = record("sh", "-c", f"{program} & exec {program}")
+        self.assertEqual(sum(row["name"].startswith("mutex") for row in report("threads", done.path)["rows"]), 2)
+        self.assertGreater(total(done.path, "lockmutex", "PROCESS ~ 'waits*' && IN_FUNCTION('on_mutex')"), 0.6e9)
+
+    def test_running_stacks_lead_through_the_library(self):
+        self.assertGreater(total(waits().path, "user", "IN_FUNCTION('compare') && IN_FUNCTION('on_cpu')"), 0.15e9)
+
+    def test_states_fill_each_life(self):
+        for row in report("threads", waits().path)["rows"]:
+            self.assertEqual(sum(row[state] for state in STATES), row["end"] - row["start"], row["name"])
+            self.assertIsNone(row["trap"])
+
+    def test_idle_program_has_samples_that_add_up(self):
+        path = record("sleep", "0.65").path
+        samples = report("overview", path)["rows"]
+        self.assertGreaterEqual(len(samples), 7)
+        self.assertEqual({sample["duration"] for sample in samples[:-1]}, {100_000_000})
+        self.assertEqual(sum(sample["sleep"] for sample in samples), report("threads", path)["total"]["sleep"])
+
+    def test_stacks_through_signals_alloca_and_deep_recursion(self):
+        path = record(workload("habits.c"), "stacks").path
+        self.assertEqual(total(path, "iowritecnt", "IN_FUNCTION('write_in_handler') && IN_FUNCTION('main')"), 2)
+        self.assertEqual(total(path, "iowritecnt", "IN_FUNCTION('<Truncated-stack>')"), 1)
+
+    def test_attaching(self):
+        folder = workspace()
+        with start(folder, "sleep", "600") as sleeper:
+            try:
+                done = run(folder, recorder(), "record", "--pid", sleeper.pid, "--duration", "500ms", "-o", "run.er")
+                self.assertIsNone(sleeper.poll())
+            finally:
+                sleeper.kill()
+        self.assertEqual(done.returncode, 0, done.stderr)
+        row = threads(folder / "run.er")["sleep"]
+        self.assertGreater(row["sleep"], 0.3e9)
+        # Yama shows the waits of descendants alone.
+        self.assertTrue(row["sleeptimer"] > 0.3e9 or "would not show" in done.stderr)
+
+
+class Memory(unittest.TestCase):
+    def test_heap(self):
+        result = report("functions", record(workload("heap.c"), flags=["--heap"]).path)
+        found = {row["name"]: row for row in result["rows"]}
+        for name, expected in {"grow": (26, 1, 65536), "align": (5, 3, 656), "churn": (30000, 0, 0)}.items():
+            metrics = ("i.heapalloccnt", "i.heapleakcnt", "i.heapleakbytes")
+            self.assertEqual(tuple(found[name][metric] for metric in metrics), expected, name)
+        self.assertEqual(result["warnings"], [])
+
+    def test_page_faults_or_a_message(self):
+        done = record(workload("habits.c"), "faults", flags=["--page-faults"])
+        codes = warning_codes(report("functions", done.path))
+        if "does not allow perf events" in done.stderr:
+            return self.assertIn("faults-not-recorded", codes)
+        low, high = done.stdout.split()
+        inside = rows("functions", done.path, "--filter", f"ADDRESS >= {low} && ADDRESS < {high}")
+        self.assertAlmostEqual(inside["main"]["i.pagefaults"], 10000, delta=500)
+
+
+class Gprofng(unittest.TestCase):
+    def test_gprofng_agrees_on_the_totals(self):
+        script = f"{workload('waits.c')}; {workload('heap.c')}; {workload('io-forms.c')}"
+        path = record("sh", "-c", script, flags=["--heap"]).path
+        ours = report("threads", path)["total"]
+        times = ["total", "user", "system", "lock", "sleep", "wait", "sync"]
+        counts = ["ioreadbytes", "ioreadcnt", "iowritebytes", "iowritecnt", "heapallocbytes", "heapleakbytes", "syncn"]
+        command = ["gprofng", "display", "text", "-limit", "1"]
+        for metric in times + counts:
+            command += ["-metrics", f"e.{metric}", "-functions"]
+        text = subprocess.run([*command, path], capture_output=True, text=True, check=True).stdout
+        theirs = [float(number) for number in re.findall(r"^\s*([\d.]+)\s+<Total>", text, re.M)]
+        self.assertEqual(theirs[len(times) :], [ours[metric] for metric in counts])
+        for metric, seconds in zip(times, theirs):
+            self.assertAlmostEqual(ours[metric] / 1e9, seconds, delta=0.002, msg=metric)
