@@ -2,6 +2,7 @@
 #include "record/session.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #define REREAD_MAPS_AFTER 50000000
 
@@ -87,19 +88,41 @@ strata_image_copy_mappings (StrataImage *self, const StrataImage *source)
     }
 }
 
+/* An area of generated code grows, and the kernel merges it with its neighbours. Only what is new is added. */
+static void
+map_generated_code (StrataImage *self, guint64 start, guint64 end)
+{
+  while (start < end)
+    {
+      const Mapping *known = find_mapping (self, start);
+      guint64 until = known != NULL ? known->range.start + known->range.size : end;
+
+      for (guint i = 0; known == NULL && i < self->mappings->len; i++)
+        if (g_array_index (self->mappings, Mapping, i).range.start > start)
+          until = MIN (until, g_array_index (self->mappings, Mapping, i).range.start);
+      if (known == NULL)
+        add_mapping (self, 0,
+                     &(Mapping){ { start, until - start },
+                                 strata_code_files_get (self->session->code_files, "[generated code]") });
+      start = until;
+    }
+}
+
 /* A line reads "START-END r-xp OFFSET DEVICE INODE PATH". */
 static void
 read_maps_line (StrataImage *self, char *line)
 {
-  StrataObjectMessage range = { strtoull (line, &line, 16) };
+  guint64 start = strtoull (line, &line, 16);
+  guint64 end = strtoull (line + 1, &line, 16);
   const char *path = strpbrk (line, "/[");
 
-  if (path == NULL || (*path == '[' && !g_str_equal (path, "[vdso]")))
+  if (line[3] != 'x')
     return;
-  range.size = strtoull (line + 1, &line, 16) - range.start;
-  range.offset = strtoull (line + 5, NULL, 16);
-  if (line[3] == 'x' && !(self->is_traced && find_mapping (self, range.start) != NULL))
-    strata_image_map (self, self->maps_read_at, &range, path);
+  if (path == NULL || (!g_str_equal (path, "[vdso]") && access (path, F_OK) != 0))
+    map_generated_code (self, start, end);
+  else if (!self->is_traced || find_mapping (self, start) == NULL)
+    strata_image_map (self, self->maps_read_at,
+                      &(StrataObjectMessage){ start, end - start, strtoull (line + 5, NULL, 16) }, path);
 }
 
 void
@@ -125,14 +148,11 @@ find_rule (StrataImage *self, guint64 pc)
       strata_image_read_mappings (self);
       mapping = find_mapping (self, pc);
     }
-#ifdef __x86_64__
-  /* Code made at run time usually keeps a frame pointer. */
   if (mapping == NULL)
-    return (StrataFrameRule){ .kind = STRATA_RULE_FROM_FP, .offset = 16, .saved_fp = -16 };
+    return (StrataFrameRule){ .kind = STRATA_RULE_UNKNOWN };
+  if (!STRATA_HAS_PRELOAD)
+    return (StrataFrameRule){ .kind = STRATA_RULE_DEAD_END };
   return strata_code_file_get_rule (mapping->file, pc - mapping->range.start + mapping->range.offset);
-#else
-  return (StrataFrameRule){ .kind = STRATA_RULE_DEAD_END };
-#endif
 }
 
 /* Unless @space is 0, tells the preloaded library each rule. Returns whether it reached the outermost frame. */
@@ -143,6 +163,8 @@ walk_on (StrataImage *self, Walk *walk, StrataRegisters registers, const StrataS
     {
       StrataFrameRule rule = find_rule (self, registers.pc);
 
+      if (rule.kind == STRATA_RULE_UNKNOWN)
+        break;
       if (space != 0)
         strata_inbox_publish_rule (self->session->inbox, space, registers.pc, rule);
       if (rule.kind != STRATA_RULE_OUTERMOST || walk->n_frames == 0)
