@@ -6,6 +6,7 @@ subdir('filter')
 subdir('text')
 subdir('chart')
 subdir('hpctoolkit')
+subdir('sharing')
 subdir('record')
 subdir('release')
 if build_gui

@@ -1,5 +1,6 @@
 /* A report as one HTML file that needs nothing else: the summary, the charts and the main tables. */
 #include "analysis/compare.h"
+#include "analysis/ranks/population.h"
 #include "chart/chart.h"
 #include "chart/image.h"
 #include "output/html-table.h"
@@ -14,8 +15,7 @@
 #define MOST_SHAPES 20000
 
 static const char *const chart_ids[] = { "timeline", "flame", "heap" };
-static const char *const view_ids[] = { "functions", "threads", "imbalance", "files",     "io-stacks",
-                                        "locks",     "heap",    "leaks",     "experiment" };
+static const char *const view_ids[] = { "functions", "threads", "files", "io-stacks", "locks", "heap", "leaks" };
 
 static const char head[] =
     "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n"
@@ -40,8 +40,8 @@ static const char head[] =
     "th, td { padding: .3em .8em; text-align: right; }\n"
     "td { border-top: 1px solid #eee; white-space: nowrap; }\n"
     "th { color: #666b6e; vertical-align: bottom; }\n"
-    ".name, .text { text-align: left; white-space: normal; overflow-wrap: anywhere; min-width: 9em; }\n"
-    ".name { min-width: 16em; }\n"
+    ".name, .text { text-align: left; }\n"
+    ".name, .prose { white-space: normal; overflow-wrap: anywhere; min-width: 15em; }\n"
     ".total { font-weight: bold; }\n"
     ".share { min-width: 4em; background: linear-gradient(90deg, #c9dff8 var(--share), transparent 0) content-box; }\n"
     "@media print { .card { break-inside: avoid; } }\n"
@@ -239,6 +239,10 @@ write_html (const StrataSharing *sharing, FILE *stream, GError **error)
       if (view == NULL || (strata_view_has_data (view, self.profile) && !write_view (&self, view, error)))
         return FALSE;
     }
+  if (strata_profile_has_ranks (self.profile) && !write_view (&self, strata_view_find ("imbalance", NULL), error))
+    return FALSE;
+  if (!write_view (&self, strata_view_find ("experiment", NULL), error))
+    return FALSE;
   /* Reading traces and symbols can have added some. */
   write_warnings (&self, strata_sharing_list_warnings (sharing));
   fputs ("</body>\n</html>\n", stream);

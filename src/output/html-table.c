@@ -5,6 +5,8 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#define LONGEST_UNBROKEN_TEXT 32
+
 void
 strata_html_write_element (const char *tag, const char *css_class, const char *text, FILE *stream)
 {
@@ -32,7 +34,9 @@ write_row (const StrataTable *table, const GPtrArray *columns, const StrataColum
       double share = strata_table_get_share (table, column, row);
       const char *css_class = strata_table_is_dimmed (table, column, row) ? "dim" : NULL;
 
-      strata_html_write_element ("td", column->dup_text != NULL ? "text" : css_class, cell, stream);
+      if (column->dup_text != NULL)
+        css_class = strlen (cell) > LONGEST_UNBROKEN_TEXT ? "text prose" : "text";
+      strata_html_write_element ("td", css_class, cell, stream);
       if (column != leading)
         continue;
 
@@ -43,6 +47,19 @@ write_row (const StrataTable *table, const GPtrArray *columns, const StrataColum
       fputs ("</td>", stream);
     }
   fputs ("</tr>\n", stream);
+}
+
+/* A page is narrow, so only the metric that it is sorted by has both its flavours. */
+static gboolean
+is_shown (const StrataTable *table, const StrataColumn *column)
+{
+  gboolean is_inclusive = g_str_has_prefix (column->id, "i.") || strstr (column->id, ".i.") != NULL;
+
+  if (column == table->sort)
+    return TRUE;
+  if (is_inclusive && table->sort != NULL && column->metric != table->sort->metric)
+    return FALSE;
+  return !(column->flags & STRATA_COLUMN_HIDDEN) && !strata_table_column_is_empty (table, column);
 }
 
 void
@@ -61,8 +78,7 @@ strata_html_write_table (const StrataOrder *order, guint limit, FILE *stream)
     {
       StrataColumn *column = table->columns->pdata[i];
 
-      if (column != table->sort
-          && ((column->flags & STRATA_COLUMN_HIDDEN) || strata_table_column_is_empty (table, column)))
+      if (!is_shown (table, column))
         continue;
       g_ptr_array_add (columns, column);
       strata_html_write_element ("th", column->dup_text != NULL ? "text" : NULL, column->title, stream);

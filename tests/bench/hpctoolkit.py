@@ -39,7 +39,8 @@ def measure(*command):
     for _ in range(3):
         start = time.perf_counter()
         # GNU time, because a child of this process would start with its memory.
-        done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], capture_output=True, text=True, check=True)
+        timed = ["/usr/bin/time", "-f", "%M", *command]
+        done = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=True)
         results.append((time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024))
     return min(results)
 
@@ -70,6 +71,9 @@ def main():
     show("  one function in all threads", "", "report", "ranks", large, "--select", "kernel7")
     show("  imbalance of every function", "", "report", "imbalance", large)
     show("  timeline of 40 threads, with loading", "", "chart", "timeline", large, *screen)
+    for millions in 1, 10:
+        ranks = f"RANK < {25 * millions}"
+        show(f"  {millions} million events as CSV", "same memory", "export", "events", large, "--filter", ranks)
 
 
 if __name__ == "__main__":

@@ -3,10 +3,18 @@
 #include "analysis/ranks/list.h"
 #include "analysis/ranks/population.h"
 #include "analysis/views/grouping.h"
-#include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
+
+/* Where a stack ends, as seen from the selection. */
+typedef enum
+{
+  OUTSIDE = FALSE,
+  WITHIN = TRUE,
+  BELOW,
+  N_PLACES
+} Place;
 
 static char *
 dup_name (const StrataTable *table, gint64 key)
@@ -20,61 +28,96 @@ dup_filter (const StrataTable *table, gint64 key)
   return g_strdup_printf ("THREAD_INDEX == %u", (guint) key);
 }
 
-/* A location such as "solve:21" stands for its function. */
-static char *
-dup_function_name (StrataPaths *paths, const char *location, GError **error)
+/* The functions that a name means. A location such as "solve:21" stands for its function. */
+static GArray *
+find_functions (StrataPaths *paths, char *name, GError **error)
 {
-  g_autofree char *name = g_strstrip (g_strdup (location));
+  g_autoptr (GArray) found = strata_paths_find_functions (paths, g_strstrip (name));
   char *colon = strrchr (name, ':');
-  g_autoptr (GArray) found = strata_paths_find_functions (paths, name);
 
-  if (found->len > 0)
-    return g_steal_pointer (&name);
-  if (colon != NULL && g_ascii_string_to_unsigned (colon + 1, 10, 0, G_MAXUINT, NULL, NULL))
+  if (found->len == 0 && colon != NULL && g_ascii_string_to_unsigned (colon + 1, 10, 0, G_MAXUINT, NULL, NULL))
     {
       *colon = '\0';
-
-      g_autoptr (GArray) around = strata_paths_find_functions (paths, name);
-      if (around->len > 0)
-        return g_steal_pointer (&name);
+      g_array_unref (found);
+      found = strata_paths_find_functions (paths, name);
     }
-  g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("There is no function “%s”."), location);
+  if (found->len > 0)
+    return g_steal_pointer (&found);
+  g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("There is no function “%s”."), name);
   return NULL;
 }
 
-static GStrv
-resolve_selection (const StrataViewRequest *request, GError **error)
+/* Of the nodes whose calls so far end in some fragment, finds those that go on to one of @functions. */
+static void
+extend_fragment (StrataPaths *paths, guint8 *ends, const GArray *functions)
 {
-  StrataPaths *paths =
-      strata_paths_get (strata_query_get_profile (request->query), strata_query_get_settings (request->query));
-  g_auto (GStrv) names = g_new0 (char *, g_strv_length ((GStrv) request->selection) + 1);
+  guint32 n_nodes = strata_paths_get_n_nodes (paths);
+  g_autofree guint8 *wanted = g_new0 (guint8, strata_paths_get_n_functions (paths));
+  g_autofree guint8 *before = g_memdup2 (ends, n_nodes);
 
-  for (guint i = 0; request->selection[i] != NULL; i++)
-    if ((names[i] = dup_function_name (paths, request->selection[i], error)) == NULL)
-      return NULL;
-  return g_steal_pointer (&names);
+  for (guint i = 0; i < functions->len; i++)
+    wanted[g_array_index (functions, guint32, i)] = TRUE;
+  ends[STRATA_ROOT_NODE] = FALSE;
+  for (guint32 node = 1; node < n_nodes; node++)
+    {
+      guint32 parent = strata_paths_get_parent (paths, node);
+
+      ends[node] = strata_paths_is_call (paths, node)
+                       ? before[parent] && wanted[strata_paths_get_function (paths, node)]
+                       : ends[parent];
+    }
 }
 
-/* The totals of the events whose stack passes the filter function @test. */
-static StrataTotals *
-sum_selection (const StrataViewRequest *request, const char *test, GStrv names, GError **error)
+/* The Place of each stack. Trims @names to those of functions. */
+static guint8 *
+place_stacks (StrataQuery *query, GStrv names, GError **error)
 {
-  g_autoptr (GString) filter = g_string_new (NULL);
+  StrataProfile *profile = strata_query_get_profile (query);
+  StrataPaths *paths = strata_paths_get (profile, strata_query_get_settings (query));
+  guint32 n_nodes = strata_paths_get_n_nodes (paths);
+  g_autofree guint8 *places = memset (g_malloc (n_nodes), TRUE, n_nodes);
 
   for (GStrv name = names; *name != NULL; name++)
     {
-      g_autofree char *quoted = strata_text_quote (*name);
+      g_autoptr (GArray) functions = find_functions (paths, *name, error);
 
-      g_string_append_printf (filter, "%s%s%s%s", name == names ? test : ",", name == names ? "(" : " ", quoted,
-                              name[1] == NULL ? ")" : "");
+      if (functions == NULL)
+        return NULL;
+      extend_fragment (paths, places, functions);
     }
+  for (guint32 node = 1; node < n_nodes; node++)
+    if (places[node] == OUTSIDE && places[strata_paths_get_parent (paths, node)] != OUTSIDE)
+      places[node] = BELOW;
 
-  g_autoptr (StrataQuery) query = strata_query_narrow (request->query, filter->str, error);
-  return query != NULL ? strata_totals_by_thread (query, request->cancellable, error) : NULL;
+  guint8 *by_stack = g_malloc (profile->stacks.len);
+  for (guint32 stack = 0; stack < profile->stacks.len; stack++)
+    by_stack[stack] = places[strata_paths_get_node (paths, stack)];
+  return by_stack;
+}
+
+static void
+get_keys (StrataBatch *batch, gint64 *keys, gpointer places)
+{
+  const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
+  const gint64 *threads = strata_batch_get_field (batch, STRATA_FIELD_THREAD);
+
+  for (guint i = 0; i < batch->n_events; i++)
+    keys[i] = threads[i] * N_PLACES + ((const guint8 *) places)[stacks[i]];
+}
+
+/* @population is NULL if there is no filter, and then the totals tell. */
+static gboolean
+thread_counts (const StrataTotals *totals, const StrataTotals *population, gsize metric, gint64 thread)
+{
+  if (totals->sums[metric] == NULL)
+    return FALSE;
+
+  const gint64 *sums = totals->sums[metric] + thread * N_PLACES;
+  return population != NULL ? population->sums[metric][thread] != 0 : (sums[OUTSIDE] | sums[WITHIN] | sums[BELOW]) != 0;
 }
 
 static StrataTable *
-list_threads (StrataQuery *query, const StrataTotals *population)
+list_threads (StrataQuery *query, const StrataTotals *totals, const StrataTotals *population)
 {
   static const StrataRowKind thread_rows = { "thread", dup_name, dup_filter };
   const StrataProfile *profile = strata_query_get_profile (query);
@@ -82,7 +125,7 @@ list_threads (StrataQuery *query, const StrataTotals *population)
 
   for (gint64 thread = 0; thread < profile->threads->len; thread++)
     for (guint metric = 0; metric < profile->metrics->len; metric++)
-      if (population->sums[metric] != NULL && population->sums[metric][thread] != 0)
+      if (thread_counts (totals, population, metric, thread))
         {
           g_array_append_val (threads, thread);
           break;
@@ -97,29 +140,34 @@ list_threads (StrataQuery *query, const StrataTotals *population)
 static StrataColumn *
 add_metric (StrataTable *table, const StrataTotals *totals, guint metric, char flavor)
 {
-  gint64 *values = g_new (gint64, table->n_rows + 1);
+  gint64 *values = g_new0 (gint64, table->n_rows + 1);
 
   for (guint row = 0; row < table->n_rows; row++)
-    values[row] = totals->sums[metric][table->keys[row]];
-  values[table->n_rows] = strata_totals_get_total (totals, metric);
+    {
+      const gint64 *sums = totals->sums[metric] + table->keys[row] * N_PLACES;
+
+      values[row] = sums[WITHIN] + (flavor == 'i' ? sums[BELOW] : 0);
+      values[table->n_rows] = (gint64) ((guint64) values[table->n_rows] + values[row]);
+    }
   return strata_table_take_metric (table, strata_profile_get_metric (strata_table_get_profile (table), metric), flavor,
                                    values);
 }
 
 /* Each thread against the mean, so that the greatest is the imbalance. */
 static void
-add_ratio (StrataTable *table, const StrataColumn *source, const StrataTotals *population)
+add_ratio (StrataTable *table, const StrataColumn *source, const StrataTotals *totals, const StrataTotals *population)
 {
-  const gint64 *counted =
-      population->sums[source->metric - strata_profile_get_metric (strata_table_get_profile (table), 0)];
+  gsize metric = source->metric - strata_profile_get_metric (strata_table_get_profile (table), 0);
   StrataColumn *column =
       strata_table_add_column (table, "of-mean", _ ("Times the Mean"), STRATA_UNIT_RATIO, STRATA_COLUMN_NO_SHARE);
   guint n_counted = 0;
 
   for (guint row = 0; row < table->n_rows; row++)
-    n_counted += counted[table->keys[row]] != 0;
+    n_counted += thread_counts (totals, population, metric, table->keys[row]);
   for (guint row = 0; row < table->n_rows; row++)
-    column->reals[row] = counted[table->keys[row]] != 0 ? strata_table_get_share (table, source, row) * n_counted : NAN;
+    column->reals[row] = thread_counts (totals, population, metric, table->keys[row])
+                             ? strata_table_get_share (table, source, row) * n_counted
+                             : NAN;
 }
 
 static void
@@ -142,27 +190,33 @@ add_attributes (StrataTable *table)
 static StrataTable *
 compute_ranks (const StrataViewRequest *request, GError **error)
 {
-  g_auto (GStrv) names = resolve_selection (request, error);
-  g_autoptr (StrataTotals) population =
-      names != NULL ? strata_population_compute (request->query, request->cancellable, error) : NULL;
-  g_autoptr (StrataTotals) inclusive = population != NULL ? sum_selection (request, "HAS_CALLS", names, error) : NULL;
-  g_autoptr (StrataTotals) exclusive = NULL;
+  StrataQuery *query = request->query;
+  StrataProfile *profile = strata_query_get_profile (query);
+  g_auto (GStrv) names = g_strdupv ((GStrv) request->selection);
+  g_autofree guint8 *places = place_stacks (query, names, error);
+  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, get_keys, places,
+                              N_PLACES * MAX (profile->threads->len, 1) };
+  g_autoptr (StrataTotals) totals =
+      places != NULL ? strata_totals_compute (query, &grouping, request->cancellable, error) : NULL;
+  g_autoptr (StrataTotals) population = NULL;
 
-  if (inclusive == NULL || (*names != NULL && (exclusive = sum_selection (request, "ENDS_WITH", names, error)) == NULL))
+  if (totals == NULL
+      || (strata_query_get_filter (query) != NULL
+          && (population = strata_population_compute (query, request->cancellable, error)) == NULL))
     return NULL;
 
-  StrataTable *table = list_threads (request->query, population);
-  for (guint metric = 0; metric < strata_table_get_profile (table)->metrics->len; metric++)
-    if (inclusive->sums[metric] != NULL)
+  StrataTable *table = list_threads (query, totals, population);
+  for (guint metric = 0; metric < profile->metrics->len; metric++)
+    if (totals->sums[metric] != NULL)
       {
-        add_metric (table, inclusive, metric, 'i');
-        if (exclusive != NULL)
-          add_metric (table, exclusive, metric, 'e');
+        add_metric (table, totals, metric, 'i');
+        if (*names != NULL)
+          add_metric (table, totals, metric, 'e');
       }
 
   const StrataColumn *leading = strata_table_find_leading_column (table);
   if (leading != NULL)
-    add_ratio (table, leading, population);
+    add_ratio (table, leading, totals, population);
   add_attributes (table);
 
   g_autofree char *subject = g_strjoinv (" → ", names);

@@ -1,0 +1,13 @@
+# These tests write small HPCToolkit databases, whose values are known exactly.
+sharing_env = test_env
+sharing_env.append('PYTHONPATH', meson.current_source_dir() / '../hpctoolkit')
+
+foreach name : ['check', 'exports', 'html']
+  test('sharing-' + name, python,
+    args: [python_runner, files('test_' + name + '.py')],
+    depends: strata_exe,
+    env: sharing_env,
+    protocol: 'tap',
+    timeout: 600,
+  )
+endforeach
