@@ -10,14 +10,8 @@
 
 typedef struct
 {
-  gint64 time;
-  StrataEventId id;
-} Entry;
-
-typedef struct
-{
   guint32 process;
-  GArray *entries;
+  GArray *entries; /* StrataEventId */
   GMutex lock;
 } Gathering;
 
@@ -56,14 +50,15 @@ print_call (const Event *event)
   const StrataDescriptor *descriptor =
       strata_profile_get_descriptor (event->profile, get (event, STRATA_FIELD_DESCRIPTOR));
   guint64 type = get (event, STRATA_FIELD_TYPE);
-  gboolean is_named = descriptor->fd < 0 || get (event, STRATA_FIELD_CATEGORY) == STRATA_OPERATION_OPEN;
+  const char *name = strata_profile_get_file (event->profile, descriptor->file)->name;
+  gboolean is_named =
+      *name != '<' && (descriptor->fd < 0 || get (event, STRATA_FIELD_CATEGORY) == STRATA_OPERATION_OPEN);
 
   text_print (event->session, "    %sTrace%s: fd = %d, ofd = %d, vfd = %u, fstype = 0, rqst = " TIME_FORMAT "\n",
               types[type % G_N_ELEMENTS (types)], type >= G_N_ELEMENTS (types) ? "Error" : "",
               (int) get (event, STRATA_FIELD_FD), (int) get (event, STRATA_FIELD_SOURCE_FD), descriptor->number,
               TIME_PARTS (event->origin + get (event, STRATA_FIELD_TIME) - get (event, STRATA_FIELD_DURATION)));
-  text_print_line (event->session, "    filename = `%s', nbytes = %" G_GINT64_FORMAT,
-                   is_named ? strata_profile_get_file (event->profile, descriptor->file)->name : "NULL",
+  text_print_line (event->session, "    filename = `%s', nbytes = %" G_GINT64_FORMAT, is_named ? name : "NULL",
                    get (event, STRATA_FIELD_AMOUNT));
 }
 
@@ -123,11 +118,10 @@ static void
 gather (StrataBatch *batch, gpointer data)
 {
   Gathering *gathering = data;
-  const gint64 *times = strata_batch_get_field (batch, STRATA_FIELD_TIME);
 
   g_mutex_lock (&gathering->lock);
   for (guint i = 0; i < batch->n_events; i++)
-    g_array_append_vals (gathering->entries, &(Entry){ times[i], STRATA_EVENT_ID (batch->chunk_index, batch->rows[i]) },
+    g_array_append_vals (gathering->entries, &(StrataEventId){ STRATA_EVENT_ID (batch->chunk_index, batch->rows[i]) },
                          1);
   g_mutex_unlock (&gathering->lock);
 }
@@ -135,9 +129,9 @@ gather (StrataBatch *batch, gpointer data)
 static int
 compare_entries (gconstpointer first, gconstpointer second)
 {
-  const Entry *a = first, *b = second;
+  StrataEventId a = *(const StrataEventId *) first, b = *(const StrataEventId *) second;
 
-  return a->time != b->time ? (a->time > b->time) - (a->time < b->time) : (a->id > b->id) - (a->id < b->id);
+  return (a > b) - (a < b);
 }
 
 void
@@ -151,7 +145,7 @@ text_dump_events (TextSession *session, const TextCommand *command, const char *
     {
       const StrataProcess *process = processes->pdata[i];
       g_autofree char *name = text_session_name_experiment (session, process);
-      g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+      g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (StrataEventId));
       Gathering gathering = { process - strata_profile_get_process (profile, 0), entries };
       Event event = { session, profile, process, strata_query_get_events (query, command->variant, 0),
                       strata_profile_get_run (profile, process->run)->origin };
@@ -166,7 +160,7 @@ text_dump_events (TextSession *session, const TextCommand *command, const char *
         text_print_line (session, "Total %s Packets:  %u Experiment:  %s", command->text, entries->len, name);
       for (guint j = 0; j < entries->len; j++)
         {
-          event.id = g_array_index (entries, Entry, j).id;
+          event.id = g_array_index (entries, StrataEventId, j);
           print_event (&event, query, j);
         }
     }

@@ -221,6 +221,20 @@ print_totals (TextSession *session, TextRanking *totals, gint64 duration)
       }
 }
 
+static void
+print_collection_time (TextSession *session, const StrataProfile *profile)
+{
+  gint64 total = 0;
+
+  for (guint i = 0; i < profile->spans->len; i++)
+    if (strata_profile_get_span (profile, i)->kind == STRATA_SPAN_GC)
+      total += strata_profile_get_span (profile, i)->end - strata_profile_get_span (profile, i)->start;
+
+  g_autofree char *seconds = text_format_seconds (total, 3);
+  if (total > 0)
+    text_print (session, "  Java Garbage Collection Duration (Seconds): [%s]\n", seconds);
+}
+
 void
 text_print_overview (TextSession *session, const TextCommand *command, const char *const *arguments)
 {
@@ -242,6 +256,7 @@ text_print_overview (TextSession *session, const TextCommand *command, const cha
                    get_fact (&header, "os"));
   text_print (session, "  Start Time    : %s\n  Duration      : %s Seconds\n\n", started, duration);
   text_print (session, "Metrics:\n\n  Experiment Duration (Seconds): [%s]\n", duration);
+  print_collection_time (session, header.profile);
   print_totals (session, totals, header.process->end - header.process->start);
   text_print (session, "\nNotes: '*' marks a hot metric, and '[X]' one that is chosen.\n"
                        "       The command metrics changes the choice, and metric_list lists them all.\n");

@@ -1,5 +1,5 @@
 /* The lists of functions, lines and PCs, and their summaries. */
-#include "analysis/code/code-table.h"
+
 #include "cli/text/commands.h"
 #include "cli/text/grid.h"
 #include "cli/text/places.h"
@@ -104,7 +104,9 @@ print_summary (const Summary *self, guint row)
   g_autofree char *address = text_grid_format_value (&(TextColumn){ { TEXT_FIELD_ADDRESS } }, self->ranking, row);
   g_autofree char *file = text_session_name_file (
       self->session, place.object != NULL && place.object->path != NULL ? place.object->path : "(unknown)");
-  const char *object = place.object == NULL ? NULL : place.object->recorded_path;
+  const char *object = place.object == NULL                  ? NULL
+                       : place.object->recorded_path != NULL ? place.object->recorded_path
+                                                             : place.object->name;
   print_fact (self, "Size", size, self->value_width);
   print_fact (self, "PC Address", address, 0);
   print_fact (self, "Source File", place.file != NULL ? place.file : "(unknown)", 0);
@@ -130,13 +132,9 @@ find_single (TextSession *session, TextRanking *ranking, const char *const *argu
     {
       guint row;
       const StrataTable *table = text_ranking_get_table (ranking, *found = rows[i], &row);
-      StrataPaths *paths = strata_paths_get (strata_query_get_profile (table->query), session->settings);
-      g_autoptr (GArray) functions = strata_paths_find_functions (paths, name);
 
-      for (guint j = 0; j < functions->len; j++)
-        if (g_array_index (functions, guint32, j)
-            == strata_paths_get_function (paths, strata_code_table_get_row (table, row)->node))
-          return TRUE;
+      if (text_row_is_function (table, row, name))
+        return TRUE;
     }
   return text_fail (session, _ ("No event has the function “%s” on its stack."), name);
 }

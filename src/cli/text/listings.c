@@ -37,7 +37,7 @@ print_origins (TextSession *session, const StrataListing *listing)
   text_print (session, "\n");
 }
 
-/* A row is hot if it has the threshold's share of the largest value in any column. */
+/* A row is hot if it has more than the threshold's share of the largest value in any column. */
 static guint8 *
 find_hot_rows (const TextGrid *grid, TextRanking *ranking, guint threshold)
 {
@@ -52,7 +52,11 @@ find_hot_rows (const TextGrid *grid, TextRanking *ranking, guint threshold)
       for (guint row = 0; row < n_rows && column->item.metric != NULL; row++)
         largest = fmax (largest, text_ranking_get_value (ranking, &column->item, 0, row));
       for (guint row = 0; row < n_rows && largest > 0; row++)
-        hot[row] |= 100 * text_ranking_get_value (ranking, &column->item, 0, row) >= threshold * largest;
+        {
+          double value = text_ranking_get_value (ranking, &column->item, 0, row);
+
+          hot[row] |= value == largest || 100 * value > threshold * largest;
+        }
     }
   return hot;
 }
@@ -77,7 +81,7 @@ describe_row (const StrataListingRow *row, int digits)
     case STRATA_LISTING_SOURCE:
       return g_strdup_printf ("%6s. %s", line, text);
     case STRATA_LISTING_INSTRUCTION:
-      return g_strdup_printf (INDENT "[%*s] %8" G_GINT64_MODIFIER "x:  %s", digits, line, row->offset, text);
+      return g_strdup_printf (INDENT "[%*s] %8" G_GINT64_MODIFIER "x:  %s", digits, line, row->address, text);
     case STRATA_LISTING_HEADING:
       return g_strdup_printf (INDENT "<Function: %s>", text);
     default:
@@ -135,10 +139,11 @@ print_rows (TextSession *session, TextRanking *ranking, const StrataTable *table
     {
       const StrataListingRow *listed = strata_listing_get_row (listing, row);
       gboolean is_line = is_source && listed->kind == STRATA_LISTING_SOURCE;
-      StrataListingRow heading = { STRATA_LISTING_HEADING,
-                                   is_line ? g_hash_table_lookup (starts, GUINT_TO_POINTER (listed->line)) : NULL };
+      StrataListingRow heading = { STRATA_LISTING_HEADING, !is_source && row == 0 ? listing->title : NULL };
       gboolean has_values = is_line ? listed->function != STRATA_NONE : listed->kind == STRATA_LISTING_INSTRUCTION;
 
+      if (is_line)
+        heading.text = g_hash_table_lookup (starts, GUINT_TO_POINTER (listed->line));
       if (heading.text != NULL)
         print_row (grid, NULL, row, &heading, digits, FALSE);
       print_row (grid, has_values ? ranking : NULL, row, listed, digits, has_values && hot[row]);

@@ -80,6 +80,15 @@ count_values (TextSession *session, const char *property)
   return counts;
 }
 
+static gboolean
+keeps_all_samples (const StrataFilter *selection, const StrataProcess *process)
+{
+  for (guint i = 0; i < process->n_samples; i++)
+    if (!strata_filter_keeps_sample (selection, process->first_sample + i))
+      return FALSE;
+  return TRUE;
+}
+
 void
 text_list_selection (TextSession *session, const TextCommand *command, const char *const *arguments)
 {
@@ -88,13 +97,18 @@ text_list_selection (TextSession *session, const TextCommand *command, const cha
   g_autoptr (GPtrArray) processes = text_session_list_processes (session, NULL);
   g_autofree guint *counts = property != NULL ? count_values (session, property) : NULL;
   g_autoptr (GPtrArray) cells = new_cells ("Exp,Sel,Total");
+  g_autoptr (StrataFilter) samples =
+      property == NULL && list != NULL
+          ? strata_filter_new (text_session_get_profile (session), session->selections[command->variant], NULL, NULL)
+          : NULL;
 
   for (guint i = 0; i < processes->len; i++)
     {
       const StrataProcess *process = processes->pdata[i];
 
       g_ptr_array_add (cells, g_strdup_printf ("%u", process->number));
-      g_ptr_array_add (cells, g_strdup (list != NULL ? list : "all"));
+      g_ptr_array_add (
+          cells, g_strdup (list == NULL || (samples != NULL && keeps_all_samples (samples, process)) ? "all" : list));
       g_ptr_array_add (cells, g_strdup_printf ("%u", counts != NULL ? counts[MIN (process->number, processes->len)]
                                                                     : process->n_samples));
     }

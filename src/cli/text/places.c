@@ -83,18 +83,36 @@ text_print_stack (TextSession *session, const StrataQuery *query, guint32 stack,
                  g_array_index (nodes, guint32, root_first ? nodes->len - 1 - i : i), indent);
 }
 
+static gboolean
+contains (const GArray *functions, guint32 function)
+{
+  for (guint i = 0; i < functions->len; i++)
+    if (g_array_index (functions, guint32, i) == function)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+text_row_is_function (const StrataTable *table, guint row, const char *name)
+{
+  StrataPaths *paths = get_paths (table->query);
+  g_autoptr (GArray) functions = strata_paths_find_functions (paths, name);
+
+  return contains (functions, strata_paths_get_function (paths, strata_code_table_get_row (table, row)->node));
+}
+
 char *
 text_choose_function (TextSession *session, const char *name, const char *choice)
 {
-  StrataPaths *paths = strata_paths_get (text_session_get_profile (session), session->settings);
   g_autofree char *text = strata_text_from_bytes (name);
-  g_autoptr (GArray) found = strata_paths_find_functions (paths, text);
-  guint64 number = choice != NULL ? g_ascii_strtoull (choice, NULL, 10) : 0;
+  g_autoptr (StrataQuery) query = choice != NULL ? text_session_new_query (session) : NULL;
+  g_autoptr (StrataTable) functions = text_session_compute (session, query, "functions", NULL);
+  guint64 n_found = 0;
 
-  if (found->len <= 1 || choice == NULL)
-    return g_steal_pointer (&text);
-  if (number >= 1 && number <= found->len)
-    return strata_paths_dup_unique_name (paths, g_array_index (found, guint32, number - 1));
-  text_fail (session, _ ("Choose a number from 1 to %u for “%s”."), found->len, text);
-  return NULL;
+  for (guint row = 0; functions != NULL && row < functions->n_rows; row++)
+    if (text_row_is_function (functions, row, text) && ++n_found == g_ascii_strtoull (choice, NULL, 10))
+      return strata_table_dup_location (functions, row);
+  if (n_found > 1)
+    text_fail (session, _ ("Choose a number from 1 to %u for “%s”."), (guint) n_found, text);
+  return session->error == NULL ? g_steal_pointer (&text) : NULL;
 }

@@ -23,6 +23,8 @@ TextPlace text_place_of_row (const StrataTable *table, guint row);
 
 /* A line for each frame: "  flush + 0x0000004E, line 37 in "io.c"". */
 void text_print_stack (TextSession *session, const StrataQuery *query, guint32 stack, int indent, gboolean root_first);
+/* Whether a row of a code view is in a function that @name means. */
+gboolean text_row_is_function (const StrataTable *table, guint row, const char *name);
 /* What to pass as a view's selection for @name. @choice, if given, counts from 1 among its namesakes. NULL after a
  * failure. */
 char *text_choose_function (TextSession *session, const char *name, const char *choice);

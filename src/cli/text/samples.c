@@ -8,6 +8,8 @@
 #define LABEL "%50s: "
 #define NOT_RECORDED "not recorded"
 
+/* The first two are moments, which count from the start of their process. A sum of processes has none. */
+#define N_MOMENTS 2
 static const StrataTerm times[] = {
   { "start", "Start Time (sec.)" },
   { "end", "End Time (sec.)" },
@@ -77,7 +79,7 @@ print_states (TextSession *session, const StrataTable *table, guint row, int wid
 }
 
 static void
-print_sample (TextSession *session, const StrataTable *table, guint row, int width, gboolean is_sum)
+print_sample (TextSession *session, const StrataTable *table, guint row, int width, const StrataProcess *process)
 {
   const StrataSample *sample =
       row != STRATA_TOTAL_ROW ? strata_profile_get_sample (strata_query_get_profile (table->query), table->keys[row])
@@ -98,10 +100,13 @@ print_sample (TextSession *session, const StrataTable *table, guint row, int wid
                                                : "");
   for (guint i = 0; i < G_N_ELEMENTS (times); i++)
     {
-      g_autofree char *seconds = text_format_seconds (MAX (get (table, times[i].id, row), 0), 3);
+      gint64 origin = i < N_MOMENTS && process != NULL ? process->start : 0;
+      g_autofree char *seconds = text_format_seconds (MAX (get (table, times[i].id, row), origin) - origin, 3);
 
-      text_print (session, LABEL "%*s\n", times[i].title, is_sum && i < 2 ? 0 : width,
-                  is_sum && i < 2 ? "N/A" : seconds);
+      if (i < N_MOMENTS && process == NULL)
+        text_print (session, LABEL "N/A\n", times[i].title);
+      else
+        text_print (session, LABEL "%*s\n", times[i].title, width, seconds);
     }
   text_print (session, LABEL "%*s\n", "Average number of Threads", width, threads);
   print_states (session, table, row, width);
@@ -122,21 +127,21 @@ print_usage (TextSession *session, const StrataTable *table, int width)
 }
 
 static void
-print_table (TextSession *session, const StrataTable *table, gboolean in_detail, gboolean is_sum)
+print_table (TextSession *session, const StrataTable *table, gboolean in_detail, const StrataProcess *process)
 {
   g_autofree char *widest =
       text_format_seconds (MAX (get (table, "end", STRATA_TOTAL_ROW), get (table, "total", STRATA_TOTAL_ROW)), 3);
   int width = (int) strlen (widest);
 
   text_print (session, "%50s\n\n", "Aggregated statistics for selected samples");
-  print_sample (session, table, STRATA_TOTAL_ROW, width, is_sum);
+  print_sample (session, table, STRATA_TOTAL_ROW, width, process);
   if (!in_detail)
     print_usage (session, table, width);
-  if (!in_detail || is_sum)
+  if (!in_detail || process == NULL)
     return;
   text_print (session, "\n%50s\n\n", "Individual samples");
   for (guint row = 0; row < table->n_rows; row++)
-    print_sample (session, table, row, width, FALSE);
+    print_sample (session, table, row, width, process);
 }
 
 void
@@ -151,7 +156,7 @@ text_print_samples (TextSession *session, const TextCommand *command, const char
   if (processes->len > 1)
     {
       text_print (session, "<Sum across selected experiments>\n");
-      print_table (session, whole, command->variant != 0, TRUE);
+      print_table (session, whole, command->variant != 0, NULL);
     }
   for (guint i = 0; i < processes->len; i++)
     {
@@ -162,6 +167,6 @@ text_print_samples (TextSession *session, const TextCommand *command, const char
       if (processes->len > 1)
         text_print (session, command->variant ? "\n" : "\n\n");
       text_print_line (session, "Experiment: %s", name);
-      print_table (session, table, command->variant != 0, FALSE);
+      print_table (session, table, command->variant != 0, process);
     }
 }

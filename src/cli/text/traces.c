@@ -8,9 +8,11 @@ name_descriptor (const StrataTable *table, guint row, gconstpointer data)
 {
   const StrataProfile *profile = strata_query_get_profile (table->query);
   const StrataDescriptor *descriptor = strata_profile_get_descriptor (profile, table->keys[row]);
+  const char *name = strata_profile_get_file (profile, descriptor->file)->name;
 
-  return g_strdup_printf ("%s (IOVFD=%u, FD=%d)", strata_profile_get_file (profile, descriptor->file)->name,
-                          descriptor->number, descriptor->fd);
+  if (descriptor->fd < 0)
+    return g_strdup_printf ("%s (IOVFD=%u)", name, descriptor->number);
+  return g_strdup_printf ("%s (IOVFD=%u, FD=%d)", name, descriptor->number, descriptor->fd);
 }
 
 void
