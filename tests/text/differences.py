@@ -37,7 +37,7 @@ def line(name, commands, side, pattern):
 rewrite("unread-file", ANY, r" --  no functions found", "")
 rewrite("wording", ANY, r"<Function: (.*), instructions (?:without line numbers|from source file \S+)>", r"\1")
 rewrite("wording", "functions", r"(<static>@\w+)  \[(<.*>)\]$", r"\1 (\2)")
-rewrite("wording", ANY, r" \[<Total>\]$| \[ Group .*\]$|  <-- .*| <Java native method>|<unknown Java.*>", "")
+rewrite("wording", ANY, r" \[<Total>\]$| \[ Group .*\]$| <-- .*| <Java native method>|<unknown Java.*>", "")
 rewrite("wording", "functions", r" void (.* \[<templates>\])$", r" \1")
 rewrite(
     "stripped-code",
@@ -72,7 +72,7 @@ def keep_common_summaries(*texts):
 
 
 def is_vague(line):
-    return not line or line.rstrip().endswith('.h"')
+    return not line or "alternate" in line or line.rstrip().endswith('.h"')
 
 
 @rewriter("more-lines", f"pcs|heap|leaks|allocs|iocallstack|{DUMPS}")
@@ -92,7 +92,7 @@ def drop_lines_of_functions(theirs, ours):
 
 @rewriter("more-lines", "disasm")
 def drop_lines_of_disassembly(theirs, ours):
-    vague = "/usr/include" in theirs or "<-- " in theirs or "[?]" in theirs
+    vague = "templates.cc" in ours or "[?]" in theirs
     return [re.sub(r"\[ *\S+\]( +[0-9a-f]+:)", r"[?]\1", text) if vague else text for text in (theirs, ours)]
 
 
@@ -105,14 +105,16 @@ def lines_that_gprofng_lacks(case, cell):
 
 @rewriter("more-lines", "fsummary|source|disasm")
 def drop_files_that_gprofng_lacks(theirs, ours):
-    """2.40 cannot read DWARF 5."""
-    if "locks-noshim-2.40" not in ours:
+    """2.40 cannot read DWARF 5, and it loses the source of a constructor."""
+    if not re.search("(locks-noshim|templates)-2.40", ours):
         return [theirs, ours]
+    if "Source file: (unknown)" in theirs and "]  " not in theirs:
+        return ["", ""]
     return [re.sub(r"(Source|Object) [Ff]ile: .*", "", text) for text in (theirs, ours)]
 
 
 rewrite("wording", "fsummary", r"Source File: (?:.*/)?(\S+?)(_[\w-]{11})?$", r"Source File: \1")
-line("listings", "source|disasm", "gprofng", r"^<Function: ")
+line("listings", "source|disasm", "both", r"^<Function: |^containers\(\)$")
 line("listings", "disasm", "both", r"^source \d+:")
 
 # I/O
@@ -132,7 +134,7 @@ def truncated_durations(case, cell):
 def character_as_size(case, cell):
     """The workload writes one "A", whose code is 65."""
     is_size = cell.metric == "iowritebytes" or (cell.row, cell.column) == ("Write Statistics", "Total bytes")
-    if case.command == "datasize":
+    if case.command == "datasize" and cell.row != "<Total>":
         moved = {"iowritecnt": (1, -1), "iowritebytes": (1, -65)}.get(cell.metric, ())
         return (cell.row, cell.ours - cell.theirs) in zip(("1 Byte", "64 < n <=   256 Bytes"), moved)
     return case.experiment.startswith("io-") and is_size and cell.theirs - cell.ours == 64

@@ -51,8 +51,9 @@ print_call (const Event *event)
       strata_profile_get_descriptor (event->profile, get (event, STRATA_FIELD_DESCRIPTOR));
   guint64 type = get (event, STRATA_FIELD_TYPE);
   const char *name = strata_profile_get_file (event->profile, descriptor->file)->name;
+  gboolean is_description = *name == '<' && strchr (name, '>') == name + strlen (name) - 1;
   gboolean is_named =
-      *name != '<' && (descriptor->fd < 0 || get (event, STRATA_FIELD_CATEGORY) == STRATA_OPERATION_OPEN);
+      !is_description && (descriptor->fd < 0 || get (event, STRATA_FIELD_CATEGORY) == STRATA_OPERATION_OPEN);
 
   text_print (event->session, "    %sTrace%s: fd = %d, ofd = %d, vfd = %u, fstype = 0, rqst = " TIME_FORMAT "\n",
               types[type % G_N_ELEMENTS (types)], type >= G_N_ELEMENTS (types) ? "Error" : "",

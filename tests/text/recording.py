@@ -1,0 +1,15 @@
+import functools
+import shutil
+import unittest
+from pathlib import Path
+
+from support import harness
+
+needs_gprofng = unittest.skipUnless(shutil.which("gprofng"), "gprofng is not installed")
+
+
+@functools.cache
+def experiment():
+    """workload.c under real gprofng. It is too short for a clock tick."""
+    program = harness.compile_workload(Path(__file__).with_name("workload.c"), harness.scratch(), "-O0")
+    return harness.collect([program], "-p", "off", "-i", "on", "-H", "on")
