@@ -1,10 +1,13 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/strata">
+    <file>callers-page.ui</file>
     <file>column-chooser.ui</file>
     <file>details-pane.ui</file>
     <file>filter-bar.ui</file>
     <file>filter-editor.ui</file>
+    <file>listing-page.ui</file>
+    <file>listing-view.ui</file>
     <file>notice.ui</file>
     <file>preferences.ui</file>
     <file>record-dialog.ui</file>
@@ -45,6 +48,7 @@
     <file alias="strata-lines-symbolic.svg">icons/lines.svg</file>
     <file alias="strata-locks-symbolic.svg">icons/locks.svg</file>
     <file alias="strata-objects-symbolic.svg">icons/objects.svg</file>
+    <file alias="strata-opcodes-symbolic.svg">icons/pcs.svg</file>
     <file alias="strata-options-symbolic.svg">icons/options.svg</file>
     <file alias="strata-overview-symbolic.svg">icons/overview.svg</file>
     <file alias="strata-pcs-symbolic.svg">icons/pcs.svg</file>
