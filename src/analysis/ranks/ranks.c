@@ -228,7 +228,7 @@ compute_ranks (const StrataViewRequest *request, GError **error)
 
 const StrataView strata_ranks_view = { "ranks",
                                        N_ ("Ranks"),
-                                       STRATA_SECTION_BREAKDOWN,
+                                       STRATA_SECTION_RUN,
                                        STRATA_ALL_KINDS,
                                        compute_ranks,
                                        strata_profile_has_ranks,

@@ -183,9 +183,9 @@ has_statistics (const StrataProfile *profile)
   return profile->spreads->len > 0 || strata_profile_has_ranks (profile);
 }
 
-const StrataView strata_imbalance_view = { "imbalance",        N_ ("Imbalance"),   STRATA_SECTION_BREAKDOWN,
+const StrataView strata_imbalance_view = { "imbalance",        N_ ("Imbalance"),   STRATA_SECTION_CODE,
                                            STRATA_ALL_KINDS,   compute_statistics, has_several_threads,
                                            .data = "functions" };
-const StrataView strata_statistics_view = { "statistics",      N_ ("Statistics"),  STRATA_SECTION_BREAKDOWN,
+const StrataView strata_statistics_view = { "statistics",      N_ ("Statistics"),  STRATA_SECTION_CODE,
                                             STRATA_ALL_KINDS,  compute_statistics, has_statistics,
                                             .data = "calltree" };
