@@ -167,6 +167,8 @@ test_caution_where_c_differs (void)
   g_assert_false (draws_caution ("TID == 1 && TID == 2 || SIZE > 3"));
   g_assert_false (draws_caution ("TID == 1 || (TID == 2 && (TID IN (1, 2)))"));
   g_assert_false (draws_caution (" "));
+  g_assert_true (draws_caution ("LEAF IN FNAME(\"a|b\")"));
+  g_assert_false (draws_caution ("LEAF IN FNAME(\"(a|b)\")"));
 }
 
 static gboolean

@@ -10,6 +10,8 @@ test_function_lists (void)
 
   ASSERT_PASSES (profile, "LEAF IN FNAME(\"leaf\")", "1101");
   ASSERT_PASSES (profile, "FNAME(\"wal\") SOME IN STACK", "0000");
+  ASSERT_PASSES (profile, "FNAME(\"wal|read\") SOME IN STACK", "1011");
+  ASSERT_PASSES (profile, "FNAME(\"(wal|read)\") SOME IN STACK", "0000");
   ASSERT_PASSES (profile, "FNAME(\"wal.|thread\") SOME IN USTACK", "1011");
   ASSERT_PASSES (profile, "FNAME(\"walk|leaf\") IN MSTACK", "1000");
   ASSERT_PASSES (profile, "FNAME(\"nothing\") IN STACK", "0000");

@@ -105,10 +105,10 @@ def lines_that_gprofng_lacks(case, cell):
 
 @rewriter("more-lines", "fsummary|source|disasm")
 def drop_files_that_gprofng_lacks(theirs, ours):
-    """2.40 cannot read DWARF 5, and it loses the source of a constructor."""
-    if not re.search("(locks-noshim|templates)-2.40", ours):
+    """2.40 cannot read DWARF 5, and both versions lose the source of a constructor."""
+    if not re.search("locks-noshim|templates", ours):
         return [theirs, ours]
-    if "Source file: (unknown)" in theirs and "]  " not in theirs:
+    if "Load Object" not in theirs:
         return ["", ""]
     return [re.sub(r"(Source|Object) [Ff]ile: .*", "", text) for text in (theirs, ours)]
 

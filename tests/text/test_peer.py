@@ -13,8 +13,8 @@ METRICS = "-metrics i+iowritebytes:e+iowritecnt:i+heapleakbytes:name"
 
 
 def normalize(text):
-    """Unnamed code is divided differently, and ties between such functions then fall differently."""
-    text = re.sub(r"<static>@0x\w+ (\(<.*>\)).*", r"<static> \1", text)
+    """Strata divides unnamed code differently, and reads separate debug files where there are any."""
+    text = re.sub(r"<static>@0x.*|__libc_start_call_main", "<static>", text)
     return [line.rstrip() for line in text.strip().split("\n")]
 
 

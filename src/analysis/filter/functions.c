@@ -243,14 +243,32 @@ find_function (const FilterNode *node)
   return NULL;
 }
 
-/* The pattern must match the whole name. It is first tried alone, so that it cannot escape the parentheses. */
+static gboolean
+has_bare_alternatives (const char *pattern)
+{
+  int depth = 0;
+
+  for (const char *p = pattern; *p != '\0'; p++)
+    if (*p == '\\' && p[1] != '\0')
+      p++;
+    else if (*p == '|' && depth == 0)
+      return TRUE;
+    else
+      depth += (*p == '(' || *p == '[') - (*p == ')' || *p == ']');
+  return FALSE;
+}
+
+/* gprofng puts the anchors around the pattern without parentheses. */
 static gboolean
 read_regex (Call *call, const FilterNode *argument)
 {
-  g_autoptr (GRegex) alone = g_regex_new (argument->text, 0, 0, NULL);
-  g_autofree char *whole = g_strconcat ("^(?:", argument->text, ")$", NULL);
+  g_autofree char *whole = g_strconcat ("^", argument->text, "$", NULL);
 
-  call->regex = alone != NULL ? g_regex_new (whole, G_REGEX_DOTALL | G_REGEX_DOLLAR_ENDONLY, 0, NULL) : NULL;
+  if (has_bare_alternatives (argument->text))
+    filter_source_caution (
+        call->compiler->source,
+        _ ("As in gprofng, \"a|b\" matches names that start with a or end with b. For whole names, write \"(a|b)\"."));
+  call->regex = g_regex_new (whole, G_REGEX_DOTALL | G_REGEX_DOLLAR_ENDONLY, 0, NULL);
   return call->regex != NULL
          || filter_source_fail (call->compiler->source, argument->at,
                                 _ ("“%s” is not a regular expression. Write “.*” for any text, and “\\(” for “(”."),

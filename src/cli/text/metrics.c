@@ -202,13 +202,17 @@ parse_word (const TextMetrics *self, const char *word, GArray *items, GError **e
   return TRUE;
 }
 
+/* The first exclusive metric, or else the first of any flavor. */
 static TextItem
 find_first_metric (const GArray *items)
 {
-  for (guint i = 0; i < items->len; i++)
-    if (g_array_index (items, TextItem, i).metric != NULL)
-      return g_array_index (items, TextItem, i);
-  return NAME_ITEM;
+  TextItem found = NAME_ITEM;
+
+  for (guint i = 0; i < items->len && found.flavor != 'e'; i++)
+    if (g_array_index (items, TextItem, i).flavor == 'e'
+        || (found.metric == NULL && g_array_index (items, TextItem, i).metric != NULL))
+      found = g_array_index (items, TextItem, i);
+  return found;
 }
 
 gboolean
@@ -224,8 +228,7 @@ text_metrics_choose (TextMetrics *self, const char *spec, gboolean lenient, GErr
       return FALSE;
   add_item (items, NAME_ITEM);
 
-  const TextItem *cpu = lenient ? find_item (items, "totalcpu", 'e') : NULL;
-  self->sort = cpu != NULL ? *cpu : find_first_metric (items);
+  self->sort = find_first_metric (items);
   self->reversed = FALSE;
   g_clear_pointer (&self->chosen, g_array_unref);
   self->chosen = g_steal_pointer (&items);

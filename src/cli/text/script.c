@@ -18,7 +18,7 @@ static char *
 take_word (char **rest, gboolean is_expression)
 {
   char *word = *rest + strspn (*rest, BLANKS);
-  char *end = is_quote (*word) ? (is_expression ? strrchr : strchr) (word + 1, *word) : NULL;
+  char *end = is_quote (*word) ? strchr (word + 1, *word) : NULL;
 
   if (*word == '\0' || *word == '#')
     return NULL;
