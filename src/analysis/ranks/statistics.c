@@ -105,10 +105,8 @@ choose_sources (StrataTable *table)
     {
       StrataColumn *column = g_ptr_array_index (table->columns, i);
 
-      if (column->metric == NULL)
-        continue;
-      if ((column == table->sort || !column->metric->secondary) && !strata_table_column_is_empty (table, column)
-          && (table->parents == NULL || column->id[0] == 'i'))
+      if (column->metric != NULL && (column == table->sort || !column->metric->secondary)
+          && !strata_table_column_is_empty (table, column) && (table->parents == NULL || column->id[0] == 'i'))
         g_ptr_array_add (sources, column);
       if (column != table->sort)
         column->flags |= STRATA_COLUMN_HIDDEN;
