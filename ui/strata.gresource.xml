@@ -12,6 +12,7 @@
     <file>preferences.ui</file>
     <file>record-dialog.ui</file>
     <file>row-menu.ui</file>
+    <file>summary-page.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>
     <file>workspace.ui</file>
@@ -24,6 +25,8 @@
     <file alias="strata-calltree-symbolic.svg">icons/calltree.svg</file>
     <file alias="strata-columns-symbolic.svg">icons/columns.svg</file>
     <file alias="strata-cpus-symbolic.svg">icons/cpus.svg</file>
+    <file alias="strata-data-layout-symbolic.svg">icons/columns.svg</file>
+    <file alias="strata-data-objects-symbolic.svg">icons/objects.svg</file>
     <file alias="strata-datasize-symbolic.svg">icons/sizes.svg</file>
     <file alias="strata-descriptors-symbolic.svg">icons/descriptors.svg</file>
     <file alias="strata-disassembly-symbolic.svg">icons/disassembly.svg</file>
@@ -47,6 +50,7 @@
     <file alias="strata-leaks-symbolic.svg">icons/leaks.svg</file>
     <file alias="strata-lines-symbolic.svg">icons/lines.svg</file>
     <file alias="strata-locks-symbolic.svg">icons/locks.svg</file>
+    <file alias="strata-memory-objects-symbolic.svg">icons/heap.svg</file>
     <file alias="strata-objects-symbolic.svg">icons/objects.svg</file>
     <file alias="strata-opcodes-symbolic.svg">icons/pcs.svg</file>
     <file alias="strata-options-symbolic.svg">icons/options.svg</file>

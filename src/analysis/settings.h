@@ -25,6 +25,7 @@ typedef enum
   STRATA_SETTING_DERIVE,        /* list of NAME=FORMULA */
   STRATA_SETTING_INDEX,         /* the expression of the index view */
   STRATA_SETTING_EVENT_KIND,    /* auto, then the ids of strata_kinds */
+  STRATA_SETTING_MEMORY_UNIT,   /* cache-line, page, mapping */
   STRATA_SETTING_COMPARE,       /* all, side, delta, ratio */
   STRATA_SETTING_LANES,         /* thread, cpu, process */
   STRATA_SETTING_HIDE_DATA,     /* list of ids of strata_kinds to leave out of the lanes */

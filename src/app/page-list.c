@@ -1,10 +1,11 @@
 #include "app/page-list.h"
 
+#include "app/summary/summary-page.h"
 #include "app/table-page.h"
 
 #include <glib/gi18n.h>
 
-static const StrataPageInfo *const groups[] = { strata_chart_pages, strata_code_pages };
+static const StrataPageInfo *const groups[] = { strata_summary_pages, strata_chart_pages, strata_code_pages };
 
 static guint
 find_index (GArray *pages, const char *id)
@@ -49,8 +50,8 @@ strata_page_list (void)
   pages = g_array_new (FALSE, FALSE, sizeof (StrataPageInfo));
   for (const StrataView *const *view = strata_views (); *view != NULL; view++)
     {
-      StrataPageInfo page = { (*view)->id, strata_table_page_get_type, (*view)->title, (*view)->section,
-                              .settings = (*view)->settings, .searchable = TRUE };
+      StrataPageInfo page = { (*view)->id,      strata_table_page_get_type,    (*view)->title,
+                              (*view)->section, .settings = (*view)->settings, .searchable = TRUE };
 
       g_array_append_val (pages, page);
     }

@@ -36,6 +36,7 @@ strata_profile_new (void)
   self->files = NEW_ARRAY (StrataFile);
   self->descriptors = NEW_ARRAY (StrataDescriptor);
   self->objects = NEW_ARRAY (StrataObject);
+  self->mappings = NEW_ARRAY (StrataMapping);
   self->frames = NEW_ARRAY (StrataFrame);
   self->facts = NEW_ARRAY (StrataFact);
   self->spreads = NEW_ARRAY (StrataSpread);
@@ -60,9 +61,9 @@ profile_clear (gpointer data)
 {
   StrataProfile *self = data;
   StrataProfilePrivate *priv = self->priv;
-  GArray *arrays[] = { self->runs,    self->processes,   self->threads, self->samples, self->spans,
-                       self->files,   self->descriptors, self->objects, self->frames,  self->facts,
-                       self->metrics, self->spreads,     priv->kept };
+  GArray *arrays[] = { self->runs,    self->processes,   self->threads,  self->samples, self->spans,
+                       self->files,   self->descriptors, self->objects,  self->frames,  self->facts,
+                       self->metrics, self->spreads,     self->mappings, priv->kept };
 
   g_ptr_array_unref (self->events);
   /* Later things may use earlier ones. */

@@ -23,6 +23,7 @@ typedef struct
   GArray *files;       /* StrataFile */
   GArray *descriptors; /* StrataDescriptor */
   GArray *objects;     /* StrataObject */
+  GArray *mappings;    /* StrataMapping */
   GArray *frames;      /* StrataFrame */
   GArray *facts;       /* StrataFact */
   GArray *spreads;     /* StrataSpread */

@@ -135,6 +135,16 @@ typedef struct
   gboolean is_collector; /* part of the tool that recorded */
 } StrataObject;
 
+/* Where a process had the code of an object. Its data lies at a fixed distance from that. */
+typedef struct
+{
+  guint32 process;
+  guint32 object;
+  guint64 address;
+  guint64 size;
+  guint64 offset; /* in the file */
+} StrataMapping;
+
 typedef enum
 {
   STRATA_SCOPE_FUNCTION,  /* a call: starts a new function on the stack */

@@ -15,6 +15,8 @@ symbols_dep = declare_dependency(
       'instructions.c',
       'remarks.c',
       'source-file.c',
+      'types.c',
+      'variables.c',
     ),
     dependencies: symbols_deps,
   ),

@@ -252,9 +252,10 @@ main (int argc, char **argv)
     const char *name;
     void (*run) (void);
   } habits[] = {
-    { "frequent-syncs", syncs }, { "tiny-writes", tiny_writes }, { "tiny-reads", tiny_reads }, { "reopened-file", reopen },
-    { "reread-file", reread }, { "failing-calls", fail }, { "contended-lock", contend }, { "run-queue", crowd },
-    { "serial-phase", serial }, { "imbalance", imbalance }, { "page-faults", faults }, { "leaks", leak },
+    { "frequent-syncs", syncs },   { "tiny-writes", tiny_writes }, { "tiny-reads", tiny_reads },
+    { "reopened-file", reopen },   { "reread-file", reread },      { "failing-calls", fail },
+    { "contended-lock", contend }, { "run-queue", crowd },         { "serial-phase", serial },
+    { "imbalance", imbalance },    { "page-faults", faults },      { "leaks", leak },
     { "allocation-churn", churn }, { "hot-path", hot_path },
   };
 

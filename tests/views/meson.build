@@ -10,7 +10,7 @@ foreach name : ['compare', 'io', 'properties', 'run']
   )
 endforeach
 
-foreach name : ['corpus']
+foreach name : ['corpus', 'data', 'findings']
   test('views-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
     depends: strata_exe,

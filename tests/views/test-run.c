@@ -171,9 +171,9 @@ test_waits_by_lock (void)
               TEST_EVENT (F (TIME) = 300, F (DURATION) = 5, F (ADDRESS) = 0x10, F (STACK) = push));
 
   g_autoptr (StrataTable) locks = view_of (profile, "locks");
-  assert_rows (locks, "0x10 · push (app.c:4)|0x20 · pop (app.c:9)");
-  g_assert_cmpint (test_table_get (locks, "0x20 · pop (app.c:9)", "sync"), ==, 80);
-  g_assert_cmpint (test_table_get (locks, "0x20 · pop (app.c:9)", "threads"), ==, 2);
+  assert_rows (locks, "0x10|0x20");
+  g_assert_cmpint (test_table_get (locks, "0x20", "sync"), ==, 80);
+  g_assert_cmpint (test_table_get (locks, "0x20", "threads"), ==, 2);
   g_assert_cmpint (test_table_get (locks, NULL, "longest"), ==, 50);
 }
 

@@ -53,7 +53,7 @@ class HabitTest(unittest.TestCase):
         self.assertEqual(evidence["total"]["ioerrorcnt"], 500)
 
     def test_contended_lock(self):
-        evidence = self.check("contended-lock", r"for one lock .* take_turns \(habits.c:\d+\)")
+        evidence = self.check("contended-lock", r"for the lock lock .* take_turns \(habits.c:\d+\)")
         self.assertEqual(evidence["total"]["sync"], self.finding["stake"])
 
     def test_run_queue(self):

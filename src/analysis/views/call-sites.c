@@ -35,7 +35,8 @@ strata_sites_for (const StrataQuery *query, StrataKinds kinds)
   StrataProfile *profile = strata_query_get_profile (query);
 
   return (StrataSites){ profile, strata_paths_get (profile, strata_query_get_settings (query)),
-                        strata_profile_get_derived (profile, "system-objects", list_system_objects, NULL, g_free), (kinds & ~traced) == 0 };
+                        strata_profile_get_derived (profile, "system-objects", list_system_objects, NULL, g_free),
+                        (kinds & ~traced) == 0 };
 }
 
 gboolean
@@ -103,7 +104,7 @@ strata_sites_get_call (const StrataSites *self, guint32 stack)
 
   gboolean named = strata_paths_function_has_symbol (self->paths, strata_paths_get_function (self->paths, callee));
   const char *imported = read_imported_callee (self, site);
-  gboolean readable = imported != NULL  && !(named && g_str_has_prefix (imported, "_Z"));
+  gboolean readable = imported != NULL && !(named && g_str_has_prefix (imported, "_Z"));
 
   return readable ? imported : strata_sites_get_function (self, callee);
 }
@@ -154,6 +155,22 @@ strata_sites_prepare (const StrataSites *self, guint32 stack)
 
   strata_sites_get_call (self, stack);
   strata_sites_get_line (self, strata_sites_find (self, stack), &file);
+}
+
+char *
+strata_sites_dup_identity (const StrataSites *self, guint32 stack)
+{
+  const guint max_frames = 64;
+  GString *identity = g_string_new (strata_sites_get_call (self, stack));
+  guint32 node = strata_sites_find (self, stack);
+
+  for (guint level = 0; node != STRATA_ROOT_NODE && level < max_frames; level++)
+    {
+      if (strata_sites_is_users (self, node))
+        g_string_append (g_string_append_c (identity, '\n'), strata_sites_get_function (self, node));
+      node = strata_paths_get_parent (self->paths, node);
+    }
+  return g_string_free (identity, FALSE);
 }
 
 char *

@@ -28,6 +28,8 @@ void strata_sites_append_node (const StrataSites *self, guint32 node, GString *t
 char *strata_sites_describe (const StrataSites *self, guint32 stack);
 /* Reads now what describing @stack will need, so that the main thread does not wait for it. */
 void strata_sites_prepare (const StrataSites *self, guint32 stack);
+/* The call and the user's functions, to match it in another run. Lines move with edits, so they are left out. */
+char *strata_sites_dup_identity (const StrataSites *self, guint32 stack);
 /* The selection that leads to the user's line; NULL for an empty stack. */
 char *strata_sites_dup_location (const StrataSites *self, guint32 stack);
 

@@ -254,6 +254,34 @@ add_baseline (StrataTable *table, guint side, const StrataColumn *own)
     g_ptr_array_remove (table->columns, baseline);
 }
 
+/* "iotime" for "delta2.iotime"; @id itself for a run's own column. */
+static const char *
+get_compared_id (const char *id)
+{
+  gboolean compares = g_regex_match_simple ("^(baseline|delta|ratio)[0-9]*\\.", id, 0, 0);
+
+  return compares ? strchr (id, '.') + 1 : id;
+}
+
+/* Three more columns for every metric would bury the answer, so at first only the leading one has them. */
+static void
+hide_minor_comparisons (StrataTable *table)
+{
+  const StrataColumn *leading = table->sort != NULL ? table->sort : strata_table_find_leading_column (table);
+  const char *leading_id = leading != NULL ? leading->id : "";
+  gboolean is_summary = g_str_equal (table->row_kind->id, "finding");
+
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      StrataColumn *column = g_ptr_array_index (table->columns, i);
+      const char *compared = get_compared_id (column->id), *wanted = get_compared_id (leading_id);
+
+      if (compared != column->id
+          && (is_summary ? !g_str_has_prefix (column->id, "baseline") : !g_str_equal (compared, wanted)))
+        column->flags |= STRATA_COLUMN_HIDDEN;
+    }
+}
+
 static void
 add_columns (StrataTable *table, const StrataTable *source)
 {
@@ -302,6 +330,8 @@ strata_comparison_new (GPtrArray *tables, GCancellable *cancellable, GError **er
     table->parents = (guint32 *) g_array_free (g_steal_pointer (&matching->parents), FALSE);
   for (guint side = tables->len; side-- > 0;)
     add_columns (table, g_ptr_array_index (tables, side));
+  if (strata_settings_has (strata_query_get_settings (table->query), STRATA_SETTING_COMPARE, "all"))
+    hide_minor_comparisons (table);
   /* Other rows show by their zeros that a run lacks them. */
   strata_table_add_text (table, "presence", _ ("Presence"),
                          g_str_equal (last->row_kind->id, "finding") ? 0 : STRATA_COLUMN_HIDDEN, dup_presence);

@@ -20,11 +20,10 @@ describe_setting (const StrataProfile *profile)
   g_autoptr (GDateTime) local = moment != NULL ? g_date_time_to_local (moment) : NULL;
   /* Translators: a date and a time of day, in the notation of g_date_time_format(). */
   g_autofree char *date = local != NULL ? g_date_time_format (local, _ ("%-d %B %Y, %H:%M")) : NULL;
-  const char *parts[] = { date,
-                          strata_profile_find_fact (profile, 0, "host"), n_cpus > 0 ? size : NULL };
+  const char *parts[] = { date, strata_profile_find_fact (profile, 0, "host"), n_cpus > 0 ? size : NULL };
   GString *text = g_string_new (NULL);
 
-  for (guint i = 0; i < G_N_ELEMENTS (parts) ; i++)
+  for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
     if (parts[i] != NULL)
       g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", parts[i]);
   return g_string_free (text, text->len == 0);

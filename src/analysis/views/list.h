@@ -26,5 +26,8 @@ extern const StrataView strata_datasize_view;
 extern const StrataView strata_duration_view;
 extern const StrataView strata_gcevents_view;
 extern const StrataView strata_index_view;
+extern const StrataView strata_data_objects_view;
+extern const StrataView strata_data_layout_view;
+extern const StrataView strata_memory_objects_view;
 extern const StrataView strata_events_view;
 extern const StrataView strata_experiment_view;

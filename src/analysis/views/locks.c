@@ -1,7 +1,8 @@
 /* Waits by the object that was waited for. One address in two processes is two locks. */
 #include "analysis/views/call-sites.h"
-#include "analysis/views/grouping.h"
+#include "analysis/views/data/data-map.h"
 #include "analysis/views/list.h"
+#include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -11,6 +12,7 @@ typedef struct
   gint64 count;
   gint64 longest;
   guint32 stack; /* of the longest wait */
+  gint64 moment; /* when that ended */
 } Lock;
 
 typedef struct
@@ -20,6 +22,7 @@ typedef struct
   StrataInterner waiters; /* (lock, thread) */
   GArray *locks;          /* Lock, by id */
   StrataSites sites;
+  const StrataDataMap *map;
 } Locks;
 
 static void
@@ -41,6 +44,7 @@ add_waits (StrataBatch *batch, gpointer data)
   const gint64 *addresses = strata_batch_get_field (batch, STRATA_FIELD_ADDRESS);
   const gint64 *threads = strata_batch_get_field (batch, STRATA_FIELD_THREAD);
   const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
+  const gint64 *ends = strata_batch_get_field (batch, STRATA_FIELD_TIME);
   const gint64 *times = strata_batch_get_measure (batch, STRATA_MEASURE_DURATION);
   const gint64 *counts = strata_batch_get_measure (batch, STRATA_MEASURE_COUNT);
 
@@ -59,6 +63,7 @@ add_waits (StrataBatch *batch, gpointer data)
         {
           lock->longest = times[i];
           lock->stack = stacks[i];
+          lock->moment = ends[i];
         }
       strata_interner_add (&self->waiters, id, threads[i]);
     }
@@ -71,13 +76,47 @@ get_stack (const StrataTable *table, gint64 id)
   return g_array_index (((const Locks *) table->data)->locks, Lock, id).stack;
 }
 
+static const StrataPlace *
+get_place (const Locks *self, gint64 id)
+{
+  static const StrataPlace nowhere;
+  const StrataPlace *place = strata_data_map_find (self->map, self->ids.pairs[id].a, (gint64) self->ids.pairs[id].b);
+
+  return place != NULL ? place : &nowhere;
+}
+
+static const StrataTenant *
+get_block (const Locks *self, gint64 id)
+{
+  return strata_data_map_find_tenant (self->map, get_place (self, id), g_array_index (self->locks, Lock, id).moment);
+}
+
+static char *
+dup_variable (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return strata_place_dup_name (get_place (table->data, table->keys[row]), TRUE);
+}
+
+/* Its variable; or else its address, and the block that it is in if that is known. */
 static char *
 dup_name (const StrataTable *table, gint64 id)
 {
   const Locks *self = table->data;
-  g_autofree char *site = strata_sites_describe (&self->sites, get_stack (table, id));
+  char *variable = strata_place_dup_name (get_place (self, id), TRUE);
 
-  return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x · %s", self->ids.pairs[id].b, site);
+  if (variable != NULL)
+    return variable;
+
+  const StrataTenant *block = get_block (self, id);
+  g_autofree char *address = strata_format_value (STRATA_UNIT_ADDRESS, (gint64) self->ids.pairs[id].b);
+  g_autofree char *site = block != NULL ? strata_sites_describe (&self->sites, block->stack) : NULL;
+  return site != NULL ? g_strdup_printf (_ ("%s in a block from %s"), address, site) : g_steal_pointer (&address);
+}
+
+static char *
+dup_site (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return strata_sites_describe (&((const Locks *) table->data)->sites, get_stack (table, table->keys[row]));
 }
 
 static char *
@@ -92,14 +131,17 @@ dup_filter (const StrataTable *table, gint64 id)
   return g_string_free (filter, FALSE);
 }
 
-/* Addresses change from run to run, so a lock is known by who waits for it. */
+/* Addresses change from run to run, so a lock without a name is known by who waits for it. */
 static char *
 dup_identity (const StrataTable *table, gint64 id)
 {
   const StrataSites *sites = &((const Locks *) table->data)->sites;
   guint32 stack = get_stack (table, id), site = strata_sites_find (sites, stack);
   const char *call = strata_sites_get_call (sites, stack);
+  char *variable = strata_place_dup_name (get_place (table->data, id), TRUE);
 
+  if (variable != NULL)
+    return variable;
   return g_strconcat (call != NULL ? call : "", "\n",
                       site != STRATA_ROOT_NODE ? strata_sites_get_function (sites, site) : NULL, NULL);
 }
@@ -167,6 +209,8 @@ add_columns (StrataTable *table, gboolean recorded)
       threads->values[row] = n_waiters[table->keys[row]];
       address->values[row] = (gint64) self->ids.pairs[table->keys[row]].b;
     }
+  strata_table_add_text (table, "site", _ ("Longest Wait In"), 0, dup_site);
+  strata_table_add_text (table, "variable", _ ("Variable"), STRATA_COLUMN_HIDDEN, dup_variable);
   strata_table_add_text (table, "process", _ ("Process"),
                          strata_table_get_profile (table)->processes->len > 1 ? 0 : STRATA_COLUMN_HIDDEN, dup_process);
   table->sort = time;
@@ -193,10 +237,17 @@ compute_locks (const StrataViewRequest *request, GError **error)
   g_qsort_with_data (table->keys, (int) table->n_rows, sizeof (gint64), compare_ids, &self->ids);
   add_columns (table, events != NULL);
   strata_table_note_eventless (table, STRATA_WAIT_KINDS);
-  if (table->n_rows > 0)
-    self->sites = strata_sites_for (request->query, STRATA_WAIT_KINDS);
-  for (guint row = 0; row < table->n_rows; row++)
-    strata_sites_prepare (&self->sites, get_stack (table, row));
+  if (table->n_rows == 0)
+    return table;
+
+  self->sites = strata_sites_for (request->query, STRATA_WAIT_KINDS);
+  self->map = strata_data_map_get (strata_table_get_profile (table));
+  for (guint id = 0; id < table->n_rows; id++)
+    {
+      strata_sites_prepare (&self->sites, get_stack (table, id));
+      if (get_block (self, id) != NULL)
+        strata_sites_prepare (&self->sites, get_block (self, id)->stack);
+    }
   return table;
 }
 

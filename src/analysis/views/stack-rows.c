@@ -144,21 +144,10 @@ dup_filter (const StrataTable *table, gint64 stack)
   return g_strdup_printf ("%s%sSTACKID == %u", self->condition, *self->condition != '\0' ? " && " : "", (guint) stack);
 }
 
-/* The call and the user's functions. Lines move when a program is edited, so they are left out. */
 static char *
 dup_identity (const StrataTable *table, gint64 stack)
 {
-  const StrataSites *sites = &((const StackRows *) table->data)->sites;
-  GString *identity = g_string_new (strata_sites_get_call (sites, stack));
-  guint32 node = strata_sites_find (sites, stack);
-
-  for (guint level = 0; node != STRATA_ROOT_NODE && level < MAX_LEVELS; level++)
-    {
-      if (strata_sites_is_users (sites, node))
-        g_string_append (g_string_append_c (identity, '\n'), strata_sites_get_function (sites, node));
-      node = strata_paths_get_parent (sites->paths, node);
-    }
-  return g_string_free (identity, FALSE);
+  return strata_sites_dup_identity (&((const StackRows *) table->data)->sites, stack);
 }
 
 static guint32

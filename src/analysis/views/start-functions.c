@@ -3,6 +3,9 @@
 #include "analysis/scan.h"
 #include "analysis/views/call-sites.h"
 
+/* In place of a node, for a stack whose outer part is missing. */
+#define CUT_SHORT (STRATA_NONE - 1)
+
 typedef struct
 {
   StrataSites sites;
@@ -20,8 +23,14 @@ find_outermost (const StrataSites *sites)
   for (guint32 node = 1; node < n_nodes; node++)
     {
       outermost[node] = outermost[strata_paths_get_parent (sites->paths, node)];
-      if (outermost[node] == STRATA_NONE && strata_sites_is_users (sites, node)
-          && !g_str_equal (strata_sites_get_function (sites, node), "_start"))
+      if (outermost[node] != STRATA_NONE)
+        continue;
+
+      const char *name = strata_sites_get_function (sites, node);
+      if (g_str_has_prefix (name, "<partial") || g_str_has_prefix (name, "<Truncated"))
+        outermost[node] = CUT_SHORT;
+      else if (strata_sites_is_users (sites, node) && !g_str_equal (name, "_start")
+               && (*name != '<' || g_str_has_prefix (name, "<static>")))
         outermost[node] = node;
     }
   return outermost;
@@ -64,7 +73,7 @@ list_start_functions (StrataProfile *profile, gpointer unused)
 
       for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
         node = MIN (node, search.starts[worker][thread]);
-      names[thread] = node != STRATA_NONE ? strata_sites_get_function (&search.sites, node) : NULL;
+      names[thread] = node < CUT_SHORT ? strata_sites_get_function (&search.sites, node) : NULL;
     }
   g_free (search.outermost);
   return names;

@@ -87,6 +87,10 @@ read_file_segment (StrataMaps *self, const StrataElement *element, Segment segme
     return TRUE;
   unmap (self, segment.address, segment.mapped);
   add_segment (self, segment);
+  g_array_append_vals (self->experiment->profile->mappings,
+                       &(StrataMapping){ self->experiment->process, segment.frame.object, segment.address,
+                                         segment.end - segment.address, offset },
+                       1);
   g_hash_table_insert (self->live, GSIZE_TO_POINTER (segment.address), GUINT_TO_POINTER (self->segments->len));
   return TRUE;
 }

@@ -2,6 +2,7 @@
 #include "analysis/views/call-sites.h"
 #include "analysis/views/findings/review.h"
 #include "analysis/views/list.h"
+#include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -18,6 +19,36 @@ is_exclusive_lock (const StrataSites *sites, guint32 stack)
   return call != NULL && (strstr (call, "mutex") != NULL || strstr (call, "rwlock") != NULL);
 }
 
+static void
+report_lock (StrataReview *review, const StrataTable *locks, guint row, const StrataSites *sites, guint32 site)
+{
+  const StrataColumn *variables = strata_table_find_column (locks, "variable");
+  const char *variable = strata_review_take (review, variables->dup_text (locks, variables, row));
+  const char *function = strata_sites_get_function (sites, site);
+  const char *name =
+      variable != NULL
+          ? variable
+          : strata_review_take (
+              review, strata_format_value (STRATA_UNIT_ADDRESS, strata_table_get_number (locks, "address", row)));
+  gint64 time = strata_table_get_number (locks, "sync", row), threads = strata_table_get_number (locks, "threads", row);
+  g_autoptr (GString) place = g_string_new (NULL);
+
+  strata_sites_append_node (sites, site, place);
+
+  const char *sentence = strata_review_printf (
+      review,
+      g_dngettext (GETTEXT_PACKAGE, "%s thread waited %s for the lock %s in a run of %s, longest in %s.",
+                   "%s threads waited %s in all for the lock %s in a run of %s, longest in %s.", threads),
+      strata_review_format (review, STRATA_UNIT_COUNT, threads), strata_review_format (review, STRATA_UNIT_NS, time),
+      name, strata_review_format (review, STRATA_UNIT_NS, strata_review_get_elapsed (review)), place->str);
+
+  strata_review_add (review,
+                     (StrataFinding){ "contended-lock", variable != NULL ? variable : function, sentence,
+                                      _ ("Do less work while holding it, or split what it guards."), time,
+                                      "wait-stacks", strata_review_take (review, strata_table_dup_filter (locks, row)),
+                                      strata_review_printf (review, _ ("Waits for %s"), name) });
+}
+
 void
 strata_find_contended_locks (StrataReview *review)
 {
@@ -25,31 +56,13 @@ strata_find_contended_locks (StrataReview *review)
 
   for (guint row = 0; locks != NULL && row < locks->n_rows; row++)
     {
-      StrataSites sites = strata_sites_for (review->query, STRATA_WAIT_KINDS);
-      guint32 stack = strata_table_get_stack (locks, row), site = strata_sites_find (&sites, stack);
-      gint64 time = strata_table_get_number (locks, "sync", row),
-             threads = strata_table_get_number (locks, "threads", row);
-
-      if (!strata_review_matters (review, time, 20) || site == STRATA_ROOT_NODE || !is_exclusive_lock (&sites, stack))
+      if (!strata_review_matters (review, strata_table_get_number (locks, "sync", row), 20))
         continue;
 
-      g_autoptr (GString) place = g_string_new (NULL);
-      strata_sites_append_node (&sites, site, place);
-
-      const char *function = strata_sites_get_function (&sites, site);
-      const char *sentence = strata_review_printf (
-          review,
-          g_dngettext (GETTEXT_PACKAGE, "%s thread waited %s for one lock in a run of %s, longest in %s.",
-                       "%s threads waited %s in all for one lock in a run of %s, longest in %s.", threads),
-          strata_review_format (review, STRATA_UNIT_COUNT, threads),
-          strata_review_format (review, STRATA_UNIT_NS, time),
-          strata_review_format (review, STRATA_UNIT_NS, strata_review_get_elapsed (review)), place->str);
-
-      strata_review_add (review, (StrataFinding){ "contended-lock", function, sentence,
-                                                  _ ("Do less work while holding it, or split what it guards."), time,
-                                                  "wait-stacks",
-                                                  strata_review_take (review, strata_table_dup_filter (locks, row)),
-                                                  strata_review_printf (review, _ ("The lock in %s"), function) });
+      StrataSites sites = strata_sites_for (review->query, STRATA_WAIT_KINDS);
+      guint32 stack = strata_table_get_stack (locks, row), site = strata_sites_find (&sites, stack);
+      if (site != STRATA_ROOT_NODE && is_exclusive_lock (&sites, stack))
+        report_lock (review, locks, row, &sites, site);
     }
 }
 

@@ -1,0 +1,60 @@
+/* What lay at each data address that a wait, a page fault or a counter refers to. Immutable. */
+#pragma once
+
+#include "analysis/views/grouping.h"
+#include "symbols/variables.h"
+
+/* Those whose events can have an address. */
+#define STRATA_ADDRESS_KINDS (STRATA_CLOCK_KINDS | STRATA_WAIT_KINDS | STRATA_KIND_BIT (STRATA_KIND_COUNTER))
+
+/* One address of one process. */
+typedef struct
+{
+  gint64 address;
+  guint32 process;
+  guint32 object;                 /* the executable or library that it is part of, or STRATA_NONE */
+  const StrataVariable *variable; /* or NULL */
+  guint64 offset;                 /* within the variable */
+  guint32 first_tenant;
+  guint32 n_tenants;
+} StrataPlace;
+
+/* A heap block that covered a place for some time. */
+typedef struct
+{
+  gint64 start;
+  gint64 end;
+  guint32 place;
+  guint32 stack; /* that allocated it */
+  guint64 offset;
+} StrataTenant;
+
+typedef struct
+{
+  GArray *places;       /* StrataPlace, by process and address */
+  GArray *tenants;      /* StrataTenant, by place and start */
+  StrataInterner ids;   /* (process, address), in the order of the places */
+  GPtrArray *variables; /* for each object that has places, the GPtrArray that owns its variables */
+} StrataDataMap;
+
+/* Kept with the profile. The first call goes through all events and reads debug information: make it from a task. */
+const StrataDataMap *strata_data_map_get (StrataProfile *profile);
+/* Whether any event has a data address. Quick. */
+gboolean strata_profile_has_data_addresses (const StrataProfile *profile);
+
+static inline const StrataPlace *
+strata_data_map_get_place (const StrataDataMap *self, guint32 index)
+{
+  return &g_array_index (self->places, StrataPlace, index);
+}
+
+/* NULL if no event refers to it. */
+const StrataPlace *strata_data_map_find (const StrataDataMap *self, guint32 process, gint64 address);
+/* The index of the first place at or after an address of a process. */
+guint32 strata_data_map_seek (const StrataDataMap *self, guint32 process, gint64 address);
+/* The block that was at @place at @time, or NULL. */
+const StrataTenant *strata_data_map_find_tenant (const StrataDataMap *self, const StrataPlace *place, gint64 time);
+/* "queue.lock" or "slots[3].lock"; without @with_index, "slots[].lock". NULL if it is in no variable. */
+char *strata_place_dup_name (const StrataPlace *self, gboolean with_index);
+/* Notes how to get names for the places that lack them. */
+void strata_table_note_missing_names (StrataTable *table, const StrataDataMap *map);

@@ -1,0 +1,200 @@
+#include "analysis/views/data/residents.h"
+
+#include "analysis/views/heap.h"
+#include "profile/sort.h"
+
+#define PLACE(index) (&g_array_index (self->places, StrataPlace, index))
+
+/* Claims the places that lie in an object, and leaves each with its linked address as its offset. */
+static void
+claim_places (StrataDataMap *self, StrataProfile *profile, const StrataMapping *mapping)
+{
+  guint64 bias = 0, start = mapping->address, end = mapping->address + mapping->size;
+  guint32 next = strata_data_map_seek (self, mapping->process, (gint64) (start & G_MAXINT64));
+
+  /* A binary is opened only if it could be the nearest one below some place. */
+  if (next == self->places->len || PLACE (next)->process != mapping->process)
+    return;
+
+  StrataBinary *binary = strata_binary_for_object (profile, mapping->object);
+  if (binary != NULL && !strata_binary_place (binary, mapping, &bias, &start, &end))
+    return;
+  for (guint32 i = strata_data_map_seek (self, mapping->process, (gint64) (start & G_MAXINT64));
+       i < self->places->len && PLACE (i)->process == mapping->process && (guint64) PLACE (i)->address < end; i++)
+    {
+      PLACE (i)->object = mapping->object;
+      PLACE (i)->offset = PLACE (i)->address - bias;
+    }
+}
+
+/* @places are the StrataSortEntry of one object: a linked address, and a place's index. */
+static void
+name_places (StrataDataMap *self, StrataBinary *binary, GArray *places)
+{
+  const StrataSortEntry *entries = (StrataSortEntry *) places->data;
+  g_autofree gint64 *addresses = g_new (gint64, places->len);
+
+  strata_sort_entries ((StrataSortEntry *) places->data, places->len);
+  for (guint i = 0; i < places->len; i++)
+    addresses[i] = entries[i].key;
+
+  GPtrArray *variables = strata_binary_find_variables (binary, addresses, places->len);
+  g_ptr_array_add (self->variables, variables);
+  for (guint i = 0; i < places->len; i++)
+    {
+      StrataPlace *place = PLACE (entries[i].item);
+
+      place->variable = strata_variables_find (variables, place->offset);
+      place->offset -= place->variable != NULL ? place->variable->address : 0;
+    }
+}
+
+void
+strata_data_map_add_variables (StrataDataMap *self, StrataProfile *profile)
+{
+  g_autofree GArray **by_object = g_new0 (GArray *, profile->objects->len + 1);
+
+  for (guint i = 0; i < profile->mappings->len; i++)
+    claim_places (self, profile, &g_array_index (profile->mappings, StrataMapping, i));
+  for (guint i = 0; i < self->places->len; i++)
+    {
+      guint32 object = PLACE (i)->object;
+
+      if (object == STRATA_NONE)
+        continue;
+      if (by_object[object] == NULL)
+        by_object[object] = g_array_new (FALSE, FALSE, sizeof (StrataSortEntry));
+      g_array_append_vals (by_object[object], &(StrataSortEntry){ (gint64) PLACE (i)->offset, i }, 1);
+    }
+  for (guint object = 0; object < profile->objects->len; object++)
+    {
+      g_autoptr (GArray) places = by_object[object];
+      StrataBinary *binary = places != NULL ? strata_binary_for_object (profile, object) : NULL;
+
+      if (binary != NULL)
+        name_places (self, binary, places);
+    }
+}
+
+typedef struct
+{
+  StrataDataMap *map;
+  GArray *moments; /* StrataSortEntry: for each place in turn, the times of its events in order */
+  guint32 *starts; /* where each place's moments start */
+  GMutex lock;
+} Search;
+
+static void
+collect_moments (StrataBatch *batch, gpointer data)
+{
+  Search *search = data;
+  const gint64 *addresses = strata_batch_get_field (batch, STRATA_FIELD_ADDRESS);
+  const gint64 *times = strata_batch_get_field (batch, STRATA_FIELD_TIME);
+
+  g_mutex_lock (&search->lock);
+  for (guint i = 0; i < batch->n_events; i++)
+    if (addresses[i] != 0)
+      g_array_append_vals (
+          search->moments,
+          &(StrataSortEntry){ times[i], strata_interner_find (&search->map->ids, batch->chunk->process, addresses[i]) },
+          1);
+  g_mutex_unlock (&search->lock);
+}
+
+static void
+order_moments (Search *search)
+{
+  StrataSortEntry *moments = (StrataSortEntry *) search->moments->data;
+  guint n_moments = search->moments->len;
+
+  strata_sort_entries (moments, n_moments);
+  for (guint i = 0; i < n_moments; i++)
+    moments[i] = (StrataSortEntry){ (gint64) moments[i].item, moments[i].key };
+  strata_sort_entries (moments, n_moments);
+  for (guint i = 0; i < n_moments; i++)
+    {
+      search->starts[moments[i].key + 1] = i + 1;
+      moments[i].key = (gint64) moments[i].item;
+    }
+}
+
+/* Memory is reused all the time, so only a block that was there at some event is worth keeping. */
+static gboolean
+saw_an_event (const Search *search, const StrataTenant *tenant)
+{
+  const StrataSortEntry *moments = &g_array_index (search->moments, StrataSortEntry, search->starts[tenant->place]);
+  guint n_moments = search->starts[tenant->place + 1] - search->starts[tenant->place];
+  gsize n_by_end = strata_count_at_most (&moments->key, n_moments, sizeof *moments, tenant->end);
+
+  return n_by_end > 0 && moments[n_by_end - 1].key >= tenant->start;
+}
+
+static void
+collect_tenants (StrataBatch *batch, gpointer data)
+{
+  Search *search = data;
+  const StrataDataMap *self = search->map;
+  StrataBlocks blocks = strata_batch_get_blocks (batch);
+  const gint64 *addresses = strata_batch_get_field (batch, STRATA_FIELD_ADDRESS);
+  const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
+  guint32 process = batch->chunk->process;
+
+  for (guint i = 0; i < batch->n_events; i++)
+    for (guint32 place = blocks.categories[i] <= STRATA_HEAP_LEAKED_BLOCK
+                             ? strata_data_map_seek (self, process, addresses[i])
+                             : STRATA_NONE;
+         place < self->places->len && PLACE (place)->process == process
+         && PLACE (place)->address - addresses[i] < blocks.sizes[i];
+         place++)
+      {
+        StrataTenant tenant = { blocks.times[i],
+                                blocks.leaked[i] > 0 ? G_MAXINT64 : blocks.times[i] + blocks.lifetimes[i], place,
+                                stacks[i], PLACE (place)->address - addresses[i] };
+
+        if (!saw_an_event (search, &tenant))
+          continue;
+        g_mutex_lock (&search->lock);
+        g_array_append_val (self->tenants, tenant);
+        g_mutex_unlock (&search->lock);
+      }
+}
+
+static int
+compare_tenants (gconstpointer a, gconstpointer b)
+{
+  const StrataTenant *first = a, *second = b;
+
+  if (first->place != second->place)
+    return first->place < second->place ? -1 : 1;
+  return (first->start > second->start) - (first->start < second->start);
+}
+
+void
+strata_data_map_add_tenants (StrataDataMap *self, StrataQuery *query)
+{
+  const StrataEvents *heap = strata_query_get_events (query, STRATA_KIND_HEAP, 0);
+
+  if (heap == NULL)
+    return;
+
+  g_autoptr (GArray) moments = g_array_new (FALSE, FALSE, sizeof (StrataSortEntry));
+  g_autofree guint32 *starts = g_new0 (guint32, self->places->len + 1);
+  Search search = { self, moments, starts };
+
+  g_mutex_init (&search.lock);
+  for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
+    if (STRATA_ADDRESS_KINDS & STRATA_KIND_BIT (kind))
+      strata_scan (query, strata_query_get_events (query, kind, 0), NULL, collect_moments, &search, NULL, NULL);
+  order_moments (&search);
+  strata_scan (query, heap, NULL, collect_tenants, &search, NULL, NULL);
+  g_mutex_clear (&search.lock);
+
+  g_array_sort (self->tenants, compare_tenants);
+  for (guint i = self->tenants->len; i-- > 0;)
+    {
+      StrataPlace *place = PLACE (g_array_index (self->tenants, StrataTenant, i).place);
+
+      place->first_tenant = i;
+      place->n_tenants++;
+    }
+}

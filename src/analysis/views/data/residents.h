@@ -1,0 +1,7 @@
+/* The two steps that fill in a data map's places. */
+#pragma once
+
+#include "analysis/views/data/data-map.h"
+
+void strata_data_map_add_variables (StrataDataMap *self, StrataProfile *profile);
+void strata_data_map_add_tenants (StrataDataMap *self, StrataQuery *query);
