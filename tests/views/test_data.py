@@ -9,7 +9,7 @@ from support.harness import by_name, compile_workload, report, scratch, strata, 
 SOURCE = Path(__file__).with_name("data.c")
 
 
-def record(*flags, options=("--heap",)):
+def record(*flags, options=("--heap", "--page-faults")):
     folder = scratch()
     strata("record", "-o", folder / "run.er", *options, "--", compile_workload(SOURCE, folder, *flags))
     return folder / "run.er"

@@ -40,14 +40,16 @@ strata_find_page_faults (StrataReview *review)
   if (minor >= MANY_MINOR_FAULTS && is_high_rate (minor, cpu) && kernel >= cpu / 3
       && strata_review_matters (review, kernel, 5))
     strata_review_add (
-        review, (StrataFinding){
-                    "page-faults", "minor",
-                    strata_review_printf (
-                        review, _ ("%s page faults were taken, and %s of the CPU time, %s, was spent in the kernel."),
-                        strata_review_format (review, STRATA_UNIT_COUNT, minor),
-                        strata_review_format_share (review, kernel, cpu),
-                        strata_review_format (review, STRATA_UNIT_NS, kernel)),
-                    _ ("Reuse large buffers rather than map fresh memory, or use huge pages."), kernel, "functions" });
+        review,
+        (StrataFinding){
+            "page-faults", "minor",
+            strata_review_printf (review,
+                                  _ ("%s page faults were taken, and %s of the CPU time, %s, was spent in the kernel."),
+                                  strata_review_format (review, STRATA_UNIT_COUNT, minor),
+                                  strata_review_format_share (review, kernel, cpu),
+                                  strata_review_format (review, STRATA_UNIT_NS, kernel)),
+            _ ("Reuse large buffers, or use huge pages. “strata record --page-faults” shows where the faults are."),
+            kernel, "functions" });
   if (major >= MANY_MAJOR_FAULTS)
     strata_review_add (review,
                        (StrataFinding){ "page-faults", "major",
