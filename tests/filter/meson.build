@@ -6,3 +6,5 @@ foreach name : ['language', 'names', 'random']
     timeout: 300,
   )
 endforeach
+
+executable('bench-filter', 'bench-filter.c', dependencies: support_dep)

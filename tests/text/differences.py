@@ -96,6 +96,10 @@ def drop_lines_of_disassembly(theirs, ours):
     return [re.sub(r"\[ *\S+\]( +[0-9a-f]+:)", r"[?]\1", text) if vague else text for text in (theirs, ours)]
 
 
+# addr2line agrees with Strata; 2.40 alone says 34.
+rewrite("more-lines", "dheap", r'(main \+ 0x00000092, line) 34 (in "templates.cc")', r"\1 35 \2")
+
+
 @number("more-lines")
 def lines_that_gprofng_lacks(case, cell):
     is_merged = case.command == "lines" and "__introsort_loop" in cell.row and cell.column.startswith("i.")

@@ -91,6 +91,10 @@ class Commands(unittest.TestCase):
         self.assertRegex(self.text("-compare", "on", *BYTES, "-ioactivity", experiment()).stdout, r"300 +300 +small")
         self.assertRegex(self.text("-compare", "delta", *BYTES, "-lines", "--baseline", experiment()).stdout, r"10000 +\+0 +save")
 
+    def test_callers_of_a_function_that_one_run_lacks(self):
+        done = harness.strata("text", "-compare", "on", *BYTES, "-csingle", "save", harness.EXAMPLE, experiment())
+        self.assertRegex(done.stdout, r"\n *0 +10000 +main\n")
+
     def test_every_command_runs_on_every_kind_of_recording(self):
         listed = harness.strata("text", "-help").stdout.splitlines()[1:]
         reports = ["-" + words[0] for words in map(str.split, listed) if words[1:] in ([], ["[ID]"])]

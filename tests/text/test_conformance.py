@@ -22,8 +22,9 @@ class Conformance(unittest.TestCase):
         n_tried = 0
         for case in conformance.list_cases():
             text = harness.expected(case.experiment, case.file) if case.experiment == "after-2.44" else ""
-            spoilt = re.sub(r"(?:^|(?<=[ =\["])(?<![a-z(,] ))(0\.660|262144|2000|0\.480|0\.320)(?![\w.])", r"7\1", text, count=1, flags=re.M)
-            if spoilt != text:
+            spoilt = re.sub(r"(?:^|(?<=[ =\[\"])(?<![a-z(,] ))(0\.660|262144|2000|0\.480|0\.320)(?![\w.])", r"7\1", text, count=1, flags=re.M)
+            # The source lines in a disassembly are not compared.
+            if spoilt != text and case.command != "disasm":
                 n_tried += 1
                 self.assertTrue(conformance.judge(case, text, spoilt).faults, case)
         self.assertGreater(n_tried, 25)

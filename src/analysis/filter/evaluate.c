@@ -144,8 +144,13 @@ apply_operator (FilterOperator op, Column *left, Column *right, guint n)
 static void
 apply_test (FilterStep step, Column *column, guint n)
 {
-  for (guint i = 0; i < n; i++)
-    column->values[i] = filter_step_test (&step, column->values[i]);
+  /* Apart, so that the loop over a table has no branch but its bound. */
+  if (step.type == FILTER_STEP_TABLE)
+    for (guint i = 0; i < n; i++)
+      column->values[i] = column->values[i] < step.number ? ((const guint8 *) step.data)[column->values[i]] : 0;
+  else
+    for (guint i = 0; i < n; i++)
+      column->values[i] = filter_step_test (&step, column->values[i]);
   absent_to_false (column, n);
 }
 

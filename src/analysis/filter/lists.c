@@ -83,15 +83,23 @@ find_ordered (const StrataPaths *paths, const guint64 *symbols, GArray *elements
   return filter_stacks_find_fragment (paths, symbols, fragment, elements->len, 0);
 }
 
-/* The stacks with a symbol that is in @set, or with one that is not. */
+/* The nodes whose symbol is in @set, or those whose symbol is not. */
 static guint8 *
-find_some (const StrataPaths *paths, const guint64 *symbols, const FilterStep *set, gboolean inside)
+mark_nodes (const StrataPaths *paths, const guint64 *symbols, const FilterStep *set, gboolean inside)
 {
   guint32 n_nodes = strata_paths_get_n_nodes (paths);
   guint8 *marks = g_new (guint8, n_nodes);
 
   for (guint32 node = 0; node < n_nodes; node++)
     marks[node] = filter_step_test (set, symbols[node]) == inside;
+  return marks;
+}
+
+static guint8 *
+find_some (const StrataPaths *paths, const guint64 *symbols, const FilterStep *set, gboolean inside)
+{
+  guint8 *marks = mark_nodes (paths, symbols, set, inside);
+
   filter_stacks_spread (paths, marks);
   return marks;
 }
@@ -207,6 +215,23 @@ compile_unordered (FilterCompiler *compiler, const FilterNode *node, GArray *con
   return TRUE;
 }
 
+/* Returns FALSE, and emits nothing, unless @elements are all constants. */
+static gboolean
+emit_leaf_test (FilterCompiler *compiler, const GArray *elements)
+{
+  FilterStep set = gather_constants (elements);
+  G_GNUC_UNUSED g_autofree guint64 *owned = set.data;
+
+  if (set.number < elements->len)
+    return FALSE;
+
+  StrataPaths *paths = filter_get_paths (compiler);
+  g_autofree guint64 *symbols = filter_stacks_list_symbols (paths, 0);
+  g_autofree guint8 *marks = mark_nodes (paths, symbols, &set, TRUE);
+  filter_emit_stack_test (compiler, "STACKID", marks);
+  return TRUE;
+}
+
 gboolean
 filter_compile_membership (FilterCompiler *self, const FilterNode *node)
 {
@@ -221,6 +246,9 @@ filter_compile_membership (FilterCompiler *self, const FilterNode *node)
   g_autoptr (GArray) right_elements = g_array_new (FALSE, FALSE, sizeof (Element));
   if (!flatten (self, left, left_elements) || !flatten (self, right, right_elements))
     return FALSE;
+
+  if (filter_node_is (left, FILTER_NODE_NAME, "LEAF") && emit_leaf_test (self, right_elements))
+    return TRUE;
 
   /* SOME IN works either way round, and the right side costs the same however long it is. */
   gboolean swap = node->type == FILTER_NODE_SOME_IN && left_elements->len > right_elements->len;

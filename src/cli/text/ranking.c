@@ -27,24 +27,52 @@ typedef struct
   double total;
 } Source;
 
+/* A run that lacks the selected function gets an empty table, as long as another run has it. */
+static gboolean
+compute_tables (TextSession *session, const GPtrArray *queries, const char *view, const char *const *selection,
+                GPtrArray *tables)
+{
+  g_autoptr (GError) lack = NULL;
+  const StrataTable *found = NULL;
+
+  for (guint i = 0; i < queries->len && session->error == NULL; i++)
+    {
+      StrataTable *table = text_session_compute (session, queries->pdata[i], view, selection);
+
+      g_ptr_array_add (tables, table);
+      found = table != NULL ? table : found;
+      if (selection != NULL && g_error_matches (session->error, STRATA_ERROR, STRATA_ERROR_USAGE))
+        {
+          g_clear_error (&lack);
+          lack = g_steal_pointer (&session->error);
+        }
+    }
+  if (found == NULL && session->error == NULL)
+    session->error = g_steal_pointer (&lack);
+  for (guint i = 0; i < tables->len && found != NULL; i++)
+    if (tables->pdata[i] == NULL)
+      tables->pdata[i] = strata_table_new (queries->pdata[i], found->row_kind, 0);
+  return found != NULL && session->error == NULL;
+}
+
+static void
+unref_table (gpointer table)
+{
+  if (table != NULL)
+    strata_table_unref (table);
+}
+
 TextRanking *
 text_ranking_new (TextSession *session, GPtrArray *queries, const char *view, const char *const *selection)
 {
   g_autoptr (TextRanking) self = g_new0 (TextRanking, 1);
-  StrataTable *table = NULL;
 
-  self->tables = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_table_unref);
+  self->tables = g_ptr_array_new_with_free_func (unref_table);
   self->sources = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  for (guint i = 0; queries != NULL && i < queries->len; i++)
-    {
-      table = text_session_compute (session, queries->pdata[i], view, selection);
-      if (table == NULL)
-        break;
-      g_ptr_array_add (self->tables, table);
-    }
-  if (table == NULL)
+  if (queries == NULL || !compute_tables (session, queries, view, selection, self->tables))
     return NULL;
 
+  const StrataTable *table = self->tables->pdata[0];
   self->matching = queries->len > 1 ? strata_matching_compute (self->tables, NULL, NULL) : NULL;
   self->n_rows = self->matching != NULL ? self->matching->n_rows : table->n_rows;
   self->parents = table->parents;
@@ -186,7 +214,7 @@ text_ranking_get_value (TextRanking *self, const TextItem *item, guint side, gui
 
   const Source *source = get_source (self, item, side);
   if (source->column == NULL)
-    return NAN;
+    return ((const StrataTable *) self->tables->pdata[side])->columns->len > 0 ? NAN : 0;
   return row == STRATA_TOTAL_ROW ? source->total
          : row == TEXT_ZERO_ROW  ? 0
                                  : read_value (self, source->column, side, row);
