@@ -77,6 +77,27 @@ explain_missing_data (const StrataView *self, StrataTable *table)
                          _ ("This recording has no data for the view “%s”."), _ (self->title));
 }
 
+/* Summed values have no time, and may have no thread, so a query can leave them out altogether. */
+static void
+explain_missing_values (StrataTable *table)
+{
+  const StrataProfile *profile = strata_query_get_profile (table->query);
+  const StrataKinds kinds = STRATA_KIND_BIT (STRATA_KIND_VALUE);
+
+  if (!(table->kinds & kinds) || strata_profile_find_events (profile, STRATA_KIND_VALUE) == NULL
+      || strata_query_get_events (table->query, STRATA_KIND_VALUE, 0) != NULL)
+    return;
+  if (!strata_query_has_range (table->query))
+    strata_warnings_add (table->warnings, STRATA_SEVERITY_WARNING, kinds, "not-recorded",
+                         _ ("The database has no values for each thread, so it cannot be filtered by rank or thread."));
+  else if (strata_profile_find_events (profile, STRATA_KIND_TRACE) == NULL)
+    strata_warnings_add (table->warnings, STRATA_SEVERITY_WARNING, kinds, "not-recorded",
+                         _ ("The database has no traces, so it cannot be filtered by time. “hpcrun -t” records them."));
+  else
+    strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, kinds, "trace-time",
+                         _ ("The database’s metrics have no time, so a time range shows the traces instead."));
+}
+
 StrataTable *
 strata_view_compute (const StrataView *self, StrataQuery *query, const char *const *selection,
                      GCancellable *cancellable, GError **error)
@@ -92,5 +113,6 @@ strata_view_compute (const StrataView *self, StrataQuery *query, const char *con
     table->kinds = self->kinds;
   if (table->n_rows == 0 && !strata_view_has_data (self, strata_query_get_profile (query)))
     explain_missing_data (self, table);
+  explain_missing_values (table);
   return g_steal_pointer (&table);
 }

@@ -90,6 +90,12 @@ class Damage(unittest.TestCase):
         (path / "work-000000-000-a8c00270-4711-0.hpcrun").write_bytes(b"HPCRUN-profile____")
         self.assert_refused(path, "raw measurements", "hpcprof")
 
+    def test_another_programs_file_is_no_database(self):
+        folder = scratch()
+        (folder / "profile.db").write_bytes(b"SQLite format 3\0")
+        archive = shutil.make_archive(folder / "work", "tar", write_v4(scratch(), example()))
+        self.assertEqual(report("functions", archive)["total"]["i.TIME (sec)"], 128)
+
     def test_a_missing_file_is_named(self):
         for write, name in (write_v4, "meta.db"), (write_v4, "profile.db"), (write_v3, "summary.db"), (write_v2, "experiment.xml"):
             path = write(scratch(), example())

@@ -80,6 +80,15 @@ class Statistics(unittest.TestCase):
         self.assertIsNone(result["total"]["mean." + SELF])
         self.assertIn("not-recorded", warning_codes(result))
 
+    def test_a_filter_that_cannot_be_answered_is_explained(self):
+        database = example()
+        database.traces = {}
+        path = write_v2(scratch(), database)
+        for file in path.glob("*.metric-db"):
+            file.unlink()
+        self.assertIn("by rank or thread", strata("report", "functions", path, "--filter", "RANK == 0").stderr)
+        self.assertIn("no traces", strata("report", "functions", path, "--from", "1ms").stderr)
+
     def test_a_function_across_ranks(self):
         rows = report("ranks", self.path, "--select", SOLVE)["rows"]
         self.assertEqual([(row[SELF], row[TOTAL]) for row in rows], [(10, 15), (20, 25), (30, 35), (40, 45)])

@@ -2,8 +2,8 @@
 
 #include "analysis/filter/filter.h"
 
-StrataTotals *
-strata_totals_by_thread (StrataQuery *query, GCancellable *cancellable, GError **error)
+static StrataTotals *
+sum_by_thread (StrataQuery *query, GCancellable *cancellable, GError **error)
 {
   StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD,
                               .n_keys = MAX (strata_query_get_profile (query)->threads->len, 1) };
@@ -36,11 +36,11 @@ strata_population_compute (StrataQuery *query, GCancellable *cancellable, GError
   StrataFilter *filter = strata_query_get_filter (query);
 
   if (filter == NULL || strata_filter_get_fields (filter) == STRATA_FIELD_BIT (STRATA_FIELD_THREAD))
-    return strata_totals_by_thread (query, cancellable, error);
+    return sum_by_thread (query, cancellable, error);
 
   g_autoptr (StrataQuery) whole =
       strata_query_new (profile, NULL, strata_query_get_range (query), strata_query_get_settings (query), error);
-  StrataTotals *totals = strata_totals_by_thread (whole, cancellable, error);
+  StrataTotals *totals = sum_by_thread (whole, cancellable, error);
 
   for (guint metric = 0; totals != NULL && metric < profile->metrics->len; metric++)
     for (guint32 thread = 0; totals->sums[metric] != NULL && thread < profile->threads->len; thread++)
@@ -57,7 +57,11 @@ strata_profile_has_ranks (const StrataProfile *profile)
     {
       const StrataEvents *events = g_ptr_array_index (profile->events, i);
 
-      if (events->kind == STRATA_KIND_VALUE && (events->fields & STRATA_FIELD_BIT (STRATA_FIELD_THREAD)))
+      if (events->kind != STRATA_KIND_VALUE || events->chunks->len == 0)
+        continue;
+
+      const StrataChunk *first = events->chunks->pdata[0], *last = events->chunks->pdata[events->chunks->len - 1];
+      if (first->columns[STRATA_FIELD_THREAD].min != last->columns[STRATA_FIELD_THREAD].max)
         return TRUE;
     }
   return FALSE;

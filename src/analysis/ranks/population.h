@@ -7,7 +7,5 @@
 
 /* Totals by thread, whose sums are not 0 exactly for the threads that count. */
 StrataTotals *strata_population_compute (StrataQuery *query, GCancellable *cancellable, GError **error);
-/* Totals by thread of the events that pass @query. */
-StrataTotals *strata_totals_by_thread (StrataQuery *query, GCancellable *cancellable, GError **error);
 /* Whether a database has values for more than one thread. */
 gboolean strata_profile_has_ranks (const StrataProfile *profile);

@@ -9,18 +9,18 @@
 
 enum
 {
+  IMBALANCE,
+  EXCESS,
   MEAN,
   DEVIATION,
   MINIMUM,
   MAXIMUM,
-  IMBALANCE,
-  EXCESS,
   N_STATISTICS
 };
 
 static const StrataTerm statistics[N_STATISTICS] = {
-  { "mean", N_ ("Mean") },   { "stddev", N_ ("Deviation") },    { "min", N_ ("Minimum") },
-  { "max", N_ ("Maximum") }, { "imbalance", N_ ("Imbalance") }, { "excess", N_ ("Above Mean") },
+  { "imbalance", N_ ("Imbalance") }, { "excess", N_ ("Above Mean") }, { "mean", N_ ("Mean") },
+  { "stddev", N_ ("Deviation") },    { "min", N_ ("Minimum") },       { "max", N_ ("Maximum") },
 };
 
 typedef struct
@@ -54,12 +54,14 @@ add_columns (StrataTable *table, const StrataColumn *source, gboolean leading)
 static void
 set_row (const Columns *added, guint row, StrataSpread spread)
 {
-  const double values[N_STATISTICS] = { spread.mean,
-                                        spread.deviation,
-                                        spread.min,
-                                        spread.max,
-                                        spread.mean > 0 ? spread.max / spread.mean : NAN,
-                                        spread.max < spread.mean ? 0 : spread.max - spread.mean };
+  const double values[N_STATISTICS] = {
+    [IMBALANCE] = spread.mean > 0 ? spread.max / spread.mean : NAN,
+    [EXCESS] = spread.max < spread.mean ? 0 : spread.max - spread.mean,
+    [MEAN] = spread.mean,
+    [DEVIATION] = spread.deviation,
+    [MINIMUM] = spread.min,
+    [MAXIMUM] = spread.max,
+  };
 
   for (guint i = 0; i < N_STATISTICS; i++)
     added->columns[i]->reals[row] = values[i];
@@ -88,7 +90,7 @@ use_stored (const StrataTable *table, const StrataColumn *source, const Columns 
       double *figures[] = { &stored.mean, &stored.deviation, &stored.min, &stored.max };
       for (guint figure = 0; figure < G_N_ELEMENTS (figures); figure++)
         if (isnan (*figures[figure]))
-          *figures[figure] = added->columns[figure]->reals[row];
+          *figures[figure] = added->columns[MEAN + figure]->reals[row];
       set_row (added, row, stored);
       any = TRUE;
     }

@@ -6,6 +6,9 @@
 #define LEAST_VALUE 1e-200
 #define GREATEST_VALUE 1e200
 
+/* Sums that were added in another order can differ by far more than one rounding, and are not damaged for that. */
+#define HARMLESS_EXCESS 1e-5
+
 static HpcCell *
 ensure_cell (HpcCosts *self, guint32 context, guint32 metric)
 {
@@ -43,9 +46,9 @@ double
 hpc_costs_get_own (const HpcCosts *self, guint32 cell, double precision)
 {
   HpcCell values = g_array_index (self->cells, HpcCell, cell);
-  double own = values.stored - values.children;
+  double own = values.stored - values.children, size = fabs (values.stored) + fabs (values.children);
 
-  if (fabs (own) <= precision * (fabs (values.stored) + fabs (values.children)))
+  if (fabs (own) <= precision * size || (own < 0 && -own <= HARMLESS_EXCESS * size))
     return 0;
   return own < 0 && values.stored >= 0 && values.children > 0 ? NAN : own;
 }

@@ -18,4 +18,5 @@ hpctoolkit_sources = files(
   'xml-experiment.c',
   'xml-metrics.c',
   'xml-stream.c',
+  'xml-tree.c',
 )

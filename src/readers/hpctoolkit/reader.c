@@ -16,12 +16,27 @@ has_file_ending (const char *directory, const char *const *endings)
   return FALSE;
 }
 
+/* Other programs have files named meta.db or profile.db too. One that is too short to tell may have been cut. */
+static gboolean
+has_signed_file (const char *directory, const char *name)
+{
+  g_autofree char *path = g_build_filename (directory, name, NULL);
+  g_autoptr (HpcFile) file = hpc_file_open (path, NULL);
+
+  return file != NULL
+         && (hpc_file_has_text (file, 0, "HPC") || hpc_file_has_text (file, 0, "hpctoolkit")
+             || (file->size < strlen ("HPC") && g_str_equal (name, "meta.db")));
+}
+
 static gboolean
 recognize (const char *directory)
 {
-  static const char *const signs[] = { "meta.db", "experiment.xml", "profile.db", "cct.db",        "summary.db",
-                                       ".hpcrun", ".hpctrace",      ".metric-db", "experiment.mt", NULL };
+  static const char *const signs[] = { "experiment.xml", "experiment.mt", ".hpcrun", ".hpctrace", ".metric-db", NULL };
+  static const char *const signed_files[] = { "meta.db", "profile.db", "cct.db", "summary.db" };
 
+  for (guint i = 0; i < G_N_ELEMENTS (signed_files); i++)
+    if (has_signed_file (directory, signed_files[i]))
+      return TRUE;
   return has_file_ending (directory, signs);
 }
 
