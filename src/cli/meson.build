@@ -13,4 +13,5 @@ strata_exe = executable('strata',
   text_sources,
   dependencies: [readers_dep, record_dep, output_dep, chart_dep],
   install: true,
+  link_depends: preload_libraries,
 )

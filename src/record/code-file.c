@@ -160,10 +160,9 @@ read_rule (StrataCodeFile *self, guint64 offset)
     self->cfi = dwarf_getcfi_elf (self->elf);
   self->has_read_cfi = TRUE;
   /* Code without unwind tables, such as Go's or what is generated at run time, keeps a frame pointer. */
-  if (self->cfi == NULL)
+  if (self->cfi == NULL || !find_address (self->elf, offset, &address)
+      || dwarf_cfi_addrframe (self->cfi, address, &frame) != 0)
     return (StrataFrameRule){ .kind = STRATA_RULE_FROM_FP, .offset = 16, .saved_fp = -16 };
-  if (!find_address (self->elf, offset, &address) || dwarf_cfi_addrframe (self->cfi, address, &frame) != 0)
-    return (StrataFrameRule){ .kind = STRATA_RULE_DEAD_END };
   return convert_frame (frame, address);
 }
 

@@ -11,10 +11,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const int passed_signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM };
+static const int passed_signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGTSTP, SIGCONT };
 
 static volatile sig_atomic_t signal_target;
 static volatile sig_atomic_t was_signalled;
+static volatile sig_atomic_t is_suspending;
 
 char *
 strata_launch_find_library (gboolean with_heap, GError **error)
@@ -124,9 +125,13 @@ pass_signal (int number, siginfo_t *info, void *context)
 {
   int saved_errno = errno;
   /* The terminal sends these to the whole foreground group, so the command has them already. */
-  gboolean is_from_keyboard = info->si_code == SI_KERNEL && (number == SIGINT || number == SIGQUIT);
+  gboolean is_from_keyboard =
+      info->si_code == SI_KERNEL && (number == SIGINT || number == SIGQUIT || number == SIGTSTP);
 
-  was_signalled = TRUE;
+  if (number == SIGTSTP || number == SIGCONT)
+    is_suspending = number == SIGTSTP;
+  else
+    was_signalled = TRUE;
   if (signal_target > 0 && !is_from_keyboard && info->si_pid != signal_target)
     kill (signal_target, number);
   errno = saved_errno;
@@ -154,4 +159,10 @@ gboolean
 strata_launch_was_signalled (void)
 {
   return was_signalled;
+}
+
+gboolean
+strata_launch_is_suspending (void)
+{
+  return is_suspending;
 }

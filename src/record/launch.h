@@ -14,3 +14,5 @@ int strata_launch (char **command, char **variables, const char *library, int ch
 /* From now on, passes the signals that would end this process on to @pid. If that is 0, only notes them. */
 void strata_launch_catch_signals (int pid);
 gboolean strata_launch_was_signalled (void);
+/* From a Ctrl+Z until the process is continued. Stopping is left to the caller. */
+gboolean strata_launch_is_suspending (void);

@@ -65,12 +65,15 @@ read_exec (StrataSession *session, const StrataLetter *letter)
   StrataSighting now = sighting_of (letter);
   StrataImageFacts facts = { letter->header.pid, letter->life.parent, letter->text,
                              .start = strata_estimate_birth (session, &now) };
+  StrataTask *task;
 
   if (image == NULL)
     image = strata_image_new (session, find_image (session, facts.parent), &facts, FALSE);
   else if (image->is_announced || image->is_fork || !strata_image_has_stack (image, letter->life.stack_start))
     image = strata_image_exec (image, letter->text, &now);
-  strata_task_advance (greet_thread (image, letter, facts.start), &now);
+  task = greet_thread (image, letter, facts.start);
+  strata_task_advance (task, &now);
+  strata_timesheet_begin_ticks (task->timesheet);
   mark_announced (image, letter);
 }
 
@@ -109,8 +112,16 @@ read_farewell (StrataImage *image, const StrataLetter *letter)
 
   strata_task_advance (greet_thread (image, letter, 0), &now);
   image->traced_bytes[0] += letter->life.own_bytes;
-  if (letter->life.exit_status >= 0)
-    image->wait_status = W_EXITCODE (letter->life.exit_status, 0);
+  if (letter->life.exit_status < 0)
+    return;
+  image->wait_status = W_EXITCODE (letter->life.exit_status, 0);
+  for (guint i = 0; i < image->tasks->len; i++)
+    {
+      StrataTask *other = image->tasks->pdata[i];
+
+      if (strata_timesheet_get_last (other->timesheet)->is_blocked)
+        other->last_message = MAX (other->last_message, now.time);
+    }
 }
 
 static void

@@ -94,7 +94,7 @@ read_stat (StrataProbe *self)
 {
   StrataLook *look = &self->look;
   gint64 tick = 1000000000 / sysconf (_SC_CLK_TCK);
-  gint64 fields[40] = { 0 }; /* numbered as in proc(5) */
+  gint64 fields[47] = { 0 }; /* numbered as in proc(5) */
   char text[1024], *name, *rest;
 
   if (!read_at (self, STAT, text, sizeof text, 0) || (name = strchr (text, '(')) == NULL
@@ -104,14 +104,15 @@ read_stat (StrataProbe *self)
   self->letter = rest[2];
   rest += 3;
   for (guint i = 4; i < G_N_ELEMENTS (fields); i++)
-    fields[i] = strtoll (rest, &rest, 10);
+    fields[i] = (gint64) strtoull (rest, &rest, 10);
   look->parent = (int) fields[4];
   look->sighting.counters.minor_faults = fields[10];
   look->sighting.counters.major_faults = fields[12];
   look->sighting.counters.user = fields[14] * tick;
   look->sighting.counters.system = fields[15] * tick;
   look->n_threads = (int) fields[20];
-  look->stack_start = fields[28];
+  /* In the middle of an exec it has a passing value, until the ends of the code and data are set too. */
+  look->stack_start = fields[27] != 0 && fields[46] != 0 ? fields[28] : 0;
   look->sighting.cpu = (int) fields[39];
   return TRUE;
 }

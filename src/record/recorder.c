@@ -124,6 +124,16 @@ flush_image (gpointer pid, gpointer image, gpointer unused)
   strata_image_flush (image);
 }
 
+/* The recorder stops only after it has seen the command stop, so that the pause reads Stopped. */
+static void
+suspend (StrataSession *self)
+{
+  g_usleep (3 * POLL_PERIOD / 1000);
+  strata_session_poll (self);
+  if (strata_launch_is_suspending ())
+    raise (SIGSTOP);
+}
+
 static void
 watch (StrataSession *self, int pid)
 {
@@ -149,6 +159,8 @@ watch (StrataSession *self, int pid)
           next_flush = now + FLUSH_PERIOD;
         }
       strata_inbox_wait (self->inbox, next_poll);
+      if (strata_launch_is_suspending ())
+        suspend (self);
     }
   strata_session_poll (self);
 }
@@ -265,6 +277,7 @@ strata_record (const StrataRecordOptions *options, StrataRecordResult *result, G
 
   watch (&self, pid);
   finish (&self, pid);
+  signal (SIGTSTP, SIG_DFL);
   if (options->command != NULL)
     (void) TEMP_FAILURE_RETRY (waitpid (pid, &result->wait_status, 0));
   if (self.write_error == NULL)

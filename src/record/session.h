@@ -61,7 +61,7 @@ typedef struct
   int tid;
   char name[16];
   guint64 call_slot;
-  gint64 last_message;
+  gint64 last_message; /* the latest that shows it to be alive */
   StrataProbe *probe;
   StrataLook *look; /* the latest that has not been applied, or NULL */
   StrataTimesheet *timesheet;

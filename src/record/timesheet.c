@@ -5,6 +5,9 @@
 #define MAX_HOLD 5000000
 #define MAX_DEBT 20000
 #define LONGEST_TICK_GAP 15000
+#define SHORT_WAIT 500
+
+#define RECENT_SHARES 16
 
 #define US(ns) ((ns) / 1000)
 
@@ -85,6 +88,14 @@ static gboolean
 is_same (const StrataDoing *a, const StrataDoing *b)
 {
   return a->state == b->state && a->reason == b->reason && a->stack == b->stack && a->lock == b->lock;
+}
+
+void
+strata_timesheet_begin_ticks (StrataTimesheet *self)
+{
+  for (guint i = 0; i < self->spans->len; i++)
+    if (g_array_index (self->spans, Span, i).certainty == UNTICKED)
+      g_array_index (self->spans, Span, i).certainty = CERTAIN;
 }
 
 void
@@ -211,7 +222,7 @@ add_share (GArray *shares, const StrataDoing *doing, gint64 weight)
 
   if (weight <= 0)
     return;
-  for (guint i = 0; weight < 500 && i < shares->len; i++)
+  for (guint i = shares->len - MIN (shares->len, RECENT_SHARES); weight < SHORT_WAIT && i < shares->len; i++)
     if (is_same (&g_array_index (shares, Span, i).doing, doing))
       {
         g_array_index (shares, Span, i).length += weight;
@@ -224,7 +235,9 @@ add_share (GArray *shares, const StrataDoing *doing, gint64 weight)
 static gint64
 collect_waits (StrataTimesheet *self, const StrataSighting *now, GArray *shares)
 {
-  gint64 from = US (self->last.time), to = US (now->time), total = 0;
+  gint64 to = US (now->time), total = 0;
+  /* A call does not notice that its thread was stopped. */
+  gint64 from = self->last.is_blocked && self->last.doing.state == STRATA_STATE_STOPPED ? to : US (self->last.time);
   gboolean is_reported = FALSE, has_returned = FALSE;
   guint n_past = 0;
 
@@ -261,7 +274,8 @@ static void
 explain (StrataTimesheet *self, const StrataSighting *now, gint64 blocked, GArray *shares)
 {
   gboolean at_start = self->last.is_blocked && self->last.since == 0;
-  gboolean at_end = now->is_blocked && now->since == 0;
+  gboolean was_stopped = at_start && self->last.doing.state == STRATA_STATE_STOPPED;
+  gboolean at_end = now->is_blocked && now->since == 0 && !was_stopped;
   gint64 total = collect_waits (self, now, shares);
   gint64 unexplained = MAX (blocked - total, 0), booked = 0, weight = 0;
   Span first = { self->last.doing, at_start ? unexplained / (at_end ? 2 : 1) : 0 };

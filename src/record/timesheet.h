@@ -23,6 +23,8 @@ typedef void (*StrataSpanFunc) (const StrataDoing *doing, int cpu, gint64 start,
 StrataTimesheet *strata_timesheet_new (gint64 start, const StrataCounters *counters);
 void strata_timesheet_free (StrataTimesheet *self);
 
+/* The CPU time so far was the loader's, and no tick will tell its stack. */
+void strata_timesheet_begin_ticks (StrataTimesheet *self);
 /* A timer tick found the thread running. */
 void strata_timesheet_add_tick (StrataTimesheet *self, gint64 time, const StrataDoing *doing, int cpu);
 /* A call that did nothing but wait. */

@@ -6,7 +6,9 @@ import resource
 import shutil
 import signal
 import subprocess
+import time
 import unittest
+from pathlib import Path
 
 from harness import compile_workload, report, strata, warning_codes
 from recording import WORKLOADS, copy_recorder, record, recorder, rows, run, start, total, wait_until, workload, workspace
@@ -64,6 +66,19 @@ class SameBehaviour(unittest.TestCase):
         done = self.compare("grep", "SigIgn", "/proc/self/status", restore_signals=False)
         self.assertTrue(int(done.stdout.split()[1], 16) & 1 << signal.SIGPIPE - 1)
 
+    def test_calls_of_old_programs_and_c11_threads(self):
+        done = self.compare(workload("habits.c"), "rare")
+        self.assertEqual(done.stdout, "0 42\n")
+        self.assertGreater(total(done.path, "totalcpu", "IN_FUNCTION('return_late')"), 0.03e9)
+
+    def test_program_built_with_a_sanitizer(self):
+        self.assertEqual(record(workload("waits.c", "-fsanitize=address"), flags=["-q"]).stderr, "")
+
+    def test_many_execs_raise_no_alarm(self):
+        done = self.compare("sh", "-c", "for i in $(seq 150); do env env true; done")
+        result = report("processes", done.path)
+        self.assertEqual((sum(row["name"].startswith("true ") for row in result["rows"]), result["warnings"]), (150, []))
+
     def test_crash(self):
         done = self.compare(workload("habits.c"), "crash")
         self.assertEqual(done.returncode, -signal.SIGABRT)
@@ -112,6 +127,23 @@ class Interruptions(unittest.TestCase):
 
     def test_recorder_is_killed_and_the_command_goes_on(self):
         self.assertEqual(self.interrupt(self.kill_recorder), -signal.SIGKILL)
+
+    def test_a_pause_reads_stopped(self):
+        def is_stopped(pid):
+            return Path(f"/proc/{pid}/stat").read_text().split()[2] == "T"
+
+        folder = workspace()
+        command = [recorder(), "record", "-o", "run.er", "sh", "-c", "echo $$; read line"]
+        with start(folder, *command, stdin=subprocess.PIPE, process_group=0) as process:
+            shell = int(process.stdout.readline())
+            os.kill(shell, signal.SIGSTOP)
+            wait_until(lambda: is_stopped(shell) and (folder / "run.er/log.xml").exists())
+            process.send_signal(signal.SIGTSTP)
+            wait_until(lambda: is_stopped(process.pid))
+            time.sleep(0.5)
+            process.send_signal(signal.SIGCONT)
+            process.communicate("\n", timeout=60)
+        self.assertGreater(report("threads", folder / "run.er")["total"]["stop"], 0.45e9)
 
     def test_no_room_to_write(self):
         def limit():

@@ -47,6 +47,7 @@ show_form (StrataRecordDialog *self, const char *problem)
   gtk_stack_set_visible_child_name (self->pages, "form");
   gtk_stack_set_visible_child_name (self->buttons, "record");
   gtk_button_set_label (self->back_button, _ ("_Cancel"));
+  gtk_window_set_default_widget (GTK_WINDOW (self), GTK_WIDGET (self->record_button));
   gtk_widget_grab_focus (self->command_row);
 }
 

@@ -291,6 +291,20 @@ WRAP (int, pthread_create,
   return error;
 }
 
+/* What its function returns is an int, which passes through run_thread() untouched. */
+WRAP (int, thrd_create, (pthread_t * thread, void *(*function) (void *), void *argument))
+{
+  ThreadStart *start = is_recording () ? prepare_thread (NULL, function, argument) : NULL;
+
+  return NEXT (thrd_create) (thread, start != NULL ? run_thread : function, start != NULL ? start : argument);
+}
+
+WRAP (void, _Exit, (int status))
+{
+  leave_process (status, NULL);
+  NEXT (_Exit) (status);
+}
+
 WRAP (void, _exit, (int status))
 {
   leave_process (status, NULL);

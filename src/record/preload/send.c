@@ -66,6 +66,13 @@ claim (uint32_t size)
     }
 }
 
+/* Not memcpy(), which a program built with a sanitizer would report for reading between its variables. */
+static void
+copy_stack (void *to, uint64_t from, size_t size)
+{
+  __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
+}
+
 static void
 fill (StrataMessage *message, const StrataMessage *header, const Outgoing *outgoing, size_t text_length)
 {
@@ -92,7 +99,7 @@ fill (StrataMessage *message, const StrataMessage *header, const Outgoing *outgo
         }
     }
   if (header->copy_size > 0)
-    memcpy (frames + header->n_frames, (const void *) header->rest.sp, header->copy_size);
+    copy_stack (frames + header->n_frames, header->rest.sp, header->copy_size);
 }
 
 void

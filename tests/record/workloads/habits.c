@@ -9,7 +9,9 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
+#include <threads.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -178,6 +180,28 @@ flood (void)
     pthread_join (threads[i], NULL);
 }
 
+int old_stat (int version, const char *path, struct stat *status);
+__asm__(".symver old_stat, __xstat@GLIBC_2.2.5");
+
+static int
+return_late (void *unused)
+{
+  burn (50);
+  return 42;
+}
+
+static void
+use_rare_calls (void)
+{
+  struct stat status;
+  thrd_t thread;
+  int value = 0;
+
+  thrd_create (&thread, return_late, NULL);
+  thrd_join (thread, &value);
+  printf ("%d %d\n", old_stat (1, "/", &status), value);
+}
+
 static void
 crash (void)
 {
@@ -200,6 +224,7 @@ main (int argc, char **argv)
     { "faults", fault_pages },
     { "flood", flood },
     { "crash", crash },
+    { "rare", use_rare_calls },
   };
 
   for (unsigned i = 0; argc > 1 && i < sizeof habits / sizeof *habits; i++)

@@ -1,0 +1,54 @@
+"""The Record dialog."""
+
+import pyatspi
+from driver import WindowTest, walk
+from harness import report
+
+TITLE = "Record a Program"
+
+
+class Record(WindowTest):
+    def start(self, window, command, environment=""):
+        window.key("ctrl+r")
+        window.use_window(TITLE)
+        window.key("ctrl+a")
+        window.type(command)
+        if environment:
+            window.key("Tab", "Tab", "Tab")
+            window.type(environment)
+        window.key("Return")
+
+    def output(self, window):
+        view = next(node for node in walk(window.frame) if node.name == "Output")
+        return view.queryText().getText(0, -1) if "Text" in pyatspi.listInterfaces(view) else ""
+
+    def test_the_result_opens(self):
+        window = self.open()
+        self.start(window, 'printf "$WORDS" > note', "WORDS='two words'")
+        window.use_window(count=1)
+        window.go("Files")
+        window.wait(lambda: str(window.folder / "note") in window.names(), "the file's row")
+        self.assertEqual((window.folder / "note").read_text(), "two words")
+
+    def test_output_time_and_stop(self):
+        window = self.open()
+        self.start(window, "echo '<b>started'; sleep 600 | cat")
+        window.expect(lambda: self.output(window), "<b>started\n")
+        window.wait(lambda: any(label.startswith("0:") and label != "0:00" for label in window.labels()), "the time")
+        window.press("Stop")
+        window.use_window(count=1)
+        window.go("Threads")
+        self.assertGreater(report("threads", window.folder / "sh.1.er")["total"]["sleeptimer"], 0)
+
+    def test_failures_are_explained(self):
+        window = self.open()
+        self.start(window, "no-such-command")
+        window.wait(lambda: any("Cannot run “no-such-command”" in label for label in window.labels()), "the reason")
+        window.key("ctrl+a")
+        window.type("ls no-such-file")
+        window.key("Return")
+        window.find("The command ended with status 2")
+        self.assertIn("no-such-file", self.output(window))
+        window.press("Open Recording")
+        window.use_window(count=1)
+        window.go("Files")
