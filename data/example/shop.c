@@ -123,7 +123,7 @@ reserve_stock (int product)
 {
   pthread_mutex_lock (&store.lock);
   store.products[product].stock--;
-  sink = checksum ((const char *) store.products, sizeof store.products, 30);
+  sink = checksum ((const char *) store.products, sizeof store.products, 20);
   pthread_mutex_unlock (&store.lock);
 }
 

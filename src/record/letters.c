@@ -162,8 +162,8 @@ read_io (StrataTask *task, const StrataStamp *stamp, const StrataLetter *letter)
   if (type <= STRATA_IO_WRITE && !(io.kind & STRATA_IO_UNCOUNTED))
     image->traced_bytes[type] += io.bytes;
   if (stamp->time - io.start >= SHORTEST_BLOCKING_CALL)
-    strata_timesheet_add_hint (
-        task->timesheet, stamp->time - io.start,
+    strata_blame_add_hint (
+        strata_timesheet_get_blame (task->timesheet), stamp->time - io.start,
         &(StrataDoing){ STRATA_STATE_SLEEP, is_stream ? STRATA_REASON_PIPE : STRATA_REASON_DISK, stamp->stack });
 }
 
@@ -175,7 +175,7 @@ read_wait (StrataTask *task, const StrataStamp *stamp, const StrataWaitMessage *
   if (!strata_doing_from_wait (wait, &doing))
     return;
   doing.stack = stamp->stack;
-  strata_timesheet_add_wait (task->timesheet, wait->start, stamp->time, &doing);
+  strata_blame_add_wait (strata_timesheet_get_blame (task->timesheet), wait->start, stamp->time, &doing);
   if (doing.state == STRATA_STATE_LOCK)
     strata_writer_wait (task->image->writer, stamp, wait);
 }

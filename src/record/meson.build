@@ -19,6 +19,7 @@ record_dep = declare_dependency(
   link_with: static_library('strata-recorder',
     files(
       'archive.c',
+      'blame.c',
       'code-file.c',
       'faults.c',
       'images.c',

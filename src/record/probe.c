@@ -35,6 +35,7 @@ struct _StrataProbe
   char schedstat[80];
   guint n_idle_looks;
   char letter;
+  gboolean is_exiting; /* it has no memory any more */
   char *stack_copy;
   StrataLook look;
 };
@@ -111,6 +112,7 @@ read_stat (StrataProbe *self)
   look->sighting.counters.user = fields[14] * tick;
   look->sighting.counters.system = fields[15] * tick;
   look->n_threads = (int) fields[20];
+  self->is_exiting = fields[23] == 0;
   /* In the middle of an exec it has a passing value, until the ends of the code and data are set too. */
   look->stack_start = fields[27] != 0 && fields[46] != 0 ? fields[28] : 0;
   look->sighting.cpu = (int) fields[39];
@@ -167,7 +169,7 @@ read_wait (StrataProbe *self, guint64 call_slot)
   char text[256], *rest;
 
   errno = 0;
-  if (!read_at (self, SYSCALL, text, sizeof text, 0))
+  if (self->is_exiting || !read_at (self, SYSCALL, text, sizeof text, 0))
     {
       look->is_refused = errno == EPERM || errno == EACCES;
       look->sighting.doing = strata_doing_from_letter (self->letter);

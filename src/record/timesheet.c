@@ -5,9 +5,6 @@
 #define MAX_HOLD 5000000
 #define MAX_DEBT 20000
 #define LONGEST_TICK_GAP 15000
-#define SHORT_WAIT 500
-
-#define RECENT_SHARES 16
 
 #define US(ns) ((ns) / 1000)
 
@@ -32,26 +29,23 @@ typedef struct
 typedef struct
 {
   StrataDoing doing;
-  gint64 start;
-  gint64 end;
+  gint64 time;
   int cpu;
-} Evidence;
+} Tick;
 
 struct _StrataTimesheet
 {
   StrataSighting last;
   GArray *spans; /* Span: from settled_until to the last sighting */
   gint64 settled_until;
-  GArray *ticks;   /* Evidence */
-  GArray *waits;   /* Evidence */
+  GArray *ticks; /* Tick */
+  StrataBlame *blame;
   gint64 cpu_debt; /* counted, but with no wall time to put it in yet */
   gint64 queue_debt;
   gint64 system_booked;
   gint64 cpu_since_tick;
   gboolean has_ticked;
   StrataDoing last_tick;
-  StrataDoing last_reason;
-  gint64 longest_hint; /* since the last sighting */
 };
 
 StrataTimesheet *
@@ -62,10 +56,9 @@ strata_timesheet_new (gint64 start, const StrataCounters *counters)
   self->last = (StrataSighting){ .time = start, .counters = *counters };
   self->settled_until = US (start);
   self->system_booked = US (counters->system);
-  self->last_reason.state = STRATA_STATE_SLEEP;
   self->spans = g_array_new (FALSE, FALSE, sizeof (Span));
-  self->ticks = g_array_new (FALSE, FALSE, sizeof (Evidence));
-  self->waits = g_array_new (FALSE, FALSE, sizeof (Evidence));
+  self->ticks = g_array_new (FALSE, FALSE, sizeof (Tick));
+  self->blame = strata_blame_new ();
   return self;
 }
 
@@ -74,7 +67,7 @@ strata_timesheet_free (StrataTimesheet *self)
 {
   g_array_unref (self->spans);
   g_array_unref (self->ticks);
-  g_array_unref (self->waits);
+  strata_blame_free (self->blame);
   g_free (self);
 }
 
@@ -84,10 +77,10 @@ strata_timesheet_get_last (const StrataTimesheet *self)
   return &self->last;
 }
 
-static gboolean
-is_same (const StrataDoing *a, const StrataDoing *b)
+StrataBlame *
+strata_timesheet_get_blame (StrataTimesheet *self)
 {
-  return a->state == b->state && a->reason == b->reason && a->stack == b->stack && a->lock == b->lock;
+  return self->blame;
 }
 
 void
@@ -101,26 +94,9 @@ strata_timesheet_begin_ticks (StrataTimesheet *self)
 void
 strata_timesheet_add_tick (StrataTimesheet *self, gint64 time, const StrataDoing *doing, int cpu)
 {
-  Evidence tick = { *doing, US (time), US (time), cpu };
+  Tick tick = { *doing, US (time), cpu };
 
   g_array_append_val (self->ticks, tick);
-}
-
-void
-strata_timesheet_add_wait (StrataTimesheet *self, gint64 start, gint64 end, const StrataDoing *doing)
-{
-  Evidence wait = { *doing, US (start), US (end) };
-
-  g_array_append_val (self->waits, wait);
-  strata_timesheet_add_hint (self, end - start, doing);
-}
-
-void
-strata_timesheet_add_hint (StrataTimesheet *self, gint64 length, const StrataDoing *doing)
-{
-  if (length > self->longest_hint && doing->stack != self->last_reason.stack)
-    self->last_reason = *doing;
-  self->longest_hint = MAX (self->longest_hint, length);
 }
 
 static void
@@ -133,7 +109,7 @@ book (StrataTimesheet *self, const StrataDoing *doing, gint64 length, int cpu, C
     return;
   if (doing->state == STRATA_STATE_SYSTEM)
     self->system_booked += length;
-  if (last != NULL && last->cpu == cpu && last->certainty == certainty && is_same (&last->doing, doing))
+  if (last != NULL && last->cpu == cpu && last->certainty == certainty && strata_doing_equal (&last->doing, doing))
     last->length += length;
   else
     g_array_append_val (self->spans, span);
@@ -189,10 +165,10 @@ book_unticked (StrataTimesheet *self, const StrataSighting *now, gint64 length)
 static void
 book_cpu (StrataTimesheet *self, const StrataSighting *now, gint64 length)
 {
-  const Evidence *ticks = (const Evidence *) self->ticks->data;
+  const Tick *ticks = (const Tick *) self->ticks->data;
   guint n_ticks = 0;
 
-  while (n_ticks < self->ticks->len && ticks[n_ticks].end <= US (now->time))
+  while (n_ticks < self->ticks->len && ticks[n_ticks].time <= US (now->time))
     n_ticks++;
   if (n_ticks == 0)
     {
@@ -212,96 +188,6 @@ book_cpu (StrataTimesheet *self, const StrataSighting *now, gint64 length)
   self->has_ticked = TRUE;
   self->cpu_since_tick = 0;
   g_array_remove_range (self->ticks, 0, n_ticks);
-}
-
-/* Many short waits of one kind become one share, so that the recording stays small. */
-static void
-add_share (GArray *shares, const StrataDoing *doing, gint64 weight)
-{
-  Span share = { *doing, weight };
-
-  if (weight <= 0)
-    return;
-  for (guint i = shares->len - MIN (shares->len, RECENT_SHARES); weight < SHORT_WAIT && i < shares->len; i++)
-    if (is_same (&g_array_index (shares, Span, i).doing, doing))
-      {
-        g_array_index (shares, Span, i).length += weight;
-        return;
-      }
-  g_array_append_val (shares, share);
-}
-
-/* Moves the reported waits since the last sighting to @shares. Returns their length. */
-static gint64
-collect_waits (StrataTimesheet *self, const StrataSighting *now, GArray *shares)
-{
-  gint64 to = US (now->time), total = 0;
-  /* A call does not notice that its thread was stopped. */
-  gint64 from = self->last.is_blocked && self->last.doing.state == STRATA_STATE_STOPPED ? to : US (self->last.time);
-  gboolean is_reported = FALSE, has_returned = FALSE;
-  guint n_past = 0;
-
-  for (guint i = 0; i < self->waits->len; i++)
-    {
-      const Evidence *wait = &g_array_index (self->waits, Evidence, i);
-      gint64 overlap = MAX (MIN (wait->end, to) - MAX (wait->start, from), 0);
-
-      add_share (shares, &wait->doing, overlap);
-      total += overlap;
-      is_reported |= wait->start == US (now->since);
-      has_returned |= wait->end > from && wait->start <= from;
-      n_past += n_past == i && wait->end <= to;
-    }
-  g_array_remove_range (self->waits, 0, n_past);
-  if (now->is_blocked && now->since != 0 && !is_reported)
-    {
-      gint64 overlap = MAX (to - MAX (US (now->since), from), 0);
-
-      add_share (shares, &now->doing, overlap);
-      total += overlap;
-    }
-  /* It was woken, and queues for a CPU: the call that it waited in has yet to return and be reported. */
-  if (self->last.is_blocked && self->last.since != 0 && !has_returned && !now->is_blocked)
-    {
-      add_share (shares, &self->last.doing, to - from);
-      total += to - from;
-    }
-  return total;
-}
-
-/* Fills @shares with spans that add up to @blocked. */
-static void
-explain (StrataTimesheet *self, const StrataSighting *now, gint64 blocked, GArray *shares)
-{
-  gboolean at_start = self->last.is_blocked && self->last.since == 0;
-  gboolean was_stopped = at_start && self->last.doing.state == STRATA_STATE_STOPPED;
-  gboolean at_end = now->is_blocked && now->since == 0 && !was_stopped;
-  gint64 total = collect_waits (self, now, shares);
-  gint64 unexplained = MAX (blocked - total, 0), booked = 0, weight = 0;
-  Span first = { self->last.doing, at_start ? unexplained / (at_end ? 2 : 1) : 0 };
-
-  /* A fault inside a system call looks like any wait for the disk, until it has been counted. */
-  if (first.doing.reason == STRATA_REASON_DISK && now->counters.major_faults > self->last.counters.major_faults)
-    first.doing = self->last_reason = (StrataDoing){ STRATA_STATE_KERNEL_FAULT, .stack = first.doing.stack };
-  if (first.length > 0)
-    g_array_prepend_val (shares, first);
-  if (at_end)
-    add_share (shares,
-               first.doing.state == STRATA_STATE_KERNEL_FAULT && now->doing.reason == STRATA_REASON_DISK ? &first.doing
-                                                                                                         : &now->doing,
-               unexplained - first.length);
-  else if (!at_start)
-    add_share (shares, &self->last_reason, unexplained);
-
-  total += unexplained;
-  for (guint i = 0; i < shares->len; i++)
-    {
-      Span *share = &g_array_index (shares, Span, i);
-
-      weight += share->length;
-      share->length = (gint64) ((double) weight / (double) total * (double) blocked + 0.5) - booked;
-      booked += share->length;
-    }
 }
 
 /* Returns the wall time that is left once @cpu and @queued have been fitted into it. */
@@ -325,25 +211,24 @@ static void
 book_shares (StrataTimesheet *self, const GArray *shares, guint from, guint to, int cpu)
 {
   for (guint i = from; i < to; i++)
-    book (self, &g_array_index (shares, Span, i).doing, g_array_index (shares, Span, i).length, cpu, REMAINDER);
+    book (self, &g_array_index (shares, StrataShare, i).doing, g_array_index (shares, StrataShare, i).length, cpu,
+          REMAINDER);
 }
 
 void
 strata_timesheet_advance (StrataTimesheet *self, const StrataSighting *now)
 {
-  g_autoptr (GArray) shares = g_array_new (FALSE, FALSE, sizeof (Span));
   gboolean has_blocked = self->last.is_blocked || now->is_blocked
                          || now->counters.voluntary_switches != self->last.counters.voluntary_switches;
   StrataDoing queueing = { STRATA_STATE_WAIT_CPU, .stack = self->last_tick.stack };
   gint64 cpu, queued, rest = fit_counters (self, now, &cpu, &queued);
-  guint n_before;
+  g_autoptr (GArray) shares = strata_blame_divide (self->blame, &self->last, now, has_blocked ? rest : 0);
+  guint n_before = !now->is_blocked ? shares->len : MIN (shares->len, self->last.is_blocked ? 1 : 0);
 
-  explain (self, now, has_blocked ? rest : 0, shares);
-  n_before = !now->is_blocked ? shares->len : MIN (shares->len, self->last.is_blocked ? 1 : 0);
   if (self->last.is_blocked)
     queueing.stack = self->last.doing.stack;
   else if (!self->has_ticked && self->ticks->len > 0)
-    queueing.stack = g_array_index (self->ticks, Evidence, 0).doing.stack;
+    queueing.stack = g_array_index (self->ticks, Tick, 0).doing.stack;
 
   book_shares (self, shares, 0, n_before, now->cpu);
   book (self, &queueing, queued, now->cpu, CERTAIN);
@@ -351,10 +236,6 @@ strata_timesheet_advance (StrataTimesheet *self, const StrataSighting *now)
   book_shares (self, shares, n_before, shares->len, now->cpu);
   if (!has_blocked)
     book (self, &queueing, rest, now->cpu, REMAINDER);
-  if (now->is_blocked
-      && (self->last_reason.stack != now->doing.stack || self->last_reason.state != STRATA_STATE_KERNEL_FAULT))
-    self->last_reason = now->doing;
-  self->longest_hint = 0;
   self->last = *now;
 }
 

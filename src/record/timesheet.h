@@ -3,19 +3,9 @@
  * whole microseconds. */
 #pragma once
 
-#include "record/writer.h"
+#include "record/blame.h"
 
 typedef struct _StrataTimesheet StrataTimesheet;
-
-typedef struct
-{
-  gint64 time;
-  StrataCounters counters;
-  int cpu;
-  gboolean is_blocked;
-  StrataDoing doing; /* if blocked */
-  gint64 since;      /* when the wait began, if the preloaded library knows; else 0 */
-} StrataSighting;
 
 typedef void (*StrataSpanFunc) (const StrataDoing *doing, int cpu, gint64 start, gint64 end, gpointer data);
 
@@ -27,10 +17,8 @@ void strata_timesheet_free (StrataTimesheet *self);
 void strata_timesheet_begin_ticks (StrataTimesheet *self);
 /* A timer tick found the thread running. */
 void strata_timesheet_add_tick (StrataTimesheet *self, gint64 time, const StrataDoing *doing, int cpu);
-/* A call that did nothing but wait. */
-void strata_timesheet_add_wait (StrataTimesheet *self, gint64 start, gint64 end, const StrataDoing *doing);
-/* A call that may have waited: the longest explains blocked time that nothing else does. */
-void strata_timesheet_add_hint (StrataTimesheet *self, gint64 length, const StrataDoing *doing);
+/* Where to report its waits. */
+StrataBlame *strata_timesheet_get_blame (StrataTimesheet *self);
 /* Accounts for the time up to a sighting, which must not be older than the last. */
 void strata_timesheet_advance (StrataTimesheet *self, const StrataSighting *sighting);
 const StrataSighting *strata_timesheet_get_last (const StrataTimesheet *self);

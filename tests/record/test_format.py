@@ -72,3 +72,8 @@ class Example(unittest.TestCase):
         for name, metric in shown.items():
             self.assertGreater(found[name][metric], 0.1e9, name)
         self.assertEqual(found["journal"]["iosynccnt"], 960)
+
+    def test_it_needs_no_file_of_this_machine(self):
+        result = report("functions", EXAMPLE, "--archive-only")
+        self.assertEqual(result["warnings"], [])
+        self.assertIn("reserve_stock", by_name(result))

@@ -78,7 +78,7 @@ class Reasons(unittest.TestCase):
         self.check_reasons(done)
         self.assertIn("statically linked", done.stderr)
         self.assertIn("not-traced", warning_codes(report("threads", done.path)))
-        self.assertIsNone(report("threads", done.path)["total"]["iowritebytes"])
+        self.assertIsNone(report("threads", done.path)["total"].get("iowritebytes"))
 
     def test_static_program_after_an_exec_and_as_a_child(self):
         program = workload("waits.c", "-static")

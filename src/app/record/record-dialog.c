@@ -62,11 +62,14 @@ refresh (gpointer data)
 
   gtk_label_set_text (self->elapsed_label, elapsed);
   if (output != NULL)
-    {
-      gtk_text_buffer_set_text (buffer, output, -1);
-      gtk_text_view_scroll_mark_onscreen (self->output_view, gtk_text_buffer_get_insert (buffer));
-    }
+    gtk_text_buffer_set_text (buffer, output, -1);
   return G_SOURCE_CONTINUE;
+}
+
+static void
+scroll_to_end (GtkAdjustment *adjustment)
+{
+  gtk_adjustment_set_value (adjustment, gtk_adjustment_get_upper (adjustment));
 }
 
 static void
@@ -261,6 +264,8 @@ strata_record_dialog_init (StrataRecordDialog *self)
   g_autofree char *current = g_get_current_dir ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->output_view)), "changed",
+                    G_CALLBACK (scroll_to_end), NULL);
   set_folder (GTK_WIDGET (self), access (current, W_OK) == 0 ? current : g_get_home_dir (), NULL);
 }
 

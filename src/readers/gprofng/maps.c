@@ -98,7 +98,9 @@ read_file_segment (StrataMaps *self, const StrataElement *element, Segment segme
 static Segment
 name_segment (const StrataMaps *self, Segment segment, const char *name)
 {
-  segment.frame.object = strata_objects_add_group (self->experiment->recording->objects, "DYNAMIC_FUNCTIONS");
+  /* strata record has only a few such areas, which are as distinct as libraries. */
+  segment.frame.object = strata_objects_add_group (self->experiment->recording->objects,
+                                                   self->experiment->extras != NULL ? name : "DYNAMIC_FUNCTIONS");
   segment.frame.function = strata_profile_intern (self->experiment->profile, name);
   return segment;
 }

@@ -1,5 +1,5 @@
-/* The beginnings and ends of processes and threads. Reporting them lets the recorder account for those that
- * are too brief for it to see in /proc. */
+/* The beginnings and ends of processes, and what is said of each thread. Reporting them lets the recorder account for
+ * those that are too brief for it to see in /proc. */
 #include "record/preload/preload.h"
 
 #include "record/proc-text.h"
@@ -14,14 +14,6 @@
 
 #define MAX_MAIN_STACK (1ul << 30)
 
-typedef struct
-{
-  void *(*function) (void *);
-  void *argument;
-  size_t stack_size;
-  int64_t born;
-} ThreadStart;
-
 extern void *__libc_stack_end;
 
 StrataChannel *channel;
@@ -29,7 +21,6 @@ Process *process;
 __thread Thread self __attribute__ ((tls_model ("initial-exec")));
 
 static bool has_started;
-static pthread_key_t farewell_key;
 
 static size_t
 read_file (const char *path, char *text, size_t size)
@@ -65,7 +56,7 @@ read_counters (StrataLifeMessage *body)
   counters->involuntary_switches = usage.ru_nivcsw;
 }
 
-static void
+void
 send_life (StrataMessageType type, int64_t born, int exit_status, const char *text)
 {
   StrataLifeMessage body = {
@@ -80,14 +71,6 @@ send_life (StrataMessageType type, int64_t born, int exit_status, const char *te
   if (type == STRATA_MESSAGE_EXEC || type == STRATA_MESSAGE_FAREWELL)
     read_counters (&body);
   send_message (&(Outgoing){ type, strata_clock_now (), &body, sizeof body, text });
-}
-
-static void
-leave_thread (void *unused)
-{
-  if (is_recording ())
-    send_life (STRATA_MESSAGE_FAREWELL, 0, -1, NULL);
-  stop_ticks ();
 }
 
 static void
@@ -189,7 +172,7 @@ enter_program (void)
   announce_objects ();
   if (channel->trace_io)
     hook_stdio ();
-  pthread_key_create (&farewell_key, leave_thread);
+  prepare_threads ();
   pthread_atfork (note_fork_time, NULL, enter_child);
   on_exit (leave_process, NULL);
   install_tick_handler ();
@@ -231,72 +214,6 @@ catch_up (void)
     }
   errno = saved_errno;
   return process != NULL && !channel->closed;
-}
-
-static __attribute__ ((noinline)) void
-enter_thread (ThreadStart *start)
-{
-  self.tid = (int32_t) syscall (SYS_gettid);
-  /* glibc keeps a thread's descriptor at the top of its stack. */
-  self.stack_high = (uintptr_t) pthread_self ();
-  self.stack_low = self.stack_high - start->stack_size;
-  send_life (STRATA_MESSAGE_THREAD, start->born, -1, NULL);
-  self.in_library = true;
-  free (start);
-  pthread_setspecific (farewell_key, &self);
-  self.in_library = false;
-  start_ticks ();
-}
-
-/* Ends in a tail call, so that it is on no stack. */
-static void *
-run_thread (void *data)
-{
-  ThreadStart start = *(ThreadStart *) data;
-
-  enter_thread (data);
-  return start.function (start.argument);
-}
-
-static ThreadStart *
-prepare_thread (const pthread_attr_t *attributes, void *(*function) (void *), void *argument)
-{
-  pthread_attr_t defaults;
-  ThreadStart *start;
-
-  self.in_library = true;
-  start = malloc (sizeof *start);
-  if (start != NULL)
-    {
-      *start = (ThreadStart){ function, argument, 0, strata_clock_now () };
-      pthread_attr_init (&defaults);
-      pthread_attr_getstacksize (attributes != NULL ? attributes : &defaults, &start->stack_size);
-      pthread_attr_destroy (&defaults);
-    }
-  self.in_library = false;
-  return start;
-}
-
-WRAP (int, pthread_create,
-      (pthread_t * thread, const pthread_attr_t *attributes, void *(*function) (void *), void *argument))
-{
-  ThreadStart *start = is_recording () ? prepare_thread (attributes, function, argument) : NULL;
-  int error;
-
-  if (start == NULL)
-    return NEXT (pthread_create) (thread, attributes, function, argument);
-  error = NEXT (pthread_create) (thread, attributes, run_thread, start);
-  if (error != 0)
-    free (start);
-  return error;
-}
-
-/* What its function returns is an int, which passes through run_thread() untouched. */
-WRAP (int, thrd_create, (pthread_t * thread, void *(*function) (void *), void *argument))
-{
-  ThreadStart *start = is_recording () ? prepare_thread (NULL, function, argument) : NULL;
-
-  return NEXT (thrd_create) (thread, start != NULL ? run_thread : function, start != NULL ? start : argument);
 }
 
 WRAP (void, _Exit, (int status))

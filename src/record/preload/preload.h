@@ -59,6 +59,8 @@ void find_wrapped_functions (void);
 
 /* life.c */
 bool catch_up (void);
+/* @born is 0 if unknown, and @exit_status -1 unless the process is exiting. */
+void send_life (StrataMessageType type, int64_t born, int exit_status, const char *text);
 
 /* Whether this thread's calls are to be reported. */
 ALWAYS_INLINE bool
@@ -113,6 +115,9 @@ void walk_stack (const StrataRegisters *from, StrataMessage *message, uint64_t *
 
 /* objects.c */
 void announce_objects (void);
+
+/* threads.c */
+void prepare_threads (void);
 
 /* ticks.c */
 void install_tick_handler (void);
