@@ -74,7 +74,8 @@ create_row (Section *section, const StrataColumn *column, guint index)
                                         PANGO_ELLIPSIZE_MIDDLE, NULL);
   GtkWidget *value_label = g_object_new (GTK_TYPE_LABEL, "label", value, "xalign", 1.0, NULL);
 
-  gtk_widget_add_css_class (is_link && isnan (share) ? value_label : name_label, isnan (share) ? "dim-label" : "name");
+  if (isnan (share))
+    gtk_widget_add_css_class (table->row_kind->dup_location != NULL ? value_label : name_label, "dim-label");
   gtk_box_append (box, name_label);
   gtk_box_append (box, value_label);
   if (column != NULL && column->dup_text != NULL)

@@ -45,6 +45,13 @@ strata_export_run (gpointer export, GCancellable *cancellable, GError **error)
 {
   StrataExport *self = export;
 
+  if (self->sharing_format != NULL)
+    {
+      StrataSharing sharing = { (StrataQuery *const *) self->queries->pdata, self->queries->len, self->metric,
+                                self->viewport.filters, cancellable };
+
+      return strata_sharing_save (&sharing, self->sharing_format, self->path, error) ? self : NULL;
+    }
   if (self->table != NULL)
     {
       StrataOrderSpec spec = strata_order_spec_for (self->table);

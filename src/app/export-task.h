@@ -3,6 +3,7 @@
 
 #include "chart/chart.h"
 #include "chart/image.h"
+#include "output/sharing.h"
 #include "output/table-writer.h"
 
 typedef struct
@@ -23,6 +24,9 @@ typedef struct
   GPtrArray *queries;
   const char *metric;
   StrataViewport viewport; /* owns its filters and search */
+
+  /* The whole recording, from the queries, the metric and the filters above. */
+  const StrataSharingFormat *sharing_format;
 
   /* What to write if there is no format; afterwards, what to put on the clipboard. */
   GBytes *bytes;

@@ -2,12 +2,12 @@
 
 #include "analysis/compare.h"
 #include "app/dialogs.h"
+#include "app/export-menu.h"
 #include "app/export-task.h"
 #include "model/saved-view.h"
 
 #include <glib/gi18n.h>
 
-#define COPY "copy"
 #define PENDING_KEY "strata-pending-export"
 
 /* One export under way. It holds the state, so closing the window does not cut a file short. */
@@ -102,25 +102,34 @@ suggest_name (StrataViewState *state, const char *topic, const char *suffix)
 static void
 deliver (GtkWidget *owner, StrataViewState *state, StrataExport *export, const char *topic, const char *format)
 {
-  if (g_str_equal (format, COPY))
+  if (g_str_equal (format, STRATA_EXPORT_COPY))
     {
       start (state, export);
       return;
     }
 
-  g_autofree char *suffix = g_strconcat (".", export->table_format ? export->table_format->extension : format, NULL);
+  const char *extension = export->table_format != NULL     ? export->table_format->extension
+                          : export->sharing_format != NULL ? export->sharing_format->extension
+                                                           : format;
+  g_autofree char *suffix = g_strconcat (".", extension, NULL);
   g_autofree char *name = suggest_name (state, topic, suffix);
   g_object_set_data_full (G_OBJECT (owner), PENDING_KEY, export, (GDestroyNotify) strata_export_free);
   strata_choose_path (owner, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("Export"), name, on_path_chosen, state);
+}
+
+static char *
+describe_filters (StrataViewState *state)
+{
+  StrataFilters *filters = strata_view_state_get_filters (state);
+
+  return strata_filters_is_empty (filters) ? NULL : strata_filters_describe (filters);
 }
 
 /* Turns the viewport that a page filled in into that of a figure. */
 static void
 finish_chart (StrataExport *export, StrataViewState *state, const char *format)
 {
-  StrataFilters *filters = strata_view_state_get_filters (state);
-
-  export->image_format = find_image_format (g_str_equal (format, COPY) ? "png" : format);
+  export->image_format = find_image_format (g_str_equal (format, STRATA_EXPORT_COPY) ? "png" : format);
   export->queries = g_ptr_array_ref (strata_view_state_get_queries (state));
   export->viewport.width = STRATA_FIGURE_WIDTH;
   export->viewport.height = 0;
@@ -128,35 +137,14 @@ finish_chart (StrataExport *export, StrataViewState *state, const char *format)
   export->viewport.is_figure = TRUE;
   export->viewport.dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
   export->viewport.search = g_strdup (export->viewport.search);
-  export->viewport.filters = strata_filters_is_empty (filters) ? NULL : strata_filters_describe (filters);
-}
-
-static StrataChart *
-dup_own_chart (StrataPage *page, StrataViewport *viewport)
-{
-  return STRATA_PAGE_GET_CLASS (page)->dup_chart != NULL ? STRATA_PAGE_GET_CLASS (page)->dup_chart (page, viewport)
-                                                         : NULL;
-}
-
-static StrataArrangement *
-get_arrangement (StrataPage *page)
-{
-  StrataTableView *table_view = strata_page_get_table_view (page);
-
-  return table_view != NULL ? strata_table_view_get_arrangement (table_view) : NULL;
-}
-
-static gboolean
-is_histogram (const StrataTable *table)
-{
-  return g_str_equal (table->row_kind->id, "size") || g_str_equal (table->row_kind->id, "duration");
+  export->viewport.filters = describe_filters (state);
 }
 
 /* The rows as they are on screen; of a page without a table widget, all those of its table. */
 static gboolean
 take_rows (StrataExport *export, StrataPage *page)
 {
-  StrataArrangement *arrangement = get_arrangement (page);
+  StrataArrangement *arrangement = strata_page_get_arrangement (page);
 
   if (arrangement != NULL)
     {
@@ -168,6 +156,19 @@ take_rows (StrataExport *export, StrataPage *page)
   else if (strata_page_get_table (page) != NULL)
     export->table = strata_table_ref (strata_page_get_table (page));
   return export->order != NULL || export->table != NULL;
+}
+
+static void
+take_recording (StrataExport *export, StrataPage *page, const char *format)
+{
+  StrataViewState *state = strata_page_get_state (page);
+  StrataArrangement *arrangement = strata_page_get_arrangement (page);
+
+  export->sharing_format = strata_sharing_format_find (format, NULL);
+  export->queries = g_ptr_array_ref (strata_view_state_get_queries (state));
+  export->viewport.filters = describe_filters (state);
+  if (arrangement != NULL && arrangement->sort != NULL && arrangement->sort->metric != NULL)
+    export->metric = arrangement->sort->metric->id;
 }
 
 void
@@ -182,86 +183,30 @@ strata_export_page (StrataPage *page, const char *target)
     {
       if (!take_rows (export, page))
         return;
-      export->table_format = strata_table_format_find (g_str_equal (format, COPY) ? "text" : format, NULL);
+      export->table_format =
+          strata_table_format_find (g_str_equal (format, STRATA_EXPORT_COPY) ? "text" : format, NULL);
       if (queries->len > 1)
         export->heading = strata_compare_describe_elapsed ((StrataQuery *const *) queries->pdata, queries->len);
     }
+  else if (g_str_has_prefix (target, "recording"))
+    take_recording (export, page, format);
   else
     {
-      export->chart = dup_own_chart (page, &export->viewport);
+      export->chart = strata_page_dup_chart (page, &export->viewport);
       finish_chart (export, state, format);
       if (g_str_has_prefix (target, "lanes"))
         {
           g_clear_pointer (&export->chart, strata_chart_unref);
-          export->kind = strata_chart_kind_find ("threads", NULL);
+          export->kind = &strata_threads_chart;
         }
-      else if (export->chart == NULL && get_arrangement (page) != NULL && take_rows (export, page))
-        export->kind =
-            strata_chart_kind_find (is_histogram (strata_order_get_table (export->order)) ? "sizes" : "bars", NULL);
+      else if (export->chart == NULL && strata_page_get_arrangement (page) != NULL && take_rows (export, page))
+        export->kind = strata_export_is_histogram (strata_order_get_table (export->order)) ? &strata_sizes_chart
+                                                                                           : &strata_bars_chart;
       else if (export->chart == NULL)
         return;
     }
-  deliver (GTK_WIDGET (page), state, g_steal_pointer (&export), strata_page_get_id (page), format);
-}
-
-static void
-append_item (GMenu *menu, const char *label, const char *action, const char *part, const char *format)
-{
-  g_autofree char *detailed = g_strdup_printf ("%s::%s.%s", action, part, format);
-
-  g_menu_append (menu, label, detailed);
-}
-
-static void
-append_chart_section (GMenu *menu, const char *title, const char *action, const char *part)
-{
-  g_autoptr (GMenu) section = g_menu_new ();
-
-  for (const StrataImageFormat *const *format = strata_image_formats; *format != NULL; format++)
-    {
-      g_autofree char *label = g_strdup_printf (_ ("Save as %s…"), _ ((*format)->title));
-
-      append_item (section, label, action, part, (*format)->id);
-    }
-  append_item (section, _ ("Copy Image"), action, part, COPY);
-  g_menu_append_section (menu, title, G_MENU_MODEL (section));
-}
-
-static void
-append_table_section (GMenu *menu)
-{
-  g_autoptr (GMenu) section = g_menu_new ();
-
-  for (const StrataTableFormat *const *format = strata_table_formats; *format != NULL; format++)
-    {
-      g_autofree char *label = g_strdup_printf (_ ("Save as %s…"), _ ((*format)->title));
-
-      append_item (section, label, "view.export", "table", (*format)->id);
-    }
-  append_item (section, _ ("Copy Table"), "view.export", "table", COPY);
-  g_menu_append_section (menu, _ ("Table"), G_MENU_MODEL (section));
-}
-
-GMenuModel *
-strata_export_menu_new (StrataPage *page)
-{
-  GMenu *menu = g_menu_new ();
-  g_autoptr (GMenu) last = g_menu_new ();
-  g_autoptr (StrataChart) chart = dup_own_chart (page, &(StrataViewport){ 0 });
-  StrataArrangement *arrangement = get_arrangement (page);
-  StrataTable *table = arrangement != NULL ? strata_order_get_table (arrangement->order) : NULL;
-
-  if (chart != NULL)
-    append_chart_section (menu, _ (chart->kind->title), "view.export", "chart");
-  else if (table != NULL && strata_table_find_leading_column (table) != NULL)
-    append_chart_section (menu, is_histogram (table) ? _ ("Histogram") : _ ("Bar Chart"), "view.export", "chart");
-  if (chart != NULL && g_str_equal (chart->kind->id, "timeline"))
-    append_chart_section (menu, _ ("Thread Lanes Alone"), "view.export", "lanes");
-  if (table != NULL || strata_page_get_table (page) != NULL)
-    append_table_section (menu);
-  g_menu_append (last, _ ("Save _View…"), "view.save");
-  g_menu_append_section (menu, NULL, G_MENU_MODEL (last));
-  return G_MENU_MODEL (menu);
+  deliver (GTK_WIDGET (page), state, g_steal_pointer (&export),
+           g_str_has_prefix (target, "recording") ? format : strata_page_get_id (page), format);
 }
 
 static void
@@ -273,7 +218,7 @@ export_histogram (GSimpleAction *action, GVariant *target, gpointer button)
 
   export->order = strata_order_ref (g_object_get_data (button, "order"));
   export->metric = strata_order_get_table (export->order)->sort->id;
-  export->kind = strata_chart_kind_find ("sizes", NULL);
+  export->kind = &strata_sizes_chart;
   finish_chart (export, state, format);
 
   /* The histogram is of the selection, which the chips do not name. */
@@ -288,9 +233,7 @@ strata_export_histogram_button_new (StrataViewState *state, StrataOrder *order)
 {
   static const GActionEntry entry = { "export", export_histogram, "s" };
   g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
-  g_autoptr (GMenu) menu = g_menu_new ();
-
-  append_chart_section (menu, NULL, "histogram.export", "chart");
+  g_autoptr (GMenuModel) menu = strata_export_chart_menu_new ("histogram.export", "chart");
 
   GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", "document-save-symbolic", "has-frame", FALSE,
                                     "tooltip-text", _ ("Export Histogram"), "menu-model", menu, NULL);

@@ -4,6 +4,7 @@ app_sources = files(
   'details-pane.c',
   'details-section.c',
   'dialogs.c',
+  'export-menu.c',
   'export-task.c',
   'export.c',
   'main.c',

@@ -32,11 +32,11 @@ enum
   PROP_STATE,
 };
 
-/* Other views take a selection too, but theirs is no function. */
+/* The I/O views take a selection too, but theirs is a file. */
 static gboolean
 takes_subject (const StrataView *view)
 {
-  return view != NULL && view->takes_selection && view->section == STRATA_SECTION_CODE;
+  return view != NULL && view->takes_selection && view->section != STRATA_SECTION_IO;
 }
 
 static void
@@ -120,6 +120,16 @@ strata_page_map (GtkWidget *widget)
   refresh_if_stale (STRATA_PAGE (widget));
 }
 
+static gboolean
+strata_page_grab_focus (GtkWidget *widget)
+{
+  StrataPagePrivate *priv = strata_page_get_instance_private (STRATA_PAGE (widget));
+
+  if (priv->table_view != NULL && gtk_widget_is_visible (GTK_WIDGET (priv->table_view)))
+    return gtk_widget_grab_focus (GTK_WIDGET (priv->table_view));
+  return gtk_widget_child_focus (GTK_WIDGET (priv->content), GTK_DIR_TAB_FORWARD);
+}
+
 static void
 strata_page_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
@@ -159,6 +169,7 @@ strata_page_class_init (StrataPageClass *klass)
   object_class->set_property = strata_page_set_property;
   object_class->dispose = strata_page_dispose;
   GTK_WIDGET_CLASS (klass)->map = strata_page_map;
+  GTK_WIDGET_CLASS (klass)->grab_focus = strata_page_grab_focus;
   klass->refresh = strata_page_real_refresh;
   klass->show_table = strata_page_real_show_table;
   klass->search = strata_page_real_search;
@@ -278,4 +289,19 @@ void
 strata_page_show_empty (StrataPage *self, const char *title, const char *description)
 {
   show_status (self, "edit-find-symbolic", title, description, FALSE);
+}
+
+StrataChart *
+strata_page_dup_chart (StrataPage *self, StrataViewport *viewport)
+{
+  return STRATA_PAGE_GET_CLASS (self)->dup_chart != NULL ? STRATA_PAGE_GET_CLASS (self)->dup_chart (self, viewport)
+                                                         : NULL;
+}
+
+StrataArrangement *
+strata_page_get_arrangement (StrataPage *self)
+{
+  StrataTableView *table_view = strata_page_get_table_view (self);
+
+  return table_view != NULL ? strata_table_view_get_arrangement (table_view) : NULL;
 }

@@ -61,3 +61,6 @@ void strata_page_show_empty (StrataPage *self, const char *title, const char *de
 StrataTableView *strata_page_get_table_view (StrataPage *self);
 /* What the default refresh() last computed. */
 StrataTable *strata_page_get_table (StrataPage *self);
+/* What its table view shows. */
+StrataArrangement *strata_page_get_arrangement (StrataPage *self);
+StrataChart *strata_page_dup_chart (StrataPage *self, StrataViewport *viewport);

@@ -42,6 +42,8 @@ static const struct
   { N_ ("Go to the source, or filter"), "Return" },
   { N_ ("Open or close a row"), "Right Left" },
   { N_ ("Open the hot path"), "h" },
+  { N_ ("Sort by the previous or next column"), "less greater" },
+  { N_ ("Reverse the order"), "r" },
   { N_ ("Copy rows"), "<Control>c" },
   { N_ ("Choose columns"), "<Control>m", "view.columns" },
   { N_ ("Context menu"), "Menu" },

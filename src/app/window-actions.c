@@ -76,6 +76,19 @@ open_example (GSimpleAction *action, GVariant *parameter, gpointer self)
   open_paths (self, (const char *[]){ path, NULL });
 }
 
+/* Without one of the experiments, the stacks and processes of the others get new numbers. */
+static void
+drop_numbered_chips (StrataViewSpec *spec)
+{
+  for (guint i = spec->filters->n_chips; i-- > 0;)
+    if (strata_expression_is_run_specific (spec->filters->chips[i].expression))
+      {
+        g_autoptr (StrataFilters) old = spec->filters;
+
+        spec->filters = strata_filters_with_chip (old, i, NULL);
+      }
+}
+
 static void
 change_recordings (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
@@ -92,6 +105,8 @@ change_recordings (GSimpleAction *action, GVariant *parameter, gpointer self)
     g_strv_builder_add (builder, path);
   g_strfreev (*list);
   *list = g_strv_builder_end (builder);
+  if (g_str_equal (name, "drop-path"))
+    drop_numbered_chips (spec);
   if (spec->paths[0] != NULL)
     strata_window_open (self, spec, NULL);
 }

@@ -104,6 +104,8 @@ on_opened (gpointer owner, gpointer opening, const GError *error)
         strata_preferences_add_recent (self->opened_path);
     }
   strata_window_stop_opening (self);
+  if (opening != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (self->workspace));
   if (opening == NULL)
     strata_show_alert (GTK_WIDGET (self), _ ("Cannot Open the Recording"), error->message);
   else if (strata_opening_get_complaint (opening) != NULL)

@@ -1,7 +1,7 @@
 #include "app/charts/state-strip.h"
 #include "app/comparison-bar.h"
 #include "app/details-pane.h"
-#include "app/export.h"
+#include "app/export-menu.h"
 #include "app/options/column-chooser.h"
 #include "app/options/options-menu.h"
 #include "app/page-list.h"
@@ -48,12 +48,16 @@ show_page (StrataWorkspace *self)
   if (info == NULL || info == self->info)
     return;
 
+  gboolean had_focus = (gtk_widget_get_state_flags (GTK_WIDGET (self->pages)) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
   gtk_search_bar_set_search_mode (self->search_bar, FALSE);
   on_search_changed (self);
   self->info = info;
   self->page = ensure_page (self, info);
   strata_widget_show_alone (self->page);
   gtk_widget_set_visible (GTK_WIDGET (self->columns_button), strata_page_get_table_view (self->page) != NULL);
+
+  if (had_focus)
+    gtk_widget_grab_focus (GTK_WIDGET (self));
 
   g_autoptr (GMenuModel) options = strata_options_menu_new (self->state, info->settings);
   gtk_menu_button_set_menu_model (self->options_button, options);
@@ -66,7 +70,7 @@ on_sidebar_activated (StrataWorkspace *self, GtkListBoxRow *row)
     return;
   if (adw_flap_get_folded (self->flap))
     adw_flap_set_reveal_flap (self->flap, FALSE);
-  gtk_widget_child_focus (GTK_WIDGET (self->pages), GTK_DIR_TAB_FORWARD);
+  gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
 static void
@@ -127,6 +131,12 @@ strata_workspace_fit (StrataWorkspace *self, int width)
   strata_workspace_update_details (self);
 }
 
+static gboolean
+strata_workspace_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (STRATA_WORKSPACE (widget)->page));
+}
+
 static void
 strata_workspace_dispose (GObject *object)
 {
@@ -148,6 +158,7 @@ strata_workspace_class_init (StrataWorkspaceClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = strata_workspace_dispose;
+  widget_class->grab_focus = strata_workspace_grab_focus;
   gtk_widget_class_set_template_from_resource (widget_class, "/strata/workspace.ui");
   gtk_widget_class_bind_template_child (widget_class, StrataWorkspace, flap);
   gtk_widget_class_bind_template_child (widget_class, StrataWorkspace, sidebar_slot);

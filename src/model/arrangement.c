@@ -4,6 +4,8 @@
 
 /* Past this, looking for the selection by name would hold up the table. */
 #define MOST_ROWS_TO_MATCH 200000
+/* A GPU profile has hundreds, and GTK makes 200 cells for each. */
+#define MOST_SUGGESTED_METRICS 14
 
 typedef struct
 {
@@ -102,6 +104,53 @@ match_row (const StrataTable *table, const StrataSelection *selection)
   return found;
 }
 
+/* Whoever typed a formula wants to see it. */
+static gboolean
+is_derived (const StrataTable *table, const StrataColumn *column)
+{
+  const char *dot = strrchr (column->id, '.');
+  const char *name = dot != NULL ? dot + 1 : column->id;
+
+  for (const char *const *definition =
+           strata_settings_get_values (strata_query_get_settings (table->query), STRATA_SETTING_DERIVE);
+       *definition != NULL; definition++)
+    if (strcspn (*definition, " =") == strlen (name) && g_ascii_strncasecmp (*definition, name, strlen (name)) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+survey_columns (StrataArrangement *self, const StrataTable *table)
+{
+  guint n_metrics = 0;
+
+  self->empty = g_new (guint8, table->columns->len + 1);
+  self->suggested = g_new (guint8, table->columns->len + 1);
+  self->has_total = table->parents != NULL;
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      const StrataColumn *column = table->columns->pdata[i];
+
+      self->empty[i] = strata_table_column_is_empty (table, column);
+      self->suggested[i] = !(column->flags & STRATA_COLUMN_HIDDEN) && !self->empty[i]
+                           && ((column->flags & STRATA_COLUMN_ATTRIBUTE) || n_metrics++ < MOST_SUGGESTED_METRICS
+                               || is_derived (table, column));
+      self->suggested[i] |= column == self->sort;
+      self->has_total |= !isnan (strata_table_get_real (table, column, STRATA_TOTAL_ROW));
+    }
+}
+
+gboolean
+strata_arrangement_shows_column (const StrataArrangement *self, const StrataLayout *layout, guint index)
+{
+  const StrataColumn *column = strata_order_get_table (self->order)->columns->pdata[index];
+  gpointer chosen;
+
+  if (g_hash_table_lookup_extended (layout->shown, column->id, NULL, &chosen))
+    return GPOINTER_TO_INT (chosen);
+  return self->suggested[index];
+}
+
 static gpointer
 arrange (gpointer data, GCancellable *cancellable, GError **error)
 {
@@ -113,10 +162,9 @@ arrange (gpointer data, GCancellable *cancellable, GError **error)
     return NULL;
 
   StrataArrangement *self = g_atomic_rc_box_new0 (StrataArrangement);
-  *self = (StrataArrangement){ order, input->spec.column, .empty = g_new (guint8, table->columns->len + 1),
-                               .selected = STRATA_NO_ROW, .searched = input->spec.search != NULL };
-  for (guint i = 0; i < table->columns->len; i++)
-    self->empty[i] = strata_table_column_is_empty (table, table->columns->pdata[i]);
+  *self = (StrataArrangement){ order, input->spec.column, .selected = STRATA_NO_ROW,
+                               .searched = input->spec.search != NULL };
+  survey_columns (self, table);
 
   if (table->parents != NULL)
     {
@@ -175,6 +223,7 @@ arrangement_clear (gpointer data)
 
   strata_order_unref (self->order);
   g_free (self->expanded);
+  g_free (self->suggested);
   g_free (self->empty);
 }
 
@@ -202,7 +251,8 @@ strata_arrangement_job_start (StrataJob *job, StrataTable *table, const StrataLa
   input->table = strata_table_ref (table);
   input->spec = strata_order_spec_for (table);
   if (column != NULL || g_strcmp0 (layout->sort, "") == 0)
-    input->spec = (StrataOrderSpec){ column != NULL ? STRATA_SORT_COLUMN : STRATA_SORT_NAME, column, layout->ascending };
+    input->spec =
+        (StrataOrderSpec){ column != NULL ? STRATA_SORT_COLUMN : STRATA_SORT_NAME, column, layout->ascending };
   input->spec.search = search != NULL && *search != '\0' ? g_strdup (search) : NULL;
   input->spec.limit = layout->limit;
   input->selection = selection != NULL ? strata_selection_ref (selection) : NULL;

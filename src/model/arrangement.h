@@ -13,13 +13,17 @@ typedef struct
   StrataOrder *order;
   const StrataColumn *sort; /* NULL if it is not sorted by a column */
   guint8 *expanded;         /* for each row; NULL if the table is flat */
+  guint8 *suggested;        /* for each column: it is shown unless the user says otherwise */
   guint8 *empty;            /* for each column */
   guint selected;           /* the row that stands for the selection, or STRATA_NO_ROW */
   gboolean searched;
+  gboolean has_total;
 } StrataArrangement;
 
 StrataArrangement *strata_arrangement_ref (StrataArrangement *self);
 void strata_arrangement_unref (StrataArrangement *self);
+/* Whether the column number @index is shown. */
+gboolean strata_arrangement_shows_column (const StrataArrangement *self, const StrataLayout *layout, guint index);
 /* Opens the costliest child of @row, then its costliest, and so on while they hold @least_share of the total, for at
  * most @most_levels. Returns the last row reached. */
 guint strata_arrangement_open_hot_path (StrataArrangement *self, guint row, double least_share, guint most_levels);

@@ -50,8 +50,8 @@ strata_filters_with_chip (const StrataFilters *self, guint index, const StrataCh
       const StrataChip *source = i == MIN (index, self->n_chips) ? chip : i < self->n_chips ? &self->chips[i] : NULL;
 
       if (source != NULL)
-        changed->chips[changed->n_chips++]
-            = (StrataChip){ g_strdup (source->label), g_strdup (source->expression), source->exclude };
+        changed->chips[changed->n_chips++] =
+            (StrataChip){ g_strdup (source->label), g_strdup (source->expression), source->exclude };
     }
   return changed;
 }
@@ -132,4 +132,13 @@ strata_filters_describe (const StrataFilters *self)
     g_ptr_array_add (parts, strata_chip_describe (&self->chips[i]));
   g_ptr_array_add (parts, NULL);
   return g_strjoinv (" · ", (GStrv) parts->pdata);
+}
+
+gboolean
+strata_expression_is_run_specific (const char *expression)
+{
+  /* The first choice skips strings. */
+  return g_regex_match_simple ("'(?:\\\\.|[^'\\\\])*+'(*SKIP)(*FAIL)|"
+                               "\\b(?:STACKID|DESCRIPTOR|THREAD_INDEX|PROCESS_INDEX|IN_FRAME|TID|ADDRESS)\\b",
+                               expression, G_REGEX_CASELESS, 0);
 }

@@ -33,11 +33,12 @@ get_entry (StrataRowList *self, guint position)
 {
   guint n_rows;
 
-  if (position == 0 || position >= self->n_lines)
+  if (position >= self->n_lines || (position == 0 && self->arrangement->has_total))
     return (Entry){ STRATA_TOTAL_ROW, 0 };
+  position -= self->arrangement->has_total;
   if (self->arrangement->expanded != NULL)
-    return g_array_index (self->entries, Entry, position - 1);
-  return (Entry){ strata_order_get_children (self->arrangement->order, STRATA_TOTAL_ROW, &n_rows)[position - 1], 0 };
+    return g_array_index (self->entries, Entry, position);
+  return (Entry){ strata_order_get_children (self->arrangement->order, STRATA_TOTAL_ROW, &n_rows)[position], 0 };
 }
 
 static GType
@@ -92,8 +93,8 @@ static void
 strata_row_list_class_init (StrataRowListClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = strata_row_list_finalize;
-  toggled_signal
-      = g_signal_new ("toggled", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  toggled_signal =
+      g_signal_new ("toggled", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -157,7 +158,7 @@ strata_row_list_set (StrataRowList *self, StrataArrangement *arrangement)
       self->entries = list_descendants (self, STRATA_TOTAL_ROW, 0);
       n_rows = self->entries->len;
     }
-  self->n_lines = n_rows + 1;
+  self->n_lines = n_rows + arrangement->has_total;
   g_list_model_items_changed (G_LIST_MODEL (self), 0, 0, self->n_lines);
 }
 

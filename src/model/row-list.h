@@ -1,5 +1,5 @@
-/* The lines of an arranged table as a list model: the Total row, and then the rows that are not folded away. It makes
- * line objects on demand. Emits "toggled" when a row opens or closes. */
+/* The lines of an arranged table as a list model: the Total row if it has one, and then the rows that are not folded
+ * away. It makes line objects on demand. Emits "toggled" when a row opens or closes. */
 #pragma once
 
 #include "model/arrangement.h"

@@ -193,6 +193,18 @@ class Window:
     def details(self):
         return texts(self.find("Details Pane"))
 
+    def detail(self, name):
+        """The value beside a name in the details pane."""
+        labels = self.details()
+        return dict(zip(reversed(labels[:-1]), reversed(labels)))[name]
+
+    def strip(self):
+        """The chart of thread states above every page."""
+        return self.find("Thread states over the whole run")
+
+    def is_enabled(self, name):
+        return self.find(name).getState().contains(pyatspi.STATE_SENSITIVE)
+
     def table(self, index=0):
         return self.wait(lambda: [self.find_all(role=self.TABLE, within=self.find("Page"))[index]], "a table")[0]
 
@@ -211,7 +223,8 @@ class Window:
 
     def names(self, count=None, index=0):
         """The names of the table's rows, without Total."""
-        return [(texts(line[0]) or [""])[0] for line in self.lines(index)[1 : count + 1 if count else None]]
+        names = [(texts(line[0]) or [""])[0] for line in self.lines(index)[: count + 1 if count else None]]
+        return names[names[:1] == ["Total"] :][:count]
 
     def row(self, name, index=0):
         """The name cell of a row."""
@@ -247,8 +260,8 @@ class Window:
         x, y, width, height = self.wait(lambda: (box := self.box(node))[2] > 0 and box, "a widget to be laid out")
         xdotool("mousemove", "--window", self.x_window, int(x + width * at[0]), int(y + height * at[1]))
 
-    def click(self, target, at=(0.5, 0.5), button=1, count=1):
-        self.point(target, at)
+    def click(self, target, at=(0.5, 0.5), button=1, count=1, role=None):
+        self.point(self.find(target, role) if isinstance(target, str) else target, at)
         xdotool("click", "--repeat", count, "--delay", 30, button)
 
     def drag(self, target, start, end):
@@ -259,9 +272,9 @@ class Window:
             self.point(node, [a + (b - a) * step for a, b in zip(start, end)])
         xdotool("mouseup", 1)
 
-    def press(self, name, role=None):
+    def press(self, name, role=None, within=None):
         """Activates a button without the pointer, which also reaches into popovers."""
-        node = self.find(name, role)
+        node = self.find(name, role, within)
         while "Action" not in pyatspi.listInterfaces(node) or node.getRoleName() == "label":
             node = node.parent
         node.queryAction().doAction(0)
@@ -270,7 +283,7 @@ class Window:
         xdotool("key", *keys)
 
     def type(self, text):
-        xdotool("type", "--delay", 5, "--", text)
+        xdotool("type", "--delay", 5, "--", text.replace("\n", "\r"))
 
     def go(self, title):
         """Clicks a page in the sidebar, scrolling to it if need be."""
@@ -289,9 +302,17 @@ class Window:
         """Answers the file chooser that is opening."""
         count = self.wait(lambda: self.app[len(self.app) - 1] != self.frame and len(self.app), "the file chooser")
         self.use_window(count=count)
-        self.key("ctrl+l" if not self.find_all("Save") else "ctrl+a")
+        chooser = self.x_window
+        self.key("ctrl+a" if self.find_all("Save") else "ctrl+l")
         self.type(str(path))
-        self.wait(lambda: self.key("Return") or time.sleep(0.5) or len(self.app) < count or self.app[len(self.app) - 1] != self.frame, "it to close")
+
+        def accept():
+            """The chooser ignores Return until it has looked the path up."""
+            self.key("Return")
+            time.sleep(0.4)
+            return chooser not in xdotool("search", "--onlyvisible", "--pid", self.process.pid).split()
+
+        self.wait(accept, "the file chooser to close")
         self.use_window()
 
     def export(self, item, name, occurrence=0):
@@ -311,7 +332,8 @@ class Window:
         """Activates an item of the menu that is opening."""
 
         def find():
-            return [[n for n in self.find_all() if n.getRoleName().endswith("menu item") and item in texts(n)][occurrence]]
+            items = [n for n in self.find_all() if n.getRoleName().endswith("menu item")]
+            return [[n for n in items if item in texts(n)][occurrence]]
 
         self.wait(find, f"the menu item {item}")[0].queryAction().doAction(0)
 

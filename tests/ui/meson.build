@@ -1,5 +1,5 @@
 # Each file starts its own X server, and drives the real window through driver.py.
-foreach name : ['record', 'tables']
+foreach name : ['export', 'filters', 'record', 'tables', 'window']
   test('ui-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
     env: test_env,
@@ -8,3 +8,9 @@ foreach name : ['record', 'tables']
     timeout: 600,
   )
 endforeach
+
+test('ui-model', executable('test-model', 'test-model.c', dependencies: [model_dep, support_dep]),
+  env: test_env,
+  protocol: 'tap',
+  timeout: 300,
+)

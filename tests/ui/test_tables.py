@@ -1,12 +1,88 @@
-"""Tables: their cells, order, selection and search."""
+"""Tables: their cells, order, columns, selection and search."""
 
-from driver import WindowTest
+from driver import WindowTest, texts
 from harness import EXAMPLE, report
+from recordings import LARGE, SMALL, column, recording
 
 
 class Tables(WindowTest):
-    def test_rows_are_those_of_the_report(self):
-        window = self.open(EXAMPLE, "--view", "files")
-        rows = report("files", EXAMPLE)["rows"]
-        window.expect(window.names, [row["name"] for row in rows])
-        self.assertEqual([row["Writes"] for row in window.rows()[1:]], [str(row["iowritecnt"]) for row in rows])
+    def open_files(self):
+        window = self.open(recording(), "--view", "files")
+        window.expect(lambda: column(window, "Writes"), {"Total": "13", SMALL: "10", LARGE: "3"})
+        return window
+
+    def header(self, window, title):
+        return next(header for header in window.table()[0] if texts(header) == [title])
+
+    def test_cells_order_and_search(self):
+        window = self.open_files()
+        self.assertEqual(column(window, "Write Bytes"), {"Total": "13.0 KiB", SMALL: "1000 B", LARGE: "12.0 KiB"})
+        self.assertNotIn("Errors", window.headers())
+
+        window.key("ctrl+F9")
+        window.click(self.header(window, "Read Bytes"))
+        window.expect(lambda: texts(window.lines()[1][window.headers().index("Read Bytes")]), ["2.00 KiB", "100%"])
+        self.assertEqual(window.names(), [LARGE, SMALL])
+        window.click(self.header(window, "Read Bytes"))
+        window.expect(window.names, [SMALL, LARGE])
+        window.click(window.row(SMALL))
+        window.key("r")
+        window.expect(window.names, [LARGE, SMALL])
+
+        window.key("ctrl+f")
+        window.type("SMA")
+        window.expect(window.names, [SMALL])
+        window.type("zzz")
+        window.find("No Results Found")
+        window.key("Escape")
+        window.expect(window.names, [LARGE, SMALL])
+
+    def test_a_click_fills_the_details_and_changes_no_number(self):
+        window = self.open_files()
+        window.click(window.row(LARGE))
+        window.expect(lambda: window.details()[0], LARGE)
+        window.wait(lambda: window.detail("Write Bytes") == "12.0 KiB" and window.detail("Largest Read") == "1.00 KiB")
+        self.assertEqual(column(window, "Writes")["Total"], "13")
+
+        window.key("ctrl+c")
+        window.wait(lambda: LARGE.encode() in window.clipboard())
+        self.assertNotIn(SMALL.encode(), window.clipboard())
+        window.key("Escape")
+        window.expect(lambda: window.details()[0], "Whole Run")
+
+    def test_columns_percentages_and_derived_metrics(self):
+        window = self.open_files()
+        window.key("ctrl+m")
+        window.find("Search columns")
+        window.type("errors")
+        window.press("Errors (empty)", within=window.find("Column Chooser"))
+        window.expect(lambda: column(window, "Errors")["Total"], "0")
+        window.press("Percentages")
+        window.expect(lambda: column(window, "Writes"), {"Total": "100%", SMALL: "77%", LARGE: "23%"})
+        window.press("Values")
+
+        window.press("Derived Metrics…")
+        window.use_window("View Options")
+        window.type("twice=2*iowritecnt\n")
+        window.find("twice=2*iowritecnt")
+        window.key("Escape")
+        window.use_window(count=1)
+        window.expect(lambda: column(window, "twice"), {"Total": "26", SMALL: "20", LARGE: "6"})
+
+    def test_the_hot_path_ends_in_the_costliest_leaf(self):
+        row = report("calltree", EXAMPLE)
+        path = []
+        while children := row.get("rows") or row.get("children"):
+            row = children[0]
+            path.append(row["name"])
+
+        window = self.open(EXAMPLE, "--view", "calltree")
+        window.click(window.row(path[0]))
+        window.key("Left")
+        window.wait(lambda: window.names(2)[1] != path[1], "the row to close")
+        window.key("h")
+        window.expect(lambda: window.names(len(path)), path)
+        window.expect(lambda: window.details()[0], path[-1])
+        window.go("Functions")
+        window.key("alt+Left")
+        window.expect(lambda: window.names(len(path)), path)

@@ -27,6 +27,8 @@ show_message (StrataFilterEditor *self, const char *text, const char *style)
 {
   gtk_label_set_text (self->message, text);
   gtk_widget_set_css_classes (GTK_WIDGET (self->message), (const char *[]){ style, NULL });
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    gtk_popover_present (GTK_POPOVER (self));
 }
 
 static void

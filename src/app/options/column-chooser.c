@@ -1,7 +1,5 @@
 #include "app/options/column-chooser.h"
 
-#include "app/table/column-set.h"
-
 #include <glib/gi18n.h>
 
 struct _StrataColumnChooser
@@ -87,6 +85,7 @@ strata_column_chooser_class_init (StrataColumnChooserClass *klass)
   gtk_widget_class_bind_template_child (widget_class, StrataColumnChooser, list);
   gtk_widget_class_bind_template_child (widget_class, StrataColumnChooser, numbers);
   gtk_widget_class_bind_template_child (widget_class, StrataColumnChooser, limit);
+  gtk_widget_class_bind_template_callback (widget_class, gtk_popover_popdown);
   gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_numbers_clicked);
   gtk_widget_class_bind_template_callback (widget_class, on_limit_changed);
@@ -109,7 +108,7 @@ add_column (StrataColumnChooser *self, const StrataArrangement *arrangement, gui
       arrangement->empty[index] ? g_strdup_printf (_ ("%s (empty)"), column->title) : g_strdup (column->title);
   GtkWidget *check =
       g_object_new (GTK_TYPE_CHECK_BUTTON, "label", label, "name", column->id, "tooltip-text", column->id, "active",
-                    strata_column_is_shown (arrangement, self->layout, index), NULL);
+                    strata_arrangement_shows_column (arrangement, self->layout, index), NULL);
 
   g_signal_connect_swapped (check, "toggled", G_CALLBACK (on_column_toggled), self);
   gtk_list_box_append (

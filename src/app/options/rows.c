@@ -1,5 +1,6 @@
 #include "app/options/rows.h"
 
+#include "app/widgets.h"
 #include "profile/text.h"
 
 #include <glib/gi18n.h>
@@ -41,10 +42,8 @@ GtkWidget *
 strata_row_add_remove_button (AdwActionRow *row)
 {
   g_autofree char *name = g_strdup_printf (_ ("Remove %s"), adw_preferences_row_get_title (ADW_PREFERENCES_ROW (row)));
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "list-remove-symbolic", "tooltip-text", _ ("Remove"),
-                                    "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+  GtkWidget *button = strata_icon_button_new ("list-remove-symbolic", name);
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
   adw_action_row_add_suffix (row, button);
   return button;
 }

@@ -9,9 +9,10 @@
 #define INDENT 14
 /* Deeper rows would be pushed out of sight, so they show their depth as a number. */
 #define MOST_INDENTS 14
-#define NAME_WIDTH 220
+#define LEAST_NAME_WIDTH 140
+#define MOST_NAME_WIDTH 340
 #define CELL_PADDING 20
-#define ARROW_WIDTH 18
+#define ARROW_WIDTH 20
 #define BAR_WIDTH 54
 
 #define ITEM_KEY "strata-list-item"
@@ -25,10 +26,8 @@ typedef struct
 } ValueColumn;
 
 static GtkWidget *
-start_cell (GtkListItem *item)
+set_cell (GtkListItem *item, GtkWidget *cell)
 {
-  GtkWidget *cell = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4);
-
   g_object_set_data (G_OBJECT (cell), ITEM_KEY, item);
   gtk_list_item_set_child (item, cell);
   return cell;
@@ -109,7 +108,7 @@ on_arrow_pressed (GtkGesture *gesture, int n_presses, double x, double y, Strata
 static void
 set_up_name (StrataRowList *rows, GtkListItem *item)
 {
-  GtkBox *cell = GTK_BOX (start_cell (item));
+  GtkBox *cell = GTK_BOX (set_cell (item, gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4)));
   GtkWidget *arrow = gtk_image_new ();
   GtkGesture *click = gtk_gesture_click_new ();
 
@@ -146,20 +145,21 @@ strata_name_column_new (StrataRowList *rows)
 
   g_signal_connect_object (factory, "setup", G_CALLBACK (set_up_name), rows, G_CONNECT_SWAPPED);
   g_signal_connect_object (factory, "bind", G_CALLBACK (bind_name), rows, G_CONNECT_SWAPPED);
-  g_object_set (column, "expand", TRUE, "resizable", TRUE, "fixed-width", NAME_WIDTH, NULL);
+  g_object_set (column, "expand", TRUE, "resizable", TRUE, NULL);
   return column;
 }
 
 static void
 set_up_value (ValueColumn *column, GtkListItem *item)
 {
-  GtkBox *cell = GTK_BOX (start_cell (item));
-
-  if (column->is_text)
+  /* A table has thousands of cells at once, so most are a bare label. */
+  if (column->parts == STRATA_CELL_VALUE || column->parts == STRATA_CELL_PERCENT)
     {
-      gtk_box_append (cell, text_label_new ());
+      set_cell (item, column->is_text ? text_label_new () : g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, NULL));
       return;
     }
+
+  GtkBox *cell = GTK_BOX (set_cell (item, gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4)));
   if (column->parts & STRATA_CELL_BAR)
     gtk_box_append (cell, strata_share_bar_new ());
   gtk_box_append (cell, g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "hexpand", TRUE, NULL));
@@ -175,7 +175,7 @@ bind_value (ValueColumn *self, GtkListItem *item)
   StrataTable *table = strata_row_list_get_table (self->rows);
   const StrataColumn *column = strata_table_find_column (table, self->id);
   GtkWidget *cell = gtk_list_item_get_child (item);
-  GtkWidget *part = gtk_widget_get_first_child (cell);
+  GtkWidget *part = GTK_IS_LABEL (cell) ? cell : gtk_widget_get_first_child (cell);
   double real = strata_table_get_real (table, column, row);
   double share = strata_table_get_share (table, column, row);
   gboolean is_change = (column->flags & STRATA_COLUMN_SIGNED) && !strata_table_is_dimmed (table, column, row);
@@ -272,4 +272,23 @@ strata_value_column_new (StrataRowList *rows, const StrataTable *table, const St
   g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_value), self);
   g_object_set (shown, "resizable", TRUE, "fixed-width", choose_width (table, column, parts, widget), NULL);
   return shown;
+}
+
+int
+strata_name_column_choose_width (const StrataArrangement *arrangement, GtkWidget *widget)
+{
+  const guint n_samples = 30;
+  guint n_rows;
+  const guint32 *rows = strata_order_get_children (arrangement->order, STRATA_TOTAL_ROW, &n_rows);
+  int width = arrangement->expanded != NULL ? MOST_NAME_WIDTH : LEAST_NAME_WIDTH;
+
+  for (guint i = 0; i < MIN (n_rows, n_samples); i++)
+    {
+      g_autofree char *name = strata_table_dup_name (strata_order_get_table (arrangement->order), rows[i]);
+      g_autofree char *text = strata_text_one_line (name);
+      int needed = measure_text (widget, text) + CELL_PADDING + 2;
+
+      width = CLAMP (needed, width, MOST_NAME_WIDTH);
+    }
+  return width;
 }

@@ -13,6 +13,8 @@ typedef enum
 } StrataCellParts;
 
 GtkColumnViewColumn *strata_name_column_new (StrataRowList *rows);
+/* Enough for the first names, within reason. */
+int strata_name_column_choose_width (const StrataArrangement *arrangement, GtkWidget *widget);
 /* Shows the column with the same id as @column in whatever table @rows holds. @widget gives the font. */
 GtkColumnViewColumn *strata_value_column_new (StrataRowList *rows, const StrataTable *table, const StrataColumn *column,
                                               StrataCellParts parts, GtkWidget *widget);

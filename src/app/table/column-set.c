@@ -21,17 +21,6 @@ typedef struct
   char id[];
 } Sorter;
 
-gboolean
-strata_column_is_shown (const StrataArrangement *arrangement, const StrataLayout *layout, guint index)
-{
-  const StrataColumn *column = strata_order_get_table (arrangement->order)->columns->pdata[index];
-  gpointer chosen;
-
-  if (g_hash_table_lookup_extended (layout->shown, column->id, NULL, &chosen))
-    return GPOINTER_TO_INT (chosen);
-  return column == arrangement->sort || (!(column->flags & STRATA_COLUMN_HIDDEN) && !arrangement->empty[index]);
-}
-
 /* The engine sorts. GTK 4.8 cannot name the clicked column, so its sorter does when asked to compare anything. */
 static int
 note_column (gconstpointer a, gconstpointer b, gpointer data)
@@ -73,11 +62,13 @@ style_last_header (StrataColumnSet *self, gboolean is_number)
     label = gtk_widget_get_first_child (label);
   if (label == NULL)
     return;
-  g_object_set (label, "wrap", TRUE, "hexpand", is_number, "xalign", is_number ? 1.0 : 0.0, "justify",
-                is_number ? GTK_JUSTIFY_RIGHT : GTK_JUSTIFY_LEFT, "valign", GTK_ALIGN_CENTER, NULL);
+  g_object_set (label, "wrap", TRUE, "natural-wrap-mode", GTK_NATURAL_WRAP_NONE, "xalign", is_number ? 1.0 : 0.0,
+                "justify", is_number ? GTK_JUSTIFY_RIGHT : GTK_JUSTIFY_LEFT, "valign", GTK_ALIGN_CENTER, NULL);
   /* The sort arrow goes first, so that the title lines up with the numbers. */
-  if (is_number)
-    gtk_widget_insert_before (label, gtk_widget_get_parent (label), NULL);
+  if (!is_number)
+    return;
+  gtk_widget_insert_before (label, gtk_widget_get_parent (label), NULL);
+  gtk_widget_set_halign (gtk_widget_get_parent (label), GTK_ALIGN_END);
 }
 
 /* Takes @column. */
@@ -144,7 +135,7 @@ rebuild_if_different (StrataColumnSet *self, const StrataArrangement *arrangemen
   g_autoptr (GString) signature = g_string_new (NULL);
 
   for (guint i = 0; i < table->columns->len; i++)
-    if (strata_column_is_shown (arrangement, self->layout, i))
+    if (strata_arrangement_shows_column (arrangement, self->layout, i))
       {
         StrataColumn *column = table->columns->pdata[i];
         g_autofree char *total = strata_table_format_cell (table, column, STRATA_TOTAL_ROW);
@@ -178,8 +169,9 @@ strata_column_set_update (StrataColumnSet *self, const StrataArrangement *arrang
   gboolean ascending = layout->ascending && g_strcmp0 (sort, layout->sort) == 0;
   GtkColumnViewColumn *name = g_hash_table_lookup (self->by_id, "");
 
-  if (self->layout == NULL && arrangement->expanded != NULL)
-    gtk_column_view_column_set_fixed_width (name, gtk_column_view_column_get_fixed_width (name) * 3 / 2);
+  if (self->layout == NULL)
+    gtk_column_view_column_set_fixed_width (name,
+                                            strata_name_column_choose_width (arrangement, GTK_WIDGET (self->view)));
   self->layout = layout;
   self->updating = TRUE;
   gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);

@@ -14,6 +14,3 @@ StrataColumnSet *strata_column_set_new (GtkColumnView *view, StrataRowList *rows
 void strata_column_set_free (StrataColumnSet *self);
 /* Call it while the list is empty. @layout must outlive @self. */
 void strata_column_set_update (StrataColumnSet *self, const StrataArrangement *arrangement, StrataLayout *layout);
-
-/* Whether the table's column number @index is shown. */
-gboolean strata_column_is_shown (const StrataArrangement *arrangement, const StrataLayout *layout, guint index);

@@ -46,6 +46,27 @@ open_hot_path (GtkWidget *widget, const char *action, GVariant *parameter)
   strata_table_view_go_to (self, strata_row_list_open_hot_path (self->rows, get_current_position (self)), TRUE);
 }
 
+/* Headers cannot take the focus, so keys move the sort order from column to column. */
+static void
+move_sort (GtkWidget *widget, const char *action, GVariant *step)
+{
+  StrataTableView *self = STRATA_TABLE_VIEW (widget);
+  g_autoptr (GArray) columns = strata_table_view_list_columns (self);
+  int index = -1; /* the name */
+
+  for (guint i = 0; i < columns->len; i++)
+    if (g_array_index (columns, StrataShownColumn, i).column == strata_table_view_get_arrangement (self)->sort)
+      index = (int) i;
+  index = CLAMP (index + g_variant_get_int32 (step), -1, (int) columns->len - 1);
+
+  const char *id = index >= 0 ? g_array_index (columns, StrataShownColumn, index).column->id : "";
+  gboolean was_ascending = self->layout->sort != NULL && self->layout->ascending;
+  self->layout->ascending = g_variant_get_int32 (step) == 0 ? !was_ascending : index < 0;
+  g_free (self->layout->sort);
+  self->layout->sort = g_strdup (id);
+  strata_table_view_rearrange (self);
+}
+
 static gboolean
 expand_or_collapse (GtkWidget *widget, GVariant *opening, gpointer data)
 {
@@ -109,6 +130,10 @@ strata_table_view_install_actions (GtkWidgetClass *widget_class)
   gtk_widget_class_install_action (widget_class, "table.copy", NULL, copy_rows);
   gtk_widget_class_install_action (widget_class, "table.hot-path", NULL, open_hot_path);
   gtk_widget_class_install_action (widget_class, "table.menu", NULL, show_menu);
+  gtk_widget_class_install_action (widget_class, "table.move-sort", "i", move_sort);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_less, 0, "table.move-sort", "i", -1);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_greater, 0, "table.move-sort", "i", 1);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_r, 0, "table.move-sort", "i", 0);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_h, 0, "table.hot-path", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Menu, 0, "table.menu", NULL);

@@ -33,8 +33,20 @@ focus_selected_line (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 
   while (line != NULL && !(gtk_widget_get_state_flags (line) & GTK_STATE_FLAG_SELECTED))
     line = gtk_widget_get_next_sibling (line);
-  gtk_widget_grab_focus (line != NULL ? line : get_list_view (self));
+  if (line == NULL)
+    line = gtk_widget_get_first_child (get_list_view (self));
+  /* The user may have moved on meanwhile. */
+  if (gtk_widget_is_focus (widget) && line != NULL)
+    gtk_widget_grab_focus (line);
   return G_SOURCE_REMOVE;
+}
+
+/* Keeps the keys within the table while it has no line to give them to. */
+static void
+hold_focus (StrataTableView *self)
+{
+  if (gtk_widget_get_root (GTK_WIDGET (self)) != NULL)
+    GTK_WIDGET_CLASS (g_type_class_peek (GTK_TYPE_WIDGET))->grab_focus (GTK_WIDGET (self));
 }
 
 void
@@ -45,8 +57,10 @@ strata_table_view_go_to (StrataTableView *self, guint position, gboolean focus)
       gtk_selection_model_select_item (self->selection, position, TRUE);
       gtk_widget_activate_action (get_list_view (self), "list.scroll-to-item", "u", position);
     }
-  if (focus)
-    gtk_widget_add_tick_callback (GTK_WIDGET (self), focus_selected_line, NULL, NULL);
+  if (!focus)
+    return;
+  hold_focus (self);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self), focus_selected_line, NULL, NULL);
 }
 
 static void
@@ -57,6 +71,8 @@ on_arranged (gpointer owner, gpointer result, const GError *error)
   gboolean had_focus = (gtk_widget_get_state_flags (GTK_WIDGET (self)) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
   guint n_rows;
 
+  if (had_focus)
+    hold_focus (self);
   strata_row_list_set (self->rows, NULL);
   if (arrangement == NULL)
     return;
@@ -232,7 +248,7 @@ strata_table_view_init (StrataTableView *self)
   gtk_overlay_set_child (GTK_OVERLAY (overlay), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view,
                                                               "overlay-scrolling", FALSE, NULL));
   gtk_overlay_add_overlay (GTK_OVERLAY (overlay), self->no_results);
-  g_object_set (self, "child", overlay, "hexpand", TRUE, "vexpand", TRUE, NULL);
+  g_object_set (self, "child", overlay, "hexpand", TRUE, "vexpand", TRUE, "focusable", TRUE, NULL);
 
   g_signal_connect_object (self->selection, "selection-changed", G_CALLBACK (on_lines_selected), self,
                            G_CONNECT_SWAPPED);
@@ -299,7 +315,7 @@ strata_table_view_list_columns (StrataTableView *self)
       gboolean has_share = !(column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE));
       StrataShownColumn shown = { column, has_share ? shows[self->layout->numbers] : STRATA_SHOW_VALUE };
 
-      if (strata_column_is_shown (strata_row_list_get_arrangement (self->rows), self->layout, i))
+      if (strata_arrangement_shows_column (strata_row_list_get_arrangement (self->rows), self->layout, i))
         g_array_append_val (columns, shown);
     }
   return columns;

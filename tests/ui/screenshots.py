@@ -1,0 +1,19 @@
+"""Regenerates docs/images/window.png from the example: /usr/bin/python3 tests/ui/screenshots.py"""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
+
+from driver import Window, xdotool  # noqa: E402
+from harness import ROOT  # noqa: E402
+
+window = Window("--example", "--view", "files", size=(1360, 860))
+journal = window.wait(lambda: [name for name in window.names() if name.endswith(".journal")][0])
+window.click(window.row(journal))
+window.go("Timeline")
+xdotool("mousemove", 1399, 999)
+window.settle()
+(ROOT / "docs/images").mkdir(exist_ok=True)
+window.screenshot(ROOT / "docs/images/window.png")
+window.close()

@@ -1,0 +1,270 @@
+/* The window's model, without a display. */
+#include "model/document.h"
+#include "model/filter-kinds.h"
+#include "model/row-list.h"
+#include "model/saved-view.h"
+#include "model/view-state.h"
+#include "support/profiles.h"
+
+#include <glib/gstdio.h>
+
+/* Takes @profile. */
+static StrataViewState *
+state_new (StrataProfile *profile)
+{
+  g_autoptr (StrataViewSpec) spec = strata_view_spec_new ((const char *[]){ "run.er", NULL });
+  g_autoptr (GPtrArray) profiles = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_profile_unref);
+
+  g_ptr_array_add (profiles, profile);
+
+  g_autoptr (GPtrArray) queries = strata_document_query (profiles, spec->filters, spec->settings, NULL);
+  return strata_view_state_new (spec, profiles, queries);
+}
+
+typedef struct
+{
+  guint chips; /* a bit for each of the expressions */
+  StrataRange range;
+} Step;
+
+static const char *const expressions[] = { "FILE != 'a'", "THRID != 2", "SIZE > 100",
+                                           "!IN_FUNCTION('main') || THRID < 4" };
+
+static void
+assert_state_is (StrataViewState *state, Step step)
+{
+  g_autoptr (GString) all = g_string_new ("1");
+
+  for (guint i = 0; i < G_N_ELEMENTS (expressions); i++)
+    if (step.chips & (1U << i))
+      g_string_append_printf (all, " && (%s)", expressions[i]);
+
+  g_autoptr (StrataQuery) fresh =
+      strata_query_new (strata_view_state_get_profile (state), all->str, step.range, NULL, NULL);
+  g_autoptr (StrataTable) expected = test_view_compute (fresh, "files");
+  g_autoptr (StrataTable) shown = test_view_compute (strata_view_state_get_query (state), "files");
+  g_assert_cmpint (test_table_get (shown, NULL, "iowritebytes"), ==, test_table_get (expected, NULL, "iowritebytes"));
+  g_assert_cmpint (test_table_get (shown, NULL, "ioreadtime"), ==, test_table_get (expected, NULL, "ioreadtime"));
+}
+
+static void
+test_any_history_equals_a_fresh_query (void)
+{
+  g_autoptr (StrataViewState) state = state_new (test_profile_new_random (1, 2000));
+  g_autoptr (GRand) random = g_rand_new_with_seed (7);
+  Step steps[301] = { { 0, STRATA_ALL_TIME } };
+  guint current = 0;
+  guint last = 0;
+
+  for (guint i = 1; i < G_N_ELEMENTS (steps); i++)
+    {
+      Step next = steps[current];
+      int move = g_rand_int_range (random, 0, 10);
+
+      if (move < 4 && !(next.chips & (1U << move)))
+        {
+          strata_view_state_add_chip (state, NULL, expressions[move], FALSE);
+          next.chips |= 1U << move;
+          steps[last = ++current] = next;
+        }
+      else if (move == 4)
+        {
+          next.range = (StrataRange){ i * 1000000, g_rand_int_range (random, 400000000, 1000000000) };
+          strata_view_state_set_range (state, next.range);
+          steps[last = ++current] = next;
+        }
+      else if (move > 4)
+        {
+          (move < 9 ? strata_view_state_undo : strata_view_state_redo) (state);
+          current = move < 9 ? MAX (current, 1) - 1 : MIN (current + 1, last);
+        }
+      /* The other steps come while the query is still being made. */
+      if (i % 3 != 0)
+        continue;
+      strata_jobs_wait ();
+      assert_state_is (state, steps[current]);
+    }
+}
+
+static void
+count_call (guint *count)
+{
+  ++*count;
+}
+
+static void
+test_a_refused_filter_leaves_the_old_one (void)
+{
+  g_autoptr (StrataViewState) state = state_new (test_profile_new_random (1, 10));
+  guint n_messages = 0;
+
+  g_signal_connect_swapped (state, "message", G_CALLBACK (count_call), &n_messages);
+  strata_view_state_add_chip (state, NULL, "THRID == 1", FALSE);
+  strata_jobs_wait ();
+  strata_view_state_add_chip (state, NULL, "SIZE >", FALSE);
+  strata_jobs_wait ();
+  g_assert_cmpuint (n_messages, ==, 1);
+  g_assert_cmpuint (strata_view_state_get_filters (state)->n_chips, ==, 1);
+  g_assert_cmpstr (strata_query_get_expression (strata_view_state_get_query (state)), ==, "THRID == 1");
+  g_assert_false (strata_view_state_can_redo (state));
+}
+
+static void
+show_arrangement (gpointer rows, gpointer arrangement, const GError *error)
+{
+  g_assert_no_error ((GError *) error);
+  strata_row_list_set (rows, arrangement);
+}
+
+static void
+show_tree (StrataRowList *rows, StrataProfile *profile, const char *filter)
+{
+  g_autoptr (StrataViewSpec) spec = strata_view_spec_new (NULL);
+  g_autoptr (StrataQuery) query = test_query_new (profile, filter);
+  g_autoptr (StrataTable) table = test_view_compute (query, "calltree");
+  StrataJob *job = strata_arrangement_job_new (NULL, show_arrangement, rows);
+
+  strata_arrangement_job_start (job, table, strata_view_spec_get_layout (spec, "calltree"), NULL,
+                                strata_row_list_get_arrangement (rows), NULL);
+  strata_jobs_wait ();
+  strata_job_free (job);
+}
+
+static void
+assert_lines (StrataRowList *rows, const char *expected)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (guint i = 1; i < g_list_model_get_n_items (G_LIST_MODEL (rows)); i++)
+    {
+      g_autoptr (StrataLine) line = g_list_model_get_item (G_LIST_MODEL (rows), i);
+      g_autofree char *name = strata_table_dup_name (strata_row_list_get_table (rows), line->row);
+
+      g_string_append_printf (names, "%u%s ", line->depth, name);
+    }
+  g_assert_cmpstr (g_strchomp (names->str), ==, expected);
+}
+
+static void
+test_a_tree_stays_open_under_a_new_filter (void)
+{
+  g_autoptr (StrataProfile) profile =
+      test_profile_from_stacks ("main;hot;leaf 90\nmain;cold;leaf 6\nmain;rare;leaf 4\n");
+  g_autoptr (StrataRowList) rows = strata_row_list_new ();
+
+  show_tree (rows, profile, NULL);
+  assert_lines (rows, "0main 1hot 2leaf 1cold 1rare");
+  strata_row_list_set_expanded (rows, 5, TRUE);
+  strata_row_list_set_expanded (rows, 2, FALSE);
+  assert_lines (rows, "0main 1hot 1cold 1rare 2leaf");
+  show_tree (rows, profile, "!IN_FUNCTION('cold')");
+  assert_lines (rows, "0main 1hot 1rare 2leaf");
+}
+
+static void
+test_a_hot_path_30000_deep (void)
+{
+  const guint depth = 30000;
+  g_autoptr (GString) stack = g_string_new ("main");
+  g_autoptr (StrataRowList) rows = strata_row_list_new ();
+
+  for (guint i = 1; i < depth; i++)
+    g_string_append (stack, ";walk");
+
+  g_autoptr (StrataProfile) profile = test_profile_from_stacks (g_string_append (stack, " 10\n")->str);
+  show_tree (rows, profile, NULL);
+  g_assert_cmpuint (strata_row_list_open_hot_path (rows, 0), ==, depth);
+  show_tree (rows, profile, "THRID == 1");
+  g_assert_cmpuint (g_list_model_get_n_items (G_LIST_MODEL (rows)), ==, depth + 1);
+  strata_row_list_set_expanded (rows, 1, FALSE);
+  assert_lines (rows, "0main");
+}
+
+static void
+test_saved_view_version_1 (void)
+{
+  const char *path = g_test_get_filename (G_TEST_DIST, "ui", "version-1.strata-view", NULL);
+  g_autoptr (StrataViewSpec) spec = strata_saved_view_load (path, NULL);
+  g_autofree char *expression = strata_filters_dup_expression (spec->filters);
+  g_autofree char *written = strata_saved_view_to_text (spec, path);
+  g_autofree char *original = NULL;
+
+  g_assert_cmpstr (spec->paths[0], ==, g_test_get_filename (G_TEST_DIST, "ui", "runs", "after #1.er", NULL));
+  g_assert_cmpstr (expression, ==, "(FILE == 'journal') && (!(SIZE < 4KiB))");
+  g_assert_cmpint (spec->filters->range.start, ==, 680000000);
+  g_assert_true (strata_settings_has (spec->settings, STRATA_SETTING_NAMES, "short"));
+  g_assert_cmpuint (strata_view_spec_get_layout (spec, "files")->limit, ==, 20);
+  g_assert_true (g_file_get_contents (path, &original, NULL, NULL));
+  g_assert_cmpstr (written, ==, original);
+}
+
+static void
+test_bad_saved_views_are_refused (void)
+{
+  static const struct
+  {
+    const char *text;
+    StrataError code;
+  } cases[] = {
+    { "", STRATA_ERROR_FORMAT },
+    { "\xff garbage", STRATA_ERROR_FORMAT },
+    { "[Strata View]\nVersion=1\n", STRATA_ERROR_FORMAT },
+    { "[Strata View]\nVersion=1\nPaths=a.er\nFrom=soon\n", STRATA_ERROR_FORMAT },
+    { "[Strata View]\nVersion=1\nPaths=a.er\n[Settings]\nnames=huge\ninline=maybe\n", STRATA_ERROR_FORMAT },
+    { "[Strata View]\nVersion=2\nPaths=a.er\n", STRATA_ERROR_VERSION },
+  };
+  g_autofree char *path = NULL;
+
+  g_close (g_file_open_tmp ("XXXXXX.strata-view", &path, NULL), NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GError) error = NULL;
+
+      g_assert_true (g_file_set_contents (path, cases[i].text, -1, NULL));
+      g_assert_null (strata_saved_view_load (path, &error));
+      g_assert_error (error, STRATA_ERROR, (int) cases[i].code);
+      g_assert_nonnull (strstr (error->message, path));
+    }
+  g_unlink (path);
+}
+
+static void
+test_ranges_survive_editing (void)
+{
+  const StrataRange ranges[] = { { 0, 1 }, { 680000001, 2000000000 }, { 172800000000001, STRATA_ALL_TIME.end } };
+  StrataRange parsed;
+
+  for (guint i = 0; i < G_N_ELEMENTS (ranges); i++)
+    {
+      g_autofree char *text = strata_range_to_text (ranges[i]);
+
+      g_assert_true (strata_range_parse (text, &parsed, NULL));
+      g_assert_cmpmem (&parsed, sizeof parsed, &ranges[i], sizeof parsed);
+    }
+  g_assert_true (strata_range_parse ("200 MS – 1.5s", &parsed, NULL));
+  g_assert_cmpint (parsed.end - parsed.start, ==, 1300000000);
+  g_assert_false (strata_range_parse ("2s - 1s", &parsed, NULL));
+  g_assert_false (strata_range_parse ("2s", &parsed, NULL));
+}
+
+static void
+test_numbered_filters_are_recognized (void)
+{
+  g_assert_true (strata_expression_is_run_specific ("FILE == 'a' && STACKID == 4"));
+  g_assert_false (strata_expression_is_run_specific ("FILE == 'it\\'s STACKID' && THRID == 4"));
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/filters/any-history-equals-a-fresh-query", test_any_history_equals_a_fresh_query);
+  g_test_add_func ("/filters/a-refused-one-leaves-the-old-one", test_a_refused_filter_leaves_the_old_one);
+  g_test_add_func ("/filters/ranges-survive-editing", test_ranges_survive_editing);
+  g_test_add_func ("/filters/numbered-ones-are-recognized", test_numbered_filters_are_recognized);
+  g_test_add_func ("/tree/stays-open-under-a-new-filter", test_a_tree_stays_open_under_a_new_filter);
+  g_test_add_func ("/tree/hot-path-30000-deep", test_a_hot_path_30000_deep);
+  g_test_add_func ("/saved-view/version-1", test_saved_view_version_1);
+  g_test_add_func ("/saved-view/bad-ones-are-refused", test_bad_saved_views_are_refused);
+  return g_test_run ();
+}

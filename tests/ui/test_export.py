@@ -1,0 +1,63 @@
+"""What leaves the window: tables, charts and saved views."""
+
+import csv
+import json
+from xml.etree import ElementTree
+
+from driver import WindowTest
+from recordings import LARGE, SMALL, column, recording
+
+PNG = b"\x89PNG\r\n\x1a\n"
+
+
+def svg_texts(path):
+    return ["".join(text.itertext()) for text in ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")]
+
+
+class Export(WindowTest):
+    def test_a_table_and_its_bar_chart(self):
+        window = self.open(recording(), "--view", "files")
+        window.row(SMALL)
+        with window.export("Save as CSV…", "files.csv").open() as file:
+            rows = list(csv.DictReader(file))
+        self.assertEqual({row["name"]: row["iowritebytes"] for row in rows}[SMALL], "1000")
+        self.assertEqual(json.loads(window.export("Save as JSON…", "f.json").read_text())["total"]["iowritecnt"], 13)
+        self.assertLessEqual({SMALL, LARGE}, set(svg_texts(window.export("Save as SVG Drawing…", "bars.svg"))))
+        self.assertTrue(window.export("Save as PNG Image…", "the name decides.pdf").read_bytes().startswith(b"%PDF"))
+        window.pick_export("Copy Image")
+        window.wait(lambda: window.clipboard("image/png").startswith(PNG), "the image")
+
+    def test_the_main_job(self):
+        """Find a file, drag a time range, filter to the file, and export the timeline."""
+        window = self.open(recording(), "--view", "files")
+        window.row(SMALL)
+        window.settle()
+        window.drag(window.strip(), (0.6, 0.4), (0.995, 0.4))
+        window.expect(lambda: len(window.chips()), 1)
+        time_range = window.chips()[0]
+        self.assertRegex(time_range, r"[\d.]+ s – [\d.]+ s")
+        window.key("ctrl+z")
+        window.click(window.row(LARGE))
+        window.key("ctrl+shift+z", "i")
+        window.expect(window.chips, [time_range, LARGE])
+
+        window.go("Timeline")
+        self.assertTrue(window.export("Save as PNG Image…", "timeline.png").read_bytes().startswith(PNG))
+        figure = svg_texts(window.export("Save as SVG Drawing…", "timeline.svg"))
+        self.assertTrue(any(time_range in text and LARGE in text for text in figure), figure)
+
+    def test_a_saved_view_opens_as_it_was(self):
+        window = self.open(recording(), "--view", "files")
+        window.click(window.row(SMALL))
+        window.key("x")
+        window.expect(window.names, [LARGE])
+        window.go("Descriptors")
+        window.key("ctrl+s")
+        path = window.folder / "large.strata-view"
+        window.choose_path(path)
+        window.wait(path.exists)
+
+        again = self.open(path)
+        again.expect(again.chips, [f"not {SMALL}"])
+        again.expect(again.headers, window.headers())
+        self.assertEqual(column(again, "Writes")["Total"], "3")

@@ -1,0 +1,108 @@
+"""Opening, combining and comparing recordings, and the window around them."""
+
+import os
+import shutil
+
+from driver import WindowTest
+from harness import EXAMPLE, scratch, strata
+from recordings import LARGE, SMALL, column, recording
+
+
+class Opening(WindowTest):
+    def test_welcome_page_and_recent_files(self):
+        first = self.open()
+        first.click("Open…")
+        first.choose_path(recording())
+        first.use_window("run10.er")
+        first.wait(lambda: "run10.er" in (first.config / "glib-2.0/settings/keyfile").read_text())
+
+        second = self.open(config=first.config)
+        second.click("run10.er", role="list item")
+        second.use_window("run10.er")
+        second.key("ctrl+n")
+        second.use_window("Strata", count=2)
+        second.click("Try an Example")
+        second.use_window("example.er")
+
+    def test_a_wrong_path_is_named_and_leaves_the_welcome_page(self):
+        window = self.open(scratch() / "no <such>.er")
+        window.use_window(count=2)
+        self.assertTrue(any("no <such>.er" in label for label in window.labels()))
+        window.press("Close")
+        window.use_window("Strata", count=1)
+        window.find("Try an Example")
+
+    def test_damage_shows_beside_the_numbers(self):
+        cut = shutil.copytree(recording(), scratch() / "cut.er")
+        os.truncate(cut / "iotrace", 700)
+        window = self.open(cut, "--view", "files")
+        window.wait(lambda: any("iotrace" in label for label in window.labels(window.find("Page"))), "the warning")
+
+    def test_bad_options_end_with_status_2(self):
+        for options in (["--view", "nothing"], ["--filter", "SIZE >"], ["--from", "soon"]):
+            self.assertIn("strata: ", strata(EXAMPLE, *options, status=2).stderr)
+
+
+class Combining(WindowTest):
+    def test_comparing(self):
+        window = self.open(recording(), "--baseline", recording(25), "--view", "files", "--compare", "delta")
+        window.wait(lambda: any(label.startswith("Elapsed time: ") for label in window.labels()))
+        window.wait(lambda: "−15" in next(row for row in window.rows() if row["Name"] == SMALL).values())
+        window.click("Stop Comparing")
+        window.wait(lambda: not any("Elapsed" in label for label in window.labels()))
+        window.expect(lambda: column(window, "Writes")[SMALL], "10")
+
+    def test_disabling_and_dropping_an_experiment(self):
+        window = self.open(recording(), recording(25), "--view", "files")
+        window.expect(lambda: column(window, "Writes")[SMALL], "35")
+        for name, role, writes in (("run25.er", "check box", "10"), ("Remove run10.er", "push button", "25")):
+            window.key("F10")
+            window.pick("Experiments…")
+            window.use_window("View Options")
+            window.click(name, role=role)
+            if role == "check box":
+                window.key("Escape")
+            window.use_window(count=1)
+            window.expect(lambda: column(window, "Writes")[SMALL], writes)
+
+    def test_a_duplicate_has_its_own_filters(self):
+        window = self.open(recording(), "--view", "files")
+        window.row(SMALL)
+        window.key("ctrl+d")
+        window.use_window("run10.er", count=2)
+        window.click(window.row(SMALL))
+        window.key("x")
+        window.expect(window.names, [LARGE])
+        window.key("ctrl+w")
+        window.use_window(count=1)
+        self.assertEqual(set(window.names()), {SMALL, LARGE})
+
+
+class Desktop(WindowTest):
+    def test_a_narrow_window_folds_its_panes(self):
+        window = self.open(recording(), "--view", "files", size=(720, 600))
+        window.expect(lambda: window.box(window.table())[::2], (0, 720))
+        window.click(window.row(SMALL))
+        window.expect(lambda: window.box(window.find("Details Pane"))[::2], (0, 720))
+        window.key("F9")
+        window.go("Descriptors")
+        window.wait(lambda: "Opened" in window.headers())
+
+    def test_every_page_and_dialog_opens(self):
+        window = self.open(EXAMPLE)
+        sidebar = window.find("Views")
+        seen = []
+        while (page := sidebar.querySelection().getSelectedChild(0).name) not in seen:
+            seen.append(page)
+            window.settle()
+            self.assertNotIn("Cannot Show This View", window.labels(window.find("Page")), page)
+            window.key("alt+Down")
+            window.settle()
+        self.assertLessEqual({"Timeline", "Files", "Functions", "Source", "Leaks", "Events"}, set(seen))
+
+        for keys, label in (("ctrl+question", "Open the hot path"), ("ctrl+comma", "Remember Recent Recordings")):
+            window.key(keys)
+            window.use_window(count=2)
+            window.find(label)
+            window.key("Escape")
+            window.use_window(count=1)
