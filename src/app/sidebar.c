@@ -64,6 +64,22 @@ add_row (GtkListBox *self, const StrataPageInfo *page, gboolean as_heading)
   return row;
 }
 
+static gboolean
+scroll_to_selected (GtkWidget *self, GdkFrameClock *clock, gpointer data)
+{
+  GtkListBoxRow *row = gtk_list_box_get_selected_row (GTK_LIST_BOX (self));
+  const double margin = 24;
+  graphene_rect_t bounds;
+
+  if (row == NULL || !gtk_widget_get_mapped (GTK_WIDGET (row)))
+    return G_SOURCE_REMOVE;
+  if (gtk_widget_get_height (GTK_WIDGET (row)) == 0 || !gtk_widget_compute_bounds (GTK_WIDGET (row), self, &bounds))
+    return G_SOURCE_CONTINUE;
+  gtk_adjustment_clamp_page (gtk_list_box_get_adjustment (GTK_LIST_BOX (self)), bounds.origin.y - margin,
+                             bounds.origin.y + bounds.size.height + margin);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 follow_page (GtkListBox *self, StrataViewState *state)
 {
@@ -77,6 +93,7 @@ follow_page (GtkListBox *self, StrataViewState *state)
   set_section_open (self, page->section, TRUE);
   /* A page without data can be asked for by name, and then says why it is empty. */
   gtk_list_box_select_row (self, row != NULL ? row : add_row (self, page, FALSE));
+  gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_selected, NULL, NULL);
 }
 
 static void

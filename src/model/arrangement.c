@@ -5,7 +5,7 @@
 /* Past this, looking for the selection by name would hold up the table. */
 #define MOST_ROWS_TO_MATCH 200000
 /* A GPU profile has hundreds, and GTK makes 200 cells for each. */
-#define MOST_SUGGESTED_METRICS 14
+#define MOST_SUGGESTED_METRICS 16
 
 typedef struct
 {

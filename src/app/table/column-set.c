@@ -52,6 +52,24 @@ on_sorter_changed (GtkSorter *sorter, GtkSorterChange change, StrataColumnSet *s
   self->sort_changed (self->owner);
 }
 
+/* Pango would break “I/O” after its slash. */
+static void
+keep_words_whole (GtkLabel *label)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  const char *text = gtk_label_get_text (label);
+
+  for (const char *slash = strchr (text, '/'); slash != NULL; slash = strchr (slash + 1, '/'))
+    {
+      PangoAttribute *unbroken = pango_attr_allow_breaks_new (FALSE);
+
+      unbroken->start_index = slash - text;
+      unbroken->end_index = unbroken->start_index + 1 + strcspn (slash + 1, " ");
+      pango_attr_list_insert (attributes, unbroken);
+    }
+  gtk_label_set_attributes (label, attributes);
+}
+
 static void
 style_last_header (StrataColumnSet *self, gboolean is_number)
 {
@@ -62,6 +80,7 @@ style_last_header (StrataColumnSet *self, gboolean is_number)
     label = gtk_widget_get_first_child (label);
   if (label == NULL)
     return;
+  keep_words_whole (GTK_LABEL (label));
   g_object_set (label, "wrap", TRUE, "natural-wrap-mode", GTK_NATURAL_WRAP_NONE, "xalign", is_number ? 1.0 : 0.0,
                 "justify", is_number ? GTK_JUSTIFY_RIGHT : GTK_JUSTIFY_LEFT, "valign", GTK_ALIGN_CENTER, NULL);
   /* The sort arrow goes first, so that the title lines up with the numbers. */
