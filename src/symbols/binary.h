@@ -33,6 +33,8 @@ typedef struct
 
 /* The function that @offset is in. */
 StrataSymbol strata_binary_find_function (StrataBinary *self, guint64 offset);
+/* The first function with this long, short or mangled name. Goes through all symbols. */
+gboolean strata_binary_find_named (StrataBinary *self, const char *name, StrataSymbol *found);
 /* The raw name of the function symbol that covers @offset, or NULL. Needs no debug information. */
 const char *strata_binary_find_symbol (StrataBinary *self, guint64 offset);
 /* The imported function that the call instruction at @offset calls, or NULL. */

@@ -1,6 +1,7 @@
 /* Divides a binary's code into functions: by its symbols, and between those by its unwind information. */
 #include "profile/sort.h"
 #include "symbols/binary-private.h"
+#include "symbols/demangle.h"
 
 /* A symbol without a size reaches to the next one, but not beyond its section. */
 static guint64
@@ -148,4 +149,22 @@ strata_binary_find_symbol (StrataBinary *self, guint64 offset)
   const StrataSymbol *symbol = look_up_symbol (self, offset, &(StrataSymbol){ 0 });
 
   return symbol != NULL ? symbol->name : NULL;
+}
+
+gboolean
+strata_binary_find_named (StrataBinary *self, const char *name, StrataSymbol *found)
+{
+  STRATA_LOCK_BINARY (self);
+
+  look_up_symbol (self, 0, &(StrataSymbol){ 0 });
+  for (guint format = 0; format < STRATA_N_NAME_FORMATS; format++)
+    for (guint i = 0; i < self->symbols->len; i++)
+      {
+        g_autofree char *spelling = strata_demangle (g_array_index (self->symbols, StrataSymbol, i).name, format);
+
+        *found = g_array_index (self->symbols, StrataSymbol, i);
+        if (g_str_equal (spelling, name))
+          return TRUE;
+      }
+  return FALSE;
 }

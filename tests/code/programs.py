@@ -53,6 +53,10 @@ class Program:
                 current = self.code.setdefault(heading[1], {})
             elif instruction := re.fullmatch(r" *(\w+):\t(.*)", line):
                 current[int(instruction[1], 16)] = instruction[2]
+        # What follows a function's last instruction is padding.
+        for code in self.code.values():
+            while code and re.search(r"nop|xchg +%ax", code[max(code)]):
+                del code[max(code)]
 
     def at(self, function, pattern="", occurrence=0):
         """The run-time address of an instruction of a function."""

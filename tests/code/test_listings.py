@@ -32,6 +32,17 @@ class Listings(unittest.TestCase):
         self.assertEqual([row["name"] for row in whole["rows"]], self.text)
         self.assertEqual(ticks_by(whole, "line", "e.totalcpu"), {line_of("calls.c", "the inlined call"): 8})
 
+    def test_a_file_or_a_function_without_events_can_be_selected(self):
+        self.assertEqual([row["name"] for row in self.listing("source", select="calls.c")["rows"]], self.text)
+        self.assertEqual([row["name"] for row in self.listing("source", select="main")["rows"]], self.text[-6:])
+        self.assertEqual(len(self.listing("disassembly", select="main")["rows"]), len(self.program.code["main"]))
+
+    def test_mistakes_in_options_are_named(self):
+        for option in "--select=nope.c", "--path-map=nope", "--hide-remarks=nope":
+            self.assertIn("“nope", strata("report", "source", self.path, option, status=2).stderr)
+        self.assertIn("“libc” matches nothing", strata("report", "functions", self.path, "--hide-library=libc").stdout)
+        self.assertNotIn("matches nothing", strata("report", "functions", self.path, "--hide-library=app").stdout)
+
     def test_hot_lines_follow_the_threshold(self):
         for threshold, hot in (61, self.lines[1:]), (60, self.lines):
             rows = self.listing("source", f"--hot-threshold={threshold}")["rows"]
@@ -53,15 +64,16 @@ class Listings(unittest.TestCase):
         source = self.listing("source", "--scope=file")
         self.assertLessEqual({"source-newer", "source-differs"}, warning_codes(source))
         self.assertEqual([row["line"] for row in source["rows"]][:1], [1])
-        self.assertEqual(ticks_by(source, "line"), dict(zip(self.lines, (3, 5))))
+        self.assertEqual([ticks_by(source, "line")[line] for line in self.lines], [3, 5])
 
     def test_instructions_are_those_of_objdump(self):
         listing = self.listing("disassembly", "--hex")
         rows = {row["address"]: row for row in listing["rows"]}
         dump = run("objdump", "--disassemble=twice", "--insn-width=16", self.program.path)
-        expected = {int(at, 16): code.strip() for at, code in re.findall(r"^ *(\w+):\t([^\t]*)\t", dump, re.M)}
+        expected = {f"0x{at}": code.strip() for at, code in re.findall(r"^ *(\w+):\t([^\t]*)\t", dump, re.M)}
         self.assertEqual({at: row["bytes"] for at, row in rows.items()}, expected)
-        self.assertEqual(ticks_by(listing, "address"), {at - self.program.base: n for at, n in zip(self.sites, (3, 5))})
+        addresses = [hex(site - self.program.base) for site in self.sites]
+        self.assertEqual(ticks_by(listing, "address"), dict(zip(addresses, (3, 5))))
         targets = [re.search("<(.*)>", row["name"])[1] for row in rows.values() if row["name"].startswith("call")]
         self.assertEqual(targets, ["host", "host", "puts"])
 

@@ -71,9 +71,8 @@ class Stripped(unittest.TestCase):
         self.prepare()
         found = values(report("functions", self.path), "e.totalcpu")
         for name in FUNCTIONS:
-            # Padding after a function's return belongs to none.
-            length = sum(not re.search(r"nop|xchg +%ax", text) for text in self.program.code[name].values())
-            self.assertGreaterEqual(found[f"<static>@{self.program.at(name) - self.program.base:#x} (<app>)"], length)
+            code = self.program.code[name]
+            self.assertEqual(found[f"<static>@{min(code):#x} (<app>)"], len(code))
 
     def test_debug_link(self):
         for flags in [], ["-Wl,--build-id=none"]:

@@ -96,10 +96,7 @@ strata_lister_read_commentary (StrataLister *self)
   if (self->binary == NULL || self->listing->file == NULL)
     return;
 
-  guint32 frame =
-      strata_paths_site (self->paths, strata_paths_function (self->paths, self->function)->first_site)->frame;
-  StrataUnitInfo unit =
-      strata_binary_find_unit (self->binary, strata_profile_get_frame (self->paths->profile, frame)->offset);
+  StrataUnitInfo unit = strata_binary_find_unit (self->binary, self->offset);
   if (unit.producer == NULL)
     return;
 
@@ -132,8 +129,31 @@ strata_lister_add_remarks (StrataLister *self, guint line)
       const char *kind = strata_remark_classes[remarks[i].kind].id;
       g_autofree char *text = g_strdup_printf ("[%s] %s", kind, remarks[i].message);
 
-      if (!strata_settings_has (self->settings, STRATA_SETTING_HIDE_REMARKS, kind))
+      if (!(self->hidden_remarks & 1u << remarks[i].kind))
         strata_lister_add_row (
             self, (StrataListingRow){ STRATA_LISTING_REMARK, text, .file = self->listing->file, .line = line });
     }
+}
+
+gboolean
+strata_lister_choose_hidden_remarks (StrataLister *self, GError **error)
+{
+  for (const char *const *value = strata_settings_get_values (self->settings, STRATA_SETTING_HIDE_REMARKS);
+       *value != NULL; value++)
+    {
+      g_autofree char *id = g_strstrip (g_ascii_strdown (*value, -1));
+      g_autoptr (GString) ids = g_string_new (NULL);
+      guint kind = 0;
+
+      for (; kind < STRATA_N_REMARK_CLASSES && !g_str_equal (strata_remark_classes[kind].id, id); kind++)
+        g_string_append_printf (ids, "%s%s", kind > 0 ? ", " : "", strata_remark_classes[kind].id);
+      if (kind == STRATA_N_REMARK_CLASSES)
+        {
+          g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE,
+                       _ ("There is no class of remarks “%s”. The classes are: %s."), *value, ids->str);
+          return FALSE;
+        }
+      self->hidden_remarks |= 1u << kind;
+    }
+  return TRUE;
 }

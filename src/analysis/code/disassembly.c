@@ -34,28 +34,31 @@ compare_starts (gconstpointer a, gconstpointer b)
   return (first->start > second->start) - (first->start < second->start);
 }
 
-/* The functions that hold the subject's recorded instructions, in order and perhaps repeated. */
+static void
+add_host (const StrataLister *lister, guint64 offset, GArray *hosts)
+{
+  StrataSymbol host = strata_binary_find_function (lister->binary, offset);
+
+  if (host.name == NULL && host.end - host.start > LARGEST_NAMELESS)
+    host = (StrataSymbol){ offset, offset + 1 };
+  g_array_append_val (hosts, host);
+}
+
+/* The functions to list, in order and perhaps repeated. An inlined function can be in many. */
 static GArray *
 list_hosts (const StrataLister *lister)
 {
-  GArray *hosts = g_array_new (FALSE, FALSE, sizeof (StrataSymbol));
-  gboolean has_unit = !lister->whole_file;
+  GArray *hosts = lister->whole_file ? strata_binary_list_unit_functions (lister->binary, lister->offset)
+                                     : g_array_new (FALSE, FALSE, sizeof (StrataSymbol));
 
-  for (guint32 i = 0; i < lister->paths->sites->len; i++)
-    if (strata_paths_site (lister->paths, i)->function == lister->function)
-      {
-        guint64 offset =
-            strata_profile_get_frame (lister->paths->profile, strata_paths_site (lister->paths, i)->frame)->offset;
-        StrataSymbol host = strata_binary_find_function (lister->binary, offset);
-        g_autoptr (GArray) unit = has_unit ? NULL : strata_binary_list_unit_functions (lister->binary, offset);
+  add_host (lister, lister->offset, hosts);
+  for (guint32 i = 0; i < lister->paths->sites->len && lister->function != STRATA_NONE; i++)
+    {
+      const StrataSite *site = strata_paths_site (lister->paths, i);
 
-        if (host.name == NULL && host.end - host.start > LARGEST_NAMELESS)
-          host = (StrataSymbol){ offset, offset + 1 };
-        g_array_append_val (hosts, host);
-        if (unit != NULL)
-          g_array_append_vals (hosts, unit->data, unit->len);
-        has_unit = TRUE;
-      }
+      if (site->function == lister->function)
+        add_host (lister, strata_profile_get_frame (lister->paths->profile, site->frame)->offset, hosts);
+    }
   g_array_sort (hosts, compare_starts);
   return hosts;
 }
@@ -119,6 +122,8 @@ find_callee (const Disassembly *self, const StrataInstruction *instruction)
 {
   if (!instruction->is_branch || instruction->target == NULL || instruction->target_offset > 0)
     return NULL;
+  if (!instruction->target_is_import)
+    return instruction->target;
 
   g_autoptr (GArray) recorded = strata_paths_find_functions (self->lister->paths, instruction->target);
   return recorded->len > 0 ? instruction->target : NULL;
@@ -181,7 +186,8 @@ get_row (StrataLedger *ledger, guint32 position, gpointer data)
   const Disassembly *self = data;
   const StrataPlace *place = &ledger->tally->places[position];
 
-  if (strata_paths_get_function_object (ledger->paths, place->function) != self->subject->object)
+  if (strata_paths_get_binary (ledger->paths, place->function) == NULL
+      || strata_paths_get_function_object (ledger->paths, place->function) != self->subject->object)
     return STRATA_NONE;
 
   guint64 offset = strata_paths_get_offset (ledger->paths, place->node);
@@ -190,10 +196,7 @@ get_row (StrataLedger *ledger, guint32 position, gpointer data)
   if (n_before == 0 || offset >= listed[n_before - 1].end)
     return STRATA_NONE;
 
-  StrataListingRow *row = strata_listing_get_row (self->lister->listing, listed[n_before - 1].row);
-  if (row->function != self->lister->function)
-    row->function = place->function;
-  return listed[n_before - 1].row;
+  return strata_lister_claim_row (self->lister, listed[n_before - 1].row, position);
 }
 
 /* NULL if it can be disassembled. */
@@ -220,9 +223,9 @@ strata_compute_disassembly (const StrataViewRequest *request, GError **error)
 
   if (lister == NULL)
     return NULL;
-  if (lister->function != STRATA_NONE)
+  if (lister->listing->title != NULL)
     {
-      self.subject = strata_paths_function (lister->paths, lister->function);
+      self.subject = &lister->subject;
 
       const char *obstacle = find_obstacle (lister, self.subject);
       strata_lister_read_commentary (lister);

@@ -1,5 +1,6 @@
 #include "analysis/code/ledger.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
 static void
@@ -30,6 +31,11 @@ strata_ledger_new (const StrataViewRequest *request, GError **error)
   self->line_ids = g_new0 (guint32, self->paths->sites->len);
   self->file_ids = g_hash_table_new (g_str_hash, g_str_equal);
   grow (self);
+  for (guint i = 0; i < self->paths->idle_patterns->len; i++)
+    strata_warnings_add (self->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "pattern-unused",
+                         _ ("“%s” matches nothing in the recorded stacks, so it hides and folds nothing. A pattern "
+                            "must match a whole name, as in “libc.so*”."),
+                         (const char *) g_ptr_array_index (self->paths->idle_patterns, i));
   return self;
 }
 

@@ -1,6 +1,5 @@
 #include "analysis/code/lister.h"
 
-#include "analysis/code/subject.h"
 #include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -24,70 +23,41 @@ source_free (gpointer source)
     strata_source_file_free (source);
 }
 
-/* A function can have lines in several files, and a location does not say which it means. */
-static const char *
-choose_file (const StrataLister *self)
+static gboolean
+check_settings (const StrataSettings *settings, GError **error)
 {
-  const StrataTally *tally = self->ledger->tally;
-  const char *own = strata_paths_get_function_file (self->paths, self->function), *other = NULL;
-
-  for (guint32 position = 1; position < tally->n_places && (self->line > 0 || own == NULL); position++)
-    {
-      const char *file;
-      guint line;
-
-      if (tally->places[position].function != self->function
-          || !strata_paths_get_line (self->paths, tally->places[position].node, &file, &line)
-          || (self->line > 0 && line != self->line))
-        continue;
-      if (g_strcmp0 (file, own) == 0)
-        return own;
-      other = file;
-    }
-  return other != NULL ? other : own;
-}
-
-static void
-take_subject (StrataLister *self, guint32 function)
-{
-  guint32 object = strata_paths_get_function_object (self->paths, function);
-
-  self->function = function;
-  self->listing->title = strata_paths_get_function_name (self->paths, function);
-  self->listing->file = choose_file (self);
-  if (object == STRATA_NONE)
-    return;
-  self->object = strata_profile_get_object (self->paths->profile, object);
-  self->binary = self->paths->binaries[object];
-  self->listing->object = self->object->name;
+  for (const char *const *map = strata_settings_get_values (settings, STRATA_SETTING_PATH_MAP); *map != NULL; map++)
+    if (strchr (*map, '=') == NULL)
+      {
+        g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("A path mapping has the form OLD=NEW, unlike “%s”."),
+                     *map);
+        return FALSE;
+      }
+  return TRUE;
 }
 
 StrataLister *
 strata_lister_new (const StrataViewRequest *request, GError **error)
 {
-  g_autoptr (StrataLedger) ledger = strata_ledger_new (request, error);
-  guint n_names = g_strv_length ((GStrv) request->selection), line;
-  const char *const *innermost = request->selection + (n_names > 0 ? n_names - 1 : 0);
-  g_autoptr (GArray) subject = ledger != NULL ? strata_subject_resolve (ledger, innermost, TRUE, &line, error) : NULL;
+  StrataSettings *settings = strata_query_get_settings (request->query);
+  StrataLedger *ledger = check_settings (settings, error) ? strata_ledger_new (request, error) : NULL;
 
-  if (subject == NULL)
+  if (ledger == NULL)
     return NULL;
 
-  StrataLister *self = g_new0 (StrataLister, 1);
-  self->ledger = g_steal_pointer (&ledger);
-  self->paths = self->ledger->paths;
-  self->settings = strata_query_get_settings (request->query);
-  self->whole_file = strata_settings_has (self->settings, STRATA_SETTING_SCOPE, "file");
+  g_autoptr (StrataLister) self = g_new0 (StrataLister, 1);
+  *self = (StrataLister){ ledger, ledger->paths, settings, g_new0 (StrataListing, 1) };
+  self->whole_file = strata_settings_has (settings, STRATA_SETTING_SCOPE, "file");
   self->function = STRATA_NONE;
-  self->line = line;
   self->sources = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, source_free);
-  self->ledger->data->texts = self->listing = g_new0 (StrataListing, 1);
-  self->ledger->data->free_texts = listing_free;
   self->listing->rows = g_array_new (FALSE, FALSE, sizeof (StrataListingRow));
   self->listing->strings = g_string_chunk_new (16384);
-  if (subject->len > 0)
-    take_subject (self, g_array_index (subject, guint32, 0));
-  return self;
+  ledger->data->texts = self->listing;
+  ledger->data->free_texts = listing_free;
+  if (!strata_lister_choose_hidden_remarks (self, error)
+      || !strata_lister_choose_subject (self, request->selection, error))
+    return NULL;
+  return g_steal_pointer (&self);
 }
 
 void
@@ -154,6 +124,17 @@ strata_lister_add_source (StrataLister *self, const char *file, guint line)
   return strata_lister_add_row (self, (StrataListingRow){ STRATA_LISTING_SOURCE, text, .file = file, .line = line });
 }
 
+guint32
+strata_lister_claim_row (StrataLister *self, guint32 index, guint32 position)
+{
+  StrataListingRow *row = strata_listing_get_row (self->listing, index);
+  guint32 function = self->ledger->tally->places[position].function;
+
+  if (row->function == STRATA_NONE || function == self->function)
+    row->function = function;
+  return index;
+}
+
 static void
 count_repeats (StrataListing *listing)
 {
@@ -180,7 +161,8 @@ choose_focus (const StrataLister *self)
       const StrataListingRow *row = strata_listing_get_row (self->listing, i);
       gboolean asked = self->line > 0 && row->line == self->line && g_strcmp0 (row->file, self->listing->file) == 0;
       /* A weight is at most 2. */
-      double score = 8 * asked + 4 * (row->function == self->function) + strata_ledger_get_weight (self->ledger, i);
+      double score = 8 * asked + 4 * (row->function == self->function && row->function != STRATA_NONE)
+                     + strata_ledger_get_weight (self->ledger, i);
 
       focus = score > best ? i : focus;
       best = MAX (best, score);

@@ -21,7 +21,7 @@ typedef struct
   guint64 offset; /* this and the next three are for instructions */
   guint64 address;
   const char *bytes;
-  const char *callee; /* the raw name of the recorded function that it calls, or NULL */
+  const char *callee; /* the raw name of the function that it calls, if that can be listed; else NULL */
   guint repeat;       /* how many rows above have the same text */
 
 } StrataListingRow;

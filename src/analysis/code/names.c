@@ -143,17 +143,28 @@ strata_paths_dup_location (StrataPaths *self, guint32 node)
                                                           : g_steal_pointer (&name);
 }
 
-GArray *
-strata_paths_parse_location (StrataPaths *self, const char *location, guint *line)
+char *
+strata_location_dup_name (const char *location, guint *line)
 {
-  g_autofree char *name = g_strstrip (g_strdup (location));
-  g_autoptr (GArray) found = strata_paths_find_functions (self, location);
+  char *name = g_strstrip (g_strdup (location));
   char *colon = strrchr (name, ':');
   guint64 number = 0;
 
-  if (found->len == 0 && get_namesakes (self, name) == NULL && colon != NULL
-      && g_ascii_string_to_unsigned (colon + 1, 10, 0, G_MAXUINT, &number, NULL))
+  if (colon != NULL && g_ascii_string_to_unsigned (colon + 1, 10, 0, G_MAXUINT, &number, NULL))
     *colon = '\0';
   *line = number;
-  return found->len > 0 ? g_steal_pointer (&found) : strata_paths_find_functions (self, name);
+  return name;
+}
+
+GArray *
+strata_paths_parse_location (StrataPaths *self, const char *location, guint *line)
+{
+  g_autoptr (GArray) found = strata_paths_find_functions (self, location);
+
+  *line = 0;
+  if (found->len > 0)
+    return g_steal_pointer (&found);
+
+  g_autofree char *name = strata_location_dup_name (location, line);
+  return strata_paths_find_functions (self, name);
 }

@@ -55,6 +55,7 @@ struct _StrataPaths
   GArray *functions;
   GArray *sites;
   GArray *nodes;
+  GPtrArray *idle_patterns; /* those of libraries and folding that match nothing */
   guint32 *stack_nodes;
   guint32 stackless_node; /* where the views put events that have no stack, so that their rows add up */
 
@@ -106,6 +107,8 @@ const StrataSite *strata_paths_locate_site (StrataPaths *self, guint32 site);
 guint64 strata_paths_find_instruction (StrataPaths *self, guint32 node);
 /* Without the library suffix. */
 char *strata_paths_dup_name_as (const StrataPaths *self, guint32 function, StrataNameFormat format);
+/* "main:12" is the name "main" and line 12. The line is 0 if there is none. */
+char *strata_location_dup_name (const char *location, guint *line);
 /* The functions of a location, and its line or 0. */
 GArray *strata_paths_parse_location (StrataPaths *self, const char *location, guint *line);
 /* The source file that a function starts in, or NULL. */

@@ -121,6 +121,7 @@ paths_free (gpointer data)
   g_array_unref (self->functions);
   g_array_unref (self->sites);
   g_array_unref (self->nodes);
+  g_ptr_array_unref (self->idle_patterns);
   g_free (self->stack_nodes);
   g_free (self->binaries);
   g_rec_mutex_clear (&self->lock);

@@ -1,7 +1,7 @@
 /* Names each frame once, however many stacks it is in. */
 #include "analysis/code/paths-private.h"
+#include "profile/text.h"
 #include "symbols/debug-info.h"
-#include "symbols/instructions.h"
 
 typedef struct
 {
@@ -20,19 +20,25 @@ typedef struct
   GHashTable *name_ids;
   StrataInterner function_ids;
   GArray *positions;
+  GHashTable *matched; /* the patterns of the settings that have matched something */
 } Resolver;
 
 static gboolean
 matches_any (const Resolver *resolver, StrataSetting patterns, const char *text)
 {
+  gboolean matches = FALSE;
+
   for (const char *const *value = strata_settings_get_values (resolver->settings, patterns); *value != NULL; value++)
     {
       g_autofree char *pattern = g_strstrip (g_strdup (*value));
 
       if (text != NULL && g_pattern_match_simple (pattern, text))
-        return TRUE;
+        {
+          g_hash_table_add (resolver->matched, (gpointer) *value);
+          matches = TRUE;
+        }
     }
-  return FALSE;
+  return matches;
 }
 
 static gboolean
@@ -170,6 +176,18 @@ add_sites (Resolver *resolver, guint32 index, const StrataFrame *frame, const Ob
     add_machine_sites (resolver, index, frame, object);
 }
 
+static void
+note_idle_patterns (const Resolver *resolver)
+{
+  static const StrataSetting lists[] = { STRATA_SETTING_HIDE_LIBRARY, STRATA_SETTING_API_LIBRARY, STRATA_SETTING_FOLD };
+
+  resolver->paths->idle_patterns = g_ptr_array_new_with_free_func (g_free);
+  for (guint i = 0; i < G_N_ELEMENTS (lists); i++)
+    for (const char *const *value = strata_settings_get_values (resolver->settings, lists[i]); *value != NULL; value++)
+      if (!g_hash_table_contains (resolver->matched, *value))
+        g_ptr_array_add (resolver->paths->idle_patterns, strata_text_from_bytes (*value));
+}
+
 StrataExpansion *
 strata_paths_resolve_frames (StrataPaths *self, const StrataSettings *settings)
 {
@@ -179,7 +197,8 @@ strata_paths_resolve_frames (StrataPaths *self, const StrataSettings *settings)
   g_autoptr (GHashTable) twins = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) name_ids = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (StrataPosition));
-  Resolver resolver = { self, settings, objects, twins, name_ids, .positions = positions };
+  g_autoptr (GHashTable) matched = g_hash_table_new (NULL, NULL);
+  Resolver resolver = { self, settings, objects, twins, name_ids, .positions = positions, matched };
 
   self->binaries = g_new0 (StrataBinary *, n_objects + 1);
   for (guint32 index = 0; index < n_frames; index++)
@@ -193,57 +212,7 @@ strata_paths_resolve_frames (StrataPaths *self, const StrataSettings *settings)
     }
   expansions[n_frames] = (StrataExpansion){ self->sites->len, 1 };
   add_artificial_site (&resolver, STRATA_NONE, "<No stack>");
+  note_idle_patterns (&resolver);
   strata_interner_clear (&resolver.function_ids);
   return expansions;
-}
-
-const StrataSite *
-strata_paths_locate_site (StrataPaths *self, guint32 index)
-{
-  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
-  StrataSite *site = strata_paths_site (self, index);
-
-  if (!site->has_position)
-    {
-      const StrataFrame *frame = strata_profile_get_frame (self->profile, site->frame);
-      g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (StrataPosition));
-
-      strata_binary_find_positions (self->binaries[frame->object], frame->offset, positions);
-      site->file = g_array_index (positions, StrataPosition, 0).file;
-      site->line = g_array_index (positions, StrataPosition, 0).line;
-      site->has_position = TRUE;
-    }
-  return site;
-}
-
-const char *
-strata_paths_get_function_file (StrataPaths *self, guint32 index)
-{
-  const StrataFunction *function = strata_paths_function (self, index);
-  StrataBinary *binary = function->kind == STRATA_FUNCTION_SYMBOL ? self->binaries[function->object] : NULL;
-  g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (StrataPosition));
-
-  if (binary != NULL)
-    strata_binary_find_positions (binary, function->start, positions);
-  if (positions->len > 0 && g_array_index (positions, StrataPosition, 0).file != NULL)
-    return g_array_index (positions, StrataPosition, 0).file;
-  return strata_paths_locate_site (self, function->first_site)->file;
-}
-
-StrataBinary *
-strata_paths_get_binary (const StrataPaths *self, guint32 index)
-{
-  const StrataFunction *function = strata_paths_function (self, index);
-  gboolean has_code = function->kind == STRATA_FUNCTION_SYMBOL || function->kind == STRATA_FUNCTION_INLINED;
-
-  return has_code ? self->binaries[function->object] : NULL;
-}
-
-guint64
-strata_paths_find_instruction (StrataPaths *self, guint32 node)
-{
-  StrataBinary *binary = strata_paths_get_binary (self, strata_paths_get_function (self, node));
-  guint64 offset = strata_paths_get_offset (self, node);
-
-  return binary != NULL ? strata_binary_find_call_start (binary, offset) : offset;
 }

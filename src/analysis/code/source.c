@@ -23,9 +23,9 @@ get_listed_line (const Source *source, guint32 position)
   const StrataLister *lister = source->lister;
   const StrataPlace *place = &lister->ledger->tally->places[position];
   /* A file can be part of several objects, but only this object's copy of it is known to be the one shown. */
-  gboolean in_scope = lister->whole_file ? strata_paths_get_function_object (lister->paths, place->function)
-                                               == strata_paths_get_function_object (lister->paths, lister->function)
-                                         : place->function == lister->function;
+  gboolean in_scope = lister->whole_file
+                          ? strata_paths_get_function_object (lister->paths, place->function) == lister->subject.object
+                          : place->function == lister->function;
   const char *file;
   guint line;
 
@@ -46,7 +46,7 @@ static void
 extend_over_code (Source *source)
 {
   const StrataLister *lister = source->lister;
-  const StrataFunction *function = strata_paths_function (lister->paths, lister->function);
+  const StrataFunction *function = &lister->subject;
   g_autoptr (GArray) instructions = g_array_new (FALSE, FALSE, sizeof (StrataInstruction));
   g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (StrataPosition));
 
@@ -67,7 +67,7 @@ extend_over_code (Source *source)
 static void
 extend_over_heading (Source *source, const StrataSourceFile *file)
 {
-  for (guint i = 0; i < MOST_HEADING_LINES && source->first > 1; i++, source->first--)
+  for (guint i = 0; i < MOST_HEADING_LINES && source->first > 1 && file != NULL; i++, source->first--)
     {
       g_autofree char *above = g_strstrip (g_strdup (strata_source_file_get_line (file, source->first - 1)));
 
@@ -128,13 +128,7 @@ get_row (StrataLedger *ledger, guint32 position, gpointer data)
   guint32 row =
       GPOINTER_TO_UINT (g_hash_table_lookup (source->rows, GUINT_TO_POINTER (get_listed_line (source, position))));
 
-  if (row == 0)
-    return STRATA_NONE;
-
-  StrataListingRow *listed = strata_listing_get_row (source->lister->listing, row - 1);
-  if (listed->function != source->lister->function)
-    listed->function = ledger->tally->places[position].function;
-  return row - 1;
+  return row > 0 ? strata_lister_claim_row (source->lister, row - 1, position) : STRATA_NONE;
 }
 
 static int
@@ -156,7 +150,7 @@ strata_compute_source (const StrataViewRequest *request, GError **error)
   strata_lister_read_commentary (lister);
   if (lister->listing->file != NULL)
     add_lines (&source);
-  else if (lister->function != STRATA_NONE)
+  else if (lister->listing->title != NULL)
     strata_warnings_add (lister->ledger->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "no-line-numbers",
                          _ ("“%s” has no line numbers. Build it with -g, or install its debug information."),
                          lister->listing->title);

@@ -54,12 +54,16 @@ choose_metric (StrataAnnotations *self, const char *wanted)
 static void
 gather_columns (StrataAnnotations *self, const StrataTable *own)
 {
+  /* All the columns of a comparison would leave no room for the code. */
+  gboolean is_crowded = strata_settings_has (strata_query_get_settings (own->query), STRATA_SETTING_COMPARE, "all");
+
   for (guint i = 0; i < self->table->columns->len && self->metrics->len > 0; i++)
     {
       StrataColumn *column = self->table->columns->pdata[i];
       const StrataColumn *own_column = strata_table_find_column (own, column->id);
 
-      if (!is_of_metric (column, self->metrics->pdata[self->metric]))
+      if (!is_of_metric (column, self->metrics->pdata[self->metric])
+          || (is_crowded && own_column == NULL && !g_str_has_prefix (column->id, "delta")))
         continue;
       g_ptr_array_add (self->columns, column);
       if (own_column != NULL)

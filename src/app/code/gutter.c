@@ -1,5 +1,6 @@
 #include "app/code/gutter.h"
 
+#include <adwaita.h>
 #include <glib/gi18n.h>
 
 #define PADDING 6
@@ -50,7 +51,11 @@ on_query_data (GtkSourceGutterRendererText *renderer, GObject *lines, guint row,
   const StrataAnnotations *annotations = column->annotations;
   g_autofree char *text = row < annotations->n_rows ? column->dup_text (column, row) : g_strdup ("");
   gboolean is_bold = column->values != NULL && row < annotations->n_rows && annotations->hot[row];
-  g_autofree char *markup = g_markup_printf_escaped ("<span weight='%s'>%s</span>", is_bold ? "bold" : "normal", text);
+  /* The colours of a gutter are for line numbers, and too faint for values. */
+  g_autofree char *markup =
+      g_markup_printf_escaped ("<span weight='%s' color='%s' alpha='%u%%'>%s</span>", is_bold ? "bold" : "normal",
+                               adw_style_manager_get_dark (adw_style_manager_get_default ()) ? "white" : "black",
+                               column->values != NULL ? 85 : 55, text);
 
   gtk_source_gutter_renderer_text_set_markup (renderer, markup, -1);
 }
@@ -92,6 +97,10 @@ add_column (GtkSourceView *view, GtkBox *titles, const char *title, Column colum
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (view), sample);
   int text_width, title_width;
 
+  int position = 0;
+  for (GtkWidget *earlier = gtk_widget_get_first_child (GTK_WIDGET (titles)); earlier != NULL;
+       earlier = gtk_widget_get_next_sibling (earlier))
+    position++;
   gtk_box_append (titles, label);
   gtk_widget_measure (label, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &title_width, NULL, NULL);
   pango_layout_get_pixel_size (layout, &text_width, NULL);
@@ -99,11 +108,11 @@ add_column (GtkSourceView *view, GtkBox *titles, const char *title, Column colum
   int width = MAX (text_width + 2 * PADDING, title_width);
   gtk_widget_set_size_request (label, width - 2 * PADDING, -1);
   g_object_set (renderer, "xalign", column.align, "xpad", PADDING, "width-request", width, NULL);
-  gtk_widget_add_css_class (GTK_WIDGET (renderer), column.values != NULL ? "strata-values" : "strata-positions");
+
   g_signal_connect_data (renderer, "query-data", G_CALLBACK (on_query_data), g_memdup2 (&column, sizeof column),
                          free_column, 0);
   g_object_set_data (G_OBJECT (label), "renderer", renderer);
-  gtk_source_gutter_insert (gtk_source_view_get_gutter (view, GTK_TEXT_WINDOW_LEFT), renderer, 0);
+  gtk_source_gutter_insert (gtk_source_view_get_gutter (view, GTK_TEXT_WINDOW_LEFT), renderer, position);
 }
 
 void

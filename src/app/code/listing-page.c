@@ -14,6 +14,7 @@ struct _StrataListingPage
   GtkLabel *title;
   GtkLabel *subtitle;
   GtkDropDown *metrics;
+  GtkToggleButton *whole_file;
   GtkMenuButton *remarks;
   GtkWidget *finder;
   StrataListingView *view;
@@ -128,6 +129,15 @@ on_remarks_toggled (GSimpleAction *action, GVariant *shown, gpointer self)
 }
 
 static void
+on_scope_toggled (StrataListingPage *self)
+{
+  const char *scope = gtk_toggle_button_get_active (self->whole_file) ? "file" : "function";
+
+  if (!strata_settings_has (strata_view_state_get_settings (get_state (self)), STRATA_SETTING_SCOPE, scope))
+    strata_view_state_set_setting (get_state (self), STRATA_SETTING_SCOPE, (const char *[]){ scope, NULL });
+}
+
+static void
 show_heading (StrataListingPage *self, const StrataListing *listing)
 {
   const StrataSettings *settings = strata_view_state_get_settings (get_state (self));
@@ -139,6 +149,7 @@ show_heading (StrataListingPage *self, const StrataListing *listing)
 
   g_object_set (self->title, "label", title, "tooltip-text", title, NULL);
   g_object_set (self->subtitle, "label", subtitle, "tooltip-text", listing->found, NULL);
+  gtk_toggle_button_set_active (self->whole_file, strata_settings_has (settings, STRATA_SETTING_SCOPE, "file"));
   gtk_widget_set_visible (self->finder, listing->lacks_source);
   gtk_widget_set_visible (GTK_WIDGET (self->remarks), listing->has_remarks);
   for (guint i = 0; i < STRATA_N_REMARK_CLASSES; i++)
@@ -202,6 +213,9 @@ strata_listing_page_show_table (StrataPage *page, StrataTable *table)
 {
   StrataListingPage *self = STRATA_LISTING_PAGE (page);
 
+  /* The keys should work at once for a user who came here from another page, but the sidebar keeps its focus. */
+  if (self->refocus && (gtk_widget_get_state_flags (GTK_WIDGET (self)) & GTK_STATE_FLAG_FOCUS_WITHIN))
+    gtk_widget_grab_focus (GTK_WIDGET (self->view));
   annotate (self, table);
 
   const StrataAnnotations *annotations = get_annotations (self);
@@ -249,6 +263,8 @@ strata_listing_page_class_init (StrataListingPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, StrataListingPage, remarks);
   gtk_widget_class_bind_template_child (widget_class, StrataListingPage, finder);
   gtk_widget_class_bind_template_child (widget_class, StrataListingPage, view);
+  gtk_widget_class_bind_template_child (widget_class, StrataListingPage, whole_file);
+  gtk_widget_class_bind_template_callback (widget_class, on_scope_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_metric_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_row_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_row_activated);

@@ -10,6 +10,9 @@ follow_style (GtkSourceBuffer *buffer)
 {
   gboolean is_dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
   GtkSourceStyleSchemeManager *schemes = gtk_source_style_scheme_manager_get_default ();
+  GtkTextTag *remark = gtk_text_tag_table_lookup (gtk_text_buffer_get_tag_table (GTK_TEXT_BUFFER (buffer)), "remark");
+
+  g_object_set (remark, "foreground", is_dark ? "#99c1f1" : "#1a5fb4", NULL);
 
   gtk_source_buffer_set_style_scheme (
       buffer, gtk_source_style_scheme_manager_get_scheme (schemes, is_dark ? "Adwaita-dark" : "Adwaita"));

@@ -20,13 +20,13 @@ static __attribute__ ((noipa)) void
 chained (float *steps)
 {
   for (int i = 1; i < LENGTH; i++) /* does not vectorize */
-    steps[i] = steps[i - 1] * 0.75F + 1;
+    steps[i] = ((steps[i - 1] * 0.75F + 1) * 0.25F + 2) * 0.125F + 3;
 }
 
 int
 main (void)
 {
-  for (int round = 0; round < 20000; round++)
+  for (int round = 0; round < 8000; round++)
     {
       for (int i = 0; i < 16; i++)
         independent (xs, ys);
