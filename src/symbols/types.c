@@ -81,7 +81,14 @@ find_extent (Dwarf_Die *member, Dwarf_Die *type, guint64 *offset, guint64 *size)
 
   *size = get_size (type);
   if (dwarf_formudata (dwarf_attr (member, DW_AT_data_bit_offset, &attribute), &bit) != 0)
-    return dwarf_formudata (dwarf_attr (member, DW_AT_data_member_location, &attribute), offset) == 0;
+    {
+      if (dwarf_formudata (dwarf_attr (member, DW_AT_data_member_location, &attribute), offset) != 0)
+        return FALSE;
+      if (dwarf_bitoffset (member) < 0)
+        return TRUE;
+      /* DWARF 4 counts from the most significant bit, which on the supported machines is the last. */
+      bit = (*offset + *size) * 8 - dwarf_bitoffset (member) - dwarf_bitsize (member);
+    }
   *offset = bit / 8;
   *size = (bit % 8 + MAX (dwarf_bitsize (member), 1) + 7) / 8;
   return TRUE;

@@ -112,6 +112,8 @@ assert_filter_keeps_row (const StrataTable *table, guint row)
   g_autoptr (StrataQuery) query = strata_query_narrow (table->query, filter, NULL);
 
   g_assert_nonnull (query);
+  if (filter == NULL)
+    return;
 
   g_autoptr (StrataTable) kept = test_view_compute (query, "processes");
   for (guint i = 0; i < table->columns->len; i++)

@@ -177,6 +177,37 @@ test_waits_by_lock (void)
   g_assert_cmpint (test_table_get (locks, NULL, "longest"), ==, 50);
 }
 
+/* Four threads spend 800 ms each, but three of them do so mostly at a barrier. */
+static void
+test_spinning_is_not_work (void)
+{
+  for (guint healthy = 0; healthy < 2; healthy++)
+    {
+      g_autoptr (StrataProfile) profile = test_profile_new ();
+
+      for (guint thread = 0; thread < 4; thread++)
+        {
+          gint64 work = healthy || thread == 0 ? 780 * MS : 60 * MS;
+          g_autofree char *stack = g_strdup_printf ("main;part%u", thread);
+
+          ADD_EVENTS (profile, CLOCK,
+                      TEST_EVENT (F (TIME) = 1, F (THREAD) = thread, F (AMOUNT) = work,
+                                  F (STACK) = test_profile_add_stack (profile, stack)),
+                      TEST_EVENT (F (TIME) = 2, F (THREAD) = thread, F (AMOUNT) = 800 * MS - work,
+                                  F (STACK) = test_profile_add_stack (profile, "main;MPI_Barrier;poll")));
+        }
+
+      g_autoptr (StrataTable) summary = view_of (profile, "summary");
+      assert_rows (
+          summary,
+          healthy
+              ? ""
+              : "2.24 s, 70% of all sampled CPU time, went to MPI calls or to waiting in the OpenMP runtime.|"
+                "“poll” itself takes 2.24 s, 70% of all sampled CPU time, most often called from MPI_Barrier ← main.|"
+                "Thread 1 (101) worked for 780 ms, 3.2 times the average of the 4 threads that run “main”.");
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -190,5 +221,6 @@ main (int argc, char **argv)
   g_test_add_func ("/heap/only-allocations-count", test_only_allocations_count);
   g_test_add_func ("/heap/peak-and-its-holders", test_peak_and_its_holders);
   g_test_add_func ("/locks/waits-by-lock", test_waits_by_lock);
+  g_test_add_func ("/summary/spinning-is-not-work", test_spinning_is_not_work);
   return g_test_run ();
 }

@@ -4,7 +4,7 @@ import os
 import unittest
 from pathlib import Path
 
-from support.harness import by_name, compile_workload, report, scratch, strata, warning_codes
+from support.harness import by_name, compile_workload, report, scratch, strata
 
 SOURCE = Path(__file__).with_name("data.c")
 
@@ -22,7 +22,7 @@ class DataTest(unittest.TestCase):
         cls.objects = report("data-objects", cls.run_path)
 
     def needs_faults(self):
-        if "faults-not-recorded" in warning_codes(self.objects):
+        if "pagefaults" not in self.objects["total"]:
             self.skipTest("the kernel does not allow perf events")
 
     def test_locks_have_their_names(self):
@@ -72,4 +72,5 @@ class DataTest(unittest.TestCase):
     def test_without_debug_information_there_are_symbols_and_a_hint(self):
         run = record("-g0", options=())
         self.assertIn("queue+40", by_name(report("locks", run)))
-        self.assertLessEqual({"no-debug-info", "no-heap-names"}, warning_codes(report("data-objects", run)))
+        hints = {note["code"] for note in report("data-objects", run)["notes"]}
+        self.assertLessEqual({"no-debug-info", "no-heap-names"}, hints)

@@ -53,7 +53,7 @@ class HabitTest(unittest.TestCase):
         self.assertEqual(evidence["total"]["ioerrorcnt"], 500)
 
     def test_contended_lock(self):
-        evidence = self.check("contended-lock", r"for the lock lock .* take_turns \(habits.c:\d+\)")
+        evidence = self.check("contended-lock", r"for the lock “lock” .* take_turns \(habits.c:\d+\)")
         self.assertEqual(evidence["total"]["sync"], self.finding["stake"])
 
     def test_run_queue(self):
@@ -65,7 +65,7 @@ class HabitTest(unittest.TestCase):
         self.assertGreater(self.finding["end"] - self.finding["start"], 500e6)
 
     def test_imbalance(self):
-        self.check("imbalance", r"2\.\d times the average of the 3 threads that run do_share")
+        self.check("imbalance", r"2\.\d times the average of the 3 threads that run “do_share”")
 
     def test_page_faults(self):
         self.check("page-faults", r"^12\d\d\d\d page faults")
@@ -79,7 +79,7 @@ class HabitTest(unittest.TestCase):
         self.assertGreater(evidence["total"]["heapalloccnt"], 90000)
 
     def test_hot_path(self):
-        self.check("hot-path", r"^burn itself takes")
+        self.check("hot-path", r"^“burn” itself takes")
 
 
 @unittest.skipUnless(shutil.which("gprofng"), "gprofng is not installed")
@@ -92,7 +92,7 @@ class BlindSpotTest(unittest.TestCase):
 
     def test_an_untraced_import_is_named(self):
         (found,) = findings(collect([self.build("fdatasync")], "-i", "on"), "untraced-calls")
-        self.assertIn("flush can make (fdatasync)", found["name"])
+        self.assertIn("“flush” can make (fdatasync)", found["name"])
         self.assertIn("strata record", found["advice"])
 
     def test_traced_imports_raise_no_alarm(self):

@@ -196,10 +196,16 @@ dim_noise (StrataTable *table, StrataColumn *column, guint side, const StrataCol
 static void
 fill_delta (const StrataTable *table, StrataColumn *delta, const StrataColumn *before, const StrataColumn *after)
 {
+  /* Reals were rounded to a fixed point that depends on their run's total, so equal ones can differ by this much. */
+  double rounding = 1e-13
+                    * fmax (fabs (strata_table_get_real (table, before, STRATA_TOTAL_ROW)),
+                            fabs (strata_table_get_real (table, after, STRATA_TOTAL_ROW)));
+
   delta->flags |= STRATA_COLUMN_SIGNED | STRATA_COLUMN_NO_SHARE;
   for (guint row = 0; row <= table->n_rows; row++)
     if (delta->reals != NULL)
-      delta->reals[row] = after->reals[row] - before->reals[row];
+      delta->reals[row] =
+          fabs (after->reals[row] - before->reals[row]) <= rounding ? 0 : after->reals[row] - before->reals[row];
     else if (before->values[row] == STRATA_NOT_RECORDED || after->values[row] == STRATA_NOT_RECORDED)
       delta->values[row] = STRATA_NOT_RECORDED;
     else

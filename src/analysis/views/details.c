@@ -173,6 +173,14 @@ add_waits (Builder *builder, GError **error)
          && add_view (builder, &strata_locks_view, (StrataDetail){ "locks", _ ("Locks"), .limit = TOP_ROWS }, error);
 }
 
+static gboolean
+add_threads (Builder *builder, GError **error)
+{
+  return strata_profile_has_costly_threads (strata_query_get_profile (builder->query))
+         || add_view (builder, &strata_threads_view, (StrataDetail){ "threads", _ ("Threads"), .limit = TOP_ROWS },
+                      error);
+}
+
 /* Ranked by the first metric that has values, so only the events of its kind are listed. */
 static gboolean
 add_top_stacks (Builder *builder, GError **error)
@@ -202,9 +210,7 @@ add_events (GPtrArray *details, StrataQuery *query, GCancellable *cancellable, G
          && (!(builder.kinds & STRATA_WAIT_KINDS) || add_waits (&builder, error))
          && add_view (&builder, &strata_heap_sizes_view, (StrataDetail){ "block-sizes", _ ("Block Sizes"), NULL, TRUE },
                       error)
-         && add_view (&builder, &strata_threads_view, (StrataDetail){ "threads", _ ("Threads"), .limit = TOP_ROWS },
-                      error)
-         && add_top_stacks (&builder, error);
+         && add_threads (&builder, error) && add_top_stacks (&builder, error);
 }
 
 GPtrArray *

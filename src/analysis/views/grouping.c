@@ -67,6 +67,21 @@ strata_profile_has_field (const StrataProfile *profile, StrataKinds kinds, Strat
   return FALSE;
 }
 
+gboolean
+strata_profile_has_costly_threads (const StrataProfile *profile)
+{
+  const guint64 most_values = 3000000;
+
+  for (guint i = 0; i < profile->events->len; i++)
+    {
+      const StrataEvents *events = g_ptr_array_index (profile->events, i);
+
+      if (events->kind == STRATA_KIND_VALUE && (events->fields & STRATA_FIELD_BIT (STRATA_FIELD_THREAD)))
+        return events->load != NULL && strata_events_count (events) > most_values;
+    }
+  return FALSE;
+}
+
 gint64
 strata_totals_get_sum (const StrataTotals *totals, const char *metric, guint index)
 {

@@ -30,6 +30,8 @@ StrataTable *strata_sum_all_events (StrataQuery *query, GCancellable *cancellabl
 gboolean strata_view_always_has_data (const StrataProfile *profile);
 /* Whether some recorded events of @kinds have @field. */
 gboolean strata_profile_has_field (const StrataProfile *profile, StrataKinds kinds, StrataField field);
+/* Whether going through the values of each thread means reading so much from disk that only the user should ask. */
+gboolean strata_profile_has_costly_threads (const StrataProfile *profile);
 /* The sum of a metric in @totals for the key at @index; 0 if it was not measured. */
 gint64 strata_totals_get_sum (const StrataTotals *totals, const char *metric, guint index);
 

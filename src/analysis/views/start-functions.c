@@ -1,7 +1,7 @@
 #include "analysis/views/start-functions.h"
 
-#include "analysis/scan.h"
 #include "analysis/views/call-sites.h"
+#include "analysis/views/grouping.h"
 
 /* In place of a node, for a stack whose outer part is missing. */
 #define CUT_SHORT (STRATA_NONE - 1)
@@ -63,7 +63,7 @@ list_start_functions (StrataProfile *profile, gpointer unused)
   memset (starts, 0xff, sizeof *starts * STRATA_MAX_WORKERS * n_threads);
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
     search.starts[worker] = starts + (gsize) worker * n_threads;
-  for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
+  for (guint kind = 0; kind < STRATA_N_KINDS && !strata_profile_has_costly_threads (profile); kind++)
     strata_scan (query, strata_query_get_events (query, kind, STRATA_FIELD_BIT (STRATA_FIELD_THREAD)), NULL,
                  note_starts, &search, NULL, NULL);
 

@@ -68,7 +68,7 @@ strata_find_blind_spots (StrataReview *review)
 
       if ((active[i] || object->is_program) && !sites.system_objects[i] && list_untraced_imports (profile, i, calls)
           && strstr (objects->str, object->name) == NULL && n_named++ < CALLS_NAMED)
-        g_string_append_printf (objects, "%s%s", objects->len > 0 ? ", " : "", object->name);
+        g_string_append_printf (objects, "%s“%s”", objects->len > 0 ? ", " : "", object->name);
     }
   for (guint i = 0, n_named = 0; i < G_N_ELEMENTS (untraced_calls); i++)
     if (calls[i] && n_named++ <= CALLS_NAMED)

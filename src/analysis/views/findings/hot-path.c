@@ -47,9 +47,9 @@ report (StrataReview *review, const StrataSites *sites, const StrataMetric *metr
   g_autofree char *quoted = strata_text_quote (unique);
   const char *sentence =
       *callers != '\0'
-          ? strata_review_printf (review, _ ("%s itself takes %s, %s of all %s, most often called from %s."), function,
-                                  taken, share, strata_metric_get_phrase (metric), callers)
-          : strata_review_printf (review, _ ("%s itself takes %s, %s of all %s."), function, taken, share,
+          ? strata_review_printf (review, _ ("“%s” itself takes %s, %s of all %s, most often called from %s."),
+                                  function, taken, share, strata_metric_get_phrase (metric), callers)
+          : strata_review_printf (review, _ ("“%s” itself takes %s, %s of all %s."), function, taken, share,
                                   strata_metric_get_phrase (metric));
 
   strata_review_add (review,

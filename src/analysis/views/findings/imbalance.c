@@ -28,7 +28,7 @@ check_team (StrataReview *review, const Team *team, gboolean of_ranks, double al
     return;
 
   const char *sentence =
-      strata_review_printf (review, _ ("%s worked for %s, %.1f times the average of the %s threads that run %s."),
+      strata_review_printf (review, _ ("%s worked for %s, %.1f times the average of the %s threads that run “%s”."),
                             strata_profile_get_thread (profile, team->busiest)->label,
                             strata_review_format (review, STRATA_UNIT_NS, (gint64) team->most), team->most / mean,
                             strata_review_format (review, STRATA_UNIT_COUNT, team->n_threads), team->function);
@@ -82,15 +82,28 @@ mark_waiting_stacks (const StrataSites *sites)
 }
 
 static void
-check_runtime_waits (StrataReview *review, const StrataMetric *metric, gint64 time, gint64 all)
+check_runtime_waits (StrataReview *review, const StrataMetric *metric, double ns, const guint8 *waiting)
 {
-  if (time < all / 5 || !strata_review_matters (review, time, 10))
+  StrataGrouping grouping = { STRATA_KIND_BIT (metric->kind), STRATA_FIELD_STACK,
+                              .n_keys = review->profile->stacks.len };
+  g_autoptr (StrataTotals) totals = strata_review_compute_totals (review, &grouping);
+  const gint64 *sums = totals != NULL ? totals->sums[metric - strata_profile_get_metric (review->profile, 0)] : NULL;
+  double spun = 0, all = 0;
+
+  for (guint stack = 0; sums != NULL && stack < totals->n_keys; stack++)
+    {
+      spun += waiting[stack] ? ns * (double) sums[stack] : 0;
+      all += ns * (double) sums[stack];
+    }
+
+  gint64 time = (gint64) spun;
+  if (spun < all / 5 || !strata_review_matters (review, time, 10))
     return;
 
   const char *sentence =
       strata_review_printf (review, _ ("%s, %s of all %s, went to MPI calls or to waiting in the OpenMP runtime."),
                             strata_review_format (review, STRATA_UNIT_NS, time),
-                            strata_review_format_share (review, time, all), strata_metric_get_phrase (metric));
+                            strata_review_format_share (review, time, (gint64) all), strata_metric_get_phrase (metric));
   strata_review_add (review, (StrataFinding){ "runtime-waits", NULL, sentence,
                                               _ ("Much of this is usually waiting for the slowest rank or thread."),
                                               time, "bottom-up" });
@@ -108,18 +121,11 @@ split_threads (StrataBatch *batch, gint64 *keys, gpointer waiting_stacks)
 }
 
 /* Ranks run one program, so their threads form teams across processes. Other processes have little in common. */
-void
-strata_find_imbalance (StrataReview *review)
+static void
+check_teams (StrataReview *review, const StrataMetric *metric, double ns, guint8 *waiting)
 {
   const StrataProfile *profile = review->profile;
-  double ns, all = 0, spun = 0;
-  const StrataMetric *metric = strata_profile_find_cpu_metric (profile, &ns);
-
-  if (metric == NULL || profile->threads->len < 2)
-    return;
-
-  StrataSites sites = strata_sites_for (review->query, STRATA_ALL_KINDS);
-  g_autofree guint8 *waiting = mark_waiting_stacks (&sites);
+  double all = 0;
   StrataGrouping grouping = { STRATA_KIND_BIT (metric->kind), STRATA_FIELD_THREAD, split_threads, waiting,
                               2 * profile->threads->len };
   g_autoptr (StrataTotals) totals = strata_review_compute_totals (review, &grouping);
@@ -133,7 +139,6 @@ strata_find_imbalance (StrataReview *review)
       double time = ns * (double) strata_totals_get_sum (totals, metric->id, 2 * i);
 
       all += time;
-      spun += ns * (double) strata_totals_get_sum (totals, metric->id, 2 * i + 1);
       if (functions[i] == NULL || !(totals->used[2 * i] || totals->used[2 * i + 1]))
         continue;
 
@@ -146,5 +151,20 @@ strata_find_imbalance (StrataReview *review)
     }
   for (guint i = 0; i < teams->len; i++)
     check_team (review, &g_array_index (teams, Team, i), of_ranks, all);
-  check_runtime_waits (review, metric, (gint64) spun, (gint64) (all + spun));
+}
+
+void
+strata_find_imbalance (StrataReview *review)
+{
+  double ns;
+  const StrataMetric *metric = strata_profile_find_cpu_metric (review->profile, &ns);
+
+  if (metric == NULL)
+    return;
+
+  StrataSites sites = strata_sites_for (review->query, STRATA_ALL_KINDS);
+  g_autofree guint8 *waiting = mark_waiting_stacks (&sites);
+  check_runtime_waits (review, metric, ns, waiting);
+  if (review->profile->threads->len > 1 && !strata_profile_has_costly_threads (review->profile))
+    check_teams (review, metric, ns, waiting);
 }

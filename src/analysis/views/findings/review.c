@@ -125,7 +125,7 @@ strata_table_find_greatest (const StrataTable *table, const char *column)
 const char *
 strata_metric_get_phrase (const StrataMetric *metric)
 {
-  return metric->kind == STRATA_KIND_CLOCK ? _ ("CPU time") : metric->title;
+  return metric->kind == STRATA_KIND_CLOCK ? _ ("sampled CPU time") : metric->title;
 }
 
 /* A summed metric of time says its unit only in its name. */

@@ -117,6 +117,9 @@ compute_summary (const StrataViewRequest *request, GError **error)
   table->data = g_steal_pointer (&review);
   table->destroy_data = (GDestroyNotify) strata_review_free;
   add_columns (table);
+  if (strata_profile_has_costly_threads (strata_table_get_profile (table)))
+    strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "imbalance-not-checked",
+                         _ ("Imbalance is not checked in a database this large. The view “imbalance” shows it."));
   if (table->n_rows == 0)
     strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "no-findings",
                          _ ("Nothing stands out in what was recorded."));

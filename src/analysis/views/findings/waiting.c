@@ -37,8 +37,8 @@ report_lock (StrataReview *review, const StrataTable *locks, guint row, const St
 
   const char *sentence = strata_review_printf (
       review,
-      g_dngettext (GETTEXT_PACKAGE, "%s thread waited %s for the lock %s in a run of %s, longest in %s.",
-                   "%s threads waited %s in all for the lock %s in a run of %s, longest in %s.", threads),
+      g_dngettext (GETTEXT_PACKAGE, "%s thread waited %s for the lock “%s” in a run of %s, longest in %s.",
+                   "%s threads waited %s in all for the lock “%s” in a run of %s, longest in %s.", threads),
       strata_review_format (review, STRATA_UNIT_COUNT, threads), strata_review_format (review, STRATA_UNIT_NS, time),
       name, strata_review_format (review, STRATA_UNIT_NS, strata_review_get_elapsed (review)), place->str);
 
@@ -69,6 +69,9 @@ strata_find_contended_locks (StrataReview *review)
 void
 strata_find_run_queue (StrataReview *review)
 {
+  if (!strata_profile_find_metric (review->profile, "wait")->recorded)
+    return;
+
   g_autoptr (StrataTable) threads = strata_review_compute_view (review, &strata_threads_view, "KIND == 'clock'");
 
   if (threads == NULL)
