@@ -16,6 +16,6 @@ class Summary(WindowTest):
         window = self.open(EXAMPLE)
         (finding,) = [row for row in report("summary", EXAMPLE)["rows"] if row["rule"] == "contended-lock"]
         evidence = report(finding["evidence"], EXAMPLE, "--filter", finding["filter"])
-        window.click(window.find(finding["name"], "label"))
+        window.click(window.find(finding["name"].replace("_", ""), "label"))
         window.expect(window.names, [row["name"] for row in evidence["rows"]])
         self.assertIn("Waits for store.lock", window.chips())

@@ -1,14 +1,12 @@
 #include "analysis/views/comparison.h"
 
 #include "analysis/compare.h"
+#include "analysis/views/changes.h"
 #include "analysis/views/grouping.h"
 #include "analysis/views/matching.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
-
-/* Two sampled values differ only if they are further apart than this many standard deviations. */
-#define NOISE_DEVIATIONS 2
 
 typedef struct
 {
@@ -158,75 +156,11 @@ add_side (StrataTable *table, guint side, const StrataColumn *model, const char 
   return column;
 }
 
-/* How much one sample of @metric stands for; 0 if it is measured exactly, or nothing is known. */
-static double
-get_sampling_step (const StrataTable *table, const StrataMetric *metric)
-{
-  const StrataProfile *profile = strata_table_get_profile (table);
-  const StrataEvents *counters = strata_profile_find_events (profile, STRATA_KIND_COUNTER);
-  gint64 step = 0;
-
-  if (metric != NULL && metric->kind == STRATA_KIND_CLOCK)
-    for (guint i = 0; i < profile->processes->len; i++)
-      step = MAX (step, strata_profile_get_process (profile, i)->tick);
-  if (metric != NULL && metric->kind == STRATA_KIND_COUNTER && counters != NULL && counters->chunks->len > 0)
-    step = ((StrataChunk *) g_ptr_array_index (counters->chunks, 0))->columns[STRATA_FIELD_AMOUNT].min;
-  return (double) step;
-}
-
-/* The number of samples in a value is Poisson distributed, so its variance is the value times the step. */
-static void
-dim_noise (StrataTable *table, StrataColumn *column, guint side, const StrataColumn *before, const StrataColumn *after)
-{
-  const Comparison *self = table->data;
-  double before_step = get_sampling_step (g_ptr_array_index (self->tables, side), after->metric);
-  double after_step = get_sampling_step (table, after->metric);
-
-  if (before_step == 0 && after_step == 0)
-    return;
-  column->dimmed = g_new (guint8, table->n_rows + 1);
-  for (guint row = 0; row <= table->n_rows; row++)
-    {
-      double a = strata_table_get_real (table, before, row), b = strata_table_get_real (table, after, row);
-
-      column->dimmed[row] = fabs (b - a) <= NOISE_DEVIATIONS * sqrt (a * before_step + b * after_step);
-    }
-}
-
-static void
-fill_delta (const StrataTable *table, StrataColumn *delta, const StrataColumn *before, const StrataColumn *after)
-{
-  /* Reals were rounded to a fixed point that depends on their run's total, so equal ones can differ by this much. */
-  double rounding = 1e-13
-                    * fmax (fabs (strata_table_get_real (table, before, STRATA_TOTAL_ROW)),
-                            fabs (strata_table_get_real (table, after, STRATA_TOTAL_ROW)));
-
-  delta->flags |= STRATA_COLUMN_SIGNED | STRATA_COLUMN_NO_SHARE;
-  for (guint row = 0; row <= table->n_rows; row++)
-    if (delta->reals != NULL)
-      delta->reals[row] =
-          fabs (after->reals[row] - before->reals[row]) <= rounding ? 0 : after->reals[row] - before->reals[row];
-    else if (before->values[row] == STRATA_NOT_RECORDED || after->values[row] == STRATA_NOT_RECORDED)
-      delta->values[row] = STRATA_NOT_RECORDED;
-    else
-      delta->values[row] = (gint64) ((guint64) after->values[row] - (guint64) before->values[row]);
-}
-
-static void
-fill_ratio (const StrataTable *table, StrataColumn *ratio, const StrataColumn *before, const StrataColumn *after)
-{
-  for (guint row = 0; row <= table->n_rows; row++)
-    {
-      double a = strata_table_get_real (table, before, row), b = strata_table_get_real (table, after, row);
-
-      ratio->reals[row] = a != 0 ? b / a : b == 0 ? 1 : NAN;
-    }
-}
-
 static void
 add_baseline (StrataTable *table, guint side, const StrataColumn *own)
 {
   const StrataSettings *settings = strata_query_get_settings (table->query);
+  const StrataTable *source = g_ptr_array_index (((const Comparison *) table->data)->tables, side);
   gboolean all = strata_settings_has (settings, STRATA_SETTING_COMPARE, "all");
   g_autofree char *number = side > 0 ? g_strdup_printf ("%u", side + 1) : g_strdup ("");
   g_autofree char *suffix = g_strconcat (side > 0 ? " " : "", number, NULL);
@@ -240,8 +174,8 @@ add_baseline (StrataTable *table, guint side, const StrataColumn *own)
       g_autofree char *delta_title = g_strdup_printf (_ ("%s (Change%s)"), own->title, suffix);
       StrataColumn *delta = add_column_like (table, own, delta_id, delta_title);
 
-      fill_delta (table, delta, baseline, own);
-      dim_noise (table, delta, side, baseline, own);
+      strata_fill_delta (table, delta, baseline, own);
+      strata_dim_noise (table, delta, source, baseline, own);
     }
   if (all || strata_settings_has (settings, STRATA_SETTING_COMPARE, "ratio"))
     {
@@ -250,8 +184,8 @@ add_baseline (StrataTable *table, guint side, const StrataColumn *own)
       StrataColumn *ratio = strata_table_add_column (table, ratio_id, ratio_title, STRATA_UNIT_RATIO,
                                                      own->flags | STRATA_COLUMN_NO_SHARE);
 
-      fill_ratio (table, ratio, baseline, own);
-      dim_noise (table, ratio, side, baseline, own);
+      strata_fill_ratio (table, ratio, baseline, own);
+      strata_dim_noise (table, ratio, source, baseline, own);
       /* Nothing against nothing is a ratio of 1, which is not worth a column. */
       if (strata_table_column_is_empty (table, own) && strata_table_column_is_empty (table, baseline))
         ratio->flags |= STRATA_COLUMN_HIDDEN;

@@ -1,5 +1,6 @@
 view_sources = files(
   'call-sites.c',
+  'changes.c',
   'compare.c',
   'comparison.c',
   'data/data-layout.c',

@@ -1,0 +1,73 @@
+#include "analysis/views/changes.h"
+
+#include "analysis/views/grouping.h"
+
+#include <math.h>
+
+/* Two sampled values differ only if they are further apart than this many standard deviations. */
+#define NOISE_DEVIATIONS 2
+
+/* How much one sample of @metric stands for; 0 if it is measured exactly, or nothing is known. */
+static double
+get_sampling_step (const StrataTable *table, const StrataMetric *metric)
+{
+  const StrataProfile *profile = strata_table_get_profile (table);
+  const StrataEvents *counters = strata_profile_find_events (profile, STRATA_KIND_COUNTER);
+  gint64 step = 0;
+
+  if (metric != NULL && metric->kind == STRATA_KIND_CLOCK)
+    for (guint i = 0; i < profile->processes->len; i++)
+      step = MAX (step, strata_profile_get_process (profile, i)->tick);
+  if (metric != NULL && metric->kind == STRATA_KIND_COUNTER && counters != NULL && counters->chunks->len > 0)
+    step = ((StrataChunk *) g_ptr_array_index (counters->chunks, 0))->columns[STRATA_FIELD_AMOUNT].min;
+  return (double) step;
+}
+
+/* The number of samples in a value is Poisson distributed, so its variance is the value times the step. */
+void
+strata_dim_noise (const StrataTable *table, StrataColumn *column, const StrataTable *baseline,
+                  const StrataColumn *before, const StrataColumn *after)
+{
+  double before_step = get_sampling_step (baseline, after->metric);
+  double after_step = get_sampling_step (table, after->metric);
+
+  if (before_step == 0 && after_step == 0)
+    return;
+  column->dimmed = g_new (guint8, table->n_rows + 1);
+  for (guint row = 0; row <= table->n_rows; row++)
+    {
+      double a = strata_table_get_real (table, before, row), b = strata_table_get_real (table, after, row);
+
+      column->dimmed[row] = fabs (b - a) <= NOISE_DEVIATIONS * sqrt (a * before_step + b * after_step);
+    }
+}
+
+void
+strata_fill_delta (const StrataTable *table, StrataColumn *delta, const StrataColumn *before, const StrataColumn *after)
+{
+  /* Reals were rounded to a fixed point that depends on their run's total, so equal ones can differ by this much. */
+  double rounding = 1e-13
+                    * fmax (fabs (strata_table_get_real (table, before, STRATA_TOTAL_ROW)),
+                            fabs (strata_table_get_real (table, after, STRATA_TOTAL_ROW)));
+
+  delta->flags |= STRATA_COLUMN_SIGNED | STRATA_COLUMN_NO_SHARE;
+  for (guint row = 0; row <= table->n_rows; row++)
+    if (delta->reals != NULL)
+      delta->reals[row] =
+          fabs (after->reals[row] - before->reals[row]) <= rounding ? 0 : after->reals[row] - before->reals[row];
+    else if (before->values[row] == STRATA_NOT_RECORDED || after->values[row] == STRATA_NOT_RECORDED)
+      delta->values[row] = STRATA_NOT_RECORDED;
+    else
+      delta->values[row] = (gint64) ((guint64) after->values[row] - (guint64) before->values[row]);
+}
+
+void
+strata_fill_ratio (const StrataTable *table, StrataColumn *ratio, const StrataColumn *before, const StrataColumn *after)
+{
+  for (guint row = 0; row <= table->n_rows; row++)
+    {
+      double a = strata_table_get_real (table, before, row), b = strata_table_get_real (table, after, row);
+
+      ratio->reals[row] = a != 0 ? b / a : b == 0 ? 1 : NAN;
+    }
+}
