@@ -59,6 +59,19 @@ test_unmeasured_is_not_zero (void)
 }
 
 static void
+test_buckets_stay_in_order (void)
+{
+  g_autoptr (StrataProfile) before = test_profile_new (), after = test_profile_new ();
+
+  ADD_EVENTS (before, IO, IO_CALL (WRITE, 0, MS, 1500, 1), IO_CALL (WRITE, 0, MS, 5000, 1));
+  ADD_EVENTS (after, IO, IO_CALL (WRITE, 0, MS, 3000, 1));
+
+  g_autoptr (StrataTable) latencies = compare ("io-latencies", "all", before, after);
+  assert_rows (latencies, ">1–2 µs|>2–4 µs|>4–8 µs");
+  g_assert_cmpint (test_table_get (latencies, ">2–4 µs", "delta.iotime"), ==, 3000);
+}
+
+static void
 test_trees_match_by_path (void)
 {
   g_autoptr (StrataProfile) before = test_profile_from_stacks ("main;a;leaf 10\nmain;b;leaf 20");
@@ -224,6 +237,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/compare/rows-come-and-go", test_rows_come_and_go);
   g_test_add_func ("/compare/unmeasured-is-not-zero", test_unmeasured_is_not_zero);
+  g_test_add_func ("/compare/buckets-stay-in-order", test_buckets_stay_in_order);
   g_test_add_func ("/compare/trees-match-by-path", test_trees_match_by_path);
   g_test_add_func ("/compare/callers-are-of-one-function", test_callers_are_of_one_function);
   g_test_add_func ("/compare/threads-match-by-job", test_threads_match_by_job);

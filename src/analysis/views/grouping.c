@@ -103,6 +103,18 @@ strata_table_add_text (StrataTable *table, const char *id, const char *title, St
 }
 
 void
+strata_table_add_member (StrataTable *table, const char *id, const char *title, StrataUnit unit, GArray *records,
+                         gsize offset)
+{
+  StrataColumn *column =
+      strata_table_add_column (table, id, title, unit, STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN);
+
+  for (guint row = 0; row < table->n_rows; row++)
+    column->values[row] =
+        G_STRUCT_MEMBER (gint64, records->data, table->keys[row] * g_array_get_element_size (records) + offset);
+}
+
+void
 strata_table_keep_metrics (StrataTable *table, const char *const *ids)
 {
   for (guint i = table->columns->len; i-- > 0;)

@@ -39,6 +39,9 @@ typedef char *(*StrataTextFunc) (const StrataTable *table, const StrataColumn *c
 /* Adds an attribute column whose texts are made on demand. */
 StrataColumn *strata_table_add_text (StrataTable *table, const char *id, const char *title, StrataColumnFlags flags,
                                      StrataTextFunc dup_text);
+/* Adds an attribute column that starts hidden, from the gint64 at @offset in the element of @records for each key. */
+void strata_table_add_member (StrataTable *table, const char *id, const char *title, StrataUnit unit, GArray *records,
+                              gsize offset);
 /* Drops the metric columns that are not in the NULL-terminated @ids, and shows the rest in that order. The first
  * that has values becomes the sort column. */
 void strata_table_keep_metrics (StrataTable *table, const char *const *ids);

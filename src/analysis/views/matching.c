@@ -1,6 +1,7 @@
 #include "analysis/views/matching.h"
 
 #include "analysis/order.h"
+#include "profile/sort.h"
 
 /* A matched row is known by its parent, its identity, and how many such siblings came before it. */
 typedef struct
@@ -111,6 +112,34 @@ match_table (Matcher *self, StrataTable *table, GError **error)
   return TRUE;
 }
 
+/* Buckets and seconds form an axis, and have the same key in every run. One that only a baseline has goes in between.
+ */
+static void
+restore_axis (StrataMatching *self, const GPtrArray *tables)
+{
+  static const char *const axes[] = { "size", "duration", "second", NULL };
+
+  if (!g_strv_contains (axes, ((StrataTable *) g_ptr_array_index (tables, tables->len - 1))->row_kind->id))
+    return;
+
+  g_autofree StrataSortEntry *order = g_new0 (StrataSortEntry, self->n_rows + 1);
+  for (guint i = 0; i < tables->len; i++)
+    for (guint row = 0; row < self->n_rows; row++)
+      if (strata_matching_get_row (self, i, row) != STRATA_NONE)
+        order[row] = (StrataSortEntry){
+          ((StrataTable *) g_ptr_array_index (tables, i))->keys[strata_matching_get_row (self, i, row)], row
+        };
+  strata_sort_entries (order, self->n_rows);
+  for (guint i = 0; i < tables->len; i++)
+    {
+      GArray *rows = g_ptr_array_index (self->rows, i);
+      g_autoptr (GArray) unsorted = g_array_copy (rows);
+
+      for (guint row = 0; row < self->n_rows; row++)
+        g_array_index (rows, guint32, row) = g_array_index (unsorted, guint32, order[row].item);
+    }
+}
+
 StrataMatching *
 strata_matching_compute (const GPtrArray *tables, GCancellable *cancellable, GError **error)
 {
@@ -134,6 +163,7 @@ strata_matching_compute (const GPtrArray *tables, GCancellable *cancellable, GEr
     }
   for (guint i = 0; i < tables->len; i++)
     pad (g_ptr_array_index (self->rows, i), self->n_rows);
+  restore_axis (self, tables);
 
   strata_interner_clear (&matcher.groups);
   strata_interner_clear (&matcher.slots);

@@ -53,21 +53,16 @@ dup_experiment (const StrataTable *table, const StrataColumn *column, guint row)
 static void
 add_process_columns (StrataTable *table)
 {
-  const StrataColumnFlags hidden = STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN;
-  StrataColumn *pid = strata_table_add_column (table, "pid", _ ("Process ID"), STRATA_UNIT_NUMBER, hidden);
-  StrataColumn *number = strata_table_add_column (table, "expid", _ ("Experiment ID"), STRATA_UNIT_NUMBER, hidden);
-  StrataColumn *start = strata_table_add_column (table, "start", _ ("Start"), STRATA_UNIT_TIME, hidden);
-  StrataColumn *end = strata_table_add_column (table, "end", _ ("End"), STRATA_UNIT_TIME, hidden);
+  GArray *processes = strata_table_get_profile (table)->processes;
+  StrataColumn *number = strata_table_add_column (table, "expid", _ ("Experiment ID"), STRATA_UNIT_NUMBER,
+                                                  STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN);
 
   for (guint row = 0; row < table->n_rows; row++)
-    {
-      const StrataProcess *process = get_process (table, table->keys[row]);
-
-      pid->values[row] = process->pid;
-      number->values[row] = process->number;
-      start->values[row] = process->start;
-      end->values[row] = process->end;
-    }
+    number->values[row] = get_process (table, table->keys[row])->number;
+  strata_table_add_member (table, "pid", _ ("Process ID"), STRATA_UNIT_NUMBER, processes,
+                           offsetof (StrataProcess, pid));
+  strata_table_add_member (table, "start", _ ("Start"), STRATA_UNIT_TIME, processes, offsetof (StrataProcess, start));
+  strata_table_add_member (table, "end", _ ("End"), STRATA_UNIT_TIME, processes, offsetof (StrataProcess, end));
   strata_table_add_text (table, "experiment", _ ("Experiment"), STRATA_COLUMN_HIDDEN, dup_experiment);
   strata_table_add_text (table, "command", _ ("Command"), 0, dup_command);
 }

@@ -65,19 +65,11 @@ dup_process (const StrataTable *table, const StrataColumn *column, guint row)
 static void
 add_attributes (StrataTable *table)
 {
-  const StrataColumnFlags hidden = STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN;
-  StrataColumn *tid = strata_table_add_column (table, "tid", _ ("Thread ID"), STRATA_UNIT_NUMBER, hidden);
-  StrataColumn *start = strata_table_add_column (table, "start", _ ("Start"), STRATA_UNIT_TIME, hidden);
-  StrataColumn *end = strata_table_add_column (table, "end", _ ("End"), STRATA_UNIT_TIME, hidden);
+  GArray *threads = strata_table_get_profile (table)->threads;
 
-  for (guint row = 0; row < table->n_rows; row++)
-    {
-      const StrataThread *thread = get_thread (table, table->keys[row]);
-
-      tid->values[row] = thread->tid;
-      start->values[row] = thread->start;
-      end->values[row] = thread->end;
-    }
+  strata_table_add_member (table, "tid", _ ("Thread ID"), STRATA_UNIT_NUMBER, threads, offsetof (StrataThread, tid));
+  strata_table_add_member (table, "start", _ ("Start"), STRATA_UNIT_TIME, threads, offsetof (StrataThread, start));
+  strata_table_add_member (table, "end", _ ("End"), STRATA_UNIT_TIME, threads, offsetof (StrataThread, end));
   table->data = (gpointer) strata_get_start_functions (strata_table_get_profile (table));
   strata_table_add_text (table, "function", _ ("Start Function"), 0, dup_start_function);
   strata_table_add_text (table, "process", _ ("Process"),
