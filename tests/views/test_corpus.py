@@ -5,7 +5,7 @@ import functools
 import re
 import unittest
 
-from support.harness import corpus_experiment, corpus_names, expected, needs_corpus, report
+from harness import corpus_experiment, corpus_names, expected, needs_corpus, report
 
 # gprofng's figures for these are wrong: the size of an fputc, and blocks that a realloc moved.
 CORRECTED = {"io": {"iowritebytes"}, "heap": {"heapleakbytes", "heapleakcnt"}}

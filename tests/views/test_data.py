@@ -4,7 +4,7 @@ import os
 import unittest
 from pathlib import Path
 
-from support.harness import by_name, compile_workload, report, scratch, strata
+from harness import by_name, compile_workload, report, scratch, strata
 
 SOURCE = Path(__file__).with_name("data.c")
 

@@ -4,7 +4,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from support.harness import collect, compile_workload, report, scratch, strata
+from harness import collect, compile_workload, report, scratch, strata
 
 
 def findings(experiment, rule):
