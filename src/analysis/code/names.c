@@ -38,37 +38,40 @@ strata_paths_get_function_name (StrataPaths *self, guint32 index)
 }
 
 static void
-add_namesake (StrataPaths *self, const char *name, guint32 function)
+add_namesake (GHashTable *namesakes, const char *name, guint32 function)
 {
-  GArray *functions = g_hash_table_lookup (self->namesakes, name);
+  GArray *functions = g_hash_table_lookup (namesakes, name);
 
   if (functions == NULL)
-    g_hash_table_insert (self->namesakes, g_strdup (name), functions = g_array_new (FALSE, FALSE, sizeof function));
+    g_hash_table_insert (namesakes, g_strdup (name), functions = g_array_new (FALSE, FALSE, sizeof function));
   if (functions->len == 0 || g_array_index (functions, guint32, functions->len - 1) != function)
     g_array_append_val (functions, function);
 }
 
-/* The index never changes once it is made, so what it returns needs no lock. */
+static GHashTable *
+index_names (StrataPaths *self)
+{
+  GHashTable *namesakes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
+
+  for (guint32 function = 0; function < self->functions->len; function++)
+    {
+      for (guint format = 0; format < STRATA_N_NAME_FORMATS; format++)
+        {
+          g_autofree char *spelling = strata_paths_dup_name_as (self, function, format);
+
+          add_namesake (namesakes, spelling, function);
+        }
+      if (self->library_suffix)
+        add_namesake (namesakes, strata_paths_get_function_name (self, function), function);
+    }
+  return namesakes;
+}
+
 static const GArray *
 get_namesakes (StrataPaths *self, const char *name)
 {
-  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
-
-  if (self->namesakes == NULL)
-    {
-      self->namesakes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
-      for (guint32 function = 0; function < self->functions->len; function++)
-        {
-          for (guint format = 0; format < STRATA_N_NAME_FORMATS; format++)
-            {
-              g_autofree char *spelling = strata_paths_dup_name_as (self, function, format);
-
-              add_namesake (self, spelling, function);
-            }
-          if (self->library_suffix)
-            add_namesake (self, strata_paths_get_function_name (self, function), function);
-        }
-    }
+  if (g_once_init_enter (&self->namesakes))
+    g_once_init_leave (&self->namesakes, index_names (self));
   return g_hash_table_lookup (self->namesakes, name);
 }
 

@@ -59,7 +59,7 @@ struct _StrataPaths
   guint32 *stack_nodes;
   guint32 stackless_node; /* where the views put events that have no stack, so that their rows add up */
 
-  GRecMutex lock;        /* for what is made on first use */
+  GMutex lock;           /* for filling in a site's position */
   GHashTable *namesakes; /* any name → GArray of functions */
 };
 

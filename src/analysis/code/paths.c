@@ -92,7 +92,7 @@ paths_new (StrataProfile *profile, gpointer settings)
   StrataPaths *self = g_new0 (StrataPaths, 1);
   Builder builder = { self };
 
-  g_rec_mutex_init (&self->lock);
+  g_mutex_init (&self->lock);
   self->profile = profile;
   self->name_format = strata_settings_get (settings, STRATA_SETTING_NAMES);
   self->library_suffix = (gboolean) strata_settings_get (settings, STRATA_SETTING_LIBRARY_SUFFIX);
@@ -124,7 +124,7 @@ paths_free (gpointer data)
   g_ptr_array_unref (self->idle_patterns);
   g_free (self->stack_nodes);
   g_free (self->binaries);
-  g_rec_mutex_clear (&self->lock);
+  g_mutex_clear (&self->lock);
   g_free (self);
 }
 

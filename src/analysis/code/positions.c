@@ -3,21 +3,25 @@
 #include "symbols/debug-info.h"
 #include "symbols/instructions.h"
 
+/* A site that is known needs no lock, so the main thread never waits for a task that is reading others. */
 const StrataSite *
 strata_paths_locate_site (StrataPaths *self, guint32 index)
 {
-  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
   StrataSite *site = strata_paths_site (self, index);
 
+  if (g_atomic_int_get (&site->has_position))
+    return site;
+
+  const StrataFrame *frame = strata_profile_get_frame (self->profile, site->frame);
+  g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (StrataPosition));
+  strata_binary_find_positions (self->binaries[frame->object], frame->offset, positions);
+
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   if (!site->has_position)
     {
-      const StrataFrame *frame = strata_profile_get_frame (self->profile, site->frame);
-      g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (StrataPosition));
-
-      strata_binary_find_positions (self->binaries[frame->object], frame->offset, positions);
       site->file = g_array_index (positions, StrataPosition, 0).file;
       site->line = g_array_index (positions, StrataPosition, 0).line;
-      site->has_position = TRUE;
+      g_atomic_int_set (&site->has_position, TRUE);
     }
   return site;
 }
