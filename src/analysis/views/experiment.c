@@ -78,7 +78,11 @@ compute_experiment (const StrataViewRequest *request, GError **error)
   add_recording (sheet, strata_query_get_profile (request->query));
   add_statistics (sheet, request->query);
   add_headers (sheet, strata_query_get_profile (request->query));
-  return strata_sheet_free_to_table (sheet, request->query);
+
+  StrataTable *table = strata_sheet_free_to_table (sheet, request->query);
+  if (strata_query_get_profile (request->query)->processes->len == 1)
+    strata_table_find_column (table, "section")->flags |= STRATA_COLUMN_HIDDEN;
+  return table;
 }
 
 const StrataView strata_experiment_view = { "experiment",     N_ ("Experiment"),  STRATA_SECTION_DATA,

@@ -7,7 +7,7 @@
 
 /* Levels count outwards from the user's innermost frame. */
 #define MAX_LEVELS 64
-#define LEVELS_ALWAYS_SHOWN 3
+#define FRAMES_ALWAYS_SHOWN 3
 
 typedef struct
 {
@@ -28,6 +28,7 @@ typedef struct
   guint32 row;
   guint32 node;
   guint32 group;
+  guint32 n_named; /* frames passed that are the user's and have a symbol */
 } Walker;
 
 static void
@@ -46,6 +47,15 @@ get_wording (const StrataSites *sites, guint32 node)
   const char *file;
 
   return (guint64) strata_paths_get_function (sites->paths, node) << 32 | strata_sites_get_line (sites, node, &file);
+}
+
+/* In a stripped library, the exported functions further out say more than an offset does. */
+static gboolean
+is_telling (const StrataSites *sites, guint32 node)
+{
+  return strata_sites_is_users (sites, node)
+         && strata_paths_function_has_symbol (sites->paths, strata_paths_get_function (sites->paths, node))
+         && !g_str_equal (strata_sites_get_function (sites, node), "_start");
 }
 
 /* Splits the groups by the frame at @level, and returns how many walkers have further to go. */
@@ -69,14 +79,15 @@ walk_level (StackRows *self, Walker *walkers, guint n_walkers, guint n_rows, gui
       Walker walker = walkers[i];
       Naming *naming = &self->namings[walker.row];
       gboolean splits = n_parts[groups.pairs[walker.group].a] > 1;
+      gboolean is_wanted = walker.n_named < FRAMES_ALWAYS_SHOWN && is_telling (&self->sites, walker.node);
 
-      if (level < LEVELS_ALWAYS_SHOWN ? strata_sites_is_users (&self->sites, walker.node) || splits : splits)
+      if (is_wanted || splits || level == 0)
         naming->levels |= (guint64) (walker.node != STRATA_ROOT_NODE) << level;
       if (walker.node == STRATA_ROOT_NODE || level + 1 == MAX_LEVELS)
         naming->ordinal = sizes[walker.group] > 1 ? ++n_numbered[walker.group] : 0;
-      else if (sizes[walker.group] > 1 || level + 1 < LEVELS_ALWAYS_SHOWN)
-        walkers[n_left++] =
-            (Walker){ walker.row, strata_paths_get_parent (self->sites.paths, walker.node), walker.group };
+      else if (sizes[walker.group] > 1 || walker.n_named + is_wanted < FRAMES_ALWAYS_SHOWN)
+        walkers[n_left++] = (Walker){ walker.row, strata_paths_get_parent (self->sites.paths, walker.node),
+                                      walker.group, walker.n_named + is_wanted };
     }
   return n_left;
 }
