@@ -57,6 +57,7 @@ static const struct
   { N_ ("Zoom out"), "s <Control>minus" },
   { N_ ("Pan"), "a d" },
   { N_ ("Fit the selection"), "f" },
+  { N_ ("Show all"), "0" },
   { N_ ("Previous or next event"), "comma period" },
 };
 

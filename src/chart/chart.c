@@ -1,9 +1,10 @@
 #include "chart/chart.h"
 
-#include "chart/axis.h"
 #include "chart/figure.h"
+#include "chart/series.h"
 
 #include <glib/gi18n-lib.h>
+#include <locale.h>
 #include <math.h>
 
 #define EMPTY_HEIGHT 120
@@ -55,6 +56,11 @@ strata_chart_new (const StrataChartKind *kind, const StrataChartSource *source, 
   self->time = get_query_time (self->query);
   if (!kind->prepare (self, source, cancellable, error))
     return NULL;
+  if (source->metric != NULL && self->table == NULL && strata_chart_find_metric (self, source->metric) == NULL)
+    {
+      g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("There is no metric “%s”."), source->metric);
+      return NULL;
+    }
   if (source->title != NULL || self->title == NULL)
     {
       g_free (self->title);
@@ -121,8 +127,8 @@ choose_height (const StrataChart *self, const StrataViewport *viewport)
                + (viewport->is_figure ? strata_figure_measure (self, viewport) : 0));
 }
 
-StrataScene *
-strata_chart_lay_out (StrataChart *self, const StrataViewport *viewport, GCancellable *cancellable, GError **error)
+static StrataScene *
+lay_out (StrataChart *self, const StrataViewport *viewport, GCancellable *cancellable, GError **error)
 {
   g_autoptr (StrataScene) scene = strata_scene_new (viewport->width, choose_height (self, viewport), viewport->dark);
   StrataBox box = { 0, 0, scene->width, scene->height };
@@ -140,6 +146,22 @@ strata_chart_lay_out (StrataChart *self, const StrataViewport *viewport, GCancel
   if (viewport->is_figure)
     add_tips (self, scene);
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&scene);
+}
+
+/* A figure travels, so its numbers are written in one way whatever the locale. */
+StrataScene *
+strata_chart_lay_out (StrataChart *self, const StrataViewport *viewport, GCancellable *cancellable, GError **error)
+{
+  if (!viewport->is_figure)
+    return lay_out (self, viewport, cancellable, error);
+
+  locale_t neutral = newlocale (LC_NUMERIC_MASK, "C", duplocale (LC_GLOBAL_LOCALE));
+  locale_t own = uselocale (neutral);
+  StrataScene *scene = lay_out (self, viewport, cancellable, error);
+
+  uselocale (own);
+  freelocale (neutral);
+  return scene;
 }
 
 char *

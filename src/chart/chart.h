@@ -15,11 +15,12 @@ typedef struct
   StrataQuery *const *queries; /* the baselines and then, last, the run in question */
   guint n_queries;
   const char *metric;           /* the id of a metric or a column; NULL for the leading one */
-  StrataTable *table;           /* in place of the one that the chart would compute */
+  StrataTable *table;           /* flame, bars and sizes: in place of the one that it would compute */
   StrataOrder *order;           /* likewise, and for bars also which rows come first */
   const char *view;             /* bars and sizes: the id of the view; NULL for one that has the metric */
   const char *const *selection; /* for that view; for spread, a function or call fragment */
   const char *title;            /* in place of the chart's own */
+  const char *context;          /* spread: a filter for one row of a code view; selection then only names it */
 } StrataChartSource;
 
 /* How to show it. All but width can be left 0. */

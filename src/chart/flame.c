@@ -238,7 +238,7 @@ draw_legend (const Painter *self, const StrataViewport *viewport, StrataBox *box
       g_autofree char *label = g_strdup_printf (_ ("%s matches “%s”"), share, viewport->search);
 
       strata_legend_add (legend, palette->match, label);
-      self->scene->summary = g_string_chunk_insert (self->scene->strings, label);
+      strata_scene_set_summary (self->scene, label);
     }
   if (self->tree->series.baseline != NULL)
     {
@@ -286,6 +286,9 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
 
   g_autoptr (GArray) frames = list_frames (chart, zoomed, box.width);
   guint n_levels = count_levels (frames);
+  g_autofree char *widest = strata_series_describe (&painter.tree->series, chart, zoomed);
+
+  strata_scene_set_summary (scene, widest);
   draw_legend (&painter, viewport, &box);
   draw_axis (&painter, &box, zoomed, n_levels, viewport->is_figure);
 

@@ -106,6 +106,17 @@ count_capacities (const StrataProfile *profile)
   return capacities;
 }
 
+/* Threads are numbered by their first event, but their ids are in the order in which they were started. */
+static gint64
+get_thread_key (const StrataLanes *self, const StrataThread *thread)
+{
+  const StrataProcess *process = strata_profile_get_process (strata_query_get_profile (self->query), thread->process);
+  guint32 place = self->events[STRATA_KIND_TRACE] != NULL ? thread->number
+                                                          : (guint32) ((guint64) thread->tid - (guint64) process->pid);
+
+  return (gint64) thread->process << 32 | place;
+}
+
 static void
 add_lanes (StrataLanes *self, const guint *kinds_of)
 {
@@ -122,7 +133,7 @@ add_lanes (StrataLanes *self, const guint *kinds_of)
 
       self->lane_of[value] = STRATA_NONE;
       if (kinds_of[value] != 0)
-        order[n++] = (StrataSortEntry){ thread ? (gint64) thread->process << 32 | thread->number : value, value };
+        order[n++] = (StrataSortEntry){ thread != NULL ? get_thread_key (self, thread) : value, value };
     }
   strata_sort_entries (order, n);
 

@@ -5,7 +5,7 @@
 
 #define SWATCH 11
 #define SWATCH_ROOM 16
-#define ENTRY_GAP 16
+#define ENTRY_GAP 13
 #define MAX_LABEL_WIDTH 340
 #define TOP_GAP 8
 /* Kept free on the last line, to say that some entries did not fit. */

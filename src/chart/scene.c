@@ -86,6 +86,12 @@ strata_scene_add_text (StrataScene *self, StrataBox box, const char *text, Strat
 }
 
 void
+strata_scene_set_summary (StrataScene *self, const char *summary)
+{
+  self->summary = g_string_chunk_insert (self->strings, summary);
+}
+
+void
 strata_scene_clip (StrataScene *self, StrataBox box)
 {
   add_shape (self, STRATA_SHAPE_CLIP, box, 0);

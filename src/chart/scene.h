@@ -89,6 +89,7 @@ void strata_scene_add_rounded (StrataScene *self, StrataBox box, StrataColor col
 void strata_scene_add_line (StrataScene *self, double x1, double y1, double x2, double y2, StrataColor color);
 /* One line of any bytes, aligned in @box, centered in its height and shortened to its width. */
 void strata_scene_add_text (StrataScene *self, StrataBox box, const char *text, StrataTextStyle style);
+void strata_scene_set_summary (StrataScene *self, const char *summary);
 void strata_scene_clip (StrataScene *self, StrataBox box);
 void strata_scene_unclip (StrataScene *self);
 void strata_scene_add_hit (StrataScene *self, StrataBox box, StrataHitType type, guint32 index);

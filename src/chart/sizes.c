@@ -185,7 +185,7 @@ measure_labels (const StrataChart *chart, const StrataColumn *edges)
 
       width = fmax (width, strata_font_measure (STRATA_FONT_SMALL, label));
     }
-  return fmin (width, 140) + 3;
+  return fmin (width, 140) + 8;
 }
 
 /* Where the buckets' names do not fit under them, the edges between them are labelled instead. */
@@ -232,15 +232,41 @@ draw_captions (const StrataChart *chart, const StrataViewport *viewport, StrataS
                          (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->dim_text });
 }
 
+static char *
+describe (const StrataChart *chart, const StrataHit *hit)
+{
+  const Histogram *self = chart->data;
+  g_autofree char *name = strata_table_dup_name (chart->table, hit->index);
+  GString *text = g_string_new (name);
+
+  for (guint i = 0; i < self->n_series + (self->baseline != NULL); i++)
+    {
+      const StrataColumn *column = i < self->n_series ? self->series[i] : self->baseline;
+      g_autofree char *value = strata_chart_format_cell (chart, column, hit->index);
+
+      g_string_append_printf (text, "\n%s: %s", column->title, value);
+    }
+  return g_string_free (text, FALSE);
+}
+
+static guint
+find_tallest (const StrataChart *chart)
+{
+  const Histogram *self = chart->data;
+  guint tallest = self->first_row;
+
+  for (guint row = self->first_row; row < self->first_row + self->n_rows; row++)
+    tallest = sum_row (chart, row) > sum_row (chart, tallest) ? row : tallest;
+  return tallest;
+}
+
 static void
 draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, StrataBox box, GCancellable *cancellable)
 {
   const Histogram *self = chart->data;
   gboolean is_roomy = viewport->is_figure || box.height > COMPACT_HEIGHT + 40;
-  double most = 0;
+  double most = sum_row (chart, find_tallest (chart));
 
-  for (guint i = 0; i < self->n_rows; i++)
-    most = fmax (most, sum_row (chart, self->first_row + i));
   if (is_roomy && !viewport->is_figure)
     box = strata_box_inset (box, 12, 4);
   draw_captions (chart, viewport, scene, &box);
@@ -261,23 +287,10 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
         draw_value (chart, scene, &scale, slot, self->first_row + i);
     }
   draw_labels (chart, scene, ruler);
-}
 
-static char *
-describe (const StrataChart *chart, const StrataHit *hit)
-{
-  const Histogram *self = chart->data;
-  g_autofree char *name = strata_table_dup_name (chart->table, hit->index);
-  GString *text = g_string_new (name);
-
-  for (guint i = 0; i < self->n_series + (self->baseline != NULL); i++)
-    {
-      const StrataColumn *column = i < self->n_series ? self->series[i] : self->baseline;
-      g_autofree char *value = strata_chart_format_cell (chart, column, hit->index);
-
-      g_string_append_printf (text, "\n%s: %s", column->title, value);
-    }
-  return g_string_free (text, FALSE);
+  g_autofree char *tallest = describe (chart, &(StrataHit){ .index = find_tallest (chart) });
+  g_autofree char *summary = g_strdup_printf (_ ("The tallest bar is %s"), tallest);
+  strata_scene_set_summary (scene, summary);
 }
 
 const StrataChartKind strata_sizes_chart = { "sizes", N_ ("Histogram"), prepare, get_height, draw, describe, g_free };

@@ -65,7 +65,7 @@ collect_points (StrataChart *chart, Spread *self, GCancellable *cancellable, GEr
 {
   const StrataProfile *profile = strata_query_get_profile (chart->query);
   const StrataMetric *metric = chart->column->metric;
-  g_autoptr (StrataTotals) population = strata_population_compute (chart->table->query, cancellable, error);
+  g_autoptr (StrataTotals) population = strata_population_compute (chart->query, cancellable, error);
 
   if (population == NULL)
     return FALSE;
@@ -86,13 +86,12 @@ static gboolean
 prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *cancellable, GError **error)
 {
   Spread *self = chart->data = g_new0 (Spread, 1);
-  const StrataView *view = strata_view_find ("ranks", error);
+  const StrataView *view = strata_view_find ("ranks", NULL);
+  g_autoptr (StrataQuery) query = strata_query_narrow (chart->query, source->context, error);
 
-  /* The rows of a comparison are not one run's threads. */
-  if (source->n_queries > 1)
-    g_clear_pointer (&chart->table, strata_table_unref);
-  if (view != NULL && chart->table == NULL)
-    chart->table = strata_view_compute (view, chart->query, source->selection, cancellable, error);
+  if (query != NULL)
+    chart->table =
+        strata_view_compute (view, query, source->context != NULL ? NULL : source->selection, cancellable, error);
   if (chart->table == NULL || !strata_chart_choose_column (chart, source->metric, 0, error)
       || (chart->empty == NULL && !collect_points (chart, self, cancellable, error)))
     return FALSE;
@@ -257,7 +256,7 @@ draw_legend (const StrataChart *chart, StrataScene *scene, StrataBox *box)
   strata_legend_add (legend, strata_palette_get_metric (scene->palette, chart->column->metric), range);
   strata_legend_add (legend, scene->palette->match, mean);
   strata_legend_draw (legend, scene, box, 2);
-  scene->summary = g_string_chunk_insert (scene->strings, summary);
+  strata_scene_set_summary (scene, summary);
 }
 
 static void

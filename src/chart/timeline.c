@@ -187,7 +187,9 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   const StrataTimeline *self = chart->data;
   g_autoptr (StrataLegend) categories = strata_legend_new ();
   g_autoptr (StrataLegend) functions = strata_legend_new ();
+  g_autofree char *shown = strata_format_range (scene->time);
 
+  strata_scene_set_summary (scene, shown);
   if (!viewport->is_figure)
     box = strata_box_inset (box, 12, 4);
   if (self->samples != NULL)
@@ -213,6 +215,12 @@ describe (const StrataChart *chart, const StrataHit *hit)
 
   if (hit->type == STRATA_HIT_LANE)
     return strata_lanes_dup_label (self->lanes, hit->index);
+  if (hit->type == STRATA_HIT_TRACK)
+    {
+      g_autofree char *lane = strata_lanes_dup_label (self->lanes, STRATA_TRACK_LANE (hit->index));
+
+      return g_strjoin ("\n", lane, _ (strata_kinds[STRATA_TRACK_KIND (hit->index)].title), NULL);
+    }
   if (hit->type == STRATA_HIT_PROCESS)
     {
       const StrataProcess *process = strata_profile_get_process (profile, hit->index);

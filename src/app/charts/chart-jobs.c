@@ -9,6 +9,7 @@ typedef struct
   char *metric;
   StrataTable *table;
   GStrv selection;
+  char *context;
 } ChartRequest;
 
 typedef struct
@@ -29,6 +30,7 @@ chart_request_free (gpointer data)
   g_free (self->metric);
   g_clear_pointer (&self->table, strata_table_unref);
   g_strfreev (self->selection);
+  g_free (self->context);
   g_free (self);
 }
 
@@ -36,10 +38,18 @@ static gpointer
 make_chart (gpointer input, GCancellable *cancellable, GError **error)
 {
   const ChartRequest *request = input;
-  StrataChartSource source = { (StrataQuery **) request->queries->pdata, request->queries->len, request->metric,
-                               request->table, .selection = (const char *const *) request->selection };
+  StrataChartSource source = { (StrataQuery **) request->queries->pdata,
+                               request->queries->len,
+                               request->metric,
+                               request->table,
+                               .selection = (const char *const *) request->selection,
+                               .context = request->context };
 
-  return strata_chart_new (request->kind, &source, cancellable, error);
+  StrataChart *chart = source.metric != NULL ? strata_chart_new (request->kind, &source, cancellable, NULL) : NULL;
+
+  /* A metric that was picked earlier can be gone under this filter, as summed values are under a time range. */
+  source.metric = NULL;
+  return chart != NULL ? chart : strata_chart_new (request->kind, &source, cancellable, error);
 }
 
 StrataJob *
@@ -55,9 +65,12 @@ strata_chart_job_start (StrataJob *job, const StrataChartKind *kind, const Strat
 {
   ChartRequest *request = g_new (ChartRequest, 1);
 
-  *request = (ChartRequest){ kind, g_ptr_array_new_with_free_func ((GDestroyNotify) strata_query_unref),
-                             g_strdup (source->metric), source->table ? strata_table_ref (source->table) : NULL,
-                             g_strdupv ((GStrv) source->selection) };
+  *request = (ChartRequest){ kind,
+                             g_ptr_array_new_with_free_func ((GDestroyNotify) strata_query_unref),
+                             g_strdup (source->metric),
+                             source->table ? strata_table_ref (source->table) : NULL,
+                             g_strdupv ((GStrv) source->selection),
+                             g_strdup (source->context) };
   for (guint i = 0; i < source->n_queries; i++)
     g_ptr_array_add (request->queries, strata_query_ref (source->queries[i]));
   strata_job_start (job, request);

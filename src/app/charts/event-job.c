@@ -67,6 +67,9 @@ answer (gpointer input, GCancellable *cancellable, GError **error)
                                                     self->event.id);
       self->text = describe (self);
     }
+  else if (self->search == STRATA_EVENT_NEAR)
+    self->text =
+        strata_chart_describe (self->chart, &(StrataHit){ .type = STRATA_HIT_TRACK, .index = self->from.track });
   return self;
 }
 

@@ -20,10 +20,10 @@ typedef struct
   StrataLaneEvent from;
   gint64 tolerance;
 
-  /* The answer. The last two are NULL if there is no such event. */
+  /* The answer. The selection is NULL if there is no such event. */
   StrataLaneEvent event;
   StrataSelection *selection;
-  char *text; /* a few lines about it and its stack */
+  char *text; /* a few lines about it and its stack, or else about the track */
 } StrataEventQuestion;
 
 /* @done is lent the StrataEventQuestion, answered. */

@@ -13,33 +13,72 @@ struct _StrataPlotPage
   StrataChartView *view;
   StrataMetricChooser *metrics;
   GtkLabel *title;
-  GStrv subject; /* of the page's table */
+
+  /* Ranks: the code whose values are shown, and the button that drops it. */
+  StrataSelection *context;
+  GtkWidget *whole;
 };
 
 G_DEFINE_FINAL_TYPE (StrataPlotPage, strata_plot_page, STRATA_TYPE_PAGE)
+
+/* Sizes are a chart of the page's table. Ranks are the other way round, since their chart can have a context. */
+static gboolean
+shows_ranks (StrataPlotPage *self)
+{
+  return self->kind == &strata_spread_chart;
+}
 
 static void
 load (StrataPlotPage *self)
 {
   GPtrArray *queries = strata_view_state_get_queries (strata_page_get_state (STRATA_PAGE (self)));
-  StrataChartSource source = { (StrataQuery **) queries->pdata, queries->len,
+  const char *names[] = { self->context != NULL ? self->context->title : NULL, NULL };
+  StrataChartSource source = { (StrataQuery **) queries->pdata,
+                               queries->len,
                                strata_metric_chooser_get_metric (self->metrics),
                                strata_page_get_table (STRATA_PAGE (self)),
-                               .selection = (const char *const *) self->subject };
+                               .selection = names,
+                               .context = self->context != NULL ? self->context->filter : NULL };
 
-  if (source.table != NULL)
+  if (source.table != NULL || shows_ranks (self))
     strata_chart_view_load (self->view, self->kind, &source);
+}
+
+static void
+set_context (StrataPlotPage *self, StrataSelection *context)
+{
+  g_clear_pointer (&self->context, strata_selection_unref);
+  self->context = context != NULL ? strata_selection_ref (context) : NULL;
+  gtk_widget_set_visible (self->whole, context != NULL);
+  load (self);
+}
+
+static void
+drop_context (StrataPlotPage *self)
+{
+  set_context (self, NULL);
+}
+
+static void
+strata_plot_page_map (GtkWidget *widget)
+{
+  StrataPlotPage *self = STRATA_PLOT_PAGE (widget);
+  StrataSelection *selection = strata_view_state_get_selection (strata_page_get_state (STRATA_PAGE (self)));
+  gboolean is_code = selection != NULL && selection->filter != NULL && selection->table != NULL
+                     && selection->table->row_kind->dup_location != NULL;
+
+  GTK_WIDGET_CLASS (strata_plot_page_parent_class)->map (widget);
+  if (shows_ranks (self) && is_code && selection != self->context)
+    set_context (self, selection);
 }
 
 static void
 strata_plot_page_refresh (StrataPage *page)
 {
-  StrataPlotPage *self = STRATA_PLOT_PAGE (page);
-  const char *const *subject = strata_view_state_get_subject (strata_page_get_state (page));
-
-  g_strfreev (self->subject);
-  self->subject = self->kind == &strata_spread_chart ? g_strdupv ((GStrv) subject) : NULL;
-  STRATA_PAGE_CLASS (strata_plot_page_parent_class)->refresh (page);
+  if (shows_ranks (STRATA_PLOT_PAGE (page)))
+    load (STRATA_PLOT_PAGE (page));
+  else
+    STRATA_PAGE_CLASS (strata_plot_page_parent_class)->refresh (page);
 }
 
 static void
@@ -50,13 +89,14 @@ strata_plot_page_show_table (StrataPage *page, StrataTable *table)
 }
 
 static void
-on_loaded (StrataPlotPage *self, const StrataChart *chart, const GError *error)
+on_loaded (StrataPlotPage *self, const StrataChart *chart)
 {
+  if (chart == NULL)
+    return;
   strata_metric_chooser_follow (self->metrics, chart);
-  if (chart != NULL)
-    gtk_label_set_text (self->title, chart->title);
-  else
-    strata_page_show_error (STRATA_PAGE (self), error);
+  gtk_label_set_text (self->title, chart->title);
+  if (shows_ranks (self))
+    strata_table_view_set_table (strata_page_get_table_view (STRATA_PAGE (self)), chart->table);
 }
 
 static StrataChart *
@@ -76,13 +116,17 @@ create_plot (StrataPlotPage *self)
   self->metrics = strata_metric_chooser_new ();
   self->title = g_object_new (GTK_TYPE_LABEL, "hexpand", TRUE, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
                               "margin-start", 6, "css-classes", (const char *[]){ "heading", NULL }, NULL);
+  self->whole = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Whole Program"), "visible", FALSE, NULL);
   g_object_set (self->view, "vexpand", TRUE, "height-request", MIN_PLOT_HEIGHT, NULL);
   gtk_box_append (toolbar, GTK_WIDGET (self->title));
+  gtk_box_append (toolbar, self->whole);
   gtk_box_append (toolbar, GTK_WIDGET (self->metrics));
   gtk_box_append (box, GTK_WIDGET (toolbar));
   gtk_box_append (box, GTK_WIDGET (self->view));
+  strata_chart_view_report_to (self->view, STRATA_PAGE (self));
   g_signal_connect_swapped (self->view, "loaded", G_CALLBACK (on_loaded), self);
   g_signal_connect_swapped (self->metrics, "changed", G_CALLBACK (load), self);
+  g_signal_connect_swapped (self->whole, "clicked", G_CALLBACK (drop_context), self);
   return GTK_WIDGET (box);
 }
 
@@ -92,20 +136,20 @@ strata_plot_page_constructed (GObject *object)
   StrataPlotPage *self = STRATA_PLOT_PAGE (object);
   StrataPage *page = STRATA_PAGE (object);
   StrataTableView *table_view = strata_table_view_new (strata_page_get_state (page), strata_page_get_id (page));
-  gboolean is_ranks = g_str_equal (strata_page_get_id (page), "ranks");
 
   G_OBJECT_CLASS (strata_plot_page_parent_class)->constructed (object);
-  self->kind = is_ranks ? &strata_spread_chart : &strata_sizes_chart;
-  strata_page_set_content (page, g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "start-child",
-                                               create_plot (self), "end-child", table_view, "shrink-start-child", FALSE,
-                                               "shrink-end-child", FALSE, "position", is_ranks ? 420 : 280, NULL));
+  self->kind = g_str_equal (strata_page_get_id (page), "ranks") ? &strata_spread_chart : &strata_sizes_chart;
+  strata_page_set_content (page,
+                           g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "start-child",
+                                         create_plot (self), "end-child", table_view, "shrink-start-child", FALSE,
+                                         "shrink-end-child", FALSE, "position", shows_ranks (self) ? 420 : 280, NULL));
   strata_page_set_table_view (page, table_view);
 }
 
 static void
 strata_plot_page_finalize (GObject *object)
 {
-  g_strfreev (STRATA_PLOT_PAGE (object)->subject);
+  g_clear_pointer (&STRATA_PLOT_PAGE (object)->context, strata_selection_unref);
   G_OBJECT_CLASS (strata_plot_page_parent_class)->finalize (object);
 }
 
@@ -114,6 +158,7 @@ strata_plot_page_class_init (StrataPlotPageClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = strata_plot_page_constructed;
   G_OBJECT_CLASS (klass)->finalize = strata_plot_page_finalize;
+  GTK_WIDGET_CLASS (klass)->map = strata_plot_page_map;
   STRATA_PAGE_CLASS (klass)->refresh = strata_plot_page_refresh;
   STRATA_PAGE_CLASS (klass)->show_table = strata_plot_page_show_table;
   STRATA_PAGE_CLASS (klass)->dup_chart = strata_plot_page_dup_chart;

@@ -177,9 +177,6 @@ on_selection_found (gpointer owner, gpointer result, const GError *error)
     return;
 
   self->selected = answer->event;
-  strata_timeline_view_show_time (owner, answer->event.time);
-  if (answer->search != STRATA_EVENT_NEAR)
-    reveal_lane (owner, STRATA_TRACK_LANE (answer->event.track));
   if (pending != 0)
     {
       self->steps_pending = pending - (pending > 0 ? 1 : -1);
@@ -219,7 +216,14 @@ strata_timeline_view_move (StrataChartView *view, GtkDirectionType direction)
 static void
 on_located (gpointer owner, gpointer result, const GError *error)
 {
-  STRATA_TIMELINE_VIEW (owner)->selected = ((const StrataEventQuestion *) result)->event;
+  const StrataEventQuestion *answer = result;
+
+  STRATA_TIMELINE_VIEW (owner)->selected = answer->event;
+  if (answer->chart == strata_chart_view_get_chart (owner) && answer->event.track != STRATA_NONE)
+    {
+      strata_timeline_view_show_time (owner, answer->event.time);
+      reveal_lane (owner, STRATA_TRACK_LANE (answer->event.track));
+    }
   gtk_widget_queue_draw (owner);
 }
 
