@@ -23,6 +23,7 @@ extern const StrataImageFormat *const strata_image_formats[];
 const StrataImageFormat *strata_image_format_for_path (const char *path, GError **error);
 gboolean strata_image_check_size (double width, double height, GError **error);
 
+/* @cr may be scaled, but not moved. If it draws on an image, that is ARGB32. */
 void strata_scene_paint (const StrataScene *self, cairo_t *cr);
 /* An ARGB32 image surface. */
 cairo_surface_t *strata_scene_render (const StrataScene *self, double scale, GError **error);

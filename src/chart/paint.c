@@ -34,6 +34,52 @@ trace_rounded (cairo_t *cr, StrataBox box)
   cairo_close_path (cr);
 }
 
+/* A timeline is tens of thousands of small boxes, and cairo's cost for each is ten times that of its pixels. */
+static void
+fill_pixels (cairo_surface_t *image, StrataBox box, double grid, StrataColor color)
+{
+  guint32 alpha = color & 0xff, rest = 256 - alpha - (alpha >> 7), paint = alpha << 24;
+  guint8 *pixels = cairo_image_surface_get_data (image);
+  long stride = cairo_image_surface_get_stride (image);
+  long left = lround (box.x * grid),
+       right = MIN (lround ((box.x + box.width) * grid), cairo_image_surface_get_width (image));
+  long bottom = MIN (lround ((box.y + box.height) * grid), cairo_image_surface_get_height (image));
+
+  for (guint shift = 0; shift < 24; shift += 8)
+    paint |= (color >> (shift + 8) & 0xff) * alpha / 255 << shift;
+  for (long y = lround (box.y * grid); y < bottom; y++)
+    {
+      guint32 *row = (guint32 *) (pixels + y * stride);
+
+      for (long x = left; x < right; x++)
+        {
+          guint32 pixel =
+              paint + (((row[x] & 0xff00ff) * rest >> 8 & 0xff00ff) | ((row[x] >> 8 & 0xff00ff) * rest & 0xff00ff00));
+
+          /* Rounding must not make what was opaque translucent. */
+          row[x] = row[x] >> 24 == 0xff ? pixel | 0xff000000 : pixel;
+        }
+    }
+}
+
+/* Paints the boxes from @first up to the next shape of another type, and returns how many they are. */
+static guint
+paint_boxes (cairo_t *cr, const StrataShape *first, guint n_left, double grid)
+{
+  cairo_surface_t *image = cairo_get_target (cr);
+  double left, top, right, bottom;
+  guint n = 0;
+
+  cairo_clip_extents (cr, &left, &top, &right, &bottom);
+  cairo_surface_flush (image);
+  for (; n < n_left && first[n].type == STRATA_SHAPE_BOX; n++)
+    fill_pixels (image,
+                 strata_box_intersect (snap (&first[n], grid), (StrataBox){ left, top, right - left, bottom - top }),
+                 grid, first[n].color);
+  cairo_surface_mark_dirty (image);
+  return n;
+}
+
 static void
 paint_shape (cairo_t *cr, const StrataShape *shape, double grid)
 {
@@ -48,11 +94,6 @@ paint_shape (cairo_t *cr, const StrataShape *shape, double grid)
     case STRATA_SHAPE_ROUNDED:
       trace_rounded (cr, box);
       cairo_fill (cr);
-      break;
-    case STRATA_SHAPE_LINE:
-      cairo_move_to (cr, shape->x, shape->y);
-      cairo_rel_line_to (cr, shape->width, shape->height);
-      cairo_stroke (cr);
       break;
     case STRATA_SHAPE_TEXT:
       strata_font_draw (shape->font, cr, shape->text, shape->x, shape->y, shape->width, grid == 1);
@@ -71,22 +112,30 @@ paint_shape (cairo_t *cr, const StrataShape *shape, double grid)
 void
 strata_scene_paint (const StrataScene *self, cairo_t *cr)
 {
+  if (cairo_status (cr) != CAIRO_STATUS_SUCCESS)
+    return;
+
   double grid = cairo_surface_get_type (cairo_get_target (cr)) == CAIRO_SURFACE_TYPE_IMAGE ? 1 : 0, unused = 0;
 
   cairo_user_to_device_distance (cr, &grid, &unused);
   cairo_save (cr);
-  cairo_set_line_width (cr, 1);
   if (self->is_opaque)
     {
       set_color (cr, self->palette->background);
       cairo_paint (cr);
     }
-  for (guint i = 0; i < self->shapes->len; i++)
+  for (guint i = 0; i < self->shapes->len;)
     {
       const StrataShape *shape = &g_array_index (self->shapes, StrataShape, i);
 
-      set_color (cr, shape->color);
-      paint_shape (cr, shape, grid);
+      if (shape->type == STRATA_SHAPE_BOX && grid > 0)
+        i += paint_boxes (cr, shape, self->shapes->len - i, grid);
+      else
+        {
+          set_color (cr, shape->color);
+          paint_shape (cr, shape, grid);
+          i++;
+        }
     }
   cairo_restore (cr);
 }

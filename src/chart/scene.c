@@ -65,12 +65,6 @@ strata_scene_add_rounded (StrataScene *self, StrataBox box, StrataColor color)
 }
 
 void
-strata_scene_add_line (StrataScene *self, double x1, double y1, double x2, double y2, StrataColor color)
-{
-  add_shape (self, STRATA_SHAPE_LINE, (StrataBox){ x1, y1, x2 - x1, y2 - y1 }, color);
-}
-
-void
 strata_scene_add_text (StrataScene *self, StrataBox box, const char *text, StrataTextStyle style)
 {
   g_autofree char *fitted = strata_font_fit (style.font, text, box.width, style.shorten);

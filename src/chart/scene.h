@@ -1,5 +1,5 @@
-/* A picture as boxes, lines and text, in the order of painting, and the things in it that can be pointed at.
- * A chart builds it on one thread; after that any thread may read it. */
+/* A picture as boxes and text (a line is a thin box), in the order of painting, and the things in it that can be
+ * pointed at. A chart builds it on one thread; after that any thread may read it. */
 #pragma once
 
 #include "chart/font.h"
@@ -15,7 +15,6 @@ typedef enum
 {
   STRATA_SHAPE_BOX,     /* its edges snap to pixels, so neighbours leave no seam */
   STRATA_SHAPE_ROUNDED, /* a box with soft corners */
-  STRATA_SHAPE_LINE,    /* from (x, y) to (x + width, y + height), one pixel wide */
   STRATA_SHAPE_TEXT,    /* y is its baseline, and width the fraction of it that lies left of x */
   STRATA_SHAPE_CLIP,    /* the shapes up to the next STRATA_SHAPE_UNCLIP stay within it */
   STRATA_SHAPE_UNCLIP,
@@ -86,7 +85,6 @@ void strata_scene_unref (StrataScene *self);
 
 void strata_scene_add_box (StrataScene *self, StrataBox box, StrataColor color);
 void strata_scene_add_rounded (StrataScene *self, StrataBox box, StrataColor color);
-void strata_scene_add_line (StrataScene *self, double x1, double y1, double x2, double y2, StrataColor color);
 /* One line of any bytes, aligned in @box, centered in its height and shortened to its width. */
 void strata_scene_add_text (StrataScene *self, StrataBox box, const char *text, StrataTextStyle style);
 void strata_scene_set_summary (StrataScene *self, const char *summary);

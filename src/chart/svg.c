@@ -112,14 +112,6 @@ append_shapes (GString *svg, const StrataShape *shape, guint n_left)
       append_color (svg, "fill", shape->color);
       g_string_append (svg, "/>\n");
       break;
-    case STRATA_SHAPE_LINE:
-      append_number (svg, "<path d=\"M", box.x, " ");
-      append_number (svg, "", box.y, "l");
-      append_number (svg, "", box.width, " ");
-      append_number (svg, "", box.height, "\"");
-      append_color (svg, "stroke", shape->color);
-      g_string_append (svg, "/>\n");
-      break;
     case STRATA_SHAPE_TEXT:
       append_label (svg, shape);
       break;

@@ -199,6 +199,25 @@ test_names_become_one_fitting_line (void)
   g_assert_cmpfloat (strata_font_measure (STRATA_FONT_BODY, path), <=, 100);
 }
 
+static void
+test_boxes_blend_and_clip (void)
+{
+  g_autoptr (StrataScene) scene = strata_scene_new (3, 1, FALSE);
+
+  scene->is_opaque = TRUE;
+  strata_scene_add_box (scene, (StrataBox){ -5, -5, 6, 20 }, 0x102030ff);
+  strata_scene_clip (scene, (StrataBox){ 1, 0, 1, 1 });
+  strata_scene_add_box (scene, (StrataBox){ 0, 0, 9, 9 }, 0xff000080);
+  strata_scene_unclip (scene);
+
+  cairo_surface_t *image = strata_scene_render (scene, 2, NULL);
+  const guint32 *pixels = (const guint32 *) cairo_image_surface_get_data (image);
+  g_assert_cmphex (pixels[1], ==, 0xff102030);
+  g_assert_cmphex (pixels[2] | 0x010101, ==, 0xffff7f7f);
+  g_assert_cmphex (pixels[4], ==, 0xffffffff);
+  cairo_surface_destroy (image);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -214,5 +233,6 @@ main (int argc, char **argv)
   g_test_add_func ("/sizes/stack-reads-and-writes", test_sizes_stack_reads_and_writes);
   g_test_add_func ("/spread/has-mean-and-imbalance", test_spread_has_mean_and_imbalance);
   g_test_add_func ("/text/names-become-one-fitting-line", test_names_become_one_fitting_line);
+  g_test_add_func ("/paint/boxes-blend-and-clip", test_boxes_blend_and_clip);
   return g_test_run ();
 }
