@@ -16,6 +16,7 @@ typedef struct
   GtkAdjustment *scroll;
   GtkWidget *scrollbar;
   GtkWidget *card;
+  char *tooltip; /* in place of the card */
   GtkWidget *menu;
 
   gboolean has_pointer;

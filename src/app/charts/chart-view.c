@@ -178,6 +178,16 @@ strata_chart_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   GTK_WIDGET_CLASS (strata_chart_view_parent_class)->snapshot (widget, snapshot);
 }
 
+/* A tooltip that is set as a property would replace the accessible description. */
+static gboolean
+strata_chart_view_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  const char *text = strata_chart_view_get_private (STRATA_CHART_VIEW (widget))->tooltip;
+
+  gtk_tooltip_set_text (tooltip, text);
+  return text != NULL;
+}
+
 static void
 strata_chart_view_map (GtkWidget *widget)
 {
@@ -199,6 +209,7 @@ strata_chart_view_dispose (GObject *object)
   g_clear_pointer (&priv->card, gtk_widget_unparent);
   g_clear_pointer (&priv->menu, gtk_widget_unparent);
   G_OBJECT_CLASS (strata_chart_view_parent_class)->dispose (object);
+  g_clear_pointer (&priv->tooltip, g_free);
   g_clear_object (&priv->state);
 }
 
@@ -210,6 +221,7 @@ strata_chart_view_class_init (StrataChartViewClass *klass)
   G_OBJECT_CLASS (klass)->dispose = strata_chart_view_dispose;
   widget_class->size_allocate = strata_chart_view_size_allocate;
   widget_class->snapshot = strata_chart_view_snapshot;
+  widget_class->query_tooltip = strata_chart_view_query_tooltip;
   widget_class->map = strata_chart_view_map;
   gtk_widget_class_set_css_name (widget_class, "chart");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
@@ -241,7 +253,7 @@ strata_chart_view_init (StrataChartView *self)
 gpointer
 strata_chart_view_new (GType type, StrataViewState *state, const char *label)
 {
-  StrataChartView *self = g_object_new (type, "focusable", TRUE, NULL);
+  StrataChartView *self = g_object_new (type, "focusable", TRUE, "has-tooltip", TRUE, NULL);
   StrataChartViewPrivate *priv = strata_chart_view_get_private (self);
 
   priv->state = g_object_ref (state);
@@ -314,7 +326,8 @@ strata_chart_view_set_card (StrataChartView *self, const char *text)
 
   if (!priv->has_pointer)
     text = NULL;
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self), has_room ? NULL : text);
+  g_free (priv->tooltip);
+  priv->tooltip = has_room ? NULL : g_strdup (text);
   gtk_widget_set_visible (priv->card, has_room && text != NULL);
   if (text == NULL || !has_room)
     return;
