@@ -20,3 +20,8 @@ class Sources(unittest.TestCase):
         sources = [path.relative_to(ROOT) for pattern in ("src/**/*.[ch]", "ui/**/*.ui") for path in ROOT.glob(pattern)]
         self.assertEqual(files_with_messages(sources) - listed, set(), "run po/update")
         self.assertEqual([name for name in listed if not (ROOT / name).is_file()], [], "run po/update")
+
+    def test_every_message_has_a_valid_translation(self):
+        self.assertIn("de", (ROOT / "po/LINGUAS").read_text().split())
+        done = subprocess.run([ROOT / "po/update", "--check"], capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, f"run po/update, and translate:\n{done.stdout}{done.stderr}")

@@ -1,0 +1,101 @@
+"""The jobs of docs/tutorials.md, step by step. docs/images/take-tutorials runs them for its pictures."""
+
+import functools
+import os
+import re
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+from driver import WindowTest, pyatspi
+from harness import compile_workload, scratch, strata
+
+ROWS = 1500
+WORKERS = Path(__file__).with_name("workers.c")
+FOLDER = Path(os.environ.get("STRATA_TUTORIAL_FOLDER") or scratch()).resolve()
+PICTURES = os.environ.get("STRATA_TUTORIAL_PICTURES")
+
+
+def record(name, *command):
+    strata("record", "-o", name, "--", *command, cwd=FOLDER)
+    log = FOLDER / name / "log.xml"
+    if PICTURES:
+        log.write_text(re.sub(r'hostname="[^"]*"', 'hostname="demo"', log.read_text()))
+    return log.parent
+
+
+@functools.cache
+def record_import(name, first="", last=""):
+    inserts = [f"INSERT INTO items VALUES ({row}, 'item {row}');" for row in range(ROWS)]
+    (FOLDER / "import.sql").write_text("\n".join(["CREATE TABLE items (id, name);", first, *inserts, last, ""]))
+    (FOLDER / "shop.db").unlink(missing_ok=True)
+    return record(name, "sqlite3", "-init", "/dev/null", "shop.db", ".read import.sql")
+
+
+def picture(window, name):
+    if PICTURES:
+        window.settle()
+        window.point("Page", (0.99, 0.97))
+        window.screenshot(f"{PICTURES}/tutorial-{name}.png")
+
+
+def find_label(window, pattern):
+    def matches():
+        return [node for node in window.find_all(role="label") if re.match(pattern, node.name)]
+
+    window.settle()
+    return window.wait(matches, pattern)[0]
+
+
+class Tutorials(WindowTest):
+    def test_why_is_the_import_slow(self):
+        transactions = ROWS + 1  # one more makes the table
+        window = self.open(record_import("before.er"))
+        finding = find_label(window, f"{4 * transactions} syncs to disk")
+        picture(window, "import-summary")
+
+        window.click(finding)
+        window.expect(window.chips, ["Syncs"])
+        syncs = {f"{FOLDER}/shop.db-journal": 2, f"{FOLDER}/shop.db": 1, str(FOLDER): 1, "Total": 4}
+        window.expect(
+            lambda: {row["Name"]: row["Fsyncs"] for row in window.rows()},
+            {name: str(count * transactions) for name, count in syncs.items()},
+        )
+        picture(window, "import-files")
+
+    def test_why_do_the_workers_not_scale(self):
+        compile_workload(shutil.copy(WORKERS, FOLDER), FOLDER, "-fno-optimize-sibling-calls")
+        line = 1 + WORKERS.read_text().splitlines().index("  pthread_mutex_lock (&ledger_lock);")
+        window = self.open(record("workers.er", "./workers"))
+        finding = find_label(window, rf"\d threads waited .* ledger_lock .* update_ledger \(workers.c:{line}\)")
+        hot_path = find_label(window, "update_ledger itself takes").name
+        self.assertAlmostEqual(int(re.search(r"(\d+)%", hot_path)[1]), 80, delta=15)
+        picture(window, "workers-summary")
+
+        window.click(finding)
+        window.expect(window.chips, ["Waits for ledger_lock"])
+        window.expect(lambda: [f"update_ledger (workers.c:{line})" in name for name in window.names()], [True])
+
+        window.click(window.lines()[1][0], count=2)
+        window.wait(lambda: any("workers.c" in label for label in window.labels(window.find("Page"))), "the source")
+        self.assertTrue(window.find("Source", "list item").getState().contains(pyatspi.STATE_SELECTED))
+        picture(window, "workers-source")
+
+    def test_did_the_change_help(self):
+        before = record_import("before.er")
+        window = self.open(record_import("after.er", "BEGIN;", "COMMIT;"))
+        window.settle()
+        window.key("F10")
+        window.pick("Compare with Experiment…")
+        window.choose_path(before)
+        elapsed = find_label(window, "Elapsed time: .* → .* \\(−").name
+        find_label(window, "Gone")
+        picture(window, "change-summary")
+
+        window.go("Files")
+        chart = window.export("Save as SVG Drawing…", "change.svg")
+        words = " ".join(ElementTree.parse(chart).getroot().itertext())
+        for expected in elapsed, "before.er", "shop.db-journal", "Baseline":
+            self.assertIn(expected, words)
+        if PICTURES:
+            shutil.copy(chart, f"{PICTURES}/tutorial-change.svg")
