@@ -46,8 +46,28 @@ class Installation(unittest.TestCase):
         self.assertNotRegex(libraries, "libgtk|libadwaita")
 
     def test_shared_files(self):
-        names = ["man/man1/strata.1", "bash-completion/completions/strata", "strata/example.er.tar.zst"]
+        names = ["man/man1/strata.1", "bash-completion/completions/strata", "strata/example.er.tar.zst",
+                 "locale/de/LC_MESSAGES/strata.mo"]
         self.assertEqual([name for name in names if not (installed() / "share" / name).is_file()], [])
+
+
+@unittest.skipUnless((BUILD / "src/app/strata-gui").exists(), "the window is not built")
+class Desktop(unittest.TestCase):
+    def test_the_desktop_file_is_valid_and_translated(self):
+        path = installed() / f"share/applications/{APP_ID}.desktop"
+        done = subprocess.run(["desktop-file-validate", path], capture_output=True, text=True)
+        self.assertEqual((done.returncode, done.stdout), (0, ""))
+        self.assertIn("GenericName[de]=Leistungsanalyse", path.read_text())
+        self.assertTrue((installed() / f"share/icons/hicolor/scalable/apps/{APP_ID}.svg").is_file())
+
+    def test_the_appstream_data_is_valid_and_translated(self):
+        path = installed() / f"share/metainfo/{APP_ID}.metainfo.xml"
+        done = subprocess.run(["appstreamcli", "validate", "--no-net", path], capture_output=True, text=True)
+        # Strata has no home page, which newer versions of AppStream ask for.
+        faults = [line for line in done.stdout.splitlines() if line[:2] in ("E:", "W:") and "homepage" not in line]
+        self.assertEqual(faults, [])
+        self.assertIn("Validation", done.stdout)
+        self.assertIn('<summary xml:lang="de">', path.read_text())
 
 
 class Flatpak(unittest.TestCase):
