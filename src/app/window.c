@@ -59,7 +59,9 @@ fit_workspace (gpointer data)
   int width = gtk_widget_get_width (GTK_WIDGET (self));
 
   self->fit_source = 0;
-  if (self->workspace != NULL && width > 0)
+  if (width == 0)
+    gtk_window_get_default_size (GTK_WINDOW (self), &width, NULL);
+  if (self->workspace != NULL)
     strata_workspace_fit (self->workspace, width);
   return G_SOURCE_REMOVE;
 }

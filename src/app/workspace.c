@@ -159,6 +159,8 @@ strata_workspace_class_init (StrataWorkspaceClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = strata_workspace_dispose;
   widget_class->grab_focus = strata_workspace_grab_focus;
+  /* A toast would take this key before the window saw it. */
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "view.escape", NULL);
   gtk_widget_class_set_template_from_resource (widget_class, "/strata/workspace.ui");
   gtk_widget_class_bind_template_child (widget_class, StrataWorkspace, flap);
   gtk_widget_class_bind_template_child (widget_class, StrataWorkspace, sidebar_slot);

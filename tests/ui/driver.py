@@ -4,6 +4,7 @@ Importing this starts a private X server and a private bus, which end with the t
 """
 
 import atexit
+import itertools
 import os
 import signal
 import subprocess
@@ -23,7 +24,8 @@ def _start_server(command, **options):
         command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, start_new_session=True, **options
     )
     atexit.register(os.killpg, server.pid, signal.SIGTERM)
-    return server.stdout.readline().strip()
+    with server.stdout:
+        return server.stdout.readline().strip()
 
 
 def _start_desktop():
@@ -72,12 +74,17 @@ def until(probe, what):
         time.sleep(0.05)
 
 
+def children(node):
+    """Asks the application once for each, where iterating over the node would ask twice."""
+    return (child for i in range(node.get_child_count()) if (child := node.get_child_at_index(i)) is not None)
+
+
 def walk(node, skip=()):
     """The node and all below it, but not what is inside nodes with a role in skip."""
     yield node
-    for child in node:
-        role = child.getRoleName() if child is not None else "scroll bar"
-        if role in skip:
+    for child in children(node):
+        role = child.getRoleName()
+        if role in skip or role in ("label", "image"):
             yield child
         elif role != "scroll bar":
             yield from walk(child, skip)
@@ -90,7 +97,9 @@ def is_named(node, name):
 
 def texts(node):
     """The labels below a node, in order."""
-    return [each.name for each in walk(node) if each.getRoleName() == "label" and each.name]
+    if node.getRoleName() == "label":
+        return [name] if (name := node.name) else []
+    return [text for child in children(node) for text in texts(child)]
 
 
 class Window:
@@ -160,6 +169,7 @@ class Window:
                 return frames[-1], sorted(ids, key=int)[len(frames) - 1]
 
         self.frame, self.x_window = self.wait(find, f"a window {title or ''}")
+        self._landmarks = {}
         xdotool("windowraise", self.x_window, "windowfocus", "--sync", self.x_window)
 
     def close(self):
@@ -177,6 +187,16 @@ class Window:
         nodes = walk(within or self.frame, skip=(self.TABLE,))
         return [node for node in nodes if is_named(node, name) and role in (None, node.getRoleName())]
 
+    def landmark(self, name):
+        """Like find(), but quick, for the parts that last until the recording is loaded again."""
+        try:
+            if self._landmarks[name].name == name:
+                return self._landmarks[name]
+        except (KeyError, GLib.Error):
+            pass
+        self._landmarks[name] = self.find(name)
+        return self._landmarks[name]
+
     def find(self, name=None, role=None, within=None):
         def first():
             nodes = walk(within or self.frame, skip=(self.TABLE,))
@@ -187,11 +207,15 @@ class Window:
     def labels(self, within=None):
         return [node.name for node in self.find_all(role="label", within=within)]
 
+    def page_title(self):
+        rows = children(self.landmark("Views"))
+        return next((row.name for row in rows if row.getState().contains(pyatspi.STATE_SELECTED)), None)
+
     def chips(self):
-        return texts(self.find("Filters"))
+        return texts(self.landmark("Filters"))
 
     def details(self):
-        return texts(self.find("Details Pane"))
+        return texts(self.landmark("Details Pane"))
 
     def detail(self, name):
         """The value beside a name in the details pane."""
@@ -206,29 +230,35 @@ class Window:
         return self.find(name).getState().contains(pyatspi.STATE_SENSITIVE)
 
     def table(self, index=0):
-        return self.wait(lambda: [self.find_all(role=self.TABLE, within=self.find("Page"))[index]], "a table")[0]
+        return self.wait(lambda: [self.find_all(role=self.TABLE, within=self.landmark("Page"))[index]], "a table")[0]
 
     def headers(self, index=0):
         return texts(self.table(index)[0])
 
     def lines(self, index=0):
-        return list(self.table(index)[1])
+        return list(children(self.table(index)[1]))
 
     def rows(self, count=None, index=0):
         """The first rows of the page's table, Total included, each as {header: text}, without the percentage."""
         table = self.table(index)
         headers = texts(table[0])
-        lines = (table[1][i] for i in range(min(len(table[1]), count or sys.maxsize)))
-        return [dict(zip(headers, [(texts(cell) or [""])[0] for cell in line])) for line in lines]
+        lines = itertools.islice(children(table[1]), count)
+        return [dict(zip(headers, [(texts(cell) or [""])[0] for cell in children(line)])) for line in lines]
 
     def names(self, count=None, index=0):
         """The names of the table's rows, without Total."""
-        names = [(texts(line[0]) or [""])[0] for line in self.lines(index)[: count + 1 if count else None]]
+        lines = itertools.islice(children(self.table(index)[1]), count and count + 1)
+        names = [(texts(line[0]) or [""])[0] for line in lines]
         return names[names[:1] == ["Total"] :][:count]
 
     def row(self, name, index=0):
         """The name cell of a row."""
-        return self.wait(lambda: [[line[0] for line in self.lines(index) if texts(line[0]) == [name]][0]], name)[0]
+
+        def find():
+            cells = (line.get_child_at_index(0) for line in children(self.table(index)[1]))
+            return next(([cell] for cell in cells if texts(cell) == [name]), None)
+
+        return self.wait(find, f"the row {name}")[0]
 
     def box(self, node):
         """(x, y, width, height) within the X window."""
@@ -244,7 +274,7 @@ class Window:
 
     def settle(self):
         """Waits until no computation runs."""
-        page = self.find("Page")
+        page = self.landmark("Page")
         for _ in range(2):
             time.sleep(0.1)
             self.wait(lambda: not page.getState().contains(pyatspi.STATE_BUSY), "the computation to end")
@@ -287,11 +317,11 @@ class Window:
 
     def go(self, title):
         """Clicks a page in the sidebar, scrolling to it if need be."""
-        row = self.find(title, "list item", within=self.find("Views"))
+        row = self.find(title, "list item", within=self.landmark("Views"))
         while self.box(row)[1] + self.box(row)[3] > self.box(self.frame[0])[3]:
             xdotool("mousemove", "--window", self.x_window, 80, 300, "click", "--repeat", 3, 5)
             time.sleep(0.1)
-        while self.box(row)[1] < self.box(self.find("Sidebar"))[1] + 40:
+        while self.box(row)[1] < self.box(self.landmark("Sidebar"))[1] + 40:
             xdotool("mousemove", "--window", self.x_window, 80, 300, "click", "--repeat", 3, 4)
             time.sleep(0.1)
         self.click(row)

@@ -20,7 +20,10 @@ class Filters(WindowTest):
         self.window.key("ctrl+l")
         self.window.find("Filter Text")
         if kind:
-            self.window.press(kind, within=self.window.find("Filter Editor"))
+            editor = self.window.find("Filter Editor")
+            before = self.window.labels(editor)
+            self.window.press(kind, within=editor)
+            self.window.wait(lambda: self.window.labels(editor) != before, "the hint to change")
         self.window.type(text + "\n")
 
     def test_include_exclude_undo_and_redo(self):

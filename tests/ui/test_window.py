@@ -47,7 +47,7 @@ class Combining(WindowTest):
     def test_comparing(self):
         window = self.open(recording(), "--baseline", recording(25), "--view", "files", "--compare", "delta")
         window.wait(lambda: any(label.startswith("Elapsed time: ") for label in window.labels()))
-        window.wait(lambda: "−15" in next(row for row in window.rows() if row["Name"] == SMALL).values())
+        window.expect(lambda: column(window, "Writes (Change)"), {"Total": "-15", SMALL: "-15", LARGE: "0"})
         window.click("Stop Comparing")
         window.wait(lambda: not any("Elapsed" in label for label in window.labels()))
         window.expect(lambda: column(window, "Writes")[SMALL], "10")
@@ -90,15 +90,13 @@ class Desktop(WindowTest):
 
     def test_every_page_and_dialog_opens(self):
         window = self.open(EXAMPLE)
-        sidebar = window.find("Views")
-        seen = []
-        while (page := sidebar.querySelection().getSelectedChild(0).name) not in seen:
-            seen.append(page)
-            window.settle()
-            self.assertNotIn("Cannot Show This View", window.labels(window.find("Page")), page)
+        seen = [window.wait(window.page_title)]
+        while seen[-1] != "Experiment":
             window.key("alt+Down")
+            seen.append(window.wait(lambda: (title := window.page_title()) != seen[-1] and title, "the next page"))
             window.settle()
-        self.assertLessEqual({"Timeline", "Files", "Functions", "Source", "Leaks", "Events"}, set(seen))
+            self.assertNotIn("Cannot Show This View", window.labels(window.landmark("Page")), seen[-1])
+        self.assertLessEqual({"Summary", "Timeline", "Files", "Source", "Leaks", "CPUs", "Events"}, set(seen))
 
         for keys, label in (("ctrl+question", "Open the hot path"), ("ctrl+comma", "Remember Recent Recordings")):
             window.key(keys)

@@ -41,6 +41,17 @@ on_search_changed (StrataColumnChooser *self)
 }
 
 static void
+on_search_activated (StrataColumnChooser *self)
+{
+  GtkListBoxRow *row = gtk_list_box_get_row_at_index (self->list, 0);
+
+  while (row != NULL && !matches_search (row, self))
+    row = gtk_list_box_get_row_at_index (self->list, gtk_list_box_row_get_index (row) + 1);
+  if (row != NULL)
+    gtk_widget_activate (gtk_list_box_row_get_child (row));
+}
+
+static void
 on_numbers_clicked (StrataColumnChooser *self, GtkWidget *toggle)
 {
   self->layout->numbers = 0;
@@ -87,6 +98,7 @@ strata_column_chooser_class_init (StrataColumnChooserClass *klass)
   gtk_widget_class_bind_template_child (widget_class, StrataColumnChooser, limit);
   gtk_widget_class_bind_template_callback (widget_class, gtk_popover_popdown);
   gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_numbers_clicked);
   gtk_widget_class_bind_template_callback (widget_class, on_limit_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_reset_clicked);
