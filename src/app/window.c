@@ -60,7 +60,7 @@ fit_workspace (gpointer data)
 
   self->fit_source = 0;
   if (width == 0)
-    gtk_window_get_default_size (GTK_WINDOW (self), &width, NULL);
+    g_object_get (self, "default-width", &width, NULL);
   if (self->workspace != NULL)
     strata_workspace_fit (self->workspace, width);
   return G_SOURCE_REMOVE;
