@@ -256,6 +256,9 @@ strata_table_format_cell (const StrataTable *self, const StrataColumn *column, g
 
   g_autofree char *number = format_number (self, column, row);
   gboolean plus = (column->flags & STRATA_COLUMN_SIGNED) && strata_table_get_real (self, column, row) > 0;
+  if (!plus && column->unit_name == NULL)
+    return g_steal_pointer (&number);
+
   g_autofree char *text = g_strconcat (plus ? "+" : "", number, NULL);
   return strata_text_one_line (text);
 }
@@ -268,7 +271,10 @@ strata_table_column_is_empty (const StrataTable *self, const StrataColumn *colum
   /* A moment, a descriptor or a CPU can well be number 0. */
   gboolean zero_counts = column->unit == STRATA_UNIT_TIME || column->unit == STRATA_UNIT_NUMBER;
 
-  for (guint row = 0; row < self->n_rows; row++)
+  for (guint row = 0; column->values != NULL && row < self->n_rows; row++)
+    if (column->values[row] != STRATA_NOT_RECORDED && (column->values[row] != 0 || zero_counts))
+      return FALSE;
+  for (guint row = 0; column->values == NULL && row < self->n_rows; row++)
     {
       g_autofree char *text = column->dup_text != NULL ? column->dup_text (self, column, row) : NULL;
       double value = strata_table_get_real (self, column, row);

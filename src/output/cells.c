@@ -65,6 +65,8 @@ strata_cell_print_number (const StrataTable *table, const StrataColumn *column, 
 
   if (!isfinite (real))
     return NULL;
+  if (real == 0 && column->unit != STRATA_UNIT_ADDRESS)
+    return "0";
   if (column->unit == STRATA_UNIT_ADDRESS)
     g_snprintf (buffer, sizeof (StrataNumberText), "0x%" G_GINT64_MODIFIER "x", value);
   else if (column->values != NULL || (column->unit == STRATA_UNIT_NS && value != STRATA_NOT_RECORDED))

@@ -16,27 +16,27 @@ strata_csv_write_text (const char *text, FILE *stream)
   gboolean is_formula = *text != '\0' && strchr ("=+-@\t\r", *text) != NULL;
   gboolean quoted = is_formula || strpbrk (text, ",;\"\r\n") != NULL || *text == ' ' || g_str_has_suffix (text, " ");
 
-  fputs (is_formula ? "\"'" : quoted ? "\"" : "", stream);
+  fputs_unlocked (is_formula ? "\"'" : quoted ? "\"" : "", stream);
   for (const guchar *c = (const guchar *) text; *c != '\0'; c++)
     {
       if (*c == '"')
-        fputc ('"', stream);
+        putc_unlocked ('"', stream);
       /* CSV often goes to a terminal, which would obey escape codes. */
       if ((*c < ' ' && strchr ("\t\r\n", *c) == NULL) || *c == 0x7f)
         fprintf (stream, "\\x%02x", *c);
       else if (*c == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0)
         fprintf (stream, "\\u%04x", *++c);
       else
-        fputc (*c, stream);
+        putc_unlocked (*c, stream);
     }
-  fputs (quoted ? "\"" : "", stream);
+  fputs_unlocked (quoted ? "\"" : "", stream);
 }
 
 static void
 write_number (const char *number, FILE *stream)
 {
-  fputc (',', stream);
-  fputs (number != NULL ? number : "", stream);
+  putc_unlocked (',', stream);
+  fputs_unlocked (number != NULL ? number : "", stream);
 }
 
 static void
@@ -64,7 +64,7 @@ write_row (guint row, guint depth, gpointer data)
       if (shown->show & STRATA_SHOW_PERCENT)
         write_number (strata_cell_print_percent (self->table, column, row, buffer), self->stream);
     }
-  fputc ('\n', self->stream);
+  putc_unlocked ('\n', self->stream);
 }
 
 static void
@@ -73,7 +73,7 @@ write_csv (const StrataReport *report, FILE *stream)
   g_autoptr (GArray) columns = strata_report_list_columns (report);
   Writer self = { stream, strata_order_get_table (report->order), columns, strata_report_is_tree (report) };
 
-  fputs (self.is_tree ? "name,depth" : "name", stream);
+  fputs_unlocked (self.is_tree ? "name,depth" : "name", stream);
   for (guint i = 0; i < columns->len; i++)
     for (StrataShow show = STRATA_SHOW_VALUE; show <= STRATA_SHOW_PERCENT; show <<= 1)
       {
@@ -82,10 +82,10 @@ write_csv (const StrataReport *report, FILE *stream)
 
         if (!(shown->show & show))
           continue;
-        fputc (',', stream);
+        putc_unlocked (',', stream);
         strata_csv_write_text (id, stream);
       }
-  fputc ('\n', stream);
+  putc_unlocked ('\n', stream);
   if (report->rows == NULL)
     write_row (STRATA_TOTAL_ROW, 0, &self);
   strata_report_walk (report, write_row, &self);

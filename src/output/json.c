@@ -20,27 +20,27 @@ strata_json_write_string (const char *text, FILE *stream)
 {
   g_autofree char *valid = g_utf8_validate (text, -1, NULL) ? NULL : g_utf8_make_valid (text, -1);
 
-  fputc ('"', stream);
+  putc_unlocked ('"', stream);
   for (const guchar *c = (const guchar *) (valid != NULL ? valid : text); *c != '\0'; c++)
     {
       if (*c == '"' || *c == '\\')
-        fputc ('\\', stream);
+        putc_unlocked ('\\', stream);
       if (*c < ' ' || *c == 0x7f)
         fprintf (stream, "\\u%04x", *c);
       else if (*c == 0xc2 && c[1] < 0xa0)
         fprintf (stream, "\\u%04x", *++c);
       else
-        fputc (*c, stream);
+        putc_unlocked (*c, stream);
     }
-  fputc ('"', stream);
+  putc_unlocked ('"', stream);
 }
 
 static void
 write_key (const char *separator, const char *key, FILE *stream)
 {
-  fputs (separator, stream);
+  fputs_unlocked (separator, stream);
   strata_json_write_string (key, stream);
-  fputs (": ", stream);
+  fputs_unlocked (": ", stream);
 }
 
 static void
@@ -50,7 +50,7 @@ write_member (const char *separator, const char *key, const char *text, FILE *st
   if (text != NULL)
     strata_json_write_string (text, stream);
   else
-    fputs ("null", stream);
+    fputs_unlocked ("null", stream);
 }
 
 static void
@@ -69,7 +69,7 @@ write_cells (const Writer *self, guint row, const char *separator)
       else
         {
           write_key (separator, column->id, self->stream);
-          fputs (number, self->stream);
+          fputs_unlocked (number, self->stream);
         }
     }
 }
@@ -79,7 +79,7 @@ close_rows (Writer *self, guint depth)
 {
   for (; self->n_open > depth; self->n_open--)
     {
-      fputs ("]}", self->stream);
+      fputs_unlocked ("]}", self->stream);
       self->is_first = FALSE;
     }
 }
@@ -93,7 +93,7 @@ write_row (guint row, guint depth, gpointer data)
   close_rows (self, depth);
   write_member (self->is_first ? "\n    {" : ",\n    {", "name", name, self->stream);
   write_cells (self, row, ", ");
-  fputs (self->is_tree ? ", \"children\": [" : "}", self->stream);
+  fputs_unlocked (self->is_tree ? ", \"children\": [" : "}", self->stream);
   self->n_open += self->is_tree;
   self->is_first = self->is_tree;
 }
@@ -104,7 +104,7 @@ write_table (const StrataReport *report, FILE *stream)
   g_autoptr (GArray) columns = strata_report_list_columns (report);
   Writer self = { stream, strata_order_get_table (report->order), columns, strata_report_is_tree (report), 0, TRUE };
 
-  fputs (",\n  \"columns\": [", stream);
+  fputs_unlocked (",\n  \"columns\": [", stream);
   for (guint i = 0; i < columns->len; i++)
     {
       const StrataColumn *column = g_array_index (columns, StrataShownColumn, i).column;
@@ -112,20 +112,20 @@ write_table (const StrataReport *report, FILE *stream)
       write_member (i == 0 ? "\n    {" : ",\n    {", "id", column->id, stream);
       write_member (", ", "title", column->title, stream);
       write_member (", ", "unit", strata_column_get_unit_id (column), stream);
-      fputc ('}', stream);
+      putc_unlocked ('}', stream);
     }
-  fputs ("],\n  \"total\": {", stream);
+  fputs_unlocked ("],\n  \"total\": {", stream);
   write_cells (&self, STRATA_TOTAL_ROW, "");
-  fputs ("},\n  \"rows\": [", stream);
+  fputs_unlocked ("},\n  \"rows\": [", stream);
   strata_report_walk (report, write_row, &self);
   close_rows (&self, 0);
-  fputc (']', stream);
+  putc_unlocked (']', stream);
 }
 
 static void
 write_details (GPtrArray *details, FILE *stream)
 {
-  fputs (",\n  \"details\": [", stream);
+  fputs_unlocked (",\n  \"details\": [", stream);
   for (guint i = 0; i < details->len; i++)
     {
       const StrataDetail *detail = details->pdata[i];
@@ -134,10 +134,10 @@ write_details (GPtrArray *details, FILE *stream)
       write_member (i == 0 ? "\n  {" : ",\n  {", "id", detail->id, stream);
       write_member (", ", "title", detail->title, stream);
       write_table (&report, stream);
-      fputc ('}', stream);
+      putc_unlocked ('}', stream);
       strata_order_unref (report.order);
     }
-  fputc (']', stream);
+  putc_unlocked (']', stream);
 }
 
 static void
@@ -146,7 +146,7 @@ write_messages (const char *key, GPtrArray *warnings, gboolean notes, FILE *stre
   const char *separator = "\n    {";
 
   write_key (",\n  ", key, stream);
-  fputc ('[', stream);
+  putc_unlocked ('[', stream);
   for (guint i = 0; i < warnings->len; i++)
     {
       const StrataWarning *warning = warnings->pdata[i];
@@ -155,10 +155,10 @@ write_messages (const char *key, GPtrArray *warnings, gboolean notes, FILE *stre
         continue;
       write_member (separator, "code", warning->code, stream);
       write_member (", ", "message", warning->message, stream);
-      fputc ('}', stream);
+      putc_unlocked ('}', stream);
       separator = ",\n    {";
     }
-  fputc (']', stream);
+  putc_unlocked (']', stream);
 }
 
 static void
@@ -178,7 +178,7 @@ write_json (const StrataReport *report, FILE *stream)
   g_autoptr (GPtrArray) warnings = strata_table_list_warnings (table);
   write_messages ("warnings", warnings, FALSE, stream);
   write_messages ("notes", warnings, TRUE, stream);
-  fputs ("\n}\n", stream);
+  fputs_unlocked ("\n}\n", stream);
 }
 
 const StrataTableFormat strata_json_format = { "json", N_ ("JSON"), "json", write_json };

@@ -30,9 +30,9 @@ width_of (const char *text)
 
   for (const char *c = text; *c != '\0'; c = g_utf8_next_char (c))
     {
-      gunichar character = g_utf8_get_char (c);
+      gunichar character = (guchar) *c < 0x80 ? (guchar) *c : g_utf8_get_char (c);
 
-      width += character < 0x80 ? 1 : g_unichar_iszerowidth (character) ? 0 : g_unichar_iswide (character) ? 2 : 1;
+      width += character < 0x300 ? 1 : g_unichar_iszerowidth (character) ? 0 : g_unichar_iswide (character) ? 2 : 1;
     }
   return width;
 }
@@ -46,13 +46,16 @@ dup_title (const Field *field)
 static char *
 dup_cell (const Writer *self, const Field *field, guint row)
 {
-  double share = strata_table_get_share (self->table, field->column, row);
-
   if (field->is_share)
-    return isnan (share) ? g_strdup ("") : strata_format_share (share);
+    {
+      double share = strata_table_get_share (self->table, field->column, row);
+
+      return isnan (share) ? g_strdup ("") : strata_format_share (share);
+    }
 
   g_autofree char *text = strata_table_format_cell (self->table, field->column, row);
-  return g_strconcat (strata_table_is_dimmed (self->table, field->column, row) ? "~" : "", text, NULL);
+  return strata_table_is_dimmed (self->table, field->column, row) ? g_strconcat ("~", text, NULL)
+                                                                  : g_steal_pointer (&text);
 }
 
 static char *
@@ -84,14 +87,21 @@ measure_row (guint row, guint depth, gpointer data)
 }
 
 static void
+write_spaces (glong n, FILE *stream)
+{
+  while (n-- > 0)
+    putc_unlocked (' ', stream);
+}
+
+static void
 write_field (const Writer *self, const Field *field, const char *text)
 {
-  int padding = (int) MAX (field->width - width_of (text), 0);
+  glong padding = MAX (field->width - width_of (text), 0);
+  gboolean is_text = field->column->unit == STRATA_UNIT_TEXT;
 
-  if (field->column->unit == STRATA_UNIT_TEXT)
-    fprintf (self->stream, "%s%*s  ", text, padding, "");
-  else
-    fprintf (self->stream, "%*s%s  ", padding, "", text);
+  write_spaces (is_text ? 0 : padding, self->stream);
+  fputs_unlocked (text, self->stream);
+  write_spaces (is_text ? padding + 2 : 2, self->stream);
 }
 
 static void
@@ -124,10 +134,11 @@ write_row (guint row, guint depth, gpointer data)
 
       write_field (self, field, text);
     }
-  fprintf (self->stream, "%*s", 2 * (int) MIN (depth, MAX_INDENT), "");
+  write_spaces (2 * MIN (depth, MAX_INDENT), self->stream);
   if (depth > MAX_INDENT)
     fprintf (self->stream, "[%u] ", depth + 1);
-  fprintf (self->stream, "%s\n", name);
+  fputs_unlocked (name, self->stream);
+  putc_unlocked ('\n', self->stream);
 }
 
 static void

@@ -3,6 +3,7 @@
 #include "profile/error.h"
 
 #include <glib/gi18n-lib.h>
+#include <langinfo.h>
 #include <math.h>
 
 char *
@@ -42,7 +43,11 @@ escape (const char *text, const char *also)
 char *
 strata_text_one_line (const char *text)
 {
-  return escape (text, "");
+  const guchar *p = (const guchar *) text;
+
+  while (*p >= 0x20 && *p != 0x7f && (*p != 0xc2 || p[1] >= 0xa0))
+    p++;
+  return *p == '\0' ? g_memdup2 (text, (const char *) p + 1 - text) : escape (text, "");
 }
 
 char *
@@ -51,6 +56,28 @@ strata_text_quote (const char *text)
   g_autofree char *escaped = escape (text, "'\\");
 
   return g_strconcat ("'", escaped, "'", NULL);
+}
+
+/* As "%.*f" would, at a tenth of the cost: a report can have millions of cells. */
+static char *
+format_fixed (double value, int decimals, const char *gap, const char *unit)
+{
+  static const double scales[] = { 1, 10, 100 };
+  double rounded = rint (fabs (value) * scales[decimals]);
+  char digits[24], *first = digits + sizeof digits - 1;
+
+  if (!(rounded < 1e18))
+    return g_strdup_printf ("%.0f%s%s", value, gap, unit);
+
+  char fraction[3] = "";
+  guint64 number = (guint64) rounded;
+  for (int i = decimals; i-- > 0; number /= 10)
+    fraction[i] = (char) ('0' + number % 10);
+  for (*first = '\0'; number > 0 || *first == '\0'; number /= 10)
+    *--first = (char) ('0' + number % 10);
+  if (value < 0)
+    *--first = '-';
+  return g_strconcat (first, decimals > 0 ? nl_langinfo (RADIXCHAR) : "", fraction, gap, unit, NULL);
 }
 
 static char *
@@ -63,7 +90,7 @@ format_scaled (gint64 value, double step, const char *const *units)
     scaled /= step;
 
   int decimals = unit == 0 || fabs (scaled) >= 99.95 ? 0 : fabs (scaled) >= 9.995 ? 1 : 2;
-  return g_strdup_printf ("%.*f %s", decimals, scaled, units[unit]);
+  return format_fixed (scaled, decimals, " ", units[unit]);
 }
 
 char *
@@ -85,7 +112,8 @@ strata_format_value (StrataUnit unit, gint64 value)
     case STRATA_UNIT_NUMBER:
       return g_strdup_printf ("%" G_GINT64_FORMAT, value);
     default:
-      return g_strdup_printf ("%'" G_GINT64_FORMAT, value);
+      return value > -1000 && value < 1000 ? format_fixed ((double) value, 0, "", "")
+                                           : g_strdup_printf ("%'" G_GINT64_FORMAT, value);
     }
 }
 
@@ -107,8 +135,8 @@ strata_format_share (double fraction)
   double percent = fraction * 100;
 
   if (percent > 0 && percent < 0.05)
-    return g_strdup_printf ("<%.1f%%", 0.1);
-  return g_strdup_printf ("%.*f%%", percent != 0 && fabs (percent) < 9.95 ? 1 : 0, percent);
+    return g_strconcat ("<0", nl_langinfo (RADIXCHAR), "1%", NULL);
+  return format_fixed (percent, percent != 0 && fabs (percent) < 9.95 ? 1 : 0, "", "%");
 }
 
 char *

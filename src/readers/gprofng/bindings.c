@@ -160,8 +160,9 @@ strata_bindings_use (StrataBindings *self, gint32 fd, gint64 time)
   gboolean is_first = binding->start == G_MININT64;
   guint32 file = is_first ? find_inherited_file (self->experiment, fd) : STRATA_NONE;
   binding->descriptor = strata_bindings_add_descriptor (
-      self, file != STRATA_NONE ? file : add_unrecorded_file (self->experiment, fd), fd, time);
-  if (is_first && fd < N_STANDARD)
+      self, file != STRATA_NONE ? file : add_unrecorded_file (self->experiment, fd), fd, STRATA_NOT_RECORDED);
+  binding->is_assumed = !is_first || fd >= N_STANDARD;
+  if (!binding->is_assumed)
     strata_profile_get_descriptor (profile, binding->descriptor)->number = fd + 1;
   return binding->descriptor;
 }
@@ -221,6 +222,15 @@ strata_bindings_get_other_descriptor (StrataBindings *self)
       strata_profile_get_descriptor (profile, self->other)->number = OTHER_NUMBER;
     }
   return self->other;
+}
+
+void
+strata_bindings_note_transfer (StrataBindings *self, guint32 descriptor, gint64 time)
+{
+  StrataSortEntry *entries = (StrataSortEntry *) self->order->data;
+  StrataSortEntry *entry = &entries[descriptor - entries[0].item];
+
+  entry->key = MIN (entry->key, time);
 }
 
 void

@@ -9,6 +9,7 @@ typedef struct
   gint64 start;
   guint32 descriptor; /* the profile's; STRATA_NONE while nothing is known to be open */
   gboolean is_duplicate;
+  gboolean is_assumed; /* its descriptor was made for a use, not by an open */
 } StrataBinding;
 
 StrataBindings *strata_bindings_new (StrataExperiment *experiment);
@@ -33,5 +34,7 @@ guint32 strata_bindings_add_descriptor (StrataBindings *self, guint32 file, gint
 guint32 strata_bindings_get_path_descriptor (StrataBindings *self, guint32 file);
 /* For calls that belong to no file that can be told. */
 guint32 strata_bindings_get_other_descriptor (StrataBindings *self);
+/* gprofng numbers an assumed descriptor only at its first read or write. */
+void strata_bindings_note_transfer (StrataBindings *self, guint32 descriptor, gint64 time);
 /* Gives the descriptors gprofng's numbers, once they are all there. */
 void strata_bindings_number (StrataBindings *self);

@@ -208,9 +208,10 @@ typedef struct
   gint64 fd;
   StrataRange life;
   gint64 descriptor;
+  gboolean is_assumed;
 } Recent;
 
-/* Without @may_add it changes no binding, and gives up on a chunk that uses a number that is not bound. */
+/* Without @may_add it changes no binding, and gives up on a chunk that uses a number with no recorded open. */
 static gboolean
 fill_chunk (const Assigner *self, const StrataFileChanges *changes, StrataChunk *chunk, gboolean may_add)
 {
@@ -237,12 +238,15 @@ fill_chunk (const Assigner *self, const StrataFileChanges *changes, StrataChunk 
 
           const StrataBinding *binding = strata_bindings_find (self->bindings, (gint32) fds[row], start, &recent->life);
           recent->descriptor = binding != NULL ? binding->descriptor : STRATA_NONE;
-          if (recent->descriptor == STRATA_NONE && !may_add)
+          recent->is_assumed = recent->descriptor == STRATA_NONE || binding->is_assumed;
+          if (recent->is_assumed && !may_add)
             return FALSE;
           if (recent->descriptor == STRATA_NONE)
             recent->descriptor = strata_bindings_use (self->bindings, (gint32) fds[row], start);
         }
       descriptors[row] = recent->descriptor;
+      if (G_UNLIKELY (recent->is_assumed) && strata_chunk_get (chunk, STRATA_FIELD_TYPE, row) % STRATA_N_IO_TYPES <= STRATA_OPERATION_WRITE)
+        strata_bindings_note_transfer (self->bindings, recent->descriptor, ends[row]);
     }
   strata_chunk_set (chunk, STRATA_FIELD_DESCRIPTOR, descriptors);
   return TRUE;

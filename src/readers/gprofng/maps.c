@@ -32,6 +32,7 @@ struct _StrataMaps
   gboolean is_damaged;
 
   /* While reading. */
+  StrataInterner regions;
   GHashTable *live;  /* the index, plus one, of the file's segment that starts at an address */
   GArray *functions; /* Segment: those of the next region without a file */
 };
@@ -128,7 +129,11 @@ add_region (StrataMaps *self, Segment region, const char *name)
 {
   if (self->functions->len == 0)
     {
-      add_segment (self, name_segment (self, region, name));
+      guint n_regions = self->regions.len;
+
+      /* The JVM reports some stubs twice, and gprofng keeps the first name. */
+      if (strata_interner_add (&self->regions, region.address, region.end) == n_regions)
+        add_segment (self, name_segment (self, region, name));
       return;
     }
   g_array_sort (self->functions, compare_addresses);
@@ -223,6 +228,7 @@ strata_maps_read (StrataExperiment *experiment, StrataJava *java)
   self->is_damaged = damage.size % experiment->log->block_size != 0;
   if (experiment->program != STRATA_NONE)
     strata_profile_get_object (experiment->profile, experiment->program)->is_program = TRUE;
+  strata_interner_clear (&self->regions);
   index_segments (self);
   return self;
 }

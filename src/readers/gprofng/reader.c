@@ -128,22 +128,21 @@ read_experiment (StrataExperiment *experiment)
   add_labels (experiment);
 }
 
-/* An empty file can be right, but must never read as "no leaks". Missing ticks are judged by their own check. */
+/* An empty file can be right, but must never read as "no leaks". A run without ticks or waits is common, and a
+ * recording by Strata notes its files' sizes; there the views' own remark is enough. */
 static void
 warn_of_empty_files (const StrataRecording *recording)
 {
-  gboolean is_own = ((StrataExperiment *) recording->experiments->pdata[0])->extras != NULL;
+  const StrataExperiment *top = recording->experiments->pdata[0];
 
-  for (guint i = 0; i < G_N_ELEMENTS (sources); i++)
+  for (guint i = 0; i < G_N_ELEMENTS (sources) && top->extras == NULL; i++)
     {
       StrataKind kind = sources[i]->kind;
 
-      if ((recording->declared & STRATA_KIND_BIT (kind)) && recording->n_events[kind] == 0)
-        strata_experiment_warn (
-            recording->experiments->pdata[0],
-            kind == STRATA_KIND_CLOCK || kind == STRATA_KIND_WAIT || is_own ? STRATA_SEVERITY_NOTE
-                                                                            : STRATA_SEVERITY_WARNING,
-            STRATA_KIND_BIT (kind), "no-events", sources[i]->file, _ ("The file is empty: no events recorded."));
+      if ((recording->declared & STRATA_KIND_BIT (kind)) && recording->n_events[kind] == 0 && kind != STRATA_KIND_CLOCK
+          && kind != STRATA_KIND_WAIT)
+        strata_experiment_warn (top, STRATA_SEVERITY_WARNING, STRATA_KIND_BIT (kind), "no-events", sources[i]->file,
+                                _ ("The file is empty: no events recorded."));
     }
 }
 

@@ -41,6 +41,7 @@ typedef struct
 {
   guint min_size; /* 0 if the type cannot be read */
   guint text_offset;
+  guint extent; /* of all that is declared, without the text */
   Slot common[N_COMMON];
   Slot own[STRATA_MAX_SOURCE_FIELDS];
 } Layout;
@@ -102,6 +103,12 @@ find_layout (Reading *self, guint type, Layout *layout)
       self->n_own = MAX (self->n_own, i + 1);
     else if (i < source->n_required)
       missing = source->field_names[i];
+  for (guint i = 0; log->layouts[type] != NULL && i < log->layouts[type]->len; i++)
+    {
+      const StrataLogField *field = &g_array_index (log->layouts[type], StrataLogField, i);
+
+      layout->extent = MAX (layout->extent, field->offset + field->width);
+    }
   layout->text_offset = text != NULL ? text->offset : G_MAXUINT;
   layout->min_size = missing == NULL ? layout->min_size : 0;
   return missing;
@@ -151,9 +158,13 @@ decode_packet (const Reading *self, const Layout *layout, const StrataPackets *p
     return FALSE;
 
   guint64 stack_id = load_slot (&layout->common[FRINFO], bytes, is_big_endian);
-  guint32 entry = strata_interner_find (&stacks->raw.ids, stack_id, 0);
+  StrataStackSlot *stack = strata_stacks_find_slot (stacks, stack_id);
+  /* The next packet is likely to be of the same type. */
+  if (packets->position + layout->min_size <= packets->block_end)
+    __builtin_prefetch (strata_stacks_get_first_slot (
+        stacks, load_slot (&layout->common[FRINFO], bytes + packets->size, is_big_endian)));
   decoder->tid = load_slot (&layout->common[THRID], bytes, is_big_endian);
-  decoder->call = entry != STRATA_NONE ? stacks->entries[entry].call : 0;
+  decoder->call = stack->call;
   decoder->text = (const char *) bytes + MIN (layout->text_offset, packets->size);
   decoder->text_room = packets->size - MIN (layout->text_offset, packets->size);
   for (guint i = 0; i < self->n_own; i++)
@@ -163,15 +174,23 @@ decode_packet (const Reading *self, const Layout *layout, const StrataPackets *p
 
   gint64 start = decoder->time - builder->values[STRATA_FIELD_DURATION][builder->n_events];
   *thread = note_thread (findings, *thread, decoder->tid, (StrataRange){ start, decoder->time });
-  findings->n_without_stack += entry == STRATA_NONE && stack_id != 0;
+  findings->n_without_stack += !stack->is_taken && stack_id != 0;
+  strata_stack_slot_mark_used (stack);
   strata_chunk_builder_set (builder, STRATA_FIELD_TIME, decoder->time);
   strata_chunk_builder_set (builder, STRATA_FIELD_THREAD, *thread);
   strata_chunk_builder_set (builder, STRATA_FIELD_CPU,
                             (gint32) load_slot (&layout->common[CPUID], bytes, is_big_endian));
-  strata_chunk_builder_set (builder, STRATA_FIELD_STACK,
-                            entry != STRATA_NONE ? strata_stacks_use (stacks, entry) : STRATA_EMPTY_STACK);
+  strata_chunk_builder_set (builder, STRATA_FIELD_STACK, stack->value);
   strata_chunk_builder_next (builder);
   return TRUE;
+}
+
+/* A garbled size can end just where a later packet starts, and so hide those between. */
+static inline gboolean
+may_hide_others (const Layout *layout, const StrataPackets *packets, const StrataDecoder *decoder)
+{
+  return packets->size >= 2 * layout->extent
+         && packets->size >= 2 * layout->extent + strnlen (decoder->text, decoder->text_room);
 }
 
 static void
@@ -199,6 +218,8 @@ decode_piece (guint index, guint worker, gpointer data)
         packets.damage.n_unknown++;
       else if (!decode_packet (self, layout, &packets, &decoder, &findings, &thread))
         packets.damage.n_invalid++;
+      else if (G_UNLIKELY (may_hide_others (layout, &packets, &decoder)))
+        packets.damage.n_broken++;
     }
   strata_chunk_builder_flush (decoder.builder);
   findings.damage = packets.damage;
@@ -336,8 +357,11 @@ strata_source_read (const StrataSource *source, StrataExperiment *experiment)
   self.window.end = experiment->start + logged
                     + (strata_experiment_is_closed (experiment) ? MAX (SLACK_AFTER, logged) : LONGEST_UNLOGGED);
   self.context = source->prepare (experiment);
+  if (self.file.size > 0)
+    strata_stacks_index (experiment->stacks);
+  else
+    strata_stacks_note_empty_file (experiment->stacks, source->file);
   experiment->recording->declared |= kinds;
-  experiment->stacks->has_empty_file |= self.file.size == 0;
 
   StrataFields fields = COMMON_FIELDS | source->fields | STRATA_FIELD_BIT (STRATA_FIELD_CATEGORY);
   if (experiment->stacks->java != NULL)

@@ -111,6 +111,21 @@ resolve_native (StrataStacks *self, guint32 list, gint64 time)
                                    strata_maps_get_frame (self->maps, leaf, time, &varies));
 }
 
+static GHashTable *
+find_java_starts (const StrataLog *log)
+{
+  GHashTable *starts = g_hash_table_new (NULL, NULL);
+
+  for (guint i = log->marks->len; i-- > 0;)
+    {
+      StrataMark *mark = &g_array_index (log->marks, StrataMark, i);
+
+      if (mark->kind == STRATA_MARK_THREAD_START)
+        g_hash_table_insert (starts, GSIZE_TO_POINTER (mark->id), mark);
+    }
+  return starts;
+}
+
 StrataStacks *
 strata_stacks_read (StrataExperiment *experiment)
 {
@@ -118,6 +133,7 @@ strata_stacks_read (StrataExperiment *experiment)
 
   self->experiment = experiment;
   self->java = strata_experiment_get_process (experiment)->has_java ? strata_java_read (experiment) : NULL;
+  self->java_starts = find_java_starts (experiment->log);
   self->maps = strata_maps_read (experiment, self->java);
   self->varying_stacks = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->call_size = g_strcmp0 (strata_log_get (experiment->log, "system.arch"), "aarch64") == 0 ? 4 : 0;
@@ -135,6 +151,27 @@ strata_stacks_read (StrataExperiment *experiment)
       self->entries[i].varies = self->java != NULL || (list != STRATA_NONE && self->fixed[list] == VARIES);
     }
   return self;
+}
+
+void
+strata_stacks_index (StrataStacks *self)
+{
+  guint n_stacks = self->raw.stacks->len, n_bits = g_bit_storage (2 * n_stacks + 1);
+
+  if (self->slots == NULL)
+    {
+      self->slot_shift = 64 - n_bits;
+      self->n_slots = ((gsize) 1 << n_bits) + n_stacks + 1;
+      self->slots = g_new0 (StrataStackSlot, self->n_slots);
+    }
+  for (guint i = 0; i < n_stacks; i++)
+    {
+      const StrataStackEntry *entry = &self->entries[i];
+      StrataStackSlot *slot = strata_stacks_find_slot (self, self->raw.ids.pairs[i].a);
+
+      *slot = (StrataStackSlot){ self->raw.ids.pairs[i].a, entry->varies ? -1 - (gint32) i : (gint32) entry->stack,
+                                 entry->call, TRUE, slot->is_used };
+    }
 }
 
 /* A link can split a pair of words, so the lists are joined first. */
@@ -220,13 +257,17 @@ typedef struct
 } Modes;
 
 static void
-choose_java_stacks (StrataStacks *self, guint32 list, const StrataThread *thread, Modes *modes, guint row)
+choose_java_stacks (StrataStacks *self, guint32 list, const StrataChunk *chunk, Modes *modes, guint row)
 {
+  const StrataExperiment *experiment = self->experiment;
+  gint64 tid = strata_profile_get_thread (experiment->profile, strata_chunk_get (chunk, STRATA_FIELD_THREAD, row))->tid;
+  const StrataMark *start = g_hash_table_lookup (self->java_starts, GSIZE_TO_POINTER (tid));
+  gboolean is_java_thread = start != NULL && experiment->start + start->time <= strata_chunk_get (chunk, STRATA_FIELD_TIME, row);
   gboolean is_usable;
   guint32 java = resolve_java (self, list, modes->machine[row], &is_usable);
 
   modes->expert[row] = is_usable ? java : modes->machine[row];
-  if (thread->java_group != NULL ? g_str_equal (thread->java_group, "system") : !is_usable)
+  if (is_java_thread ? g_strcmp0 (start->group, "system") == 0 : !is_usable)
     modes->user[row] = add_named (self, STRATA_EMPTY_STACK, "<JVM-System>");
   else
     modes->user[row] = java != STRATA_EMPTY_STACK ? java : modes->machine[row];
@@ -250,10 +291,7 @@ strata_stacks_settle (StrataStacks *self, StrataChunk *chunk)
           modes->machine[row] = resolve_native (self, raw.native, strata_chunk_get (chunk, STRATA_FIELD_TIME, row));
         }
       if (self->java != NULL)
-        choose_java_stacks (
-            self, raw.java,
-            strata_profile_get_thread (self->experiment->profile, strata_chunk_get (chunk, STRATA_FIELD_THREAD, row)),
-            modes, row);
+        choose_java_stacks (self, raw.java, chunk, modes, row);
     }
   strata_chunk_set (chunk, STRATA_FIELD_STACK, self->java != NULL ? modes->user : modes->machine);
   if (self->java != NULL)
@@ -269,17 +307,34 @@ static void
 warn_of_unused (const StrataStacks *self)
 {
   const StrataExperiment *experiment = self->experiment;
-  guint n_unused = 0;
+  guint n_unused = self->raw.stacks->len;
 
-  for (guint i = 0; i < self->raw.stacks->len; i++)
-    n_unused += !self->entries[i].is_used;
-  /* Each thread may have been between the two when the process ended. strata record notes the files' sizes instead. */
-  if (experiment->extras == NULL && n_unused > experiment->tids.len && strata_experiment_is_closed (experiment))
-    strata_experiment_warn (experiment, self->has_empty_file ? STRATA_SEVERITY_DAMAGE : STRATA_SEVERITY_WARNING,
-                            STRATA_ALL_KINDS, "events-missing", NULL,
-                            _ ("Events seem to be missing, because a data file was emptied or cut, or the collector "
-                               "dropped them: %u of %u call stacks belong to no event."),
+  for (gsize i = 0; i < self->n_slots; i++)
+    n_unused -= self->slots[i].is_taken && self->slots[i].is_used;
+  /* strata record notes the files' sizes instead. */
+  if (n_unused == 0 || experiment->extras != NULL || !strata_experiment_is_closed (experiment))
+    return;
+
+  /* Any other thread may have been between the two when the process ended. A run with no ticks is common. */
+  gboolean is_chance = n_unused < experiment->tids.len;
+  if (self->empty_files != NULL && !(is_chance && g_str_equal (self->empty_files, "profile")))
+    strata_experiment_warn (experiment, STRATA_SEVERITY_DAMAGE, STRATA_ALL_KINDS, "events-missing", NULL,
+                            _ ("Events are missing, for %u of %u call stacks belong to none. These data files are "
+                               "empty: %s."),
+                            n_unused, self->raw.stacks->len, self->empty_files);
+  else if (!is_chance)
+    strata_experiment_warn (experiment, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "events-missing", NULL,
+                            _ ("Events seem to be missing, because a data file was cut or the collector dropped them: "
+                               "%u of %u call stacks belong to no event."),
                             n_unused, self->raw.stacks->len);
+}
+
+void
+strata_stacks_note_empty_file (StrataStacks *self, const char *file)
+{
+  self->empty_files = self->empty_files == NULL
+                         ? file
+                         : strata_profile_intern_printf (self->experiment->profile, "%s, %s", self->empty_files, file);
 }
 
 void
@@ -303,5 +358,7 @@ strata_stacks_finish (StrataStacks *self)
   g_array_unref (self->varying_stacks);
   g_free (self->fixed);
   g_free (self->entries);
+  g_free (self->slots);
+  g_hash_table_unref (self->java_starts);
   g_free (self);
 }
