@@ -9,6 +9,7 @@ subdir('hpctoolkit')
 subdir('sharing')
 subdir('record')
 subdir('release')
+subdir('fuzz')
 if build_gui
   subdir('ui')
 endif

@@ -137,6 +137,42 @@ print_run (const Header *self)
   print_moment (self, "Data Collection Duration", self->process->end - start - paused);
 }
 
+static void
+print_header (const Header *self)
+{
+  if (has_fact (self, "note"))
+    {
+      text_print (self->session, "Notes:\n");
+      print_facts (self, "note", "", "");
+      text_print (self->session, "============================================================\n");
+    }
+  if (!has_fact (self, "error"))
+    text_print (self->session, "No errors\n");
+  print_facts (self, "error", "*** Collector Error: ", "");
+  print_facts (self, "warning", "*** Collector Warning: ", "");
+  print_facts (self, "comment", "", "");
+  if (has_fact (self, "closed"))
+    text_print (self->session, "*** Note: experiment was not closed\n");
+  text_print (self->session, "\n");
+  print_machine (self);
+  print_parameters (self);
+  print_run (self);
+}
+
+/* For a recording that is no experiment, and so lacks most of what gprofng's layout has. */
+static void
+print_all_facts (const Header *self)
+{
+  text_print_line (self->session, "Process: %s", self->process->label);
+  for (guint i = 0; i < self->profile->facts->len; i++)
+    {
+      const StrataFact *fact = strata_profile_get_fact (self->profile, i);
+
+      if (fact->process == self->index)
+        text_print_line (self->session, "%s: %s", fact->title, fact->value);
+    }
+}
+
 void
 text_print_headers (TextSession *session, const TextCommand *command, const char *const *arguments)
 {
@@ -150,23 +186,7 @@ text_print_headers (TextSession *session, const TextCommand *command, const char
       if (i > 0)
         text_print (session, RULE "\n");
       text_print_line (session, "Experiment: %s", name);
-      if (has_fact (&header, "note"))
-        {
-          text_print (session, "Notes:\n");
-          print_facts (&header, "note", "", "");
-          text_print (session, "============================================================\n");
-        }
-      if (!has_fact (&header, "error"))
-        text_print (session, "No errors\n");
-      print_facts (&header, "error", "*** Collector Error: ", "");
-      print_facts (&header, "warning", "*** Collector Warning: ", "");
-      print_facts (&header, "comment", "", "");
-      if (has_fact (&header, "closed"))
-        text_print (session, "*** Note: experiment was not closed\n");
-      text_print (session, "\n");
-      print_machine (&header);
-      print_parameters (&header);
-      print_run (&header);
+      (has_fact (&header, "collector") ? print_header : print_all_facts) (&header);
     }
   text_session_keep_warnings (session, text_session_get_profile (session)->warnings);
 }
@@ -248,7 +268,8 @@ text_print_overview (TextSession *session, const TextCommand *command, const cha
   g_autofree char *name = text_session_name_experiment (session, header.process);
   g_autofree char *more = processes->len > 1 ? g_strdup_printf (" (plus %u more)", processes->len - 1) : g_strdup ("");
   g_autofree char *started = dup_start_time (&header);
-  g_autofree char *duration = text_format_seconds (header.process->end - header.process->start, 3);
+  gint64 length = header.process->end - header.process->start;
+  g_autofree char *duration = length > 0 ? text_format_seconds (length, 3) : g_strdup ("?");
   text_print (session, "Experiment(s):\n\n");
   text_print_line (session, "Experiment      :%s%s", name, more);
   text_print_line (session, "  Target        : '%s'", get_fact (&header, "command"));
@@ -257,7 +278,7 @@ text_print_overview (TextSession *session, const TextCommand *command, const cha
   text_print (session, "  Start Time    : %s\n  Duration      : %s Seconds\n\n", started, duration);
   text_print (session, "Metrics:\n\n  Experiment Duration (Seconds): [%s]\n", duration);
   print_collection_time (session, header.profile);
-  print_totals (session, totals, header.process->end - header.process->start);
+  print_totals (session, totals, length);
   text_print (session, "\nNotes: '*' marks a hot metric, and '[X]' one that is chosen.\n"
                        "       The command metrics changes the choice, and metric_list lists them all.\n");
 }
