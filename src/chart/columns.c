@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define MIN_LABEL_WIDTH 36
+#define MIN_LABEL_WIDTH 56
 #define MIN_LABEL_HEIGHT 12
 
 typedef struct

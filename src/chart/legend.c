@@ -7,6 +7,8 @@
 #define SWATCH_ROOM 16
 #define ENTRY_GAP 13
 #define MAX_LABEL_WIDTH 340
+#define CROWDED_LABEL_WIDTH 170
+#define CROWD 7
 #define TOP_GAP 8
 /* Kept free on the last line, to say that some entries did not fit. */
 #define REST_WIDTH 70
@@ -68,7 +70,8 @@ place_entries (const StrataLegend *self, double width, guint max_lines, StrataBo
 
   for (guint i = 0; i < self->entries->len; i++)
     {
-      double needed = fmin (g_array_index (self->entries, Entry, i).width, width);
+      double needed = fmin (g_array_index (self->entries, Entry, i).width,
+                            self->entries->len >= CROWD ? fmin (CROWDED_LABEL_WIDTH, width) : width);
       gboolean is_last_line = line + 1 == max_lines;
 
       if (x > 0 && x + needed + (is_last_line && i + 1 < self->entries->len ? REST_WIDTH : 0) > width)

@@ -148,7 +148,9 @@ sum_columns (const StrataSampleStack *self, const StrataScene *scene, guint32 pr
           left = round (left);
           right = round (right);
         }
-      if (right - left >= DIVIDED_WIDTH && left > 0 && left < n_columns)
+      /* The samples of several processes do not line up, so only those of the first are divided. */
+      if (right - left >= DIVIDED_WIDTH && left > 0 && left < n_columns
+          && sample->process == strata_profile_get_sample (self->profile, indices.start)->process)
         g_array_append_val (edges, left);
       get_layers (sample, layers);
       add_step (columns, CLAMP (left, 0, n_columns), layers, 1 / (double) (sample->end - sample->start));
@@ -211,8 +213,7 @@ strata_sample_stack_draw (const StrataSampleStack *self, StrataScene *scene, Str
     }
   draw_columns (scene, box, columns, n_columns, most);
 
-  /* The samples of several processes do not line up. */
-  for (guint i = 0; i < edges->len && (process != STRATA_NONE || self->profile->processes->len == 1); i++)
+  for (guint i = 0; i < edges->len; i++)
     strata_scene_add_box (scene, (StrataBox){ box.x + g_array_index (edges, double, i), box.y, 1, box.height },
                           strata_color_with_alpha (scene->palette->background, 0.45));
   strata_scene_add_hit (scene, box, STRATA_HIT_SAMPLES, process);

@@ -12,6 +12,8 @@
 #define PANEL_GAP 14
 #define LEGEND_HEIGHT 26
 #define MAX_FIGURE_LANES_HEIGHT 1100
+/* A lower view leaves its room to the lanes; the window shows the states above it anyway. */
+#define MIN_HEIGHT_WITH_PANELS 260
 #define TICK_LABEL_WIDTH 58
 
 static const char *const span_titles[] = {
@@ -87,13 +89,20 @@ get_lanes_height (const StrataTimeline *self)
          + __builtin_popcount (self->span_kinds) * (SPAN_HEIGHT + STRATA_TICK_GAP);
 }
 
+/* Its room is set aside before the lanes tell which functions they have. */
+static double
+get_function_legend_height (const StrataTimeline *self, const StrataViewport *viewport)
+{
+  return self->lanes->paths == NULL ? 0 : LEGEND_HEIGHT + (viewport->is_figure ? STRATA_LINE_HEIGHT : 0);
+}
+
 static double
 get_height (const StrataChart *chart, const StrataViewport *viewport)
 {
   const StrataTimeline *self = chart->data;
 
   return get_panels_height (self) + get_lanes_height (self) + STRATA_RULER_HEIGHT + STRATA_LINE_HEIGHT + STRATA_TICK_GAP
-         + LEGEND_HEIGHT * (self->lanes->paths != NULL ? 2 : 1);
+         + LEGEND_HEIGHT + get_function_legend_height (self, viewport);
 }
 
 /* Cuts a panel from the top of @box, names it, and returns its part of the plot. */
@@ -107,7 +116,7 @@ cut_panel (StrataScene *scene, StrataBox *box, double height, const char *title,
   strata_box_cut_top (&label, fmax (label.height / 2 - 16, 0));
   strata_scene_add_text (scene, strata_box_cut_top (&label, 16), title,
                          (StrataTextStyle){ STRATA_FONT_HEADING, scene->palette->text });
-  strata_scene_add_text (scene, strata_box_cut_top (&label, 16), subtitle,
+  strata_scene_add_text (scene, strata_box_cut_top (&label, height >= 32 ? 16 : 0), subtitle,
                          (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->dim_text });
   return (StrataBox){ scene->plot.x, panel.y, scene->plot.width, panel.height };
 }
@@ -134,7 +143,7 @@ draw_panels (const StrataChart *chart, StrataScene *scene, StrataBox *box)
       StrataBox panel =
           cut_panel (scene, box, (HEAP_HEIGHT + PANEL_GAP) * stretch - PANEL_GAP, _ ("Heap"), _ ("in use"));
 
-      strata_box_cut_top (&panel, 10);
+      strata_box_cut_top (&panel, panel.height > 32 ? 10 : 0);
       strata_heap_plot_draw (self->heap, scene, panel, TICK_LABEL_WIDTH);
     }
 }
@@ -187,6 +196,7 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   const StrataTimeline *self = chart->data;
   g_autoptr (StrataLegend) categories = strata_legend_new ();
   g_autoptr (StrataLegend) functions = strata_legend_new ();
+  gboolean is_low = !viewport->is_figure && box.height < MIN_HEIGHT_WITH_PANELS && self->lanes->lanes->len > 0;
   g_autofree char *shown = strata_format_range (scene->time);
 
   strata_scene_set_summary (scene, shown);
@@ -196,15 +206,16 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
     strata_sample_stack_fill_legend (self->samples, scene->palette, categories);
   strata_lanes_fill_legend (self->lanes, scene->palette, categories);
 
-  StrataBox function_line = strata_box_cut_bottom (&box, self->lanes->paths != NULL ? LEGEND_HEIGHT : 0);
-  strata_legend_draw (categories, scene, &box, box.height > 300 ? 4 : 2);
+  StrataBox function_line = strata_box_cut_bottom (&box, get_function_legend_height (self, viewport));
+  strata_legend_draw (categories, scene, &box, is_low ? 1 : box.height > 300 ? 4 : 2);
   draw_frame (self, viewport, scene, &box);
-  draw_panels (chart, scene, &box);
+  if (!is_low)
+    draw_panels (chart, scene, &box);
   for (StrataSpanKind kind = 0; kind < G_N_ELEMENTS (span_titles); kind++)
     if (self->span_kinds & 1U << kind)
       draw_spans (strata_query_get_profile (chart->query), scene, &box, kind);
   strata_lane_rows_draw (self->rows, viewport, scene, box, functions, cancellable);
-  strata_legend_draw (functions, scene, &function_line, 1);
+  strata_legend_draw (functions, scene, &function_line, viewport->is_figure ? 2 : 1);
 }
 
 static char *

@@ -56,7 +56,7 @@ class Timeline(ChartTest):
         window.key("0")
         self.expect_visible(0, 1)
 
-        window.point(self.chart, self.at(50, 0.995))
+        window.point(self.chart, self.at(50, 0.98))
         xdotool("keydown", "ctrl", "click", 4, "keyup", "ctrl")
         self.expect_visible(1 / 3, 1)
         xdotool("keydown", "shift")
