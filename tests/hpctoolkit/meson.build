@@ -7,3 +7,16 @@ foreach name : ['corpus', 'damage', 'readers', 'statistics']
     timeout: 600,
   )
 endforeach
+
+if build_gui
+  window_env = test_env
+  window_env.append('PYTHONPATH', meson.current_source_dir() / '../ui')
+
+  test('ui-hpctoolkit', python,
+    args: [python_runner, files('test_window.py')],
+    depends: [strata_exe, strata_gui_exe],
+    env: window_env,
+    protocol: 'tap',
+    timeout: 600,
+  )
+endif

@@ -134,7 +134,8 @@ def write_profiles(path, database, costs, lanes, padding):
         for thread in range(len(database.threads))
     ]
     records = [record(sparse({id: summarize(cost) for id, cost in costs.items()}), 0, 1)]
-    records += [record(blocks[thread], file.add(identifiers(*name)), 0) for thread, name in lanes]
+    tuples = [file.add(identifiers(*name)) for _, name in lanes]
+    records += [record(blocks[thread], names, 0) for (thread, _), names in zip(lanes, tuples)]
     file.close([pack("QIB", file.add(b"".join(records)), len(records), len(records[0])), b""], b"_prof.db")
 
 

@@ -2,6 +2,7 @@
 
 #include "profile/input.h"
 
+#include <fcntl.h>
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
 
@@ -59,6 +60,12 @@ hpc_file_peek (HpcFile *self, guint64 offset, gsize size)
   self->window_start = offset;
   self->window_size = self->window != NULL ? strata_input_read (self->fd, offset, self->window, wanted) : 0;
   return self->window_size >= size ? self->window : NULL;
+}
+
+void
+hpc_file_prefetch (const HpcFile *self, guint64 offset)
+{
+  posix_fadvise (self->fd, (off_t) offset, sizeof (guint64), POSIX_FADV_WILLNEED);
 }
 
 gboolean

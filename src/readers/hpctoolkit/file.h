@@ -28,6 +28,8 @@ void hpc_file_close (HpcFile *self);
 gboolean hpc_file_holds (const HpcFile *self, guint64 offset, guint64 count, guint64 stride);
 /* Valid until the next call. NULL if the bytes are not all there. */
 const guint8 *hpc_file_peek (HpcFile *self, guint64 offset, gsize size);
+/* Has the system start to fetch a few bytes, so that many scattered reads wait for the disk together. */
+void hpc_file_prefetch (const HpcFile *self, guint64 offset);
 gboolean hpc_file_has_text (HpcFile *self, guint64 offset, const char *text);
 
 /* Both set @error to a sentence about the file at @path, and return FALSE. */

@@ -148,6 +148,22 @@ outline_trace (HpcDatabase *database, guint32 index, HpcFile *file, GError **err
   return TRUE;
 }
 
+/* The records that outline_trace() will read of all traces in this file. */
+static void
+prefetch_edges (const HpcDatabase *database, guint32 first_thread, const HpcFile *file)
+{
+  for (guint32 i = first_thread; i < database->threads->len; i++)
+    {
+      const HpcThread *thread = hpc_database_get_thread (database, i);
+
+      if (thread->trace.count > 0 && !g_str_equal (thread->trace.path, file->path))
+        return;
+      for (guint64 edge = 0; thread->trace.count > 0 && edge < thread->trace.count + STRATA_CHUNK_SIZE;
+           edge += STRATA_CHUNK_SIZE)
+        hpc_file_prefetch (file, thread->trace.offset + MIN (edge, thread->trace.count - 1) * thread->trace_stride);
+    }
+}
+
 gboolean
 hpc_publish_traces (HpcDatabase *database, GCancellable *cancellable, GError **error)
 {
@@ -166,9 +182,12 @@ hpc_publish_traces (HpcDatabase *database, GCancellable *cancellable, GError **e
         {
           g_clear_pointer (&file, hpc_file_close);
           file = hpc_file_open (thread->trace.path, &damage);
+          if (file != NULL)
+            {
+              file->readahead = 0;
+              prefetch_edges (database, i, file);
+            }
         }
-      if (file != NULL)
-        file->readahead = 0;
       if (file == NULL || !outline_trace (database, i, file, &damage))
         hpc_database_take_damage (database, STRATA_KIND_TRACE, damage);
     }
