@@ -12,6 +12,7 @@
 #define LABEL_HEIGHT 14
 /* Few lanes grow to use the room, but not without end. */
 #define MAX_STRETCH 2
+#define MAX_FIGURE_STRETCH 8
 /* Rows that shrink further lose their headings and gaps, and are all alike. */
 #define MIN_STRETCH 0.55
 
@@ -237,7 +238,7 @@ draw_rows (const StrataLaneRows *self, StrataScene *scene, StrataTrackPainter *p
         draw_heading (self, scene, (StrataBox){ box.x, top - heading, box.width, heading },
                       strata_lanes_get (self->lanes, i)->process);
       strata_scene_add_hit (scene, label, STRATA_HIT_LANE, i);
-      draw_label (self, scene, strata_box_cut_top (&label, 60), i);
+      draw_label (self, scene, strata_box_cut_top (&label, self->lanes->stack_depth > 0 ? 40 : label.height), i);
       draw_tracks (self, scene, painter, place, i, strata_lanes_get (self->lanes, i));
     }
   strata_scene_unclip (scene);
@@ -280,7 +281,8 @@ strata_lane_rows_draw (const StrataLaneRows *self, const StrataViewport *viewpor
   if (self->n_rows == 0 || box.height < 1)
     return;
 
-  double stretch = CLAMP (box.height / self->height, viewport->is_figure ? 0 : 1, MAX_STRETCH);
+  double stretch = viewport->is_figure ? fmin (box.height / self->height, MAX_FIGURE_STRETCH)
+                                       : CLAMP (box.height / self->height, 1, MAX_STRETCH);
   guint fold = stretch < MIN_STRETCH ? (guint) ceil (2 * self->n_rows / box.height) : 1;
 
   scene->scrolled = box;

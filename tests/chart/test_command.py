@@ -78,7 +78,7 @@ class Figures(unittest.TestCase):
     def test_numbers_ignore_the_locale(self):
         folder = scratch()
         subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
-        path = chart("bars", EXAMPLE, env={**NO_DISPLAY, "LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8"})
+        path = chart("bars", EXAMPLE, env={**NO_DISPLAY, "LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8", "LANGUAGE": "en"})
         self.assertEqual(path.read_text(), chart("bars", EXAMPLE).read_text())
 
     def test_nothing_to_draw_says_so(self):
