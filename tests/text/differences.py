@@ -37,7 +37,7 @@ def line(name, commands, side, pattern):
 rewrite("unread-file", ANY, r" --  no functions found", "")
 rewrite("wording", ANY, r"<Function: (.*), instructions (?:without line numbers|from source file \S+)>", r"\1")
 rewrite("wording", "functions", r"(<static>@\w+)  \[(<.*>)\]$", r"\1 (\2)")
-rewrite("wording", ANY, r" \[<Total>\]$| \[ Group .*\]$| <-- .*| <Java native method>|<unknown Java.*>", "")
+rewrite("wording", ANY, r" \[<Total>\]$| \[ Group .*\]$| <-- .*| <Java native method>|<un(known|walkable) .*>", "")
 rewrite("wording", "functions", r" void (.* \[<templates>\])$", r" \1")
 rewrite(
     "stripped-code",
@@ -217,7 +217,7 @@ def failed_allocations(case, cell):
 
 # Processes and samples
 
-rewrite("wording", "processes", r" (\(unknown\)|family|my|my prog)(, Process)", r" program\2")
+rewrite("wording", "processes", r"(?<=  )[^\d ].*(, Process)", r"program\1")
 rewrite("wording", "threads", r", JThread .*", "")
 line("wording", "overview", "both", r"Notes: |metric_list")
 line("wording", "header|objects", "both", r"Can't open file|Collector (Warning|Error)|Archive command|Search path|JAVA_CL")
@@ -260,3 +260,18 @@ def drop_bytecode(theirs, ours):
 
 
 line("wording", "source", "both", r"^(Object file|Load Object): (Churn.class|JAVA_CLASSES)")
+rewrite("wording", f"pcs|{DUMPS}", r"^(.*\w\.[\w<>$]+\(.*\)) \+ 0x0{8}\b", r"\1")
+
+
+@rewriter("wording", "fsummary")
+def drop_places_of_methods(*texts):
+    places = r"(?m)^\t *(Size|PC Address|Source File|Object File|Load Object|Mangled Name):.*$"
+    return [re.sub(places, "", text) if "<JVM-System>" in text else text for text in texts]
+
+
+@number("bridge-methods")
+def merged_bridges(case, cell):
+    is_pair = len(cell.all_theirs) == 2 and cell.all_ours == [max(cell.all_theirs)]
+    # Merged, the bridge's call of the method is recursion, so only the inner one has a caller.
+    is_recursion = re.match(r"\*\S+\$\d\.run\(\) call", cell.row) and abs(cell.ours - cell.theirs) in (1, 0.01)
+    return case.experiment.startswith("java") and ".run()" in cell.row and (is_pair or is_recursion)
