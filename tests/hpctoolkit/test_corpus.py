@@ -94,6 +94,15 @@ class Corpus(unittest.TestCase):
             for depth, view in enumerate(["bottom-up", "caller"]):
                 self.assert_rows(flatten(rows, depth, " <- ", metric), views[view], (name, view))
 
+    def test_the_costliest_children_are_the_hot_path(self):
+        # That of allgather passes a line with two calls of one function, which hpcviewer keeps apart.
+        for name in sorted(set(names("v*")) - set(names("v*allgather*"))):
+            metric, views = viewer(name)
+            rows = report("calltree", database(name), "--sort", "i." + metric, "--limit", "1")["rows"]
+            for label, inclusive, _ in views["hot-path"]:
+                self.assertTrue(close(rows[0]["i." + metric], inclusive), (name, label))
+                rows = rows[0]["children"]
+
     def test_flat(self):
         for name in names("v*"):
             metric, views = viewer(name)

@@ -7,7 +7,7 @@ from collections import Counter
 from functools import partial
 
 from harness import by_name, report, scratch, strata, warning_codes
-from model import Database, call, example, inline, line, loop
+from model import MS, Database, call, example, inline, line, loop
 from trees import descend, main_row
 from write_v4 import write_v4
 from write_xml import write_v2, write_v3
@@ -89,6 +89,11 @@ class Cases:
         path = self.save(database)
         self.assertEqual(report("functions", path, "--from", "0")["total"]["e.tracetime"], 6000 * 1000)
         self.assertEqual(report("functions", path, "--from", "4095us", "--to", "4098us")["total"]["e.tracetime"], 2000)
+
+    def test_a_thread_without_samples_still_marks_the_end(self):
+        database = example()
+        database.traces[1] = [(300 * MS, None)]
+        strata("check", self.save(database), "--max", "elapsed=299ms", status=4)
 
     def test_wide_thread_loses_nothing_between_chunks(self):
         lines = [line(number, cost=[1, 2]) for number in range(1, 5001)]

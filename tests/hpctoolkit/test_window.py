@@ -31,8 +31,7 @@ class Database(WindowTest):
         self.assertEqual([header for header in window.headers() if "(B)" in header], [])
         window.key("ctrl+m")
         window.find("Search columns")
-        window.type("kind76")
-        window.press("Self GMEM:KIND76 (B) (empty)", within=window.find("Column Chooser"))
+        window.type("kind76\n")
         window.expect(lambda: [header for header in window.headers() if "(B)" in header], ["Self GMEM:KIND76 (B)"])
 
     def test_a_time_range_shows_the_traces(self):

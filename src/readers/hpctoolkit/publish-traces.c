@@ -125,6 +125,7 @@ outline_trace (HpcDatabase *database, guint32 index, HpcFile *file, GError **err
   StrataRun *run = strata_profile_get_run (database->profile, database->run);
 
   life->start = life->end = MAX (0, read_time (database, thread, file, 0));
+  run->end = MAX (run->end, life->end);
   /* A lone record only marks the end of a thread that was never sampled. */
   if (thread->trace.count == 1)
     return TRUE;
