@@ -1,6 +1,7 @@
 #include "app/details-pane.h"
 
 #include "app/details-section.h"
+#include "model/arrangement.h"
 #include "profile/text.h"
 
 #include <adwaita.h>
@@ -58,6 +59,7 @@ compute_details (gpointer data, GCancellable *cancellable, GError **error)
 
       if (order == NULL)
         return NULL;
+      strata_order_read_ahead (order, cancellable);
       g_ptr_array_add (request->orders, order);
     }
   return request->details != NULL ? request : NULL;

@@ -5,6 +5,8 @@
 
 #include <glib/gi18n.h>
 
+#define STACK_SETTINGS (1U << STRATA_SETTING_INLINE | 1U << STRATA_SETTING_NAMES | 1U << STRATA_SETTING_LIBRARY_SUFFIX | 1U << STRATA_SETTING_HIDE_LIBRARY | 1U << STRATA_SETTING_FOLD)
+
 static const StrataPageInfo *const groups[] = { strata_summary_pages, strata_chart_pages, strata_code_pages };
 
 static guint
@@ -53,6 +55,8 @@ strata_page_list (void)
       StrataPageInfo page = { (*view)->id,      strata_table_page_get_type,    (*view)->title,
                               (*view)->section, .settings = (*view)->settings, .searchable = TRUE };
 
+      if (page.section == STRATA_SECTION_CODE)
+        page.settings |= STACK_SETTINGS;
       g_array_append_val (pages, page);
     }
   for (guint group = 0; group < G_N_ELEMENTS (groups); group++)

@@ -6,6 +6,7 @@
 #define MOST_ROWS_TO_MATCH 200000
 /* A GPU profile has hundreds, and GTK makes 200 cells for each. */
 #define MOST_SUGGESTED_METRICS 16
+#define ROWS_AT_ONCE 210
 
 typedef struct
 {
@@ -151,6 +152,26 @@ strata_arrangement_shows_column (const StrataArrangement *self, const StrataLayo
   return self->suggested[index];
 }
 
+void
+strata_order_read_ahead (const StrataOrder *order, GCancellable *cancellable)
+{
+  const StrataTable *table = strata_order_get_table (order);
+  guint n_rows;
+  const guint32 *rows = strata_order_get_children (order, STRATA_TOTAL_ROW, &n_rows);
+
+  for (guint i = 0; i < MIN (n_rows, ROWS_AT_ONCE) && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      g_free (strata_table_dup_name (table, rows[i]));
+      for (guint j = 0; j < table->columns->len; j++)
+        {
+          const StrataColumn *column = table->columns->pdata[j];
+
+          if (column->dup_text != NULL && !(column->flags & STRATA_COLUMN_HIDDEN))
+            g_free (column->dup_text (table, column, rows[i]));
+        }
+    }
+}
+
 static gpointer
 arrange (gpointer data, GCancellable *cancellable, GError **error)
 {
@@ -165,6 +186,7 @@ arrange (gpointer data, GCancellable *cancellable, GError **error)
   *self = (StrataArrangement){ order, input->spec.column, .selected = STRATA_NO_ROW,
                                .searched = input->spec.search != NULL };
   survey_columns (self, table);
+  strata_order_read_ahead (order, cancellable);
 
   if (table->parents != NULL)
     {

@@ -28,6 +28,9 @@ gboolean strata_arrangement_shows_column (const StrataArrangement *self, const S
  * most @most_levels. Returns the last row reached. */
 guint strata_arrangement_open_hot_path (StrataArrangement *self, guint row, double least_share, guint most_levels);
 
+/* Names the first rows, so that a job reads the symbols and lines that they need, and not the main thread. */
+void strata_order_read_ahead (const StrataOrder *order, GCancellable *cancellable);
+
 /* @done is lent a StrataArrangement. */
 StrataJob *strata_arrangement_job_new (StrataJobGroup *group, StrataDoneFunc done, gpointer owner);
 /* @search, @previous and @selection may be NULL. */

@@ -88,8 +88,11 @@ class Desktop(WindowTest):
         window.go("Descriptors")
         window.wait(lambda: "Opened" in window.headers())
 
-    def test_every_page_and_dialog_opens(self):
-        window = self.open(EXAMPLE)
+    def test_every_page_and_dialog_opens_and_lets_go_of_the_recording(self):
+        unpacked = scratch()
+        self.addCleanup(lambda: self.assertEqual(list(unpacked.iterdir()), []))
+        window = self.open(EXAMPLE, env={"TMPDIR": str(unpacked)})
+        window.wait(lambda: list(unpacked.iterdir()), "the archive to be unpacked")
         seen = [window.wait(window.page_title)]
         while seen[-1] != "Experiment":
             window.key("alt+Down")
