@@ -62,18 +62,26 @@ static const struct
 };
 
 void
-strata_shortcuts_install (GtkWidgetClass *window_class)
+strata_shortcuts_install (GtkWidget *window)
 {
+  GtkEventController *first = gtk_shortcut_controller_new ();
+  GtkEventController *last = gtk_shortcut_controller_new ();
+
+  gtk_event_controller_set_propagation_phase (first, GTK_PHASE_CAPTURE);
   for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
     if (shortcuts[i].action != NULL)
       {
-        g_autoptr (GtkShortcut) shortcut = gtk_shortcut_new (gtk_shortcut_trigger_parse_string (shortcuts[i].keys),
-                                                             gtk_named_action_new (shortcuts[i].action));
+        GtkShortcut *shortcut = gtk_shortcut_new (gtk_shortcut_trigger_parse_string (shortcuts[i].keys),
+                                                  gtk_named_action_new (shortcuts[i].action));
 
         if (shortcuts[i].target != NULL)
           gtk_shortcut_set_arguments (shortcut, g_variant_new_string (shortcuts[i].target));
-        gtk_widget_class_add_shortcut (window_class, shortcut);
+        /* A source view would take Alt and the arrows for editing, although it is read-only. */
+        gtk_shortcut_controller_add_shortcut (
+            GTK_SHORTCUT_CONTROLLER (g_str_has_prefix (shortcuts[i].keys, "<Alt>") ? first : last), shortcut);
       }
+  gtk_widget_add_controller (window, first);
+  gtk_widget_add_controller (window, last);
 }
 
 /* GTK 4.8 can fill a shortcuts window only from XML. */

@@ -4,5 +4,5 @@
 #include <gtk/gtk.h>
 
 /* They apply only where the focused widget has no use for the key, so that typing stays typing. */
-void strata_shortcuts_install (GtkWidgetClass *window_class);
+void strata_shortcuts_install (GtkWidget *window);
 void strata_shortcuts_present (GtkWindow *parent);

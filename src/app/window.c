@@ -226,7 +226,6 @@ strata_window_class_init (StrataWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, StrataWindow, workspace_slot);
   gtk_widget_class_bind_template_child (widget_class, StrataWindow, loading);
   gtk_widget_class_bind_template_child (widget_class, StrataWindow, progress);
-  strata_shortcuts_install (widget_class);
 }
 
 static void
@@ -240,6 +239,7 @@ strata_window_init (StrataWindow *self)
   gtk_menu_button_set_create_popup_func (self->export_button, create_export_menu, self, NULL);
   strata_widget_show_alone (self->welcome_slot);
   strata_window_add_actions (self);
+  strata_shortcuts_install (GTK_WIDGET (self));
 
   g_settings_get (strata_preferences_get (), "window-size", "(ii)", &width, &height);
   g_object_set (self, "default-width", MAX (width, 1), "default-height", MAX (height, 1), "maximized",

@@ -2,8 +2,11 @@
 
 import os
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
-from driver import WindowTest
+from driver import WindowTest, xdotool
 from harness import EXAMPLE, scratch, strata
 from recordings import LARGE, SMALL, column, recording
 
@@ -23,6 +26,24 @@ class Opening(WindowTest):
         second.use_window("Strata", count=2)
         second.click("Try an Example")
         second.use_window("example.er")
+
+    def test_a_dropped_recording_opens(self):
+        window = self.open(size=(1000, 700))
+        window.find("Try an Example")
+        source = subprocess.Popen([sys.executable, Path(__file__).with_name("drag_source.py"), recording()])
+        self.addCleanup(source.wait)
+        self.addCleanup(source.terminate)
+        handle = window.wait(lambda: xdotool("search", "--onlyvisible", "--name", "^Drag Source$").strip())
+        xdotool("windowmove", "--sync", handle, 1100, 100)
+
+        def drag():
+            xdotool("mousemove", 1180, 220, "mousedown", 1)
+            for x in range(1160, 500, -80):
+                xdotool("mousemove", x, 220, "sleep", 0.1)
+            xdotool("mouseup", 1, "sleep", 1)
+            return window.frame.name == "run10.er"
+
+        window.wait(drag, "the drop")
 
     def test_a_wrong_path_is_named_and_leaves_the_welcome_page(self):
         window = self.open(scratch() / "no <such>.er")
@@ -86,7 +107,7 @@ class Desktop(WindowTest):
         window.expect(lambda: window.box(window.find("Details Pane"))[::2], (0, 720))
         window.key("F9")
         window.go("Descriptors")
-        window.wait(lambda: "Opened" in window.headers())
+        window.wait(lambda: any(name.startswith(f"{SMALL} (fd ") for name in window.names()), "the descriptors")
 
     def test_every_page_and_dialog_opens_and_lets_go_of_the_recording(self):
         unpacked = scratch()

@@ -286,7 +286,7 @@ strata_name_column_choose_width (const StrataArrangement *arrangement, GtkWidget
     {
       g_autofree char *name = strata_table_dup_name (strata_order_get_table (arrangement->order), rows[i]);
       g_autofree char *text = strata_text_one_line (name);
-      int needed = measure_text (widget, text) + CELL_PADDING + 2;
+      int needed = measure_text (widget, text) * 21 / 20 + CELL_PADDING;
 
       width = CLAMP (needed, width, MOST_NAME_WIDTH);
     }
