@@ -67,8 +67,8 @@ class Tutorials(WindowTest):
         compile_workload(shutil.copy(WORKERS, FOLDER), FOLDER, "-fno-optimize-sibling-calls")
         line = 1 + WORKERS.read_text().splitlines().index("  pthread_mutex_lock (&ledger_lock);")
         window = self.open(record("workers.er", "./workers"))
-        finding = find_label(window, rf"\d threads waited .* ledger_lock .* update_ledger \(workers.c:{line}\)")
-        hot_path = find_label(window, "update_ledger itself takes").name
+        finding = find_label(window, rf"\d threads waited .*“ledger_lock” .* update_ledger \(workers.c:{line}\)")
+        hot_path = find_label(window, "“update_ledger” itself takes").name
         self.assertAlmostEqual(int(re.search(r"(\d+)%", hot_path)[1]), 80, delta=15)
         picture(window, "workers-summary")
 
