@@ -37,6 +37,8 @@ class Export(WindowTest):
         time_range = window.chips()[0]
         self.assertRegex(time_range, r"[\d.]+ s – [\d.]+ s")
         window.key("ctrl+z")
+        window.expect(window.chips, [])
+        window.settle()
         window.click(window.row(LARGE))
         window.key("ctrl+shift+z", "i")
         window.expect(window.chips, [time_range, LARGE])

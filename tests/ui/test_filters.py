@@ -41,6 +41,7 @@ class Filters(WindowTest):
         window.key("ctrl+shift+z")
         self.expect_writes(ONLY_SMALL)
 
+        window.settle()
         window.click(window.row(SMALL))
         window.key("x")
         self.expect_writes(ONLY_LARGE)

@@ -19,7 +19,7 @@ struct _StrataTableView
   GtkWidget *no_results;
   GtkWidget *menu;
   gboolean updating;
-  gboolean missed_selection; /* something was selected while it was out of sight */
+  gboolean missed_selection; /* something was selected out of its sight, or since its job started */
 };
 
 /* Selects a position, unless that is G_MAXUINT, and scrolls there. */

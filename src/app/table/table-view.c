@@ -71,6 +71,11 @@ on_arranged (gpointer owner, gpointer result, const GError *error)
   gboolean had_focus = (gtk_widget_get_state_flags (GTK_WIDGET (self)) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
   guint n_rows;
 
+  if (arrangement != NULL && self->missed_selection)
+    {
+      strata_table_view_rearrange (self);
+      return;
+    }
   if (had_focus)
     hold_focus (self);
   strata_row_list_set (self->rows, NULL);
@@ -96,6 +101,7 @@ on_arranged (gpointer owner, gpointer result, const GError *error)
 void
 strata_table_view_rearrange (StrataTableView *self)
 {
+  self->missed_selection = FALSE;
   if (self->table != NULL)
     strata_arrangement_job_start (self->job, self->table, self->layout, self->search,
                                   strata_row_list_get_arrangement (self->rows),
@@ -161,13 +167,16 @@ on_lines_selected (StrataTableView *self)
 static void
 on_selection_changed (StrataTableView *self)
 {
+  if (self->job == NULL)
+    return;
+  self->missed_selection =
+      strata_job_is_running (self->job)
+      || (!gtk_widget_get_mapped (GTK_WIDGET (self)) && strata_view_state_get_selection (self->state) != NULL);
   if (self->updating)
     return;
   self->updating = TRUE;
   gtk_selection_model_unselect_all (self->selection);
   self->updating = FALSE;
-  self->missed_selection =
-      !gtk_widget_get_mapped (GTK_WIDGET (self)) && strata_view_state_get_selection (self->state) != NULL;
 }
 
 static void
@@ -175,7 +184,6 @@ on_map (StrataTableView *self)
 {
   if (self->missed_selection)
     strata_table_view_rearrange (self);
-  self->missed_selection = FALSE;
 }
 
 static void
