@@ -79,7 +79,8 @@ on_details_computed (gpointer owner, gpointer result, const GError *error)
     {
       const char *text = error != NULL ? error->message : _ ("No events here pass the filter.");
 
-      gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "margin-top", 24, NULL));
+      gtk_box_append (GTK_BOX (box),
+                      g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "margin-top", 24, NULL));
       gtk_widget_add_css_class (box, "dim-label");
     }
   adw_bin_set_child (self->slot, box);
@@ -132,6 +133,7 @@ strata_details_pane_class_init (StrataDetailsPaneClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = strata_details_pane_dispose;
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class, "/strata/details-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, StrataDetailsPane, title);
   gtk_widget_class_bind_template_child (widget_class, StrataDetailsPane, hint);
