@@ -37,6 +37,7 @@ strata_profile_new (void)
   self->descriptors = NEW_ARRAY (StrataDescriptor);
   self->objects = NEW_ARRAY (StrataObject);
   self->mappings = NEW_ARRAY (StrataMapping);
+  self->regions = NEW_ARRAY (StrataRegion);
   self->frames = NEW_ARRAY (StrataFrame);
   self->facts = NEW_ARRAY (StrataFact);
   self->spreads = NEW_ARRAY (StrataSpread);
@@ -63,7 +64,7 @@ profile_clear (gpointer data)
   StrataProfilePrivate *priv = self->priv;
   GArray *arrays[] = { self->runs,    self->processes,   self->threads,  self->samples, self->spans,
                        self->files,   self->descriptors, self->objects,  self->frames,  self->facts,
-                       self->metrics, self->spreads,     self->mappings, priv->kept };
+                       self->metrics, self->spreads,     self->mappings, self->regions, priv->kept };
 
   g_ptr_array_unref (self->events);
   /* Later things may use earlier ones. */

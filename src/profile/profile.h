@@ -24,6 +24,7 @@ typedef struct
   GArray *descriptors; /* StrataDescriptor */
   GArray *objects;     /* StrataObject */
   GArray *mappings;    /* StrataMapping */
+  GArray *regions;     /* StrataRegion */
   GArray *frames;      /* StrataFrame */
   GArray *facts;       /* StrataFact */
   GArray *spreads;     /* StrataSpread */

@@ -145,6 +145,17 @@ typedef struct
   guint64 offset; /* in the file */
 } StrataMapping;
 
+/* Memory that was given a use other than code or heap blocks. It lasts until a later region takes its place. */
+typedef struct
+{
+  guint32 process;
+  guint32 thread;   /* whose stack it is, or STRATA_NONE */
+  const char *file; /* that is mapped there, or NULL */
+  gint64 start;
+  guint64 address;
+  guint64 size;
+} StrataRegion;
+
 typedef enum
 {
   STRATA_SCOPE_FUNCTION,  /* a call: starts a new function on the stack */

@@ -20,6 +20,15 @@ typedef struct
   gsize size; /* of the data after that page */
 } Ring;
 
+typedef struct
+{
+  gint32 pid;
+  gint32 tid;
+  gint64 time;
+  gint32 cpu;
+  guint32 reserved;
+} Trailer;
+
 typedef union
 {
   struct perf_event_header header;
@@ -29,6 +38,16 @@ typedef union
     guint64 id;
     guint64 count;
   } lost;
+  struct
+  {
+    struct perf_event_header header;
+    gint32 pid;
+    gint32 tid;
+    guint64 address;
+    guint64 size;
+    guint64 offset;
+    char name[PATH_MAX]; /* padded, and followed by a Trailer */
+  } mapping;
   struct
   {
     struct perf_event_header header;
@@ -72,6 +91,8 @@ open_ring (Ring *ring, int cpu, gsize size)
     .sample_stack_user = STACK_BYTES,
     .disabled = TRUE,
     .inherit = TRUE,
+    .mmap_data = TRUE,
+    .sample_id_all = TRUE,
     .enable_on_exec = TRUE,
     .exclude_kernel = TRUE,
     .exclude_hv = TRUE,
@@ -137,6 +158,20 @@ write_sample (StrataSession *session, const Record *record)
   strata_writer_fault (task->image->writer, &stamp, record->sample.address, registers.pc);
 }
 
+/* The main thread's stack is reported each time it grows, but it is known already. */
+static void
+write_mapping (StrataSession *session, const Record *record)
+{
+  StrataImage *image = g_hash_table_lookup (session->live_images, GINT_TO_POINTER (record->mapping.pid));
+  const char *name = record->mapping.name;
+  Trailer trailer;
+
+  memcpy (&trailer, (const char *) record + record->header.size - sizeof trailer, sizeof trailer);
+  if (image != NULL && trailer.time >= image->writer->start && !g_str_equal (name, "[stack]"))
+    strata_writer_region (image->writer, trailer.time, record->mapping.address, record->mapping.size, 0,
+                          name[0] == '/' && name[1] != '/' ? name : NULL);
+}
+
 static void
 read_ring (StrataSession *session, const Ring *ring)
 {
@@ -149,6 +184,8 @@ read_ring (StrataSession *session, const Ring *ring)
       copy_out (ring, tail, &record, MIN (record.header.size, sizeof record));
       if (record.header.type == PERF_RECORD_SAMPLE && record.header.size == sizeof record)
         write_sample (session, &record);
+      else if (record.header.type == PERF_RECORD_MMAP && record.header.size <= sizeof record)
+        write_mapping (session, &record);
       else if (record.header.type == PERF_RECORD_LOST)
         session->n_lost_faults += record.lost.count;
     }

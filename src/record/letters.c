@@ -40,6 +40,9 @@ greet_thread (StrataImage *image, const StrataLetter *letter, gint64 birth)
   task->call_slot = letter->life.call_slot;
   if (task->name[0] == '\0' || letter->header.type != STRATA_MESSAGE_THREAD)
     strata_task_set_name (task, letter->life.name);
+  if (letter->header.type != STRATA_MESSAGE_FAREWELL)
+    strata_writer_region (image->writer, letter->header.time, letter->life.stack_low,
+                          letter->life.stack_high - letter->life.stack_low, task->tid, NULL);
   return task;
 }
 

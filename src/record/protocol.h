@@ -113,6 +113,8 @@ typedef struct
   int64_t born;            /* for a fork and a thread */
   uint64_t call_slot;      /* the address of the thread's pointer to its StrataCall */
   uint64_t stack_start;
+  uint64_t stack_low; /* the bounds of the thread's own */
+  uint64_t stack_high;
   int64_t own_bytes; /* what the library read to fill this in */
   int32_t parent;
   int32_t exit_status; /* -1 unless the process is exiting */

@@ -6,6 +6,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#define MAX_USER_ADDRESS (G_GUINT64_CONSTANT (1) << 57)
 #define SECONDS_FORMAT "%" G_GINT64_FORMAT ".%09" G_GINT64_FORMAT
 #define SECONDS(ns) (ns) / 1000000000, (ns) % 1000000000
 
@@ -198,4 +199,18 @@ strata_writer_unmap (StrataWriter *self, gint64 time, guint64 start)
 {
   g_string_append_printf (begin_event (self, STRATA_OUT_MAP, "unmap", time),
                           " vaddr=\"0x%016" G_GINT64_MODIFIER "X\"/>\n", start);
+}
+
+void
+strata_writer_region (StrataWriter *self, gint64 time, guint64 address, guint64 size, int tid, const char *file)
+{
+  g_autofree char *place =
+      g_strdup_printf ("%" G_GINT64_FORMAT "\t%" G_GUINT64_FORMAT "\t%" G_GUINT64_FORMAT, time, address, size);
+
+  if (MAX (address, size) > MAX_USER_ADDRESS)
+    return;
+  if (tid != 0)
+    strata_writer_note (self, NULL, "stack\t%s\t%d", place, tid);
+  else
+    strata_writer_note (self, file != NULL ? file : "", "mapping\t%s", place);
 }

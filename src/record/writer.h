@@ -82,6 +82,8 @@ guint strata_writer_name (StrataWriter *self, const char *name);
 void strata_writer_map (StrataWriter *self, gint64 time, const StrataObjectMessage *range, const char *path,
                         const char *build_id);
 void strata_writer_unmap (StrataWriter *self, gint64 time, guint64 start);
+/* The stack of @tid; or with 0, a mapping of @file, which is NULL for anonymous memory. */
+void strata_writer_region (StrataWriter *self, gint64 time, guint64 address, guint64 size, int tid, const char *file);
 
 /* packets.c */
 void strata_writer_declare (StrataWriter *self, StrataOut file);

@@ -136,6 +136,14 @@ class Heap(unittest.TestCase):
         run.heap(MUNMAP, 3, 0x2000, 0x14000)
         self.assertEqual(report("leaks", write(run))["total"]["heapleakbytes"], 0x3000)
 
+    def test_a_filter_can_ask_for_the_size_of_the_heap(self):
+        run = Experiment()
+        run.heap(MALLOC, 1, 100, 0x1000, stack="low")
+        run.heap(MALLOC, 2, 900, 0x2000, stack="high")
+        run.heap(FREE, 3, 0, 0x2000)
+        run.heap(MALLOC, 4, 50, 0x3000, stack="low")
+        self.assertEqual(column("functions", write(run), "e.heapalloccnt", "--filter", "HMEM_USAGE < 1000"), {"low": 2})
+
     def test_random_blocks_match_a_plain_list(self):
         for seed in range(5):
             rng, events, live = random.Random(seed), [], {}

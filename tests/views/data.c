@@ -1,4 +1,5 @@
 /* Locks and memory whose names, places and shares are known. */
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -44,14 +45,14 @@ hold (pthread_mutex_t *lock)
 static pthread_barrier_t barrier;
 
 static void *
-work (void *unused)
+work (void *on_stack)
 {
-  pthread_mutex_t *locks[] = { &queue.lock, &slots[2].lock, &spare->lock };
+  pthread_mutex_t *locks[] = { &queue.lock, &slots[2].lock, &spare->lock, on_stack };
 
-  for (int i = 0; i < 15; i++)
+  for (int i = 0; i < 20; i++)
     {
       pthread_barrier_wait (&barrier);
-      hold (locks[i % 3]);
+      hold (locks[i % 4]);
     }
   return NULL;
 }
@@ -74,10 +75,23 @@ touch (volatile char *memory, size_t size)
     memory[offset] = 1;
 }
 
+/* Each write to a private mapping is a fault of its own. */
+static void
+touch_file (size_t size)
+{
+  int fd = open ("mapped.bin", O_CREAT | O_RDWR, 0644);
+  char *memory = ftruncate (fd, (off_t) size) == 0 ? mmap (NULL, size, PROT_WRITE, MAP_PRIVATE, fd, 0) : MAP_FAILED;
+
+  if (memory == MAP_FAILED)
+    abort ();
+  touch (memory, size);
+}
+
 int
 main (void)
 {
   pthread_t threads[N_THREADS];
+  pthread_mutex_t on_stack = PTHREAD_MUTEX_INITIALIZER;
 
   /* The queue gets the place of an earlier block, which must not get the blame. */
   void *volatile earlier = malloc (sizeof *spare);
@@ -86,9 +100,10 @@ main (void)
 
   touch (large, sizeof large);
   touch (small, sizeof small);
+  touch_file (1300 * PAGE);
   pthread_barrier_init (&barrier, NULL, N_THREADS);
   for (int i = 0; i < N_THREADS; i++)
-    pthread_create (&threads[i], NULL, work, NULL);
+    pthread_create (&threads[i], NULL, work, &on_stack);
   for (int i = 0; i < N_THREADS; i++)
     pthread_join (threads[i], NULL);
   free (spare);

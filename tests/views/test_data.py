@@ -11,7 +11,7 @@ SOURCE = Path(__file__).with_name("data.c")
 
 def record(*flags, options=("--heap", "--page-faults")):
     folder = scratch()
-    strata("record", "-o", folder / "run.er", *options, "--", compile_workload(SOURCE, folder, *flags))
+    strata("record", "-o", folder / "run.er", *options, "--", compile_workload(SOURCE, folder, *flags), cwd=folder)
     return folder / "run.er"
 
 
@@ -55,6 +55,16 @@ class DataTest(unittest.TestCase):
         large, small = (rows[name]["pagefaults"] for name in ["large[]", "small[]"])
         self.assertAlmostEqual(large / (large + small), 0.9, delta=0.02)
         self.assertAlmostEqual(large, 9000 * 4096 / os.sysconf("SC_PAGE_SIZE"), delta=200)
+
+    def test_a_lock_on_a_stack_goes_to_its_thread(self):
+        pid = report("processes", self.run_path)["rows"][0]["name"].removeprefix("data ")
+        self.assertIn(f"Stack of data {pid}", [row["name"] for row in self.objects["rows"] if row["sync"] > 10**7])
+
+    def test_a_mapped_file_has_its_faults(self):
+        self.needs_faults()
+        for result in self.objects, report("memory-objects", self.run_path, "--memory-unit", "mapping"):
+            (file,) = [row for row in result["rows"] if row["name"].endswith("/mapped.bin")]
+            self.assertAlmostEqual(file["pagefaults"], 1300 * 4096 / os.sysconf("SC_PAGE_SIZE"), delta=100)
 
     def test_every_unit_of_memory_has_the_same_total(self):
         for unit in ["cache-line", "page", "mapping"]:

@@ -1,6 +1,8 @@
 #include "analysis/filter/properties.h"
 
 #include "analysis/filter/filter.h"
+#include "analysis/heap-curve.h"
+#include "profile/sort.h"
 
 /* As recorded in IOTYPE, IOFSTYPE and HTYPE. */
 enum
@@ -92,6 +94,28 @@ derive_bytes (const FilterScope *scope, const gint64 *v)
   StrataKind kind = scope->events->kind;
 
   return kind == STRATA_KIND_IO || (kind == STRATA_KIND_HEAP && v[1] != HEAP_FREE) ? v[0] : 0;
+}
+
+static gpointer
+compute_heap_curves (StrataProfile *profile, gpointer unused)
+{
+  g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL);
+  GPtrArray *curves = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_heap_curve_free);
+
+  for (guint process = 0; process < profile->processes->len; process++)
+    g_ptr_array_add (curves, strata_heap_curve_compute (query, process, NULL, NULL));
+  return curves;
+}
+
+static gint64
+derive_heap_size (const FilterScope *scope, const gint64 *v)
+{
+  const GPtrArray *curves = strata_profile_get_derived ((StrataProfile *) scope->profile, "heap-curves",
+                                                        compute_heap_curves, NULL, (GDestroyNotify) g_ptr_array_unref);
+  const GArray *points = ((const StrataHeapCurve *) curves->pdata[scope->chunk->process])->points;
+  gsize n_past = strata_count_at_most ((const gint64 *) points->data, points->len, sizeof (StrataHeapPoint), v[0]);
+
+  return n_past > 0 ? g_array_index (points, StrataHeapPoint, n_past - 1).bytes : 0;
 }
 
 #define DERIVE(name, result)                                                                                           \
@@ -187,6 +211,9 @@ static const FilterProperty properties[] = {
   { "HSIZE", HEAP, 0, FROM2 (AMOUNT, TYPE), derive_bytes },
   { "HVADDR", HEAP, 0, FROM1 (ADDRESS) },
   { "HOVADDR", HEAP, 0, FROM0 },
+  { "HCUR_ALLOCS", HEAP, 0, FROM0 },
+  { "HCUR_LEAKS", HEAP, 0, FROM0 },
+  { "HMEM_USAGE", HEAP, FILTER_OF_PROCESS, FROM1 (TIME), derive_heap_size },
   { "HLEAKED", HEAP, 0, FROM1 (LEAKED) },
   { "HFREED", HEAP, 0, FROM2 (AMOUNT, CATEGORY), derive_freed },
   { "TSTAMP2", HEAP, 0, FROM2 (TIME, LIFETIME), derive_end },

@@ -65,8 +65,9 @@ copy_warnings (StrataTable *table, const GPtrArray *tables)
         {
           const StrataWarning *warning = g_ptr_array_index (warnings, i);
 
-          strata_warnings_add (table->warnings, warning->severity, warning->kinds, warning->code, _ ("Baseline: %s"),
-                               warning->message);
+          if (warning->severity != STRATA_SEVERITY_NOTE || !g_str_has_prefix (warning->code, "binary-"))
+            strata_warnings_add (table->warnings, warning->severity, warning->kinds, warning->code, _ ("Baseline: %s"),
+                                 warning->message);
         }
     }
 }

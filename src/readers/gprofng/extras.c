@@ -73,6 +73,33 @@ apply_thread_name (StrataExperiment *experiment, const Line *line)
 }
 
 static void
+add_region (const StrataExperiment *experiment, const Line *line, guint32 thread, const char *file)
+{
+  StrataRegion region = { experiment->process,
+                          thread,
+                          strata_profile_intern (experiment->profile, file),
+                          line->numbers[0] - experiment->recording->origin,
+                          line->numbers[1],
+                          line->numbers[2] };
+
+  g_array_append_val (experiment->profile->regions, region);
+}
+
+static void
+apply_stack (StrataExperiment *experiment, const Line *line)
+{
+  guint32 index = strata_interner_find (&experiment->tids, line->numbers[3], 0);
+
+  add_region (experiment, line, index != STRATA_NONE ? experiment->first_thread + index : STRATA_NONE, NULL);
+}
+
+static void
+apply_mapping (StrataExperiment *experiment, const Line *line)
+{
+  add_region (experiment, line, STRATA_NONE, *line->text != '\0' ? line->text : NULL);
+}
+
+static void
 apply_exit (StrataExperiment *experiment, const Line *line)
 {
   g_autofree char *status = g_strdup_printf ("%d", (int) line->numbers[0]);
@@ -151,6 +178,8 @@ static const Form forms[] = {
   { "thread", 2, FALSE, apply_thread_time },
   { "thread-end", 2, FALSE, apply_thread_time },
   { "thread-name", 1, TRUE, apply_thread_name },
+  { "stack", 4, FALSE, apply_stack },
+  { "mapping", 3, TRUE, apply_mapping },
   { "exit", 1, FALSE, apply_exit },
   { "signal", 1, FALSE, apply_signal },
   { "io-check", 4, FALSE, apply_io_check },

@@ -32,9 +32,10 @@ struct _StrataMaps
   gboolean is_damaged;
 
   /* While reading. */
-  StrataInterner regions;
-  GHashTable *live;  /* the index, plus one, of the file's segment that starts at an address */
-  GArray *functions; /* Segment: those of the next region without a file */
+  StrataInterner stubs;
+  GHashTable *data_ends; /* of the files that are mapped for their data, by their addresses */
+  GHashTable *live;      /* the index, plus one, of the file's segment that starts at an address */
+  GArray *functions;     /* Segment: those of the next region without a file */
 };
 
 static void
@@ -45,13 +46,27 @@ add_segment (StrataMaps *self, Segment segment)
 }
 
 static void
+add_data_file (StrataMaps *self, Segment segment, const char *name)
+{
+  StrataRegion region = { self->experiment->process,    STRATA_NONE, name, segment.mapped, segment.address,
+                          segment.end - segment.address };
+
+  g_array_append_val (self->experiment->profile->regions, region);
+  g_hash_table_insert (self->data_ends, GSIZE_TO_POINTER (segment.address), GSIZE_TO_POINTER (segment.end));
+}
+
+static void
 unmap (StrataMaps *self, guint64 address, gint64 time)
 {
+  guint64 data_end = GPOINTER_TO_SIZE (g_hash_table_lookup (self->data_ends, GSIZE_TO_POINTER (address)));
   guint live = GPOINTER_TO_UINT (g_hash_table_lookup (self->live, GSIZE_TO_POINTER (address)));
 
   if (live > 0)
     g_array_index (self->segments, Segment, live - 1).unmapped = time;
+  if (data_end != 0)
+    add_data_file (self, (Segment){ address, data_end, .mapped = time }, NULL);
   g_hash_table_remove (self->live, GSIZE_TO_POINTER (address));
+  g_hash_table_remove (self->data_ends, GSIZE_TO_POINTER (address));
 }
 
 static void
@@ -72,8 +87,13 @@ read_file_segment (StrataMaps *self, const StrataElement *element, Segment segme
   if (name == NULL || !strata_element_get_number (element, "modes", &modes)
       || !strata_element_get_number (element, "foffset", &offset))
     return FALSE;
-  if ((modes & MODE_READ_EXECUTE) != MODE_READ_EXECUTE || *name == '\0' || g_str_has_prefix (name, "<Unresolvable"))
+  if (*name == '\0' || g_str_has_prefix (name, "<Unresolvable"))
     return TRUE;
+  if ((modes & MODE_READ_EXECUTE) != MODE_READ_EXECUTE)
+    {
+      add_data_file (self, segment, strata_profile_intern (self->experiment->profile, name));
+      return TRUE;
+    }
   strata_element_get_number (element, "pagesz", &page_size);
   segment.frame.offset = offset;
   segment.frame.object =
@@ -129,10 +149,10 @@ add_region (StrataMaps *self, Segment region, const char *name)
 {
   if (self->functions->len == 0)
     {
-      guint n_regions = self->regions.len;
+      guint n_stubs = self->stubs.len;
 
       /* The JVM reports some stubs twice, and gprofng keeps the first name. */
-      if (strata_interner_add (&self->regions, region.address, region.end) == n_regions)
+      if (strata_interner_add (&self->stubs, region.address, region.end) == n_stubs)
         add_segment (self, name_segment (self, region, name));
       return;
     }
@@ -210,6 +230,7 @@ strata_maps_read (StrataExperiment *experiment, StrataJava *java)
   StrataMaps *self = g_new0 (StrataMaps, 1);
   g_autofree char *path = strata_experiment_dup_path (experiment, "map.xml");
   g_autoptr (GHashTable) live = self->live = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) data_ends = self->data_ends = g_hash_table_new (NULL, NULL);
   g_autoptr (GArray) functions = self->functions = g_array_new (FALSE, FALSE, sizeof (Segment));
   g_autoptr (GError) error = NULL;
   StrataElementDamage damage = { 0 };
@@ -228,7 +249,7 @@ strata_maps_read (StrataExperiment *experiment, StrataJava *java)
   self->is_damaged = damage.size % experiment->log->block_size != 0;
   if (experiment->program != STRATA_NONE)
     strata_profile_get_object (experiment->profile, experiment->program)->is_program = TRUE;
-  strata_interner_clear (&self->regions);
+  strata_interner_clear (&self->stubs);
   index_segments (self);
   return self;
 }

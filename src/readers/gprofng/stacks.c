@@ -1,5 +1,6 @@
 #include "readers/gprofng/stacks.h"
 
+#include "profile/sort.h"
 #include "symbols/binary.h"
 
 #include <glib/gi18n-lib.h>
@@ -112,18 +113,22 @@ resolve_native (StrataStacks *self, guint32 list, gint64 time)
 }
 
 static GHashTable *
-find_java_starts (const StrataLog *log)
+list_java_marks (const StrataLog *log)
 {
-  GHashTable *starts = g_hash_table_new (NULL, NULL);
+  GHashTable *by_tid = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
 
-  for (guint i = log->marks->len; i-- > 0;)
+  for (guint i = 0; i < log->marks->len; i++)
     {
-      StrataMark *mark = &g_array_index (log->marks, StrataMark, i);
+      const StrataMark *mark = &g_array_index (log->marks, StrataMark, i);
+      gpointer tid = GSIZE_TO_POINTER (mark->id);
 
-      if (mark->kind == STRATA_MARK_THREAD_START)
-        g_hash_table_insert (starts, GSIZE_TO_POINTER (mark->id), mark);
+      if (mark->kind != STRATA_MARK_THREAD_START && mark->kind != STRATA_MARK_THREAD_END)
+        continue;
+      if (!g_hash_table_contains (by_tid, tid))
+        g_hash_table_insert (by_tid, tid, g_array_new (FALSE, FALSE, sizeof (StrataMark)));
+      g_array_append_vals (g_hash_table_lookup (by_tid, tid), mark, 1);
     }
-  return starts;
+  return by_tid;
 }
 
 StrataStacks *
@@ -133,7 +138,7 @@ strata_stacks_read (StrataExperiment *experiment)
 
   self->experiment = experiment;
   self->java = strata_experiment_get_process (experiment)->has_java ? strata_java_read (experiment) : NULL;
-  self->java_starts = find_java_starts (experiment->log);
+  self->java_marks = list_java_marks (experiment->log);
   self->maps = strata_maps_read (experiment, self->java);
   self->varying_stacks = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->call_size = g_strcmp0 (strata_log_get (experiment->log, "system.arch"), "aarch64") == 0 ? 4 : 0;
@@ -256,18 +261,29 @@ typedef struct
   gint64 machine[STRATA_CHUNK_SIZE];
 } Modes;
 
-static void
-choose_java_stacks (StrataStacks *self, guint32 list, const StrataChunk *chunk, Modes *modes, guint row)
+/* A thread is a Java thread only from a start to its end. Returns that start, or NULL. */
+static const StrataMark *
+find_java_start (const StrataStacks *self, const StrataChunk *chunk, guint row)
 {
   const StrataExperiment *experiment = self->experiment;
   gint64 tid = strata_profile_get_thread (experiment->profile, strata_chunk_get (chunk, STRATA_FIELD_THREAD, row))->tid;
-  const StrataMark *start = g_hash_table_lookup (self->java_starts, GSIZE_TO_POINTER (tid));
-  gboolean is_java_thread = start != NULL && experiment->start + start->time <= strata_chunk_get (chunk, STRATA_FIELD_TIME, row);
+  gint64 time = strata_chunk_get (chunk, STRATA_FIELD_TIME, row) - experiment->start;
+  const GArray *all = g_hash_table_lookup (self->java_marks, GSIZE_TO_POINTER (tid));
+  const StrataMark *marks = all != NULL ? (const StrataMark *) all->data : NULL;
+  gsize n_past = marks != NULL ? strata_count_at_most (&marks->time, all->len, sizeof *marks, time) : 0;
+
+  return n_past > 0 && marks[n_past - 1].kind == STRATA_MARK_THREAD_START ? &marks[n_past - 1] : NULL;
+}
+
+static void
+choose_java_stacks (StrataStacks *self, guint32 list, const StrataChunk *chunk, Modes *modes, guint row)
+{
+  const StrataMark *start = find_java_start (self, chunk, row);
   gboolean is_usable;
   guint32 java = resolve_java (self, list, modes->machine[row], &is_usable);
 
   modes->expert[row] = is_usable ? java : modes->machine[row];
-  if (is_java_thread ? g_strcmp0 (start->group, "system") == 0 : !is_usable)
+  if (start != NULL ? g_strcmp0 (start->group, "system") == 0 : !is_usable)
     modes->user[row] = add_named (self, STRATA_EMPTY_STACK, "<JVM-System>");
   else
     modes->user[row] = java != STRATA_EMPTY_STACK ? java : modes->machine[row];
@@ -333,8 +349,8 @@ void
 strata_stacks_note_empty_file (StrataStacks *self, const char *file)
 {
   self->empty_files = self->empty_files == NULL
-                         ? file
-                         : strata_profile_intern_printf (self->experiment->profile, "%s, %s", self->empty_files, file);
+                          ? file
+                          : strata_profile_intern_printf (self->experiment->profile, "%s, %s", self->empty_files, file);
 }
 
 void
@@ -359,6 +375,6 @@ strata_stacks_finish (StrataStacks *self)
   g_free (self->fixed);
   g_free (self->entries);
   g_free (self->slots);
-  g_hash_table_unref (self->java_starts);
+  g_hash_table_unref (self->java_marks);
   g_free (self);
 }

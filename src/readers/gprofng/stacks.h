@@ -38,7 +38,7 @@ struct _StrataStacks
   guint call_size; /* what to take from a return address to get the call */
   guint64 n_events_without;
   const char *empty_files; /* their names, or NULL */
-  GHashTable *java_starts; /* by tid: the StrataMark from which a thread is a Java thread */
+  GHashTable *java_marks;  /* by tid: a GArray of its starts and ends as a Java thread */
 };
 
 StrataStacks *strata_stacks_read (StrataExperiment *experiment);

@@ -63,6 +63,8 @@ send_life (StrataMessageType type, int64_t born, int exit_status, const char *te
     .born = born,
     .call_slot = (uintptr_t) &self.call,
     .stack_start = (uintptr_t) __libc_stack_end,
+    .stack_low = self.stack_low,
+    .stack_high = self.stack_high,
     .parent = getppid (),
     .exit_status = exit_status,
   };

@@ -161,6 +161,24 @@ strata_place_dup_name (const StrataPlace *self, gboolean with_index)
   return g_string_free (name, FALSE);
 }
 
+char *
+strata_place_dup_region (const StrataPlace *self, const StrataProfile *profile)
+{
+  if (self->region == NULL)
+    return NULL;
+  if (self->region->file != NULL)
+    return g_strdup_printf (_ ("Mapped file %s"), self->region->file);
+  return g_strdup_printf (_ ("Stack of %s"), strata_profile_get_thread (profile, self->region->thread)->label);
+}
+
+guint64
+strata_place_get_region_key (const StrataPlace *self)
+{
+  if (self->region == NULL)
+    return 0;
+  return self->region->file != NULL ? GPOINTER_TO_SIZE (self->region->file) : ~(guint64) self->region->thread;
+}
+
 void
 strata_table_note_missing_names (StrataTable *table, const StrataDataMap *map)
 {
@@ -171,7 +189,8 @@ strata_table_note_missing_names (StrataTable *table, const StrataDataMap *map)
     {
       const StrataPlace *place = strata_data_map_get_place (map, i);
 
-      lacks_heap |= place->object == STRATA_NONE && strata_profile_find_events (profile, STRATA_KIND_HEAP) == NULL;
+      lacks_heap |= place->object == STRATA_NONE && place->region == NULL
+                    && strata_profile_find_events (profile, STRATA_KIND_HEAP) == NULL;
       lacks_types |= place->object != STRATA_NONE && strata_profile_get_object (profile, place->object)->is_program
                      && place->variable != NULL && place->variable->type == NULL;
     }

@@ -17,6 +17,7 @@ typedef struct
   guint64 offset;                 /* within the variable */
   guint32 first_tenant;
   guint32 n_tenants;
+  const StrataRegion *region; /* the stack or file that was there at all its events, or NULL */
 } StrataPlace;
 
 /* A heap block that covered a place for some time. */
@@ -56,5 +57,9 @@ guint32 strata_data_map_seek (const StrataDataMap *self, guint32 process, gint64
 const StrataTenant *strata_data_map_find_tenant (const StrataDataMap *self, const StrataPlace *place, gint64 time);
 /* "queue.lock" or "slots[3].lock"; without @with_index, "slots[].lock". NULL if it is in no variable. */
 char *strata_place_dup_name (const StrataPlace *self, gboolean with_index);
+/* "Stack of writer (4713)" or "Mapped file /data/index"; NULL if it is in no region. */
+char *strata_place_dup_region (const StrataPlace *self, const StrataProfile *profile);
+/* The same for all places in one stack or file, and 0 for those in none. */
+guint64 strata_place_get_region_key (const StrataPlace *self);
 /* Notes how to get names for the places that lack them. */
 void strata_table_note_missing_names (StrataTable *table, const StrataDataMap *map);

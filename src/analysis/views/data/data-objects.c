@@ -1,4 +1,4 @@
-/* Every metric by the variable, member or heap block that its event's address lies in. */
+/* Every metric by the variable, member, heap block, stack or file that its event's address lies in. */
 #include "analysis/views/call-sites.h"
 #include "analysis/views/data/place-rows.h"
 #include "analysis/views/list.h"
@@ -50,12 +50,13 @@ objects_new (StrataQuery *query)
       const StrataPlace *place = strata_data_map_get_place (self->places.map, i);
 
       self->places.keys[i] = KEY_UNKNOWN;
-      if (place->object == STRATA_NONE)
+      if (place->object == STRATA_NONE && place->region == NULL)
         continue;
 
       guint32 part =
           place->variable != NULL ? strata_variable_find_member (place->variable, place->offset) : place->object;
-      guint32 id = strata_interner_add (&ids, GPOINTER_TO_SIZE (place->variable), part);
+      guint32 id =
+          strata_interner_add (&ids, GPOINTER_TO_SIZE (place->variable) | strata_place_get_region_key (place), part);
       if (id == self->first_places->len)
         g_array_append_val (self->first_places, i);
       self->places.keys[i] = N_SPECIAL_KEYS + id;
@@ -126,6 +127,8 @@ dup_name (const StrataTable *table, gint64 key)
     return g_strdup (_ (special_names[key]));
   if (place != NULL && place->variable != NULL)
     return strata_place_dup_name (place, FALSE);
+  if (place != NULL && place->region != NULL)
+    return strata_place_dup_region (place, self->sites.profile);
   if (place != NULL)
     return g_strdup_printf (_ ("<Unnamed part of %s>"),
                             strata_profile_get_object (self->sites.profile, place->object)->name);

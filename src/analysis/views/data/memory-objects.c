@@ -50,8 +50,11 @@ units_new (StrataQuery *query)
       if (self->size > 0)
         self->places.keys[i] = 1 + strata_interner_add (&ids, place->process, (guint64) place->address / self->size);
       else
-        self->places.keys[i] =
-            1 + strata_interner_add (&ids, place->object, place->object == STRATA_NONE && place->n_tenants > 0);
+        self->places.keys[i] = 1
+                               + strata_interner_add (&ids, place->object,
+                                                      place->object == STRATA_NONE && place->n_tenants > 0
+                                                          ? 1
+                                                          : strata_place_get_region_key (place));
       if (self->places.keys[i] == self->first_places->len)
         g_array_append_val (self->first_places, i);
     }
@@ -76,6 +79,8 @@ dup_name (const StrataTable *table, gint64 key)
   const StrataPlace *place = get_place (self, key);
   if (self->size == 0 && place->object != STRATA_NONE)
     return g_strdup (strata_profile_get_object (profile, place->object)->name);
+  if (self->size == 0 && place->region != NULL)
+    return strata_place_dup_region (place, profile);
   if (self->size == 0)
     return g_strdup (place->n_tenants > 0 ? _ ("<Heap>") : _ ("<Other memory>"));
 

@@ -169,14 +169,46 @@ compare_tenants (gconstpointer a, gconstpointer b)
   return (first->start > second->start) - (first->start < second->start);
 }
 
+/* A place belongs to the last region before its first event, unless another came while it was still in use. */
+static void
+claim_for_region (const Search *search, const StrataRegion *region, guint8 *is_shared)
+{
+  const StrataDataMap *self = search->map;
+  const StrataSortEntry *moments = (const StrataSortEntry *) search->moments->data;
+
+  for (guint32 i = strata_data_map_seek (self, region->process, (gint64) (region->address & G_MAXINT64));
+       i < self->places->len && PLACE (i)->process == region->process
+       && (guint64) PLACE (i)->address - region->address < region->size;
+       i++)
+    if (region->start > moments[search->starts[i]].key)
+      is_shared[i] |= region->start <= moments[search->starts[i + 1] - 1].key;
+    else if (PLACE (i)->region == NULL || region->start >= PLACE (i)->region->start)
+      PLACE (i)->region = region;
+}
+
+static void
+add_regions (const Search *search, const StrataProfile *profile)
+{
+  const StrataDataMap *self = search->map;
+  g_autofree guint8 *is_shared = g_new0 (guint8, self->places->len + 1);
+
+  for (guint i = 0; i < profile->regions->len; i++)
+    claim_for_region (search, &g_array_index (profile->regions, StrataRegion, i), is_shared);
+  for (guint i = 0; i < self->places->len; i++)
+    {
+      StrataPlace *place = PLACE (i);
+
+      if (place->region != NULL
+          && (is_shared[i] || place->object != STRATA_NONE || place->n_tenants > 0
+              || (place->region->file == NULL && place->region->thread == STRATA_NONE)))
+        place->region = NULL;
+    }
+}
+
 void
 strata_data_map_add_tenants (StrataDataMap *self, StrataQuery *query)
 {
   const StrataEvents *heap = strata_query_get_events (query, STRATA_KIND_HEAP, 0);
-
-  if (heap == NULL)
-    return;
-
   g_autoptr (GArray) moments = g_array_new (FALSE, FALSE, sizeof (StrataSortEntry));
   g_autofree guint32 *starts = g_new0 (guint32, self->places->len + 1);
   Search search = { self, moments, starts };
@@ -197,4 +229,5 @@ strata_data_map_add_tenants (StrataDataMap *self, StrataQuery *query)
       place->first_tenant = i;
       place->n_tenants++;
     }
+  add_regions (&search, strata_query_get_profile (query));
 }

@@ -4,4 +4,5 @@
 #include "analysis/views/data/data-map.h"
 
 void strata_data_map_add_variables (StrataDataMap *self, StrataProfile *profile);
+/* Heap blocks, and then stacks and mapped files. */
 void strata_data_map_add_tenants (StrataDataMap *self, StrataQuery *query);
