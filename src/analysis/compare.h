@@ -17,3 +17,5 @@ char *strata_compare_describe_elapsed (StrataQuery *const *queries, guint n_quer
 /* The table of the run in question within a compared table, or @table itself if it is no comparison. If @own_row is
  * not NULL, it gets what @row is there, or STRATA_NONE if only a baseline has that row. */
 const StrataTable *strata_compare_get_own (const StrataTable *table, guint row, guint *own_row);
+/* Whether a filter names things by numbers that mean something else in another run. */
+gboolean strata_expression_is_run_specific (const char *expression);

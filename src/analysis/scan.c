@@ -168,7 +168,7 @@ scan_chunk (guint item, guint worker, gpointer data)
   if (chunk == NULL)
     return;
   if (scan->caches[worker] == NULL)
-    scan->caches[worker] = g_new (StrataBatchCache, 1);
+    scan->caches[worker] = g_new0 (StrataBatchCache, 1);
 
   StrataBatchCache *cache = scan->caches[worker];
   StrataBatch batch = { scan->query, scan->events, chunk, index, worker, select_rows (scan, chunk, cache),
@@ -197,7 +197,9 @@ scan_chunks (StrataQuery *query, const StrataEvents *events, StrataChunkTest wan
   StrataFilter *filter = strata_query_get_filter (query);
   StrataRange range = strata_query_get_range (query);
 
-  for (guint i = 0; events != NULL && range.start < range.end && i < events->chunks->len; i++)
+  if (events == NULL)
+    return !g_cancellable_set_error_if_cancelled (cancellable, error);
+  for (guint i = 0; range.start < range.end && i < events->chunks->len; i++)
     {
       const StrataChunk *outline = g_ptr_array_index (events->chunks, i);
       StrataRange reach = get_reach (outline);

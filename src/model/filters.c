@@ -133,12 +133,3 @@ strata_filters_describe (const StrataFilters *self)
   g_ptr_array_add (parts, NULL);
   return g_strjoinv (" · ", (GStrv) parts->pdata);
 }
-
-gboolean
-strata_expression_is_run_specific (const char *expression)
-{
-  /* The first choice skips strings. */
-  return g_regex_match_simple ("'(?:\\\\.|[^'\\\\])*+'(*SKIP)(*FAIL)|"
-                               "\\b(?:STACKID|DESCRIPTOR|THREAD_INDEX|PROCESS_INDEX|IN_FRAME|TID|ADDRESS)\\b",
-                               expression, G_REGEX_CASELESS, 0);
-}

@@ -32,9 +32,6 @@ char *strata_filters_dup_expression (const StrataFilters *self);
 /* "0.68–1.20 s · journal · not fsync"; "" if there are none. */
 char *strata_filters_describe (const StrataFilters *self);
 
-/* Whether it names things by numbers that mean something else in another run. */
-gboolean strata_expression_is_run_specific (const char *expression);
-
 char *strata_chip_dup_expression (const StrataChip *self);
 char *strata_chip_describe (const StrataChip *self);
 char *strata_range_describe (StrataRange range);

@@ -2,8 +2,6 @@
 
 #include "analysis/compare.h"
 
-#include <glib/gi18n.h>
-
 typedef struct
 {
   const StrataView *view;
@@ -15,17 +13,9 @@ static gpointer
 compute_table (gpointer data, GCancellable *cancellable, GError **error)
 {
   Input *input = data;
-  StrataTable *table =
-      strata_compare_view (input->view, (StrataQuery *const *) input->queries->pdata, input->queries->len,
-                           (const char *const *) input->subject, cancellable, error);
 
-  if (table != NULL && input->queries->len > 1
-      && strata_expression_is_run_specific (strata_query_get_expression (table->query)))
-    strata_warnings_add (
-        table->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "filter-not-comparable",
-        _ ("A filter names a stack, descriptor, thread or address by its number, which means something "
-           "else in the baseline. Filter by file, function or thread name to compare."));
-  return table;
+  return strata_compare_view (input->view, (StrataQuery *const *) input->queries->pdata, input->queries->len,
+                              (const char *const *) input->subject, cancellable, error);
 }
 
 static void

@@ -163,7 +163,7 @@ choose_fields (const StrataReport *report, GString *unmeasured)
   for (guint i = 0; i < columns->len; i++)
     {
       StrataShownColumn shown = g_array_index (columns, StrataShownColumn, i);
-      gboolean is_attribute = shown.column->flags & STRATA_COLUMN_ATTRIBUTE;
+      gboolean is_attribute = (shown.column->flags & STRATA_COLUMN_ATTRIBUTE) != 0;
       gboolean was_chosen = report->columns != NULL && !is_attribute;
       gboolean has_total = !isnan (strata_table_get_real (table, shown.column, STRATA_TOTAL_ROW));
 

@@ -41,7 +41,11 @@ dup_type_name (Dwarf_Die type)
       if (tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type)
         g_string_prepend (suffix, tag == DW_TAG_pointer_type ? " *" : " &");
       else if (tag == DW_TAG_array_type && has_target)
-        g_string_append_printf (suffix, "[%" G_GUINT64_FORMAT "]", size / MAX (get_size (&type), 1));
+        {
+          guint64 element_size = get_size (&type);
+
+          g_string_append_printf (suffix, "[%" G_GUINT64_FORMAT "]", size / MAX (element_size, 1));
+        }
     }
 
   g_autofree char *name =

@@ -2,6 +2,7 @@
 python = find_program('/usr/bin/python3', 'python3')
 
 test_env = environment({
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
   'G_TEST_SRCDIR': meson.project_source_root() / 'tests',

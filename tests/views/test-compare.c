@@ -226,7 +226,7 @@ test_each_column_equals_its_run_alone (void)
       g_autoptr (StrataTable) compared =
           strata_compare_view (*view, (StrataQuery **) queries->pdata, queries->len, NULL, NULL, NULL);
       g_assert_nonnull (compared);
-      for (guint side = 0; side < queries->len; side++)
+      for (guint side = 0; side < G_N_ELEMENTS (prefixes); side++)
         assert_side_is_alone (compared, prefixes[side], g_ptr_array_index (queries, side));
     }
 }

@@ -115,7 +115,7 @@ strata_compute_bottom_up (const StrataViewRequest *request, GError **error)
   if (ledger == NULL)
     return NULL;
 
-  g_autofree Climber *climbers = g_new (Climber, ledger->tally->n_places);
+  g_autofree Climber *climbers = g_new0 (Climber, ledger->tally->n_places);
   g_autoptr (GArray) lists = g_array_new (FALSE, TRUE, sizeof (List));
   g_autoptr (GTree) closed = g_tree_new_with_data (compare_rows, lists);
   Climb climb = { ledger, climbers, lists, closed };

@@ -73,7 +73,7 @@ is_newer_than_binary (const StrataLister *self, const StrataSourceFile *source)
 {
   GStatBuf text, binary;
 
-  return !source->is_archived && self->binary != NULL && g_stat (source->path, &text) == 0
+  return !source->is_archived && self->binary != NULL && self->object != NULL && g_stat (source->path, &text) == 0
          && g_stat (self->object->path, &binary) == 0 && text.st_mtime > binary.st_mtime;
 }
 

@@ -174,7 +174,7 @@ apply_choice (Column *condition, guint n)
 static Column *
 run_program (const FilterProgram *program, const Run *run)
 {
-  Column *stack = g_new (Column, program->depth + FILTER_MAX_FIELDS - 1), *above = stack;
+  Column *stack = g_new0 (Column, program->depth + FILTER_MAX_FIELDS - 1), *above = stack;
 
   for (guint i = 0; i < program->steps->len; i++)
     {

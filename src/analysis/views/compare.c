@@ -46,11 +46,25 @@ compute_baseline (const StrataViewRequest *request, GError **error)
   return table;
 }
 
+gboolean
+strata_expression_is_run_specific (const char *expression)
+{
+  /* The first choice skips strings. */
+  return g_regex_match_simple ("'(?:\\\\.|[^'\\\\])*+'(*SKIP)(*FAIL)|"
+                               "\\b(?:STACKID|DESCRIPTOR|THREAD_INDEX|PROCESS_INDEX|IN_FRAME|TID|ADDRESS)\\b",
+                               expression, G_REGEX_CASELESS, 0);
+}
+
 static void
 copy_warnings (StrataTable *table, const GPtrArray *tables)
 {
   const StrataTable *last = g_ptr_array_index (tables, tables->len - 1);
 
+  if (strata_expression_is_run_specific (strata_query_get_expression (last->query)))
+    strata_warnings_add (
+        table->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "filter-not-comparable",
+        _ ("A filter names a stack, descriptor, thread or address by its number, which means something "
+           "else in the baseline. Filter by file, function or thread name to compare."));
   for (guint i = 0; i < strata_warnings_get_length (last->warnings); i++)
     {
       const StrataWarning *warning = strata_warnings_get (last->warnings, i);

@@ -90,7 +90,7 @@ strata_sheet_add_cells (StrataSheet *self, const StrataTable *table, guint row)
     {
       const StrataColumn *column = g_ptr_array_index (table->columns, i);
       double value = strata_table_get_real (table, column, row);
-      gboolean zero_counts = column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_SIGNED);
+      gboolean zero_counts = (column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_SIGNED)) != 0;
 
       if (column->dup_text == NULL && (isnan (value) || (value == 0 && !zero_counts)))
         continue;

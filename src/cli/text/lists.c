@@ -182,7 +182,7 @@ print_available (TextSession *session)
       item.shows_percent = TRUE;
       for (guint j = 0; j < (item.metric != NULL ? 2 : 1); j++)
         {
-          item.flavor = item.metric != NULL ? "ei"[j] : '\0';
+          item.flavor = (char) (item.metric != NULL ? "ei"[j] : '\0');
           g_ptr_array_add (cells, text_item_dup_title (&item));
           width = MAX (width, (int) strlen (cells->pdata[cells->len - 1]));
           g_ptr_array_add (cells, text_item_dup_spec (&item));

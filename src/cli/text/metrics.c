@@ -162,7 +162,7 @@ add_in_form (GArray *items, TextItem item, const char *form)
   item.shows_percent = strchr (form, '%') != NULL;
   for (const char *flavor = form; item.metric != NULL && g_ascii_isalpha (*flavor); flavor++)
     {
-      item.flavor = *flavor == 'a' ? 'i' : *flavor;
+      item.flavor = (char) (*flavor == 'a' ? 'i' : *flavor);
       if (strchr (form, '!') == NULL && *flavor != 'd')
         add_item (items, item);
     }

@@ -264,7 +264,9 @@ compare_rows (gconstpointer first, gconstpointer second, gpointer data)
     return sorting->values[a] > sorting->values[b] ? -sorting->direction : sorting->direction;
   if (sorting->names == NULL)
     return 0;
-  return sorting->direction * strcmp (get_sort_name (sorting, a), get_sort_name (sorting, b));
+
+  int order = strcmp (get_sort_name (sorting, a), get_sort_name (sorting, b));
+  return sorting->direction * order;
 }
 
 void

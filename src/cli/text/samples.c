@@ -151,7 +151,7 @@ text_print_samples (TextSession *session, const TextCommand *command, const char
   g_autoptr (StrataQuery) query = processes != NULL ? text_session_new_query (session) : NULL;
   g_autoptr (StrataTable) whole = text_session_compute (session, query, "overview", NULL);
 
-  if (whole == NULL)
+  if (processes == NULL || whole == NULL)
     return;
   if (processes->len > 1)
     {

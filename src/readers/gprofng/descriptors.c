@@ -100,7 +100,7 @@ static guint32
 apply_open (Assigner *self, const StrataFileChange *change)
 {
   StrataBindings *bindings = self->bindings;
-  gboolean makes_own = change->flags & (STRATA_CALL_PIPE | STRATA_CALL_SOCKET);
+  gboolean makes_own = (change->flags & (STRATA_CALL_PIPE | STRATA_CALL_SOCKET)) != 0;
 
   if (change->name != NULL)
     return open_descriptor (self, change, strata_profile_add_file (self->experiment->profile, change->name), FALSE);
@@ -245,7 +245,8 @@ fill_chunk (const Assigner *self, const StrataFileChanges *changes, StrataChunk 
             recent->descriptor = strata_bindings_use (self->bindings, (gint32) fds[row], start);
         }
       descriptors[row] = recent->descriptor;
-      if (G_UNLIKELY (recent->is_assumed) && strata_chunk_get (chunk, STRATA_FIELD_TYPE, row) % STRATA_N_IO_TYPES <= STRATA_OPERATION_WRITE)
+      if (G_UNLIKELY (recent->is_assumed)
+          && strata_chunk_get (chunk, STRATA_FIELD_TYPE, row) % STRATA_N_IO_TYPES <= STRATA_OPERATION_WRITE)
         strata_bindings_note_transfer (self->bindings, recent->descriptor, ends[row]);
     }
   strata_chunk_set (chunk, STRATA_FIELD_DESCRIPTOR, descriptors);

@@ -79,7 +79,7 @@ read_entries (HpcDatabase *database, HpcFile *file, const HpcV3Header *header, g
 static gboolean
 read_summary (HpcDatabase *database, const HpcExperiment *experiment, GCancellable *cancellable, GError **error)
 {
-  HpcV3Header header;
+  HpcV3Header header = { 0 };
   g_autoptr (HpcFile) table = hpc_open_v3 (experiment, HPC_V3_SUMMARY, &header, error);
   g_autoptr (HpcFile) entries = table != NULL ? hpc_file_open (table->path, error) : NULL;
 
@@ -114,7 +114,7 @@ read_summary (HpcDatabase *database, const HpcExperiment *experiment, GCancellab
 static gboolean
 read_threads (HpcDatabase *database, const HpcExperiment *experiment, GError **error)
 {
-  HpcV3Header header;
+  HpcV3Header header = { 0 };
   g_autoptr (HpcFile) file = hpc_open_v3 (experiment, HPC_V3_THREADS, &header, error);
 
   if (file == NULL)
@@ -144,7 +144,7 @@ read_threads (HpcDatabase *database, const HpcExperiment *experiment, GError **e
 static gboolean
 read_traces (HpcDatabase *database, const HpcExperiment *experiment, GError **error)
 {
-  HpcV3Header header;
+  HpcV3Header header = { 0 };
   g_autoptr (HpcFile) file = hpc_open_v3 (experiment, HPC_V3_TRACE, &header, error);
 
   if (file == NULL)

@@ -118,7 +118,7 @@ write_in_handler (int number)
 FRAME void
 descend (int depth)
 {
-  volatile char *varying = alloca (16 + depth % 64);
+  volatile unsigned char *varying = alloca (16 + depth % 64);
 
   *varying = 0;
   if (depth > 0)

@@ -69,7 +69,7 @@ mark_waiting_stacks (const StrataSites *sites)
 {
   guint32 n_functions = strata_paths_get_n_functions (sites->paths), n_nodes = strata_paths_get_n_nodes (sites->paths);
   g_autofree guint8 *functions = g_new0 (guint8, n_functions + 1), *nodes = g_new0 (guint8, n_nodes + 1);
-  guint8 *stacks = g_new (guint8, sites->profile->stacks.len);
+  guint8 *stacks = g_new0 (guint8, sites->profile->stacks.len);
 
   for (guint32 function = 0; function < n_functions; function++)
     functions[function] = is_runtime_wait (strata_paths_get_function_name (sites->paths, function));
