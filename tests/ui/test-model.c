@@ -1,4 +1,5 @@
 /* The window's model, without a display. */
+#include "analysis/compare.h"
 #include "model/document.h"
 #include "model/filter-kinds.h"
 #include "model/row-list.h"
