@@ -50,6 +50,7 @@ strata_chart_new (const StrataChartKind *kind, const StrataChartSource *source, 
   g_autoptr (StrataChart) self = g_atomic_rc_box_new0 (StrataChart);
   StrataTable *table = source->order != NULL ? strata_order_get_table (source->order) : source->table;
 
+  g_assert (table != NULL || source->n_queries > 0);
   self->kind = kind;
   self->table = table != NULL ? strata_table_ref (table) : NULL;
   self->query = strata_query_ref (source->n_queries > 0 ? source->queries[source->n_queries - 1] : table->query);

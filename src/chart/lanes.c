@@ -165,7 +165,7 @@ cut_stacks (const StrataLanes *self, guint depth)
   guint32 n_stacks = strata_query_get_profile (self->query)->stacks.len;
   g_autofree guint32 *depths = g_new0 (guint32, n_nodes);
   g_autofree guint32 *cuts = g_new0 (guint32, n_nodes);
-  guint32 *nodes = g_new (guint32, n_stacks);
+  guint32 *nodes = g_new0 (guint32, n_stacks);
 
   for (guint32 node = STRATA_ROOT_NODE + 1; node < n_nodes; node++)
     {

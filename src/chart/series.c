@@ -81,7 +81,7 @@ find_named (const StrataTable *table, const char *id)
 static const StrataColumn *
 find_flavored (const StrataTable *table, const char *id, char flavor)
 {
-  char own_flavor = table->sort != NULL && skip_flavor (table->sort->id) != table->sort->id ? table->sort->id[0] : 'e';
+  int own_flavor = table->sort != NULL && skip_flavor (table->sort->id) != table->sort->id ? table->sort->id[0] : 'e';
   g_autofree char *flavored = g_strdup_printf ("%c.%s", flavor != 0 ? flavor : own_flavor, skip_flavor (id));
   const StrataColumn *column = find_named (table, flavor != 0 ? flavored : id);
 

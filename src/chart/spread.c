@@ -71,7 +71,7 @@ collect_points (StrataChart *chart, Spread *self, GCancellable *cancellable, GEr
     return FALSE;
 
   const gint64 *totals = metric != NULL ? population->sums[metric - strata_profile_get_metric (profile, 0)] : NULL;
-  self->in_order = g_new (Point, chart->table->n_rows);
+  self->in_order = g_new0 (Point, chart->table->n_rows);
   for (guint row = 0; row < chart->table->n_rows; row++)
     if (totals == NULL || totals[chart->table->keys[row]] != 0)
       self->in_order[self->n_points++] = (Point){ row, strata_chart_get_value (chart, chart->column, row) };

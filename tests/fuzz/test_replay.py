@@ -4,7 +4,7 @@ import subprocess
 import unittest
 
 import seeds
-from support import harness
+import harness
 
 
 class Replay(unittest.TestCase):

@@ -15,7 +15,7 @@ import sys
 
 import differences
 import reports
-from support import harness
+import harness
 
 EXPECTED = harness.CORPUS / "gprofng/expected"
 

@@ -3,7 +3,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from support import harness
+import harness
 
 needs_gprofng = unittest.skipUnless(shutil.which("gprofng"), "gprofng is not installed")
 

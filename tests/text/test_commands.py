@@ -6,7 +6,7 @@ import re
 import unittest
 
 from recording import experiment, needs_gprofng
-from support import harness
+import harness
 
 BYTES = ("-metrics", "i+iowritebytes")
 

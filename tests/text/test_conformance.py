@@ -5,7 +5,7 @@ import unittest
 
 import conformance
 import differences
-from support import harness
+import harness
 
 
 @harness.needs_corpus

@@ -7,7 +7,7 @@ import subprocess
 import unittest
 
 from recording import experiment, needs_gprofng
-from support import harness
+import harness
 
 METRICS = "-metrics i+iowritebytes:e+iowritecnt:i+heapleakbytes:name"
 

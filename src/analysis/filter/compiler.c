@@ -99,8 +99,6 @@ filter_try_constant (FilterCompiler *self, const FilterNode *node, gboolean *is_
 static gboolean
 compile_name (FilterCompiler *self, const FilterNode *node)
 {
-  static const char *const unkept[] = { "FRINFO", "HMEM_USAGE", "HCUR_ALLOCS", "HCUR_LEAKS" };
-
   if (filter_is_named (node))
     return filter_source_fail (self->source, node->at, _ ("%s is text. Compare it with a string, as in %s == 'name'."),
                                node->text, node->text);
@@ -108,9 +106,8 @@ compile_name (FilterCompiler *self, const FilterNode *node)
     return filter_source_fail (self->source, node->at,
                                _ ("%s is a list. Test it with IN, as in (FNAME(\"main\") SOME IN %s)."), node->text,
                                node->text);
-  for (guint i = 0; i < G_N_ELEMENTS (unkept); i++)
-    if (filter_node_is (node, FILTER_NODE_NAME, unkept[i]))
-      return filter_source_fail (self->source, node->at, _ ("Strata does not keep gprofng’s %s."), unkept[i]);
+  if (filter_node_is (node, FILTER_NODE_NAME, "FRINFO"))
+    return filter_source_fail (self->source, node->at, _ ("Strata does not keep gprofng’s %s."), "FRINFO");
 
   if (filter_property_find (node->text) != NULL)
     filter_emit_property (self, node->text);

@@ -60,7 +60,9 @@ follow_zoom (const StrataFlameView *self, const StrataChart *chart)
   guint32 found = chart->table->n_rows;
   guint n_compared = 0;
 
-  for (guint32 row = self->zoomed; self->chart != NULL && row < self->chart->table->n_rows;
+  if (self->chart == NULL)
+    return found;
+  for (guint32 row = self->zoomed; row < self->chart->table->n_rows;
        row = strata_flame_tree_get_parent (self->chart, row))
     g_array_append_val (path, row);
   for (guint i = path->len; i-- > 0;)
