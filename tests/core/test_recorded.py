@@ -52,6 +52,13 @@ class Files(unittest.TestCase):
     def test_failures_are_charged_to_their_path(self):
         self.check("absent", ioerrorcnt=2, ioothercnt=0)
 
+    def test_calls_that_gprofng_does_not_trace_are_named_beside_the_totals(self):
+        program = scratch() / "sqlite3"
+        program.symlink_to(shutil.which("sqlite3"))
+        experiment = collect([program, "shop.db", "create table orders (id)"], "-i", "on")
+        (warning,) = [item for item in report("files", experiment)["warnings"] if item["code"] == "untraced-calls"]
+        self.assertIn("fdatasync", warning["message"])
+
     def test_every_event_counts_in_every_view(self):
         dump = subprocess.run(["gprofng", "display", "text", "-diotrace", recorded()], capture_output=True, text=True)
         counts = ("ioreadcnt", "iowritecnt", "ioothercnt", "ioerrorcnt")

@@ -5,8 +5,8 @@
 
 #include <glib/gi18n-lib.h>
 
-static gboolean
-is_system_object (const StrataObject *object)
+gboolean
+strata_object_is_system (const StrataObject *object)
 {
   static const char *const runtimes[] = { "libc.so",    "libc-",      "ld-linux",   "ld-2.",     "ld-musl",
                                           "libpthread", "libdl.so",   "librt.so",   "libgcc_s.", "libstdc++.",
@@ -24,7 +24,7 @@ list_system_objects (StrataProfile *profile, gpointer unused)
   guint8 *system_objects = g_new (guint8, profile->objects->len + 1);
 
   for (guint i = 0; i < profile->objects->len; i++)
-    system_objects[i] = is_system_object (strata_profile_get_object (profile, i));
+    system_objects[i] = strata_object_is_system (strata_profile_get_object (profile, i));
   return system_objects;
 }
 

@@ -34,3 +34,5 @@ char *strata_sites_dup_identity (const StrataSites *self, guint32 stack);
 char *strata_sites_dup_location (const StrataSites *self, guint32 stack);
 
 #define STRATA_CALLED_FROM " ← "
+/* Whether it is the collector or the C or C++ runtime, rather than the user's. */
+gboolean strata_object_is_system (const StrataObject *object);

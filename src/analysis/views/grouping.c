@@ -1,5 +1,6 @@
 #include "analysis/views/grouping.h"
 
+#include "analysis/views/untraced.h"
 #include "profile/sort.h"
 
 #include <glib/gi18n-lib.h>
@@ -29,6 +30,13 @@ strata_group_events (const StrataViewRequest *request, const StrataGrouping *gro
   StrataTable *table = strata_totals_to_table (totals, row_kind, flags);
   if (memchr (totals->used, TRUE, totals->n_keys) == NULL)
     strata_table_note_eventless (table, grouping->kinds);
+
+  g_autofree char *untraced = grouping->kinds == STRATA_IO_KINDS
+                                  ? strata_describe_untraced_calls (strata_table_get_profile (table), TRUE)
+                                  : NULL;
+  if (untraced != NULL)
+    strata_warnings_add (table->warnings, STRATA_SEVERITY_WARNING, STRATA_IO_KINDS, "untraced-calls", "%s %s", untraced,
+                         _ ("Record with “strata record”, which traces them."));
   return table;
 }
 

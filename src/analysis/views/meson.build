@@ -41,5 +41,6 @@ view_sources = files(
   'stacks.c',
   'start-functions.c',
   'threads.c',
+  'untraced.c',
   'views.c',
 )

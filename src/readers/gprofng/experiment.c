@@ -70,3 +70,12 @@ strata_experiment_warn_of_elements (const StrataExperiment *self, const char *fi
                                          "The text is garbled in %u places, which were skipped.", damage->n_garbled),
                             damage->n_garbled);
 }
+
+guint32
+strata_experiment_add_named_frame (const StrataExperiment *self, guint32 caller, const char *name)
+{
+  StrataProfile *profile = self->profile;
+  StrataFrame frame = { STRATA_NONE, .function = strata_profile_intern (profile, name) };
+
+  return strata_profile_add_stack (profile, caller, strata_profile_add_frame (profile, &frame));
+}

@@ -63,6 +63,8 @@ gboolean strata_experiment_has_states (const StrataExperiment *self);
 char *strata_experiment_dup_path (const StrataExperiment *self, const char *file);
 /* Finds or adds a thread, and stretches its life to cover @life. Returns its index in the profile. */
 guint32 strata_experiment_add_thread (StrataExperiment *self, gint64 tid, StrataRange life);
+/* The stack that is @caller and then an artificial function, such as <Truncated-stack>. */
+guint32 strata_experiment_add_named_frame (const StrataExperiment *self, guint32 caller, const char *name);
 
 /* Adds a message that starts with the name of one of its files. */
 void strata_experiment_warn (const StrataExperiment *self, StrataSeverity severity, StrataKinds kinds, const char *code,

@@ -3,6 +3,11 @@
 
 #include "readers/gprofng/experiment.h"
 
+/* Words that are no addresses. */
+#define STRATA_WORD_LEAF_MARKER ((guint64) -1)
+#define STRATA_WORD_TRUNCATED ((guint64) -2)
+#define STRATA_WORD_UNWIND_FAILED ((guint64) -3)
+
 typedef struct
 {
   gsize first_word;

@@ -10,6 +10,7 @@ gprofng_sources = files(
   'family.c',
   'frameinfo.c',
   'header.c',
+  'java-stacks.c',
   'java.c',
   'log.c',
   'maps.c',

@@ -1,27 +1,9 @@
 #include "readers/gprofng/stacks.h"
 
-#include "profile/sort.h"
-#include "symbols/binary.h"
-
 #include <glib/gi18n-lib.h>
 
 #define UNRESOLVED STRATA_NONE
 #define VARIES (STRATA_NONE - 1)
-#define LEAF_MARKER ((guint64) -1)
-#define TRUNCATED ((guint64) -2)
-#define UNWIND_FAILED ((guint64) -3)
-#define NATIVE_METHOD (-3)
-/* Far above the collector's own limit of 2,048. */
-#define MAX_JAVA_WORDS 65536
-
-static guint32
-add_named (StrataStacks *self, guint32 caller, const char *name)
-{
-  StrataProfile *profile = self->experiment->profile;
-  StrataFrame frame = { STRATA_NONE, .function = strata_profile_intern (profile, name) };
-
-  return strata_profile_add_stack (profile, caller, strata_profile_add_frame (profile, &frame));
-}
 
 static const StrataWordList *
 get_list (const StrataStacks *self, guint32 list)
@@ -36,9 +18,10 @@ add_words (StrataStacks *self, guint32 stack, const StrataWordList *list, gint64
     {
       guint64 word = g_array_index (self->raw.words, guint64, list->first_word + i);
 
-      if (word == TRUNCATED || word == UNWIND_FAILED)
-        stack = add_named (self, stack, word == TRUNCATED ? "<Truncated-stack>" : "<Stack-unwind-failed>");
-      else if (word != LEAF_MARKER)
+      if (word == STRATA_WORD_TRUNCATED || word == STRATA_WORD_UNWIND_FAILED)
+        stack = strata_experiment_add_named_frame (
+            self->experiment, stack, word == STRATA_WORD_TRUNCATED ? "<Truncated-stack>" : "<Stack-unwind-failed>");
+      else if (word != STRATA_WORD_LEAF_MARKER)
         stack = strata_profile_add_stack (self->experiment->profile, stack,
                                           strata_maps_get_frame (self->maps, word - self->call_size, time, varies));
     }
@@ -106,29 +89,10 @@ resolve_native (StrataStacks *self, guint32 list, gint64 time)
     return stack;
 
   guint64 leaf = g_array_index (self->raw.words, guint64, get_list (self, list)->first_word);
-  if (leaf >= UNWIND_FAILED)
+  if (leaf >= STRATA_WORD_UNWIND_FAILED)
     return stack;
   return strata_profile_add_stack (profile, strata_profile_get_stack_caller (profile, stack),
                                    strata_maps_get_frame (self->maps, leaf, time, &varies));
-}
-
-static GHashTable *
-list_java_marks (const StrataLog *log)
-{
-  GHashTable *by_tid = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
-
-  for (guint i = 0; i < log->marks->len; i++)
-    {
-      const StrataMark *mark = &g_array_index (log->marks, StrataMark, i);
-      gpointer tid = GSIZE_TO_POINTER (mark->id);
-
-      if (mark->kind != STRATA_MARK_THREAD_START && mark->kind != STRATA_MARK_THREAD_END)
-        continue;
-      if (!g_hash_table_contains (by_tid, tid))
-        g_hash_table_insert (by_tid, tid, g_array_new (FALSE, FALSE, sizeof (StrataMark)));
-      g_array_append_vals (g_hash_table_lookup (by_tid, tid), mark, 1);
-    }
-  return by_tid;
 }
 
 StrataStacks *
@@ -138,11 +102,12 @@ strata_stacks_read (StrataExperiment *experiment)
 
   self->experiment = experiment;
   self->java = strata_experiment_get_process (experiment)->has_java ? strata_java_read (experiment) : NULL;
-  self->java_marks = list_java_marks (experiment->log);
   self->maps = strata_maps_read (experiment, self->java);
   self->varying_stacks = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->call_size = g_strcmp0 (strata_log_get (experiment->log, "system.arch"), "aarch64") == 0 ? 4 : 0;
   strata_frame_info_read (&self->raw, experiment);
+  if (self->java != NULL)
+    self->java_stacks = strata_java_stacks_new (experiment, self->java, &self->raw);
 
   self->fixed = g_new (guint32, self->raw.lists->len + 1);
   memset (self->fixed, 0xff, self->raw.lists->len * sizeof *self->fixed);
@@ -179,142 +144,29 @@ strata_stacks_index (StrataStacks *self)
     }
 }
 
-/* A link can split a pair of words, so the lists are joined first. */
-static GArray *
-join_words (const StrataStacks *self, guint32 list)
-{
-  GArray *words = g_array_new (FALSE, FALSE, sizeof (guint64));
-
-  for (guint n = 0; list != STRATA_NONE && MAX (words->len, n) < MAX_JAVA_WORDS;
-       list = get_list (self, list)->link, n++)
-    if (get_list (self, list)->n_words > 0)
-      g_array_append_vals (words, &g_array_index (self->raw.words, guint64, get_list (self, list)->first_word),
-                           get_list (self, list)->n_words);
-  return words;
-}
-
-static gint32
-get_bytecode (const StrataStacks *self, guint64 word)
-{
-  const StrataLog *log = self->experiment->log;
-
-  return (gint32) (log->is_big_endian && log->word_size == 8 ? word >> 32 : word);
-}
-
-/* Under a native method come the native frames from its JNI function inwards. */
-static guint32
-add_native_part (StrataStacks *self, guint32 stack, guint32 native)
-{
-  StrataProfile *profile = self->experiment->profile;
-  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (guint32));
-
-  for (; native != STRATA_EMPTY_STACK; native = strata_profile_get_stack_caller (profile, native))
-    {
-      guint32 id = strata_profile_get_stack_frame (profile, native);
-      const StrataFrame *frame = strata_profile_get_frame (profile, id);
-      StrataBinary *binary = frame->function == NULL ? strata_binary_for_object (profile, frame->object) : NULL;
-      const char *symbol = binary != NULL ? strata_binary_find_symbol (binary, frame->offset) : NULL;
-
-      g_array_append_val (frames, id);
-      if (symbol == NULL || !g_str_has_prefix (symbol, "Java_"))
-        continue;
-      for (guint i = frames->len; i-- > 0;)
-        stack = strata_profile_add_stack (profile, stack, g_array_index (frames, guint32, i));
-      break;
-    }
-  return stack;
-}
-
-/* Returns the empty stack if there is none. *@is_usable is FALSE where the JVM could not give one. */
-static guint32
-resolve_java (StrataStacks *self, guint32 list, guint32 native, gboolean *is_usable)
-{
-  StrataProfile *profile = self->experiment->profile;
-  g_autoptr (GArray) all_words = join_words (self, list);
-  const guint64 *words = (const guint64 *) all_words->data;
-
-  *is_usable = all_words->len >= 2 && strata_java_has_method (self->java, words[1]);
-  if (all_words->len < 2)
-    return STRATA_EMPTY_STACK;
-
-  guint32 stack = recall (self, list, STRATA_NONE);
-  if (stack == UNRESOLVED)
-    {
-      stack = STRATA_EMPTY_STACK;
-      for (gsize i = all_words->len / 2; i-- > 0;)
-        {
-          StrataFrame frame = strata_java_describe (self->java, words[2 * i + 1], get_bytecode (self, words[2 * i]));
-
-          stack = words[2 * i + 1] == TRUNCATED
-                      ? add_named (self, stack, "<Truncated-stack>")
-                      : strata_profile_add_stack (profile, stack, strata_profile_add_frame (profile, &frame));
-        }
-      remember (self, list, STRATA_NONE, stack);
-    }
-  return *is_usable && get_bytecode (self, words[0]) == NATIVE_METHOD ? add_native_part (self, stack, native) : stack;
-}
-
-typedef struct
-{
-  gint64 user[STRATA_CHUNK_SIZE];
-  gint64 expert[STRATA_CHUNK_SIZE];
-  gint64 machine[STRATA_CHUNK_SIZE];
-} Modes;
-
-/* A thread is a Java thread only from a start to its end. Returns that start, or NULL. */
-static const StrataMark *
-find_java_start (const StrataStacks *self, const StrataChunk *chunk, guint row)
-{
-  const StrataExperiment *experiment = self->experiment;
-  gint64 tid = strata_profile_get_thread (experiment->profile, strata_chunk_get (chunk, STRATA_FIELD_THREAD, row))->tid;
-  gint64 time = strata_chunk_get (chunk, STRATA_FIELD_TIME, row) - experiment->start;
-  const GArray *all = g_hash_table_lookup (self->java_marks, GSIZE_TO_POINTER (tid));
-  const StrataMark *marks = all != NULL ? (const StrataMark *) all->data : NULL;
-  gsize n_past = marks != NULL ? strata_count_at_most (&marks->time, all->len, sizeof *marks, time) : 0;
-
-  return n_past > 0 && marks[n_past - 1].kind == STRATA_MARK_THREAD_START ? &marks[n_past - 1] : NULL;
-}
-
-static void
-choose_java_stacks (StrataStacks *self, guint32 list, const StrataChunk *chunk, Modes *modes, guint row)
-{
-  const StrataMark *start = find_java_start (self, chunk, row);
-  gboolean is_usable;
-  guint32 java = resolve_java (self, list, modes->machine[row], &is_usable);
-
-  modes->expert[row] = is_usable ? java : modes->machine[row];
-  if (start != NULL ? g_strcmp0 (start->group, "system") == 0 : !is_usable)
-    modes->user[row] = add_named (self, STRATA_EMPTY_STACK, "<JVM-System>");
-  else
-    modes->user[row] = java != STRATA_EMPTY_STACK ? java : modes->machine[row];
-}
-
 void
 strata_stacks_settle (StrataStacks *self, StrataChunk *chunk)
 {
+  gint64 stacks[STRATA_CHUNK_SIZE];
+  guint32 java_lists[STRATA_CHUNK_SIZE];
+
   if (chunk->columns[STRATA_FIELD_STACK].min >= 0 && self->java == NULL)
     return;
-
-  g_autofree Modes *modes = g_new (Modes, 1);
-  strata_chunk_read (chunk, STRATA_FIELD_STACK, modes->machine);
+  strata_chunk_read (chunk, STRATA_FIELD_STACK, stacks);
   for (guint row = 0; row < chunk->n_events; row++)
     {
       StrataRawStack raw = { STRATA_NONE, STRATA_NONE };
 
-      if (modes->machine[row] < 0)
+      if (stacks[row] < 0)
         {
-          raw = g_array_index (self->raw.stacks, StrataRawStack, -1 - modes->machine[row]);
-          modes->machine[row] = resolve_native (self, raw.native, strata_chunk_get (chunk, STRATA_FIELD_TIME, row));
+          raw = g_array_index (self->raw.stacks, StrataRawStack, -1 - stacks[row]);
+          stacks[row] = resolve_native (self, raw.native, strata_chunk_get (chunk, STRATA_FIELD_TIME, row));
         }
-      if (self->java != NULL)
-        choose_java_stacks (self, raw.java, chunk, modes, row);
+      java_lists[row] = raw.java;
     }
-  strata_chunk_set (chunk, STRATA_FIELD_STACK, self->java != NULL ? modes->user : modes->machine);
+  strata_chunk_set (chunk, STRATA_FIELD_STACK, stacks);
   if (self->java != NULL)
-    {
-      strata_chunk_set (chunk, STRATA_FIELD_EXPERT_STACK, modes->expert);
-      strata_chunk_set (chunk, STRATA_FIELD_MACHINE_STACK, modes->machine);
-    }
+    strata_java_stacks_apply (self->java_stacks, chunk, java_lists);
 }
 
 /* The collector writes a stack just before the first event that has it. So stacks that no event has are the only
@@ -368,6 +220,7 @@ strata_stacks_finish (StrataStacks *self)
         strata_profile_intern_printf (self->experiment->profile, "%" G_GUINT64_FORMAT, self->n_events_without));
   warn_of_unused (self);
   strata_maps_finish (self->maps);
+  g_clear_pointer (&self->java_stacks, strata_java_stacks_free);
   g_clear_pointer (&self->java, strata_java_free);
   strata_frame_info_clear (&self->raw);
   strata_interner_clear (&self->varying);
@@ -375,6 +228,5 @@ strata_stacks_finish (StrataStacks *self)
   g_free (self->fixed);
   g_free (self->entries);
   g_free (self->slots);
-  g_hash_table_unref (self->java_marks);
   g_free (self);
 }

@@ -2,7 +2,7 @@
  * depend on the event's time (a library took another's place) or thread (Java), and are resolved for each event. */
 #pragma once
 
-#include "readers/gprofng/frameinfo.h"
+#include "readers/gprofng/java-stacks.h"
 #include "readers/gprofng/maps.h"
 
 typedef struct
@@ -25,7 +25,8 @@ typedef struct
 struct _StrataStacks
 {
   StrataExperiment *experiment;
-  StrataJava *java;
+  StrataJava *java; /* NULL without Java, like java_stacks */
+  StrataJavaStacks *java_stacks;
   StrataMaps *maps;
   StrataFrameInfo raw;
   StrataStackEntry *entries; /* like raw.stacks */
@@ -33,12 +34,11 @@ struct _StrataStacks
   gsize n_slots;
   guint slot_shift;
   guint32 *fixed;         /* by list: its stack, or a mark */
-  StrataInterner varying; /* (list, epoch), or (list, STRATA_NONE) for Java */
+  StrataInterner varying; /* (list, epoch) */
   GArray *varying_stacks;
   guint call_size; /* what to take from a return address to get the call */
   guint64 n_events_without;
   const char *empty_files; /* their names, or NULL */
-  GHashTable *java_marks;  /* by tid: a GArray of its starts and ends as a Java thread */
 };
 
 StrataStacks *strata_stacks_read (StrataExperiment *experiment);
