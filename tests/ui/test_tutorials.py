@@ -4,15 +4,17 @@ import functools
 import os
 import re
 import shutil
+import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
 from driver import WindowTest, pyatspi
-from harness import compile_workload, scratch, strata
+from harness import compile_workload, strata
 
 ROWS = 1500
 WORKERS = Path(__file__).with_name("workers.c")
-FOLDER = Path(os.environ.get("STRATA_TUTORIAL_FOLDER") or scratch()).resolve()
+ON_DISK = tempfile.TemporaryDirectory(prefix="strata-test-", dir="/var/tmp")  # a sync costs nothing on a tmpfs
+FOLDER = Path(os.environ.get("STRATA_TUTORIAL_FOLDER") or ON_DISK.name).resolve()
 PICTURES = os.environ.get("STRATA_TUTORIAL_PICTURES")
 
 
