@@ -1,5 +1,6 @@
 #include "app/sidebar.h"
 
+#include "analysis/ranks/population.h"
 #include "app/page-list.h"
 
 #include <glib/gi18n.h>
@@ -12,6 +13,22 @@ get_page (gpointer row)
   return g_object_get_data (row, "page");
 }
 
+static StrataSection
+get_section (gpointer row)
+{
+  return GPOINTER_TO_UINT (g_object_get_data (row, "section"));
+}
+
+/* The views of code that few recordings need are folded away with the other breakdowns. */
+static StrataSection
+choose_section (const StrataPageInfo *page, const StrataProfile *profile)
+{
+  gboolean is_rare = g_strv_contains ((const char *[]){ "flat", "pcs", "objects", NULL }, page->id)
+                     || (g_str_equal (page->id, "imbalance") && !strata_profile_has_ranks (profile));
+
+  return is_rare ? STRATA_SECTION_BREAKDOWN : page->section;
+}
+
 static gboolean
 is_heading (gpointer row)
 {
@@ -21,9 +38,10 @@ is_heading (gpointer row)
 static int
 compare_rows (GtkListBoxRow *a, GtkListBoxRow *b, gpointer data)
 {
-  int order = (int) get_page (a)->section - (int) get_page (b)->section;
+  int order = (int) get_section (a) - (int) get_section (b);
 
   order = order != 0 ? order : is_heading (b) - is_heading (a);
+  order = order != 0 ? order : (int) get_page (b)->section - (int) get_page (a)->section;
   return order != 0 ? order : (int) (get_page (a) - get_page (b));
 }
 
@@ -33,20 +51,20 @@ set_section_open (GtkListBox *self, StrataSection section, gboolean open)
   GtkListBoxRow *row;
 
   for (int i = 0; (row = gtk_list_box_get_row_at_index (self, i)) != NULL; i++)
-    if (get_page (row)->section == section && is_heading (row))
+    if (get_section (row) == section && is_heading (row))
       {
         gtk_image_set_from_icon_name (g_object_get_data (G_OBJECT (row), "arrow"),
                                       open ? "pan-down-symbolic" : "pan-end-symbolic");
         gtk_accessible_update_state (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_STATE_EXPANDED, open, -1);
       }
-    else if (get_page (row)->section == section)
+    else if (get_section (row) == section)
       gtk_widget_set_visible (GTK_WIDGET (row), open);
 }
 
 static GtkListBoxRow *
-add_row (GtkListBox *self, const StrataPageInfo *page, gboolean as_heading)
+add_row (GtkListBox *self, const StrataPageInfo *page, StrataSection section, gboolean as_heading)
 {
-  const char *title = _ (as_heading ? strata_section_titles[page->section] : page->title);
+  const char *title = _ (as_heading ? strata_section_titles[section] : page->title);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10);
   GtkListBoxRow *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "selectable", !as_heading, NULL);
   g_autofree char *name = g_strdup_printf ("strata-%s-symbolic", page->id);
@@ -59,6 +77,7 @@ add_row (GtkListBox *self, const StrataPageInfo *page, gboolean as_heading)
   gtk_widget_add_css_class (GTK_WIDGET (row), as_heading ? "section" : "page");
   gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
   g_object_set_data (G_OBJECT (row), "page", (gpointer) page);
+  g_object_set_data (G_OBJECT (row), "section", GUINT_TO_POINTER (section));
   g_object_set_data (G_OBJECT (row), "arrow", as_heading ? icon : NULL);
   gtk_list_box_append (self, GTK_WIDGET (row));
   return row;
@@ -90,9 +109,11 @@ follow_page (GtkListBox *self, StrataViewState *state)
     return;
   for (int i = 1; row != NULL && (get_page (row) != page || is_heading (row)); i++)
     row = gtk_list_box_get_row_at_index (self, i);
-  set_section_open (self, page->section, TRUE);
+
+  StrataSection section = choose_section (page, strata_view_state_get_profile (state));
+  set_section_open (self, section, TRUE);
   /* A page without data can be asked for by name, and then says why it is empty. */
-  gtk_list_box_select_row (self, row != NULL ? row : add_row (self, page, FALSE));
+  gtk_list_box_select_row (self, row != NULL ? row : add_row (self, page, section, FALSE));
   gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_selected, NULL, NULL);
 }
 
@@ -110,7 +131,7 @@ on_row_activated (GtkListBox *self, GtkListBoxRow *row)
     return;
 
   GtkListBoxRow *first = gtk_list_box_get_row_at_index (self, gtk_list_box_row_get_index (row) + 1);
-  set_section_open (self, get_page (row)->section, !gtk_widget_get_visible (GTK_WIDGET (first)));
+  set_section_open (self, get_section (row), !gtk_widget_get_visible (GTK_WIDGET (first)));
 }
 
 GtkListBox *
@@ -118,7 +139,8 @@ strata_sidebar_new (StrataViewState *state)
 {
   GtkListBox *self = GTK_LIST_BOX (gtk_list_box_new ());
   GArray *pages = strata_page_list ();
-  StrataSection section = STRATA_SECTION_RUN;
+  StrataProfile *profile = strata_view_state_get_profile (state);
+  gboolean started[STRATA_N_SECTIONS] = { [STRATA_SECTION_RUN] = TRUE };
 
   gtk_widget_add_css_class (GTK_WIDGET (self), "navigation-sidebar");
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Views"), -1);
@@ -127,13 +149,14 @@ strata_sidebar_new (StrataViewState *state)
   for (guint i = 0; i < pages->len; i++)
     {
       const StrataPageInfo *page = &g_array_index (pages, StrataPageInfo, i);
+      StrataSection section = choose_section (page, profile);
 
-      if (!strata_page_has_data (page, strata_view_state_get_profile (state)))
+      if (!strata_page_has_data (page, profile))
         continue;
-      if (page->section != section)
-        add_row (self, page, TRUE);
-      add_row (self, page, FALSE);
-      section = page->section;
+      if (!started[section])
+        add_row (self, page, section, TRUE);
+      add_row (self, page, section, FALSE);
+      started[section] = TRUE;
     }
   for (guint i = 0; i < STRATA_N_SECTIONS; i++)
     set_section_open (self, i, i != STRATA_SECTION_BREAKDOWN);

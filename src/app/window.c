@@ -69,8 +69,12 @@ fit_workspace (gpointer data)
 static void
 show_state (StrataWindow *self, StrataViewState *state)
 {
+  StrataWorkspace *old = self->workspace;
+
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
   self->workspace = strata_workspace_new (state);
+  if (old != NULL)
+    strata_workspace_take_over (self->workspace, old);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "view", strata_workspace_get_actions (self->workspace));
   adw_bin_set_child (self->workspace_slot, GTK_WIDGET (self->workspace));
   g_signal_connect_object (state, "message", G_CALLBACK (show_message), self, G_CONNECT_SWAPPED);

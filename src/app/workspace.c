@@ -231,6 +231,24 @@ strata_workspace_new (StrataViewState *state)
   return self;
 }
 
+void
+strata_workspace_take_over (StrataWorkspace *self, StrataWorkspace *old)
+{
+  StrataSelection *selection = strata_view_state_get_selection (old->state);
+
+  if (selection != NULL && selection->type == STRATA_SELECTION_RANGE)
+    strata_view_state_select (self->state, strata_selection_ref (selection));
+  if (self->info != old->info)
+    return;
+  if (strata_page_get_table_view (self->page) != NULL)
+    strata_table_view_take_over (strata_page_get_table_view (self->page), strata_page_get_table_view (old->page));
+  if (!gtk_search_bar_get_search_mode (old->search_bar))
+    return;
+  gtk_search_bar_set_search_mode (self->search_bar, TRUE);
+  gtk_editable_set_text (self->search_entry, gtk_editable_get_text (old->search_entry));
+  on_search_changed (self);
+}
+
 StrataViewState *
 strata_workspace_get_state (StrataWorkspace *self)
 {

@@ -9,6 +9,8 @@
 G_DECLARE_FINAL_TYPE (StrataWorkspace, strata_workspace, STRATA, WORKSPACE, AdwBin)
 
 StrataWorkspace *strata_workspace_new (StrataViewState *state);
+/* For a new workspace: carries on with the search and the selection of @old, which showed an earlier load. */
+void strata_workspace_take_over (StrataWorkspace *self, StrataWorkspace *old);
 StrataViewState *strata_workspace_get_state (StrataWorkspace *self);
 /* For the window to offer under the prefix "view". */
 GActionGroup *strata_workspace_get_actions (StrataWorkspace *self);

@@ -105,12 +105,20 @@ match_row (const StrataTable *table, const StrataSelection *selection)
   return found;
 }
 
+/* "iotime" of "delta.i.iotime". */
+static const char *
+get_metric (const StrataColumn *column)
+{
+  const char *dot = strrchr (column->id, '.');
+
+  return dot != NULL ? dot + 1 : column->id;
+}
+
 /* Whoever typed a formula wants to see it. */
 static gboolean
 is_derived (const StrataTable *table, const StrataColumn *column)
 {
-  const char *dot = strrchr (column->id, '.');
-  const char *name = dot != NULL ? dot + 1 : column->id;
+  const char *name = get_metric (column);
 
   for (const char *const *definition =
            strata_settings_get_values (strata_query_get_settings (table->query), STRATA_SETTING_DERIVE);
@@ -141,6 +149,40 @@ survey_columns (StrataArrangement *self, const StrataTable *table)
     }
 }
 
+/* Few columns fit beside the details, so those that explain a table's I/O time come right after it. */
+static guint
+rank_column (const StrataColumn *column)
+{
+  static const char *const leading[] = { "iotime",     "ioreadtime",  "iowritetime",
+                                         "iosynctime", "ioreadbytes", "iowritebytes" };
+  guint rank = 0;
+
+  while (rank < G_N_ELEMENTS (leading) && !g_str_equal (get_metric (column), leading[rank]))
+    rank++;
+  return rank;
+}
+
+static int
+compare_columns (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const GPtrArray *columns = data;
+
+  return (int) rank_column (columns->pdata[*(const guint *) a])
+         - (int) rank_column (columns->pdata[*(const guint *) b]);
+}
+
+static guint *
+sequence_columns (GPtrArray *columns)
+{
+  guint *sequence = g_new (guint, columns->len + 1);
+
+  for (guint i = 0; i < columns->len; i++)
+    sequence[i] = i;
+  if (columns->len > 0 && g_str_equal (((const StrataColumn *) columns->pdata[0])->id, "iotime"))
+    g_qsort_with_data (sequence, (int) columns->len, sizeof *sequence, compare_columns, columns);
+  return sequence;
+}
+
 gboolean
 strata_arrangement_shows_column (const StrataArrangement *self, const StrataLayout *layout, guint index)
 {
@@ -150,6 +192,15 @@ strata_arrangement_shows_column (const StrataArrangement *self, const StrataLayo
   if (g_hash_table_lookup_extended (layout->shown, column->id, NULL, &chosen))
     return GPOINTER_TO_INT (chosen);
   return self->suggested[index];
+}
+
+StrataNumbers
+strata_arrangement_get_numbers (const StrataArrangement *self, const StrataLayout *layout, const StrataColumn *column)
+{
+  if (column == self->sort && layout->numbers == STRATA_NUMBERS_VALUES
+      && !g_hash_table_contains (layout->column_numbers, column->id))
+    return STRATA_NUMBERS_BOTH;
+  return strata_layout_get_numbers (layout, column->id);
 }
 
 void
@@ -186,6 +237,7 @@ arrange (gpointer data, GCancellable *cancellable, GError **error)
   *self = (StrataArrangement){ order, input->spec.column, .selected = STRATA_NO_ROW,
                                .searched = input->spec.search != NULL };
   survey_columns (self, table);
+  self->sequence = sequence_columns (table->columns);
   strata_order_read_ahead (order, cancellable);
 
   if (table->parents != NULL)
@@ -247,6 +299,7 @@ arrangement_clear (gpointer data)
   g_free (self->expanded);
   g_free (self->suggested);
   g_free (self->empty);
+  g_free (self->sequence);
 }
 
 void

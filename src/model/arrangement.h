@@ -15,6 +15,7 @@ typedef struct
   guint8 *expanded;         /* for each row; NULL if the table is flat */
   guint8 *suggested;        /* for each column: it is shown unless the user says otherwise */
   guint8 *empty;            /* for each column */
+  guint *sequence;          /* the indexes of the columns, from left to right */
   guint selected;           /* the row that stands for the selection, or STRATA_NO_ROW */
   gboolean searched;
   gboolean has_total;
@@ -24,6 +25,9 @@ StrataArrangement *strata_arrangement_ref (StrataArrangement *self);
 void strata_arrangement_unref (StrataArrangement *self);
 /* Whether the column number @index is shown. */
 gboolean strata_arrangement_shows_column (const StrataArrangement *self, const StrataLayout *layout, guint index);
+/* How @column reads on screen: the sorted one shows its share too, unless the user chose otherwise for it. */
+StrataNumbers strata_arrangement_get_numbers (const StrataArrangement *self, const StrataLayout *layout,
+                                              const StrataColumn *column);
 /* Opens the costliest child of @row, then its costliest, and so on while they hold @least_share of the total, for at
  * most @most_levels. Returns the last row reached. */
 guint strata_arrangement_open_hot_path (StrataArrangement *self, guint row, double least_share, guint most_levels);

@@ -12,6 +12,9 @@
 #define LAYOUT_PREFIX "Table "
 
 static const char *const numbers_ids[] = { "values", "percentages", "both" };
+/* Each key lists the columns whose choice is its index. */
+static const char *const shown_keys[] = { "Hidden", "Shown", NULL };
+static const char *const numbers_keys[] = { "AsValues", "AsPercentages", "AsBoth", NULL };
 
 gboolean
 strata_is_saved_view (const char *path)
@@ -54,23 +57,31 @@ write_range (GKeyFile *file, const char *start_key, const char *end_key, StrataR
 }
 
 static void
-write_layout (gpointer view, gpointer value, gpointer file)
+write_choices (GKeyFile *file, const char *group, const char *const *keys, GHashTable *choices)
 {
-  const StrataLayout *layout = value;
-  g_autofree char *group = g_strconcat (LAYOUT_PREFIX, view, NULL);
-  g_autofree const char **columns = (const char **) g_hash_table_get_keys_as_array (layout->shown, NULL);
+  g_autofree const char **columns = (const char **) g_hash_table_get_keys_as_array (choices, NULL);
 
-  for (int shown = FALSE; shown <= TRUE; shown++)
+  for (int choice = 0; keys[choice] != NULL; choice++)
     {
       g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
       for (const char **id = columns; *id != NULL; id++)
-        if (GPOINTER_TO_INT (g_hash_table_lookup (layout->shown, *id)) == shown)
+        if (GPOINTER_TO_INT (g_hash_table_lookup (choices, *id)) == choice)
           g_strv_builder_add (builder, *id);
 
       g_auto (GStrv) ids = g_strv_builder_end (builder);
-      write_list (file, group, shown ? "Shown" : "Hidden", (const char *const *) ids);
+      write_list (file, group, keys[choice], (const char *const *) ids);
     }
+}
+
+static void
+write_layout (gpointer view, gpointer value, gpointer file)
+{
+  const StrataLayout *layout = value;
+  g_autofree char *group = g_strconcat (LAYOUT_PREFIX, view, NULL);
+
+  write_choices (file, group, shown_keys, layout->shown);
+  write_choices (file, group, numbers_keys, layout->column_numbers);
   if (layout->sort != NULL)
     {
       g_key_file_set_string (file, group, "Sort", layout->sort);
@@ -132,8 +143,8 @@ has (const Reader *reader, const char *key)
 static GStrv
 read_list (Reader *reader, const char *key)
 {
-  GStrv values = has (reader, key) ? g_key_file_get_string_list (reader->file, reader->group, key, NULL, &reader->error)
-                                   : NULL;
+  GStrv values =
+      has (reader, key) ? g_key_file_get_string_list (reader->file, reader->group, key, NULL, &reader->error) : NULL;
 
   return values != NULL ? values : g_new0 (char *, 1);
 }
@@ -153,7 +164,8 @@ read_switch (Reader *reader, const char *key)
 static gint64
 read_number (Reader *reader, const char *key, gint64 otherwise)
 {
-  gint64 value = has (reader, key) ? g_key_file_get_int64 (reader->file, reader->group, key, &reader->error) : otherwise;
+  gint64 value =
+      has (reader, key) ? g_key_file_get_int64 (reader->file, reader->group, key, &reader->error) : otherwise;
 
   return CLAMP (value, STRATA_ALL_TIME.start, STRATA_ALL_TIME.end);
 }
@@ -223,18 +235,25 @@ read_settings (Reader *reader, StrataViewSpec *spec)
 }
 
 static void
+read_choices (Reader *reader, const char *const *keys, GHashTable *choices)
+{
+  for (int choice = 0; keys[choice] != NULL; choice++)
+    {
+      g_auto (GStrv) ids = read_list (reader, keys[choice]);
+
+      for (GStrv id = ids; *id != NULL; id++)
+        g_hash_table_insert (choices, g_strdup (*id), GINT_TO_POINTER (choice));
+    }
+}
+
+static void
 read_layout (Reader *reader, StrataLayout *layout)
 {
   g_autofree char *numbers = read_text (reader, "Numbers");
   gint64 limit = read_number (reader, "Limit", 0);
 
-  for (int shown = FALSE; shown <= TRUE; shown++)
-    {
-      g_auto (GStrv) ids = read_list (reader, shown ? "Shown" : "Hidden");
-
-      for (GStrv id = ids; *id != NULL; id++)
-        g_hash_table_insert (layout->shown, g_strdup (*id), GINT_TO_POINTER (shown));
-    }
+  read_choices (reader, shown_keys, layout->shown);
+  read_choices (reader, numbers_keys, layout->column_numbers);
   layout->sort = read_text (reader, "Sort");
   layout->ascending = read_switch (reader, "Ascending");
   layout->limit = CLAMP (limit, 0, G_MAXINT);

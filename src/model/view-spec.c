@@ -10,6 +10,7 @@ layout_free (gpointer data)
   StrataLayout *layout = data;
 
   g_hash_table_unref (layout->shown);
+  g_hash_table_unref (layout->column_numbers);
   g_free (layout->sort);
   g_free (layout);
 }
@@ -30,9 +31,9 @@ strata_view_spec_new (const char *const *paths)
 }
 
 static void
-copy_shown (gpointer column, gpointer shown, gpointer target)
+copy_choice (gpointer column, gpointer choice, gpointer target)
 {
-  g_hash_table_insert (target, g_strdup (column), shown);
+  g_hash_table_insert (target, g_strdup (column), choice);
 }
 
 static void
@@ -41,8 +42,10 @@ copy_layout (gpointer view, gpointer value, gpointer target)
   const StrataLayout *layout = value;
   StrataLayout *copy = strata_view_spec_get_layout (target, view);
 
-  *copy = (StrataLayout){ copy->shown, g_strdup (layout->sort), layout->ascending, layout->numbers, layout->limit };
-  g_hash_table_foreach (layout->shown, copy_shown, copy->shown);
+  *copy = (StrataLayout){ copy->shown,       copy->column_numbers, g_strdup (layout->sort),
+                          layout->ascending, layout->numbers,      layout->limit };
+  g_hash_table_foreach (layout->shown, copy_choice, copy->shown);
+  g_hash_table_foreach (layout->column_numbers, copy_choice, copy->column_numbers);
 }
 
 StrataViewSpec *
@@ -83,9 +86,20 @@ strata_view_spec_get_layout (StrataViewSpec *self, const char *view)
     {
       layout = g_new0 (StrataLayout, 1);
       layout->shown = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+      layout->column_numbers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
       g_hash_table_insert (self->layouts, g_strdup (view), layout);
     }
   return layout;
+}
+
+StrataNumbers
+strata_layout_get_numbers (const StrataLayout *self, const char *column)
+{
+  gpointer chosen;
+
+  return g_hash_table_lookup_extended (self->column_numbers, column, NULL, &chosen)
+             ? (StrataNumbers) GPOINTER_TO_INT (chosen)
+             : self->numbers;
 }
 
 gboolean

@@ -6,7 +6,7 @@
 
 typedef enum
 {
-  STRATA_NUMBERS_VALUES, /* only the sorted column shows its share too */
+  STRATA_NUMBERS_VALUES,
   STRATA_NUMBERS_PERCENTAGES,
   STRATA_NUMBERS_BOTH,
 } StrataNumbers;
@@ -14,8 +14,9 @@ typedef enum
 /* How the user arranged one view's table. */
 typedef struct
 {
-  GHashTable *shown; /* column id to GINT_TO_POINTER (shown), for those that the user chose */
-  char *sort;        /* a column id, "" for the name, or NULL for the view's own order */
+  GHashTable *shown;          /* column id to GINT_TO_POINTER (shown), for those that the user chose */
+  GHashTable *column_numbers; /* column id to StrataNumbers, for those that do not follow the table */
+  char *sort;                 /* a column id, "" for the name, or NULL for the view's own order */
   gboolean ascending;
   StrataNumbers numbers;
   guint limit; /* 0 for all rows */
@@ -44,5 +45,6 @@ gboolean strata_view_spec_change_setting (StrataViewSpec *self, StrataSetting se
 char *strata_recordings_describe (const char *const *paths);
 /* Adds it if it is not there yet. */
 StrataLayout *strata_view_spec_get_layout (StrataViewSpec *self, const char *view);
+StrataNumbers strata_layout_get_numbers (const StrataLayout *self, const char *column);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataViewSpec, strata_view_spec_free)

@@ -2,8 +2,10 @@
 #include "analysis/compare.h"
 #include "model/document.h"
 #include "model/filter-kinds.h"
+#include "model/open-job.h"
 #include "model/row-list.h"
 #include "model/saved-view.h"
+#include "model/table-job.h"
 #include "model/view-state.h"
 #include "support/profiles.h"
 
@@ -200,6 +202,86 @@ test_saved_view_version_1 (void)
 }
 
 static void
+test_saved_view_keeps_the_numbers_of_each_column (void)
+{
+  g_autoptr (StrataViewSpec) spec = strata_view_spec_new ((const char *[]){ "run.er", NULL });
+  StrataLayout *layout = strata_view_spec_get_layout (spec, "files");
+  g_autofree char *path = NULL;
+
+  layout->numbers = STRATA_NUMBERS_BOTH;
+  g_hash_table_insert (layout->column_numbers, g_strdup ("ioreadcnt"), GINT_TO_POINTER (STRATA_NUMBERS_VALUES));
+  g_hash_table_insert (layout->column_numbers, g_strdup ("iowritecnt"), GINT_TO_POINTER (STRATA_NUMBERS_PERCENTAGES));
+  g_close (g_file_open_tmp ("XXXXXX.strata-view", &path, NULL), NULL);
+
+  g_autoptr (StrataViewSpec) copy = strata_view_spec_copy (spec);
+  g_autofree char *text = strata_saved_view_to_text (copy, path);
+  g_assert_nonnull (strstr (text, "AsValues=ioreadcnt;\nAsPercentages=iowritecnt;\n"));
+  g_assert_true (g_file_set_contents (path, text, -1, NULL));
+
+  g_autoptr (StrataViewSpec) loaded = strata_saved_view_load (path, NULL);
+  layout = strata_view_spec_get_layout (loaded, "files");
+  g_assert_cmpint (strata_layout_get_numbers (layout, "ioreadcnt"), ==, STRATA_NUMBERS_VALUES);
+  g_assert_cmpint (strata_layout_get_numbers (layout, "iowritecnt"), ==, STRATA_NUMBERS_PERCENTAGES);
+  g_assert_cmpint (strata_layout_get_numbers (layout, "iowritebytes"), ==, STRATA_NUMBERS_BOTH);
+  g_unlink (path);
+}
+
+static void
+keep_state (gpointer state, gpointer opening, const GError *error)
+{
+  g_assert_no_error ((GError *) error);
+  *(StrataViewState **) state = strata_opening_create_state (opening);
+}
+
+static void
+refuse_result (gpointer owner, gpointer result, const GError *error)
+{
+  g_assert_not_reached ();
+}
+
+/* Closes it while a query and a table are still being computed. */
+static void
+close_busy_state (StrataViewState *state)
+{
+  StrataJob *job = strata_table_job_new (state, refuse_result, NULL);
+
+  strata_table_job_start (job, state, strata_view_find ("files", NULL), NULL);
+  strata_view_state_add_chip (state, NULL, "THRID == 1", FALSE);
+  strata_job_free (job);
+  g_assert_finalize_object (state);
+}
+
+/* LeakSanitizer checks the memory. An archive that a load had unpacked would stay in the temporary folder. */
+static void
+test_opening_cancelling_and_closing_100_times (void)
+{
+  const char *example = g_test_get_filename (G_TEST_DIST, "..", "data", "example.er.tar.zst", NULL);
+  g_autoptr (StrataViewSpec) spec = strata_view_spec_new ((const char *[]){ example, NULL });
+
+  for (guint i = 0; i < 100; i++)
+    {
+      StrataViewState *state = NULL;
+      StrataJob *job = strata_job_new (NULL, &strata_open_work, keep_state, &state);
+
+      strata_job_start (job, strata_opening_new (spec, NULL));
+      g_usleep ((gulong) i * 200);
+      strata_job_stop (job);
+      strata_jobs_wait ();
+      g_assert_null (state);
+
+      strata_job_start (job, strata_opening_new (spec, NULL));
+      strata_jobs_wait ();
+      strata_job_free (job);
+      g_assert_cmpint (strata_profile_get_end (strata_view_state_get_profile (state)), >, 0);
+      close_busy_state (state);
+    }
+  strata_jobs_wait ();
+
+  g_autoptr (GDir) folder = g_dir_open (g_get_tmp_dir (), 0, NULL);
+  g_assert_cmpstr (g_dir_read_name (folder), ==, NULL);
+}
+
+static void
 test_bad_saved_views_are_refused (void)
 {
   static const struct
@@ -258,6 +340,11 @@ test_numbered_filters_are_recognized (void)
 int
 main (int argc, char **argv)
 {
+  g_autofree char *folder =
+      g_build_filename (g_getenv ("TMPDIR") != NULL ? g_getenv ("TMPDIR") : "/tmp", "strata-XXXXXX", NULL);
+
+  /* Before GLib first looks at it. */
+  g_setenv ("TMPDIR", g_mkdtemp (folder), TRUE);
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/filters/any-history-equals-a-fresh-query", test_any_history_equals_a_fresh_query);
   g_test_add_func ("/filters/a-refused-one-leaves-the-old-one", test_a_refused_filter_leaves_the_old_one);
@@ -267,5 +354,10 @@ main (int argc, char **argv)
   g_test_add_func ("/tree/hot-path-30000-deep", test_a_hot_path_30000_deep);
   g_test_add_func ("/saved-view/version-1", test_saved_view_version_1);
   g_test_add_func ("/saved-view/bad-ones-are-refused", test_bad_saved_views_are_refused);
-  return g_test_run ();
+  g_test_add_func ("/saved-view/keeps-the-numbers-of-each-column", test_saved_view_keeps_the_numbers_of_each_column);
+  g_test_add_func ("/opening/cancelling-and-closing-100-times", test_opening_cancelling_and_closing_100_times);
+
+  int status = g_test_run ();
+  g_rmdir (folder);
+  return status;
 }

@@ -1,6 +1,6 @@
 """Tables: their cells, order, columns, selection and search."""
 
-from driver import WindowTest, texts
+from driver import WindowTest, texts, xdotool
 from harness import EXAMPLE, report
 from recordings import LARGE, SMALL, column, recording
 
@@ -67,6 +67,45 @@ class Tables(WindowTest):
         window.key("Escape")
         window.use_window(count=1)
         window.expect(lambda: column(window, "twice"), {"Total": "26", SMALL: "20", LARGE: "6"})
+
+    def test_what_explains_the_io_time_comes_first(self):
+        window = self.open(EXAMPLE, "--view", "files")
+        leading = ["Name", "I/O Time", "Read Time", "Write Time", "Fsync Time", "Read Bytes", "Write Bytes"]
+        window.expect(lambda: window.headers()[:7], leading)
+
+    def test_each_column_has_its_own_numbers_and_rows_can_be_limited(self):
+        window = self.open_files()
+
+        def cell(title):
+            return texts(window.lines()[window.names().index(SMALL) + 1][window.headers().index(title)])
+
+        window.key("ctrl+m")
+        row = window.find("Writes", "check box").parent
+        for sign, expected in (("%", ["10", "77%"]), ("123", ["77%"]), ("%", ["10"])):
+            window.press(sign, within=row)
+            window.expect(lambda: cell("Writes"), expected)
+            self.assertEqual(cell("Write Bytes"), ["1000 B"])
+
+        first = window.names(1)
+        window.find(role="spin button").queryValue().currentValue = 1
+        window.expect(window.names, first)
+        self.assertEqual(column(window, "Writes")["Total"], "13")
+        window.press("Reset")
+        window.expect(lambda: set(window.names()), {SMALL, LARGE})
+
+    def test_showing_and_hiding_libraries(self):
+        window = self.open(recording(), "--view", "functions")
+        window.row("write_small")
+        for steps, names in ((2, {"<workload>"}), (1, {"main"}), (0, {"main", "write_small"})):
+            window.key("F10")
+            window.pick("Libraries…")
+            window.use_window("View Options")
+            window.click("workload")
+            window.wait(lambda: len(xdotool("search", "--onlyvisible", "--pid", window.process.pid).split()) == 3)
+            window.key("Home", *["Down"] * steps, "Return")
+            window.click("Close")
+            window.use_window(count=1)
+            window.expect(lambda: set(window.names()) & {"<workload>", "main", "write_small"}, names)
 
     def test_the_hot_path_ends_in_the_costliest_leaf(self):
         row = report("calltree", EXAMPLE)

@@ -53,6 +53,33 @@ class Opening(WindowTest):
         window.use_window("Strata", count=1)
         window.find("Try an Example")
 
+    def test_cancelling_a_load_leaves_the_welcome_page(self):
+        # Each baseline is unpacked and read by itself, so this would take minutes.
+        window = self.open(EXAMPLE, *["--baseline", EXAMPLE] * 3000)
+        window.click("Cancel")
+        window.click("Try an Example")
+        window.use_window("example.er", count=1)
+        window.find("Views")
+        self.assertEqual(window.find_all("Stop Comparing"), [])
+
+    def test_reloading_keeps_the_search_and_the_selection(self):
+        growing = shutil.copytree(recording(), scratch() / "growing.er")
+        window = self.open(growing, "--view", "files")
+        window.row(SMALL)
+        window.key("ctrl+f")
+        window.type("sma")
+        window.expect(window.names, [SMALL])
+        window.click(window.row(SMALL))
+        window.expect(lambda: window.detail("Writes"), "10")
+
+        shutil.rmtree(growing)
+        shutil.copytree(recording(25), growing)
+        window.key("F5")
+        window.expect(lambda: (window.details()[0], window.detail("Writes")), (SMALL, "25"))
+        self.assertEqual(window.names(), [SMALL])
+        window.key("Escape", "Escape")
+        window.expect(lambda: set(window.names()), {SMALL, LARGE})
+
     def test_damage_shows_beside_the_numbers(self):
         cut = shutil.copytree(recording(), scratch() / "cut.er")
         os.truncate(cut / "iotrace", 700)
@@ -72,6 +99,18 @@ class Combining(WindowTest):
         window.click("Stop Comparing")
         window.wait(lambda: not any("Elapsed" in label for label in window.labels()))
         window.expect(lambda: column(window, "Writes")[SMALL], "10")
+
+    def test_adding_an_experiment_and_a_baseline(self):
+        window = self.open(recording(), "--view", "files", "--compare", "delta")
+        window.row(SMALL)
+        for group, title, writes in ((0, "Writes", "35"), (1, "Writes (Change)", "+10")):
+            window.key("F10")
+            window.pick("Experiments…")
+            window.use_window("View Options")
+            window.click(window.wait(lambda: window.find_all("Add Folder…", "push button"))[group])
+            window.wait(lambda: "View Options" not in [frame.name for frame in window.app], "the dialog to close")
+            window.choose_path(recording(25))
+            window.expect(lambda: column(window, title)[SMALL], writes)
 
     def test_disabling_and_dropping_an_experiment(self):
         window = self.open(recording(), recording(25), "--view", "files")

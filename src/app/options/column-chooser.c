@@ -24,10 +24,62 @@ on_column_toggled (StrataColumnChooser *self, GtkCheckButton *check)
   strata_table_view_rearrange (self->table_view);
 }
 
+/* A row holds a check button and, if its column has shares, a toggle for the value and one for the percentage. */
+static GtkWidget *
+get_check (GtkListBoxRow *row)
+{
+  return gtk_widget_get_first_child (gtk_list_box_row_get_child (row));
+}
+
+static void
+show_numbers (GtkWidget *check, StrataNumbers numbers)
+{
+  GtkWidget *value = gtk_widget_get_next_sibling (check);
+
+  if (value == NULL)
+    return;
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (value), numbers != STRATA_NUMBERS_PERCENTAGES);
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (gtk_widget_get_next_sibling (value)),
+                                numbers != STRATA_NUMBERS_VALUES);
+}
+
+static void
+show_all_numbers (StrataColumnChooser *self)
+{
+  StrataArrangement *arrangement = strata_table_view_get_arrangement (self->table_view);
+  GtkListBoxRow *row;
+
+  for (int i = 0; arrangement != NULL && (row = gtk_list_box_get_row_at_index (self->list, i)) != NULL; i++)
+    {
+      const StrataColumn *column =
+          strata_table_find_column (strata_order_get_table (arrangement->order), gtk_widget_get_name (get_check (row)));
+
+      if (column != NULL)
+        show_numbers (get_check (row), strata_arrangement_get_numbers (arrangement, self->layout, column));
+    }
+}
+
+static void
+on_part_clicked (StrataColumnChooser *self, GtkWidget *toggle)
+{
+  GtkWidget *check = gtk_widget_get_first_child (gtk_widget_get_parent (toggle));
+  GtkWidget *value = gtk_widget_get_next_sibling (check);
+  gboolean has_value = gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (value));
+  gboolean has_percent = gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (gtk_widget_get_next_sibling (value)));
+  StrataNumbers numbers = has_value ? STRATA_NUMBERS_VALUES : STRATA_NUMBERS_PERCENTAGES;
+
+  /* Turning off the last one turns on the other. */
+  if (has_value == has_percent)
+    numbers = has_value ? STRATA_NUMBERS_BOTH : toggle == value ? STRATA_NUMBERS_PERCENTAGES : STRATA_NUMBERS_VALUES;
+  g_hash_table_insert (self->layout->column_numbers, g_strdup (gtk_widget_get_name (check)), GINT_TO_POINTER (numbers));
+  show_numbers (check, numbers);
+  strata_table_view_rearrange (self->table_view);
+}
+
 static gboolean
 matches_search (GtkListBoxRow *row, gpointer data)
 {
-  GtkWidget *check = gtk_list_box_row_get_child (row);
+  GtkWidget *check = get_check (row);
   const char *text = gtk_editable_get_text (STRATA_COLUMN_CHOOSER (data)->search);
 
   return g_str_match_string (text, gtk_check_button_get_label (GTK_CHECK_BUTTON (check)), TRUE)
@@ -48,7 +100,7 @@ on_search_activated (StrataColumnChooser *self)
   while (row != NULL && !matches_search (row, self))
     row = gtk_list_box_get_row_at_index (self->list, gtk_list_box_row_get_index (row) + 1);
   if (row != NULL)
-    gtk_widget_activate (gtk_list_box_row_get_child (row));
+    gtk_widget_activate (get_check (row));
 }
 
 static void
@@ -57,6 +109,8 @@ on_numbers_clicked (StrataColumnChooser *self, GtkWidget *toggle)
   self->layout->numbers = 0;
   while ((toggle = gtk_widget_get_prev_sibling (toggle)) != NULL)
     self->layout->numbers++;
+  g_hash_table_remove_all (self->layout->column_numbers);
+  show_all_numbers (self);
   strata_table_view_rearrange (self->table_view);
 }
 
@@ -73,8 +127,9 @@ static void
 on_reset_clicked (StrataColumnChooser *self)
 {
   g_hash_table_remove_all (self->layout->shown);
+  g_hash_table_remove_all (self->layout->column_numbers);
   g_free (self->layout->sort);
-  *self->layout = (StrataLayout){ self->layout->shown };
+  *self->layout = (StrataLayout){ self->layout->shown, self->layout->column_numbers };
   strata_table_view_rearrange (self->table_view);
   gtk_popover_popdown (GTK_POPOVER (self));
 }
@@ -113,6 +168,18 @@ strata_column_chooser_init (StrataColumnChooser *self)
 }
 
 static void
+add_part_toggle (StrataColumnChooser *self, GtkWidget *check, const char *sign, const char *title)
+{
+  GtkWidget *toggle = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", sign, "tooltip-text", title, "has-frame", FALSE,
+                                    "valign", GTK_ALIGN_CENTER, NULL);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (toggle), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, title, -1);
+  g_object_bind_property (check, "active", toggle, "visible", G_BINDING_SYNC_CREATE);
+  g_signal_connect_swapped (toggle, "clicked", G_CALLBACK (on_part_clicked), self);
+  gtk_box_append (GTK_BOX (gtk_widget_get_parent (check)), toggle);
+}
+
+static void
 add_column (StrataColumnChooser *self, const StrataArrangement *arrangement, guint index)
 {
   const StrataColumn *column = strata_order_get_table (arrangement->order)->columns->pdata[index];
@@ -120,11 +187,18 @@ add_column (StrataColumnChooser *self, const StrataArrangement *arrangement, gui
       arrangement->empty[index] ? g_strdup_printf (_ ("%s (empty)"), column->title) : g_strdup (column->title);
   GtkWidget *check =
       g_object_new (GTK_TYPE_CHECK_BUTTON, "label", label, "name", column->id, "tooltip-text", column->id, "active",
-                    strata_arrangement_shows_column (arrangement, self->layout, index), NULL);
+                    strata_arrangement_shows_column (arrangement, self->layout, index), "hexpand", TRUE, NULL);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 2);
 
+  gtk_box_append (GTK_BOX (box), check);
+  if (!(column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE)) && column->dup_text == NULL)
+    {
+      add_part_toggle (self, check, "123", _ ("Values"));
+      add_part_toggle (self, check, "%", _ ("Percentages"));
+    }
   g_signal_connect_swapped (check, "toggled", G_CALLBACK (on_column_toggled), self);
   gtk_list_box_append (
-      self->list, g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", check, "focusable", FALSE, "activatable", FALSE, NULL));
+      self->list, g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "focusable", FALSE, "activatable", FALSE, NULL));
 }
 
 GtkWidget *
@@ -139,8 +213,9 @@ strata_column_chooser_new (StrataTableView *table_view)
   self->layout = strata_table_view_get_layout (table_view);
   for (int empty = FALSE; empty <= TRUE; empty++)
     for (guint i = 0; i < n_columns; i++)
-      if (arrangement->empty[i] == empty)
-        add_column (self, arrangement, i);
+      if (arrangement->empty[arrangement->sequence[i]] == empty)
+        add_column (self, arrangement, arrangement->sequence[i]);
+  show_all_numbers (self);
   for (guint i = 0; i < self->layout->numbers; i++)
     toggle = gtk_widget_get_next_sibling (toggle);
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (toggle), TRUE);

@@ -11,9 +11,9 @@
 #define MOST_INDENTS 14
 #define LEAST_NAME_WIDTH 140
 #define MOST_NAME_WIDTH 340
-#define CELL_PADDING 20
+#define CELL_PADDING 16
 #define ARROW_WIDTH 20
-#define BAR_WIDTH 54
+#define BAR_WIDTH 44
 
 #define ITEM_KEY "strata-list-item"
 

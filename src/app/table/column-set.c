@@ -135,7 +135,8 @@ choose_parts (const StrataArrangement *arrangement, const StrataLayout *layout, 
 
   if ((column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE)) || column->dup_text != NULL)
     return STRATA_CELL_VALUE;
-  return parts[layout->numbers] | (column == arrangement->sort ? STRATA_CELL_BAR | STRATA_CELL_PERCENT : 0);
+  return parts[strata_arrangement_get_numbers (arrangement, layout, column)]
+         | (column == arrangement->sort ? STRATA_CELL_BAR : 0);
 }
 
 static gboolean
@@ -154,9 +155,9 @@ rebuild_if_different (StrataColumnSet *self, const StrataArrangement *arrangemen
   g_autoptr (GString) signature = g_string_new (NULL);
 
   for (guint i = 0; i < table->columns->len; i++)
-    if (strata_arrangement_shows_column (arrangement, self->layout, i))
+    if (strata_arrangement_shows_column (arrangement, self->layout, arrangement->sequence[i]))
       {
-        StrataColumn *column = table->columns->pdata[i];
+        StrataColumn *column = table->columns->pdata[arrangement->sequence[i]];
         g_autofree char *total = strata_table_format_cell (table, column, STRATA_TOTAL_ROW);
 
         /* A much longer total needs a wider column. */

@@ -18,6 +18,8 @@ struct _StrataTableView
   GtkColumnView *view;
   GtkWidget *no_results;
   GtkWidget *menu;
+  StrataArrangement *inherited; /* these two are of the profile before a reload, and last until it has rows */
+  StrataSelection *inherited_selection;
   gboolean updating;
   gboolean missed_selection; /* something was selected out of its sight, or since its job started */
 };

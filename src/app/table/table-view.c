@@ -64,6 +64,13 @@ strata_table_view_go_to (StrataTableView *self, guint position, gboolean focus)
 }
 
 static void
+forget_inheritance (StrataTableView *self)
+{
+  g_clear_pointer (&self->inherited, strata_arrangement_unref);
+  g_clear_pointer (&self->inherited_selection, strata_selection_unref);
+}
+
+static void
 on_arranged (gpointer owner, gpointer result, const GError *error)
 {
   StrataTableView *self = owner;
@@ -89,9 +96,12 @@ on_arranged (gpointer owner, gpointer result, const GError *error)
 
   /* The details pane should speak of the row as it is in this table. */
   StrataSelection *selection = strata_view_state_get_selection (self->state);
+  if (selection == NULL)
+    selection = self->inherited_selection;
   if (arrangement->selected != STRATA_NO_ROW && selection != NULL && selection->table != NULL
       && selection->table != self->table && g_str_equal (selection->table->view, self->table->view))
     strata_table_view_select_row (self, arrangement->selected);
+  forget_inheritance (self);
 
   strata_order_get_children (arrangement->order, STRATA_TOTAL_ROW, &n_rows);
   gtk_widget_set_visible (self->no_results, n_rows == 0 && arrangement->searched);
@@ -101,11 +111,24 @@ on_arranged (gpointer owner, gpointer result, const GError *error)
 void
 strata_table_view_rearrange (StrataTableView *self)
 {
+  StrataSelection *selection = strata_view_state_get_selection (self->state);
+
   self->missed_selection = FALSE;
   if (self->table != NULL)
     strata_arrangement_job_start (self->job, self->table, self->layout, self->search,
-                                  strata_row_list_get_arrangement (self->rows),
-                                  strata_view_state_get_selection (self->state));
+                                  self->inherited != NULL ? self->inherited
+                                                          : strata_row_list_get_arrangement (self->rows),
+                                  selection != NULL ? selection : self->inherited_selection);
+}
+
+void
+strata_table_view_take_over (StrataTableView *self, StrataTableView *old)
+{
+  StrataArrangement *arrangement = strata_row_list_get_arrangement (old->rows);
+  StrataSelection *selection = strata_view_state_get_selection (old->state);
+
+  self->inherited = arrangement != NULL ? strata_arrangement_ref (arrangement) : NULL;
+  self->inherited_selection = selection != NULL ? strata_selection_ref (selection) : NULL;
 }
 
 void
@@ -221,6 +244,7 @@ strata_table_view_dispose (GObject *object)
   g_clear_pointer (&self->menu, gtk_widget_unparent);
   G_OBJECT_CLASS (strata_table_view_parent_class)->dispose (object);
   g_clear_pointer (&self->table, strata_table_unref);
+  forget_inheritance (self);
   g_clear_pointer (&self->search, g_free);
   g_clear_object (&self->selection);
   g_clear_object (&self->rows);
@@ -316,14 +340,16 @@ strata_table_view_list_columns (StrataTableView *self)
                                       [STRATA_NUMBERS_BOTH] = STRATA_SHOW_VALUE | STRATA_SHOW_PERCENT };
   GArray *columns = g_array_new (FALSE, FALSE, sizeof (StrataShownColumn));
   StrataTable *table = strata_row_list_get_table (self->rows);
+  const StrataArrangement *arrangement = strata_row_list_get_arrangement (self->rows);
 
   for (guint i = 0; table != NULL && i < table->columns->len; i++)
     {
-      const StrataColumn *column = table->columns->pdata[i];
+      const StrataColumn *column = table->columns->pdata[arrangement->sequence[i]];
       gboolean has_share = !(column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE));
-      StrataShownColumn shown = { column, has_share ? shows[self->layout->numbers] : STRATA_SHOW_VALUE };
+      StrataShownColumn shown = { column, has_share ? shows[strata_layout_get_numbers (self->layout, column->id)]
+                                                    : STRATA_SHOW_VALUE };
 
-      if (strata_arrangement_shows_column (strata_row_list_get_arrangement (self->rows), self->layout, i))
+      if (strata_arrangement_shows_column (arrangement, self->layout, arrangement->sequence[i]))
         g_array_append_val (columns, shown);
     }
   return columns;

@@ -27,3 +27,5 @@ StrataLayout *strata_table_view_get_layout (StrataTableView *self);
 void strata_table_view_rearrange (StrataTableView *self);
 /* The columns on screen, as StrataShownColumn. */
 GArray *strata_table_view_list_columns (StrataTableView *self);
+/* For a new view: opens and selects the rows that @old had, which showed an earlier load of the recording. */
+void strata_table_view_take_over (StrataTableView *self, StrataTableView *old);
