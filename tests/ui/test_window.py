@@ -148,6 +148,14 @@ class Desktop(WindowTest):
         window.go("Descriptors")
         window.wait(lambda: any(name.startswith(f"{SMALL} (fd ") for name in window.names()), "the descriptors")
 
+    def test_rare_views_are_folded_away(self):
+        window = self.open(EXAMPLE, "--view", "files")
+        window.find("Functions", "list item")
+        self.assertEqual(window.find_all("Imbalance", within=window.landmark("Views")), [])
+
+        asked = self.open(EXAMPLE, "--view", "imbalance")
+        asked.expect(asked.page_title, "Imbalance")
+
     def test_every_page_and_dialog_opens_and_lets_go_of_the_recording(self):
         unpacked = scratch()
         self.addCleanup(lambda: self.assertEqual(list(unpacked.iterdir()), []))
