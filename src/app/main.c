@@ -33,11 +33,12 @@ parse_arguments (int argc, char **argv, GError **error)
   g_autoptr (StrataOptions) options = strata_options_new (context);
   g_autoptr (StrataViewSpec) spec = strata_view_spec_new ((const char *[]){ NULL });
   g_auto (StrataOptionValues) values = { 0 };
+  g_auto (GStrv) paths = NULL;
   gboolean example = FALSE;
   const GOptionEntry entries[] = {
     { "view", 0, 0, G_OPTION_ARG_STRING, &spec->page, N_ ("Open on this view"), "VIEW" },
     { "example", 0, 0, G_OPTION_ARG_NONE, &example, N_ ("Open the example recording"), NULL },
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &spec->paths, NULL, NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &paths, NULL, NULL },
     G_OPTION_ENTRY_NULL,
   };
 
@@ -46,12 +47,13 @@ parse_arguments (int argc, char **argv, GError **error)
       || (spec->page != NULL && strata_page_list_find (spec->page, error) == NULL))
     return NULL;
   adopt_values (spec, &values);
-  if (example && spec->paths[0] == NULL)
+  if (paths == NULL)
     {
-      g_strfreev (spec->paths);
-      spec->paths = g_new0 (char *, 2);
-      spec->paths[0] = strata_find_example ();
+      paths = g_new0 (char *, 2);
+      paths[0] = example ? strata_find_example () : NULL;
     }
+  g_strfreev (spec->paths);
+  spec->paths = g_steal_pointer (&paths);
   return g_steal_pointer (&spec);
 }
 
