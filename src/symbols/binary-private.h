@@ -34,6 +34,7 @@ struct _StrataBinary
   GHashTable *imports; /* the address of a slot in the global offset table → the name of its symbol */
   GHashTable *calls;   /* the offset of each decoded call's last byte → that of its first */
   GHashTable *decoded; /* the starts of the functions whose calls are there */
+  GHashTable *callees; /* the offset of a call → the function that it imports, or NULL */
   StrataDebugInfo *debug_info;
 };
 

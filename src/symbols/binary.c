@@ -84,6 +84,7 @@ strata_binary_open (const char *path, GError **error)
   StrataBinary *self = g_new0 (StrataBinary, 1);
   g_rec_mutex_init (&self->lock);
   self->file = file;
+  self->callees = g_hash_table_new (NULL, NULL);
   self->calls = g_hash_table_new (NULL, NULL);
   self->decoded = g_hash_table_new (NULL, NULL);
   self->path = g_strdup (path);
@@ -113,6 +114,7 @@ strata_binary_free (StrataBinary *self)
   g_rec_mutex_clear (&self->lock);
   g_hash_table_unref (self->decoded);
   g_hash_table_unref (self->calls);
+  g_hash_table_unref (self->callees);
   g_array_unref (self->segments);
   g_free (self->build_id);
   g_free (self->archive);

@@ -195,15 +195,23 @@ strata_binary_disassemble (StrataBinary *self, guint64 start, guint64 end, GArra
   cs_close (&decoder.handle);
 }
 
+/* Opening the disassembler costs far more than one instruction, and many stacks share a call. */
 const char *
 strata_binary_find_callee (StrataBinary *self, guint64 offset)
 {
-  g_autoptr (GArray) instructions = g_array_new (FALSE, FALSE, sizeof (StrataInstruction));
+  STRATA_LOCK_BINARY (self);
+  gpointer callee;
 
+  if (g_hash_table_lookup_extended (self->callees, GSIZE_TO_POINTER (offset), NULL, &callee))
+    return callee;
+
+  g_autoptr (GArray) instructions = g_array_new (FALSE, FALSE, sizeof (StrataInstruction));
   strata_binary_disassemble (self, offset, offset + 1, instructions);
 
   const StrataInstruction *call = (const StrataInstruction *) instructions->data;
-  return instructions->len > 0 && call->is_branch && call->target_is_import ? call->target : NULL;
+  callee = instructions->len > 0 && call->is_branch && call->target_is_import ? (gpointer) call->target : NULL;
+  g_hash_table_insert (self->callees, GSIZE_TO_POINTER (offset), callee);
+  return callee;
 }
 
 guint64

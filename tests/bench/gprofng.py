@@ -41,7 +41,10 @@ def check_agreement(view, path, metric, their_output):
     shared = [row for row in ours["rows"] if view in ("files", "functions") and row["name"] in theirs]
     first = re.search(r"Write Time=\S+ \(secs.\) +Write Bytes=(\d+)", their_output)
     total = int(first[1]) if view == "io-stacks" else theirs["<Total>"]
-    if total != ours["total"][key] or any(row[key] != theirs[row["name"]] for row in shared):
+    # gprofng loses a file's name when another thread's close of the same number ends after its open.
+    nameless = re.search(r"^ *(\d+) +<pipe\(\), socket", their_output, re.M)
+    excesses = [row[key] - theirs[row["name"]] for row in shared]
+    if total != ours["total"][key] or min(excesses, default=0) < 0 or sum(excesses) != int(nameless[1] if nameless else 0):
         sys.exit(f"The answers differ for {view} on {path}")
 
 

@@ -28,6 +28,7 @@ typedef struct
   gsize n_buffered;
   gsize position;
   gsize block_end;
+  gboolean is_big_endian;
   StrataPacketDamage damage;
 
   /* The current packet, valid until the next. */
@@ -52,9 +53,8 @@ static inline gboolean
 strata_packets_next (StrataPackets *self)
 {
   const guint8 *bytes = self->buffer + self->position;
-  const StrataLog *log = self->file->experiment->log;
-  guint size = strata_log_load (log, bytes, 2);
-  guint16 type = strata_log_load (log, bytes + 2, 2);
+  guint size = bytes[self->is_big_endian] | bytes[!self->is_big_endian] << 8;
+  guint type = bytes[2 + self->is_big_endian] | bytes[2 + !self->is_big_endian] << 8;
 
   if (G_UNLIKELY (size < 4 || size % 4 != 0 || self->position + size > self->block_end || type == 0 || type == 0xffff))
     return strata_packets_skip_to_next (self);

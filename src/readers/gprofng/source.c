@@ -5,7 +5,8 @@
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 
-#define PIECE_SIZE (4 << 20)
+#define PIECE_SIZE (2 << 20)
+#define LOOK_AHEAD 6
 #define SECOND G_GINT64_CONSTANT (1000000000)
 /* How far outside its process's logged life an event may lie. A process that was killed logged no end. */
 #define SLACK_BEFORE SECOND
@@ -141,14 +142,14 @@ note_thread (Findings *findings, guint32 last, gint64 tid, StrataRange event)
   return index;
 }
 
-static inline gboolean
+/* Compiled once for each byte order, because this is where a load spends its time. */
+G_ALWAYS_INLINE static inline gboolean
 decode_packet (const Reading *self, const Layout *layout, const StrataPackets *packets, StrataDecoder *decoder,
-               Findings *findings, guint32 *thread)
+               Findings *findings, guint32 *thread, gboolean is_big_endian)
 {
   StrataStacks *stacks = self->experiment->stacks;
   StrataChunkBuilder *builder = decoder->builder;
   const guint8 *bytes = packets->bytes;
-  gboolean is_big_endian = self->experiment->log->is_big_endian;
 
   if (packets->size < layout->min_size)
     return FALSE;
@@ -159,15 +160,15 @@ decode_packet (const Reading *self, const Layout *layout, const StrataPackets *p
 
   guint64 stack_id = load_slot (&layout->common[FRINFO], bytes, is_big_endian);
   StrataStackSlot *stack = strata_stacks_find_slot (stacks, stack_id);
-  /* The next packet is likely to be of the same type. */
-  if (packets->position + layout->min_size <= packets->block_end)
+  /* The packets that follow are likely to be of the same size. */
+  if (packets->position + LOOK_AHEAD * packets->size <= packets->block_end)
     __builtin_prefetch (strata_stacks_get_first_slot (
-        stacks, load_slot (&layout->common[FRINFO], bytes + packets->size, is_big_endian)));
+        stacks, load_slot (&layout->common[FRINFO], bytes + LOOK_AHEAD * packets->size, is_big_endian)));
   decoder->tid = load_slot (&layout->common[THRID], bytes, is_big_endian);
   decoder->call = stack->call;
   decoder->text = (const char *) bytes + MIN (layout->text_offset, packets->size);
   decoder->text_room = packets->size - MIN (layout->text_offset, packets->size);
-  for (guint i = 0; i < self->n_own; i++)
+  for (guint i = 0, n = self->n_own; i < n; i++)
     decoder->values[i] = load_slot (&layout->own[i], bytes, is_big_endian);
   if (!self->source->decode (decoder))
     return FALSE;
@@ -200,6 +201,7 @@ decode_piece (guint index, guint worker, gpointer data)
   const guint *types = self->source->types;
   Findings findings = self->findings[index];
   g_auto (StrataPackets) packets = { 0 };
+  gboolean is_big_endian = self->experiment->log->is_big_endian;
   guint32 thread = STRATA_NONE;
 
   if (self->builders[worker] == NULL)
@@ -216,7 +218,8 @@ decode_piece (guint index, guint worker, gpointer data)
 
       if ((packets.type != types[0] && packets.type != types[1]) || layout->min_size == 0)
         packets.damage.n_unknown++;
-      else if (!decode_packet (self, layout, &packets, &decoder, &findings, &thread))
+      else if (!(is_big_endian ? decode_packet (self, layout, &packets, &decoder, &findings, &thread, TRUE)
+                               : decode_packet (self, layout, &packets, &decoder, &findings, &thread, FALSE)))
         packets.damage.n_invalid++;
       else if (G_UNLIKELY (may_hide_others (layout, &packets, &decoder)))
         packets.damage.n_broken++;

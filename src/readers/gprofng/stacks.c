@@ -118,6 +118,7 @@ strata_stacks_read (StrataExperiment *experiment)
       guint32 list = g_array_index (self->raw.stacks, StrataRawStack, i).native;
 
       self->entries[i].stack = resolve_native (self, list, experiment->start);
+      self->entries[i].epoch = strata_maps_get_epoch (self->maps, experiment->start);
       self->entries[i].varies = self->java != NULL || (list != STRATA_NONE && self->fixed[list] == VARIES);
     }
   return self;
@@ -126,7 +127,7 @@ strata_stacks_read (StrataExperiment *experiment)
 void
 strata_stacks_index (StrataStacks *self)
 {
-  guint n_stacks = self->raw.stacks->len, n_bits = g_bit_storage (2 * n_stacks + 1);
+  guint n_stacks = self->raw.stacks->len, n_bits = g_bit_storage (3 * n_stacks + 1);
 
   if (self->slots == NULL)
     {
@@ -144,25 +145,39 @@ strata_stacks_index (StrataStacks *self)
     }
 }
 
+static guint32
+resolve_entry (StrataStacks *self, gsize index, gint64 time, guint32 epoch)
+{
+  StrataStackEntry *entry = &self->entries[index];
+
+  if (entry->epoch != epoch)
+    entry->stack = resolve_native (self, g_array_index (self->raw.stacks, StrataRawStack, index).native, time);
+  entry->epoch = epoch;
+  return entry->stack;
+}
+
 void
 strata_stacks_settle (StrataStacks *self, StrataChunk *chunk)
 {
-  gint64 stacks[STRATA_CHUNK_SIZE];
+  gint64 stacks[STRATA_CHUNK_SIZE], times[STRATA_CHUNK_SIZE];
   guint32 java_lists[STRATA_CHUNK_SIZE];
 
   if (chunk->columns[STRATA_FIELD_STACK].min >= 0 && self->java == NULL)
     return;
+
+  guint32 epoch = strata_maps_get_epoch (self->maps, chunk->columns[STRATA_FIELD_TIME].min);
+  gboolean has_one_epoch = epoch == strata_maps_get_epoch (self->maps, chunk->columns[STRATA_FIELD_TIME].max);
   strata_chunk_read (chunk, STRATA_FIELD_STACK, stacks);
+  strata_chunk_read (chunk, STRATA_FIELD_TIME, times);
   for (guint row = 0; row < chunk->n_events; row++)
     {
-      StrataRawStack raw = { STRATA_NONE, STRATA_NONE };
+      gint64 index = -1 - stacks[row];
 
-      if (stacks[row] < 0)
-        {
-          raw = g_array_index (self->raw.stacks, StrataRawStack, -1 - stacks[row]);
-          stacks[row] = resolve_native (self, raw.native, strata_chunk_get (chunk, STRATA_FIELD_TIME, row));
-        }
-      java_lists[row] = raw.java;
+      if (self->java != NULL)
+        java_lists[row] = index >= 0 ? g_array_index (self->raw.stacks, StrataRawStack, index).java : STRATA_NONE;
+      if (index >= 0)
+        stacks[row] = resolve_entry (self, index, times[row],
+                                     has_one_epoch ? epoch : strata_maps_get_epoch (self->maps, times[row]));
     }
   strata_chunk_set (chunk, STRATA_FIELD_STACK, stacks);
   if (self->java != NULL)

@@ -7,8 +7,9 @@
 
 typedef struct
 {
-  guint32 stack; /* the profile's; if it varies, what it meant at the start */
-  guint32 call;  /* the traced call that it was taken in, as an index into strata_calls */
+  guint32 stack; /* the profile's; if it varies, what it means in epoch */
+  guint32 epoch;
+  guint32 call; /* the traced call that it was taken in, as an index into strata_calls */
   guint8 varies;
 } StrataStackEntry;
 
