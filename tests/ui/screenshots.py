@@ -8,10 +8,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from driver import Window, xdotool  # noqa: E402
 from harness import ROOT  # noqa: E402
 
-window = Window("--example", "--view", "files", size=(1360, 860))
-journal = window.wait(lambda: [name for name in window.names() if name.endswith(".journal")][0])
-window.click(window.row(journal))
-window.go("Timeline")
+window = Window("--example", "--view", "timeline", size=(1360, 860))
 xdotool("mousemove", 1399, 999)
 window.settle()
 (ROOT / "docs/images").mkdir(exist_ok=True)
