@@ -21,7 +21,10 @@ CASES = [
     ("io", "calltree", "-calltree", "iowritebytes"),
     ("io", "io-stacks", "-iocallstack", "iowritebytes"),
     ("heap", "functions", "-functions", "heapleakbytes"),
+    ("wait", "data-objects", "-functions", "syncn"),
+    ("wait", "memory-objects", "-functions", "syncn"),
 ]
+OPTIONS = {"io": ["-i", "on"], "heap": ["-H", "on"], "wait": ["-s", "all"]}
 
 
 def experiment(kind, millions):
@@ -29,7 +32,7 @@ def experiment(kind, millions):
     if not (path / "archive.log").exists():
         INPUTS.mkdir(parents=True, exist_ok=True)
         program = compile_workload(Path(__file__).with_name("many-events.c"), INPUTS)
-        collect([program, kind, millions * 10**6], {"io": "-i", "heap": "-H"}[kind], "on", name=path.name)
+        collect([program, kind, millions * 10**6], *OPTIONS[kind], name=path.name)
     return path
 
 
@@ -48,17 +51,17 @@ def check_agreement(view, path, metric, their_output):
         sys.exit(f"The answers differ for {view} on {path}")
 
 
-print(f"{'events':>9} {'view':<10} {'gprofng':>9} {'Strata':>8} {'ratio':>6} {'gprofng':>9} {'Strata':>8} {'share':>6}")
+print(f"{'events':>9} {'view':<14} {'gprofng':>9} {'Strata':>8} {'ratio':>6} {'gprofng':>9} {'Strata':>8} {'share':>6}")
 for kind, view, command, metric in CASES:
     costs = []
-    for millions in SIZES:
+    for millions in SIZES[:1] if kind == "wait" else SIZES:
         path = experiment(kind, millions)
         ours = measure(STRATA, "report", view, path, runs=5)
         theirs = measure("gprofng", "display", "text", "-metrics", f"i+{metric}:name", command, path)
         check_agreement(view, path, metric, theirs.output)
         costs.append(ours)
         print(
-            f"{millions:>3}M {kind:<4} {view:<10} {theirs.seconds:>7.2f} s {ours.seconds:>6.3f} s "
+            f"{millions:>3}M {kind:<4} {view:<14} {theirs.seconds:>7.2f} s {ours.seconds:>6.3f} s "
             f"{theirs.seconds / ours.seconds:>5.0f}x {theirs.mib:>5.0f} MiB {ours.mib:>4.0f} MiB "
             f"{ours.mib / theirs.mib:>6.0%}",
             flush=True,

@@ -1,5 +1,5 @@
-/* Makes a large experiment: many-events io|heap N. Two threads make about N events between them, under 4,096 call
- * paths that are 7 to 13 frames deep. The I/O spreads over 1,000 files. */
+/* Makes a large experiment: many-events io|heap|wait N. Two threads make about N events between them, under 4,096 call
+ * paths that are 7 to 13 frames deep. The I/O spreads over 1,000 files, and the waits over 2,048 locks. */
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -16,16 +16,22 @@ typedef struct
   long n_events;
   int fd;
   void *live[N_LIVE];
+  pthread_mutex_t locks[N_LIVE];
   char buffer[4096];
 } Worker;
 
-static int is_heap;
+static char kind;
 static long n_each;
 
 static __attribute__ ((noinline)) void
 act (Worker *self, unsigned choice)
 {
-  if (is_heap)
+  if (kind == 'w')
+    {
+      pthread_mutex_lock (&self->locks[choice % N_LIVE]);
+      self->n_events += pthread_mutex_unlock (&self->locks[choice % N_LIVE]) == 0;
+    }
+  else if (kind == 'h')
     {
       if (choice % 1000 != 0)
         free (self->live[choice % N_LIVE]);
@@ -92,7 +98,7 @@ main (int argc, char **argv)
 
   if (argc != 3)
     return 2;
-  is_heap = argv[1][0] == 'h';
+  kind = argv[1][0];
   n_each = strtol (argv[2], NULL, 10) / N_THREADS;
   mkdir ("files", 0755);
   for (int i = 0; i < N_THREADS; i++)

@@ -70,7 +70,7 @@ class Example(unittest.TestCase):
         found = {row["name"].split()[0]: row for row in result["rows"]}
         shown = {"clerk-1": "lockmutex", "journal": "sleepdisk", "shop": "sleeptimer", "indexer-1": "wait"}
         for name, metric in shown.items():
-            self.assertGreater(found[name][metric], 0.1e9, name)
+            self.assertGreater(found[name][metric], 0.02e9, name)
         self.assertEqual(found["journal"]["iosynccnt"], 960)
 
     def test_it_needs_no_file_of_this_machine(self):

@@ -79,8 +79,10 @@ strata_data_map_add_variables (StrataDataMap *self, StrataProfile *profile)
 typedef struct
 {
   StrataDataMap *map;
-  GArray *moments; /* StrataSortEntry: for each place in turn, the times of its events in order */
-  guint32 *starts; /* where each place's moments start */
+  GArray *moments;   /* StrataSortEntry: for each place in turn, the times of its events in order */
+  guint32 *starts;   /* where each place's moments start */
+  StrataRange *uses; /* by place: its first and last event */
+  gboolean has_heap; /* without it, the moments are not needed */
   GMutex lock;
 } Search;
 
@@ -90,14 +92,21 @@ collect_moments (StrataBatch *batch, gpointer data)
   Search *search = data;
   const gint64 *addresses = strata_batch_get_field (batch, STRATA_FIELD_ADDRESS);
   const gint64 *times = strata_batch_get_field (batch, STRATA_FIELD_TIME);
+  guint32 places[STRATA_CHUNK_SIZE];
+  guint n_events = batch->n_events;
 
+  for (guint i = 0; i < n_events; i++)
+    places[i] = strata_interner_find (&search->map->ids, batch->chunk->process, addresses[i]);
   g_mutex_lock (&search->lock);
-  for (guint i = 0; i < batch->n_events; i++)
-    if (addresses[i] != 0)
-      g_array_append_vals (
-          search->moments,
-          &(StrataSortEntry){ times[i], strata_interner_find (&search->map->ids, batch->chunk->process, addresses[i]) },
-          1);
+  for (guint i = 0; i < n_events; i++)
+    {
+      if (places[i] == STRATA_NONE)
+        continue;
+      search->uses[places[i]].start = MIN (search->uses[places[i]].start, times[i]);
+      search->uses[places[i]].end = MAX (search->uses[places[i]].end, times[i]);
+      if (search->has_heap)
+        g_array_append_vals (search->moments, &(StrataSortEntry){ times[i], places[i] }, 1);
+    }
   g_mutex_unlock (&search->lock);
 }
 
@@ -174,14 +183,13 @@ static void
 claim_for_region (const Search *search, const StrataRegion *region, guint8 *is_shared)
 {
   const StrataDataMap *self = search->map;
-  const StrataSortEntry *moments = (const StrataSortEntry *) search->moments->data;
 
   for (guint32 i = strata_data_map_seek (self, region->process, (gint64) (region->address & G_MAXINT64));
        i < self->places->len && PLACE (i)->process == region->process
        && (guint64) PLACE (i)->address - region->address < region->size;
        i++)
-    if (region->start > moments[search->starts[i]].key)
-      is_shared[i] |= region->start <= moments[search->starts[i + 1] - 1].key;
+    if (region->start > search->uses[i].start)
+      is_shared[i] |= region->start <= search->uses[i].end;
     else if (PLACE (i)->region == NULL || region->start >= PLACE (i)->region->start)
       PLACE (i)->region = region;
 }
@@ -211,8 +219,11 @@ strata_data_map_add_tenants (StrataDataMap *self, StrataQuery *query)
   const StrataEvents *heap = strata_query_get_events (query, STRATA_KIND_HEAP, 0);
   g_autoptr (GArray) moments = g_array_new (FALSE, FALSE, sizeof (StrataSortEntry));
   g_autofree guint32 *starts = g_new0 (guint32, self->places->len + 1);
-  Search search = { self, moments, starts };
+  g_autofree StrataRange *uses = g_new0 (StrataRange, self->places->len + 1);
+  Search search = { self, moments, starts, uses, heap != NULL };
 
+  for (guint i = 0; i < self->places->len; i++)
+    uses[i] = (StrataRange){ G_MAXINT64, G_MININT64 };
   g_mutex_init (&search.lock);
   for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
     if (STRATA_ADDRESS_KINDS & STRATA_KIND_BIT (kind))
