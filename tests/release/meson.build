@@ -1,4 +1,4 @@
-foreach name : ['install', 'manual', 'translations']
+foreach name : ['install', 'manual', 'settings', 'translations']
   test('release-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
     depends: strata_exe,
