@@ -5,7 +5,9 @@
 
 #include <glib/gi18n.h>
 
-#define STACK_SETTINGS (1U << STRATA_SETTING_INLINE | 1U << STRATA_SETTING_NAMES | 1U << STRATA_SETTING_LIBRARY_SUFFIX | 1U << STRATA_SETTING_HIDE_LIBRARY | 1U << STRATA_SETTING_FOLD)
+#define STACK_SETTINGS                                                                                                 \
+  (1U << STRATA_SETTING_INLINE | 1U << STRATA_SETTING_NAMES | 1U << STRATA_SETTING_LIBRARY_SUFFIX                      \
+   | 1U << STRATA_SETTING_HIDE_LIBRARY | 1U << STRATA_SETTING_FOLD)
 
 static const StrataPageInfo *const groups[] = { strata_summary_pages, strata_chart_pages, strata_code_pages };
 

@@ -3,7 +3,6 @@
 #include "app/options/rows.h"
 #include "app/preferences.h"
 
-
 static void
 fill_recent (GtkListBox *list)
 {
@@ -32,7 +31,6 @@ strata_welcome_new (void)
   GObject *page = gtk_builder_get_object (builder, "page");
   GtkListBox *recent = GTK_LIST_BOX (gtk_builder_get_object (builder, "recent"));
 
-  
   g_signal_connect_object (strata_preferences_get (), "changed::recent", G_CALLBACK (fill_recent), recent,
                            G_CONNECT_SWAPPED);
   fill_recent (recent);

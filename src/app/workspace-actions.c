@@ -152,9 +152,9 @@ update_actions (StrataWorkspace *self)
 
   StrataSelection *selection = strata_view_state_get_selection (state);
   gboolean leads_to_code = selection != NULL
-                           && (selection->table != NULL
-                                   ? selection->table->row_kind->dup_location != NULL && selection->row != STRATA_TOTAL_ROW
-                                   : selection->stack != STRATA_NONE);
+                           && (selection->table != NULL ? selection->table->row_kind->dup_location != NULL
+                                                              && selection->row != STRATA_TOTAL_ROW
+                                                        : selection->stack != STRATA_NONE);
   const struct
   {
     const char *name;

@@ -141,8 +141,9 @@ strata_view_state_finalize (GObject *object)
 static void
 strata_view_state_class_init (StrataViewStateClass *klass)
 {
-  static const char *const names[N_SIGNALS]
-      = { "changed", "filters-changed", "selection-changed", "visible-time-changed", "navigated", "message" };
+  static const char *const names[N_SIGNALS] = { "changed",           "filters-changed",
+                                                "selection-changed", "visible-time-changed",
+                                                "navigated",         "message" };
 
   G_OBJECT_CLASS (klass)->finalize = strata_view_state_finalize;
   for (guint i = 0; i < N_SIGNALS; i++)

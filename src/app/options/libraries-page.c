@@ -40,7 +40,8 @@ strata_libraries_page_new (StrataViewState *state)
 {
   StrataProfile *profile = strata_view_state_get_profile (state);
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GtkStringList) choices = gtk_string_list_new ((const char *[]){ _ ("Show"), _ ("API Only"), _ ("Hide"), NULL });
+  g_autoptr (GtkStringList) choices =
+      gtk_string_list_new ((const char *[]){ _ ("Show"), _ ("API Only"), _ ("Hide"), NULL });
   AdwPreferencesPage *page = g_object_new (ADW_TYPE_PREFERENCES_PAGE, "name", "libraries", "title", _ ("Libraries"),
                                            "icon-name", "strata-objects-symbolic", NULL);
   AdwPreferencesGroup *group = g_object_new (

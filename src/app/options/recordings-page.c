@@ -31,9 +31,10 @@ static AdwPreferencesGroup *
 create_paths_group (GtkWidget *owner, GStrv paths, gboolean are_baselines)
 {
   GtkWidget *buttons = g_object_new (GTK_TYPE_BOX, "spacing", 6, "valign", GTK_ALIGN_CENTER, NULL);
-  AdwPreferencesGroup *group = g_object_new (
-      ADW_TYPE_PREFERENCES_GROUP, "title", are_baselines ? _ ("Baselines") : _ ("Experiments"), "description",
-      are_baselines ? _ ("Every table is compared with each.") : _ ("These are summed."), "header-suffix", buttons, NULL);
+  AdwPreferencesGroup *group =
+      g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", are_baselines ? _ ("Baselines") : _ ("Experiments"),
+                    "description", are_baselines ? _ ("Every table is compared with each.") : _ ("These are summed."),
+                    "header-suffix", buttons, NULL);
 
   gtk_box_append (GTK_BOX (buttons),
                   connect_button (gtk_button_new_with_label (_ ("Add Folder…")), owner, "win.choose-more",
@@ -46,8 +47,8 @@ create_paths_group (GtkWidget *owner, GStrv paths, gboolean are_baselines)
       AdwActionRow *row = strata_path_row_new (*path);
 
       if (are_baselines || paths[1] != NULL)
-        connect_button (strata_row_add_remove_button (row), owner, are_baselines ? "win.drop-baseline" : "win.drop-path",
-                        g_variant_new_bytestring (*path));
+        connect_button (strata_row_add_remove_button (row), owner,
+                        are_baselines ? "win.drop-baseline" : "win.drop-path", g_variant_new_bytestring (*path));
       adw_preferences_group_add (group, GTK_WIDGET (row));
     }
   return group;
@@ -125,7 +126,8 @@ create_enabled_group (StrataViewState *state)
       add_switch_row (group, state, process->label, process->command, filter);
     }
   if (profile->processes->len > MOST_PROCESSES)
-    adw_preferences_group_set_description (group, _ ("These are the first processes. The Processes view has them all."));
+    adw_preferences_group_set_description (group,
+                                           _ ("These are the first processes. The Processes view has them all."));
   return group;
 }
 

@@ -59,7 +59,8 @@ check_text (Control *control, const char *text)
   else if (control->setting == STRATA_SETTING_INDEX)
     strata_filter_check (text, NULL, NULL, &error);
   else if (control->setting == STRATA_SETTING_PATH_MAP && strchr (text, '=') == NULL)
-    g_set_error_literal (&error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("Give the recorded folder, “=” and the new one."));
+    g_set_error_literal (&error, STRATA_ERROR, STRATA_ERROR_USAGE,
+                         _ ("Give the recorded folder, “=” and the new one."));
   if (error != NULL)
     strata_show_alert (control->row, _ ("Cannot Use This Value"), error->message);
   return error == NULL;
@@ -196,7 +197,7 @@ create_text (Control *control, guint unused)
 GtkWidget *
 strata_setting_row_new (StrataViewState *state, StrataSetting setting)
 {
-  static void (*const creators[]) (Control *control, guint value) = {
+  static void (*const creators[]) (Control * control, guint value) = {
     [STRATA_SETTING_TYPE_SWITCH] = create_switch, [STRATA_SETTING_TYPE_CHOICE] = create_choice,
     [STRATA_SETTING_TYPE_NUMBER] = create_number, [STRATA_SETTING_TYPE_TEXT] = create_text,
     [STRATA_SETTING_TYPE_LIST] = create_list,

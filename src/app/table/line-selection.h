@@ -1,4 +1,5 @@
-/* Several selected positions of a list. Unlike GtkMultiSelection it never makes the items, so a million cost nothing. */
+/* Several selected positions of a list. Unlike GtkMultiSelection it never makes the items, so a million cost nothing.
+ */
 #pragma once
 
 #include <gtk/gtk.h>
