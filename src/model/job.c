@@ -16,6 +16,7 @@ typedef struct
   const StrataWork *work;
   gpointer input;
   GCancellable *cancellable;
+  gpointer result; /* kept here, because a task would free it only after the run counts as ended */
 } Run;
 
 struct _StrataJob
@@ -108,6 +109,8 @@ run_free (gpointer data)
 {
   Run *run = data;
 
+  if (run->work->free_result != NULL && run->result != NULL)
+    run->work->free_result (run->result);
   if (run->work->free_input != NULL && run->input != NULL)
     run->work->free_input (run->input);
   g_object_unref (run->cancellable);
@@ -124,12 +127,11 @@ work_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
 
   if (g_task_return_error_if_cancelled (task))
     return;
-
-  gpointer result = run->work->work (run->input, cancellable, &error);
+  run->result = run->work->work (run->input, cancellable, &error);
   if (error != NULL)
     g_task_return_error (task, error);
   else
-    g_task_return_pointer (task, result, result != NULL ? run->work->free_result : NULL);
+    g_task_return_boolean (task, TRUE);
 }
 
 static void
@@ -142,7 +144,7 @@ on_finished (GObject *source, GAsyncResult *task, gpointer data)
   if (self == NULL)
     return;
 
-  gpointer result = g_task_propagate_pointer (G_TASK (task), &error);
+  gpointer result = g_task_propagate_boolean (G_TASK (task), &error) ? g_steal_pointer (&run->result) : NULL;
   detach_run (self);
   self->done (self->owner, result, error);
   if (result != NULL && run->work->free_result != NULL)

@@ -1,5 +1,6 @@
 """Sums up the test cases of some build folders, and says which were skipped."""
 
+import json
 import sys
 from collections import Counter
 from pathlib import Path
@@ -14,6 +15,10 @@ for log in (Path(folder) / "meson-logs/testlog.junit.xml" for folder in sys.argv
         counts[outcome] += 1
         if outcome == "skipped":
             skipped.add(case.get("name"))
+    # A program that crashes or times out reports no failed case of its own.
+    for line in log.with_name("testlog.json").read_text().splitlines() if log.exists() else ():
+        program = json.loads(line)
+        counts["failed"] += program["result"] not in ("OK", "SKIP") and "not ok" not in program["stdout"]
 
 for name in sorted(skipped):
     print(f"skipped: {name}")
