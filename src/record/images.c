@@ -93,6 +93,18 @@ strata_image_flush (StrataImage *self)
   strata_writer_flush (self->writer);
 }
 
+gboolean
+strata_image_learn_outcome (StrataImage *self)
+{
+  siginfo_t info = { 0 };
+
+  if (waitid (P_PID, self->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0)
+    return TRUE;
+  if (info.si_pid != 0)
+    self->wait_status = info.si_code == CLD_EXITED ? W_EXITCODE (info.si_status, 0) : info.si_status;
+  return info.si_pid != 0;
+}
+
 static void
 note_outcome (StrataImage *self)
 {

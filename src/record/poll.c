@@ -224,7 +224,7 @@ strata_session_poll (StrataSession *self)
   for (guint i = 0; i < newcomers->len; i++)
     adopt (self, &g_array_index (newcomers, Newcomer, i), FALSE);
   for (GList *link = after; link != NULL; link = link->next)
-    if (((StrataImage *) link->data)->tasks->len == 0)
+    if (((StrataImage *) link->data)->tasks->len == 0 && strata_image_learn_outcome (link->data))
       strata_image_end (link->data);
 }
 

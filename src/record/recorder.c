@@ -99,7 +99,7 @@ command_has_ended (StrataSession *self, int pid)
       strata_session_read_letters (self);
       image = g_hash_table_lookup (self->live_images, GINT_TO_POINTER (info.si_pid));
       if (image != NULL)
-        image->wait_status = info.si_code == CLD_EXITED ? W_EXITCODE (info.si_status, 0) : info.si_status;
+        strata_image_learn_outcome (image);
       if (info.si_pid == pid)
         return TRUE;
       waitpid (info.si_pid, NULL, 0);

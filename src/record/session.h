@@ -76,6 +76,8 @@ StrataImage *strata_image_exec (StrataImage *self, const char *command, const St
 /* Whether @stack_start belongs to this image rather than to one after an exec. */
 gboolean strata_image_has_stack (const StrataImage *self, guint64 stack_start);
 void strata_image_flush (StrataImage *self);
+/* Notes how the process ended, if it is the recorder's child. Returns FALSE while the kernel has yet to say. */
+gboolean strata_image_learn_outcome (StrataImage *self);
 /* Ends its threads too. */
 void strata_image_end (StrataImage *self);
 

@@ -6,6 +6,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import sys
 import time
 import unittest
 from pathlib import Path
@@ -84,6 +85,12 @@ class SameBehaviour(unittest.TestCase):
         self.assertEqual(done.returncode, -signal.SIGABRT)
         result = report("files", done.path)
         self.assertEqual((result["total"]["iowritebytes"], warning_codes(result)), (3, {"killed"}))
+
+    def test_signal_is_recorded_wherever_it_falls_between_two_looks(self):
+        # Python keeps the recorder busy with its start, so that it often dies just before a look.
+        for _ in range(15):
+            done = record(sys.executable, "-c", "import os; os.abort()", flags=["--archive=none"], status=-signal.SIGABRT)
+            self.assertIn("killed", warning_codes(report("threads", done.path)))
 
 
 class Interruptions(unittest.TestCase):
