@@ -1,16 +1,15 @@
 """Thread states and stacks, against what the workloads know of themselves."""
 
-import csv
 import functools
 import re
 import statistics
 import subprocess
 import unittest
 
+from accuracy import state_errors, wrong_points
 from harness import report, warning_codes
 from recording import STATES, record, recorder, rows, run, start, threads, total, workload, workspace
 
-TRUE_NAMES = ["user", "system", "text_fault", "data_fault", "kernel_fault", "user_lock", "sleep", "wait_cpu", "stopped"]
 WAITS = {
     "timer": "sleeptimer",
     "mutex": "lockmutex",
@@ -21,25 +20,6 @@ WAITS = {
 }
 
 
-def wrong_points(seconds):
-    """For each thread of states.c, the percentage of its time that is in the wrong state."""
-    done = record(workload("states.c"), seconds)
-    origin = int("".join(re.search(r'"run" tstamp="(\d+)\.(\d+)', (done.path / "log.xml").read_text()).groups()))
-
-    @functools.cache
-    def measure(tid, start, end):
-        during = ["--from", f"{int(start) - origin}ns", "--to", f"{int(end) - origin}ns"]
-        return report("threads", done.path, "--filter", f"TID == {tid}", *during)["total"]
-
-    points = {}
-    for line in csv.DictReader(done.stdout.splitlines()):
-        row = measure(line["tid"], line["start_ns"], line["end_ns"])
-        found = row[STATES[TRUE_NAMES.index(line["state"])]] / row["total"]
-        true = int(line["ns"]) / (int(line["end_ns"]) - int(line["start_ns"]))
-        points[line["role"]] = points.get(line["role"], 0) + 50 * abs(found - true)
-    return points
-
-
 @functools.cache
 def waits(*flags):
     return record(workload("waits.c", *flags))
@@ -47,9 +27,11 @@ def waits(*flags):
 
 class Accuracy(unittest.TestCase):
     def test_time_is_in_the_right_state(self):
-        # A busy machine can spoil a run, but no luck makes a wrong recorder right for 16 threads at once.
-        for seconds in (2, 3, 4):
-            points = wrong_points(seconds)
+        # Ticks and polls are samples. Their noise shrinks as runs are added up, and a wrong recorder's bias does not.
+        runs = []
+        for _ in range(5):
+            runs.append(state_errors(3))
+            points = wrong_points(runs)
             if statistics.mean(points.values()) < 1 and max(points.values()) < 4:
                 return self.assertEqual(len(points), 16)
         self.fail(points)

@@ -77,7 +77,9 @@ send_io (const IoCall *io, StrataIoMessage *body, const char *path)
   body->start = io->call.wait.start;
   body->error = io->error;
   memcpy (body->call, io->name, strnlen (io->name, sizeof body->call - 1));
+  self.reports_io = true;
   send_message (&(Outgoing){ STRATA_MESSAGE_IO, io->end, body, sizeof *body, path, &io->call.registers });
+  self.reports_io = false;
 }
 
 static void

@@ -26,11 +26,14 @@ typedef struct
   int32_t tid;
   bool after_vfork;
   bool in_library; /* what is allocated now is not the program's doing */
+  volatile bool reports_io;
   bool has_timer;
   int timer;
   int64_t fork_time;
   int64_t user_ticks;
   int64_t all_ticks;
+  int64_t system_owed;
+  bool was_in_kernel;
   uint64_t stack_low;
   uint64_t stack_high;
   const StrataCall *volatile call;

@@ -88,18 +88,39 @@ skip_to_wrapper (StrataRegisters *registers)
     *registers = call->registers;
 }
 
+/* One signal can stand for several of the kernel's ticks, in either mode, or for none that it counted. Where they are
+ * mixed, what the verdict rounds off is carried over, so that neither mode is favoured. */
+static bool
+were_ticks_in_kernel (void)
+{
+  int64_t all = strata_clock_read (CLOCK_THREAD_TICKS) - self.all_ticks;
+  int64_t user = strata_clock_read (CLOCK_THREAD_USER_TICKS) - self.user_ticks;
+
+  self.all_ticks += all;
+  self.user_ticks += user;
+  if (user > 0 && user < all)
+    {
+      self.system_owed += all - user;
+      self.was_in_kernel = 2 * self.system_owed > all;
+      self.system_owed -= self.was_in_kernel ? all : 0;
+    }
+  else if (all > 0)
+    self.was_in_kernel = user == 0;
+  return self.was_in_kernel;
+}
+
 static void
 send_tick (const ucontext_t *context)
 {
   const greg_t *saved = context->uc_mcontext.gregs;
   StrataRegisters registers = { saved[REG_RIP], saved[REG_RSP], saved[REG_RBP] };
-  int64_t all = strata_clock_read (CLOCK_THREAD_TICKS);
-  int64_t user = strata_clock_read (CLOCK_THREAD_USER_TICKS);
-  StrataTickMessage body = { .in_kernel = 2 * (user - self.user_ticks) < all - self.all_ticks };
+  /* The kernel takes a tick that falls due as it leaves a system call for one in user mode. */
+  bool has_just_returned = saved[REG_RCX] == saved[REG_RIP];
+  /* Tracing a call counts with the call, so that User CPU stays the program's own. */
+  StrataTickMessage body = { .in_kernel = were_ticks_in_kernel () || has_just_returned || self.reports_io };
 
+  self.reports_io = false; /* a handler may have jumped out of the report */
   skip_to_wrapper (&registers);
-  self.all_ticks = all;
-  self.user_ticks = user;
   send_message (&(Outgoing){ STRATA_MESSAGE_TICK, strata_clock_now (), &body, sizeof body, NULL, &registers });
 }
 
