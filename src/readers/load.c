@@ -12,6 +12,7 @@
 
 /* How far a recording may lie above a file inside it, or below the top of an archive. */
 #define MAX_FOLDER_DEPTH 12
+#define MAX_STACK_DEPTH 100000
 
 static const StrataReader *const readers[] = {
   &strata_gprofng_reader,
@@ -213,11 +214,31 @@ tidy_path (const char *typed)
   return g_file_test (typed, G_FILE_TEST_EXISTS) ? g_strdup (typed) : g_steal_pointer (&trimmed);
 }
 
+/* Some exports spell out each stack, which a small file of deep ones could make endless. */
+static gboolean
+check_stack_depth (const StrataProfile *profile, GArray *known_depths, const char *path, GError **error)
+{
+  guint32 first = MAX (known_depths->len, STRATA_EMPTY_STACK + 1);
+  guint32 *depths = (guint32 *) g_array_set_size (known_depths, profile->stacks.len)->data;
+
+  for (guint32 stack = first; stack < profile->stacks.len; stack++)
+    if ((depths[stack] = depths[strata_profile_get_stack_caller (profile, stack)] + 1) > MAX_STACK_DEPTH)
+      {
+        g_autofree char *shown = strata_text_from_bytes (path);
+
+        g_set_error (error, STRATA_ERROR, STRATA_ERROR_LIMIT,
+                     _ ("“%s” has a call stack deeper than the limit of %u frames."), shown, MAX_STACK_DEPTH);
+        return FALSE;
+      }
+  return TRUE;
+}
+
 StrataProfile *
 strata_profile_load (const char *const *paths, const StrataLoadOptions *options, GCancellable *cancellable,
                      GError **error)
 {
   g_autoptr (StrataProfile) profile = strata_profile_new ();
+  g_autoptr (GArray) depths = g_array_new (FALSE, TRUE, sizeof (guint32));
   StrataLoad load = { profile, 0, options != NULL ? options->progress : NULL, cancellable };
 
   profile->archive_only = options != NULL && options->archive_only;
@@ -226,7 +247,8 @@ strata_profile_load (const char *const *paths, const StrataLoadOptions *options,
       g_autofree char *path = tidy_path (paths[load.group]);
       g_autoptr (GPtrArray) members = strata_group_read (path);
 
-      if (!(members != NULL ? read_group (&load, path, members, error) : read_path (&load, path, error)))
+      if (!(members != NULL ? read_group (&load, path, members, error) : read_path (&load, path, error))
+          || !check_stack_depth (profile, depths, path, error))
         return NULL;
     }
   return g_steal_pointer (&profile);

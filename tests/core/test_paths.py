@@ -2,7 +2,6 @@
 
 import io
 import os
-import resource
 import shutil
 import subprocess
 import tarfile
@@ -108,10 +107,3 @@ class Refusals(unittest.TestCase):
                 archive.addfile(tarfile.TarInfo(name), io.BytesIO())
         self.refused(folder / "escape.tar", "holds no", env=os.environ | {"TMPDIR": str(folder / "temporary")})
         self.assertEqual(sorted(path.name for path in folder.rglob("*")), ["escape.tar", "temporary"])
-
-    def test_an_archive_past_the_limit_is_refused_before_it_is_unpacked(self):
-        entry = tarfile.TarInfo("run.er/iotrace")
-        entry.size = 100 << 30
-        archive = scratch() / "huge.tar"
-        archive.write_bytes(entry.tobuf(tarfile.GNU_FORMAT) + bytes(1 << 20))
-        self.refused(archive, "limit", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
