@@ -1,16 +1,14 @@
 """Strata beside `gprofng display text` on the same cached files: gprofng.py STRATA [MILLIONS...]
 
-Each program opens the experiment afresh and prints the whole view as text. The experiments are recorded once, and
-take 88 MB for each million events.
+Each program opens the experiment afresh and prints the whole view as text.
 """
 
 import json
 import re
 import sys
-from pathlib import Path
 
-from harness import collect, compile_workload
-from measure import INPUTS, measure
+from large import many_events
+from measure import measure
 
 STRATA = sys.argv[1]
 SIZES = [int(size) for size in sys.argv[2:]] or [1, 10]
@@ -24,16 +22,6 @@ CASES = [
     ("wait", "data-objects", "-functions", "syncn"),
     ("wait", "memory-objects", "-functions", "syncn"),
 ]
-OPTIONS = {"io": ["-i", "on"], "heap": ["-H", "on"], "wait": ["-s", "all"]}
-
-
-def experiment(kind, millions):
-    path = INPUTS / f"{kind}{millions}m.er"
-    if not (path / "archive.log").exists():
-        INPUTS.mkdir(parents=True, exist_ok=True)
-        program = compile_workload(Path(__file__).with_name("many-events.c"), INPUTS)
-        collect([program, kind, millions * 10**6], *OPTIONS[kind], name=path.name)
-    return path
 
 
 def check_agreement(view, path, metric, their_output):
@@ -55,7 +43,7 @@ print(f"{'events':>9} {'view':<14} {'gprofng':>9} {'Strata':>8} {'ratio':>6} {'g
 for kind, view, command, metric in CASES:
     costs = []
     for millions in SIZES[:1] if kind == "wait" else SIZES:
-        path = experiment(kind, millions)
+        path = many_events(kind, millions)
         ours = measure(STRATA, "report", view, path, runs=5)
         theirs = measure("gprofng", "display", "text", "-metrics", f"i+{metric}:name", command, path)
         check_agreement(view, path, metric, theirs.output)

@@ -1,6 +1,6 @@
 """How time and memory grow with inputs that are large in other ways than their events: growth.py STRATA
 
-Each is measured at a tenth of its size too. The inputs are written once.
+Each is measured at a tenth of its size too.
 """
 
 import subprocess
@@ -8,6 +8,7 @@ import sys
 
 from experiments import CLOSE, OPEN, SECOND, WRITE, Experiment
 from harness import collect
+from large import written
 from measure import INPUTS, measure
 
 STRATA = sys.argv[1]
@@ -72,14 +73,10 @@ CASES = [
     ("MB of DWARF", write_debug_info, 120, [["report", "functions"], ["report", "lines"]]),
 ]
 
-INPUTS.mkdir(parents=True, exist_ok=True)
 for title, write, size, commands in CASES:
-    paths = {n: INPUTS / f"{write.__name__.removeprefix('write_')}-{n}.er" for n in (size // 10, size)}
-    for n, path in paths.items():
-        if not path.exists():
-            write(path, n)
+    paths = [written(write, n) for n in (size // 10, size)]
     for command in commands:
-        small, large = (measure(STRATA, *command, path, runs=2) for path in paths.values())
+        small, large = (measure(STRATA, *command, path, runs=5) for path in paths)
         print(
             f"{size:>9,} {title:<16} {command[1]:<10} {large.seconds:6.2f} s {large.mib:5.0f} MiB   from a tenth: "
             f"{large.seconds / small.seconds:4.1f}x time, {large.mib / small.mib:4.1f}x memory",

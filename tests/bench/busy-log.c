@@ -1,0 +1,59 @@
+/* Preloaded into the window. For each turn of its main loop, appends the start and end, in ns of the monotonic clock,
+ * to the file in STRATA_BUSY_LOG. */
+#include <dlfcn.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+static long long woken;
+
+static long long
+now (void)
+{
+  struct timespec time;
+
+  clock_gettime (CLOCK_MONOTONIC, &time);
+  return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
+/* A wait for one descriptor is a call to the X server or the bus, in the middle of a turn. */
+static int
+end_turn (nfds_t n_fds)
+{
+  static FILE *log;
+
+  if (n_fds < 2 || gettid () != getpid ())
+    return 0;
+  if (log == NULL)
+    log = fopen (getenv ("STRATA_BUSY_LOG"), "ae");
+  if (log != NULL && woken != 0)
+    {
+      fprintf (log, "%lld %lld\n", woken, now ());
+      fflush (log);
+    }
+  return 1;
+}
+
+int
+poll (struct pollfd *fds, nfds_t n_fds, int timeout)
+{
+  int (*next) (struct pollfd *, nfds_t, int) = dlsym (RTLD_NEXT, "poll");
+  int is_main_loop = end_turn (n_fds), result = next (fds, n_fds, timeout);
+
+  if (is_main_loop)
+    woken = now ();
+  return result;
+}
+
+int
+ppoll (struct pollfd *fds, nfds_t n_fds, const struct timespec *timeout, const sigset_t *mask)
+{
+  int (*next) (struct pollfd *, nfds_t, const struct timespec *, const sigset_t *) = dlsym (RTLD_NEXT, "ppoll");
+  int is_main_loop = end_turn (n_fds), result = next (fds, n_fds, timeout, mask);
+
+  if (is_main_loop)
+    woken = now ();
+  return result;
+}
