@@ -2,12 +2,15 @@
 
 #include "profile/sort.h"
 
+#define EVENTS_AT_ONCE 128
+
 /* Events are summed by category and key, which costs one addition per measure however many metrics there are.
  * The metrics are then sums of categories. Categories that never occur cost no memory. */
 typedef struct
 {
-  guint64 **cells[STRATA_N_MEASURES]; /* [category][key] */
+  guint64 **cells; /* for each category, each key's measures side by side */
   guint8 *used;
+  guint64 *targets[STRATA_CHUNK_SIZE];
   StrataInterner keys_met;
   gint64 keys[STRATA_CHUNK_SIZE];
 } Worker;
@@ -18,7 +21,8 @@ typedef struct
   StrataTotals *totals;
   StrataInterner key_indices;
   guint n_categories; /* one more than the metrics cover: the last takes all the rest */
-  guint measures;
+  guint n_measures;
+  StrataMeasure measures[STRATA_N_MEASURES];
   Worker *workers[STRATA_MAX_WORKERS];
 } Summing;
 
@@ -52,24 +56,29 @@ meet_keys (StrataBatch *batch, gpointer data)
 }
 
 static void
-add_measure (const Summing *summing, StrataBatch *batch, Worker *worker, const gint64 *keys, StrataMeasure measure)
+find_targets (const Summing *summing, StrataBatch *batch, Worker *worker, const gint64 *keys)
 {
   const gint64 *categories = strata_batch_get_field (batch, STRATA_FIELD_CATEGORY);
-  const gint64 *values = strata_batch_get_measure (batch, measure);
-  guint64 n_keys = summing->totals->n_keys, last_category = summing->n_categories - 1;
+  guint64 n_keys = summing->totals->n_keys, last_category = summing->n_categories - 1, n_measures = summing->n_measures;
 
-  if (worker->cells[measure] == NULL)
-    worker->cells[measure] = g_new0 (guint64 *, summing->n_categories);
+  if (worker->used == NULL)
+    {
+      worker->used = g_new0 (guint8, n_keys + 1);
+      worker->cells = g_new0 (guint64 *, summing->n_categories);
+    }
 
-  guint64 **cells = worker->cells[measure];
+  guint8 *used = worker->used;
+  guint64 **cells = worker->cells;
   for (guint i = 0, n = batch->n_events; i < n; i++)
     {
       guint64 **sums = &cells[MIN ((guint64) categories[i], last_category)];
+      /* The spare key takes the events that are left out. */
+      guint64 key = MIN ((guint64) keys[i], n_keys);
 
       if (G_UNLIKELY (*sums == NULL))
-        *sums = g_new0 (guint64, n_keys + 1);
-      /* The spare cell takes the events that are left out. */
-      (*sums)[MIN ((guint64) keys[i], n_keys)] += values[i];
+        *sums = g_new0 (guint64, (n_keys + 1) * n_measures + 1);
+      worker->targets[i] = *sums + key * n_measures;
+      used[key] = TRUE;
     }
 }
 
@@ -79,7 +88,8 @@ add_batch (StrataBatch *batch, gpointer data)
   Summing *summing = data;
   Worker *worker = get_worker (summing, batch);
   const gint64 *keys = get_keys (summing->grouping, batch, worker);
-  guint64 n_keys = summing->totals->n_keys;
+  const gint64 *values[STRATA_N_MEASURES];
+  guint n_measures = summing->n_measures;
 
   if (summing->grouping->n_keys == 0)
     {
@@ -87,16 +97,14 @@ add_batch (StrataBatch *batch, gpointer data)
         worker->keys[i] = strata_interner_find (&summing->key_indices, keys[i], 0);
       keys = worker->keys;
     }
-
-  if (worker->used == NULL)
-    worker->used = g_new0 (guint8, n_keys + 1);
-  guint8 *used = worker->used;
-  for (guint i = 0, n = batch->n_events; i < n; i++)
-    used[MIN ((guint64) keys[i], n_keys)] = TRUE;
-
-  for (guint measure = 0; measure < STRATA_N_MEASURES; measure++)
-    if (summing->measures & 1u << measure)
-      add_measure (summing, batch, worker, keys, measure);
+  find_targets (summing, batch, worker, keys);
+  for (guint place = 0; place < n_measures; place++)
+    values[place] = strata_batch_get_measure (batch, summing->measures[place]);
+  /* A few events at a time, so that their cells are still in the cache for the next measure. */
+  for (guint first = 0, n = batch->n_events; first < n; first += EVENTS_AT_ONCE)
+    for (guint place = 0; place < n_measures; place++)
+      for (guint i = first; i < MIN (first + EVENTS_AT_ONCE, n); i++)
+        worker->targets[i][place] += values[place][i];
 }
 
 static void
@@ -108,12 +116,9 @@ clear_workers (Summing *summing)
 
       if (worker == NULL)
         continue;
-      for (guint measure = 0; measure < STRATA_N_MEASURES; measure++)
-        {
-          for (guint category = 0; worker->cells[measure] != NULL && category < summing->n_categories; category++)
-            g_free (worker->cells[measure][category]);
-          g_free (worker->cells[measure]);
-        }
+      for (guint category = 0; worker->cells != NULL && category < summing->n_categories; category++)
+        g_free (worker->cells[category]);
+      g_free (worker->cells);
       g_free (worker->used);
       strata_interner_clear (&worker->keys_met);
     }
@@ -167,19 +172,31 @@ number_keys (Summing *summing, GCancellable *cancellable, GError **error)
   return TRUE;
 }
 
-static gint64 *
-sum_categories (const Summing *summing, const StrataMetric *metric)
+/* Returns its place among a key's cells. */
+static guint
+include_measure (Summing *summing, StrataMeasure measure)
 {
+  for (guint place = 0; place < summing->n_measures; place++)
+    if (summing->measures[place] == measure)
+      return place;
+  summing->measures[summing->n_measures] = measure;
+  return summing->n_measures++;
+}
+
+static gint64 *
+sum_categories (Summing *summing, const StrataMetric *metric)
+{
+  gsize place = include_measure (summing, metric->measure), stride = summing->n_measures;
   guint n_keys = summing->totals->n_keys;
   guint64 *sums = g_new0 (guint64, n_keys + 1);
 
   for (guint i = 0; i < STRATA_MAX_WORKERS; i++)
     {
-      guint64 **cells = summing->workers[i] != NULL ? summing->workers[i]->cells[metric->measure] : NULL;
+      guint64 **cells = summing->workers[i] != NULL ? summing->workers[i]->cells : NULL;
 
       for (guint category = metric->first_category; cells != NULL && category <= metric->last_category; category++)
         for (guint key = 0; cells[category] != NULL && key < n_keys; key++)
-          sums[key] += cells[category][key];
+          sums[key] += cells[category][key * stride + place];
     }
   return (gint64 *) sums;
 }
@@ -191,7 +208,7 @@ sum_kind (Summing *summing, const StrataEvents *events, GCancellable *cancellabl
   StrataProfile *profile = strata_query_get_profile (totals->query);
 
   summing->n_categories = 1;
-  summing->measures = 0;
+  summing->n_measures = 0;
   for (guint i = 0; i < profile->metrics->len; i++)
     {
       const StrataMetric *metric = strata_profile_get_metric (profile, i);
@@ -199,7 +216,7 @@ sum_kind (Summing *summing, const StrataEvents *events, GCancellable *cancellabl
       if (metric->kind == events->kind && metric->recorded)
         {
           summing->n_categories = MAX (summing->n_categories, metric->last_category + 2);
-          summing->measures |= 1u << metric->measure;
+          include_measure (summing, metric->measure);
         }
     }
   if (!strata_scan (totals->query, events, NULL, add_batch, summing, cancellable, error))

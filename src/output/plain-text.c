@@ -21,6 +21,8 @@ typedef struct
   const StrataTable *table;
   GArray *fields;
   glong name_width; /* for a list of facts, which has its names first; else 0 */
+  GString *cells;   /* each ends in a 0. They are kept from measuring, since formatting is most of the work. */
+  const char *next_cell;
 } Writer;
 
 static glong
@@ -66,6 +68,15 @@ dup_name (const Writer *self, guint row)
   return strata_text_one_line (name);
 }
 
+static const char *
+take_cell (Writer *self)
+{
+  const char *text = self->next_cell;
+
+  self->next_cell += strlen (text) + 1;
+  return text;
+}
+
 static void
 measure_row (guint row, guint depth, gpointer data)
 {
@@ -83,6 +94,7 @@ measure_row (guint row, guint depth, gpointer data)
       g_autofree char *text = dup_cell (self, field, row);
 
       field->width = MAX (field->width, width_of (text));
+      g_string_append_len (self->cells, text, (gssize) strlen (text) + 1);
     }
 }
 
@@ -107,33 +119,24 @@ write_field (const Writer *self, const Field *field, const char *text)
 static void
 write_fact (guint row, guint depth, gpointer data)
 {
-  const Writer *self = data;
+  Writer *self = data;
   g_autofree char *name = dup_name (self, row);
   g_autoptr (GString) line = g_string_new (NULL);
 
   g_string_printf (line, "%s%*s", name, (int) (self->name_width - width_of (name)), "");
   for (guint i = 0; i < self->fields->len; i++)
-    {
-      g_autofree char *text = dup_cell (self, &g_array_index (self->fields, Field, i), row);
-
-      g_string_append_printf (line, "  %s", text);
-    }
+    g_string_append_printf (line, "  %s", take_cell (self));
   fprintf (self->stream, "%s\n", g_strchomp (line->str));
 }
 
 static void
 write_row (guint row, guint depth, gpointer data)
 {
-  const Writer *self = data;
+  Writer *self = data;
   g_autofree char *name = dup_name (self, row);
 
   for (guint i = 0; i < self->fields->len; i++)
-    {
-      const Field *field = &g_array_index (self->fields, Field, i);
-      g_autofree char *text = dup_cell (self, field, row);
-
-      write_field (self, field, text);
-    }
+    write_field (self, &g_array_index (self->fields, Field, i), take_cell (self));
   write_spaces (2 * MIN (depth, MAX_INDENT), self->stream);
   if (depth > MAX_INDENT)
     fprintf (self->stream, "[%u] ", depth + 1);
@@ -206,11 +209,13 @@ write_line (const char *text, FILE *stream)
 static void
 write_rows (const StrataReport *report, Writer *self)
 {
-  gboolean with_total = report->rows == NULL && has_total (self);
+  gboolean with_total = report->rows == NULL && self->name_width == 0 && has_total (self);
+  g_autoptr (GString) cells = self->cells = g_string_new (NULL);
 
   if (with_total)
     measure_row (STRATA_TOTAL_ROW, 0, self);
   strata_report_walk (report, measure_row, self);
+  self->next_cell = cells->str;
   if (self->name_width > 0)
     {
       strata_report_walk (report, write_fact, self);

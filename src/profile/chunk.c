@@ -1,5 +1,11 @@
 #include "profile/chunk.h"
 
+#include "profile/memory.h"
+
+/* A builder that has made this many chunks puts the rest in slabs, which can have huge pages. */
+#define CHUNKS_BEFORE_SLABS 32
+#define SLAB_SIZE (16 << 20)
+
 /* Runs a statement with Offset defined as the unsigned type of a column's width, so that each loop is
  * written once and compiled four times. */
 #define WITH_OFFSET_TYPE(width, ...)                                                                                   \
@@ -35,7 +41,9 @@ void
 strata_chunk_free (StrataChunk *self)
 {
   for (guint field = 0; field < STRATA_N_FIELDS; field++)
-    g_free (self->columns[field].offsets);
+    if (self->columns[field].slab_width == 0)
+      g_free (self->columns[field].offsets);
+  g_clear_pointer (&self->slab, g_atomic_rc_box_release);
   g_free (self);
 }
 
@@ -46,7 +54,7 @@ width_for (guint64 span)
 }
 
 STRATA_VECTORIZED static void
-pack (StrataPackedColumn *column, const gint64 *restrict values, guint n)
+measure (StrataPackedColumn *column, const gint64 *restrict values, guint n)
 {
   gint64 min = values[0], max = values[0];
 
@@ -55,13 +63,19 @@ pack (StrataPackedColumn *column, const gint64 *restrict values, guint n)
       min = MIN (min, values[i]);
       max = MAX (max, values[i]);
     }
-  *column = (StrataPackedColumn){ min, max, width_for ((guint64) max - (guint64) min), NULL };
-  if (column->width == 0)
-    return;
+  column->min = min;
+  column->max = max;
+  column->width = width_for ((guint64) max - (guint64) min);
+}
 
-  gpointer offsets = column->offsets = g_malloc_n (n, column->width);
-  WITH_OFFSET_TYPE (column->width,
-                    for (guint i = 0; i < n; i++) ((Offset *) offsets)[i] = (guint64) values[i] - (guint64) min)
+STRATA_VECTORIZED static void
+pack (const StrataPackedColumn *column, const gint64 *restrict values, guint n)
+{
+  guint64 min = column->min;
+  gpointer offsets = column->offsets;
+
+  if (column->width > 0)
+    WITH_OFFSET_TYPE (column->width, for (guint i = 0; i < n; i++) ((Offset *) offsets)[i] = (guint64) values[i] - min)
 }
 
 STRATA_VECTORIZED static void
@@ -81,8 +95,17 @@ unpack (const StrataPackedColumn *column, gint64 *restrict values, guint n)
 void
 strata_chunk_set (StrataChunk *self, StrataField field, const gint64 *values)
 {
-  g_free (self->columns[field].offsets);
-  pack (&self->columns[field], values, self->n_events);
+  StrataPackedColumn *column = &self->columns[field];
+
+  measure (column, values, self->n_events);
+  if (column->slab_width == 0)
+    g_free (column->offsets);
+  if (column->slab_width == 0 || column->width > column->slab_width)
+    {
+      column->offsets = g_malloc_n (self->n_events, column->width);
+      column->slab_width = 0;
+    }
+  pack (column, values, self->n_events);
 }
 
 void
@@ -123,8 +146,45 @@ strata_chunk_builder_new (GPtrArray *chunks, guint32 process, StrataFields field
   self->chunks = chunks;
   self->process = process;
   self->fields = fields;
-  self->n_events = 0;
+  self->n_events = self->n_flushed = 0;
+  self->slab = NULL;
   return self;
+}
+
+void
+strata_chunk_builder_free (StrataChunkBuilder *self)
+{
+  g_clear_pointer (&self->slab, g_atomic_rc_box_release);
+  g_free (self);
+}
+
+static void
+store_in_slab (StrataChunkBuilder *self, StrataChunk *chunk)
+{
+  gsize n_rounded = (self->n_events + 7) / 8 * 8, size = 0;
+
+  for (guint field = 0; field < STRATA_N_FIELDS; field++)
+    if (self->fields & STRATA_FIELD_BIT (field))
+      {
+        measure (&chunk->columns[field], self->values[field], self->n_events);
+        size += n_rounded * chunk->columns[field].width;
+      }
+  if (self->slab == NULL || self->slab_used + size > SLAB_SIZE)
+    {
+      g_clear_pointer (&self->slab, g_atomic_rc_box_release);
+      self->slab = strata_prefer_huge_pages (g_atomic_rc_box_alloc (SLAB_SIZE), SLAB_SIZE);
+      self->slab_used = 0;
+    }
+  chunk->slab = g_atomic_rc_box_acquire (self->slab);
+  for (guint field = 0; field < STRATA_N_FIELDS; field++)
+    {
+      StrataPackedColumn *column = &chunk->columns[field];
+
+      column->offsets = column->width > 0 ? self->slab + self->slab_used : NULL;
+      column->slab_width = column->width;
+      self->slab_used += n_rounded * column->width;
+      pack (column, self->values[field], self->n_events);
+    }
 }
 
 void
@@ -134,7 +194,9 @@ strata_chunk_builder_flush (StrataChunkBuilder *self)
     return;
 
   StrataChunk *chunk = strata_chunk_new (self->process, self->n_events);
-  for (guint field = 0; field < STRATA_N_FIELDS; field++)
+  if (self->n_flushed++ >= CHUNKS_BEFORE_SLABS)
+    store_in_slab (self, chunk);
+  for (guint field = 0; chunk->slab == NULL && field < STRATA_N_FIELDS; field++)
     if (self->fields & STRATA_FIELD_BIT (field))
       strata_chunk_set (chunk, field, self->values[field]);
   g_ptr_array_add (self->chunks, chunk);

@@ -45,7 +45,8 @@ typedef struct
 {
   gint64 min;
   gint64 max;
-  guint width; /* 1, 2, 4 or 8 bytes a value; 0 when all equal min */
+  guint width;      /* 1, 2, 4 or 8 bytes a value; 0 when all equal min */
+  guint slab_width; /* what it has room for in the chunk's slab; 0 if the offsets are its own */
   gpointer offsets;
 } StrataPackedColumn;
 
@@ -53,6 +54,7 @@ typedef struct
 {
   guint n_events;
   guint32 process;
+  gpointer slab; /* a reference to memory that it shares with other chunks, or NULL */
   StrataPackedColumn columns[STRATA_N_FIELDS];
 } StrataChunk;
 
@@ -75,13 +77,19 @@ typedef struct
   guint32 process;
   StrataFields fields;
   guint n_events;
+  guint n_flushed;
+  guint8 *slab;
+  gsize slab_used;
   /* The padding keeps the columns of one row out of the same cache set. */
   gint64 values[STRATA_N_FIELDS][STRATA_CHUNK_SIZE + 8];
 } StrataChunkBuilder;
 
-/* Free it with g_free(), after flushing. */
 StrataChunkBuilder *strata_chunk_builder_new (GPtrArray *chunks, guint32 process, StrataFields fields);
 void strata_chunk_builder_flush (StrataChunkBuilder *self);
+/* Flush it first. */
+void strata_chunk_builder_free (StrataChunkBuilder *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataChunkBuilder, strata_chunk_builder_free)
 
 /* Set every one of the builder's fields, then call strata_chunk_builder_next(). */
 static inline void

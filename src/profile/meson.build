@@ -9,6 +9,7 @@ profile_dep = declare_dependency(
       'input.c',
       'interner.c',
       'kinds.c',
+      'memory.c',
       'metric.c',
       'parallel.c',
       'profile.c',

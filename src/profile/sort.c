@@ -1,5 +1,7 @@
 #include "profile/sort.h"
 
+#include "profile/memory.h"
+
 #include <string.h>
 
 #define DIGIT_BITS 11
@@ -21,7 +23,7 @@ strata_sort_entries (StrataSortEntry *entries, gsize n)
     return;
 
   guint64 span = (guint64) max - (guint64) min;
-  g_autofree StrataSortEntry *spare = g_new (StrataSortEntry, n);
+  g_autofree StrataSortEntry *spare = strata_new_large (StrataSortEntry, n);
   StrataSortEntry *from = entries, *to = spare;
 
   for (guint shift = 0; shift < 64 && span >> shift != 0; shift += DIGIT_BITS)

@@ -18,7 +18,7 @@ generate (void)
   StrataProfile *profile = test_profile_new ();
   StrataFields fields = STRATA_FIELD_BIT (STRATA_FIELD_THREAD + 1) - 1;
   GPtrArray *chunks = strata_profile_ensure_events (profile, STRATA_KIND_IO, fields)->chunks;
-  g_autofree StrataChunkBuilder *builder = strata_chunk_builder_new (chunks, 0, fields);
+  g_autoptr (StrataChunkBuilder) builder = strata_chunk_builder_new (chunks, 0, fields);
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
   const gint64 per_thread = N_EVENTS / N_THREADS, period = RUN_LENGTH / per_thread;
 

@@ -1,4 +1,4 @@
-foreach name : ['corpus', 'damage', 'paths', 'reader', 'recorded', 'report']
+foreach name : ['corpus', 'damage', 'limits', 'paths', 'reader', 'recorded', 'report']
   test('core-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
     depends: strata_exe,
@@ -7,3 +7,8 @@ foreach name : ['corpus', 'damage', 'paths', 'reader', 'recorded', 'report']
     timeout: 600,
   )
 endforeach
+
+test('core-columns', executable('test-columns', 'test-columns.c', dependencies: profile_dep),
+  env: test_env,
+  protocol: 'tap',
+)

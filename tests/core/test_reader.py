@@ -129,6 +129,25 @@ class Heap(unittest.TestCase):
         run.heap(REALLOC, 3, 64, 0x2000, stack="main;grow")
         self.assertIn("heap-realloc", warning_codes(report("leaks", write(run))))
 
+    def test_leaks_do_not_depend_on_when_threads_wrote_their_events(self):
+        rng = random.Random(7)
+        live, calls = {}, []
+        for time in range(1, 60_000):
+            address = 0x1000 * rng.randrange(1, 3000)
+            if live.pop(address, None):
+                calls.append((FREE, time, 0, address, "main"))
+            else:
+                live[address] = (f"f{rng.randrange(20)}", rng.randrange(1, 0x1000))
+                calls.append((MALLOC, time, live[address][1], address, live[address][0]))
+        truth = Counter()
+        for function, size in live.values():
+            truth[function] += size
+        for delay in 0, 500, 20_000, 10**7:
+            run = Experiment()
+            for *call, function in sorted(calls, key=lambda call: call[1] + delay * rng.random()):
+                run.heap(*call, stack=function)
+            self.assertEqual(column("functions", write(run), "e.heapleakbytes"), truth, delay)
+
     def test_unmapping_the_middle_leaves_both_ends(self):
         run = Experiment()
         run.heap(MMAP, 1, 0x5000, 0x10000)

@@ -68,7 +68,7 @@ void
 test_profile_add_events (StrataProfile *profile, StrataKind kind, const TestEvent *events, guint n_events)
 {
   StrataFields all = STRATA_FIELD_BIT (STRATA_N_FIELDS) - 1;
-  g_autofree StrataChunkBuilder *builder =
+  g_autoptr (StrataChunkBuilder) builder =
       strata_chunk_builder_new (strata_profile_ensure_events (profile, kind, all)->chunks, 0, all);
 
   for (guint i = 0; i < n_events; i++)

@@ -1,6 +1,7 @@
 #include "analysis/views/call-sites.h"
 
 #include "analysis/views/grouping.h"
+#include "profile/text.h"
 #include "symbols/binary.h"
 
 #include <glib/gi18n-lib.h>
@@ -126,9 +127,12 @@ strata_sites_append_node (const StrataSites *self, guint32 node, GString *text)
   g_string_append (text, strata_sites_get_function (self, node));
   if (line > 0)
     {
-      g_autofree char *name = g_filename_display_basename (file);
+      const char *slash = strrchr (file, '/');
+      g_autofree char *name = strata_text_from_bytes (slash != NULL ? slash + 1 : file);
+      char number[16];
 
-      g_string_append_printf (text, " (%s:%u)", name, line);
+      g_snprintf (number, sizeof number, ":%u)", line);
+      g_string_append (g_string_append (g_string_append (text, " ("), name), number);
     }
 }
 

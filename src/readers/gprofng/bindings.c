@@ -52,7 +52,10 @@ strata_bindings_find (const StrataBindings *self, gint32 fd, gint64 time, Strata
     return NULL;
 
   const StrataBinding *bindings = (const StrataBinding *) all->data;
-  gsize n = strata_count_at_most (&bindings->start, all->len, sizeof *bindings, time);
+  /* Opens and closes come in order, and so ask for the last. */
+  gsize n = bindings[all->len - 1].start <= time
+                ? all->len
+                : strata_count_at_most (&bindings->start, all->len, sizeof *bindings, time);
   if (life != NULL)
     *life = (StrataRange){ bindings[n - 1].start, n < all->len ? bindings[n].start : G_MAXINT64 };
   return &bindings[n - 1];

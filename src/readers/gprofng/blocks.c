@@ -1,11 +1,21 @@
 #include "readers/gprofng/blocks.h"
 
-#include "profile/interner.h"
+#include "profile/memory.h"
 #include "profile/parallel.h"
 #include "profile/sort.h"
+#include "readers/gprofng/heap-order.h"
 #include "readers/gprofng/rank-set.h"
 
 #define NOT_RELEASED G_MININT64
+#define LOOK_AHEAD 8
+
+/* An address, and the latest block there. */
+typedef struct
+{
+  gint64 start;
+  gint64 end;
+  StrataEventId event;
+} Place;
 
 /* The part of an mmap that is still mapped. */
 typedef struct
@@ -21,13 +31,10 @@ typedef struct
   gint64 end;
   /* By event. */
   gint64 *released;
-  guint32 *ranks;
   GHashTable *still_mapped; /* bytes, for each mmap */
   /* By the rank of an address among all that occur. */
-  StrataSortEntry *addresses;
-  guint32 n_addresses;
-  StrataEventId *owners;
-  gint64 *ends;
+  Place *places;
+  guint32 n_places;
   StrataRankSet live;
   GTree *ranges;
   guint n_moved;
@@ -41,68 +48,39 @@ get (const Matcher *self, StrataEventId event, StrataField field)
   return strata_chunk_get (self->chunks->pdata[STRATA_EVENT_CHUNK (event)], field, STRATA_EVENT_ROW (event));
 }
 
-static void
-rank_addresses (Matcher *self)
-{
-  g_auto (StrataInterner) distinct = { 0 };
-  gint64 values[STRATA_CHUNK_SIZE];
-
-  for (guint i = 0; i < self->chunks->len; i++)
-    {
-      const StrataChunk *chunk = self->chunks->pdata[i];
-
-      strata_chunk_read (chunk, STRATA_FIELD_ADDRESS, values);
-      for (guint row = 0; row < chunk->n_events; row++)
-        self->ranks[STRATA_EVENT_ID (i, row)] = strata_interner_add (&distinct, values[row], 0);
-    }
-  self->n_addresses = distinct.len;
-  self->addresses = g_new (StrataSortEntry, distinct.len + 1);
-  for (guint32 i = 0; i < distinct.len; i++)
-    self->addresses[i] = (StrataSortEntry){ (gint64) distinct.pairs[i].a, i };
-  strata_sort_entries (self->addresses, distinct.len);
-
-  g_autofree guint32 *rank_of = g_new0 (guint32, distinct.len + 1);
-  for (guint32 rank = 0; rank < distinct.len; rank++)
-    rank_of[self->addresses[rank].item] = rank;
-  for (guint i = 0; i < self->chunks->len; i++)
-    for (guint row = 0; row < ((const StrataChunk *) self->chunks->pdata[i])->n_events; row++)
-      self->ranks[STRATA_EVENT_ID (i, row)] = rank_of[self->ranks[STRATA_EVENT_ID (i, row)]];
-}
-
 static gboolean
 release (Matcher *self, guint32 rank, gint64 time)
 {
   if (!strata_rank_set_remove (&self->live, rank))
     return FALSE;
-  self->released[self->owners[rank]] = time;
+  self->released[self->places[rank].event] = time;
   return TRUE;
 }
 
 static void
 release_old_address (Matcher *self, gint64 address, gint64 time)
 {
-  gsize n = strata_count_at_most (&self->addresses->key, self->n_addresses, sizeof *self->addresses, address);
+  gsize n = strata_count_at_most (&self->places->start, self->n_places, sizeof *self->places, address);
 
   self->knows_old_addresses = TRUE;
-  if (n > 0 && self->addresses[n - 1].key == address)
+  if (n > 0 && self->places[n - 1].start == address)
     release (self, n - 1, time);
 }
 
 /* Returns whether it took the place of a block at the same address. */
 static gboolean
-allocate (Matcher *self, StrataEventId event, gint64 time)
+allocate (Matcher *self, const StrataHeapStep *event)
 {
-  guint32 rank = self->ranks[event];
-  gint64 start = self->addresses[rank].key, end = start + get (self, event, STRATA_FIELD_AMOUNT);
+  guint32 rank = event->rank;
+  gint64 start = self->places[rank].start, end = start + event->size, time = event->time;
   gboolean replaces = release (self, rank, time);
   guint32 other = strata_rank_set_find_below (&self->live, rank);
 
-  if (other != STRATA_NONE && self->ends[other] > start)
+  if (other != STRATA_NONE && self->places[other].end > start)
     release (self, other, time);
-  while ((other = strata_rank_set_find_above (&self->live, rank)) != STRATA_NONE && self->addresses[other].key < end)
+  while ((other = strata_rank_set_find_above (&self->live, rank)) != STRATA_NONE && self->places[other].start < end)
     release (self, other, time);
-  self->owners[rank] = event;
-  self->ends[rank] = end;
+  self->places[rank] = (Place){ start, end, event->id };
   strata_rank_set_add (&self->live, rank);
   return replaces;
 }
@@ -144,29 +122,30 @@ unmap (Matcher *self, gint64 start, gint64 end, gint64 time)
 }
 
 static void
-apply (Matcher *self, StrataEventId event, gint64 time)
+apply (Matcher *self, const StrataHeapStep *event)
 {
-  StrataHeapCall call = get (self, event, STRATA_FIELD_TYPE);
-  gint64 address = self->addresses[self->ranks[event]].key;
-  gint64 old_address = call == STRATA_HEAP_CALL_REALLOC ? get (self, event, STRATA_FIELD_LEAKED) : 0;
+  StrataHeapCall call = event->type;
+  gint64 address = self->places[event->rank].start;
+  gint64 old_address = call == STRATA_HEAP_CALL_REALLOC ? get (self, event->id, STRATA_FIELD_LEAKED) : 0;
 
+  self->released[event->id] = NOT_RELEASED;
   /* A realloc that fails keeps its block, but one for no bytes frees it. */
-  if (old_address != 0 && (address != 0 || get (self, event, STRATA_FIELD_AMOUNT) == 0))
-    release_old_address (self, old_address, time);
+  if (old_address != 0 && (address != 0 || event->size == 0))
+    release_old_address (self, old_address, event->time);
   if (address == 0 || address > G_MAXINT64 / 2)
     return;
   if (call == STRATA_HEAP_CALL_FREE)
-    release (self, self->ranks[event], time);
+    release (self, event->rank, event->time);
   else if (call == STRATA_HEAP_CALL_MALLOC || call == STRATA_HEAP_CALL_REALLOC)
-    self->n_moved += !allocate (self, event, time) && call == STRATA_HEAP_CALL_REALLOC;
+    self->n_moved += !allocate (self, event) && call == STRATA_HEAP_CALL_REALLOC;
   else
     {
-      Range range = { address, address + get (self, event, STRATA_FIELD_AMOUNT), event };
+      Range range = { address, address + event->size, event->id };
 
-      unmap (self, range.start, range.end, time);
+      unmap (self, range.start, range.end, event->time);
       if (call == STRATA_HEAP_CALL_MUNMAP)
         return;
-      g_hash_table_insert (self->still_mapped, GSIZE_TO_POINTER (event), GSIZE_TO_POINTER (range.end - range.start));
+      g_hash_table_insert (self->still_mapped, GSIZE_TO_POINTER (event->id), GSIZE_TO_POINTER (event->size));
       add_range (self, range);
     }
 }
@@ -174,24 +153,22 @@ apply (Matcher *self, StrataEventId event, gint64 time)
 static void
 apply_in_time_order (Matcher *self, GCancellable *cancellable)
 {
-  g_autofree StrataSortEntry *order = g_new (StrataSortEntry, (gsize) self->chunks->len * STRATA_CHUNK_SIZE);
-  gint64 times[STRATA_CHUNK_SIZE];
-  gsize n = 0;
+  g_autoptr (StrataHeapOrder) order = strata_heap_order_new (self->chunks);
+  const GArray *addresses = strata_heap_order_get_addresses (order), *stretch;
+  g_autofree Place *places = self->places = strata_new_large (Place, addresses->len);
 
-  for (guint i = 0; i < self->chunks->len; i++)
-    {
-      const StrataChunk *chunk = self->chunks->pdata[i];
-
-      strata_chunk_read (chunk, STRATA_FIELD_TIME, times);
-      for (guint row = 0; row < chunk->n_events; row++)
-        {
-          order[n++] = (StrataSortEntry){ times[row], STRATA_EVENT_ID (i, row) };
-          self->released[STRATA_EVENT_ID (i, row)] = NOT_RELEASED;
-        }
-    }
-  strata_sort_entries (order, n);
-  for (gsize i = 0; i < n && (i % STRATA_CHUNK_SIZE != 0 || !g_cancellable_is_cancelled (cancellable)); i++)
-    apply (self, order[i].item, order[i].key);
+  self->n_places = addresses->len;
+  for (guint rank = 0; rank < addresses->len; rank++)
+    places[rank] = (Place){ g_array_index (addresses, gint64, rank) };
+  strata_rank_set_init (&self->live, self->n_places);
+  while (!g_cancellable_is_cancelled (cancellable) && (stretch = strata_heap_order_next (order)) != NULL)
+    for (guint i = 0; i < stretch->len; i++)
+      {
+        __builtin_prefetch (
+            &places[g_array_index (stretch, StrataHeapStep, MIN (i + LOOK_AHEAD, stretch->len - 1)).rank]);
+        apply (self, &g_array_index (stretch, StrataHeapStep, i));
+      }
+  strata_rank_set_clear (&self->live);
 }
 
 static void
@@ -234,21 +211,13 @@ strata_blocks_match (GPtrArray *chunks, gint64 end, GCancellable *cancellable)
     return 0;
 
   Matcher self = { chunks, end };
-  g_autofree gint64 *released = self.released = g_new (gint64, (gsize) chunks->len * STRATA_CHUNK_SIZE);
-  g_autofree guint32 *ranks = self.ranks = g_new0 (guint32, (gsize) chunks->len * STRATA_CHUNK_SIZE);
+  g_autofree gint64 *released = self.released = strata_new_large (gint64, (gsize) chunks->len * STRATA_CHUNK_SIZE);
   g_autoptr (GHashTable) still_mapped = self.still_mapped = g_hash_table_new (NULL, NULL);
   g_autoptr (GTree) ranges = self.ranges = g_tree_new_full (compare_ranges, NULL, g_free, NULL);
 
-  rank_addresses (&self);
-  self.owners = g_new (StrataEventId, self.n_addresses + 1);
-  self.ends = g_new (gint64, self.n_addresses + 1);
-  strata_rank_set_init (&self.live, self.n_addresses);
   apply_in_time_order (&self, cancellable);
-  strata_rank_set_clear (&self.live);
-  g_free (self.ends);
-  g_free (self.owners);
-  g_free (self.addresses);
-
+  if (g_cancellable_is_cancelled (cancellable))
+    return 0;
   strata_parallel_for (chunks->len, store_fates, &self, NULL, NULL);
   return self.knows_old_addresses ? 0 : MIN (self.n_moved, (guint) self.n_leaks);
 }

@@ -9,6 +9,7 @@
 #define HEADER_SIZE 16
 #define NATIVE_SECTION 1
 #define JAVA_SECTION 2
+#define LOOK_AHEAD 32
 #define COMPRESSED 0x80000000u
 
 typedef struct
@@ -92,6 +93,39 @@ read_stack (Parser *parser, const guint8 *bytes, gsize size)
   return offset <= size && size - offset < HEADER_SIZE;
 }
 
+/* The ids are hashes, so in a large file each misses the cache unless it is asked for ahead. Returns how many packets
+ * that was done for. */
+static guint
+prefetch_ids (const Parser *parser, StrataPackets ahead)
+{
+  guint n = 0;
+
+  for (; n < LOOK_AHEAD
+         && (strata_packets_next_alike (&ahead, STACK_PACKET, HEADER_SIZE)
+             || strata_packets_next_alike (&ahead, LIST_PACKET, HEADER_SIZE));
+       n++)
+    {
+      guint64 section = ahead.type == STACK_PACKET ? strata_log_load (parser->log, ahead.bytes + 4, 4) : 0;
+
+      if (ahead.type == STACK_PACKET)
+        strata_interner_prefetch (&parser->info->ids, strata_log_load (parser->log, ahead.bytes + 8, 8), 0);
+      if (section + HEADER_SIZE <= ahead.size)
+        strata_interner_prefetch (&parser->list_ids, strata_log_load (parser->log, ahead.bytes + section + 8, 8), 0);
+    }
+  return n;
+}
+
+static void
+read_packet (Parser *parser, StrataPackets *packets)
+{
+  if (packets->type != STACK_PACKET && packets->type != LIST_PACKET)
+    packets->damage.n_unknown++;
+  else if (packets->size >= HEADER_SIZE && packets->type == LIST_PACKET)
+    read_list (parser, packets->bytes, packets->size);
+  else if (packets->size < HEADER_SIZE || !read_stack (parser, packets->bytes, packets->size))
+    packets->damage.n_invalid++;
+}
+
 /* Ends each stack where it would loop. Returns how many lists loop, or are named but were never written. */
 static guint
 cut_bad_links (GArray *all_lists)
@@ -130,13 +164,11 @@ strata_frame_info_read (StrataFrameInfo *self, const StrataExperiment *experimen
   if (!strata_packet_file_open (&file, experiment, "data.frameinfo", STRATA_ALL_KINDS, loss))
     return;
   strata_packets_init (&packets, &file, 0, file.size);
-  while (strata_packets_next (&packets))
-    if (packets.type != STACK_PACKET && packets.type != LIST_PACKET)
-      packets.damage.n_unknown++;
-    else if (packets.size >= HEADER_SIZE && packets.type == LIST_PACKET)
-      read_list (&parser, packets.bytes, packets.size);
-    else if (packets.size < HEADER_SIZE || !read_stack (&parser, packets.bytes, packets.size))
-      packets.damage.n_invalid++;
+  for (guint n_prefetched = 0; strata_packets_next (&packets);)
+    {
+      n_prefetched = n_prefetched > 1 ? n_prefetched - 1 : prefetch_ids (&parser, packets);
+      read_packet (&parser, &packets);
+    }
   self->is_damaged = strata_packet_file_close (&file, &packets.damage, STRATA_ALL_KINDS, loss);
   strata_interner_clear (&parser.list_ids);
 

@@ -10,6 +10,14 @@
 /* The collector leaves space unwritten in steps of this. */
 #define SUB_BLOCK_SIZE 16384
 
+void
+strata_packet_damage_add (StrataPacketDamage *self, const StrataPacketDamage *more)
+{
+  self->n_broken += more->n_broken;
+  self->n_unknown += more->n_unknown;
+  self->n_invalid += more->n_invalid;
+}
+
 gboolean
 strata_packet_file_open (StrataPacketFile *self, const StrataExperiment *experiment, const char *name,
                          StrataKinds kinds, const char *loss)
@@ -104,7 +112,7 @@ is_blank (const guint8 *bytes, gsize size)
 }
 
 gboolean
-strata_packets_skip_to_next (StrataPackets *self)
+strata_packets_next (StrataPackets *self)
 {
   const StrataExperiment *experiment = self->file->experiment;
 

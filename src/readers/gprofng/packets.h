@@ -37,6 +37,8 @@ typedef struct
   guint type;
 } StrataPackets;
 
+void strata_packet_damage_add (StrataPacketDamage *self, const StrataPacketDamage *more);
+
 /* Reports a file that cannot be opened as damage to @kinds; @loss is a sentence on what that costs. */
 gboolean strata_packet_file_open (StrataPacketFile *self, const StrataExperiment *experiment, const char *name,
                                   StrataKinds kinds, const char *loss);
@@ -46,18 +48,23 @@ gboolean strata_packet_file_close (StrataPacketFile *self, const StrataPacketDam
 
 void strata_packets_init (StrataPackets *self, const StrataPacketFile *file, guint64 start, guint64 stop);
 void strata_packets_clear (StrataPackets *self);
-gboolean strata_packets_skip_to_next (StrataPackets *self);
-
 /* Moves to the next packet that is not padding. Returns FALSE at the end. */
+gboolean strata_packets_next (StrataPackets *self);
+
+/* Moves on only if the very next packet of the block is of this type, and has at least @min_size, which is not 0.
+ * Earlier packets stay valid. */
 static inline gboolean
-strata_packets_next (StrataPackets *self)
+strata_packets_next_alike (StrataPackets *self, guint type, guint min_size)
 {
   const guint8 *bytes = self->buffer + self->position;
-  guint size = bytes[self->is_big_endian] | bytes[!self->is_big_endian] << 8;
-  guint type = bytes[2 + self->is_big_endian] | bytes[2 + !self->is_big_endian] << 8;
+  guint16 header[2];
 
-  if (G_UNLIKELY (size < 4 || size % 4 != 0 || self->position + size > self->block_end || type == 0 || type == 0xffff))
-    return strata_packets_skip_to_next (self);
+  memcpy (header, bytes, sizeof header);
+
+  guint size = self->is_big_endian ? GUINT16_FROM_BE (header[0]) : GUINT16_FROM_LE (header[0]);
+  if (header[1] != (self->is_big_endian ? GUINT16_TO_BE (type) : GUINT16_TO_LE (type)) || size < min_size
+      || size % 4 != 0 || self->position + size > self->block_end)
+    return FALSE;
   self->bytes = bytes;
   self->size = size;
   self->type = type;

@@ -14,9 +14,9 @@ typedef struct
   gint64 time;
   gint64 earliest; /* nothing can have started before this */
   gint64 tid;
-  guint32 call;                            /* as in StrataStackEntry */
-  gint64 values[STRATA_MAX_SOURCE_FIELDS]; /* 0 for an optional field that is not declared */
-  const char *text;                        /* not terminated; of the source's text field */
+  guint32 call;         /* as in StrataStackEntry */
+  const gint64 *values; /* 0 for an optional field that is not declared */
+  const char *text;     /* not terminated; of the source's text field */
   gsize text_room;
   gconstpointer context; /* from the source's prepare() */
   gpointer *notes;       /* the piece's own, for the source's complete() */

@@ -1,5 +1,7 @@
 #include "readers/gprofng/stacks.h"
 
+#include "profile/memory.h"
+
 #include <glib/gi18n-lib.h>
 
 #define UNRESOLVED STRATA_NONE
@@ -133,13 +135,14 @@ strata_stacks_index (StrataStacks *self)
     {
       self->slot_shift = 64 - n_bits;
       self->n_slots = ((gsize) 1 << n_bits) + n_stacks + 1;
-      self->slots = g_new0 (StrataStackSlot, self->n_slots);
+      self->slots = strata_new_large0 (StrataStackSlot, self->n_slots);
     }
   for (guint i = 0; i < n_stacks; i++)
     {
       const StrataStackEntry *entry = &self->entries[i];
       StrataStackSlot *slot = strata_stacks_find_slot (self, self->raw.ids.pairs[i].a);
 
+      __builtin_prefetch (strata_stacks_get_first_slot (self, self->raw.ids.pairs[MIN (i + 16, n_stacks - 1)].a));
       *slot = (StrataStackSlot){ self->raw.ids.pairs[i].a, entry->varies ? -1 - (gint32) i : (gint32) entry->stack,
                                  entry->call, TRUE, slot->is_used };
     }

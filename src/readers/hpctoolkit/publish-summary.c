@@ -192,7 +192,7 @@ hpc_publish_summary (HpcDatabase *database, guint32 process)
 {
   StrataProfile *profile = database->profile;
   StrataEvents *summary = strata_profile_ensure_events (profile, STRATA_KIND_VALUE, HPC_SUMMARY_FIELDS);
-  g_autofree StrataChunkBuilder *builder = strata_chunk_builder_new (summary->chunks, process, HPC_SUMMARY_FIELDS);
+  g_autoptr (StrataChunkBuilder) builder = strata_chunk_builder_new (summary->chunks, process, HPC_SUMMARY_FIELDS);
 
   publish_metrics (database, summary);
   if (!hpc_append_values (database, &database->summary, builder, 0))

@@ -87,7 +87,7 @@ load_trace (guint index, gpointer pieces)
 {
   const HpcPiece *piece = &g_array_index ((GArray *) pieces, HpcPiece, index);
   g_autoptr (GPtrArray) chunks = g_ptr_array_new ();
-  g_autofree StrataChunkBuilder *builder =
+  g_autoptr (StrataChunkBuilder) builder =
       strata_chunk_builder_new (chunks, piece->outline->process, FIELDS & ~STRATA_FIELD_BIT (STRATA_FIELD_CATEGORY));
   GError *error = NULL;
 

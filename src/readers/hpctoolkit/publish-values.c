@@ -59,7 +59,7 @@ static void
 read_thread (const HpcPiece *piece, const HpcThread *thread, GPtrArray *chunks)
 {
   HpcDatabase *database = piece->database;
-  g_autofree StrataChunkBuilder *builder = strata_chunk_builder_new (chunks, piece->outline->process, FIELDS);
+  g_autoptr (StrataChunkBuilder) builder = strata_chunk_builder_new (chunks, piece->outline->process, FIELDS);
   g_auto (HpcCosts) costs = { 0 };
   GError *error = NULL;
   guint64 n_events = 0;

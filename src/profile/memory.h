@@ -1,0 +1,11 @@
+/* Large arrays. Filling and then probing one costs several times less in huge pages, which Linux gives on request. */
+#pragma once
+
+#include <glib.h>
+
+/* Call it before @memory is first written; it does nothing if that is small. Returns @memory. */
+gpointer strata_prefer_huge_pages (gpointer memory, gsize size);
+
+/* Like g_new() and g_new0(). */
+#define strata_new_large(Type, n) ((Type *) strata_prefer_huge_pages (g_new (Type, n), sizeof (Type) * (n)))
+#define strata_new_large0(Type, n) ((Type *) strata_prefer_huge_pages (g_new0 (Type, n), sizeof (Type) * (n)))

@@ -1,0 +1,85 @@
+/* Chunks and the interner beside plain arrays and a GHashTable, on seeded random values. */
+#include "profile/chunk.h"
+#include "profile/interner.h"
+
+/* Enough that the later ones share more than one slab. */
+#define N_CHUNKS 600
+
+static void
+make_values (guint seed, gint64 *values)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (seed);
+  guint n_bits = g_rand_int_range (random, 0, 63);
+  gint64 base = g_rand_int_range (random, -1000000, 1000000);
+
+  for (guint i = 0; i < STRATA_CHUNK_SIZE; i++)
+    values[i] = base + (gint64) (((guint64) g_rand_int (random) << 31 ^ g_rand_int (random)) >> (63 - n_bits));
+}
+
+static void
+check_column (const StrataChunk *chunk, StrataField field, guint seed)
+{
+  gint64 expected[STRATA_CHUNK_SIZE], found[STRATA_CHUNK_SIZE];
+
+  make_values (seed, expected);
+  strata_chunk_read (chunk, field, found);
+  g_assert_cmpmem (found, chunk->n_events * sizeof *found, expected, chunk->n_events * sizeof *expected);
+}
+
+static void
+test_replacing_a_column_leaves_its_neighbours (void)
+{
+  g_autoptr (GPtrArray) chunks = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_chunk_free);
+  StrataChunkBuilder *builder = strata_chunk_builder_new (
+      chunks, 0, STRATA_FIELD_BIT (STRATA_FIELD_TIME) | STRATA_FIELD_BIT (STRATA_FIELD_AMOUNT));
+  gint64 values[STRATA_CHUNK_SIZE];
+
+  for (guint i = 0; i < N_CHUNKS; i++)
+    {
+      make_values (3 * i, builder->values[STRATA_FIELD_TIME]);
+      make_values (3 * i + 1, builder->values[STRATA_FIELD_AMOUNT]);
+      builder->n_events = STRATA_CHUNK_SIZE - i % 9;
+      strata_chunk_builder_flush (builder);
+    }
+  strata_chunk_builder_free (builder);
+  for (guint i = 0; i < N_CHUNKS; i++)
+    {
+      check_column (chunks->pdata[i], STRATA_FIELD_TIME, 3 * i);
+      make_values (3 * i + 2, values);
+      strata_chunk_set (chunks->pdata[i], STRATA_FIELD_TIME, values);
+    }
+  for (guint i = 0; i < N_CHUNKS; i++)
+    {
+      check_column (chunks->pdata[i], STRATA_FIELD_TIME, 3 * i + 2);
+      check_column (chunks->pdata[i], STRATA_FIELD_AMOUNT, 3 * i + 1);
+    }
+}
+
+static void
+test_pairs_are_numbered_as_they_come (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (GHashTable) reference = g_hash_table_new (NULL, NULL);
+  g_auto (StrataInterner) interner = { 0 };
+
+  for (guint i = 0; i < 400000; i++)
+    {
+      guint a = g_rand_int_range (random, 0, 600), b = g_rand_int_range (random, 0, 600);
+      gpointer key = GUINT_TO_POINTER (600 * a + b);
+      guint32 known = GPOINTER_TO_UINT (g_hash_table_lookup (reference, key)) - 1;
+      guint32 expected = known != STRATA_NONE ? known : g_hash_table_size (reference);
+
+      g_assert_cmpuint (strata_interner_find (&interner, (guint64) a << 40, b), ==, known);
+      g_assert_cmpuint (strata_interner_add (&interner, (guint64) a << 40, b), ==, expected);
+      g_hash_table_insert (reference, key, GUINT_TO_POINTER (expected + 1));
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/columns/replacing-leaves-neighbours", test_replacing_a_column_leaves_its_neighbours);
+  g_test_add_func ("/interner/numbered-as-they-come", test_pairs_are_numbered_as_they_come);
+  return g_test_run ();
+}
