@@ -68,7 +68,7 @@ strata_heap_plot_get_most (const StrataHeapPlot *self, StrataRange time)
 }
 
 static void
-mark_peak (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, const StrataScale *scale)
+mark_peak (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, const StrataScale *scale, double headroom)
 {
   StrataHeapPoint peak = self->curve->peak;
   double x = strata_scene_time_to_x (scene, peak.time);
@@ -81,9 +81,12 @@ mark_peak (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, const 
   if (peak.time < scene->time.start || peak.time >= scene->time.end)
     return;
   strata_scene_add_rounded (scene, (StrataBox){ x - 2.5, y - 2.5, 5, 5 }, scene->palette->text);
-  strata_scene_add_text (
-      scene, (StrataBox){ fmax (fmin (x - width / 2, box.x + box.width - width), box.x), y - 19, width, 16 }, label,
-      (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->text, 0.5 });
+
+  StrataBox place = { fmax (fmin (x - width / 2, box.x + box.width - width), box.x), y - 19, width, 16 };
+  /* With no room above the dot, it goes beside it. */
+  if (place.y < box.y - headroom)
+    place = (StrataBox){ x - width - 5 >= box.x ? x - width - 5 : x + 5, box.y - headroom + 2, width, 16 };
+  strata_scene_add_text (scene, place, label, (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->text, 0.5 });
 }
 
 static void
@@ -107,14 +110,15 @@ draw_area (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, const 
 }
 
 void
-strata_heap_plot_draw (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, double axis_width)
+strata_heap_plot_draw (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, double axis_width,
+                       double headroom)
 {
   double most = (double) strata_heap_plot_get_most (self, scene->time);
   StrataScale scale = strata_scale_fit (STRATA_UNIT_BYTES, 0, most, sqrt (box.height) / 3);
 
   strata_axis_draw_left (scene, &scale, box, axis_width);
   draw_area (self, scene, box, &scale);
-  mark_peak (self, scene, box, &scale);
+  mark_peak (self, scene, box, &scale, headroom);
   strata_scene_add_hit (scene, box, STRATA_HIT_HEAP, 0);
 }
 
@@ -152,7 +156,7 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   StrataBox ruler = strata_box_cut_bottom (&box, STRATA_RULER_HEIGHT);
   scene->plot = box;
   strata_axis_draw_time (scene, ruler, box);
-  strata_heap_plot_draw (chart->data, scene, box, AXIS_WIDTH);
+  strata_heap_plot_draw (chart->data, scene, box, AXIS_WIDTH, G_MAXDOUBLE);
 }
 
 const StrataChartKind strata_heap_chart = {

@@ -142,9 +142,9 @@ draw_panels (const StrataChart *chart, StrataScene *scene, StrataBox *box)
     {
       StrataBox panel =
           cut_panel (scene, box, (HEAP_HEIGHT + PANEL_GAP) * stretch - PANEL_GAP, _ ("Heap"), _ ("in use"));
+      StrataBox margin = strata_box_cut_top (&panel, panel.height > 32 ? 10 : 0);
 
-      strata_box_cut_top (&panel, panel.height > 32 ? 10 : 0);
-      strata_heap_plot_draw (self->heap, scene, panel, TICK_LABEL_WIDTH);
+      strata_heap_plot_draw (self->heap, scene, panel, TICK_LABEL_WIDTH, margin.height + PANEL_GAP);
     }
 }
 

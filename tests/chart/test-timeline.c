@@ -278,6 +278,36 @@ test_a_brief_heap_peak_shows (void)
 }
 
 static void
+test_the_peak_label_keeps_off_the_states (void)
+{
+  g_autoptr (StrataProfile) profile = test_profile_new ();
+  guint n_labels = 0;
+
+  add_sample (profile, 0, 1000 * MS, MS, MS);
+  test_profile_add_events (profile, STRATA_KIND_HEAP,
+                           &TEST_EVENT (F (TIME) = 500 * MS, F (AMOUNT) = 4096, F (LIFETIME) = MS), 1);
+
+  g_autoptr (StrataQuery) query = test_query_new (profile, NULL);
+  for (int height = 250; height <= 680; height += 10)
+    {
+      g_autoptr (StrataScene) scene =
+          draw (&strata_timeline_chart, query, (StrataViewport){ 900, height, .is_figure = TRUE });
+      StrataBox states = test_scene_get_hit (scene, STRATA_HIT_SAMPLES, STRATA_NONE);
+
+      for (guint i = 0; i < scene->shapes->len; i++)
+        {
+          const StrataShape *shape = &g_array_index (scene->shapes, StrataShape, i);
+
+          if (shape->type != STRATA_SHAPE_TEXT || !g_str_has_prefix (shape->text, "Peak"))
+            continue;
+          g_assert_cmpfloat (shape->y - strata_font_get_size (shape->font), >=, states.y + states.height);
+          n_labels++;
+        }
+    }
+  g_assert_cmpuint (n_labels, ==, 44);
+}
+
+static void
 test_any_size_is_safe (void)
 {
   static const double sides[] = { 1, 30, 90, 400 };
@@ -312,6 +342,7 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/unmarked-events-fade", test_unmarked_events_fade);
   g_test_add_func ("/timeline/many-lanes-scroll-or-shrink", test_many_lanes_scroll_or_shrink);
   g_test_add_func ("/heap/a-brief-peak-shows", test_a_brief_heap_peak_shows);
+  g_test_add_func ("/heap/the-peak-label-keeps-off-the-states", test_the_peak_label_keeps_off_the_states);
   g_test_add_func ("/all/any-size-is-safe", test_any_size_is_safe);
   return g_test_run ();
 }
