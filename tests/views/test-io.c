@@ -178,6 +178,24 @@ test_details_of_a_file (void)
 }
 
 static void
+test_a_tie_has_no_commonest_size (void)
+{
+  g_autoptr (StrataProfile) profile = test_profile_new ();
+
+  ADD_EVENTS (profile, IO, IO_CALL (READ, 0, MS, 5, 0), IO_CALL (READ, 0, 2 * MS, 5, 10),
+              IO_CALL (WRITE, 0, 3 * MS, 5, 1), IO_CALL (WRITE, 0, 4 * MS, 5, 2), IO_CALL (WRITE, 0, 5 * MS, 5, 3),
+              IO_CALL (WRITE, 0, 6 * MS, 5, 3));
+
+  g_autoptr (StrataTable) files = view_of (profile, "files");
+  g_autoptr (GPtrArray) details = strata_details_for_row (files, 0, NULL, NULL);
+  const StrataTable *requests = find_detail (details, "requests");
+
+  assert_rows (requests, "Smallest Read|Largest Read|Smallest Write|Largest Write|Commonest Write|Median Duration|99th "
+                         "Percentile|Longest");
+  g_assert_cmpint (test_table_get (requests, "Commonest Write", "number"), ==, 3);
+}
+
+static void
 test_events_are_listed_by_time (void)
 {
   g_autoptr (StrataProfile) profile = test_profile_new ();
@@ -211,6 +229,7 @@ main (int argc, char **argv)
   g_test_add_func ("/io/deep-stacks-stay-apart", test_deep_stacks_stay_apart);
   g_test_add_func ("/io/no-events-is-not-no-data", test_no_events_is_not_no_data);
   g_test_add_func ("/io/details-of-a-file", test_details_of_a_file);
+  g_test_add_func ("/io/a-tie-has-no-commonest-size", test_a_tie_has_no_commonest_size);
   g_test_add_func ("/io/events-are-listed-by-time", test_events_are_listed_by_time);
   return g_test_run ();
 }

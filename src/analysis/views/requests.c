@@ -16,11 +16,13 @@ static const struct
   { STRATA_OPERATION_WRITE, "iowritecnt", { N_ ("Smallest Write"), N_ ("Largest Write"), N_ ("Commonest Write") } },
 };
 
-/* A read of nothing marks the end of a file, so it is the smallest only if there is no other. */
+/* A read of nothing marks the end of a file, so it is the smallest only if there is no other. A size is the
+ * commonest only if it occurs more often than any other. */
 static void
 add_direction (StrataSheet *sheet, const StrataTotals *by_size, guint direction)
 {
   gint64 sizes[3] = { 0 }, most = 0;
+  gboolean is_tied = FALSE;
 
   for (guint i = 0; i < by_size->n_keys; i++)
     {
@@ -31,9 +33,10 @@ add_direction (StrataSheet *sheet, const StrataTotals *by_size, guint direction)
       sizes[0] = sizes[0] > 0 ? sizes[0] : by_size->keys[i];
       sizes[1] = by_size->keys[i];
       sizes[2] = count > most ? by_size->keys[i] : sizes[2];
+      is_tied = count == most || (is_tied && count < most);
       most = MAX (most, count);
     }
-  for (guint i = 0; i < G_N_ELEMENTS (sizes) && most > 0; i++)
+  for (guint i = 0; i < G_N_ELEMENTS (sizes) - is_tied && most > 0; i++)
     {
       g_autofree char *size = sizes[i] > 0 ? strata_format_value (STRATA_UNIT_BYTES, sizes[i]) : g_strdup ("0 B");
       g_autofree char *count = strata_format_value (STRATA_UNIT_COUNT, most);
