@@ -31,9 +31,9 @@ strata_group_events (const StrataViewRequest *request, const StrataGrouping *gro
   if (memchr (totals->used, TRUE, totals->n_keys) == NULL)
     strata_table_note_eventless (table, grouping->kinds);
 
-  g_autofree char *untraced = grouping->kinds == STRATA_IO_KINDS
-                                  ? strata_describe_untraced_calls (strata_table_get_profile (table), TRUE)
-                                  : NULL;
+  const char *untraced = grouping->kinds == STRATA_IO_KINDS
+                             ? strata_describe_untraced_calls (strata_table_get_profile (table), TRUE)
+                             : NULL;
   if (untraced != NULL)
     strata_warnings_add (table->warnings, STRATA_SEVERITY_WARNING, STRATA_IO_KINDS, "untraced-calls", "%s %s", untraced,
                          _ ("Record with “strata record”, which traces them."));

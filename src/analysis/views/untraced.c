@@ -51,13 +51,14 @@ list_untraced_imports (StrataProfile *profile, guint32 object, guint n_calls, gu
   return any;
 }
 
-char *
-strata_describe_untraced_calls (StrataProfile *profile, gboolean file_data_only)
+/* "" if there are none. */
+static gpointer
+describe_calls (StrataProfile *profile, gpointer count)
 {
   if (!is_traced_by_gprofng (profile))
-    return NULL;
+    return g_strdup ("");
 
-  guint n_calls = file_data_only ? N_FILE_CALLS : G_N_ELEMENTS (untraced_calls);
+  guint n_calls = GPOINTER_TO_UINT (count);
   g_autofree guint8 *active = mark_active_objects (profile);
   g_autoptr (GString) objects = g_string_new (NULL), names = g_string_new (NULL);
   guint8 calls[G_N_ELEMENTS (untraced_calls)] = { 0 };
@@ -76,7 +77,17 @@ strata_describe_untraced_calls (StrataProfile *profile, gboolean file_data_only)
       g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "",
                               n_named <= CALLS_NAMED ? untraced_calls[i] : "…");
   if (names->len == 0)
-    return NULL;
+    return g_strdup ("");
   return g_strdup_printf (_ ("Some I/O may be missing or unnamed: gprofng does not trace calls that %s can make (%s)."),
                           objects->str, names->str);
+}
+
+const char *
+strata_describe_untraced_calls (StrataProfile *profile, gboolean file_data_only)
+{
+  guint n_calls = file_data_only ? N_FILE_CALLS : G_N_ELEMENTS (untraced_calls);
+  const char *sentence = strata_profile_get_derived (profile, file_data_only ? "untraced-file-calls" : "untraced-calls",
+                                                     describe_calls, GUINT_TO_POINTER (n_calls), g_free);
+
+  return *sentence != '\0' ? sentence : NULL;
 }

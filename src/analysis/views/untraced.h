@@ -4,5 +4,5 @@
 #include "profile/profile.h"
 
 /* A sentence on the untraced calls that its binaries import, or NULL if there are none. With @file_data_only, only
- * calls that would change a file's bytes or syncs count. */
-char *strata_describe_untraced_calls (StrataProfile *profile, gboolean file_data_only);
+ * calls that would change a file's bytes or syncs count. The profile owns it. */
+const char *strata_describe_untraced_calls (StrataProfile *profile, gboolean file_data_only);

@@ -6,7 +6,7 @@
 void
 strata_find_blind_spots (StrataReview *review)
 {
-  g_autofree char *sentence = strata_describe_untraced_calls (review->profile, FALSE);
+  const char *sentence = strata_describe_untraced_calls (review->profile, FALSE);
 
   if (sentence != NULL)
     strata_review_add (review, (StrataFinding){ "untraced-calls", NULL, strata_review_printf (review, "%s", sentence),
