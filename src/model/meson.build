@@ -13,6 +13,7 @@ model_dep = declare_dependency(
       'saved-view.c',
       'selection.c',
       'table-job.c',
+      'view-queries.c',
       'view-spec.c',
       'view-state.c',
     ),

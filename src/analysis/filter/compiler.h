@@ -31,7 +31,7 @@ void filter_emit_test (FilterCompiler *self, FilterStepType type, gpointer data,
 void filter_program_init (FilterProgram *self);
 void filter_program_clear (FilterProgram *self);
 
-/* functions.c */
+/* calls.c and functions.c */
 gboolean filter_compile_call (FilterCompiler *self, const FilterNode *call);
 /* Whether it is FNAME() or the like, which stand for lists. If so, the second appends their guint64s. */
 gboolean filter_is_list_call (const FilterNode *node);

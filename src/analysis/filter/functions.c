@@ -1,39 +1,15 @@
-/* The calls that an expression can make, such as FNAME() and IN_FUNCTION(). */
+#include "analysis/filter/functions.h"
+
 #include "analysis/filter/stacks.h"
 
-#include <glib/gi18n-lib.h>
-
-typedef struct _Function Function;
-
-typedef struct
-{
-  FilterCompiler *compiler;
-  const FilterNode *node;
-  const Function *function;
-  const char *text; /* of the first argument */
-  guint64 number;   /* the last numeric argument */
-  GRegex *regex;
-} Call;
-
-struct _Function
-{
-  const char *name;
-  /* A letter for each argument: string, regular expression, constant number or property. “+” repeats the last. */
-  const char *arguments;
-  const char *example;
-  void (*emit) (const Call *call);
-  void (*expand) (const Call *call, GArray *numbers);
-  guint variant;
-};
-
 static gboolean
-regex_matches (const Call *call, const char *name)
+regex_matches (const FilterCall *call, const char *name)
 {
   return name != NULL && g_regex_match (call->regex, name, 0, NULL);
 }
 
 static void
-expand_functions (const Call *call, GArray *numbers)
+expand_functions (const FilterCall *call, GArray *numbers)
 {
   StrataPaths *paths = filter_get_paths (call->compiler);
 
@@ -43,7 +19,7 @@ expand_functions (const Call *call, GArray *numbers)
 }
 
 static void
-expand_handles (const Call *call, GArray *numbers)
+expand_handles (const FilterCall *call, GArray *numbers)
 {
   const StrataProfile *profile = call->compiler->profile;
   g_autofree guint8 *files = g_new (guint8, profile->files->len + 1);
@@ -57,12 +33,12 @@ expand_handles (const Call *call, GArray *numbers)
 
 /* No recording on Linux has data objects. */
 static void
-expand_data_objects (const Call *call, GArray *numbers)
+expand_data_objects (const FilterCall *call, GArray *numbers)
 {
 }
 
 static void
-emit_java_group (const Call *call)
+emit_java_group (const FilterCall *call)
 {
   const StrataProfile *profile = call->compiler->profile;
   guint8 *table = g_new (guint8, profile->threads->len);
@@ -86,13 +62,13 @@ emit_comparison (FilterCompiler *compiler, const char *property, FilterOperator 
 }
 
 static void
-emit_has_property (const Call *call)
+emit_has_property (const FilterCall *call)
 {
   emit_comparison (call->compiler, call->text, FILTER_AT_LEAST, 0);
 }
 
 static void
-emit_live_at (const Call *call)
+emit_live_at (const FilterCall *call)
 {
   emit_comparison (call->compiler, ".TIME", FILTER_AT_MOST, call->number);
   emit_comparison (call->compiler, ".END_OF_LIFE", FILTER_GREATER, call->number);
@@ -120,7 +96,7 @@ filter_emit_label (FilterCompiler *self, const char *name)
 }
 
 static void
-emit_in_label (const Call *call)
+emit_in_label (const FilterCall *call)
 {
   if (!filter_emit_label (call->compiler, call->text))
     filter_emit_constant (call->compiler, FALSE);
@@ -139,7 +115,7 @@ find_functions (StrataPaths *paths, const char *name)
 
 /* The variant has the anchors. */
 static void
-emit_fragment (const Call *call)
+emit_fragment (const FilterCall *call)
 {
   StrataPaths *paths = filter_get_paths (call->compiler);
   guint length = call->node->children->len;
@@ -156,7 +132,7 @@ emit_fragment (const Call *call)
 }
 
 static void
-emit_some_node (const Call *call, gboolean (*test) (const Call *call, StrataPaths *paths, guint32 node))
+emit_some_node (const FilterCall *call, gboolean (*test) (const FilterCall *call, StrataPaths *paths, guint32 node))
 {
   StrataPaths *paths = filter_get_paths (call->compiler);
   guint32 n_nodes = strata_paths_get_n_nodes (paths);
@@ -168,7 +144,7 @@ emit_some_node (const Call *call, gboolean (*test) (const Call *call, StrataPath
 }
 
 static gboolean
-is_in_object (const Call *call, StrataPaths *paths, guint32 node)
+is_in_object (const FilterCall *call, StrataPaths *paths, guint32 node)
 {
   guint32 object = strata_paths_get_function_object (paths, strata_paths_get_function (paths, node));
 
@@ -177,14 +153,14 @@ is_in_object (const Call *call, StrataPaths *paths, guint32 node)
 }
 
 static void
-emit_in_object (const Call *call)
+emit_in_object (const FilterCall *call)
 {
   emit_some_node (call, is_in_object);
 }
 
 /* The file may be given without its leading folders. */
 static gboolean
-is_at_line (const Call *call, StrataPaths *paths, guint32 node)
+is_at_line (const FilterCall *call, StrataPaths *paths, guint32 node)
 {
   const char *file;
   guint line;
@@ -198,13 +174,13 @@ is_at_line (const Call *call, StrataPaths *paths, guint32 node)
 }
 
 static void
-emit_at_line (const Call *call)
+emit_at_line (const FilterCall *call)
 {
   emit_some_node (call, is_at_line);
 }
 
 static void
-emit_in_frame (const Call *call)
+emit_in_frame (const FilterCall *call)
 {
   const StrataProfile *profile = call->compiler->profile;
   guint8 *table = g_new0 (guint8, profile->stacks.len);
@@ -216,7 +192,7 @@ emit_in_frame (const Call *call)
   filter_emit_test (call->compiler, FILTER_STEP_TABLE, table, profile->stacks.len);
 }
 
-static const Function functions[] = {
+static const FilterFunction functions[] = {
   { "FNAME", "r", "\"parse_.*\"", .expand = expand_functions },
   { "FILEIOVFD", "r", "\".*\\.log\"", .expand = expand_handles },
   { "DNAME", "r", "\"name\"", .expand = expand_data_objects },
@@ -234,122 +210,11 @@ static const Function functions[] = {
   { "IN_FRAME", "n", "7", emit_in_frame },
 };
 
-static const Function *
-find_function (const FilterNode *node)
+const FilterFunction *
+filter_function_find (const FilterNode *node)
 {
   for (guint i = 0; i < G_N_ELEMENTS (functions); i++)
     if (filter_node_is (node, FILTER_NODE_CALL, functions[i].name))
       return &functions[i];
   return NULL;
-}
-
-static gboolean
-has_bare_alternatives (const char *pattern)
-{
-  int depth = 0;
-
-  for (const char *p = pattern; *p != '\0'; p++)
-    if (*p == '\\' && p[1] != '\0')
-      p++;
-    else if (*p == '|' && depth == 0)
-      return TRUE;
-    else
-      depth += (*p == '(' || *p == '[') - (*p == ')' || *p == ']');
-  return FALSE;
-}
-
-/* gprofng puts the anchors around the pattern without parentheses. */
-static gboolean
-read_regex (Call *call, const FilterNode *argument)
-{
-  g_autofree char *whole = g_strconcat ("^", argument->text, "$", NULL);
-
-  if (has_bare_alternatives (argument->text))
-    filter_source_caution (
-        call->compiler->source,
-        _ ("As in gprofng, \"a|b\" matches names that start with a or end with b. For whole names, write \"(a|b)\"."));
-  call->regex = g_regex_new (whole, G_REGEX_DOTALL | G_REGEX_DOLLAR_ENDONLY, 0, NULL);
-  return call->regex != NULL
-         || filter_source_fail (call->compiler->source, argument->at,
-                                _ ("“%s” is not a regular expression. Write “.*” for any text, and “\\(” for “(”."),
-                                argument->text);
-}
-
-static gboolean
-read_argument (Call *call, const FilterNode *argument, char type)
-{
-  gboolean is_constant = FALSE;
-
-  if (type == 'n')
-    return filter_try_constant (call->compiler, argument, &is_constant, &call->number) && is_constant;
-  if (type == 'p')
-    return argument->type == FILTER_NODE_NAME && filter_property_find (argument->text) != NULL;
-  return argument->type == FILTER_NODE_STRING && (type == 's' || read_regex (call, argument));
-}
-
-static gboolean
-read_arguments (Call *call)
-{
-  const char *types = call->function->arguments;
-  guint n_types = strcspn (types, "+"), n_given = call->node->children->len;
-  const FilterNode *at = call->node;
-  gboolean valid = n_given == n_types || types[n_types] == '+';
-
-  for (guint i = 0; i < n_given && valid; i++)
-    {
-      at = filter_node_child (call->node, i);
-      valid = read_argument (call, at, types[MIN (i, n_types - 1)]);
-    }
-  call->text = filter_node_child (call->node, 0)->text;
-  return valid
-         || filter_source_fail (call->compiler->source, at->at, _ ("Write it like this: %s(%s)."), call->function->name,
-                                call->function->example);
-}
-
-static gboolean
-make_call (FilterCompiler *compiler, const FilterNode *node, GArray *numbers)
-{
-  Call call = { compiler, node, find_function (node) };
-
-  if (call.function == NULL)
-    return filter_source_fail (compiler->source, node->at,
-                               _ ("There is no test “%s”. Try IN_FUNCTION, IN_OBJECT, AT_LINE or FNAME."), node->text);
-  if (!read_arguments (&call))
-    return FALSE;
-  if (call.function->expand != NULL)
-    call.function->expand (&call, numbers);
-  else
-    call.function->emit (&call);
-  g_clear_pointer (&call.regex, g_regex_unref);
-  return TRUE;
-}
-
-gboolean
-filter_is_list_call (const FilterNode *node)
-{
-  const Function *function = find_function (node);
-
-  return function != NULL && function->expand != NULL;
-}
-
-gboolean
-filter_expand_list_call (FilterCompiler *self, const FilterNode *call, GArray *numbers)
-{
-  return make_call (self, call, numbers);
-}
-
-gboolean
-filter_compile_call (FilterCompiler *self, const FilterNode *call)
-{
-  g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (guint64));
-
-  if (!make_call (self, call, numbers))
-    return FALSE;
-  if (filter_is_list_call (call))
-    {
-      filter_source_caution (self->source, _ ("%s is a list, of which only the first value counts here. Use IN."),
-                             call->text);
-      filter_emit_constant (self, numbers->len > 0 ? g_array_index (numbers, guint64, 0) : 0);
-    }
-  return TRUE;
 }

@@ -1,5 +1,6 @@
 filter_sources = files(
   'bounds.c',
+  'calls.c',
   'compiler.c',
   'evaluate.c',
   'filter.c',

@@ -33,3 +33,7 @@ StrataChartViewPrivate *strata_chart_view_get_private (StrataChartView *self);
 void strata_chart_view_add_input (StrataChartView *self);
 /* Describes what is under the pointer now. */
 void strata_chart_view_hover (StrataChartView *self);
+
+/* In chart-card.c */
+void strata_chart_view_allocate_card (StrataChartView *self);
+gboolean strata_chart_view_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip);

@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-#define CARD_DISTANCE 14
-/* A lower view has no room for the card, and uses a tooltip. */
-#define MIN_CARD_ROOM 180
-
 G_DEFINE_TYPE_WITH_PRIVATE (StrataChartView, strata_chart_view, GTK_TYPE_WIDGET)
 
 static guint loaded_signal;
@@ -87,22 +83,6 @@ on_loaded (gpointer owner, gpointer chart, const GError *error)
 }
 
 static void
-allocate_card (StrataChartViewPrivate *priv)
-{
-  int least, width, height;
-
-  gtk_widget_measure (priv->card, GTK_ORIENTATION_HORIZONTAL, -1, &least, &width, NULL, NULL);
-  width = MAX (least, MIN (width, priv->width - CARD_DISTANCE));
-  gtk_widget_measure (priv->card, GTK_ORIENTATION_VERTICAL, width, NULL, &height, NULL, NULL);
-
-  int x = (int) priv->pointer_x + CARD_DISTANCE, y = (int) priv->pointer_y + CARD_DISTANCE;
-  if (y + height > priv->height)
-    y = (int) priv->pointer_y - CARD_DISTANCE - height;
-  gtk_widget_size_allocate (priv->card,
-                            &(GtkAllocation){ MAX (MIN (x, priv->width - width), 0), MAX (y, 0), width, height }, -1);
-}
-
-static void
 strata_chart_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   StrataChartViewPrivate *priv = strata_chart_view_get_private (STRATA_CHART_VIEW (widget));
@@ -124,41 +104,9 @@ strata_chart_view_size_allocate (GtkWidget *widget, int width, int height, int b
           &(GtkAllocation){ width - least.width, (int) box.y, least.width, MAX ((int) box.height, least.height) }, -1);
     }
   if (gtk_widget_get_visible (priv->card))
-    allocate_card (priv);
+    strata_chart_view_allocate_card (STRATA_CHART_VIEW (widget));
   if (priv->menu != NULL)
     gtk_popover_present (GTK_POPOVER (priv->menu));
-}
-
-static graphene_rect_t
-to_rect (StrataBox box)
-{
-  double x = round (box.x), y = round (box.y);
-
-  return GRAPHENE_RECT_INIT ((float) x, (float) y, (float) fmax (round (box.x + box.width) - x, 1),
-                             (float) (round (box.y + box.height) - y));
-}
-
-void
-strata_snapshot_fill (GtkSnapshot *snapshot, StrataBox box, StrataColor color)
-{
-  graphene_rect_t rect = to_rect (box);
-  GdkRGBA rgba = { (float) strata_color_get_channel (color, 0), (float) strata_color_get_channel (color, 1),
-                   (float) strata_color_get_channel (color, 2), (float) strata_color_get_channel (color, 3) };
-
-  if (box.width > 0 && box.height > 0)
-    gtk_snapshot_append_color (snapshot, &rgba, &rect);
-}
-
-void
-strata_snapshot_outline (GtkSnapshot *snapshot, StrataBox box, StrataColor color)
-{
-  if (box.width <= 0 || box.height <= 0)
-    return;
-  box = strata_box_inset (box, -1, -1);
-  strata_snapshot_fill (snapshot, strata_box_cut_top (&box, 2), color);
-  strata_snapshot_fill (snapshot, strata_box_cut_bottom (&box, 2), color);
-  strata_snapshot_fill (snapshot, strata_box_cut_left (&box, 2), color);
-  strata_snapshot_fill (snapshot, strata_box_cut_right (&box, 2), color);
 }
 
 static void
@@ -169,23 +117,13 @@ strata_chart_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   if (picture != NULL)
     {
-      graphene_rect_t bounds = to_rect ((StrataBox){ 0, 0, picture->scene->width, picture->scene->height });
+      graphene_rect_t bounds = strata_box_to_rect ((StrataBox){ 0, 0, picture->scene->width, picture->scene->height });
 
       gtk_snapshot_append_texture (snapshot, picture->texture, &bounds);
       if (strata_chart_view_get_scene (self) != NULL && STRATA_CHART_VIEW_GET_CLASS (self)->decorate != NULL)
         STRATA_CHART_VIEW_GET_CLASS (self)->decorate (self, snapshot, picture->scene);
     }
   GTK_WIDGET_CLASS (strata_chart_view_parent_class)->snapshot (widget, snapshot);
-}
-
-/* A tooltip that is set as a property would replace the accessible description. */
-static gboolean
-strata_chart_view_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
-{
-  const char *text = strata_chart_view_get_private (STRATA_CHART_VIEW (widget))->tooltip;
-
-  gtk_tooltip_set_text (tooltip, text);
-  return text != NULL;
 }
 
 static void
@@ -316,29 +254,6 @@ const StrataScene *
 strata_chart_view_get_scene (StrataChartView *self)
 {
   return strata_chart_view_get_chart (self) != NULL ? strata_chart_view_get_private (self)->picture->scene : NULL;
-}
-
-void
-strata_chart_view_set_card (StrataChartView *self, const char *text)
-{
-  StrataChartViewPrivate *priv = strata_chart_view_get_private (self);
-  gboolean has_room = priv->height >= MIN_CARD_ROOM;
-
-  if (!priv->has_pointer)
-    text = NULL;
-  g_free (priv->tooltip);
-  priv->tooltip = has_room ? NULL : g_strdup (text);
-  gtk_widget_set_visible (priv->card, has_room && text != NULL);
-  if (text == NULL || !has_room)
-    return;
-
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-  PangoAttribute *bold = pango_attr_weight_new (PANGO_WEIGHT_BOLD);
-  bold->end_index = strcspn (text, "\n");
-  pango_attr_list_insert (attributes, bold);
-  gtk_label_set_text (GTK_LABEL (priv->card), text);
-  gtk_label_set_attributes (GTK_LABEL (priv->card), attributes);
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
 void

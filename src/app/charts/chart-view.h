@@ -5,6 +5,7 @@
  *   loaded (StrataChart *chart, GError *error)   one of the two is NULL */
 #pragma once
 
+#include "app/charts/snapshot.h"
 #include "app/page.h"
 
 #define STRATA_TYPE_CHART_VIEW (strata_chart_view_get_type ())
@@ -68,6 +69,3 @@ void strata_chart_view_set_card (StrataChartView *self, const char *text);
 /* Scrolls just enough to show this stretch of the scene's content. */
 void strata_chart_view_reveal (StrataChartView *self, double top, double height);
 void strata_chart_view_scroll_by (StrataChartView *self, double distance);
-
-void strata_snapshot_fill (GtkSnapshot *snapshot, StrataBox box, StrataColor color);
-void strata_snapshot_outline (GtkSnapshot *snapshot, StrataBox box, StrataColor color);

@@ -1,4 +1,5 @@
 app_sources += files(
+  'chart-card.c',
   'chart-input.c',
   'chart-jobs.c',
   'chart-view.c',
@@ -10,6 +11,7 @@ app_sources += files(
   'pages.c',
   'plot-page.c',
   'row-view.c',
+  'snapshot.c',
   'state-strip.c',
   'time-marks.c',
   'timeline-page.c',

@@ -15,6 +15,7 @@ gprofng_sources = files(
   'java.c',
   'layout.c',
   'log.c',
+  'maps-file.c',
   'maps.c',
   'objects.c',
   'packets.c',
