@@ -1,6 +1,7 @@
 #include "analysis/view.h"
 
 #include "analysis/derived.h"
+#include "profile/choice.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -33,17 +34,7 @@ strata_views (void)
 const StrataView *
 strata_view_find (const char *id, GError **error)
 {
-  g_autofree char *wanted = g_strstrip (g_strdup (id));
-  g_autoptr (GString) ids = g_string_new (NULL);
-
-  for (const StrataView *const *view = strata_views (); *view != NULL; view++)
-    {
-      if (g_ascii_strcasecmp ((*view)->id, wanted) == 0)
-        return *view;
-      g_string_append_printf (ids, "%s%s", ids->len > 0 ? ", " : "", (*view)->id);
-    }
-  g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("There is no view “%s”. The views are: %s."), id, ids->str);
-  return NULL;
+  return strata_choice_find (strata_views (), id, _ ("There is no view “%s”. The views are: %s."), error);
 }
 
 gboolean

@@ -2,6 +2,7 @@
 
 #include "chart/figure.h"
 #include "chart/series.h"
+#include "profile/choice.h"
 
 #include <glib/gi18n-lib.h>
 #include <locale.h>
@@ -18,18 +19,7 @@ const StrataChartKind *const strata_chart_kinds[] = {
 const StrataChartKind *
 strata_chart_kind_find (const char *id, GError **error)
 {
-  g_autoptr (GString) ids = g_string_new (NULL);
-  g_autofree char *word = g_strstrip (g_strdup (id));
-
-  for (const StrataChartKind *const *kind = strata_chart_kinds; *kind != NULL; kind++)
-    {
-      if (g_ascii_strcasecmp ((*kind)->id, word) == 0)
-        return *kind;
-      g_string_append_printf (ids, "%s%s", ids->len > 0 ? ", " : "", (*kind)->id);
-    }
-  g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("There is no chart “%s”. The charts are: %s."), id,
-               ids->str);
-  return NULL;
+  return strata_choice_find (strata_chart_kinds, id, _ ("There is no chart “%s”. The charts are: %s."), error);
 }
 
 static StrataRange

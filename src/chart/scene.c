@@ -17,12 +17,6 @@ strata_scene_new (double width, double height, gboolean dark)
   return self;
 }
 
-StrataScene *
-strata_scene_ref (StrataScene *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 scene_clear (gpointer data)
 {

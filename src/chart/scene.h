@@ -80,7 +80,6 @@ typedef struct
 } StrataTextStyle;
 
 StrataScene *strata_scene_new (double width, double height, gboolean dark);
-StrataScene *strata_scene_ref (StrataScene *self);
 void strata_scene_unref (StrataScene *self);
 
 void strata_scene_add_box (StrataScene *self, StrataBox box, StrataColor color);

@@ -2,6 +2,7 @@
 
 #include "analysis/views/grouping.h"
 #include "output/save.h"
+#include "profile/choice.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -12,18 +13,7 @@ const StrataSharingFormat *const strata_sharing_formats[] = { &strata_html_forma
 const StrataSharingFormat *
 strata_sharing_format_find (const char *id, GError **error)
 {
-  g_autofree char *wanted = g_strstrip (g_strdup (id));
-  g_autoptr (GString) ids = g_string_new (NULL);
-
-  for (const StrataSharingFormat *const *format = strata_sharing_formats; *format != NULL; format++)
-    {
-      if (g_ascii_strcasecmp ((*format)->id, wanted) == 0)
-        return *format;
-      g_string_append_printf (ids, "%s%s", ids->len > 0 ? ", " : "", (*format)->id);
-    }
-  g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("There is no format “%s”. The formats are: %s."), id,
-               ids->str);
-  return NULL;
+  return strata_choice_find (strata_sharing_formats, id, _ ("There is no format “%s”. The formats are: %s."), error);
 }
 
 gboolean

@@ -3,6 +3,7 @@ profile_deps = [glib_dep, math_dep]
 profile_dep = declare_dependency(
   link_with: static_library('strata-profile',
     files(
+      'choice.c',
       'chunk.c',
       'error.c',
       'events.c',

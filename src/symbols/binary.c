@@ -140,7 +140,8 @@ open_object (StrataProfile *profile, gpointer data)
 
   if (self == NULL)
     {
-      strata_warnings_add (profile->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "binary-unreadable",
+      strata_warnings_add (profile->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS,
+                           STRATA_BINARY_WARNING "unreadable",
                            _ ("The functions of “%s” have no names, because its file cannot be read: %s."),
                            opening->object.name, error->message);
       return opening;

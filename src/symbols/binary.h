@@ -3,6 +3,9 @@
 
 #include "profile/profile.h"
 
+/* Starts the code of every warning that a binary is missing, changed or unreadable. */
+#define STRATA_BINARY_WARNING "binary-"
+
 typedef struct _StrataBinary StrataBinary;
 
 /* Reads nothing but the headers until more is asked for. */

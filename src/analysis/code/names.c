@@ -132,6 +132,15 @@ strata_paths_find_functions (StrataPaths *self, const char *name)
   return found;
 }
 
+gboolean
+strata_functions_contain (const GArray *functions, guint32 function)
+{
+  for (guint i = 0; i < functions->len; i++)
+    if (g_array_index (functions, guint32, i) == function)
+      return TRUE;
+  return FALSE;
+}
+
 char *
 strata_paths_dup_location (StrataPaths *self, guint32 node)
 {

@@ -39,3 +39,4 @@ gboolean strata_paths_function_has_symbol (const StrataPaths *self, guint32 func
 char *strata_paths_dup_unique_name (StrataPaths *self, guint32 function);
 /* The functions that @name means, as guint32: a long, short, mangled, displayed or unique name. Can be empty. */
 GArray *strata_paths_find_functions (StrataPaths *self, const char *name);
+gboolean strata_functions_contain (const GArray *functions, guint32 function);

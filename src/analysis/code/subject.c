@@ -41,19 +41,10 @@ pick_costliest (const StrataTally *tally, gboolean prefer_lines, GArray *subject
 }
 
 static gboolean
-contains (const GArray *functions, guint32 function)
-{
-  for (guint i = 0; i < functions->len; i++)
-    if (g_array_index (functions, guint32, i) == function)
-      return TRUE;
-  return FALSE;
-}
-
-static gboolean
 ends_with_candidates (const StrataTally *tally, guint32 position, const GPtrArray *candidates)
 {
   for (guint i = candidates->len; i > 0; i--, position = strata_tally_get_caller (tally, position))
-    if (!contains (g_ptr_array_index (candidates, i - 1), tally->places[position].function))
+    if (!strata_functions_contain (g_ptr_array_index (candidates, i - 1), tally->places[position].function))
       return FALSE;
   return TRUE;
 }

@@ -3,6 +3,7 @@
 #include "analysis/order.h"
 #include "analysis/views/comparison.h"
 #include "profile/text.h"
+#include "symbols/binary.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -55,6 +56,13 @@ strata_expression_is_run_specific (const char *expression)
                                expression, G_REGEX_CASELESS, 0);
 }
 
+/* A binary gets a mere note only if it is the collector or the loader, which no comparison is about. */
+static gboolean
+is_about_tools (const StrataWarning *warning)
+{
+  return warning->severity == STRATA_SEVERITY_NOTE && g_str_has_prefix (warning->code, STRATA_BINARY_WARNING);
+}
+
 static void
 copy_warnings (StrataTable *table, const GPtrArray *tables)
 {
@@ -79,7 +87,7 @@ copy_warnings (StrataTable *table, const GPtrArray *tables)
         {
           const StrataWarning *warning = g_ptr_array_index (warnings, i);
 
-          if (warning->severity != STRATA_SEVERITY_NOTE || !g_str_has_prefix (warning->code, "binary-"))
+          if (!is_about_tools (warning))
             strata_warnings_add (table->warnings, warning->severity, warning->kinds, warning->code, _ ("Baseline: %s"),
                                  warning->message);
         }

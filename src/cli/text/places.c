@@ -83,22 +83,14 @@ text_print_stack (TextSession *session, const StrataQuery *query, guint32 stack,
                  g_array_index (nodes, guint32, root_first ? nodes->len - 1 - i : i), indent);
 }
 
-static gboolean
-contains (const GArray *functions, guint32 function)
-{
-  for (guint i = 0; i < functions->len; i++)
-    if (g_array_index (functions, guint32, i) == function)
-      return TRUE;
-  return FALSE;
-}
-
 gboolean
 text_row_is_function (const StrataTable *table, guint row, const char *name)
 {
   StrataPaths *paths = get_paths (table->query);
   g_autoptr (GArray) functions = strata_paths_find_functions (paths, name);
 
-  return contains (functions, strata_paths_get_function (paths, strata_code_table_get_row (table, row)->node));
+  return strata_functions_contain (functions,
+                                   strata_paths_get_function (paths, strata_code_table_get_row (table, row)->node));
 }
 
 char *

@@ -118,12 +118,6 @@ text_ranking_get_n_rows (const TextRanking *self)
   return self->n_rows;
 }
 
-guint
-text_ranking_get_n_sides (const TextRanking *self)
-{
-  return self->tables->len;
-}
-
 static guint32
 get_table_row (const TextRanking *self, guint side, guint row)
 {

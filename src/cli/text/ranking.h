@@ -23,7 +23,6 @@ void text_ranking_set_names (TextRanking *self, TextNameFunc func, gconstpointer
 void text_ranking_sort (TextRanking *self, const TextItem *by, gboolean reversed);
 
 guint text_ranking_get_n_rows (const TextRanking *self);
-guint text_ranking_get_n_sides (const TextRanking *self);
 /* The rows under @parent, once sorted; STRATA_TOTAL_ROW gives the top level. */
 const guint32 *text_ranking_get_children (const TextRanking *self, guint parent, guint *n_children);
 /* The first table that has @row, and in *@table_row its row there. */

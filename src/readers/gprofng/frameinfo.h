@@ -33,3 +33,9 @@ typedef struct
 
 void strata_frame_info_read (StrataFrameInfo *self, const StrataExperiment *experiment);
 void strata_frame_info_clear (StrataFrameInfo *self);
+
+static inline const StrataWordList *
+strata_frame_info_get_list (const StrataFrameInfo *self, guint32 list)
+{
+  return &g_array_index (self->lists, StrataWordList, list);
+}

@@ -53,23 +53,20 @@ strata_java_stacks_free (StrataJavaStacks *self)
   g_free (self);
 }
 
-static const StrataWordList *
-get_list (const StrataJavaStacks *self, guint32 list)
-{
-  return &g_array_index (self->raw->lists, StrataWordList, list);
-}
-
 /* A link can split a pair of words, so the lists are joined first. */
 static GArray *
 join_words (const StrataJavaStacks *self, guint32 list)
 {
   GArray *words = g_array_new (FALSE, FALSE, sizeof (guint64));
 
-  for (guint n = 0; list != STRATA_NONE && MAX (words->len, n) < MAX_JAVA_WORDS;
-       list = get_list (self, list)->link, n++)
-    if (get_list (self, list)->n_words > 0)
-      g_array_append_vals (words, &g_array_index (self->raw->words, guint64, get_list (self, list)->first_word),
-                           get_list (self, list)->n_words);
+  for (guint n = 0; list != STRATA_NONE && MAX (words->len, n) < MAX_JAVA_WORDS; n++)
+    {
+      const StrataWordList *part = strata_frame_info_get_list (self->raw, list);
+
+      if (part->n_words > 0)
+        g_array_append_vals (words, &g_array_index (self->raw->words, guint64, part->first_word), part->n_words);
+      list = part->link;
+    }
   return words;
 }
 

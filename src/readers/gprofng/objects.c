@@ -23,15 +23,15 @@ static const struct
   const char *code;
   const char *message;
 } source_messages[N_SOURCES] = {
-  [SOURCE_UNVERIFIED] = { STRATA_SEVERITY_WARNING, "binary-not-archived",
+  [SOURCE_UNVERIFIED] = { STRATA_SEVERITY_WARNING, STRATA_BINARY_WARNING "not-archived",
                           N_ ("These binaries are not from the experiment's archive, so their names and lines are "
                               "wrong if they have changed since the run") },
-  [SOURCE_CHANGED] = { STRATA_SEVERITY_WARNING, "binary-changed",
+  [SOURCE_CHANGED] = { STRATA_SEVERITY_WARNING, STRATA_BINARY_WARNING "changed",
                        N_ ("These binaries are not in the experiment's archive and have changed since the run, so "
                            "their functions have no names") },
-  [SOURCE_MISSING] = { STRATA_SEVERITY_WARNING, "binary-missing",
+  [SOURCE_MISSING] = { STRATA_SEVERITY_WARNING, STRATA_BINARY_WARNING "missing",
                        N_ ("These binaries are missing, so their functions have no names") },
-  [SOURCE_DAMAGED] = { STRATA_SEVERITY_DAMAGE, "binary-damaged",
+  [SOURCE_DAMAGED] = { STRATA_SEVERITY_DAMAGE, STRATA_BINARY_WARNING "damaged",
                        N_ ("The archive's copies of these binaries are damaged, so their functions have no names") },
 };
 

@@ -1,15 +1,6 @@
-#include "readers/gprofng/descriptors.h"
+#include "readers/gprofng/source-io.h"
 
 #include <glib/gi18n-lib.h>
-
-enum
-{
-  IOTYPE,
-  IOFD,
-  IONBYTE,
-  IORQST,
-  IOOFD,
-};
 
 typedef struct
 {
@@ -124,18 +115,10 @@ complete (StrataExperiment *experiment, StrataPiece *pieces, guint n_pieces)
 }
 
 const StrataSource strata_io_source = {
-  .kind = STRATA_KIND_IO,
-  .declaration = "iotrace",
-  .file = "iotrace",
-  .types = { 19 },
-  .loss = N_ ("I/O bytes, counts and times may be too low, and some files may lack their names."),
-  .field_names = { "IOTYPE", "IOFD", "IONBYTE", "IORQST", "IOOFD" },
-  .n_required = 5,
-  .text_field = "IOFNAME",
-  .fields = STRATA_FIELD_BIT (STRATA_FIELD_TYPE) | STRATA_FIELD_BIT (STRATA_FIELD_CATEGORY)
-            | STRATA_FIELD_BIT (STRATA_FIELD_AMOUNT) | STRATA_FIELD_BIT (STRATA_FIELD_FD)
-            | STRATA_FIELD_BIT (STRATA_FIELD_SOURCE_FD) | STRATA_FIELD_BIT (STRATA_FIELD_CALL)
-            | STRATA_FIELD_BIT (STRATA_FIELD_DESCRIPTOR),
+  STRATA_IO_SOURCE,
+  .field_names = { STRATA_IO_FIELD_NAMES },
+  .n_required = N_COMMON_IO_VALUES,
+  .fields = STRATA_IO_FIELDS,
   .prepare = prepare,
   .decode = decode,
   .complete = complete,

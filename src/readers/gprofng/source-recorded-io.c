@@ -1,6 +1,6 @@
 /* The I/O events of strata record, which say for themselves what gprofng's leave to be worked out. */
-#include "readers/gprofng/descriptors.h"
 #include "readers/gprofng/extras.h"
+#include "readers/gprofng/source-io.h"
 #include "record/format.h"
 
 #include <glib/gi18n-lib.h>
@@ -9,16 +9,12 @@
 
 enum
 {
-  IOTYPE,
-  IOFD,
-  IONBYTE,
-  IORQST,
-  IOOFD,
-  IOCALL,
+  IOCALL = N_COMMON_IO_VALUES,
   IOERRNO,
   IOOFFSET,
   IOFLAGS,
   IOFSNAME,
+  N_VALUES
 };
 
 /* String ids by a name's number. */
@@ -130,20 +126,10 @@ complete (StrataExperiment *experiment, StrataPiece *pieces, guint n_pieces)
 }
 
 const StrataSource strata_recorded_io_source = {
-  .kind = STRATA_KIND_IO,
-  .declaration = "iotrace",
-  .file = "iotrace",
-  .types = { 19 },
-  .loss = N_ ("I/O bytes, counts and times may be too low, and some files may lack their names."),
-  .field_names = { "IOTYPE", "IOFD", "IONBYTE", "IORQST", "IOOFD", "IOCALL", "IOERRNO", "IOOFFSET", "IOFLAGS",
-                   "IOFSNAME" },
-  .n_required = 10,
-  .text_field = "IOFNAME",
-  .fields = STRATA_FIELD_BIT (STRATA_FIELD_TYPE) | STRATA_FIELD_BIT (STRATA_FIELD_CATEGORY)
-            | STRATA_FIELD_BIT (STRATA_FIELD_AMOUNT) | STRATA_FIELD_BIT (STRATA_FIELD_FD)
-            | STRATA_FIELD_BIT (STRATA_FIELD_SOURCE_FD) | STRATA_FIELD_BIT (STRATA_FIELD_CALL)
-            | STRATA_FIELD_BIT (STRATA_FIELD_ERRNO) | STRATA_FIELD_BIT (STRATA_FIELD_OFFSET)
-            | STRATA_FIELD_BIT (STRATA_FIELD_DESCRIPTOR),
+  STRATA_IO_SOURCE,
+  .field_names = { STRATA_IO_FIELD_NAMES, "IOCALL", "IOERRNO", "IOOFFSET", "IOFLAGS", "IOFSNAME" },
+  .n_required = N_VALUES,
+  .fields = STRATA_IO_FIELDS | STRATA_FIELD_BIT (STRATA_FIELD_ERRNO) | STRATA_FIELD_BIT (STRATA_FIELD_OFFSET),
   .prepare = prepare,
   .decode = decode,
   .complete = complete,

@@ -7,12 +7,6 @@
 #define UNRESOLVED STRATA_NONE
 #define VARIES (STRATA_NONE - 1)
 
-static const StrataWordList *
-get_list (const StrataStacks *self, guint32 list)
-{
-  return &g_array_index (self->raw.lists, StrataWordList, list);
-}
-
 static guint32
 add_words (StrataStacks *self, guint32 stack, const StrataWordList *list, gint64 time, gboolean *varies)
 {
@@ -54,7 +48,7 @@ resolve_list (StrataStacks *self, guint32 list, gint64 time)
   guint32 stack = STRATA_EMPTY_STACK;
   gboolean varies = FALSE;
 
-  for (; list != STRATA_NONE; list = get_list (self, list)->link)
+  for (; list != STRATA_NONE; list = strata_frame_info_get_list (&self->raw, list)->link)
     {
       guint32 known = self->fixed[list] == VARIES ? recall (self, list, epoch) : self->fixed[list];
 
@@ -71,7 +65,7 @@ resolve_list (StrataStacks *self, guint32 list, gint64 time)
   for (guint i = unknown != NULL ? unknown->len : 0; i-- > 0;)
     {
       list = g_array_index (unknown, guint32, i);
-      stack = add_words (self, stack, get_list (self, list), time, &varies);
+      stack = add_words (self, stack, strata_frame_info_get_list (&self->raw, list), time, &varies);
       self->fixed[list] = varies ? VARIES : stack;
       if (varies)
         remember (self, list, epoch, stack);
@@ -87,10 +81,11 @@ resolve_native (StrataStacks *self, guint32 list, gint64 time)
   guint32 stack = resolve_list (self, list, time);
   gboolean varies = FALSE;
 
-  if (self->call_size == 0 || stack == STRATA_EMPTY_STACK || get_list (self, list)->n_words == 0)
+  if (self->call_size == 0 || stack == STRATA_EMPTY_STACK
+      || strata_frame_info_get_list (&self->raw, list)->n_words == 0)
     return stack;
 
-  guint64 leaf = g_array_index (self->raw.words, guint64, get_list (self, list)->first_word);
+  guint64 leaf = g_array_index (self->raw.words, guint64, strata_frame_info_get_list (&self->raw, list)->first_word);
   if (leaf >= STRATA_WORD_UNWIND_FAILED)
     return stack;
   return strata_profile_add_stack (profile, strata_profile_get_stack_caller (profile, stack),
