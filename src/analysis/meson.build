@@ -15,6 +15,7 @@ analysis_dep = declare_dependency(
       'scan.c',
       'settings.c',
       'table.c',
+      'text-order.c',
       'totals.c',
       'view.c',
     ),

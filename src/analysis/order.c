@@ -1,6 +1,6 @@
 #include "analysis/order.h"
 
-#include "profile/sort.h"
+#include "analysis/text-order.h"
 
 #include <math.h>
 
@@ -74,39 +74,17 @@ get_sort_key (const StrataColumn *column, guint row, gboolean ascending)
 
 typedef struct
 {
-  GPtrArray *texts;
-  gboolean ascending;
-} TextSort;
+  const StrataTable *table;
+  const StrataColumn *column; /* NULL for the name */
+} Texts;
 
-static int
-compare_texts (gconstpointer a, gconstpointer b, gpointer data)
+static char *
+dup_text (guint64 row, gconstpointer data)
 {
-  const TextSort *sort = data;
-  /* Digits compare as numbers, so that "Thread 10" follows "Thread 9". */
-  int order = strverscmp (g_ptr_array_index (sort->texts, ((const StrataSortEntry *) a)->key),
-                          g_ptr_array_index (sort->texts, ((const StrataSortEntry *) b)->key));
+  const Texts *texts = data;
 
-  return sort->ascending ? order : -order;
-}
-
-static void
-sort_by_text (const StrataTable *table, const StrataOrderSpec *spec, GArray *entries, GCancellable *cancellable)
-{
-  g_autoptr (GPtrArray) texts = g_ptr_array_new_full (entries->len, g_free);
-  TextSort sort = { texts, spec->ascending };
-
-  for (guint i = 0; i < entries->len; i++)
-    {
-      StrataSortEntry *entry = &g_array_index (entries, StrataSortEntry, i);
-      g_autofree char *text = spec->by == STRATA_SORT_NAME ? strata_table_dup_name (table, entry->item)
-                                                           : spec->column->dup_text (table, spec->column, entry->item);
-
-      if (g_cancellable_is_cancelled (cancellable))
-        return;
-      entry->key = i;
-      g_ptr_array_add (texts, g_ascii_strdown (text != NULL ? text : "", -1));
-    }
-  g_array_sort_with_data (entries, compare_texts, &sort);
+  return texts->column != NULL ? texts->column->dup_text (texts->table, texts->column, row)
+                               : strata_table_dup_name (texts->table, row);
 }
 
 static guint
@@ -140,7 +118,9 @@ strata_order_compute (StrataTable *table, const StrataOrderSpec *spec, GCancella
   g_autoptr (GArray) entries = find_rows (table, spec->search, cancellable);
 
   if (spec->by == STRATA_SORT_NAME || (spec->by == STRATA_SORT_COLUMN && spec->column->dup_text != NULL))
-    sort_by_text (table, spec, entries, cancellable);
+    strata_sort_by_text ((StrataSortEntry *) entries->data, entries->len, dup_text,
+                         &(Texts){ table, spec->by == STRATA_SORT_COLUMN ? spec->column : NULL }, spec->ascending,
+                         cancellable);
   else if (spec->by == STRATA_SORT_COLUMN)
     {
       for (guint i = 0; i < entries->len; i++)

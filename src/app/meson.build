@@ -32,8 +32,10 @@ app_sources = files(
   'options/rows.c',
   'options/setting-row.c',
   'table/cells.c',
-  'table/column-set.c',
-  'table/line-selection.c',
+  'table/columns.c',
+  'table/grid-input.c',
+  'table/grid.c',
+  'table/header.c',
   'table/table-actions.c',
   'table/table-view.c',
 )

@@ -1,17 +1,5 @@
 #include "model/row-list.h"
 
-G_DEFINE_FINAL_TYPE (StrataLine, strata_line, G_TYPE_OBJECT)
-
-static void
-strata_line_class_init (StrataLineClass *klass)
-{
-}
-
-static void
-strata_line_init (StrataLine *self)
-{
-}
-
 typedef struct
 {
   guint32 row;
@@ -26,7 +14,7 @@ struct _StrataRowList
   guint n_lines;
 };
 
-static guint toggled_signal;
+static guint changed_signal;
 
 static Entry
 get_entry (StrataRowList *self, guint position)
@@ -41,43 +29,7 @@ get_entry (StrataRowList *self, guint position)
   return (Entry){ strata_order_get_children (self->arrangement->order, STRATA_TOTAL_ROW, &n_rows)[position], 0 };
 }
 
-static GType
-get_item_type (GListModel *model)
-{
-  return STRATA_TYPE_LINE;
-}
-
-static guint
-get_n_items (GListModel *model)
-{
-  return STRATA_ROW_LIST (model)->n_lines;
-}
-
-static gpointer
-get_item (GListModel *model, guint position)
-{
-  StrataRowList *self = STRATA_ROW_LIST (model);
-
-  if (position >= self->n_lines)
-    return NULL;
-
-  StrataLine *line = g_object_new (STRATA_TYPE_LINE, NULL);
-  Entry entry = get_entry (self, position);
-  line->row = entry.row;
-  line->depth = entry.depth;
-  return line;
-}
-
-static void
-list_model_init (GListModelInterface *iface)
-{
-  iface->get_item_type = get_item_type;
-  iface->get_n_items = get_n_items;
-  iface->get_item = get_item;
-}
-
-G_DEFINE_FINAL_TYPE_WITH_CODE (StrataRowList, strata_row_list, G_TYPE_OBJECT,
-                               G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init))
+G_DEFINE_FINAL_TYPE (StrataRowList, strata_row_list, G_TYPE_OBJECT)
 
 static void
 strata_row_list_finalize (GObject *object)
@@ -93,8 +45,8 @@ static void
 strata_row_list_class_init (StrataRowListClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = strata_row_list_finalize;
-  toggled_signal =
-      g_signal_new ("toggled", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 3, G_TYPE_UINT, G_TYPE_UINT, G_TYPE_UINT);
 }
 
 static void
@@ -141,25 +93,20 @@ list_descendants (StrataRowList *self, guint row, guint depth)
 void
 strata_row_list_set (StrataRowList *self, StrataArrangement *arrangement)
 {
-  guint n_rows = self->n_lines;
+  StrataArrangement *old = self->arrangement;
+  guint n_old = self->n_lines, n_rows;
 
-  /* Empty, then refill: after one combined change GTK searches every new line for the old ones. */
-  self->n_lines = 0;
-  g_list_model_items_changed (G_LIST_MODEL (self), 0, n_rows, 0);
   g_clear_pointer (&self->entries, g_array_unref);
-  g_clear_pointer (&self->arrangement, strata_arrangement_unref);
-  if (arrangement == NULL)
-    return;
-
-  self->arrangement = strata_arrangement_ref (arrangement);
-  strata_order_get_children (arrangement->order, STRATA_TOTAL_ROW, &n_rows);
-  if (arrangement->expanded != NULL)
+  self->arrangement = arrangement != NULL ? strata_arrangement_ref (arrangement) : NULL;
+  g_clear_pointer (&old, strata_arrangement_unref);
+  self->n_lines = 0;
+  if (arrangement != NULL)
     {
-      self->entries = list_descendants (self, STRATA_TOTAL_ROW, 0);
-      n_rows = self->entries->len;
+      strata_order_get_children (arrangement->order, STRATA_TOTAL_ROW, &n_rows);
+      self->entries = arrangement->expanded != NULL ? list_descendants (self, STRATA_TOTAL_ROW, 0) : NULL;
+      self->n_lines = (self->entries != NULL ? self->entries->len : n_rows) + arrangement->has_total;
     }
-  self->n_lines = n_rows + arrangement->has_total;
-  g_list_model_items_changed (G_LIST_MODEL (self), 0, 0, self->n_lines);
+  g_signal_emit (self, changed_signal, 0, 0, n_old, self->n_lines);
 }
 
 StrataArrangement *
@@ -172,6 +119,18 @@ StrataTable *
 strata_row_list_get_table (StrataRowList *self)
 {
   return self->arrangement != NULL ? strata_order_get_table (self->arrangement->order) : NULL;
+}
+
+guint
+strata_row_list_get_length (StrataRowList *self)
+{
+  return self->n_lines;
+}
+
+guint
+strata_row_list_get_depth (StrataRowList *self, guint position)
+{
+  return get_entry (self, position).depth;
 }
 
 guint
@@ -210,24 +169,21 @@ static void
 refill_descendants (StrataRowList *self, guint position)
 {
   Entry entry = get_entry (self, position);
-  guint n_old = 0;
+  guint n_old = 0, n_added = 0;
 
   while (position + n_old + 1 < self->n_lines
          && (position == 0 || get_entry (self, position + n_old + 1).depth > entry.depth))
     n_old++;
   g_array_remove_range (self->entries, position, n_old);
-  self->n_lines -= n_old;
-  g_list_model_items_changed (G_LIST_MODEL (self), position + 1, n_old, 0);
-
   if (position == 0 || self->arrangement->expanded[entry.row])
     {
       g_autoptr (GArray) added = list_descendants (self, entry.row, position > 0 ? entry.depth + 1 : 0);
 
       g_array_insert_vals (self->entries, position, added->data, added->len);
-      self->n_lines += added->len;
-      g_list_model_items_changed (G_LIST_MODEL (self), position + 1, 0, added->len);
+      n_added = added->len;
     }
-  g_signal_emit (self, toggled_signal, 0);
+  self->n_lines += n_added - n_old;
+  g_signal_emit (self, changed_signal, 0, position + 1, n_old, n_added);
 }
 
 void

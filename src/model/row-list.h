@@ -1,18 +1,8 @@
-/* The lines of an arranged table as a list model: the Total row if it has one, and then the rows that are not folded
- * away. It makes line objects on demand. Emits "toggled" when a row opens or closes. */
+/* The lines of an arranged table: the Total row if it has one, and then the rows that are not folded away.
+ * Emits "changed" with a position, and the numbers of lines removed and added there. */
 #pragma once
 
 #include "model/arrangement.h"
-
-#define STRATA_TYPE_LINE (strata_line_get_type ())
-G_DECLARE_FINAL_TYPE (StrataLine, strata_line, STRATA, LINE, GObject)
-
-struct _StrataLine
-{
-  GObject parent_instance;
-  guint row; /* or STRATA_TOTAL_ROW */
-  guint depth;
-};
 
 #define STRATA_TYPE_ROW_LIST (strata_row_list_get_type ())
 G_DECLARE_FINAL_TYPE (StrataRowList, strata_row_list, STRATA, ROW_LIST, GObject)
@@ -24,7 +14,10 @@ void strata_row_list_set (StrataRowList *self, StrataArrangement *arrangement);
 StrataArrangement *strata_row_list_get_arrangement (StrataRowList *self);
 StrataTable *strata_row_list_get_table (StrataRowList *self);
 
+guint strata_row_list_get_length (StrataRowList *self);
+/* A row, or STRATA_TOTAL_ROW. */
 guint strata_row_list_get_row (StrataRowList *self, guint position);
+guint strata_row_list_get_depth (StrataRowList *self, guint position);
 /* G_MAXUINT if the row is not shown. */
 guint strata_row_list_find (StrataRowList *self, guint row);
 

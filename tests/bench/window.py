@@ -86,7 +86,7 @@ def filter_a_table(view, key):
 print(f"{'In ms. The target for a stall is 50.':<44} {'median':>6} {'most':>6} {'target':>6} {'stall':>8}")
 filter_a_table("functions", "i").close()
 window = filter_a_table("files", "x")
-window.keys("Down", "x", *["alt+Up"] * int(sys.argv[2] if len(sys.argv) > 2 else 2))
+window.keys("Down", "x", "alt+Up", "alt+Up")
 show("A new filter in the timeline", window.keys(*["ctrl+z", "ctrl+shift+z"] * 4), 100)
 show("Zooming and panning the timeline", window.keys(*"wwwddass"))
 show("Opening every page", window.keys(*["alt+Down"] * 32))

@@ -118,6 +118,24 @@ class Descriptors(unittest.TestCase):
             self.assertEqual(column("files", write(run), "iowritebytes"), truth, seed)
 
 
+class Order(unittest.TestCase):
+    def test_names_sort_without_case_and_with_numbers_by_value(self):
+        rng = random.Random(3)
+        pieces = ["/a/long/folder/", "Log", "log-", "_", "é", "9", "10", "123456789012"]
+        names = {"f" + "".join(rng.choices(pieces, k=rng.randrange(7))) for _ in range(20_000)}
+        run = Experiment()
+        for time, name in enumerate(sorted(names), 1):
+            run.io(OPEN, 3, time, time, name=name)
+
+        def key(name):
+            return [(ord("0"), int(part)) if part.isdigit() else (ord(part), 0) for part in re.findall(r"\d+|.", name.lower())]
+
+        path = write(run)
+        for sort, reverse in ("name", False), ("-name", True):
+            found = [row["name"] for row in report("files", path, f"--sort={sort}")["rows"]]
+            self.assertEqual(list(map(key, found)), sorted(map(key, names), reverse=reverse))
+
+
 class Heap(unittest.TestCase):
     def test_a_realloc_in_place_is_no_leak_and_one_that_moved_is_owned_up_to(self):
         run = Experiment()

@@ -1,5 +1,5 @@
 # Each file starts its own X server, and drives the real window through driver.py.
-foreach name : ['charts', 'code', 'export', 'filters', 'german', 'record', 'summary', 'tables', 'tutorials', 'window']
+foreach name : ['charts', 'code', 'export', 'filters', 'german', 'grid', 'record', 'summary', 'tables', 'tutorials', 'window']
   test('ui-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
     env: test_env,

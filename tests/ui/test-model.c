@@ -138,12 +138,12 @@ assert_lines (StrataRowList *rows, const char *expected)
 {
   g_autoptr (GString) names = g_string_new (NULL);
 
-  for (guint i = 1; i < g_list_model_get_n_items (G_LIST_MODEL (rows)); i++)
+  for (guint i = 1; i < strata_row_list_get_length (rows); i++)
     {
-      g_autoptr (StrataLine) line = g_list_model_get_item (G_LIST_MODEL (rows), i);
-      g_autofree char *name = strata_table_dup_name (strata_row_list_get_table (rows), line->row);
+      g_autofree char *name =
+          strata_table_dup_name (strata_row_list_get_table (rows), strata_row_list_get_row (rows, i));
 
-      g_string_append_printf (names, "%u%s ", line->depth, name);
+      g_string_append_printf (names, "%u%s ", strata_row_list_get_depth (rows, i), name);
     }
   g_assert_cmpstr (g_strchomp (names->str), ==, expected);
 }
@@ -178,7 +178,7 @@ test_a_hot_path_30000_deep (void)
   show_tree (rows, profile, NULL);
   g_assert_cmpuint (strata_row_list_open_hot_path (rows, 0), ==, depth);
   show_tree (rows, profile, "THRID == 1");
-  g_assert_cmpuint (g_list_model_get_n_items (G_LIST_MODEL (rows)), ==, depth + 1);
+  g_assert_cmpuint (strata_row_list_get_length (rows), ==, depth + 1);
   strata_row_list_set_expanded (rows, 1, FALSE);
   assert_lines (rows, "0main");
 }

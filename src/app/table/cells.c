@@ -3,55 +3,13 @@
 #include "app/share-bar.h"
 #include "profile/text.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
 #define INDENT 14
 /* Deeper rows would be pushed out of sight, so they show their depth as a number. */
 #define MOST_INDENTS 14
-#define LEAST_NAME_WIDTH 140
-#define MOST_NAME_WIDTH 340
-#define CELL_PADDING 16
-#define ARROW_WIDTH 20
-#define BAR_WIDTH 44
 
-#define ITEM_KEY "strata-list-item"
-
-typedef struct
-{
-  StrataRowList *rows;
-  char *id;
-  StrataCellParts parts;
-  gboolean is_text;
-} ValueColumn;
-
-static GtkWidget *
-set_cell (GtkListItem *item, GtkWidget *cell)
-{
-  g_object_set_data (G_OBJECT (cell), ITEM_KEY, item);
-  gtk_list_item_set_child (item, cell);
-  return cell;
-}
-
-guint
-strata_cell_get_position (GtkWidget *widget)
-{
-  for (; widget != NULL; widget = gtk_widget_get_parent (widget))
-    {
-      /* Both the line and its cell's frame can have the pointer or the focus. */
-      for (GtkWidget *inner = widget; inner != NULL && !GTK_IS_LIST_VIEW (inner);
-           inner = gtk_widget_get_first_child (inner))
-        {
-          GtkListItem *item = g_object_get_data (G_OBJECT (inner), ITEM_KEY);
-
-          if (item != NULL)
-            return gtk_list_item_get_position (item);
-        }
-      if (GTK_IS_LIST_VIEW (widget) || GTK_IS_COLUMN_VIEW (widget))
-        break;
-    }
-  return G_MAXUINT;
-}
+#define PARTS_KEY "strata-parts"
 
 static void
 set_class (GtkWidget *widget, const char *name, gboolean present)
@@ -77,104 +35,68 @@ text_label_new (void)
   return label;
 }
 
-static void
-update_arrow (GtkListItem *item, StrataRowList *rows)
+static GtkWidget *
+cell_new (StrataCellParts parts)
 {
-  StrataLine *line = gtk_list_item_get_item (item);
+  if (parts & STRATA_CELL_TEXT)
+    return text_label_new ();
+  if (parts == STRATA_CELL_VALUE || parts == STRATA_CELL_PERCENT)
+    return g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, NULL);
 
-  if (line == NULL || gtk_list_item_get_child (item) == NULL)
-    return;
-
-  GtkImage *arrow = GTK_IMAGE (gtk_widget_get_first_child (gtk_list_item_get_child (item)));
-  if (!strata_row_list_has_children (rows, line->row))
-    gtk_image_clear (arrow);
-  else
-    gtk_image_set_from_icon_name (arrow, strata_row_list_is_expanded (rows, line->row) ? "pan-down-symbolic"
-                                                                                       : "pan-end-symbolic");
-}
-
-static void
-on_arrow_pressed (GtkGesture *gesture, int n_presses, double x, double y, StrataRowList *rows)
-{
-  guint position = strata_cell_get_position (gtk_event_controller_get_widget (GTK_EVENT_CONTROLLER (gesture)));
-  guint row = strata_row_list_get_row (rows, position);
-
-  if (!strata_row_list_has_children (rows, row))
-    return;
-  gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-  strata_row_list_set_expanded (rows, position, !strata_row_list_is_expanded (rows, row));
-}
-
-static void
-set_up_name (StrataRowList *rows, GtkListItem *item)
-{
-  GtkBox *cell = GTK_BOX (set_cell (item, gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4)));
-  GtkWidget *arrow = gtk_image_new ();
-  GtkGesture *click = gtk_gesture_click_new ();
-
-  g_signal_connect_object (click, "pressed", G_CALLBACK (on_arrow_pressed), rows, 0);
-  g_signal_connect_object (rows, "toggled", G_CALLBACK (update_arrow), item, G_CONNECT_SWAPPED);
-  gtk_widget_add_controller (arrow, GTK_EVENT_CONTROLLER (click));
-  gtk_box_append (cell, arrow);
-  gtk_box_append (cell, text_label_new ());
-}
-
-static void
-bind_name (StrataRowList *rows, GtkListItem *item)
-{
-  StrataLine *line = gtk_list_item_get_item (item);
-  StrataTable *table = strata_row_list_get_table (rows);
-  GtkWidget *cell = gtk_list_item_get_child (item);
-  GtkWidget *arrow = gtk_widget_get_first_child (cell);
-  g_autofree char *name = strata_table_dup_name (table, line->row);
-  g_autofree char *text = strata_text_one_line (name);
-  g_autofree char *numbered = line->depth > MOST_INDENTS ? g_strdup_printf ("[%u] %s", line->depth + 1, text) : NULL;
-
-  gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (cell)), numbered != NULL ? numbered : text);
-  gtk_widget_set_visible (arrow, table->parents != NULL && line->row != STRATA_TOTAL_ROW);
-  gtk_widget_set_margin_start (arrow, INDENT * (int) MIN (line->depth, MOST_INDENTS));
-  set_class (cell, "total", line->row == STRATA_TOTAL_ROW);
-  update_arrow (item, rows);
-}
-
-GtkColumnViewColumn *
-strata_name_column_new (StrataRowList *rows)
-{
-  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  GtkColumnViewColumn *column = gtk_column_view_column_new (_ ("Name"), factory);
-
-  g_signal_connect_object (factory, "setup", G_CALLBACK (set_up_name), rows, G_CONNECT_SWAPPED);
-  g_signal_connect_object (factory, "bind", G_CALLBACK (bind_name), rows, G_CONNECT_SWAPPED);
-  g_object_set (column, "expand", TRUE, "resizable", TRUE, NULL);
-  return column;
-}
-
-static void
-set_up_value (ValueColumn *column, GtkListItem *item)
-{
-  /* A table has thousands of cells at once, so most are a bare label. */
-  if (column->parts == STRATA_CELL_VALUE || column->parts == STRATA_CELL_PERCENT)
+  GtkWidget *cell = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4);
+  if (parts == STRATA_CELL_NAME)
     {
-      set_cell (item, column->is_text ? text_label_new () : g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, NULL));
-      return;
+      gtk_box_append (GTK_BOX (cell), gtk_image_new ());
+      gtk_box_append (GTK_BOX (cell), text_label_new ());
+      return cell;
     }
+  if (parts & STRATA_CELL_BAR)
+    gtk_box_append (GTK_BOX (cell), strata_share_bar_new ());
+  gtk_box_append (GTK_BOX (cell), g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "hexpand", TRUE, NULL));
+  if ((parts & STRATA_CELL_VALUE) && (parts & STRATA_CELL_PERCENT))
+    gtk_box_append (GTK_BOX (cell), g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "css-classes",
+                                                  (const char *[]){ "share", NULL }, NULL));
+  return cell;
+}
 
-  GtkBox *cell = GTK_BOX (set_cell (item, gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4)));
-  if (column->parts & STRATA_CELL_BAR)
-    gtk_box_append (cell, strata_share_bar_new ());
-  gtk_box_append (cell, g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "hexpand", TRUE, NULL));
-  if ((column->parts & STRATA_CELL_VALUE) && (column->parts & STRATA_CELL_PERCENT))
-    gtk_box_append (
-        cell, g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "css-classes", (const char *[]){ "share", NULL }, NULL));
+gboolean
+strata_cells_is_arrow (GtkWidget *widget)
+{
+  return GTK_IS_IMAGE (widget) && gtk_image_get_icon_name (GTK_IMAGE (widget)) != NULL;
+}
+
+/* GTK 4.8 lays out the same text anew. */
+static void
+set_text (GtkWidget *label, const char *text)
+{
+  if (!g_str_equal (gtk_label_get_text (GTK_LABEL (label)), text))
+    gtk_label_set_text (GTK_LABEL (label), text);
 }
 
 static void
-bind_value (ValueColumn *self, GtkListItem *item)
+fill_name (GtkWidget *cell, StrataRowList *rows, guint position)
 {
-  guint row = STRATA_LINE (gtk_list_item_get_item (item))->row;
-  StrataTable *table = strata_row_list_get_table (self->rows);
-  const StrataColumn *column = strata_table_find_column (table, self->id);
-  GtkWidget *cell = gtk_list_item_get_child (item);
+  StrataTable *table = strata_row_list_get_table (rows);
+  guint row = strata_row_list_get_row (rows, position), depth = strata_row_list_get_depth (rows, position);
+  GtkWidget *arrow = gtk_widget_get_first_child (cell);
+  g_autofree char *name = strata_table_dup_name (table, row);
+  g_autofree char *text = strata_text_one_line (name);
+  g_autofree char *numbered = depth > MOST_INDENTS ? g_strdup_printf ("[%u] %s", depth + 1, text) : NULL;
+
+  set_text (gtk_widget_get_last_child (cell), numbered != NULL ? numbered : text);
+  gtk_widget_set_visible (arrow, table->parents != NULL && row != STRATA_TOTAL_ROW);
+  gtk_widget_set_margin_start (arrow, INDENT * (int) MIN (depth, MOST_INDENTS));
+  if (!strata_row_list_has_children (rows, row))
+    gtk_image_clear (GTK_IMAGE (arrow));
+  else
+    gtk_image_set_from_icon_name (GTK_IMAGE (arrow),
+                                  strata_row_list_is_expanded (rows, row) ? "pan-down-symbolic" : "pan-end-symbolic");
+}
+
+static void
+fill_value (GtkWidget *cell, const StrataGridColumn *item, const StrataTable *table, guint row)
+{
+  const StrataColumn *column = item->column;
   GtkWidget *part = GTK_IS_LABEL (cell) ? cell : gtk_widget_get_first_child (cell);
   double real = strata_table_get_real (table, column, row);
   double share = strata_table_get_share (table, column, row);
@@ -187,108 +109,57 @@ bind_value (ValueColumn *self, GtkListItem *item)
       strata_share_bar_set_share (STRATA_SHARE_BAR (part), row == STRATA_TOTAL_ROW ? NAN : share);
       part = gtk_widget_get_next_sibling (part);
     }
-  gtk_label_set_text (GTK_LABEL (part), (self->parts & STRATA_CELL_VALUE) || percent == NULL ? value : percent);
-  if (gtk_widget_get_next_sibling (part) != NULL)
-    gtk_label_set_text (GTK_LABEL (gtk_widget_get_next_sibling (part)), percent != NULL && real != 0 ? percent : "");
+  set_text (part, (item->parts & STRATA_CELL_VALUE) || percent == NULL ? value : percent);
+  if (part != cell && gtk_widget_get_next_sibling (part) != NULL)
+    set_text (gtk_widget_get_next_sibling (part), percent != NULL && real != 0 ? percent : "");
 
-  set_class (cell, "total", row == STRATA_TOTAL_ROW);
-  set_class (part, "faint",
-             strata_table_is_dimmed (table, column, row)
-                 || (!(column->flags & STRATA_COLUMN_ATTRIBUTE) && !self->is_text && (real == 0 || isnan (real))));
+  set_class (
+      part, "faint",
+      strata_table_is_dimmed (table, column, row)
+          || (!(column->flags & STRATA_COLUMN_ATTRIBUTE) && column->dup_text == NULL && (real == 0 || isnan (real))));
   set_class (part, "error", is_change && real > 0);
   set_class (part, "success", is_change && real < 0);
 }
 
-static void
-value_column_free (gpointer data)
+/* Returns the cell after @previous, which it makes if there is none with these parts. */
+static GtkWidget *
+ensure_cell (GtkWidget *line, GtkWidget *previous, StrataCellParts parts)
 {
-  ValueColumn *self = data;
+  GtkWidget *cell = previous != NULL ? gtk_widget_get_next_sibling (previous) : gtk_widget_get_first_child (line);
 
-  g_object_unref (self->rows);
-  g_free (self->id);
-  g_free (self);
+  if (cell != NULL && g_object_get_data (G_OBJECT (cell), PARTS_KEY) == GUINT_TO_POINTER (parts))
+    return cell;
+  if (cell != NULL)
+    gtk_box_remove (GTK_BOX (line), cell);
+  cell = cell_new (parts);
+  g_object_set_data (G_OBJECT (cell), PARTS_KEY, GUINT_TO_POINTER (parts));
+  gtk_widget_set_child_visible (cell, FALSE);
+  gtk_box_insert_child_after (GTK_BOX (line), cell, previous);
+  return cell;
 }
 
-static int
-measure_text (GtkWidget *widget, const char *text)
+void
+strata_cells_fill (GtkWidget *line, const StrataColumns *columns, StrataRowList *rows, guint position)
 {
-  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (widget, text);
-  int width;
+  guint row = strata_row_list_get_row (rows, position);
+  GtkWidget *cell = ensure_cell (line, NULL, STRATA_CELL_NAME);
 
-  pango_layout_get_pixel_size (layout, &width, NULL);
-  return width;
-}
-
-/* It wraps onto two lines, in a smaller font, beside the sort arrow. */
-static int
-measure_title (GtkWidget *widget, const char *title)
-{
-  int least = measure_text (widget, title);
-
-  for (const char *space = strchr (title, ' '); space != NULL; space = strchr (space + 1, ' '))
+  fill_name (cell, rows, position);
+  for (guint i = 1; i < columns->items->len; i++)
     {
-      g_autofree char *first = g_strndup (title, space - title);
-      int widths[] = { measure_text (widget, first), measure_text (widget, space + 1) };
-
-      least = MIN (least, MAX (widths[0], widths[1]));
+      cell = ensure_cell (line, cell, strata_columns_get (columns, i)->parts);
+      fill_value (cell, strata_columns_get (columns, i), strata_row_list_get_table (rows), row);
     }
-  return least * 9 / 10 + ARROW_WIDTH;
-}
+  while (gtk_widget_get_last_child (line) != cell)
+    gtk_box_remove (GTK_BOX (line), gtk_widget_get_last_child (line));
 
-/* From a sample of rows, so that the columns do not move as the user scrolls. */
-static int
-choose_width (const StrataTable *table, const StrataColumn *column, StrataCellParts parts, GtkWidget *widget)
-{
-  const guint n_samples = 24;
-  gboolean is_text = column->dup_text != NULL;
-  int width = measure_text (widget, is_text || (column->flags & STRATA_COLUMN_ATTRIBUTE) ? "0" : "00.0 MiB");
-
-  for (guint i = 0; i <= n_samples; i++)
-    {
-      g_autofree char *text = strata_table_format_cell (table, column, (guint64) table->n_rows * i / n_samples);
-      int needed = measure_text (widget, text) * 11 / 10;
-
-      width = MAX (width, MIN (needed, is_text ? 320 : 400));
-    }
-  if ((parts & STRATA_CELL_VALUE) && (parts & STRATA_CELL_PERCENT))
-    width += measure_text (widget, "<0.1%") + 12;
-  if (parts & STRATA_CELL_BAR)
-    width += BAR_WIDTH;
-
-  return MAX (width, measure_title (widget, column->title)) + CELL_PADDING;
-}
-
-GtkColumnViewColumn *
-strata_value_column_new (StrataRowList *rows, const StrataTable *table, const StrataColumn *column,
-                         StrataCellParts parts, GtkWidget *widget)
-{
-  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  GtkColumnViewColumn *shown = gtk_column_view_column_new (column->title, factory);
-  ValueColumn *self = g_new (ValueColumn, 1);
-
-  *self = (ValueColumn){ g_object_ref (rows), g_strdup (column->id), parts, column->dup_text != NULL };
-  g_object_set_data_full (G_OBJECT (factory), "column", self, value_column_free);
-  g_signal_connect_swapped (factory, "setup", G_CALLBACK (set_up_value), self);
-  g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_value), self);
-  g_object_set (shown, "resizable", TRUE, "fixed-width", choose_width (table, column, parts, widget), NULL);
-  return shown;
-}
-
-int
-strata_name_column_choose_width (const StrataArrangement *arrangement, GtkWidget *widget)
-{
-  const guint n_samples = 30;
-  guint n_rows;
-  const guint32 *rows = strata_order_get_children (arrangement->order, STRATA_TOTAL_ROW, &n_rows);
-  int width = arrangement->expanded != NULL ? MOST_NAME_WIDTH : LEAST_NAME_WIDTH;
-
-  for (guint i = 0; i < MIN (n_rows, n_samples); i++)
-    {
-      g_autofree char *name = strata_table_dup_name (strata_order_get_table (arrangement->order), rows[i]);
-      g_autofree char *text = strata_text_one_line (name);
-      int needed = measure_text (widget, text) * 21 / 20 + CELL_PADDING;
-
-      width = CLAMP (needed, width, MOST_NAME_WIDTH);
-    }
-  return width;
+  set_class (line, "total", row == STRATA_TOTAL_ROW);
+  gtk_accessible_update_relation (GTK_ACCESSIBLE (line), GTK_ACCESSIBLE_RELATION_ROW_INDEX, position + 1, -1);
+  gtk_accessible_update_property (
+      GTK_ACCESSIBLE (line), GTK_ACCESSIBLE_PROPERTY_LABEL,
+      gtk_label_get_text (GTK_LABEL (gtk_widget_get_last_child (gtk_widget_get_first_child (line)))), -1);
+  gtk_accessible_update_state (GTK_ACCESSIBLE (line), GTK_ACCESSIBLE_STATE_EXPANDED,
+                               strata_row_list_has_children (rows, row) ? strata_row_list_is_expanded (rows, row)
+                                                                        : GTK_ACCESSIBLE_VALUE_UNDEFINED,
+                               -1);
 }

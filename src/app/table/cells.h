@@ -1,22 +1,10 @@
-/* The columns of the table widget, and the cells that they make. */
+/* The cells of one line of the table widget. */
 #pragma once
 
+#include "app/table/columns.h"
 #include "model/row-list.h"
 
-#include <gtk/gtk.h>
-
-typedef enum
-{
-  STRATA_CELL_VALUE = 1 << 0,
-  STRATA_CELL_PERCENT = 1 << 1,
-  STRATA_CELL_BAR = 1 << 2,
-} StrataCellParts;
-
-GtkColumnViewColumn *strata_name_column_new (StrataRowList *rows);
-/* Enough for the first names, within reason. */
-int strata_name_column_choose_width (const StrataArrangement *arrangement, GtkWidget *widget);
-/* Shows the column with the same id as @column in whatever table @rows holds. @widget gives the font. */
-GtkColumnViewColumn *strata_value_column_new (StrataRowList *rows, const StrataTable *table, const StrataColumn *column,
-                                              StrataCellParts parts, GtkWidget *widget);
-/* The position of the line that @widget is part of, or G_MAXUINT. */
-guint strata_cell_get_position (GtkWidget *widget);
+/* Makes the children of @line, a row of @columns, show the line at @position. */
+void strata_cells_fill (GtkWidget *line, const StrataColumns *columns, StrataRowList *rows, guint position);
+/* Whether @widget is a tree's arrow. */
+gboolean strata_cells_is_arrow (GtkWidget *widget);

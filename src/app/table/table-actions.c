@@ -1,5 +1,4 @@
 /* The table widget's keys and its context menu. */
-#include "app/table/cells.h"
 #include "app/table/table-view-private.h"
 
 #include <glib/gi18n.h>
@@ -11,7 +10,7 @@
 static guint
 get_current_position (StrataTableView *self)
 {
-  g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
+  const GtkBitset *selected = strata_grid_get_selection (self->grid);
 
   return gtk_bitset_is_empty (selected) ? 0 : gtk_bitset_get_minimum (selected);
 }
@@ -43,7 +42,7 @@ open_hot_path (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   StrataTableView *self = STRATA_TABLE_VIEW (widget);
 
-  strata_table_view_go_to (self, strata_row_list_open_hot_path (self->rows, get_current_position (self)), TRUE);
+  strata_grid_go_to (self->grid, strata_row_list_open_hot_path (self->rows, get_current_position (self)));
 }
 
 /* Headers cannot take the focus, so keys move the sort order from column to column. */
@@ -81,9 +80,9 @@ expand_or_collapse (GtkWidget *widget, GVariant *opening, gpointer data)
   if (open != strata_row_list_is_expanded (self->rows, row))
     strata_row_list_set_expanded (self->rows, position, open);
   else if (open)
-    strata_table_view_go_to (self, position + 1, TRUE);
+    strata_grid_go_to (self->grid, position + 1);
   else if (table->parents[row] != STRATA_NONE)
-    strata_table_view_go_to (self, strata_row_list_find (self->rows, table->parents[row]), TRUE);
+    strata_grid_go_to (self->grid, strata_row_list_find (self->rows, table->parents[row]));
   return TRUE;
 }
 
@@ -115,12 +114,12 @@ show_menu (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 on_secondary_click (StrataTableView *self, int n_presses, double x, double y)
 {
-  guint position = strata_cell_get_position (gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT));
+  guint position = strata_grid_get_position_at (self->grid, x, y);
 
   if (position == G_MAXUINT)
     return;
-  if (!gtk_selection_model_is_selected (self->selection, position))
-    gtk_selection_model_select_item (self->selection, position, TRUE);
+  if (!gtk_bitset_contains (strata_grid_get_selection (self->grid), position))
+    strata_grid_go_to (self->grid, position);
   show_menu_at (self, x, y);
 }
 
@@ -148,9 +147,9 @@ strata_table_view_add_controllers (StrataTableView *self)
 
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), GDK_BUTTON_SECONDARY);
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_secondary_click), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
+  gtk_widget_add_controller (GTK_WIDGET (self->grid), GTK_EVENT_CONTROLLER (click));
 
-  /* The list would take these keys for itself. */
+  /* The grid would take these keys for itself. */
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   for (int open = FALSE; open <= TRUE; open++)
     gtk_shortcut_controller_add_shortcut (

@@ -1,7 +1,7 @@
 /* What the table widget shares with its keys and its menu. */
 #pragma once
 
-#include "app/table/column-set.h"
+#include "app/table/grid.h"
 #include "app/table/table-view.h"
 
 struct _StrataTableView
@@ -13,9 +13,7 @@ struct _StrataTableView
   char *search;
   StrataJob *job;
   StrataRowList *rows;
-  GtkSelectionModel *selection;
-  StrataColumnSet *columns;
-  GtkColumnView *view;
+  StrataGrid *grid;
   GtkWidget *no_results;
   GtkWidget *menu;
   StrataArrangement *inherited; /* these two are of the profile before a reload, and last until it has rows */
@@ -24,8 +22,6 @@ struct _StrataTableView
   gboolean missed_selection; /* something was selected out of its sight, or since its job started */
 };
 
-/* Selects a position, unless that is G_MAXUINT, and scrolls there. */
-void strata_table_view_go_to (StrataTableView *self, guint position, gboolean focus);
 void strata_table_view_select_row (StrataTableView *self, guint row);
 GArray *strata_table_view_list_selected_rows (StrataTableView *self);
 

@@ -1,8 +1,5 @@
 #include "app/table/table-view.h"
 
-#include "app/table/cells.h"
-#include "app/table/column-set.h"
-#include "app/table/line-selection.h"
 #include "app/table/table-view-private.h"
 
 #include <glib/gi18n.h>
@@ -13,55 +10,6 @@
 G_DEFINE_FINAL_TYPE (StrataTableView, strata_table_view, ADW_TYPE_BIN)
 
 static guint row_activated_signal;
-
-static GtkWidget *
-get_list_view (StrataTableView *self)
-{
-  GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->view));
-
-  while (!GTK_IS_LIST_VIEW (child))
-    child = gtk_widget_get_next_sibling (child);
-  return child;
-}
-
-/* GTK 4.8 has no call that focuses a line, and makes the line's widget only once it has scrolled there. */
-static gboolean
-focus_selected_line (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
-{
-  StrataTableView *self = STRATA_TABLE_VIEW (widget);
-  GtkWidget *line = gtk_widget_get_first_child (get_list_view (self));
-
-  while (line != NULL && !(gtk_widget_get_state_flags (line) & GTK_STATE_FLAG_SELECTED))
-    line = gtk_widget_get_next_sibling (line);
-  if (line == NULL)
-    line = gtk_widget_get_first_child (get_list_view (self));
-  /* The user may have moved on meanwhile. */
-  if (gtk_widget_is_focus (widget) && line != NULL)
-    gtk_widget_grab_focus (line);
-  return G_SOURCE_REMOVE;
-}
-
-/* Keeps the keys within the table while it has no line to give them to. */
-static void
-hold_focus (StrataTableView *self)
-{
-  if (gtk_widget_get_root (GTK_WIDGET (self)) != NULL)
-    GTK_WIDGET_CLASS (g_type_class_peek (GTK_TYPE_WIDGET))->grab_focus (GTK_WIDGET (self));
-}
-
-void
-strata_table_view_go_to (StrataTableView *self, guint position, gboolean focus)
-{
-  if (position != G_MAXUINT)
-    {
-      gtk_selection_model_select_item (self->selection, position, TRUE);
-      gtk_widget_activate_action (get_list_view (self), "list.scroll-to-item", "u", position);
-    }
-  if (!focus)
-    return;
-  hold_focus (self);
-  gtk_widget_add_tick_callback (GTK_WIDGET (self), focus_selected_line, NULL, NULL);
-}
 
 static void
 forget_inheritance (StrataTableView *self)
@@ -75,7 +23,6 @@ on_arranged (gpointer owner, gpointer result, const GError *error)
 {
   StrataTableView *self = owner;
   StrataArrangement *arrangement = result;
-  gboolean had_focus = (gtk_widget_get_state_flags (GTK_WIDGET (self)) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
   guint n_rows;
 
   if (arrangement != NULL && self->missed_selection)
@@ -83,15 +30,14 @@ on_arranged (gpointer owner, gpointer result, const GError *error)
       strata_table_view_rearrange (self);
       return;
     }
-  if (had_focus)
-    hold_focus (self);
-  strata_row_list_set (self->rows, NULL);
   if (arrangement == NULL)
-    return;
+    {
+      strata_row_list_set (self->rows, NULL);
+      return;
+    }
   self->updating = TRUE;
-  strata_column_set_update (self->columns, arrangement, self->layout);
-  strata_row_list_set (self->rows, arrangement);
-  strata_table_view_go_to (self, strata_row_list_find (self->rows, arrangement->selected), had_focus);
+  strata_grid_show (self->grid, arrangement, self->layout);
+  strata_grid_go_to (self->grid, strata_row_list_find (self->rows, arrangement->selected));
   self->updating = FALSE;
 
   /* The details pane should speak of the row as it is in this table. */
@@ -142,7 +88,7 @@ strata_table_view_select_row (StrataTableView *self, guint row)
 GArray *
 strata_table_view_list_selected_rows (StrataTableView *self)
 {
-  g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
+  const GtkBitset *selected = strata_grid_get_selection (self->grid);
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (guint));
   GtkBitsetIter iter;
   guint position;
@@ -163,7 +109,7 @@ select_several (StrataTable *table, GArray *rows)
     {
       g_autofree char *filter = strata_table_dup_filter (table, g_array_index (rows, guint, i));
 
-      if (filter == NULL || rows->len > MOST_ROWS_IN_FILTER)
+      if (filter == NULL)
         return NULL;
       g_string_append_printf (any, "%s(%s)", i > 0 ? " || " : "", filter);
     }
@@ -176,7 +122,9 @@ on_lines_selected (StrataTableView *self)
   if (self->updating)
     return;
 
-  g_autoptr (GArray) rows = strata_table_view_list_selected_rows (self);
+  gboolean is_too_many = gtk_bitset_get_size (strata_grid_get_selection (self->grid)) > MOST_ROWS_IN_FILTER;
+  g_autoptr (GArray) rows =
+      is_too_many ? g_array_new (FALSE, FALSE, sizeof (guint)) : strata_table_view_list_selected_rows (self);
   if (rows->len == 1)
     {
       strata_table_view_select_row (self, g_array_index (rows, guint, 0));
@@ -198,8 +146,26 @@ on_selection_changed (StrataTableView *self)
   if (self->updating)
     return;
   self->updating = TRUE;
-  gtk_selection_model_unselect_all (self->selection);
+  strata_grid_unselect_all (self->grid);
   self->updating = FALSE;
+}
+
+/* A cost starts from its largest value, and a name or another attribute from its least. */
+static void
+sort_by (gpointer owner, const StrataColumn *column)
+{
+  StrataTableView *self = owner;
+  const StrataArrangement *arrangement = strata_row_list_get_arrangement (self->rows);
+  const char *id = column != NULL ? column->id : "";
+
+  if (g_strcmp0 (self->layout->sort, id) == 0)
+    self->layout->ascending = !self->layout->ascending;
+  else
+    self->layout->ascending = column == NULL || (column->flags & STRATA_COLUMN_ATTRIBUTE)
+                              || (arrangement != NULL && column == arrangement->sort);
+  g_free (self->layout->sort);
+  self->layout->sort = g_strdup (id);
+  strata_table_view_rearrange (self);
 }
 
 static void
@@ -230,8 +196,7 @@ on_activate (StrataTableView *self, guint position)
 static gboolean
 strata_table_view_grab_focus (GtkWidget *widget)
 {
-  strata_table_view_go_to (STRATA_TABLE_VIEW (widget), G_MAXUINT, TRUE);
-  return TRUE;
+  return gtk_widget_grab_focus (GTK_WIDGET (STRATA_TABLE_VIEW (widget)->grid));
 }
 
 static void
@@ -240,13 +205,11 @@ strata_table_view_dispose (GObject *object)
   StrataTableView *self = STRATA_TABLE_VIEW (object);
 
   g_clear_pointer (&self->job, strata_job_free);
-  g_clear_pointer (&self->columns, strata_column_set_free);
   g_clear_pointer (&self->menu, gtk_widget_unparent);
   G_OBJECT_CLASS (strata_table_view_parent_class)->dispose (object);
   g_clear_pointer (&self->table, strata_table_unref);
   forget_inheritance (self);
   g_clear_pointer (&self->search, g_free);
-  g_clear_object (&self->selection);
   g_clear_object (&self->rows);
   g_clear_object (&self->state);
 }
@@ -267,24 +230,18 @@ strata_table_view_init (StrataTableView *self)
   GtkWidget *overlay = gtk_overlay_new ();
 
   self->rows = strata_row_list_new ();
-  self->selection = strata_line_selection_new (G_LIST_MODEL (self->rows));
-  self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "model", self->selection, "reorderable", FALSE, NULL);
-  self->columns =
-      strata_column_set_new (self->view, self->rows, (void (*) (gpointer)) strata_table_view_rearrange, self);
+  self->grid = strata_grid_new (self->rows, sort_by, self);
   self->no_results = g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "edit-find-symbolic", "title",
                                    _ ("No Results Found"), "visible", FALSE, "can-target", FALSE, NULL);
 
   gtk_widget_add_css_class (self->no_results, "compact");
-  gtk_widget_add_css_class (GTK_WIDGET (self->view), "strata-table");
-  gtk_widget_add_css_class (GTK_WIDGET (self->view), "numeric");
-  gtk_overlay_set_child (GTK_OVERLAY (overlay), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view,
+  gtk_overlay_set_child (GTK_OVERLAY (overlay), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->grid,
                                                               "overlay-scrolling", FALSE, NULL));
   gtk_overlay_add_overlay (GTK_OVERLAY (overlay), self->no_results);
-  g_object_set (self, "child", overlay, "hexpand", TRUE, "vexpand", TRUE, "focusable", TRUE, NULL);
+  g_object_set (self, "child", overlay, "hexpand", TRUE, "vexpand", TRUE, NULL);
 
-  g_signal_connect_object (self->selection, "selection-changed", G_CALLBACK (on_lines_selected), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activate), self);
+  g_signal_connect_swapped (self->grid, "selection-changed", G_CALLBACK (on_lines_selected), self);
+  g_signal_connect_swapped (self->grid, "activate", G_CALLBACK (on_activate), self);
   g_signal_connect (self, "map", G_CALLBACK (on_map), NULL);
   strata_table_view_add_controllers (self);
 }

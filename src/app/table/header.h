@@ -1,0 +1,11 @@
+/* The titles of the table widget. A click on one sorts, and a drag of its right edge resizes its column. */
+#pragma once
+
+#include "app/table/columns.h"
+
+/* @column is NULL for the name. */
+typedef void (*StrataSortFunc) (gpointer owner, const StrataColumn *column);
+
+GtkWidget *strata_header_new (StrataColumns *columns, StrataSortFunc sort, gpointer owner);
+/* Call it when the columns have been chosen. */
+void strata_header_update (GtkWidget *header, const StrataLayout *layout);
