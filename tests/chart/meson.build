@@ -6,18 +6,13 @@ scenes_dep = declare_dependency(
 foreach name : ['bins', 'tables', 'timeline']
   test('chart-' + name,
     executable('test-chart-' + name, 'test-' + name + '.c', dependencies: scenes_dep),
-    env: test_env,
-    protocol: 'tap',
-    timeout: 300,
+    kwargs: c_test,
   )
 endforeach
 
 test('chart-command', python,
   args: [python_runner, files('test_command.py')],
-  env: test_env,
-  depends: strata_exe,
-  protocol: 'tap',
-  timeout: 600,
+  kwargs: python_test,
 )
 
 executable('bench-scenes', 'bench-scenes.c', dependencies: scenes_dep)

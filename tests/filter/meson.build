@@ -1,9 +1,7 @@
 foreach name : ['language', 'names', 'random']
   test('filter-' + name,
     executable('test-filter-' + name, 'test-' + name + '.c', 'outcome.c', dependencies: support_dep),
-    env: test_env,
-    protocol: 'tap',
-    timeout: 300,
+    kwargs: c_test,
   )
 endforeach
 

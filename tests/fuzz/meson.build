@@ -16,8 +16,5 @@ endforeach
 
 test('fuzz-replay', python,
   args: [python_runner, files('test_replay.py')],
-  depends: fuzz_programs,
-  env: test_env,
-  protocol: 'tap',
-  timeout: 600,
+  kwargs: python_test + {'depends': fuzz_programs},
 )

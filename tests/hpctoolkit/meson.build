@@ -1,10 +1,7 @@
 foreach name : ['corpus', 'damage', 'readers', 'statistics']
   test('hpctoolkit-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
-    depends: strata_exe,
-    env: test_env,
-    protocol: 'tap',
-    timeout: 600,
+    kwargs: python_test,
   )
 endforeach
 
@@ -14,9 +11,6 @@ if build_gui
 
   test('ui-hpctoolkit', python,
     args: [python_runner, files('test_window.py')],
-    depends: [strata_exe, strata_gui_exe],
-    env: window_env,
-    protocol: 'tap',
-    timeout: 600,
+    kwargs: python_test + {'depends': [strata_exe, strata_gui_exe], 'env': window_env},
   )
 endif

@@ -1,11 +1,8 @@
 foreach name : has_preload ? ['format', 'io', 'manners', 'states'] : ['format']
   test('record-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
-    depends: [strata_exe, preload_libraries],
-    env: test_env,
     # The accuracy of states is measured best on a quiet machine.
     is_parallel: name != 'states',
-    protocol: 'tap',
-    timeout: 900,
+    kwargs: python_test + {'depends': [strata_exe, preload_libraries], 'timeout': 900},
   )
 endforeach

@@ -5,9 +5,6 @@ sharing_env.append('PYTHONPATH', meson.current_source_dir() / '../hpctoolkit')
 foreach name : ['check', 'exports', 'html']
   test('sharing-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
-    depends: strata_exe,
-    env: sharing_env,
-    protocol: 'tap',
-    timeout: 600,
+    kwargs: python_test + {'env': sharing_env},
   )
 endforeach

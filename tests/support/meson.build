@@ -13,6 +13,18 @@ test_env = environment({
   'STRATA_BUILD_DIR': meson.project_build_root(),
 })
 
+annotations = shared_module('glib-annotations', 'glib-annotations.c',
+  dependencies: glib_dep.partial_dependency(compile_args: true),
+  override_options: 'b_sanitize=none',
+)
+if get_option('b_sanitize') == 'thread'
+  test_env.set('LD_PRELOAD', annotations.full_path())
+  test_env.set('TSAN_OPTIONS', 'suppressions=' + meson.current_source_dir() / 'races.supp')
+endif
+
+c_test = {'env': test_env, 'protocol': 'tap', 'timeout': 300}
+python_test = c_test + {'depends': strata_exe, 'timeout': 600}
+
 # Runs a file of unittest cases, and reports them as TAP.
 python_runner = files('run_tap.py')
 

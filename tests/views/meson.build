@@ -3,20 +3,13 @@ view_checks = static_library('view-checks', 'checks.c', dependencies: support_de
 foreach name : ['compare', 'io', 'properties', 'run']
   test('views-' + name,
     executable('test-' + name, 'test-' + name + '.c', link_with: view_checks, dependencies: support_dep),
-    env: test_env,
-    protocol: 'tap',
-    suite: 'views',
-    timeout: 300,
+    kwargs: c_test,
   )
 endforeach
 
 foreach name : ['corpus', 'data', 'findings']
   test('views-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
-    depends: strata_exe,
-    env: test_env,
-    protocol: 'tap',
-    suite: 'views',
-    timeout: 600,
+    kwargs: python_test,
   )
 endforeach
