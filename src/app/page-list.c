@@ -2,6 +2,7 @@
 
 #include "app/summary/summary-page.h"
 #include "app/table-page.h"
+#include "profile/choice.h"
 
 #include <glib/gi18n.h>
 
@@ -71,22 +72,16 @@ const StrataPageInfo *
 strata_page_list_find (const char *id, GError **error)
 {
   GArray *pages = strata_page_list ();
-  g_autofree char *wanted = g_strstrip (g_strdup (id));
-  guint index = find_index (pages, wanted);
+  g_autofree const StrataPageInfo **table = g_new0 (const StrataPageInfo *, pages->len + 1);
 
-  if (index < pages->len)
-    {
-      /* A view without a page is part of the page before it. */
-      while (index > 0 && g_array_index (pages, StrataPageInfo, index).get_type == NULL)
-        index--;
-      return &g_array_index (pages, StrataPageInfo, index);
-    }
-
-  g_autoptr (GString) ids = g_string_new (NULL);
   for (guint i = 0; i < pages->len; i++)
-    g_string_append_printf (ids, "%s%s", i > 0 ? ", " : "", g_array_index (pages, StrataPageInfo, i).id);
-  g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("There is no view “%s”. The views are: %s."), id, ids->str);
-  return NULL;
+    table[i] = &g_array_index (pages, StrataPageInfo, i);
+
+  const StrataPageInfo *page = strata_choice_find (table, id, _ ("There is no view “%s”. The views are: %s."), error);
+  /* A view without a page is part of the page before it. */
+  while (page != NULL && page != table[0] && page->get_type == NULL)
+    page--;
+  return page;
 }
 
 gboolean
