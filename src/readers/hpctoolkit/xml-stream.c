@@ -162,6 +162,8 @@ hpc_xml_parse (const char *path, const HpcXmlHandlers *handlers, gpointer data, 
   if (file == NULL)
     return FALSE;
   xmlInitParser ();
+  /* Errors of encoding come here, not to the parser's handlers. */
+  xmlSetGenericErrorFunc (NULL, ignore_message);
   self.parser = xmlCreatePushParserCtxt (&sax, &self, NULL, 0, NULL);
   xmlCtxtUseOptions (self.parser, XML_PARSE_NONET | XML_PARSE_HUGE);
   feed (&self, file, load);

@@ -102,6 +102,9 @@ strata_find_hot_path (StrataReview *review)
   StrataSites sites = strata_sites_for (review->query, STRATA_ALL_KINDS);
   gint64 all;
   Cost cost = find_costliest (&sites, by_stack, &all);
+  if (!strata_review_can_state (ns * (double) cost.time) || !strata_review_can_state (ns * (double) all))
+    return;
+
   gint64 time = (gint64) (ns * (double) cost.time);
   if (cost.time < all / 100 * DOMINANT_PERCENT || !strata_review_matters (review, time, 10)
       || time < LEAST_TICKS * strata_profile_get_process (profile, 0)->tick)

@@ -19,6 +19,10 @@ static void
 check_team (StrataReview *review, const Team *team, gboolean of_ranks, double all)
 {
   double mean = team->sum / team->n_threads;
+
+  if (!strata_review_can_state (team->most) || !strata_review_can_state (team->most - mean))
+    return;
+
   gint64 excess = (gint64) (team->most - mean);
   const StrataProfile *profile = review->profile;
   gint64 tick = strata_profile_get_process (profile, strata_profile_get_thread (profile, team->busiest)->process)->tick;
@@ -95,6 +99,9 @@ check_runtime_waits (StrataReview *review, const StrataMetric *metric, double ns
       spun += waiting[stack] ? ns * (double) sums[stack] : 0;
       all += ns * (double) sums[stack];
     }
+
+  if (!strata_review_can_state (spun) || !strata_review_can_state (all))
+    return;
 
   gint64 time = (gint64) spun;
   if (spun < all / 5 || !strata_review_matters (review, time, 10))

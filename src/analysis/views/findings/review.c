@@ -39,6 +39,12 @@ strata_review_add (StrataReview *self, StrataFinding finding)
 }
 
 gboolean
+strata_review_can_state (double time)
+{
+  return time > -9e18 && time < 9e18;
+}
+
+gboolean
 strata_review_matters (const StrataReview *self, gint64 time, guint percent)
 {
   return time >= LEAST_TIME_OF_INTEREST && time >= strata_review_get_elapsed (self) / 100 * percent;

@@ -40,6 +40,8 @@ strata_review_get_elapsed (const StrataReview *self)
 
 /* Whether @time is at least @percent of the elapsed time, and long enough for a person to care. */
 gboolean strata_review_matters (const StrataReview *self, gint64 time, guint percent);
+/* Whether a time of this many ns can be stated. A database can hold any number; past 285 years, there is no finding. */
+gboolean strata_review_can_state (double time);
 
 /* These give NULL if the review has failed, or if none of the kinds was recorded. @filter may be NULL. */
 StrataTable *strata_review_compute_view (StrataReview *self, const StrataView *view, const char *filter);
