@@ -1,6 +1,8 @@
 """The table widget on more rows than fit: scrolling, keys, selection, and the widths of columns."""
 
 import functools
+import time
+from pathlib import Path
 
 from driver import WindowTest, xdotool
 from experiments import OPEN, WRITE, Experiment
@@ -41,6 +43,17 @@ class Grid(WindowTest):
         window.key("Down")
         window.expect(lambda: window.details()[0], "file2")
         window.row("file2")
+
+    def test_an_idle_table_draws_nothing(self):
+        window = self.open_files()
+
+        def sleeps():
+            before = wakings.read_text().split()[2]
+            time.sleep(0.5)
+            return wakings.read_text().split()[2] == before
+
+        wakings = Path(f"/proc/{window.process.pid}/schedstat")
+        window.wait(sleeps, "the main thread to sleep")
 
     def test_keys_and_clicks_select(self):
         window = self.open_files()

@@ -75,6 +75,32 @@ measure_height (GtkWidget *row)
   return height;
 }
 
+static void
+place_columns (StrataGrid *self)
+{
+  int width = gtk_widget_get_width (GTK_WIDGET (self));
+  double left = gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
+
+  for (gboolean has_changed = TRUE; has_changed;)
+    {
+      int content = strata_columns_place (&self->columns, width);
+
+      self->columns.left = (int) configure (self, GTK_ORIENTATION_HORIZONTAL, left, content, width);
+      self->columns.right = self->columns.left + width;
+      has_changed = strata_columns_widen_for (&self->columns, self->header);
+      for (GtkWidget *line = gtk_widget_get_first_child (self->body); line != NULL;
+           line = gtk_widget_get_next_sibling (line))
+        has_changed |= strata_columns_widen_for (&self->columns, line);
+    }
+  /* The children of a row move with the columns, even if the row does not. */
+  gtk_widget_queue_allocate (self->header);
+  gtk_widget_queue_allocate (self->body);
+  for (GtkWidget *line = gtk_widget_get_first_child (self->body); line != NULL;
+       line = gtk_widget_get_next_sibling (line))
+    gtk_widget_queue_allocate (line);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
+
 void
 strata_grid_update (StrataGrid *self)
 {
@@ -98,7 +124,7 @@ strata_grid_update (StrataGrid *self)
   guint first = MIN ((guint) (top / step), n_lines);
   show_lines (self, first, MIN (height / self->line_height + SPARE_LINES, n_lines - first));
   strata_grid_mark_lines (self);
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  place_columns (self);
 }
 
 static gboolean
@@ -110,28 +136,8 @@ update_after_layout (gpointer data)
 }
 
 static void
-scroll_columns (StrataGrid *self, int width)
-{
-  double left = gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
-
-  for (gboolean has_changed = TRUE; has_changed;)
-    {
-      int content = strata_columns_place (&self->columns, width);
-
-      self->columns.left = (int) configure (self, GTK_ORIENTATION_HORIZONTAL, left, content, width);
-      self->columns.right = self->columns.left + width;
-      has_changed = strata_columns_widen_for (&self->columns, self->header);
-      for (GtkWidget *line = gtk_widget_get_first_child (self->body); line != NULL;
-           line = gtk_widget_get_next_sibling (line))
-        has_changed |= strata_columns_widen_for (&self->columns, line);
-    }
-}
-
-/* The children of a row move with the columns, even if the row does not. */
-static void
 allocate_row (GtkWidget *row, int y, int width, int height)
 {
-  gtk_widget_queue_allocate (row);
   gtk_widget_size_allocate (row, &(GtkAllocation){ 0, y, width, MAX (height, measure_height (row)) }, -1);
 }
 
@@ -162,13 +168,11 @@ strata_grid_size_allocate (GtkWidget *widget, int width, int height, int baselin
   int body_height = MAX (height - header_height, 0);
 
   if (self->columns.items != NULL)
-    {
-      scroll_columns (self, width);
-      allocate_row (self->header, 0, width, header_height);
-    }
+    allocate_row (self->header, 0, width, header_height);
   allocate_row (self->body, header_height, width, body_height);
-  if (self->update_source == 0
-      && (body_height != self->body_height
+  /* Widgets cannot be added or changed in the middle of a layout. */
+  if (self->update_source == 0 && self->columns.items != NULL
+      && (body_height != self->body_height || width != self->columns.right - self->columns.left
           || (self->n_shown > 0 && measure_height (gtk_widget_get_first_child (self->body)) != self->line_height)))
     self->update_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, update_after_layout, self, NULL);
 }
@@ -281,7 +285,7 @@ strata_grid_new (StrataRowList *rows, StrataSortFunc sort, gpointer owner)
   StrataGrid *self = g_object_new (STRATA_TYPE_GRID, NULL);
 
   self->rows = g_object_ref (rows);
-  self->header = strata_header_new (&self->columns, sort, owner);
+  self->header = strata_header_new (&self->columns, sort, owner, (void (*) (GtkWidget *)) strata_grid_update);
   gtk_widget_set_visible (self->header, FALSE);
   gtk_widget_insert_after (self->header, GTK_WIDGET (self), NULL);
   g_signal_connect_object (rows, "changed", G_CALLBACK (on_lines_changed), self, G_CONNECT_SWAPPED);

@@ -14,6 +14,7 @@ typedef struct
   StrataColumns *columns;
   StrataSortFunc sort;
   gpointer owner;
+  void (*on_resized) (GtkWidget *parent);
   guint resized; /* the column being dragged, or G_MAXUINT */
 } Header;
 
@@ -139,7 +140,7 @@ on_drag_update (Header *self, double dx, double dy, GtkGestureDrag *drag)
   name->width = name->end;
   name->was_resized = TRUE;
   item->width = MAX ((int) (x + dx) + self->columns->left - item->start, LEAST_WIDTH);
-  strata_columns_place (self->columns, 0);
+  self->on_resized (gtk_widget_get_parent (self->widget));
   gtk_widget_queue_resize (self->widget);
 }
 
@@ -156,13 +157,13 @@ on_drag_end (Header *self, double dx, double dy, GtkGestureDrag *drag)
 }
 
 GtkWidget *
-strata_header_new (StrataColumns *columns, StrataSortFunc sort, gpointer owner)
+strata_header_new (StrataColumns *columns, StrataSortFunc sort, gpointer owner, void (*resized) (GtkWidget *parent))
 {
   Header *self = g_new (Header, 1);
   GtkEventController *motion = gtk_event_controller_motion_new ();
   GtkGesture *drag = gtk_gesture_drag_new ();
 
-  *self = (Header){ strata_columns_row_new (columns, "header"), columns, sort, owner, G_MAXUINT };
+  *self = (Header){ strata_columns_row_new (columns, "header"), columns, sort, owner, resized, G_MAXUINT };
   g_object_set_data_full (G_OBJECT (self->widget), HEADER_KEY, self, g_free);
   g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
   g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);

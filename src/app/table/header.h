@@ -6,6 +6,8 @@
 /* @column is NULL for the name. */
 typedef void (*StrataSortFunc) (gpointer owner, const StrataColumn *column);
 
-GtkWidget *strata_header_new (StrataColumns *columns, StrataSortFunc sort, gpointer owner);
+/* @resized is called with the header's parent, when a drag has changed a column's width. */
+GtkWidget *strata_header_new (StrataColumns *columns, StrataSortFunc sort, gpointer owner,
+                              void (*resized) (GtkWidget *parent));
 /* Call it when the columns have been chosen. */
 void strata_header_update (GtkWidget *header, const StrataLayout *layout);
