@@ -22,7 +22,9 @@ struct _HpcXml
 const char *
 hpc_xml_get (HpcXml *self, const char *attribute)
 {
-  for (const xmlChar **found = self->attributes; found < self->attributes + 5 * self->n_attributes; found += 5)
+  const xmlChar **found = self->attributes;
+
+  for (int i = 0; i < self->n_attributes; i++, found += 5)
     if (strcmp ((const char *) found[0], attribute) == 0)
       {
         g_string_truncate (self->value, 0);
