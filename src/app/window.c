@@ -90,6 +90,8 @@ strata_window_stop_opening (StrataWindow *self)
 {
   strata_job_stop (self->open_job);
   g_clear_handle_id (&self->progress_source, g_source_remove);
+  /* A bar that pulses keeps the frame clock running, even out of sight. */
+  gtk_progress_bar_set_fraction (self->progress, 0);
   g_clear_pointer (&self->opening, strata_opening_unref);
   g_clear_pointer (&self->opened_path, g_free);
   strata_widget_show_alone (self->workspace != NULL ? self->workspace_slot : self->welcome_slot);
@@ -161,7 +163,6 @@ strata_window_open (StrataWindow *self, const StrataViewSpec *spec, GPtrArray *p
   self->opened_path = self->workspace == NULL && spec->paths[1] == NULL ? g_strdup (absolute->paths[0]) : NULL;
   self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
   adw_status_page_set_description (self->loading, markup);
-  gtk_progress_bar_set_fraction (self->progress, 0);
   if (self->workspace == NULL)
     strata_widget_show_alone (self->loading);
   strata_job_start (self->open_job, strata_opening_ref (self->opening));

@@ -204,12 +204,16 @@ measure_row (GtkWidget *row, GtkOrientation orientation, int for_size, int *mini
 {
   const StrataColumns *self = g_object_get_data (G_OBJECT (row), COLUMNS_KEY);
   gboolean is_header = g_str_equal (gtk_widget_get_css_name (row), "header");
-  guint i = 0;
+  const StrataGridColumn *item = orientation == GTK_ORIENTATION_VERTICAL && self->items != NULL ? strata_columns_get (self, 0) : NULL;
 
   *minimum = 0;
-  for (GtkWidget *cell = gtk_widget_get_first_child (row); cell != NULL && orientation == GTK_ORIENTATION_VERTICAL;
-       cell = is_header ? gtk_widget_get_next_sibling (cell) : NULL)
-    *minimum = MAX (*minimum, measure_least (cell, orientation, get_cell_width (cell, strata_columns_get (self, i++))));
+  for (GtkWidget *cell = gtk_widget_get_first_child (row); cell != NULL && item != NULL;
+       cell = is_header ? gtk_widget_get_next_sibling (cell) : NULL, item++)
+    {
+      int height = measure_least (cell, orientation, get_cell_width (cell, item));
+
+      *minimum = MAX (*minimum, height);
+    }
   *natural = *minimum;
 }
 
