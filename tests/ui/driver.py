@@ -16,6 +16,7 @@ import warnings
 from harness import BUILD, STRATA, scratch
 
 PATIENCE = 60
+WIDE = (1900, 800)  # a size for reading late columns: newer GTK shows AT-SPI only those in sight
 
 
 def _start_server(command, **options):
@@ -41,7 +42,7 @@ def _start_desktop():
         ADW_DISABLE_PORTAL="1",
         LC_ALL="C.UTF-8",
     )
-    os.environ["DISPLAY"] = ":" + _start_server(["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1400x1000x24"])
+    os.environ["DISPLAY"] = ":" + _start_server(["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1920x1000x24"])
     os.environ["DBUS_SESSION_BUS_ADDRESS"] = _start_server(["dbus-daemon", "--session", "--print-address"])
     # A timeout must stop the servers too.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
@@ -67,7 +68,7 @@ def until(probe, what):
         try:
             if result := probe():
                 return result
-        except (GLib.Error, LookupError, AttributeError, NotImplementedError):
+        except (GLib.Error, LookupError, AttributeError, NotImplementedError, ValueError):
             pass
         if time.monotonic() > deadline:
             raise AssertionError(f"Waited in vain for {what() if callable(what) else what}")
@@ -95,11 +96,22 @@ def is_named(node, name):
     return name is None or node.name.replace("_", "") in (name, f"{name} {name}")
 
 
+def has_role(node, role):
+    """GTK 4.8 calls a switch a check box."""
+    return role is None or node.getRoleName().replace("switch", "check box") == role
+
+
 def texts(node):
     """The labels below a node, in order."""
     if node.getRoleName() == "label":
         return [name] if (name := node.name) else []
     return [text for child in children(node) for text in texts(child)]
+
+
+def caption(node):
+    """The text of the label that names a node. Newer GTK gives a menu item no name, and hides that label."""
+    relations = (r for r in node.getRelationSet() if r.getRelationType() == pyatspi.RELATION_LABELLED_BY)
+    return next((relation.getTarget(0).queryText().getText(0, -1) for relation in relations), None)
 
 
 class Window:
@@ -185,7 +197,7 @@ class Window:
     def find_all(self, name=None, role=None, within=None):
         """Looks inside tables only if within is one."""
         nodes = walk(within or self.frame, skip=(self.TABLE,))
-        return [node for node in nodes if is_named(node, name) and role in (None, node.getRoleName())]
+        return [node for node in nodes if is_named(node, name) and has_role(node, role)]
 
     def landmark(self, name):
         """Like find(), but quick, for the parts that last until the recording is loaded again."""
@@ -200,12 +212,12 @@ class Window:
     def find(self, name=None, role=None, within=None):
         def first():
             nodes = walk(within or self.frame, skip=(self.TABLE,))
-            return next(([n] for n in nodes if is_named(n, name) and role in (None, n.getRoleName())), None)
+            return next(([n] for n in nodes if is_named(n, name) and has_role(n, role)), None)
 
         return self.wait(first, f"the {role or 'widget'} {name or ''}")[0]
 
     def labels(self, within=None):
-        return [node.name for node in self.find_all(role="label", within=within)]
+        return [name for node in self.find_all(role="label", within=within) if (name := node.name)]
 
     def page_title(self):
         rows = children(self.landmark("Views"))
@@ -315,6 +327,14 @@ class Window:
     def type(self, text):
         xdotool("type", "--delay", 5, "--", text.replace("\n", "\r"))
 
+    def paste(self, text):
+        """Pastes into the focused entry, and waits until the text is there."""
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        subprocess.run(["xclip", "-selection", "clipboard"], input=text.encode(), check=True, **quiet)
+        self.expect(self.clipboard, text.encode())
+        self.key("ctrl+v")
+        self.wait(lambda: any(text in n.queryText().getText(0, -1) for n in self.find_all(role="text")), "the paste")
+
     def go(self, title):
         """Clicks a page in the sidebar, scrolling to it if need be."""
         row = self.find(title, "list item", within=self.landmark("Views"))
@@ -334,7 +354,8 @@ class Window:
         self.use_window(count=count)
         chooser = self.x_window
         self.key("ctrl+a" if self.find_all("Save") else "ctrl+l")
-        self.type(str(path))
+        # Typing would race with the chooser's completion.
+        self.paste(str(path))
 
         def accept():
             """The chooser ignores Return until it has looked the path up."""
@@ -363,7 +384,7 @@ class Window:
 
         def find():
             items = [n for n in self.find_all() if n.getRoleName().endswith("menu item")]
-            return [[n for n in items if item in texts(n)][occurrence]]
+            return [[n for n in items if caption(n) == item][occurrence]]
 
         self.wait(find, f"the menu item {item}")[0].queryAction().doAction(0)
 

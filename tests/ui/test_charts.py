@@ -156,8 +156,8 @@ class Flame(ChartTest):
 
     def test_another_metric(self):
         window = self.show("flame", FLAME)
-        window.click(window.find("Metric", within=window.find("Page")))
-        window.key("Down", "Return")
+        window.click(window.find(role="combo box", within=window.find("Page")))
+        window.key("Down", "Home", "Down", "Return")  # the first key leaves the search entry, where newer GTK starts
         window.wait(lambda: "\nCPU Time: " in self.chart.description, "CPU time")
 
 

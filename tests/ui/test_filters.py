@@ -1,6 +1,6 @@
 """Chips, their editor, and undo."""
 
-from driver import WindowTest
+from driver import WIDE, WindowTest
 from recordings import LARGE, SMALL, column, recording
 
 ALL = {"Total": "13", SMALL: "10", LARGE: "3"}
@@ -10,7 +10,7 @@ ONLY_LARGE = {"Total": "3", LARGE: "3"}
 
 class Filters(WindowTest):
     def setUp(self):
-        self.window = self.open(recording(), "--view", "files")
+        self.window = self.open(recording(), "--view", "files", size=WIDE)
         self.expect_writes(ALL)
 
     def expect_writes(self, counts):

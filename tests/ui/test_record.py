@@ -1,7 +1,6 @@
 """The Record dialog."""
 
-import pyatspi
-from driver import WindowTest, walk
+from driver import WindowTest
 from harness import report
 
 TITLE = "Record a Program"
@@ -19,8 +18,7 @@ class Record(WindowTest):
         window.key("Return")
 
     def output(self, window):
-        view = next(node for node in walk(window.frame) if node.name == "Output")
-        return view.queryText().getText(0, -1) if "Text" in pyatspi.listInterfaces(view) else ""
+        return window.find("Output", "text").queryText().getText(0, -1)
 
     def test_the_result_opens(self):
         window = self.open()

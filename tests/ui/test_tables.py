@@ -1,13 +1,13 @@
 """Tables: their cells, order, columns, selection and search."""
 
-from driver import WindowTest, texts, xdotool
+from driver import WIDE, WindowTest, texts, xdotool
 from harness import EXAMPLE, report
 from recordings import LARGE, SMALL, column, recording
 
 
 class Tables(WindowTest):
     def open_files(self):
-        window = self.open(recording(), "--view", "files")
+        window = self.open(recording(), "--view", "files", size=WIDE)
         window.expect(lambda: column(window, "Writes"), {"Total": "13", SMALL: "10", LARGE: "3"})
         return window
 

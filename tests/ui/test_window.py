@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from driver import WindowTest, xdotool
+from driver import PATIENCE, WIDE, WindowTest, xdotool
 from harness import EXAMPLE, scratch, strata
 from recordings import LARGE, SMALL, column, recording
 
@@ -93,7 +93,7 @@ class Opening(WindowTest):
 
 class Combining(WindowTest):
     def test_comparing(self):
-        window = self.open(recording(), "--baseline", recording(25), "--view", "files", "--compare", "delta")
+        window = self.open(recording(), "--baseline", recording(25), "--view", "files", "--compare", "delta", size=WIDE)
         window.wait(lambda: any(label.startswith("Elapsed time: ") for label in window.labels()))
         window.expect(lambda: column(window, "Writes (Change)"), {"Total": "-15", SMALL: "-15", LARGE: "0"})
         window.click("Stop Comparing")
@@ -101,7 +101,7 @@ class Combining(WindowTest):
         window.expect(lambda: column(window, "Writes")[SMALL], "10")
 
     def test_adding_an_experiment_and_a_baseline(self):
-        window = self.open(recording(), "--view", "files", "--compare", "delta")
+        window = self.open(recording(), "--view", "files", "--compare", "delta", size=WIDE)
         window.row(SMALL)
         for group, title, writes in ((0, "Writes", "35"), (1, "Writes (Change)", "+10")):
             window.key("F10")
@@ -113,7 +113,7 @@ class Combining(WindowTest):
             window.expect(lambda: column(window, title)[SMALL], writes)
 
     def test_disabling_and_dropping_an_experiment(self):
-        window = self.open(recording(), recording(25), "--view", "files")
+        window = self.open(recording(), recording(25), "--view", "files", size=WIDE)
         window.expect(lambda: column(window, "Writes")[SMALL], "35")
         for name, role, writes in (("run25.er", "check box", "10"), ("Remove run10.er", "push button", "25")):
             window.key("F10")
@@ -148,6 +148,16 @@ class Desktop(WindowTest):
         window.go("Descriptors")
         window.wait(lambda: any(name.startswith(f"{SMALL} (fd ") for name in window.names()), "the descriptors")
 
+    def test_the_size_is_remembered(self):
+        first = self.open(size=(1000, 700))
+        xdotool("windowsize", first.x_window, 900, 640)
+        first.expect(lambda: first.box(first.frame[0]), (0, 0, 900, 640))
+        first.key("ctrl+w")
+        first.process.wait(PATIENCE)
+
+        second = self.open(config=first.config)
+        second.expect(lambda: second.box(second.frame[0]), (0, 0, 900, 640))
+
     def test_rare_views_are_folded_away(self):
         window = self.open(EXAMPLE, "--view", "files")
         window.find("Functions", "list item")
@@ -169,9 +179,9 @@ class Desktop(WindowTest):
             self.assertNotIn("Cannot Show This View", window.labels(window.landmark("Page")), seen[-1])
         self.assertLessEqual({"Summary", "Timeline", "Files", "Source", "Leaks", "CPUs", "Events"}, set(seen))
 
-        for keys, label in (("ctrl+question", "Open the hot path"), ("ctrl+comma", "Remember Recent Recordings")):
+        for keys, label in (("ctrl+question", "Keep only the selection"), ("ctrl+comma", "Remember Recent Recordings")):
             window.key(keys)
             window.use_window(count=2)
-            window.find(label)
+            window.wait(lambda: any(text.endswith(label) for text in window.labels()), label)
             window.key("Escape")
             window.use_window(count=1)
