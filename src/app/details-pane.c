@@ -107,7 +107,7 @@ refresh_if_stale (StrataDetailsPane *self)
   gtk_widget_set_visible (self->buttons, selection != NULL);
   gtk_widget_set_visible (self->close, selection != NULL);
   gtk_widget_add_css_class (GTK_WIDGET (self->slot), "outdated");
-  strata_job_start (self->job, g_memdup2 (&request, sizeof request));
+  strata_job_start_last (self->job, g_memdup2 (&request, sizeof request));
 }
 
 static void

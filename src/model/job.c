@@ -5,7 +5,7 @@
 struct _StrataJobGroup
 {
   GObject parent_instance;
-  GList *running; /* StrataJob */
+  GList *running; /* StrataJob, also those that wait for the others */
 };
 
 G_DEFINE_FINAL_TYPE (StrataJobGroup, strata_job_group, G_TYPE_OBJECT)
@@ -17,6 +17,7 @@ typedef struct
   gpointer input;
   GCancellable *cancellable;
   gpointer result; /* kept here, because a task would free it only after the run counts as ended */
+  GTask *task;     /* until it is given a thread */
 } Run;
 
 struct _StrataJob
@@ -87,11 +88,59 @@ strata_job_free (StrataJob *self)
 }
 
 static void
+work_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Run *run = data;
+  GError *error = NULL;
+
+  if (g_task_return_error_if_cancelled (task))
+    return;
+  run->result = run->work->work (run->input, cancellable, &error);
+  if (error != NULL)
+    g_task_return_error (task, error);
+  else
+    g_task_return_boolean (task, TRUE);
+}
+
+static void
+launch (Run *run)
+{
+  g_autoptr (GTask) task = g_steal_pointer (&run->task);
+
+  if (task != NULL)
+    g_task_run_in_thread (task, work_in_thread);
+}
+
+static gboolean
+launch_if_all_wait (gpointer data)
+{
+  StrataJobGroup *group = data;
+
+  for (GList *link = group->running; link != NULL; link = link->next)
+    if (((StrataJob *) link->data)->run->task == NULL)
+      return G_SOURCE_REMOVE;
+  if (group->running != NULL)
+    launch (((StrataJob *) group->running->data)->run);
+  return G_SOURCE_REMOVE;
+}
+
+/* When idle, because a job that has just ended may start another, and its result is to be painted first. */
+static void
+consider_waiting_jobs (StrataJobGroup *group)
+{
+  if (group->running != NULL)
+    g_idle_add_full (G_PRIORITY_LOW, launch_if_all_wait, g_object_ref (group), g_object_unref);
+}
+
+static void
 detach_run (StrataJob *self)
 {
-  self->run->job = NULL;
-  self->run = NULL;
+  Run *run = g_steal_pointer (&self->run);
+
+  run->job = NULL;
+  launch (run); /* one that was stopped while it waited frees its input as any other does */
   self->group->running = g_list_remove (self->group->running, self);
+  consider_waiting_jobs (self->group);
   g_signal_emit (self->group, changed_signal, 0);
 }
 
@@ -120,21 +169,6 @@ run_free (gpointer data)
 }
 
 static void
-work_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
-{
-  Run *run = data;
-  GError *error = NULL;
-
-  if (g_task_return_error_if_cancelled (task))
-    return;
-  run->result = run->work->work (run->input, cancellable, &error);
-  if (error != NULL)
-    g_task_return_error (task, error);
-  else
-    g_task_return_boolean (task, TRUE);
-}
-
-static void
 on_finished (GObject *source, GAsyncResult *task, gpointer data)
 {
   Run *run = data;
@@ -151,20 +185,33 @@ on_finished (GObject *source, GAsyncResult *task, gpointer data)
     run->work->free_result (result);
 }
 
-void
-strata_job_start (StrataJob *self, gpointer input)
+static void
+attach_run (StrataJob *self, gpointer input)
 {
   Run *run = g_new (Run, 1);
 
   strata_job_stop (self);
   *run = (Run){ self, self->work, input, g_cancellable_new () };
+  run->task = g_task_new (NULL, run->cancellable, on_finished, run);
+  g_task_set_task_data (run->task, run, run_free);
   self->run = run;
   g_atomic_int_inc (&n_runs);
   self->group->running = g_list_append (self->group->running, self);
+}
 
-  g_autoptr (GTask) task = g_task_new (NULL, run->cancellable, on_finished, run);
-  g_task_set_task_data (task, run, run_free);
-  g_task_run_in_thread (task, work_in_thread);
+void
+strata_job_start (StrataJob *self, gpointer input)
+{
+  attach_run (self, input);
+  launch (self->run);
+  g_signal_emit (self->group, changed_signal, 0);
+}
+
+void
+strata_job_start_last (StrataJob *self, gpointer input)
+{
+  attach_run (self, input);
+  consider_waiting_jobs (self->group);
   g_signal_emit (self->group, changed_signal, 0);
 }
 

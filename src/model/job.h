@@ -32,6 +32,8 @@ StrataJob *strata_job_new (StrataJobGroup *group, const StrataWork *work, Strata
 void strata_job_free (StrataJob *self);
 /* Takes @input. */
 void strata_job_start (StrataJob *self, gpointer input);
+/* The same, but leaves the cores to the group's other jobs until they are done. */
+void strata_job_start_last (StrataJob *self, gpointer input);
 /* Drops the run, if there is one, without calling done. */
 void strata_job_stop (StrataJob *self);
 gboolean strata_job_is_running (const StrataJob *self);

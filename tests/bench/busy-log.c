@@ -1,4 +1,4 @@
-/* Preloaded into the window. For each turn of its main loop, appends the start and end, in ns of the monotonic clock,
+/* Preloaded into the window. For each turn of its main loop, appends its start, its end and its CPU time, in ns,
  * to the file in STRATA_BUSY_LOG. */
 #include <dlfcn.h>
 #include <poll.h>
@@ -7,15 +7,22 @@
 #include <time.h>
 #include <unistd.h>
 
-static long long woken;
+static long long woken, used;
 
 static long long
-now (void)
+now (clockid_t clock)
 {
   struct timespec time;
 
-  clock_gettime (CLOCK_MONOTONIC, &time);
+  clock_gettime (clock, &time);
   return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
+static void
+start_turn (void)
+{
+  woken = now (CLOCK_MONOTONIC);
+  used = now (CLOCK_THREAD_CPUTIME_ID);
 }
 
 /* A wait for one descriptor is a call to the X server or the bus, in the middle of a turn. */
@@ -30,7 +37,7 @@ end_turn (nfds_t n_fds)
     log = fopen (getenv ("STRATA_BUSY_LOG"), "ae");
   if (log != NULL && woken != 0)
     {
-      fprintf (log, "%lld %lld\n", woken, now ());
+      fprintf (log, "%lld %lld %lld\n", woken, now (CLOCK_MONOTONIC), now (CLOCK_THREAD_CPUTIME_ID) - used);
       fflush (log);
     }
   return 1;
@@ -43,7 +50,7 @@ poll (struct pollfd *fds, nfds_t n_fds, int timeout)
   int is_main_loop = end_turn (n_fds), result = next (fds, n_fds, timeout);
 
   if (is_main_loop)
-    woken = now ();
+    start_turn ();
   return result;
 }
 
@@ -54,6 +61,6 @@ ppoll (struct pollfd *fds, nfds_t n_fds, const struct timespec *timeout, const s
   int is_main_loop = end_turn (n_fds), result = next (fds, n_fds, timeout, mask);
 
   if (is_main_loop)
-    woken = now ();
+    start_turn ();
   return result;
 }

@@ -40,19 +40,21 @@ class Watched(Window):
 
     def wait_for_rest(self):
         def used():
-            return sum(int(task.read_text().split()[0]) for task in Path(f"/proc/{self.process.pid}/task").glob("*/schedstat"))
+            return time.clock_gettime_ns(~self.process.pid << 3 | 2)  # as clock_getcpuclockid() makes it
 
-        before = -10 * MS
-        while abs((now := self.wait(used)) - before) > MS:
-            before = now
+        def rests():
+            before = used()
             time.sleep(0.15)
+            return abs(used() - before) < MS
+
+        self.wait(rests, "the window to rest")
 
     def cost_since(self, start):
-        """The ms from the first turn of the loop to the end of the last that did real work, and of the longest."""
-        turns = [tuple(map(int, line.split())) for line in self.turns.read_text().splitlines()]
-        turns = [(begin, end) for begin, end in turns if begin >= start]
-        last = max((end for begin, end in turns if end - begin > MS), default=turns[0][1])
-        return (last - turns[0][0]) / MS, max(end - begin for begin, end in turns) / MS
+        """The ms from the first turn of the loop to the end of the last real work; the longest turn; its CPU time."""
+        turns = [[int(ns) / MS for ns in line.split()] for line in self.turns.read_text().splitlines()]
+        turns = [turn for turn in turns if turn[0] >= start / MS]
+        last = max((end for _, end, used in turns if used > 1), default=turns[0][1])
+        return last - turns[0][0], max(end - begin for begin, end, _ in turns), max(used for *_, used in turns)
 
     def act(self, *command):
         start = time.monotonic_ns()
@@ -65,31 +67,39 @@ class Watched(Window):
 
 
 def show(title, costs, target=""):
-    answers, stalls = zip(*costs)
-    print(f"{title:<44} {statistics.median(answers):>6.0f} {max(answers):>6.0f} {target:>6} {max(stalls):>8.0f}", flush=True)
+    answers, stalls, used = zip(*costs)
+    figures = f"{statistics.median(answers):>6.0f} {max(answers):>6.0f} {target:>6} {max(stalls):>6.0f} {max(used):>6.0f}"
+    print(f"{title:<44} {figures}", flush=True)
 
 
 def filter_a_table(view, key):
     window = Watched(many_events("io", 10), "--view", view)
-    print(f"{'Opening ' + view:<65} {window.cost_since(window.started)[1]:>8.0f}")
-    selections, filters = [], []
-    for _ in range(7):
-        selections += window.keys("Down", "Down")
-        filters += window.keys(key)
-        window.keys("ctrl+z", "Down")
-    show(f"Selecting in {view}, with details", selections)
-    show(f"A new filter in {view}", filters, 100)
+    show(f"Starting and loading, to {view}", [window.cost_since(window.started)])
+    for title, target in (("and the details", ""), ("alone", 100)):
+        filters = []
+        for _ in range(7):
+            window.keys("Down", "Down")
+            filters += window.keys(key)
+            window.keys("ctrl+z", "Down")
+        show(f"A new filter, to {view} {title}", filters, target)
+        window.keys("ctrl+F9")
+    show(f"Selecting in {view}, to the details", window.keys(*["Down"] * 7))
     show(f"Scrolling {view}", window.keys("Next", "Next", "End", "Prior", "Home"))
     return window
 
 
-print(f"{'In ms. The target for a stall is 50.':<44} {'median':>6} {'most':>6} {'target':>6} {'stall':>8}")
+print(f"{'In ms. The target for a stall is 50.':<44} {'median':>6} {'most':>6} {'target':>6} {'stall':>6} {'in CPU':>6}")
 filter_a_table("functions", "i").close()
 window = filter_a_table("files", "x")
-window.keys("Down", "x", "alt+Up", "alt+Up")
-show("A new filter in the timeline", window.keys(*["ctrl+z", "ctrl+shift+z"] * 4), 100)
-show("Zooming and panning the timeline", window.keys(*"wwwddass"))
 show("Opening every page", window.keys(*["alt+Down"] * 32))
+window.close()
+
+window = Watched(many_events("io", 10), "--view", "timeline")
+show("Zooming and panning the timeline", window.keys(*"wwwddasss"))
+window.keys("ctrl+F9", "ctrl+l")
+window.act("type", "SIZE > 100\r")
+window.screenshot("/tmp/w/tl.png")
+show("A new filter, to the timeline alone", window.keys(*["ctrl+z", "ctrl+shift+z"] * 4), 100)
 window.close()
 
 window = Watched(written(write_rows, 10**6), "--view", "files")

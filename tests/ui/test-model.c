@@ -281,6 +281,54 @@ test_opening_cancelling_and_closing_100_times (void)
   g_assert_cmpstr (g_dir_read_name (folder), ==, NULL);
 }
 
+typedef struct
+{
+  GString *log;
+  char letter;
+  gulong microseconds;
+} Errand;
+
+static gpointer
+run_errand (gpointer data, GCancellable *cancellable, GError **error)
+{
+  Errand *errand = data;
+
+  g_usleep (errand->microseconds);
+  g_string_append_c (errand->log, errand->letter);
+  return errand;
+}
+
+static void
+log_cancelling (gpointer log, gpointer result, const GError *error)
+{
+  if (error != NULL)
+    g_string_append_c (log, '!');
+}
+
+static void
+test_a_last_job_waits_for_the_others (void)
+{
+  static const StrataWork work = { run_errand };
+  g_autoptr (StrataJobGroup) group = strata_job_group_new ();
+  g_autoptr (GString) log = g_string_new ("");
+  Errand slow = { log, 'a', 50000 }, quick = { log, 'b', 0 };
+  StrataJob *first = strata_job_new (group, &work, log_cancelling, log);
+  StrataJob *last = strata_job_new (group, &work, log_cancelling, log);
+
+  strata_job_start_last (last, &quick);
+  strata_job_start (first, &slow);
+  strata_jobs_wait ();
+  g_assert_cmpstr (log->str, ==, "ab");
+
+  strata_job_start_last (last, &quick);
+  g_assert_true (strata_job_group_is_busy (group));
+  strata_job_group_cancel (group);
+  strata_jobs_wait ();
+  g_assert_cmpstr (log->str, ==, "ab!");
+  strata_job_free (first);
+  strata_job_free (last);
+}
+
 static void
 test_bad_saved_views_are_refused (void)
 {
@@ -355,6 +403,7 @@ main (int argc, char **argv)
   g_test_add_func ("/saved-view/version-1", test_saved_view_version_1);
   g_test_add_func ("/saved-view/bad-ones-are-refused", test_bad_saved_views_are_refused);
   g_test_add_func ("/saved-view/keeps-the-numbers-of-each-column", test_saved_view_keeps_the_numbers_of_each_column);
+  g_test_add_func ("/jobs/a-last-one-waits-for-the-others", test_a_last_job_waits_for_the_others);
   g_test_add_func ("/opening/cancelling-and-closing-100-times", test_opening_cancelling_and_closing_100_times);
 
   int status = g_test_run ();
