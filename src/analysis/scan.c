@@ -5,12 +5,12 @@
 /* One worker's buffers. A column is unpacked when it is first asked for. */
 struct _StrataBatchCache
 {
+  gint64 fields[STRATA_N_FIELDS][STRATA_CHUNK_SIZE + 8]; /* first, so that vectors lie within cache lines */
+  gint64 measures[STRATA_N_MEASURES][STRATA_CHUNK_SIZE + 8];
+  guint16 rows[STRATA_CHUNK_SIZE];
   StrataFields fields_ready;
   guint measures_ready;
   gboolean straddles; /* some event may reach outside the range */
-  guint16 rows[STRATA_CHUNK_SIZE];
-  gint64 fields[STRATA_N_FIELDS][STRATA_CHUNK_SIZE + 8];
-  gint64 measures[STRATA_N_MEASURES][STRATA_CHUNK_SIZE + 8];
 };
 
 typedef struct
@@ -168,7 +168,7 @@ scan_chunk (guint item, guint worker, gpointer data)
   if (chunk == NULL)
     return;
   if (scan->caches[worker] == NULL)
-    scan->caches[worker] = g_new0 (StrataBatchCache, 1);
+    scan->caches[worker] = g_aligned_alloc0 (1, sizeof (StrataBatchCache), 64);
 
   StrataBatchCache *cache = scan->caches[worker];
   StrataBatch batch = { scan->query, scan->events, chunk, index, worker, select_rows (scan, chunk, cache),
@@ -213,7 +213,7 @@ scan_chunks (StrataQuery *query, const StrataEvents *events, StrataChunkTest wan
   gboolean finished =
       (in_order ? for_each_in_order : strata_parallel_for) (chunk_indices->len, scan_chunk, &scan, cancellable, error);
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
-    g_free (scan.caches[worker]);
+    g_aligned_free (scan.caches[worker]);
   return finished;
 }
 

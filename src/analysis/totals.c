@@ -2,15 +2,12 @@
 
 #include "profile/sort.h"
 
-#define EVENTS_AT_ONCE 128
-
 /* Events are summed by category and key, which costs one addition per measure however many metrics there are.
  * The metrics are then sums of categories. Categories that never occur cost no memory. */
 typedef struct
 {
   guint64 **cells; /* for each category, each key's measures side by side */
   guint8 *used;
-  guint64 *targets[STRATA_CHUNK_SIZE];
   StrataInterner keys_met;
   gint64 keys[STRATA_CHUNK_SIZE];
 } Worker;
@@ -55,21 +52,19 @@ meet_keys (StrataBatch *batch, gpointer data)
       strata_interner_add (&worker->keys_met, keys[i], 0);
 }
 
-static void
-find_targets (const Summing *summing, StrataBatch *batch, Worker *worker, const gint64 *keys)
+/* Inlined for the usual numbers of measures, so that the inner loop unrolls. */
+G_ALWAYS_INLINE static inline void
+add_events (const Summing *summing, StrataBatch *batch, Worker *worker, const gint64 *keys, guint n_measures)
 {
   const gint64 *categories = strata_batch_get_field (batch, STRATA_FIELD_CATEGORY);
-  guint64 n_keys = summing->totals->n_keys, last_category = summing->n_categories - 1, n_measures = summing->n_measures;
-
-  if (worker->used == NULL)
-    {
-      worker->used = g_new0 (guint8, n_keys + 1);
-      worker->cells = g_new0 (guint64 *, summing->n_categories);
-    }
-
+  const gint64 *values[STRATA_N_MEASURES];
+  guint64 n_keys = summing->totals->n_keys, last_category = summing->n_categories - 1;
   guint8 *used = worker->used;
   guint64 **cells = worker->cells;
-  for (guint i = 0, n = batch->n_events; i < n; i++)
+
+  for (guint place = 0; place < n_measures; place++)
+    values[place] = strata_batch_get_measure (batch, summing->measures[place]);
+  for (gsize i = 0, n = batch->n_events; i < n; i++)
     {
       guint64 **sums = &cells[MIN ((guint64) categories[i], last_category)];
       /* The spare key takes the events that are left out. */
@@ -77,7 +72,11 @@ find_targets (const Summing *summing, StrataBatch *batch, Worker *worker, const 
 
       if (G_UNLIKELY (*sums == NULL))
         *sums = g_new0 (guint64, (n_keys + 1) * n_measures + 1);
-      worker->targets[i] = *sums + key * n_measures;
+
+      guint64 *cell = *sums + key * n_measures;
+#pragma GCC unroll 4
+      for (guint place = 0; place < n_measures; place++)
+        cell[place] += values[place][i];
       used[key] = TRUE;
     }
 }
@@ -88,8 +87,6 @@ add_batch (StrataBatch *batch, gpointer data)
   Summing *summing = data;
   Worker *worker = get_worker (summing, batch);
   const gint64 *keys = get_keys (summing->grouping, batch, worker);
-  const gint64 *values[STRATA_N_MEASURES];
-  guint n_measures = summing->n_measures;
 
   if (summing->grouping->n_keys == 0)
     {
@@ -97,14 +94,17 @@ add_batch (StrataBatch *batch, gpointer data)
         worker->keys[i] = strata_interner_find (&summing->key_indices, keys[i], 0);
       keys = worker->keys;
     }
-  find_targets (summing, batch, worker, keys);
-  for (guint place = 0; place < n_measures; place++)
-    values[place] = strata_batch_get_measure (batch, summing->measures[place]);
-  /* A few events at a time, so that their cells are still in the cache for the next measure. */
-  for (guint first = 0, n = batch->n_events; first < n; first += EVENTS_AT_ONCE)
-    for (guint place = 0; place < n_measures; place++)
-      for (guint i = first; i < MIN (first + EVENTS_AT_ONCE, n); i++)
-        worker->targets[i][place] += values[place][i];
+  if (worker->used == NULL)
+    {
+      worker->used = g_new0 (guint8, summing->totals->n_keys + 1);
+      worker->cells = g_new0 (guint64 *, summing->n_categories);
+    }
+  if (summing->n_measures == 2)
+    add_events (summing, batch, worker, keys, 2);
+  else if (summing->n_measures == 3)
+    add_events (summing, batch, worker, keys, 3);
+  else
+    add_events (summing, batch, worker, keys, summing->n_measures);
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "chart/cells.h"
 
 #define SUMMARY_BINS 8192
+#define N_SMALL_KEYS 32
 #define MAX_CACHED_CELLS (4 << 20)
 
 struct _StrataBinCache
@@ -77,29 +78,62 @@ add_span (StrataCells *cells, guint shift, gint64 start, gint64 end, guint32 key
     strata_cells_add (cells, bin, key, (double) (MIN (end, (bin + 1) << shift) - start));
 }
 
+/* The bin that a lane's last event ended in. Where events are dense the next lies within it too, and is summed here
+ * without a search for its cell. */
+typedef struct
+{
+  StrataCells *cells;
+  guint32 bin;
+  double weights[N_SMALL_KEYS];
+} OpenBin;
+
+static void
+close_bin (OpenBin *self, guint32 keys_met)
+{
+  for (; keys_met != 0; keys_met &= keys_met - 1)
+    {
+      guint key = __builtin_ctz (keys_met);
+
+      strata_cells_add (self->cells, self->bin, key, self->weights[key]);
+      self->weights[key] = 0;
+    }
+}
+
 /* An event's key is its value in @keys, looked up in @map unless that is NULL. */
 static void
 add_batch (const StrataLaneBatch *self, const StrataBins *bins, StrataCells *tracks, const gint64 *keys,
            const guint32 *map)
 {
-  StrataRange time = get_time (bins);
-  guint32 last_lane = STRATA_NONE;
-  StrataCells *cells = NULL;
+  StrataRange time = get_time (bins), open_time = { 0 };
+  guint32 last_lane = STRATA_NONE, keys_met = 0;
+  OpenBin open = { 0 };
 
-  for (guint i = 0, n = self->batch->n_events; i < n; i++)
+  for (gsize i = 0, n = self->batch->n_events; i < n; i++)
     {
-      if (self->lanes[i] == STRATA_NONE)
-        continue;
-      if (self->lanes[i] != last_lane)
-        {
-          last_lane = self->lanes[i];
-          cells = &tracks[(last_lane - bins->first_lane) / bins->fold * STRATA_TRACKS_PER_LANE];
-        }
+      guint32 lane = self->lanes[i], key = map != NULL ? map[keys[i]] : keys[i];
+      gint64 start = self->starts[i], end = MAX (self->ends[i], start + 1);
 
-      gint64 start = MAX (self->starts[i], time.start);
-      gint64 end = MIN (MAX (self->ends[i], self->starts[i] + 1), time.end);
-      add_span (cells, bins->shift, start - time.start, end - time.start, map != NULL ? map[keys[i]] : keys[i]);
+      if (lane == last_lane && key < N_SMALL_KEYS && start >= open_time.start && end <= open_time.end)
+        {
+          open.weights[key] += (double) (end - start);
+          keys_met |= 1U << key;
+          continue;
+        }
+      start = MAX (start, time.start) - time.start;
+      end = MIN (end, time.end) - time.start;
+      if (lane == STRATA_NONE || start >= end)
+        continue;
+      close_bin (&open, keys_met);
+      keys_met = 0;
+      if (lane != last_lane)
+        open.cells = &tracks[(lane - bins->first_lane) / bins->fold * STRATA_TRACKS_PER_LANE];
+      last_lane = lane;
+      add_span (open.cells, bins->shift, start, end, key);
+      open.bin = (end - 1) >> bins->shift;
+      open_time.start = time.start + ((gint64) open.bin << bins->shift);
+      open_time.end = open_time.start + ((gint64) 1 << bins->shift);
     }
+  close_bin (&open, keys_met);
 }
 
 static void

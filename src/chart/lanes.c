@@ -46,6 +46,16 @@ inspect_outline (const StrataChunk *outline, gpointer data)
   return FALSE;
 }
 
+STRATA_VECTORIZED static guint
+find_categories (const gint64 *categories, gsize n)
+{
+  guint64 seen = 0;
+
+  for (gsize i = 0; i < n; i++)
+    seen |= (guint64) 1 << (categories[i] & 31);
+  return seen;
+}
+
 static void
 inspect_batch (StrataBatch *batch, gpointer data)
 {
@@ -53,14 +63,11 @@ inspect_batch (StrataBatch *batch, gpointer data)
   const StrataPackedColumn *owners = &batch->chunk->columns[census->lanes->field];
   const gint64 *values = owners->width > 0 ? strata_batch_get_field (batch, census->lanes->field) : &owners->min;
   const gint64 *categories = strata_batch_get_field (batch, STRATA_FIELD_CATEGORY);
-  guint seen = 0;
 
   for (guint i = 0, n = owners->width > 0 ? batch->n_events : 1; i < n; i++)
     if (i == 0 || values[i] != values[i - 1])
       mark (census, values[i]);
-  for (guint i = 0, n = batch->n_events; i < n; i++)
-    seen |= 1U << (categories[i] & 31);
-  census->categories[batch->worker] |= seen;
+  census->categories[batch->worker] |= find_categories (categories, batch->n_events);
 }
 
 static gboolean

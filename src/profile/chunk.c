@@ -57,11 +57,21 @@ STRATA_VECTORIZED static void
 measure (StrataPackedColumn *column, const gint64 *restrict values, guint n)
 {
   gint64 min = values[0], max = values[0];
+  gsize quarter = n / 4;
+  gint64 lows[4] = { min, min, min, min }, highs[4] = { max, max, max, max };
 
-  for (guint i = 0; i < n; i++)
+  /* The quarters side by side, because each comparison waits for the one before it. */
+  for (gsize i = 0; i < quarter; i++)
+#pragma GCC unroll 4
+    for (gsize part = 0; part < 4; part++)
+      {
+        lows[part] = MIN (lows[part], values[part * quarter + i]);
+        highs[part] = MAX (highs[part], values[part * quarter + i]);
+      }
+  for (gsize part = 0; part < 4; part++)
     {
-      min = MIN (min, values[i]);
-      max = MAX (max, values[i]);
+      min = MIN (min, MIN (lows[part], values[n - 1 - MIN (part, n - 1)]));
+      max = MAX (max, MAX (highs[part], values[n - 1 - MIN (part, n - 1)]));
     }
   column->min = min;
   column->max = max;
