@@ -74,7 +74,9 @@ class Grid(WindowTest):
         window = self.open_files()
         name = window.table()[0][0]
         x, y, width, height = window.box(name)
-        edge = ["mousemove", "--window", window.x_window, x + width + 8, y + height // 2]
+        # GTK 4.8 leaves the padding out of a box.
+        between = (x + width + window.box(window.table()[0][1])[0]) // 2
+        edge = ["mousemove", "--window", window.x_window, between, y + height // 2]
         xdotool(*edge, "mousedown", 1, "mousemove_relative", 50, 0, "mousemove_relative", 50, 0, "mouseup", 1)
         window.wait(lambda: abs(window.box(name)[2] - width - 100) < 12, "the column to widen")
         window.settle()
