@@ -108,10 +108,16 @@ def texts(node):
     return [text for child in children(node) for text in texts(child)]
 
 
+def contents(node):
+    """All the text in a node. An entry of GTK 4.8 does not take -1 for its end."""
+    text = node.queryText()
+    return text.getText(0, text.characterCount)
+
+
 def caption(node):
     """The text of the label that names a node. Newer GTK gives a menu item no name, and hides that label."""
     relations = (r for r in node.getRelationSet() if r.getRelationType() == pyatspi.RELATION_LABELLED_BY)
-    return next((relation.getTarget(0).queryText().getText(0, -1) for relation in relations), None)
+    return next((contents(relation.getTarget(0)) for relation in relations), None)
 
 
 class Window:
@@ -333,7 +339,7 @@ class Window:
         subprocess.run(["xclip", "-selection", "clipboard"], input=text.encode(), check=True, **quiet)
         self.expect(self.clipboard, text.encode())
         self.key("ctrl+v")
-        self.wait(lambda: any(text in n.queryText().getText(0, -1) for n in self.find_all(role="text")), "the paste")
+        self.wait(lambda: any(text in contents(node) for node in self.find_all(role="text")), "the paste")
 
     def go(self, title):
         """Clicks a page in the sidebar, scrolling to it if need be."""
@@ -358,8 +364,8 @@ class Window:
         self.paste(str(path))
 
         def accept():
-            """The chooser ignores Return until it has looked the path up."""
-            self.key("Return")
+            """The chooser ignores Return until it has looked the path up. Delete drops what it has completed."""
+            self.key("Delete", "Return")
             time.sleep(0.4)
             return chooser not in xdotool("search", "--onlyvisible", "--pid", self.process.pid).split()
 
