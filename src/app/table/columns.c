@@ -204,7 +204,8 @@ measure_row (GtkWidget *row, GtkOrientation orientation, int for_size, int *mini
 {
   const StrataColumns *self = g_object_get_data (G_OBJECT (row), COLUMNS_KEY);
   gboolean is_header = g_str_equal (gtk_widget_get_css_name (row), "header");
-  const StrataGridColumn *item = orientation == GTK_ORIENTATION_VERTICAL && self->items != NULL ? strata_columns_get (self, 0) : NULL;
+  const StrataGridColumn *item =
+      orientation == GTK_ORIENTATION_VERTICAL && self->items != NULL ? strata_columns_get (self, 0) : NULL;
 
   *minimum = 0;
   for (GtkWidget *cell = gtk_widget_get_first_child (row); cell != NULL && item != NULL;
