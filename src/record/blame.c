@@ -16,7 +16,9 @@ struct _StrataBlame
 {
   GArray *waits;
   StrataDoing last_reason;
+  StrataDoing last_fault;
   gint64 longest_hint; /* since the last sighting */
+  gint64 hinted;       /* their sum */
 };
 
 StrataBlame *
@@ -26,6 +28,7 @@ strata_blame_new (void)
 
   self->waits = g_array_new (FALSE, FALSE, sizeof (Wait));
   self->last_reason.state = STRATA_STATE_SLEEP;
+  self->last_fault.state = STRATA_STATE_DATA_FAULT;
   return self;
 }
 
@@ -57,6 +60,7 @@ strata_blame_add_hint (StrataBlame *self, gint64 length, const StrataDoing *doin
   if (length > self->longest_hint && doing->stack != self->last_reason.stack)
     self->last_reason = *doing;
   self->longest_hint = MAX (self->longest_hint, length);
+  self->hinted += length;
 }
 
 /* Many short waits of one kind become one share, so that the recording stays small. */
@@ -114,6 +118,16 @@ collect_waits (StrataBlame *self, const StrataSighting *last, const StrataSighti
   return total;
 }
 
+/* A fast disk serves a page fault between two looks. It is counted, though, and so is each time the thread blocks. */
+static gint64
+estimate_faulting (const StrataBlame *self, const StrataCounters *last, const StrataCounters *now, gint64 unseen)
+{
+  gint64 n_faults = now->major_faults - last->major_faults;
+  gint64 n_blocks = now->voluntary_switches - last->voluntary_switches;
+
+  return n_faults > 0 ? MAX (unseen - US (self->hinted), 0) * n_faults / MAX (n_blocks, n_faults) : 0;
+}
+
 /* Fills @shares with spans that add up to @blocked. */
 static void
 explain (StrataBlame *self, const StrataSighting *last, const StrataSighting *now, gint64 blocked, GArray *shares)
@@ -136,7 +150,12 @@ explain (StrataBlame *self, const StrataSighting *last, const StrataSighting *no
                                                                                                          : &now->doing,
                unexplained - first.length);
   else if (!at_start)
-    add_share (shares, &self->last_reason, unexplained);
+    {
+      gint64 faulting = estimate_faulting (self, &last->counters, &now->counters, unexplained);
+
+      add_share (shares, &self->last_fault, faulting);
+      add_share (shares, &self->last_reason, unexplained - faulting);
+    }
 
   total += unexplained;
   for (guint i = 0; i < shares->len; i++)
@@ -158,6 +177,8 @@ strata_blame_divide (StrataBlame *self, const StrataSighting *last, const Strata
   if (now->is_blocked
       && (self->last_reason.stack != now->doing.stack || self->last_reason.state != STRATA_STATE_KERNEL_FAULT))
     self->last_reason = now->doing;
-  self->longest_hint = 0;
+  if (self->last_reason.state >= STRATA_STATE_TEXT_FAULT && self->last_reason.state <= STRATA_STATE_KERNEL_FAULT)
+    self->last_fault = self->last_reason;
+  self->longest_hint = self->hinted = 0;
   return shares;
 }

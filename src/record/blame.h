@@ -1,5 +1,6 @@
 /* Divides the time that a thread was blocked between two sightings among the reasons for it. Waits that the
- * preloaded library reported come first, then what the sightings showed, then the last reason known. Times are ns. */
+ * preloaded library reported come first, then what the sightings showed, then page faults that were counted, then
+ * the last reason known. Times are ns. */
 #pragma once
 
 #include "record/writer.h"

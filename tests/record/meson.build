@@ -6,3 +6,7 @@ foreach name : has_preload ? ['format', 'io', 'manners', 'states'] : ['format']
     kwargs: python_test + {'depends': [strata_exe, preload_libraries], 'timeout': 900},
   )
 endforeach
+
+test('record-blame', executable('test-blame', 'test-blame.c', dependencies: record_dep),
+  kwargs: c_test,
+)
