@@ -98,7 +98,6 @@ window = Watched(many_events("io", 10), "--view", "timeline")
 show("Zooming and panning the timeline", window.keys(*"wwwddasss"))
 window.keys("ctrl+F9", "ctrl+l")
 window.act("type", "SIZE > 100\r")
-window.screenshot("/tmp/w/tl.png")
 show("A new filter, to the timeline alone", window.keys(*["ctrl+z", "ctrl+shift+z"] * 4), 100)
 window.close()
 
