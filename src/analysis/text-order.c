@@ -110,7 +110,10 @@ sort_run (const Sort *self, Run run, GArray *pending)
       return;
     }
   for (guint i = 0; i < run.n; i++)
-    entries[i].key = load_key (get_text (&entries[i]) + run.offset) * (self->ascending ? 1 : -1);
+    {
+      __builtin_prefetch (get_text (&entries[MIN (i + 16, run.n - 1)]) + run.offset);
+      entries[i].key = load_key (get_text (&entries[i]) + run.offset) * (self->ascending ? 1 : -1);
+    }
   strata_sort_entries (entries, run.n);
   for (guint start = 0, end = 1; start < run.n; end++)
     if (end == run.n || entries[end].key != entries[start].key)

@@ -83,7 +83,7 @@ def filter_a_table(view, key):
             window.keys("ctrl+z", "Down")
         show(f"A new filter, to {view} {title}", filters, target)
         window.keys("ctrl+F9")
-    show(f"Selecting in {view}, to the details", window.keys(*["Down"] * 7))
+    show(f"Selecting in {view}, to the details", window.keys(*["Up"] * 7))
     show(f"Scrolling {view}", window.keys("Next", "Next", "End", "Prior", "Home"))
     return window
 
@@ -102,7 +102,6 @@ show("A new filter, to the timeline alone", window.keys(*["ctrl+z", "ctrl+shift+
 window.close()
 
 window = Watched(written(write_rows, 10**6), "--view", "files")
-show("Sorting 1 million rows by a number", window.keys("greater", "r", "less", "r", "less"), 300)
-window.keys(*["less"] * 8, "greater")
-show("Sorting them by name", window.keys("less", "r", "r"), 300)
+show("Sorting 1 million rows by a number", window.keys("greater", "r", "r", "less", "r"), 300)
+show("Sorting them by name", window.keys("less", "r", "r", "r", "r"), 300)
 window.close()
