@@ -48,6 +48,7 @@ add_project_arguments(
   '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
   '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
   cc.get_supported_arguments(
+    '-funroll-loops',
     '-ftree-vectorize', # at -O2, GCC leaves loops of unknown length alone
     '-Wformat=2',
     '-Wmissing-prototypes',
