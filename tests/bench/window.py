@@ -63,7 +63,7 @@ class Watched(Window):
         return self.cost_since(start)
 
     def keys(self, *keys):
-        return [self.act("key", key) for key in keys]
+        return [self.act("key", "--delay", 0, key) for key in keys]
 
 
 def show(title, costs, target=""):
@@ -83,7 +83,8 @@ def filter_a_table(view, key):
             window.keys("ctrl+z", "Down")
         show(f"A new filter, to {view} {title}", filters, target)
         window.keys("ctrl+F9")
-    show(f"Selecting in {view}, to the details", window.keys(*["Up"] * 7))
+    window.keys("Home")
+    show(f"Selecting in {view}, to the details", window.keys(*["Down"] * 7))
     show(f"Scrolling {view}", window.keys("Next", "Next", "End", "Prior", "Home"))
     return window
 
