@@ -1,6 +1,11 @@
 #include "model/job.h"
 
 #include <glib/gi18n.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* So that the main thread gets a core as soon as it wants one. */
+#define EXTRA_NICENESS 7
 
 struct _StrataJobGroup
 {
@@ -95,6 +100,8 @@ work_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
 
   if (g_task_return_error_if_cancelled (task))
     return;
+  /* On Linux this is for the one thread, and those that it starts. */
+  setpriority (PRIO_PROCESS, 0, getpriority (PRIO_PROCESS, getpid ()) + EXTRA_NICENESS);
   run->result = run->work->work (run->input, cancellable, &error);
   if (error != NULL)
     g_task_return_error (task, error);
