@@ -12,6 +12,7 @@ import sys
 import time
 import unittest
 import warnings
+from pathlib import Path
 
 from harness import BUILD, STRATA, scratch
 
@@ -303,10 +304,22 @@ class Window:
 
     # Acting. A target is a node or a name; at is a point in it, as fractions of its size.
 
+    def _catch_up(self):
+        """Lets the main thread lay out what has changed. Until then a click can miss."""
+        stat, naps = Path(f"/proc/{self.process.pid}/stat"), 0
+        for _ in range(200):  # a spinner may keep it busy
+            naps = naps + 1 if stat.read_text().rpartition(")")[2].split()[0] == "S" else 0
+            if naps == 6:
+                return
+            time.sleep(0.01)
+
     def point(self, target, at=(0.5, 0.5)):
         node = self.find(target) if isinstance(target, str) else target
+        self._catch_up()
         x, y, width, height = self.wait(lambda: (box := self.box(node))[2] > 0 and box, "a widget to be laid out")
-        xdotool("mousemove", "--window", self.x_window, int(x + width * at[0]), int(y + height * at[1]))
+        x, y = int(x + width * at[0]), int(y + height * at[1])
+        # In two steps, because GTK 4.8 can lose a press if the pointer has not moved since a popover closed.
+        xdotool("mousemove", "--window", self.x_window, x, y + 1, "mousemove", "--window", self.x_window, x, y)
 
     def click(self, target, at=(0.5, 0.5), button=1, count=1, role=None):
         self.point(self.find(target, role) if isinstance(target, str) else target, at)
