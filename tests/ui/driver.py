@@ -133,6 +133,8 @@ class Window:
         environment = {**os.environ, "XDG_CONFIG_HOME": str(self.config), "G_DEBUG": "fatal-criticals", **(env or {})}
         # The toolkit keeps much until the process ends, so leaks are checked by the tests of the model.
         environment["ASAN_OPTIONS"] = environment.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
+        # A busy GTK 4.8 can lose the click after a popover, if the last test has left the pointer on the toolbar.
+        xdotool("mousemove", 960, 500)
         with self.log.open("w") as log:
             self.process = subprocess.Popen([program, *map(str, args)], cwd=self.folder, env=environment, stderr=log)
         atexit.register(self.process.kill)
@@ -317,9 +319,7 @@ class Window:
         node = self.find(target) if isinstance(target, str) else target
         self._catch_up()
         x, y, width, height = self.wait(lambda: (box := self.box(node))[2] > 0 and box, "a widget to be laid out")
-        x, y = int(x + width * at[0]), int(y + height * at[1])
-        # In two steps, because GTK 4.8 can lose a press if the pointer has not moved since a popover closed.
-        xdotool("mousemove", "--window", self.x_window, x, y + 1, "mousemove", "--window", self.x_window, x, y)
+        xdotool("mousemove", "--window", self.x_window, int(x + width * at[0]), int(y + height * at[1]))
 
     def click(self, target, at=(0.5, 0.5), button=1, count=1, role=None):
         self.point(self.find(target, role) if isinstance(target, str) else target, at)
