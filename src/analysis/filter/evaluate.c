@@ -209,21 +209,31 @@ run_program (const FilterProgram *program, const Run *run)
   return stack;
 }
 
-guint
-filter_program_select (const FilterProgram *self, const FilterScope *scope, guint16 *rows)
+STRATA_VECTORIZED static void
+pack_bits (const guint64 *restrict values, gsize n_words, guint64 *restrict words)
 {
-  guint n = scope->chunk->n_events, n_kept = 0;
+  for (gsize word = 0; word < n_words; word++)
+    {
+      guint64 bits = 0;
+
+#pragma GCC unroll 1 /* or it would be unrolled instead of vectorised */
+      for (guint64 bit = 0; bit < 64; bit++)
+        bits |= (guint64) (values[word * 64 + bit] != 0) << bit;
+      words[word] = bits;
+    }
+}
+
+void
+filter_program_select (const FilterProgram *self, const FilterScope *scope, FilterBitmap *passed)
+{
+  guint n = scope->chunk->n_events, n_words = (n + 63) / 64;
   g_autofree Column *result = run_program (self, &(Run){ scope, NULL, n });
 
   absent_to_false (result, n);
   for (guint i = 0; result->has_gaps && i < n; i++)
     result->values[i] |= result->gaps[i];
-  for (guint i = 0; i < n; i++)
-    {
-      rows[n_kept] = i;
-      n_kept += result->values[i] != 0;
-    }
-  return n_kept;
+  fill (result->values + n, 0, n_words * 64 - n);
+  pack_bits (result->values, n_words, passed->words);
 }
 
 void

@@ -8,6 +8,7 @@ struct _StrataFilter
   StrataSettings *settings;
   StrataPaths *paths;
   FilterProgram program;
+  FilterMemo *memo;
   StrataFields fields;
   gboolean is_finer_than_samples;
 };
@@ -31,6 +32,7 @@ compile (StrataProfile *profile, FilterSource *source, StrataSettings *settings)
 
   self->profile = strata_profile_ref (profile);
   self->settings = settings != NULL ? strata_settings_ref (settings) : strata_settings_new ();
+  self->memo = filter_memo_new ();
   filter_program_init (&self->program);
 
   FilterCompiler compiler = { source, profile, self->settings, NULL, &self->program };
@@ -82,6 +84,7 @@ filter_clear (gpointer data)
   StrataFilter *self = data;
 
   filter_program_clear (&self->program);
+  filter_memo_free (self->memo);
   strata_settings_unref (self->settings);
   strata_profile_unref (self->profile);
 }
@@ -128,6 +131,21 @@ strata_filter_keeps_sample (const StrataFilter *self, guint32 sample)
   return strata_filter_may_match (self, NULL, &outline);
 }
 
+static guint
+select_some (const StrataFilter *self, const FilterScope *scope, guint16 *rows)
+{
+  const FilterBitmap *known = filter_memo_find (self->memo, scope->chunk);
+  FilterBitmap passed;
+
+  if (known != NULL)
+    return filter_bitmap_list_rows (known, scope->chunk->n_events, rows);
+  filter_program_select (&self->program, scope, &passed);
+  /* A chunk that is read on demand lasts for one scan. */
+  if (scope->events->load == NULL)
+    filter_memo_add (self->memo, scope->chunk, &passed);
+  return filter_bitmap_list_rows (&passed, scope->chunk->n_events, rows);
+}
+
 guint
 strata_filter_select (const StrataFilter *self, const StrataEvents *events, const StrataChunk *chunk, guint16 *rows)
 {
@@ -136,7 +154,7 @@ strata_filter_select (const StrataFilter *self, const StrataEvents *events, cons
   guint n_rows = verdict == FILTER_PASSES_ALL ? chunk->n_events : 0;
 
   if (verdict == FILTER_PASSES_SOME)
-    return filter_program_select (&self->program, &scope, rows);
+    return select_some (self, &scope, rows);
   for (guint i = 0; i < n_rows; i++)
     rows[i] = i;
   return n_rows;

@@ -1,4 +1,4 @@
-/* Filter expressions, compiled against one profile. Immutable, so any thread may use one. */
+/* Filter expressions, compiled against one profile. Any thread may use one. */
 #pragma once
 
 #include "analysis/query.h"
@@ -17,7 +17,7 @@ void strata_filter_unref (StrataFilter *self);
 StrataFields strata_filter_get_fields (const StrataFilter *self);
 /* FALSE if the process and bounds of a chunk, which may be just an outline, show that none of its events passes. */
 gboolean strata_filter_may_match (const StrataFilter *self, const StrataEvents *events, const StrataChunk *outline);
-/* Writes the rows that pass to @rows in rising order, and returns how many there are. */
+/* Writes the rows that pass to @rows, of STRATA_CHUNK_SIZE, in rising order, and returns how many there are. */
 guint strata_filter_select (const StrataFilter *self, const StrataEvents *events, const StrataChunk *chunk,
                             guint16 *rows);
 /* A sample covers a whole process, so only tests of its process, number and time can reject it. */

@@ -7,6 +7,7 @@ filter_sources = files(
   'functions.c',
   'lexer.c',
   'lists.c',
+  'memo.c',
   'names.c',
   'operators.c',
   'parser.c',

@@ -1,6 +1,7 @@
 /* A compiled expression: steps for a stack machine whose values are whole columns. */
 #pragma once
 
+#include "analysis/filter/memo.h"
 #include "analysis/filter/operators.h"
 #include "analysis/filter/properties.h"
 
@@ -38,7 +39,7 @@ typedef enum
 } FilterVerdict;
 
 FilterVerdict filter_program_foresee (const FilterProgram *self, const FilterScope *scope);
-guint filter_program_select (const FilterProgram *self, const FilterScope *scope, guint16 *rows);
+void filter_program_select (const FilterProgram *self, const FilterScope *scope, FilterBitmap *passed);
 void filter_program_evaluate (const FilterProgram *self, const FilterScope *scope, const guint16 *rows, guint n_rows,
                               gint64 *values);
 
