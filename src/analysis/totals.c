@@ -18,6 +18,7 @@ typedef struct
   StrataTotals *totals;
   StrataInterner key_indices;
   guint n_categories; /* one more than the metrics cover: the last takes all the rest */
+  guint n_cell_keys;  /* each category has cells for these and one spare */
   guint n_measures;
   StrataMeasure measures[STRATA_N_MEASURES];
   Worker *workers[STRATA_MAX_WORKERS];
@@ -58,7 +59,7 @@ add_events (const Summing *summing, StrataBatch *batch, Worker *worker, const gi
 {
   const gint64 *categories = strata_batch_get_field (batch, STRATA_FIELD_CATEGORY);
   const gint64 *values[STRATA_N_MEASURES];
-  guint64 n_keys = summing->totals->n_keys, last_category = summing->n_categories - 1;
+  guint64 n_keys = summing->n_cell_keys, last_category = summing->n_categories - 1;
   guint8 *used = worker->used;
   guint64 **cells = worker->cells;
 
@@ -96,7 +97,7 @@ add_batch (StrataBatch *batch, gpointer data)
     }
   if (worker->used == NULL)
     {
-      worker->used = g_new0 (guint8, summing->totals->n_keys + 1);
+      worker->used = g_new0 (guint8, summing->n_cell_keys + 1);
       worker->cells = g_new0 (guint64 *, summing->n_categories);
     }
   if (summing->n_measures == 2)
@@ -183,21 +184,27 @@ include_measure (Summing *summing, StrataMeasure measure)
   return summing->n_measures++;
 }
 
+static inline guint
+get_key (const Summing *summing, guint cell_key)
+{
+  return summing->grouping->key_of_value != NULL ? summing->grouping->key_of_value[cell_key] : cell_key;
+}
+
 static gint64 *
 sum_categories (Summing *summing, const StrataMetric *metric)
 {
   gsize place = include_measure (summing, metric->measure), stride = summing->n_measures;
-  guint n_keys = summing->totals->n_keys;
-  guint64 *sums = g_new0 (guint64, n_keys + 1);
+  guint64 *sums = g_new0 (guint64, summing->totals->n_keys + 1);
 
   for (guint i = 0; i < STRATA_MAX_WORKERS; i++)
     {
       guint64 **cells = summing->workers[i] != NULL ? summing->workers[i]->cells : NULL;
 
       for (guint category = metric->first_category; cells != NULL && category <= metric->last_category; category++)
-        for (guint key = 0; cells[category] != NULL && key < n_keys; key++)
-          sums[key] += cells[category][key * stride + place];
+        for (guint key = 0; cells[category] != NULL && key <= summing->n_cell_keys; key++)
+          sums[get_key (summing, key)] += cells[category][key * stride + place];
     }
+  sums[summing->totals->n_keys] = 0;
   return (gint64 *) sums;
 }
 
@@ -230,8 +237,9 @@ sum_kind (Summing *summing, const StrataEvents *events, GCancellable *cancellabl
         totals->sums[i] = sum_categories (summing, metric);
     }
   for (guint i = 0; i < STRATA_MAX_WORKERS; i++)
-    for (guint key = 0; summing->workers[i] != NULL && key < totals->n_keys; key++)
-      totals->used[key] |= summing->workers[i]->used[key];
+    for (guint key = 0; summing->workers[i] != NULL && key <= summing->n_cell_keys; key++)
+      totals->used[get_key (summing, key)] |= summing->workers[i]->used[key];
+  totals->used[totals->n_keys] = FALSE;
   clear_workers (summing);
   return TRUE;
 }
@@ -249,6 +257,7 @@ strata_totals_compute (StrataQuery *query, const StrataGrouping *grouping, GCanc
   if (grouping->n_keys == 0 && !number_keys (&summing, cancellable, error))
     return NULL;
   self->used = g_new0 (guint8, self->n_keys + 1);
+  summing.n_cell_keys = grouping->key_of_value != NULL ? grouping->n_values : self->n_keys;
 
   for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
     {

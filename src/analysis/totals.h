@@ -17,6 +17,10 @@ typedef struct
   /* Keys are below this, and an event with a negative key is left out. With 0, keys are any numbers at all: the
    * result numbers those that occur, in rising order. */
   guint n_keys;
+  /* If set, the field's values are summed first and looked up here afterwards, which is quicker than a key_func. It
+   * has a key for each value below n_values, and one more for all others. */
+  const guint32 *key_of_value;
+  guint n_values;
 } StrataGrouping;
 
 typedef struct

@@ -84,7 +84,7 @@ typedef struct
 {
   StrataCells *cells;
   guint32 bin;
-  double weights[N_SMALL_KEYS];
+  guint64 weights[N_SMALL_KEYS];
 } OpenBin;
 
 static void
@@ -94,7 +94,7 @@ close_bin (OpenBin *self, guint32 keys_met)
     {
       guint key = __builtin_ctz (keys_met);
 
-      strata_cells_add (self->cells, self->bin, key, self->weights[key]);
+      strata_cells_add (self->cells, self->bin, key, (double) self->weights[key]);
       self->weights[key] = 0;
     }
 }
@@ -115,7 +115,7 @@ add_batch (const StrataLaneBatch *self, const StrataBins *bins, StrataCells *tra
 
       if (lane == last_lane && key < N_SMALL_KEYS && start >= open_time.start && end <= open_time.end)
         {
-          open.weights[key] += (double) (end - start);
+          open.weights[key] += end - start;
           keys_met |= 1U << key;
           continue;
         }

@@ -3,8 +3,9 @@
 typedef struct
 {
   const StrataLanes *lanes;
-  guint32 first_lane, n_lanes;
-  guint32 *n_wanted_below; /* by the value of the lanes' field */
+  /* By the value of the lanes' field, and one more for any other value. */
+  guint32 *wanted_lane_of;
+  guint32 *n_wanted_below;
   StrataLaneFunc func;
   gpointer data;
   StrataLaneBatch *batches[STRATA_MAX_WORKERS];
@@ -38,33 +39,39 @@ drop_resting (StrataLaneBatch *self)
       self->lanes[i] = STRATA_NONE;
 }
 
+/* Returns whether any event is in a wanted lane. */
+static gboolean
+assign_lanes (const LaneScan *scan, const gint64 *values, gsize n, guint32 *restrict lanes)
+{
+  guint32 common_bits = STRATA_NONE;
+
+  for (gsize i = 0; i < n; i++)
+    common_bits &= lanes[i] = scan->wanted_lane_of[MIN ((guint64) values[i], scan->lanes->n_values)];
+  return common_bits != STRATA_NONE;
+}
+
+STRATA_VECTORIZED static void
+subtract (const gint64 *ends, const gint64 *durations, gsize n, gint64 *restrict starts)
+{
+  for (gsize i = 0; i < n; i++)
+    starts[i] = ends[i] - durations[i];
+}
+
 static void
 scan_batch (StrataBatch *batch, gpointer data)
 {
   LaneScan *scan = data;
-  const gint64 *values = strata_batch_get_field (batch, scan->lanes->field);
-  guint n = batch->n_events, n_wanted = 0;
+  guint n = batch->n_events;
 
   if (scan->batches[batch->worker] == NULL)
     scan->batches[batch->worker] = g_new (StrataLaneBatch, 1);
 
   StrataLaneBatch *self = scan->batches[batch->worker];
-  for (guint i = 0; i < n; i++)
-    {
-      guint32 lane = find_lane (scan->lanes, values[i]);
-      gboolean wanted = lane - scan->first_lane < scan->n_lanes;
-
-      self->lanes[i] = wanted ? lane : STRATA_NONE;
-      n_wanted += wanted;
-    }
-  if (n_wanted == 0)
+  if (!assign_lanes (scan, strata_batch_get_field (batch, scan->lanes->field), n, self->lanes))
     return;
-
-  const gint64 *durations = strata_batch_get_field (batch, STRATA_FIELD_DURATION);
   self->batch = batch;
   self->ends = strata_batch_get_field (batch, STRATA_FIELD_TIME);
-  for (guint i = 0; i < n; i++)
-    self->starts[i] = self->ends[i] - durations[i];
+  subtract (self->ends, strata_batch_get_field (batch, STRATA_FIELD_DURATION), n, self->starts);
   if (batch->events->kind == STRATA_KIND_CLOCK)
     {
       const gint64 *ticks = strata_batch_get_field (batch, STRATA_FIELD_AMOUNT);
@@ -84,13 +91,20 @@ strata_lanes_scan (const StrataLanes *self, StrataKind kind, guint32 first_lane,
   if (self->events[kind] == NULL)
     return TRUE;
 
+  g_autofree guint32 *wanted_lane_of = g_new (guint32, self->n_values + 1);
   g_autofree guint32 *n_wanted_below = g_new0 (guint32, self->n_values + 1);
   gint64 reach = kind == STRATA_KIND_CLOCK ? self->longest_tick : 0;
   g_autoptr (StrataQuery) query = strata_query_clip (self->query, (StrataRange){ time.start, time.end + reach });
-  LaneScan scan = { self, first_lane, n_lanes, n_wanted_below, func, data };
+  LaneScan scan = { self, wanted_lane_of, n_wanted_below, func, data };
 
   for (guint32 value = 0; value < self->n_values; value++)
-    n_wanted_below[value + 1] = n_wanted_below[value] + (self->lane_of[value] - first_lane < n_lanes);
+    {
+      gboolean wanted = self->lane_of[value] - first_lane < n_lanes;
+
+      wanted_lane_of[value] = wanted ? self->lane_of[value] : STRATA_NONE;
+      n_wanted_below[value + 1] = n_wanted_below[value] + wanted;
+    }
+  wanted_lane_of[self->n_values] = STRATA_NONE;
 
   gboolean finished = strata_scan (query, self->events[kind], reaches_lanes, scan_batch, &scan, cancellable, NULL);
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)

@@ -46,13 +46,14 @@ inspect_outline (const StrataChunk *outline, gpointer data)
   return FALSE;
 }
 
-STRATA_VECTORIZED static guint
-find_categories (const gint64 *categories, gsize n)
+/* A bit for each value from @least that occurs. */
+STRATA_VECTORIZED static guint64
+find_values (const gint64 *values, gsize n, guint64 least)
 {
   guint64 seen = 0;
 
   for (gsize i = 0; i < n; i++)
-    seen |= (guint64) 1 << (categories[i] & 31);
+    seen |= (guint64) 1 << ((values[i] - least) & 63);
   return seen;
 }
 
@@ -60,14 +61,18 @@ static void
 inspect_batch (StrataBatch *batch, gpointer data)
 {
   Census *census = data;
-  const StrataPackedColumn *owners = &batch->chunk->columns[census->lanes->field];
-  const gint64 *values = owners->width > 0 ? strata_batch_get_field (batch, census->lanes->field) : &owners->min;
-  const gint64 *categories = strata_batch_get_field (batch, STRATA_FIELD_CATEGORY);
+  const StrataPackedColumn *bounds = &batch->chunk->columns[census->lanes->field];
+  const gint64 *owners = strata_batch_get_field (batch, census->lanes->field);
 
-  for (guint i = 0, n = owners->width > 0 ? batch->n_events : 1; i < n; i++)
-    if (i == 0 || values[i] != values[i - 1])
-      mark (census, values[i]);
-  census->categories[batch->worker] |= find_categories (categories, batch->n_events);
+  if ((guint64) bounds->max - (guint64) bounds->min < 64)
+    for (guint64 seen = find_values (owners, batch->n_events, bounds->min); seen != 0; seen &= seen - 1)
+      mark (census, bounds->min + __builtin_ctzll (seen));
+  else
+    for (guint i = 0; i < batch->n_events; i++)
+      if (i == 0 || owners[i] != owners[i - 1])
+        mark (census, owners[i]);
+  census->categories[batch->worker] |=
+      find_values (strata_batch_get_field (batch, STRATA_FIELD_CATEGORY), batch->n_events, 0);
 }
 
 static gboolean

@@ -2,19 +2,16 @@
 
 #include "analysis/totals.h"
 
-static void
-get_nodes (StrataBatch *batch, gint64 *keys, gpointer data)
+static guint32 *
+list_nodes_of_stacks (const StrataPaths *paths)
 {
-  const StrataPaths *paths = data;
-  const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
-  guint64 n_stacks = paths->profile->stacks.len;
+  guint32 n_stacks = paths->profile->stacks.len;
+  guint32 *nodes = g_new (guint32, n_stacks + 1);
 
-  for (guint i = 0; i < batch->n_events; i++)
-    {
-      guint32 node = (guint64) stacks[i] < n_stacks ? paths->stack_nodes[stacks[i]] : STRATA_ROOT_NODE;
-
-      keys[i] = node != STRATA_ROOT_NODE ? node : paths->stackless_node;
-    }
+  for (guint32 stack = 0; stack < n_stacks; stack++)
+    nodes[stack] = paths->stack_nodes[stack] != STRATA_ROOT_NODE ? paths->stack_nodes[stack] : paths->stackless_node;
+  nodes[n_stacks] = paths->stackless_node;
+  return nodes;
 }
 
 /* Sets @sizes to 1 for each node with a cost. */
@@ -108,7 +105,9 @@ StrataTally *
 strata_tally_compute (StrataQuery *query, StrataKinds kinds, GCancellable *cancellable, GError **error)
 {
   StrataPaths *paths = strata_paths_get (strata_query_get_profile (query), strata_query_get_settings (query));
-  StrataGrouping by_node = { kinds, STRATA_FIELD_STACK, get_nodes, paths, paths->nodes->len };
+  g_autofree guint32 *nodes = list_nodes_of_stacks (paths);
+  StrataGrouping by_node = { kinds, STRATA_FIELD_STACK, .n_keys = paths->nodes->len, .key_of_value = nodes,
+                             .n_values = paths->profile->stacks.len };
   g_autoptr (StrataTotals) totals = strata_totals_compute (query, &by_node, cancellable, error);
 
   if (totals == NULL)
