@@ -1,5 +1,6 @@
 #include "app/application.h"
 
+#include "app/code/listing-view.h"
 #include "app/dialogs.h"
 #include "app/preferences.h"
 #include "app/window.h"
@@ -54,6 +55,7 @@ on_startup (GApplication *app)
   g_action_map_add_action_entries (G_ACTION_MAP (app), actions, G_N_ELEMENTS (actions), app);
   gtk_window_set_default_icon_name (STRATA_APP_ID);
   strata_preferences_follow_style ();
+  strata_listing_view_warm_up ();
 }
 
 static void

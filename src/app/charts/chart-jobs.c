@@ -137,11 +137,11 @@ paint_picture (gpointer input, GCancellable *cancellable, GError **error)
 }
 
 StrataJob *
-strata_picture_job_new (StrataDoneFunc done, gpointer owner)
+strata_picture_job_new (StrataJobGroup *group, StrataDoneFunc done, gpointer owner)
 {
   static const StrataWork work = { paint_picture, picture_request_free, (GDestroyNotify) strata_picture_unref };
 
-  return strata_job_new (NULL, &work, done, owner);
+  return strata_job_new (group, &work, done, owner);
 }
 
 void

@@ -23,5 +23,5 @@ StrataJob *strata_chart_job_new (StrataJobGroup *group, StrataDoneFunc done, gpo
 void strata_chart_job_start (StrataJob *job, const StrataChartKind *kind, const StrataChartSource *source);
 
 /* @done is lent a StrataPicture. */
-StrataJob *strata_picture_job_new (StrataDoneFunc done, gpointer owner);
+StrataJob *strata_picture_job_new (StrataJobGroup *group, StrataDoneFunc done, gpointer owner);
 void strata_picture_job_start (StrataJob *job, StrataChart *chart, const StrataViewport *viewport, int scale);

@@ -173,7 +173,6 @@ strata_chart_view_init (StrataChartView *self)
   StrataChartViewPrivate *priv = strata_chart_view_get_private (self);
   GCallback update = G_CALLBACK (strata_chart_view_update);
 
-  priv->picture_job = strata_picture_job_new (on_painted, self);
   priv->scroll = gtk_adjustment_new (0, 0, 0, 0, 0, 0);
   priv->scrollbar = g_object_new (GTK_TYPE_SCROLLBAR, "orientation", GTK_ORIENTATION_VERTICAL, "adjustment",
                                   priv->scroll, "visible", FALSE, NULL);
@@ -196,6 +195,7 @@ strata_chart_view_new (GType type, StrataViewState *state, const char *label)
 
   priv->state = g_object_ref (state);
   priv->chart_job = strata_chart_job_new (strata_view_state_get_jobs (state), on_loaded, self);
+  priv->picture_job = strata_picture_job_new (strata_view_state_get_jobs (state), on_painted, self);
   g_signal_connect_object (state, "selection-changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
   return self;

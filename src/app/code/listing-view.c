@@ -154,6 +154,27 @@ strata_listing_view_get_row (StrataListingView *self)
 }
 
 static gboolean
+find_languages (gpointer data)
+{
+  gtk_source_language_manager_get_language_ids (gtk_source_language_manager_get_default ());
+  return G_SOURCE_REMOVE;
+}
+
+static gboolean
+make_class (gpointer data)
+{
+  g_type_class_ref (STRATA_TYPE_LISTING_VIEW);
+  g_idle_add_full (G_PRIORITY_LOW, find_languages, NULL, NULL);
+  return G_SOURCE_REMOVE;
+}
+
+void
+strata_listing_view_warm_up (void)
+{
+  g_idle_add_full (G_PRIORITY_LOW, make_class, NULL, NULL);
+}
+
+static gboolean
 strata_listing_view_grab_focus (GtkWidget *widget)
 {
   return gtk_widget_grab_focus (GTK_WIDGET (STRATA_LISTING_VIEW (widget)->view));

@@ -12,6 +12,8 @@
 #define STRATA_TYPE_LISTING_VIEW (strata_listing_view_get_type ())
 G_DECLARE_FINAL_TYPE (StrataListingView, strata_listing_view, STRATA, LISTING_VIEW, GtkBox)
 
+/* Sets GtkSourceView up in idle moments, which would otherwise hold up the first listing. */
+void strata_listing_view_warm_up (void);
 /* Takes @annotations. Goes to the listing's focus if the text is new, or with @refocus. */
 void strata_listing_view_set_annotations (StrataListingView *self, StrataAnnotations *annotations, gboolean refocus);
 /* NULL at first. */

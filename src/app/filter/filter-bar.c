@@ -117,7 +117,7 @@ on_coverage_computed (gpointer owner, gpointer text, const GError *error)
 static void
 update_coverage (StrataFilterBar *self)
 {
-  strata_job_start_last (self->coverage_job, strata_query_ref (strata_view_state_get_query (self->state)));
+  strata_job_start (self->coverage_job, strata_query_ref (strata_view_state_get_query (self->state)));
 }
 
 static void
