@@ -9,7 +9,7 @@ from driver import Window, xdotool  # noqa: E402
 from harness import ROOT  # noqa: E402
 
 window = Window("--example", "--view", "timeline", size=(1360, 860))
-xdotool("mousemove", 1399, 999)
+xdotool("mousemove", 1919, 999)
 window.settle()
 (ROOT / "docs/images").mkdir(exist_ok=True)
 window.screenshot(ROOT / "docs/images/window.png")
