@@ -93,6 +93,23 @@ class Tables(WindowTest):
         window.press("Reset")
         window.expect(lambda: set(window.names()), {SMALL, LARGE})
 
+    def test_the_chosen_row_stays_in_sight_when_the_table_shrinks(self):
+        window = self.open(EXAMPLE, "--view", "pcs")
+        window.click(window.lines()[1][0])
+        window.key("End")
+        height = window.box(window.table())[3]
+
+        def room_below_the_last_row():
+            table, row = window.box(window.table()), window.box(window.lines()[-1])
+            return table[1] + table[3] - row[1] - row[3]
+
+        window.expect(room_below_the_last_row, 0)
+        last = window.names()[-1]
+        window.key("ctrl+f")
+        window.wait(lambda: window.box(window.table())[3] < height, "the search bar to take room")
+        window.settle()
+        window.expect(lambda: (window.names()[-1], room_below_the_last_row()), (last, 0))
+
     def test_showing_and_hiding_libraries(self):
         window = self.open(recording(), "--view", "functions")
         window.row("write_small")

@@ -101,11 +101,20 @@ place_columns (StrataGrid *self)
   gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
+static gboolean
+is_cursor_in_sight (const StrataGrid *self, double top)
+{
+  double y = (double) self->cursor * self->line_height - round (top);
+
+  return y >= 0 && y + self->line_height <= self->body_height;
+}
+
 void
 strata_grid_update (StrataGrid *self)
 {
   guint n_lines = strata_row_list_get_length (self->rows);
   double top = gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_VERTICAL]);
+  gboolean keeps_cursor = self->seeks_cursor || is_cursor_in_sight (self, top); /* even if the heights change */
 
   if (self->columns.items == NULL || self->body == NULL)
     return;
@@ -116,7 +125,7 @@ strata_grid_update (StrataGrid *self)
 
   double step = self->line_height;
   int height = self->body_height = MAX (gtk_widget_get_height (GTK_WIDGET (self)) - measure_height (self->header), 0);
-  if (self->seeks_cursor && self->cursor < n_lines && height > 0)
+  if (keeps_cursor && self->cursor < n_lines && height > 0)
     top = MIN (MAX (top, (self->cursor + 1) * step - height), self->cursor * step);
   self->seeks_cursor &= height == 0;
   top = configure (self, GTK_ORIENTATION_VERTICAL, top, n_lines * step, height);
