@@ -1,9 +1,10 @@
 #include "record/inbox.h"
 
+#include "record/probe.h"
+
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <linux/futex.h>
-#include <signal.h>
 #include <sys/mman.h>
 #include <sys/shm.h>
 #include <sys/stat.h>
@@ -90,12 +91,6 @@ release (StrataChannel *channel, guint64 position, guint32 size)
   __atomic_store_n (&channel->tail, position + size, __ATOMIC_RELEASE);
 }
 
-static gboolean
-is_abandoned (guint64 word)
-{
-  return kill (STRATA_WORD_TID (word), 0) != 0 && errno == ESRCH;
-}
-
 void
 strata_inbox_read (StrataInbox *self, void (*func) (const StrataLetter *letter, gpointer data), gpointer data)
 {
@@ -118,7 +113,7 @@ strata_inbox_read (StrataInbox *self, void (*func) (const StrataLetter *letter, 
         }
       if ((word & STRATA_WORD_SENT) && !(word & STRATA_WORD_RECEIVED) && open_letter (message, size, &letter))
         func (&letter, data);
-      if ((word & STRATA_WORD_SENT) || is_abandoned (word))
+      if ((word & STRATA_WORD_SENT) || strata_proc_is_gone (STRATA_WORD_TID (word)))
         {
           if (position == channel->tail)
             release (channel, position, size);

@@ -10,7 +10,6 @@ typedef struct
   int tid;
   StrataProbe *probe;
   StrataLook *look;
-  char *command; /* for a process */
 } Newcomer;
 
 static void
@@ -19,7 +18,6 @@ newcomer_clear (gpointer data)
   Newcomer *newcomer = data;
 
   g_clear_pointer (&newcomer->probe, strata_probe_free);
-  g_free (newcomer->command);
 }
 
 static gboolean
@@ -37,7 +35,6 @@ add_newcomer (StrataSession *session, GArray *newcomers, int pid, int tid)
     return;
   newcomer.probe = strata_probe_new (pid, tid);
   newcomer.look = strata_probe_look (newcomer.probe, 0);
-  newcomer.command = pid == tid ? strata_proc_get_command (pid) : NULL;
   g_array_append_val (newcomers, newcomer);
 }
 
@@ -117,13 +114,31 @@ apply_look (StrataTask *task, StrataLook *look)
   strata_task_advance (task, now);
 }
 
+/* A message can introduce a process that has already gone on to an exec. Only the look at it as a newcomer shows that
+ * in time for its new threads and children to join the right image. */
+static void
+hand_over_look (StrataSession *session, const Newcomer *newcomer)
+{
+  StrataTask *task = g_hash_table_lookup (session->tasks, GINT_TO_POINTER (newcomer->tid));
+
+  if (task != NULL && task->look == NULL && newcomer->pid == newcomer->tid && !newcomer->look->is_gone
+      && newcomer->look->sighting.time > strata_timesheet_get_last (task->timesheet)->time
+      && !strata_image_has_stack (task->image, newcomer->look->stack_start))
+    task->look = newcomer->look;
+}
+
+static const char *
+get_command (const StrataLook *look)
+{
+  return look->command != NULL ? look->command : look->name;
+}
+
 /* Returns the image that the process runs now. */
 static StrataImage *
 follow_exec (StrataImage *image)
 {
   StrataTask *task = g_hash_table_lookup (image->session->tasks, GINT_TO_POINTER (image->pid));
   const StrataLook *look = task != NULL ? task->look : NULL;
-  g_autofree char *command = NULL;
   StrataLook seen;
 
   if (look == NULL || look->is_gone || look->stack_start == 0 || look->sighting.time < task->last_message)
@@ -131,8 +146,9 @@ follow_exec (StrataImage *image)
   seen = *look;
   if (!strata_image_has_stack (image, seen.stack_start))
     {
-      command = strata_proc_get_command (image->pid);
-      image = strata_image_exec (image, command != NULL ? command : seen.name, &seen.sighting);
+      g_autofree char *command = g_strdup (get_command (look)); /* the look ends with the old image */
+
+      image = strata_image_exec (image, command, &seen.sighting);
       strata_task_set_name (image->tasks->pdata[0], seen.name);
       seen.sighting.is_blocked = FALSE;
       strata_task_advance (image->tasks->pdata[0], &seen.sighting);
@@ -164,13 +180,21 @@ start_image (StrataSession *session, const Newcomer *newcomer, gint64 start)
   const StrataLook *look = newcomer->look;
   StrataImage *parent = g_hash_table_lookup (session->live_images, GINT_TO_POINTER (look->parent));
   gboolean is_fork = parent != NULL && strata_image_has_stack (parent, look->stack_start);
-  StrataImageFacts facts = { newcomer->pid, look->parent, newcomer->command != NULL ? newcomer->command : look->name,
-                             .start = start };
+  StrataImageFacts facts = { newcomer->pid, look->parent, get_command (look), .start = start };
   StrataImage *image = strata_image_new (session, parent, &facts, is_fork);
 
   if (!is_fork)
     image->stack_start = look->stack_start;
   return image;
+}
+
+/* An exec may lie between the look at a thread and what is known of its process. A thread of the program before is
+ * gone by now. One of the program after is found again, once the main thread has shown the exec. */
+static gboolean
+is_thread_of (const StrataImage *image, const Newcomer *thread)
+{
+  return !thread->look->is_exiting && !strata_proc_is_gone (thread->tid)
+         && (strata_image_has_stack (image, thread->look->stack_start) || !is_known (image->session, image->pid));
 }
 
 /* Those that were there before the recording began bring counters that are not part of it. */
@@ -186,7 +210,7 @@ adopt (StrataSession *session, Newcomer *newcomer, gboolean is_old)
     return;
   if (image == NULL && newcomer->pid == newcomer->tid)
     image = start_image (session, newcomer, start);
-  if (image != NULL)
+  if (image != NULL && (newcomer->pid == newcomer->tid || is_thread_of (image, newcomer)))
     apply_look (strata_task_new (image, newcomer->tid, g_steal_pointer (&newcomer->probe), start,
                                  is_old ? &first->counters : NULL),
                 newcomer->look);
@@ -215,6 +239,8 @@ strata_session_poll (StrataSession *self)
   find_newcomers_of_newcomers (self, newcomers);
 
   strata_session_read_letters (self);
+  for (guint i = 0; i < newcomers->len; i++)
+    hand_over_look (self, &g_array_index (newcomers, Newcomer, i));
 
   after = g_hash_table_get_values (self->live_images);
   for (GList *link = after; link != NULL; link = link->next)

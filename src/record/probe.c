@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/uio.h>
@@ -27,6 +28,14 @@ typedef enum
 
 static const char *const file_names[N_FILES] = { "schedstat", "stat", "status", "io", "syscall", "children" };
 
+typedef struct
+{
+  char name[16];
+  char letter;
+  gint64 fields[47]; /* numbered as in proc(5) */
+  guint64 stack_start;
+} Stat;
+
 struct _StrataProbe
 {
   int pid;
@@ -35,7 +44,6 @@ struct _StrataProbe
   char schedstat[80];
   guint n_idle_looks;
   char letter;
-  gboolean is_exiting; /* it has no memory any more */
   char *stack_copy;
   StrataLook look;
 };
@@ -59,6 +67,7 @@ strata_probe_free (StrataProbe *self)
     if (self->fds[i] >= 0)
       close (self->fds[i]);
   g_free (self->stack_copy);
+  g_free (self->look.command);
   g_free (self);
 }
 
@@ -91,31 +100,66 @@ read_at (StrataProbe *self, File file, char *text, gsize size, off_t offset)
 }
 
 static gboolean
-read_stat (StrataProbe *self)
+fetch_stat (StrataProbe *self, Stat *stat)
 {
-  StrataLook *look = &self->look;
-  gint64 tick = 1000000000 / sysconf (_SC_CLK_TCK);
-  gint64 fields[47] = { 0 }; /* numbered as in proc(5) */
   char text[1024], *name, *rest;
 
   if (!read_at (self, STAT, text, sizeof text, 0) || (name = strchr (text, '(')) == NULL
       || (rest = strrchr (name, ')')) == NULL || strlen (rest) < 4)
     return FALSE;
-  g_strlcpy (look->name, name + 1, MIN (sizeof look->name, (gsize) (rest - name)));
-  self->letter = rest[2];
+  g_strlcpy (stat->name, name + 1, MIN (sizeof stat->name, (gsize) (rest - name)));
+  stat->letter = rest[2];
   rest += 3;
-  for (guint i = 4; i < G_N_ELEMENTS (fields); i++)
-    fields[i] = (gint64) strtoull (rest, &rest, 10);
-  look->parent = (int) fields[4];
-  look->sighting.counters.minor_faults = fields[10];
-  look->sighting.counters.major_faults = fields[12];
-  look->sighting.counters.user = fields[14] * tick;
-  look->sighting.counters.system = fields[15] * tick;
-  look->n_threads = (int) fields[20];
-  self->is_exiting = fields[23] == 0;
+  for (guint i = 4; i < G_N_ELEMENTS (stat->fields); i++)
+    stat->fields[i] = (gint64) strtoull (rest, &rest, 10);
   /* In the middle of an exec it has a passing value, until the ends of the code and data are set too. */
-  look->stack_start = fields[27] != 0 && fields[46] != 0 ? fields[28] : 0;
-  look->sighting.cpu = (int) fields[39];
+  stat->stack_start = stat->fields[27] != 0 && stat->fields[46] != 0 ? stat->fields[28] : 0;
+  return TRUE;
+}
+
+/* Returns NULL if the program whose stack starts at @stack_start is gone: the text may then be its successor's. */
+static char *
+fetch_command (StrataProbe *self, guint64 stack_start)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/cmdline", self->pid);
+  g_autofree char *text = NULL;
+  gsize length = 0;
+  Stat after;
+
+  if (!g_file_get_contents (path, &text, &length, NULL) || length == 0 || !fetch_stat (self, &after)
+      || after.stack_start != stack_start)
+    return NULL;
+  for (gsize i = 0; i + 1 < length; i++)
+    if (text[i] == '\0')
+      text[i] = ' ';
+  return g_strndup (text, 4096);
+}
+
+static gboolean
+read_stat (StrataProbe *self)
+{
+  StrataLook *look = &self->look;
+  gint64 tick = 1000000000 / sysconf (_SC_CLK_TCK);
+  Stat stat;
+
+  if (!fetch_stat (self, &stat))
+    return FALSE;
+  if (self->pid == self->tid && (look->command == NULL || stat.stack_start != look->stack_start))
+    {
+      g_free (look->command);
+      look->command = fetch_command (self, stat.stack_start);
+    }
+  g_strlcpy (look->name, stat.name, sizeof look->name);
+  self->letter = stat.letter;
+  look->parent = (int) stat.fields[4];
+  look->sighting.counters.minor_faults = stat.fields[10];
+  look->sighting.counters.major_faults = stat.fields[12];
+  look->sighting.counters.user = stat.fields[14] * tick;
+  look->sighting.counters.system = stat.fields[15] * tick;
+  look->n_threads = (int) stat.fields[20];
+  look->is_exiting = stat.fields[23] == 0;
+  look->stack_start = stat.stack_start;
+  look->sighting.cpu = (int) stat.fields[39];
   return TRUE;
 }
 
@@ -169,7 +213,7 @@ read_wait (StrataProbe *self, guint64 call_slot)
   char text[256], *rest;
 
   errno = 0;
-  if (self->is_exiting || !read_at (self, SYSCALL, text, sizeof text, 0))
+  if (look->is_exiting || !read_at (self, SYSCALL, text, sizeof text, 0))
     {
       look->is_refused = errno == EPERM || errno == EACCES;
       look->sighting.doing = strata_doing_from_letter (self->letter);
@@ -261,19 +305,10 @@ strata_proc_list_threads (int pid, GArray *tids)
     }
 }
 
-char *
-strata_proc_get_command (int pid)
+gboolean
+strata_proc_is_gone (int tid)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%d/cmdline", pid);
-  g_autofree char *text = NULL;
-  gsize length = 0;
-
-  if (!g_file_get_contents (path, &text, &length, NULL) || length == 0)
-    return NULL;
-  for (gsize i = 0; i + 1 < length; i++)
-    if (text[i] == '\0')
-      text[i] = ' ';
-  return g_strndup (text, 4096);
+  return kill (tid, 0) != 0 && errno == ESRCH;
 }
 
 char *

@@ -41,6 +41,12 @@ def workload(name, *flags):
     return compile_workload(WORKLOADS / name, workspace(), *flags)
 
 
+def preloading(name, **variables):
+    """The environment in which Strata runs with that workload preloaded."""
+    library = workload(name, "-shared", "-fPIC")
+    return {**os.environ, "LD_PRELOAD": str(library), "ASAN_OPTIONS": "verify_asan_link_order=0", **variables}
+
+
 def start(folder, *command, **options):
     options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
     return subprocess.Popen(list(map(str, command)), cwd=folder, text=True, **AS_USER, **options)

@@ -68,6 +68,13 @@ class Reasons(unittest.TestCase):
         self.assertEqual(sum(row["name"].startswith("mutex") for row in report("threads", done.path)["rows"]), 2)
         self.assertGreater(total(done.path, "lockmutex", "PROCESS ~ 'waits*' && IN_FUNCTION('on_mutex')"), 0.6e9)
 
+    def test_threads_appear_once_when_a_fork_and_its_exec_fall_within_a_poll(self):
+        script = f"for i in $(seq 8); do {workload('waits.c', '-static')} & sleep 0.003; done; wait"
+        for _ in range(8):  # about every other run meets the case
+            names = [row["name"] for row in report("threads", record("sh", "-c", script).path)["rows"]]
+            for role in "timer", "mutex":
+                self.assertEqual(sum(name.startswith(role) for name in names), 8)
+
     def test_running_stacks_lead_through_the_library(self):
         self.assertGreater(total(waits().path, "user", "IN_FUNCTION('compare') && IN_FUNCTION('on_cpu')"), 0.15e9)
 
