@@ -10,6 +10,7 @@ typedef struct
 {
   int fd;
   Elf *elf;
+  gboolean is_whole;
 } StrataElf;
 
 typedef struct _StrataDebugInfo StrataDebugInfo;
@@ -20,6 +21,7 @@ struct _StrataBinary
   char *recorded_path;
   char *archive;
   char *build_id;
+  StrataWarnings *warnings; /* the profile's, or NULL */
   gboolean archive_only;
   gboolean download;
   GElf_Ehdr header;

@@ -12,6 +12,32 @@ start_libelf (gpointer unused)
   return NULL;
 }
 
+static gboolean
+lies_within (guint64 offset, guint64 length, guint64 size)
+{
+  return length == 0 || (offset <= size && length <= size - offset);
+}
+
+/* libelf takes a file that was cut for one that has no sections. */
+static gboolean
+is_whole (Elf *elf, const GElf_Ehdr *file, guint64 size)
+{
+  GElf_Shdr header;
+  GElf_Phdr segment;
+
+  if (!lies_within (file->e_shoff, (guint64) file->e_shnum * file->e_shentsize, size))
+    return FALSE;
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (elf, section)) != NULL;)
+    if (gelf_getshdr (section, &header) == NULL
+        || (header.sh_type != SHT_NOBITS && !lies_within (header.sh_offset, header.sh_size, size)))
+      return FALSE;
+  /* Only without sections, since a debug file keeps the segments of its binary. */
+  for (int i = 0; file->e_shoff == 0 && i < file->e_phnum; i++)
+    if (gelf_getphdr (elf, i, &segment) == NULL || !lies_within (segment.p_offset, segment.p_filesz, size))
+      return FALSE;
+  return TRUE;
+}
+
 StrataElf *
 strata_elf_open (const char *path, GError **error)
 {
@@ -32,6 +58,7 @@ strata_elf_open (const char *path, GError **error)
       g_set_error_literal (error, STRATA_ERROR, STRATA_ERROR_FORMAT, _ ("Not an ELF file"));
       return NULL;
     }
+  self->is_whole = is_whole (self->elf, &header, size);
   return g_steal_pointer (&self);
 }
 
@@ -146,6 +173,7 @@ open_object (StrataProfile *profile, gpointer data)
                            opening->object.name, error->message);
       return opening;
     }
+  self->warnings = profile->warnings;
   self->recorded_path = g_strdup (opening->object.recorded_path);
   self->archive = g_strdup (opening->object.archive);
   self->archive_only = profile->archive_only;
@@ -230,6 +258,12 @@ strata_binary_has_segment (StrataBinary *self, guint64 offset, guint64 size, gui
         return TRUE;
     }
   return FALSE;
+}
+
+gboolean
+strata_binary_is_whole (StrataBinary *self)
+{
+  return self->file->is_whole;
 }
 
 const char *

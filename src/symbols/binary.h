@@ -23,6 +23,8 @@ guint64 strata_binary_get_address (StrataBinary *self, guint64 offset);
  * must be the entire segment, rounded out to pages. */
 gboolean strata_binary_has_segment (StrataBinary *self, guint64 offset, guint64 size, guint64 page_size,
                                     gboolean whole);
+/* FALSE if its headers name parts that the file lacks. */
+gboolean strata_binary_is_whole (StrataBinary *self);
 /* In hexadecimal, or NULL. */
 const char *strata_binary_get_build_id (StrataBinary *self);
 

@@ -5,6 +5,8 @@
 
 #include <dlfcn.h>
 #include <elfutils/libdwelf.h>
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 #include <unistd.h>
 
 #define SYSTEM_DEBUG_DIR "/usr/lib/debug"
@@ -99,6 +101,17 @@ download (const char *build_id)
   return path;
 }
 
+static void
+warn_if_damaged (StrataBinary *self, const char *path)
+{
+  g_autoptr (StrataElf) file = strata_elf_open (path, NULL);
+
+  if (self->warnings != NULL && (file != NULL ? !file->is_whole : g_access (path, R_OK) == 0))
+    strata_warnings_add (self->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS,
+                         STRATA_BINARY_WARNING "debug-damaged",
+                         _ ("The debug file “%s” is cut off or damaged, so names and lines may be missing."), path);
+}
+
 static StrataElf *
 find_debug_file (StrataBinary *self)
 {
@@ -115,6 +128,8 @@ find_debug_file (StrataBinary *self)
     add_link_paths (self, self->path, link, paths);
   for (guint i = 0; file == NULL && i < paths->len; i++)
     file = open_if_same_build (self, g_ptr_array_index (paths, i), checksum);
+  for (guint i = 0; (file == NULL || !file->is_whole) && i < paths->len; i++)
+    warn_if_damaged (self, g_ptr_array_index (paths, i));
 
   g_autofree char *cached = file == NULL && self->download && self->build_id ? download (self->build_id) : NULL;
   return cached != NULL ? open_if_same_build (self, cached, checksum) : file;

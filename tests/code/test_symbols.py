@@ -6,7 +6,7 @@ import re
 import unittest
 from collections import Counter
 
-from harness import by_name, report, scratch, strata
+from harness import by_name, report, scratch, strata, warning_codes
 from programs import Program, line_of, record, record_everywhere, run, tree, values
 
 FUNCTIONS = ["main", "twice", "host"]
@@ -89,6 +89,14 @@ class Stripped(unittest.TestCase):
                 run("objcopy", f"--add-gnu-debuglink={self.debug}", self.program.path)
                 run("objcopy", "--only-keep-debug", Program("calls.c", "-O0", "-g", *flags).path, self.debug)
                 self.assertNotIn("twice", by_name(report("functions", self.path)))
+
+    def test_a_debug_file_that_is_cut_is_named(self):
+        self.prepare()
+        run("objcopy", f"--add-gnu-debuglink={self.debug}", self.program.path)
+        self.assertNotIn("binary-debug-damaged", warning_codes(report("functions", self.path)))
+        for length in self.debug.stat().st_size // 2, 0:
+            os.truncate(self.debug, length)
+            self.assertIn("binary-debug-damaged", warning_codes(report("functions", self.path)))
 
     def test_build_id(self):
         self.prepare()

@@ -7,7 +7,7 @@ import struct
 import unittest
 
 from experiments import BLOCK, OPEN, SECOND, WRITE, Experiment
-from harness import report, scratch, strata, warning_codes
+from harness import by_name, report, scratch, strata, warning_codes
 from known import copy_of_recorded, recorded
 
 FILES = ["log.xml", "map.xml", "overview", "data.frameinfo", "iotrace", "heaptrace", "synctrace"]
@@ -66,6 +66,28 @@ class WholeFiles(unittest.TestCase):
     def test_a_named_pipe_does_not_hang(self):
         self.check_each_file(lambda path: (os.remove(path), os.mkfifo(path)))
 
+    def test_an_archived_binary_that_is_cut_anywhere(self):
+        path = copy_of_recorded()
+        (binary,) = (path / "archives").glob("known_*")
+        binary.chmod(0o644)
+        size = binary.stat().st_size
+        for length in size - 1, size // 2, 701, 64, 0:
+            with self.subTest(length):
+                os.truncate(binary, length)
+                result = report("functions", path, status=3)
+                self.assertIn("binary-damaged", warning_codes(result))
+                self.assertEqual(counts(result), counts(report("functions", recorded())))
+
+    def test_an_archived_binary_with_a_section_out_of_place_keeps_its_names(self):
+        path = copy_of_recorded()
+        (binary,) = (path / "archives").glob("known_*")
+        binary.chmod(0o644)
+        (section_table,) = struct.unpack_from("<Q", binary.read_bytes(), 40)
+        patch(binary, section_table + 64 + 24, struct.pack("<Q", 1 << 40))
+        result = report("functions", path, status=3)
+        self.assertIn("binary-damaged", warning_codes(result))
+        self.assertIn("keep_journal", by_name(result))
+
     def test_a_descendant_without_a_log_is_left_out(self):
         result = self.damaged("_f1.er/log.xml", os.remove)
         self.assertEqual(counts(result)["e.iowritecnt"], counts(report("functions", recorded()))["e.iowritecnt"] - 1)
@@ -121,6 +143,25 @@ class Packets(unittest.TestCase):
         patch(path / "iotrace", BLOCK + 36, struct.pack("<q", 12345))
         self.assertEqual(self.writes(path, "stacks-missing", status=0), 1999)
 
+    def test_a_garbled_thread_id_makes_no_thread(self):
+        for packet in 0, 7, 64:
+            path = busy_run()
+            patch(path / "iotrace", BLOCK + packet * self.SIZE + 16, struct.pack("<q", 101))
+            self.assertEqual(self.writes(path, "packets-dropped"), 1998)
+            self.assertEqual(len(report("threads", path, status=3)["rows"]), 1)
+
+    def test_a_stack_section_of_no_known_kind_is_noticed(self):
+        path = busy_run()
+        patch(path / "data.frameinfo", 20, b"\x41")
+        self.assertEqual(self.writes(path, "packets-dropped"), 1999)
+
+    def test_a_garbled_word_in_the_map_is_noticed(self):
+        for word in b"kind", b"map", b"object", b"function", b"name":
+            with self.subTest(word):
+                path = busy_run()
+                patch(path / "map.xml", (path / "map.xml").read_bytes().index(word), b"z")
+                self.assertEqual(self.writes(path, "file-garbled"), 1999)
+
     def test_a_stack_that_links_to_itself_ends(self):
         path = busy_run()
         section = struct.pack("<IIQQQ", 32, 1 | 1 << 31, 9, 0x10000, 9)
@@ -135,6 +176,56 @@ class Packets(unittest.TestCase):
         patch(path / "overview", 2 * 504 + 72, struct.pack("<q", 77))
         result = report("overview", path, status=3)
         self.assertEqual([row["user"] for row in result["rows"]], [SECOND // 2, SECOND, SECOND // 2])
+
+    def test_a_garbled_last_sample_point_is_dropped(self):
+        nanoseconds, minor_faults = 16, 328
+        for offset, value in (nanoseconds, 1), (minor_faults, 1 << 40):
+            run = Experiment(length=2 * SECOND)
+            run.sample(SECOND)
+            path = run.write(scratch() / "run.er")
+            patch(path / "overview", 2 * 504 + offset, struct.pack("<q", value))
+            self.assertEqual(len(report("overview", path, status=3)["rows"]), 1)
+
+    def test_a_flood_of_bytes_is_no_damage(self):
+        io_characters = 416
+        run = Experiment(length=2 * SECOND)
+        run.sample(SECOND)
+        path = run.write(scratch() / "run.er")
+        patch(path / "overview", 2 * 504 + io_characters, struct.pack("<q", 1 << 50))
+        self.assertEqual(len(report("overview", path)["rows"]), 2)
+
+
+class KilledRuns(unittest.TestCase):
+    """Their files may lag behind one another, but only by so much."""
+
+    def setUp(self):
+        run = Experiment(length=10 * SECOND)
+        run.ending = None
+        for second in range(1, 9):
+            run.sample(second * SECOND)
+            run.wait(second * SECOND, second * SECOND + 5, 0x100, stack=f"main;wait{second}")
+        self.path = run.write(scratch() / "run.er")
+
+    def test_whole_files_are_no_damage(self):
+        self.assertEqual(warning_codes(report("functions", self.path)), {"not-closed"})
+
+    def test_an_emptied_data_file(self):
+        os.truncate(self.path / "synctrace", 0)
+        self.assertIn("events-missing", warning_codes(report("functions", self.path, status=3)))
+
+    def test_an_empty_file_beside_one_stray_stack_is_only_suspect(self):
+        run = Experiment()
+        run.ending = None
+        run.wait(1, 5, 0x100)
+        path = run.write(scratch() / "run.er")
+        os.truncate(path / "synctrace", 0)
+        self.assertIn("events-missing", warning_codes(report("functions", path)))
+
+    def test_the_last_sample_point_may_be_unwritten_but_not_cut(self):
+        os.truncate(self.path / "overview", 9 * 504 + 100)
+        self.assertIn("file-cut", warning_codes(report("overview", self.path, status=3)))
+        os.truncate(self.path / "overview", 9 * 504)
+        self.assertEqual(warning_codes(report("overview", self.path)), {"not-closed"})
 
 
 class RandomFaults(unittest.TestCase):

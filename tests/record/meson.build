@@ -1,4 +1,4 @@
-foreach name : has_preload ? ['format', 'io', 'manners', 'states'] : ['format']
+foreach name : has_preload ? ['alarms', 'format', 'io', 'manners', 'races', 'states'] : ['format']
   test('record-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
     # The accuracy of states is measured best on a quiet machine.

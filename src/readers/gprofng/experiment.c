@@ -1,6 +1,7 @@
 #include "readers/gprofng/experiment.h"
 
 #include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 
 gboolean
 strata_experiment_is_closed (const StrataExperiment *self)
@@ -25,6 +26,15 @@ char *
 strata_experiment_dup_path (const StrataExperiment *self, const char *file)
 {
   return g_build_filename (self->directory, file, NULL);
+}
+
+gint64
+strata_experiment_get_file_size (const StrataExperiment *self, const char *file)
+{
+  g_autofree char *path = strata_experiment_dup_path (self, file);
+  GStatBuf status;
+
+  return g_stat (path, &status) == 0 ? status.st_size : -1;
 }
 
 guint32

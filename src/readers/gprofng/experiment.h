@@ -61,6 +61,8 @@ gboolean strata_experiment_may_be_interrupted (const StrataExperiment *self, gui
 /* Whether it has exact spans in all the states, as from strata record, rather than CPU ticks. */
 gboolean strata_experiment_has_states (const StrataExperiment *self);
 char *strata_experiment_dup_path (const StrataExperiment *self, const char *file);
+/* The size that it has now, or -1 if it is missing. */
+gint64 strata_experiment_get_file_size (const StrataExperiment *self, const char *file);
 /* Finds or adds a thread, and stretches its life to cover @life. Returns its index in the profile. */
 guint32 strata_experiment_add_thread (StrataExperiment *self, gint64 tid, StrataRange life);
 /* The stack that is @caller and then an artificial function, such as <Truncated-stack>. */

@@ -5,7 +5,6 @@
 #include "record/format.h"
 
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
 
 #define MAX_FILE_BYTES (1 << 30)
 #define MAX_NAMES 4096
@@ -146,10 +145,9 @@ apply_file_size (StrataExperiment *experiment, const Line *line)
 {
   g_autofree char *name = g_path_get_basename (line->text);
   g_autofree char *shown = strata_text_from_bytes (name);
-  g_autofree char *path = strata_experiment_dup_path (experiment, name);
-  GStatBuf status;
+  gint64 size = strata_experiment_get_file_size (experiment, name);
 
-  if (g_stat (path, &status) == 0 && status.st_size < line->numbers[0])
+  if (size >= 0 && size < line->numbers[0])
     strata_experiment_warn (experiment, STRATA_SEVERITY_DAMAGE, STRATA_ALL_KINDS, "file-cut", shown,
                             _ ("The file is shorter than it was written, so events or their names are missing."));
 }

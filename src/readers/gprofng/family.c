@@ -5,7 +5,6 @@
 #include "readers/gprofng/extras.h"
 
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
 
 #define FORMAT_VERSION 12
 /* A descendant that starts further from its founder than this has a garbled log. */
@@ -160,10 +159,7 @@ link_parents (GPtrArray *by_start)
 static gboolean
 has_stacks (const StrataExperiment *self)
 {
-  g_autofree char *path = strata_experiment_dup_path (self, "data.frameinfo");
-  GStatBuf status;
-
-  return self->parent == NULL || (g_stat (path, &status) == 0 && status.st_size > 0);
+  return self->parent == NULL || strata_experiment_get_file_size (self, "data.frameinfo") > 0;
 }
 
 static void

@@ -9,6 +9,7 @@
 #define HEADER_SIZE 16
 #define NATIVE_SECTION 1
 #define JAVA_SECTION 2
+#define LAST_SECTION 5 /* from 3 on, OpenMP and MPI */
 #define LOOK_AHEAD 32
 #define COMPRESSED 0x80000000u
 
@@ -82,7 +83,7 @@ read_stack (Parser *parser, const guint8 *bytes, gsize size)
       gsize section_size = strata_log_load (parser->log, bytes + offset, 4);
       guint kind = strata_log_load (parser->log, bytes + offset + 4, 4) & ~COMPRESSED;
 
-      if (section_size < HEADER_SIZE || section_size > size - offset)
+      if (section_size < HEADER_SIZE || section_size > size - offset || kind < NATIVE_SECTION || kind > LAST_SECTION)
         break;
       if (kind == NATIVE_SECTION || kind == JAVA_SECTION)
         *(kind == JAVA_SECTION ? &stack.java : &stack.native) = read_list (parser, bytes + offset, section_size);

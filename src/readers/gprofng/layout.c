@@ -26,6 +26,7 @@ strata_packet_layout_find (StrataPacketLayout *self, const StrataSource *source,
   for (guint i = 0; i < STRATA_N_COMMON; i++)
     if (!find_field (self, log, type, common_names[i], &self->common[i]))
       missing = common_names[i];
+  find_field (self, log, type, "LWPID", &self->lwp);
   for (guint i = 0; i < STRATA_MAX_SOURCE_FIELDS && source->field_names[i] != NULL; self->n_own = ++i)
     if (!find_field (self, log, type, source->field_names[i], &self->own[i]) && i < source->n_required)
       missing = source->field_names[i];

@@ -29,6 +29,7 @@ typedef struct
   guint extent; /* of all that is declared, without the text */
   guint n_own;
   StrataPacketField common[STRATA_N_COMMON];
+  StrataPacketField lwp;
   StrataPacketField own[STRATA_MAX_SOURCE_FIELDS];
 } StrataPacketLayout;
 

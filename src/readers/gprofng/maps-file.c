@@ -154,8 +154,9 @@ read_element (const StrataElement *element, gpointer data)
   time += self->experiment->start;
   if (strata_element_is (element, "kind", "unmap") && is_complete)
     unmap (self, address, time);
+  /* Only these two kinds have an address, so another with one is garbled. */
   if (!strata_element_is (element, "kind", "map"))
-    return is_complete || !strata_element_is (element, "kind", "unmap");
+    return strata_element_is (element, "kind", "unmap") ? is_complete : strata_element_get (element, "vaddr") == NULL;
   if (!is_complete || !strata_element_get_number (element, "size", &size))
     return FALSE;
 
@@ -164,12 +165,14 @@ read_element (const StrataElement *element, gpointer data)
     return read_file_segment (self, element, segment);
   if (strata_element_is (element, "object", "function") && name != NULL)
     add_region (self, segment, name);
-  if (strata_element_is (element, "object", "dynfunc") && function != NULL)
+  else if (strata_element_is (element, "object", "dynfunc") && function != NULL)
     {
       segment = name_segment (self, segment, function);
       g_array_append_val (self->functions, segment);
     }
-  if (strata_element_get_number (element, "methodId", &method) && self->java != NULL)
+  else if (!strata_element_get_number (element, "methodId", &method))
+    return FALSE;
+  else if (self->java != NULL)
     {
       segment.frame = strata_java_describe_compiled (self->java, method, address);
       add_segment (self, segment);
@@ -215,7 +218,8 @@ strata_maps_read (StrataExperiment *experiment, StrataJava *java)
                             _ ("%s. Without it, no function has a name."),
                             error != NULL ? error->message : _ ("The file is empty"));
   strata_experiment_warn_of_elements (experiment, "map.xml", &damage);
-  self->is_damaged = damage.size % experiment->log->block_size != 0;
+  /* Only gprofng pads it to whole blocks. strata record notes its size instead. */
+  self->is_damaged = experiment->extras == NULL && damage.size % experiment->log->block_size != 0;
   if (experiment->program != STRATA_NONE)
     strata_profile_get_object (experiment->profile, experiment->program)->is_program = TRUE;
   strata_interner_clear (&self->stubs);

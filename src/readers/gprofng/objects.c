@@ -77,6 +77,8 @@ check_outside_file (const char *path, const Mapping *mapping)
 
   if (binary == NULL)
     return SOURCE_MISSING;
+  if (!strata_binary_is_whole (binary))
+    return SOURCE_CHANGED;
   if (mapping->build_id != NULL)
     return g_strcmp0 (mapping->build_id, strata_binary_get_build_id (binary)) == 0 ? SOURCE_TRUSTED : SOURCE_CHANGED;
   return strata_binary_has_segment (binary, mapping->offset, mapping->size, mapping->page_size, TRUE)
@@ -97,13 +99,15 @@ locate (const StrataRecording *recording, StrataObject *object, const Mapping *m
   if (g_file_test (archived, G_FILE_TEST_EXISTS))
     {
       g_autoptr (StrataBinary) binary = strata_binary_open (archived, NULL);
+      gboolean is_this_build =
+          binary != NULL
+          && (mapping->build_id == NULL || g_strcmp0 (mapping->build_id, strata_binary_get_build_id (binary)) == 0);
 
-      if (binary != NULL && mapping->build_id != NULL
-          && g_strcmp0 (mapping->build_id, strata_binary_get_build_id (binary)) != 0)
-        return SOURCE_CHANGED;
-      if (binary != NULL)
+      if (is_this_build)
         object->path = strata_profile_intern_path (recording->profile, archived);
-      return binary != NULL ? SOURCE_TRUSTED : SOURCE_DAMAGED;
+      if (binary == NULL || !strata_binary_is_whole (binary))
+        return SOURCE_DAMAGED;
+      return is_this_build ? SOURCE_TRUSTED : SOURCE_CHANGED;
     }
   if (recording->profile->archive_only)
     return SOURCE_MISSING;

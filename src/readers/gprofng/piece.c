@@ -81,6 +81,22 @@ may_hide_others (guint size, guint extent, const StrataDecoder *decoder)
   return size >= 2 * extent && size >= 2 * extent + strnlen (decoder->text, decoder->text_room);
 }
 
+static gboolean
+do_ids_agree (const Batch *batch, guint index)
+{
+  gint64 lwp;
+
+  strata_packet_field_load (&batch->layout->lwp, &batch->packets[index], 1, &lwp, 1);
+  return lwp == batch->common[STRATA_COMMON_THRID][index];
+}
+
+/* On Linux a packet names its thread twice. The neighbour shows whether this collector does. */
+static gboolean
+is_thread_garbled (const Batch *batch, guint index)
+{
+  return !do_ids_agree (batch, index) && do_ids_agree (batch, index > 0 ? index - 1 : MIN (1, batch->n_packets - 1));
+}
+
 static void
 decode_batch (const StrataEventFile *file, const Batch *batch, StrataDecoder *decoder, StrataPieceFindings *findings,
               Streak *latest)
@@ -97,6 +113,7 @@ decode_batch (const StrataEventFile *file, const Batch *batch, StrataDecoder *de
       gint64 tid = batch->common[STRATA_COMMON_THRID][i];
       StrataStackSlot *stack = batch->stacks[i];
       guint size = batch->sizes[i];
+      gboolean starts_streak = tid != streak.tid || streak.index == STRATA_NONE;
 
       decoder->time = time;
       decoder->tid = tid;
@@ -104,12 +121,13 @@ decode_batch (const StrataEventFile *file, const Batch *batch, StrataDecoder *de
       decoder->values = batch->own[i];
       decoder->text = (const char *) batch->packets[i] + MIN (text_offset, size);
       decoder->text_room = size - MIN (text_offset, size);
-      if (G_UNLIKELY (time < window.start || time > window.end || !file->source->decode (decoder)))
+      if (G_UNLIKELY (time < window.start || time > window.end || (starts_streak && is_thread_garbled (batch, i))
+                      || !file->source->decode (decoder)))
         {
           findings->damage.n_invalid++;
           continue;
         }
-      if (G_UNLIKELY (tid != streak.tid || streak.index == STRATA_NONE))
+      if (G_UNLIKELY (starts_streak))
         {
           end_streak (findings, &streak);
           streak = start_streak (findings, tid, time);

@@ -7,7 +7,6 @@
 #include "readers/gprofng/stacks.h"
 
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
 
 /* In the order in which gprofng meets threads, and so numbers them. */
 static const StrataSource *const sources[] = {
@@ -37,12 +36,11 @@ expect_files (const StrataExperiment *experiment)
 {
   for (guint i = 0; i <= G_N_ELEMENTS (sources); i++)
     {
-      g_autofree char *path =
-          strata_experiment_dup_path (experiment, i < G_N_ELEMENTS (sources) ? sources[i]->file : "data.frameinfo");
-      GStatBuf status;
+      gint64 size = strata_experiment_get_file_size (experiment,
+                                                     i < G_N_ELEMENTS (sources) ? sources[i]->file : "data.frameinfo");
 
-      if (g_stat (path, &status) == 0)
-        strata_progress_expect (experiment->recording->load->progress, status.st_size);
+      if (size >= 0)
+        strata_progress_expect (experiment->recording->load->progress, size);
     }
 }
 

@@ -7,6 +7,7 @@
 
 #define MAX_FILE_BYTES (G_GUINT64_CONSTANT (4) << 30)
 #define SECOND G_GINT64_CONSTANT (1000000000)
+#define LEAST_PAGE_SIZE 4096
 /* A record is 8 bytes and then this many words. A time takes two. */
 #define RECORD_WORDS 62
 #define FIRST_STATE_WORD 8
@@ -14,6 +15,7 @@
 #define N_VALUES (1 + STRATA_N_STATES + STRATA_N_USAGES)
 /* No process has more threads, so no state grows faster than this times the clock. */
 #define MAX_THREADS (1 << 16)
+#define MAX_COUNTS_PER_NS 16
 /* Good runs have 0.86 and more; the known faults give 0.25 and less. */
 #define LEAST_TICKED_SHARE 0.7
 #define LEAST_TICKS_TO_JUDGE 5
@@ -58,14 +60,24 @@ load_record (const StrataLog *log, const guint8 *bytes, guint32 number)
   return record;
 }
 
+/* By how much a value can grow in a nanosecond. Bytes have no such limit: /dev/null takes any number at once. */
+static gint64
+get_fastest_rate (guint value)
+{
+  if (value <= STRATA_N_STATES)
+    return MAX_THREADS;
+  return value == 1 + STRATA_N_STATES + STRATA_USAGE_IO_CHARACTERS ? G_MAXINT64 : MAX_COUNTS_PER_NS;
+}
+
 static gboolean
 can_follow (const Record *before, const Record *record)
 {
   for (guint i = 0; i < N_VALUES; i++)
     if (record->values[i] < before->values[i] || record->values[i] > SECOND * SECOND)
       return FALSE;
-  for (guint i = 1; i <= STRATA_N_STATES && before->number != STRATA_NONE; i++)
-    if ((record->values[i] - before->values[i]) / MAX_THREADS > record->values[0] - before->values[0] + SECOND / 100)
+  for (guint i = 1; i < N_VALUES && before->number != STRATA_NONE; i++)
+    if ((record->values[i] - before->values[i]) / get_fastest_rate (i)
+        > record->values[0] - before->values[0] + SECOND / 100)
       return FALSE;
   return TRUE;
 }
@@ -83,8 +95,8 @@ load_records (const StrataLog *log, const guint8 *bytes, guint n_records, gsize 
       Record next = load_record (log, bytes + MIN (i + 1, n_records - 1) * record_size, i + 1);
       const StrataMark *mark = i < marks->len ? marks->pdata[i] : NULL;
       gboolean is_spike = can_follow (&last, &record) && !can_follow (&record, &next) && can_follow (&last, &next);
-      gboolean is_on_time =
-          mark == NULL || marks->len != n_records || ABS (record.values[0] - log->origin - mark->time) < SECOND;
+      /* The log and the record take their time from one reading of the clock. */
+      gboolean is_on_time = mark == NULL || marks->len != n_records || record.values[0] - log->origin == mark->time;
 
       if (!can_follow (&last, &record) || is_spike || !is_on_time)
         continue;
@@ -152,12 +164,14 @@ strata_samples_read (StrataExperiment *experiment)
 
   gsize record_size = 8 + RECORD_WORDS * log->word_size;
   guint n_records = g_bytes_get_size (bytes) / record_size;
+  gboolean is_whole = g_bytes_get_size (bytes) % record_size == 0;
   g_autoptr (GArray) records = load_records (log, g_bytes_get_data (bytes, NULL), n_records, record_size, marks);
-  /* The two files of a live process are read at different moments, the log first. */
-  gboolean may_differ =
-      strata_experiment_may_be_interrupted (experiment, log->damage.size) && n_records + 1 >= marks->len;
+  /* The two files of a live process are read at different moments, the log first. A file grows by a record or, in the
+   * middle of writing one, by a page. */
+  gboolean may_differ = strata_experiment_may_be_interrupted (experiment, log->damage.size)
+                        && n_records + 1 >= marks->len && (is_whole || g_bytes_get_size (bytes) % LEAST_PAGE_SIZE == 0);
 
-  if ((n_records != marks->len || g_bytes_get_size (bytes) % record_size != 0) && !may_differ)
+  if ((n_records != marks->len || !is_whole) && !may_differ)
     strata_experiment_warn (experiment, STRATA_SEVERITY_DAMAGE, STRATA_ALL_KINDS, "file-cut",
                             n_records > marks->len ? "log.xml" : "overview",
                             _ ("The file is cut off or garbled: log.xml lists %u sample points, and overview has %u "

@@ -4,7 +4,6 @@
 #include "readers/gprofng/stacks.h"
 
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
 
 #define SECOND G_GINT64_CONSTANT (1000000000)
 /* How far outside its process's logged life an event may lie. A process that was killed logged no end. */
@@ -144,12 +143,12 @@ find_layouts (StrataEventFile *self)
   gboolean has_second =
       source->types[1] != 0 && strata_packet_layout_find (&self->layouts[1], source, log, source->types[1]) == NULL;
   gboolean is_declared = strata_log_get (log, source->declaration) != NULL;
-  g_autofree char *path = strata_experiment_dup_path (self->experiment, source->file);
-  GStatBuf status;
 
   if (is_declared && (missing == NULL || has_second))
     return TRUE;
-  if (g_stat (path, &status) == 0 && status.st_size > 0)
+  /* A live log describes a kind of data before its first event, but perhaps after the log was read. */
+  if (strata_experiment_get_file_size (self->experiment, source->file) > 0
+      && strata_experiment_get_file_size (self->experiment, "log.xml") <= (gint64) log->damage.size)
     strata_experiment_warn (self->experiment, STRATA_SEVERITY_DAMAGE, STRATA_KIND_BIT (source->kind), "file-undeclared",
                             "log.xml",
                             _ ("It does not describe the records of “%s” (%s), so that file cannot be read."),

@@ -193,17 +193,19 @@ warn_of_unused (const StrataStacks *self)
   for (gsize i = 0; i < self->n_slots; i++)
     n_unused -= self->slots[i].is_taken && self->slots[i].is_used;
   /* strata record notes the files' sizes instead. */
-  if (n_unused == 0 || experiment->extras != NULL || !strata_experiment_is_closed (experiment))
+  if (n_unused == 0 || experiment->extras != NULL)
     return;
 
-  /* Any other thread may have been between the two when the process ended. A run with no ticks is common. */
-  gboolean is_chance = n_unused < experiment->tids.len;
-  if (self->empty_files != NULL && !(is_chance && g_str_equal (self->empty_files, "profile")))
+  /* Any thread that did not end the process may have been between the two. A run with no ticks is common. */
+  gboolean is_closed = strata_experiment_is_closed (experiment);
+  gboolean is_chance = is_closed ? n_unused < experiment->tids.len : n_unused <= MAX (experiment->tids.len, 1);
+  gboolean has_suspect = self->empty_files != NULL && !(is_chance && g_str_equal (self->empty_files, "profile"));
+  if (has_suspect && (is_closed || !is_chance))
     strata_experiment_warn (experiment, STRATA_SEVERITY_DAMAGE, STRATA_ALL_KINDS, "events-missing", NULL,
                             _ ("Events are missing, for %u of %u call stacks belong to none. These data files are "
                                "empty: %s."),
                             n_unused, self->raw.stacks->len, self->empty_files);
-  else if (!is_chance)
+  else if (has_suspect || !is_chance)
     strata_experiment_warn (experiment, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "events-missing", NULL,
                             _ ("Events seem to be missing, because a data file was cut or the collector dropped them: "
                                "%u of %u call stacks belong to no event."),
