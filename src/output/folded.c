@@ -53,12 +53,12 @@ number_paths (StrataPaths *paths, StrataInterner *ids)
 {
   guint32 *numbers = g_new (guint32, strata_paths_get_n_nodes (paths));
 
-  numbers[STRATA_ROOT_NODE] = strata_interner_add (ids, STRATA_NONE, STRATA_NONE);
+  numbers[STRATA_ROOT_NODE] = strata_interner_add_child (ids, STRATA_NONE, 0, STRATA_NONE);
   for (guint32 node = 1; node < strata_paths_get_n_nodes (paths); node++)
     {
       numbers[node] = numbers[strata_paths_get_parent (paths, node)];
       if (strata_paths_is_call (paths, node))
-        numbers[node] = strata_interner_add (ids, numbers[node], strata_paths_get_function (paths, node));
+        numbers[node] = strata_interner_add_child (ids, numbers[node], 0, strata_paths_get_function (paths, node));
     }
   return numbers;
 }

@@ -16,12 +16,21 @@ typedef struct
 {
   StrataPair *pairs; /* by id */
   guint32 len;
-  guint64 *slots;
+
+  /* Private. */
+  guint32 n_slots_taken;
   guint slot_bits;
+  guint64 *slots;
+  gsize capacity;
+  guint32 *near; /* ids plus one, or 0 */
+  gsize n_near;
 } StrataInterner;
 
 /* A pair that is new gets the id that len had before the call. */
 guint32 strata_interner_add (StrataInterner *self, guint64 a, guint64 b);
+/* The same for the nodes of a tree, which is faster when that outgrows the cache. @parent is an id, or STRATA_NONE. The
+ * pair is (@kind << 32 | @parent, @key), and only this function finds it again. */
+guint32 strata_interner_add_child (StrataInterner *self, guint32 parent, guint32 kind, guint64 key);
 /* Returns STRATA_NONE for a pair that was never added. */
 guint32 strata_interner_find (const StrataInterner *self, guint64 a, guint64 b);
 /* A hint that the pair will soon be asked for. */

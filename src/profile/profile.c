@@ -274,7 +274,7 @@ strata_profile_add_frame (StrataProfile *self, const StrataFrame *frame)
 guint32
 strata_profile_add_stack (StrataProfile *self, guint32 caller, guint32 frame)
 {
-  return strata_interner_add (&self->stacks, caller, frame);
+  return strata_interner_add_child (&self->stacks, caller, 0, frame);
 }
 
 void

@@ -75,11 +75,37 @@ test_pairs_are_numbered_as_they_come (void)
     }
 }
 
+/* Parents are drawn from all nodes, the first few or the latest, which makes bushy, wide and deep parts. */
+static void
+test_children_are_numbered_as_they_come (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (2);
+  g_autoptr (GHashTable) reference = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_auto (StrataInterner) interner = { 0 };
+
+  for (guint i = 0; i < 200000; i++)
+    {
+      gint32 n = (gint32) g_hash_table_size (reference);
+      gint32 parents[] = { g_rand_int_range (random, -1, n), g_rand_int_range (random, -1, MIN (n, 8)), n - 1 };
+      guint32 parent = parents[i % 3], kind = g_rand_int_range (random, 0, 2);
+      guint64 key = (guint64) g_rand_int_range (random, 0, i % 3 == 1 ? 500 : 2) << 40;
+      char *name = g_strdup_printf ("%u %u %" G_GUINT64_FORMAT, parent, kind, key);
+      guint32 known = GPOINTER_TO_UINT (g_hash_table_lookup (reference, name)) - 1;
+      guint32 expected = known != STRATA_NONE ? known : (guint32) n;
+
+      g_assert_cmpuint (strata_interner_add_child (&interner, parent, kind, key), ==, expected);
+      g_assert_cmpuint ((guint32) interner.pairs[expected].a, ==, parent);
+      g_assert_cmpuint (interner.pairs[expected].b, ==, key);
+      g_hash_table_insert (reference, name, GUINT_TO_POINTER (expected + 1));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/columns/replacing-leaves-neighbours", test_replacing_a_column_leaves_its_neighbours);
   g_test_add_func ("/interner/numbered-as-they-come", test_pairs_are_numbered_as_they_come);
+  g_test_add_func ("/interner/children-numbered-as-they-come", test_children_are_numbered_as_they_come);
   return g_test_run ();
 }

@@ -65,7 +65,7 @@ strata_ledger_free (StrataLedger *self)
 guint32
 strata_ledger_get_row (StrataLedger *self, guint32 parent, StrataCodeType type, guint64 key, guint32 position)
 {
-  guint32 row = strata_interner_add (&self->row_ids, (guint64) parent << 32 | type, key);
+  guint32 row = strata_interner_add_child (&self->row_ids, parent, type, key);
 
   if (row < self->data->rows->len)
     return row;
