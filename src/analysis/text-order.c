@@ -7,6 +7,14 @@
 /* Fewer are sorted by comparing. */
 #define LEAST_FOR_RADIX 256
 
+/* Entries that agree up to the offset. */
+typedef struct
+{
+  guint start;
+  guint n;
+  gsize offset;
+} Run;
+
 typedef struct
 {
   StrataSortEntry *entries; /* while it sorts, an item is the address of its text */
@@ -15,15 +23,9 @@ typedef struct
   gconstpointer data;
   gboolean ascending;
   GString **blocks;
+  GArray *runs;
+  GArray *ties[STRATA_MAX_WORKERS]; /* the runs of the next round */
 } Sort;
-
-/* Entries that agree up to the offset. */
-typedef struct
-{
-  guint start;
-  guint n;
-  gsize offset;
-} Run;
 
 /* A number gets its length put first. One with a leading 0 is padded or a fraction, and needs none. */
 static void
@@ -100,8 +102,10 @@ load_key (const char *text)
 }
 
 static void
-sort_run (const Sort *self, Run run, GArray *pending)
+sort_run (guint index, guint worker, gpointer data)
 {
+  Sort *self = data;
+  Run run = g_array_index (self->runs, Run, index);
   StrataSortEntry *entries = self->entries + run.start;
 
   if (run.n < LEAST_FOR_RADIX)
@@ -119,9 +123,39 @@ sort_run (const Sort *self, Run run, GArray *pending)
     if (end == run.n || entries[end].key != entries[start].key)
       {
         if (end - start > 1 && entries[start].key % 256 != 0)
-          g_array_append_vals (pending, &(Run){ run.start + start, end - start, run.offset + 7 }, 1);
+          g_array_append_vals (self->ties[worker], &(Run){ run.start + start, end - start, run.offset + 7 }, 1);
         start = end;
       }
+}
+
+static void
+sort_recoded (Sort *self, GCancellable *cancellable)
+{
+  self->runs = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (Run)), &(Run){ 0, self->n }, 1);
+  for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
+    self->ties[worker] = g_array_new (FALSE, FALSE, sizeof (Run));
+  while (self->runs->len > 0 && strata_parallel_for (self->runs->len, sort_run, self, cancellable, NULL))
+    {
+      g_array_set_size (self->runs, 0);
+      for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
+        {
+          g_array_append_vals (self->runs, self->ties[worker]->data, self->ties[worker]->len);
+          g_array_set_size (self->ties[worker], 0);
+        }
+    }
+  for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
+    g_array_unref (self->ties[worker]);
+  g_array_unref (self->runs);
+}
+
+static void
+restore_block (guint index, guint worker, gpointer data)
+{
+  const Sort *self = data;
+  StrataSortEntry *entries = self->entries + (gsize) index * BLOCK_SIZE;
+
+  for (guint i = 0; i < MIN (BLOCK_SIZE, self->n - index * BLOCK_SIZE); i++)
+    memcpy (&entries[i].item, get_text (&entries[i]) - sizeof entries[i].item, sizeof entries[i].item);
 }
 
 void
@@ -129,17 +163,13 @@ strata_sort_by_text (StrataSortEntry *entries, guint n, StrataTextFunc dup_text,
                      GCancellable *cancellable)
 {
   guint n_blocks = (n + BLOCK_SIZE - 1) / BLOCK_SIZE;
-  g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (Run));
   g_autofree GString **blocks = g_new0 (GString *, n_blocks + 1);
   Sort self = { entries, n, dup_text, data, ascending, blocks };
 
   if (n > 0 && strata_parallel_for (n_blocks, recode_block, &self, cancellable, NULL))
     {
-      g_array_append_vals (pending, &(Run){ 0, n }, 1);
-      for (guint i = 0; i < pending->len && !g_cancellable_is_cancelled (cancellable); i++)
-        sort_run (&self, g_array_index (pending, Run, i), pending);
-      for (guint i = 0; i < n; i++)
-        memcpy (&entries[i].item, get_text (&entries[i]) - sizeof entries[i].item, sizeof entries[i].item);
+      sort_recoded (&self, cancellable);
+      strata_parallel_for (n_blocks, restore_block, &self, cancellable, NULL);
     }
   for (guint i = 0; i < n_blocks; i++)
     if (blocks[i] != NULL)

@@ -1,5 +1,6 @@
 /* Aligned columns for people. The name comes last, so that a long one pushes nothing aside. */
 #include "output/cells.h"
+#include "profile/parallel.h"
 #include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -7,6 +8,9 @@
 
 /* Deeper rows state their depth instead, or the text would grow with its square. */
 #define MAX_INDENT 60
+/* Rows are formatted on all cores, a block at a time. Only one round's lines are in memory at once. */
+#define ROWS_PER_BLOCK 128
+#define BLOCKS_PER_ROUND 32
 
 typedef struct
 {
@@ -17,12 +21,27 @@ typedef struct
 
 typedef struct
 {
-  FILE *stream;
+  guint row;
+  guint depth;
+} Line;
+
+typedef struct
+{
+  Line lines[ROWS_PER_BLOCK];
+  guint n_lines;
+  GString *cells; /* each ends in a 0. They are kept from measuring, since formatting is most of the work. */
+} Block;
+
+typedef struct
+{
   const StrataTable *table;
   GArray *fields;
-  glong name_width; /* for a list of facts, which has its names first; else 0 */
-  GString *cells;   /* each ends in a 0. They are kept from measuring, since formatting is most of the work. */
-  const char *next_cell;
+  gboolean is_facts; /* a list of facts has its names first */
+  glong name_width;  /* of facts */
+  GArray *blocks;
+  GMutex widths_lock;
+  guint round_start;
+  GString *round[BLOCKS_PER_ROUND];
 } Writer;
 
 static glong
@@ -30,9 +49,11 @@ width_of (const char *text)
 {
   glong width = 0;
 
-  for (const char *c = text; *c != '\0'; c = g_utf8_next_char (c))
+  while (text[width] != '\0' && (guchar) text[width] < 0x80)
+    width++;
+  for (const char *c = text + width; *c != '\0'; c = g_utf8_next_char (c))
     {
-      gunichar character = (guchar) *c < 0x80 ? (guchar) *c : g_utf8_get_char (c);
+      gunichar character = g_utf8_get_char (c);
 
       width += character < 0x300 ? 1 : g_unichar_iszerowidth (character) ? 0 : g_unichar_iswide (character) ? 2 : 1;
     }
@@ -68,80 +89,114 @@ dup_name (const Writer *self, guint row)
   return strata_text_one_line (name);
 }
 
-static const char *
-take_cell (Writer *self)
+static void
+add_line (guint row, guint depth, gpointer data)
 {
-  const char *text = self->next_cell;
+  GArray *blocks = data;
 
-  self->next_cell += strlen (text) + 1;
+  if (blocks->len == 0 || g_array_index (blocks, Block, blocks->len - 1).n_lines == ROWS_PER_BLOCK)
+    g_array_set_size (blocks, blocks->len + 1);
+
+  Block *block = &g_array_index (blocks, Block, blocks->len - 1);
+  block->lines[block->n_lines++] = (Line){ row, depth };
+}
+
+static void
+measure_block (guint index, guint worker, gpointer data)
+{
+  Writer *self = data;
+  Block *block = &g_array_index (self->blocks, Block, index);
+  Field *fields = (Field *) self->fields->data;
+  g_autofree glong *widths = g_new0 (glong, self->fields->len + 1);
+  glong name_width = 0;
+
+  block->cells = g_string_new (NULL);
+  for (const Line *line = block->lines; line < block->lines + block->n_lines; line++)
+    {
+      g_autofree char *name = self->is_facts ? dup_name (self, line->row) : NULL;
+
+      name_width = MAX (name_width, name != NULL ? width_of (name) : 0);
+      for (guint i = 0; i < self->fields->len; i++)
+        {
+          g_autofree char *text = dup_cell (self, &fields[i], line->row);
+
+          widths[i] = MAX (widths[i], width_of (text));
+          g_string_append_len (block->cells, text, (gssize) strlen (text) + 1);
+        }
+    }
+  g_mutex_lock (&self->widths_lock);
+  self->name_width = MAX (self->name_width, name_width);
+  for (guint i = 0; i < self->fields->len; i++)
+    fields[i].width = MAX (fields[i].width, widths[i]);
+  g_mutex_unlock (&self->widths_lock);
+}
+
+static const char *
+take_cell (const char **cells)
+{
+  const char *text = *cells;
+
+  *cells += strlen (text) + 1;
   return text;
 }
 
 static void
-measure_row (guint row, guint depth, gpointer data)
-{
-  Writer *self = data;
-
-  if (self->name_width > 0)
-    {
-      g_autofree char *name = dup_name (self, row);
-
-      self->name_width = MAX (self->name_width, width_of (name));
-    }
-  for (guint i = 0; i < self->fields->len; i++)
-    {
-      Field *field = &g_array_index (self->fields, Field, i);
-      g_autofree char *text = dup_cell (self, field, row);
-
-      field->width = MAX (field->width, width_of (text));
-      g_string_append_len (self->cells, text, (gssize) strlen (text) + 1);
-    }
-}
-
-static void
-write_spaces (glong n, FILE *stream)
+append_spaces (GString *out, glong n)
 {
   while (n-- > 0)
-    putc_unlocked (' ', stream);
+    g_string_append_c (out, ' ');
 }
 
 static void
-write_field (const Writer *self, const Field *field, const char *text)
+append_field (GString *out, const Field *field, const char *text)
 {
   glong padding = MAX (field->width - width_of (text), 0);
   gboolean is_text = field->column->unit == STRATA_UNIT_TEXT;
 
-  write_spaces (is_text ? 0 : padding, self->stream);
-  fputs_unlocked (text, self->stream);
-  write_spaces (is_text ? padding + 2 : 2, self->stream);
+  append_spaces (out, is_text ? 0 : padding);
+  g_string_append (out, text);
+  append_spaces (out, is_text ? padding + 2 : 2);
 }
 
 static void
-write_fact (guint row, guint depth, gpointer data)
+append_fact (GString *out, const Writer *self, const Line *line, const char **cells)
 {
-  Writer *self = data;
-  g_autofree char *name = dup_name (self, row);
-  g_autoptr (GString) line = g_string_new (NULL);
+  g_autofree char *name = dup_name (self, line->row);
+  g_autoptr (GString) text = g_string_new (name);
 
-  g_string_printf (line, "%s%*s", name, (int) (self->name_width - width_of (name)), "");
+  append_spaces (text, self->name_width - width_of (name));
   for (guint i = 0; i < self->fields->len; i++)
-    g_string_append_printf (line, "  %s", take_cell (self));
-  fprintf (self->stream, "%s\n", g_strchomp (line->str));
+    g_string_append_printf (text, "  %s", take_cell (cells));
+  g_string_append (out, g_strchomp (text->str));
 }
 
 static void
-write_row (guint row, guint depth, gpointer data)
+append_row (GString *out, const Writer *self, const Line *line, const char **cells)
 {
-  Writer *self = data;
-  g_autofree char *name = dup_name (self, row);
+  g_autofree char *name = dup_name (self, line->row);
 
   for (guint i = 0; i < self->fields->len; i++)
-    write_field (self, &g_array_index (self->fields, Field, i), take_cell (self));
-  write_spaces (2 * MIN (depth, MAX_INDENT), self->stream);
-  if (depth > MAX_INDENT)
-    fprintf (self->stream, "[%u] ", depth + 1);
-  fputs_unlocked (name, self->stream);
-  putc_unlocked ('\n', self->stream);
+    append_field (out, &g_array_index (self->fields, Field, i), take_cell (cells));
+  append_spaces (out, 2 * MIN (line->depth, MAX_INDENT));
+  if (line->depth > MAX_INDENT)
+    g_string_append_printf (out, "[%u] ", line->depth + 1);
+  g_string_append (out, name);
+}
+
+static void
+format_block (guint index, guint worker, gpointer data)
+{
+  Writer *self = data;
+  const Block *block = &g_array_index (self->blocks, Block, self->round_start + index);
+  g_autoptr (GString) cells = block->cells;
+  const char *next_cell = cells->str;
+  GString *out = self->round[index] = g_string_new (NULL);
+
+  for (guint i = 0; i < block->n_lines; i++)
+    {
+      (self->is_facts ? append_fact : append_row) (out, self, &block->lines[i], &next_cell);
+      g_string_append_c (out, '\n');
+    }
 }
 
 static void
@@ -207,30 +262,47 @@ write_line (const char *text, FILE *stream)
 }
 
 static void
-write_rows (const StrataReport *report, Writer *self)
+write_titles (const Writer *self, FILE *stream)
 {
-  gboolean with_total = report->rows == NULL && self->name_width == 0 && has_total (self);
-  g_autoptr (GString) cells = self->cells = g_string_new (NULL);
+  g_autoptr (GString) titles = g_string_new (NULL);
 
-  if (with_total)
-    measure_row (STRATA_TOTAL_ROW, 0, self);
-  strata_report_walk (report, measure_row, self);
-  self->next_cell = cells->str;
-  if (self->name_width > 0)
-    {
-      strata_report_walk (report, write_fact, self);
-      return;
-    }
   for (guint i = 0; i < self->fields->len; i++)
     {
       g_autofree char *title = dup_title (&g_array_index (self->fields, Field, i));
 
-      write_field (self, &g_array_index (self->fields, Field, i), title);
+      append_field (titles, &g_array_index (self->fields, Field, i), title);
     }
-  write_line (_ ("Name"), self->stream);
-  if (with_total)
-    write_row (STRATA_TOTAL_ROW, 0, self);
-  strata_report_walk (report, write_row, self);
+  fputs (titles->str, stream);
+  write_line (_ ("Name"), stream);
+}
+
+static void
+write_rows (const StrataReport *report, GArray *fields, FILE *stream)
+{
+  const StrataTable *table = strata_order_get_table (report->order);
+  g_autoptr (GArray) blocks = g_array_new (FALSE, TRUE, sizeof (Block));
+  Writer self = { table, fields, g_str_equal (table->row_kind->id, "fact"), .blocks = blocks };
+
+  if (report->rows == NULL && !self.is_facts && has_total (&self))
+    add_line (STRATA_TOTAL_ROW, 0, blocks);
+  strata_report_walk (report, add_line, blocks);
+  g_mutex_init (&self.widths_lock);
+  strata_parallel_for (blocks->len, measure_block, &self, NULL, NULL);
+  g_mutex_clear (&self.widths_lock);
+  if (!self.is_facts)
+    write_titles (&self, stream);
+  for (; self.round_start < blocks->len; self.round_start += BLOCKS_PER_ROUND)
+    {
+      guint n_blocks = MIN (BLOCKS_PER_ROUND, blocks->len - self.round_start);
+
+      strata_parallel_for (n_blocks, format_block, &self, NULL, NULL);
+      for (guint i = 0; i < n_blocks; i++)
+        {
+          g_autoptr (GString) lines = self.round[i];
+
+          fwrite (lines->str, 1, lines->len, stream);
+        }
+    }
 }
 
 static void
@@ -239,13 +311,12 @@ write_table (const StrataReport *report, FILE *stream)
   const StrataTable *table = strata_order_get_table (report->order);
   g_autoptr (GString) unmeasured = g_string_new (NULL);
   g_autoptr (GArray) fields = choose_fields (report, unmeasured);
-  Writer self = { stream, table, fields, g_str_equal (table->row_kind->id, "fact") };
   const char *gap = table->n_rows > 0 ? "\n" : "";
 
   if (report->heading != NULL)
     write_line (report->heading, stream);
   if (table->n_rows > 0)
-    write_rows (report, &self);
+    write_rows (report, fields, stream);
   else if (strata_warnings_get_length (table->warnings) == 0)
     write_line (_ ("No rows."), stream);
   if (unmeasured->len > 0 && report->rows == NULL && table->n_rows > 0)

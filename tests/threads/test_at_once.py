@@ -58,6 +58,18 @@ class Commands(unittest.TestCase):
         self.assertEqual(report("files", large_experiment())["total"]["ioreadcnt"], N_CALLS * 49 // 100)
         self.assertEqual(report("leaks", large_experiment())["total"]["heapleakcnt"], N_BLOCKS // 10)
 
+    def test_long_text_is_whole_in_order_and_aligned(self):
+        run, n_files = Experiment(), 5000
+        for i in range(n_files):
+            start = i * 10**5 + 1
+            run.io(OPEN, 3, start, start + 1, 0, f"file{i}")
+            run.io(WRITE, 3, start + 2, start + 3 + i, 1)  # each takes longer than the one before
+            run.io(CLOSE, 3, start + 10**4, start + 10**4 + 1)
+        titles, total, *lines = strata("report", "files", run.write(scratch() / "files.er")).stdout.splitlines()
+        column = titles.index("Name")
+        self.assertEqual(total[column:], "Total")
+        self.assertEqual([line[column:] for line in lines[:n_files]], [f"file{i}" for i in reversed(range(n_files))])
+
     def test_exports(self):
         for form in "html", "folded", "trace", "events":
             with self.subTest(form):
