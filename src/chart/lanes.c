@@ -58,9 +58,8 @@ find_values (const gint64 *values, gsize n, guint64 least)
 }
 
 static void
-inspect_batch (StrataBatch *batch, gpointer data)
+mark_owners (Census *census, StrataBatch *batch)
 {
-  Census *census = data;
   const StrataPackedColumn *bounds = &batch->chunk->columns[census->lanes->field];
   const gint64 *owners = strata_batch_get_field (batch, census->lanes->field);
 
@@ -71,8 +70,40 @@ inspect_batch (StrataBatch *batch, gpointer data)
     for (guint i = 0; i < batch->n_events; i++)
       if (i == 0 || owners[i] != owners[i - 1])
         mark (census, owners[i]);
-  census->categories[batch->worker] |=
-      find_values (strata_batch_get_field (batch, STRATA_FIELD_CATEGORY), batch->n_events, 0);
+}
+
+static gboolean
+are_all_marked (const Census *census, const StrataPackedColumn *owners)
+{
+  if (owners->min < 0 || owners->max >= census->lanes->n_values || owners->max - owners->min >= STRATA_CHUNK_SIZE)
+    return FALSE;
+  for (gint64 value = owners->min; value <= owners->max; value++)
+    if (!(g_atomic_int_get (&census->kinds_of[value]) & STRATA_KIND_BIT (census->kind)))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+are_all_among (guint seen, const StrataPackedColumn *categories)
+{
+  if (categories->min < 0 || categories->max >= 32)
+    return FALSE;
+
+  guint possible = (2U << categories->max) - (1U << categories->min);
+  return (possible & ~seen) == 0;
+}
+
+/* A column is not unpacked if its bounds show that it holds nothing new. */
+static void
+inspect_batch (StrataBatch *batch, gpointer data)
+{
+  Census *census = data;
+  guint *categories = &census->categories[batch->worker];
+
+  if (!are_all_marked (census, &batch->chunk->columns[census->lanes->field]))
+    mark_owners (census, batch);
+  if (!are_all_among (*categories, &batch->chunk->columns[STRATA_FIELD_CATEGORY]))
+    *categories |= find_values (strata_batch_get_field (batch, STRATA_FIELD_CATEGORY), batch->n_events, 0);
 }
 
 static gboolean

@@ -84,6 +84,42 @@ test_cancelled_summary_is_not_kept (void)
   strata_bin_cache_free (cache);
 }
 
+/* The chunks are tiny and half of their events are filtered out, so their bounds say little about what they hold. */
+static void
+test_lanes_have_every_thread_and_category (void)
+{
+  for (guint32 seed = 0; seed < 300; seed++)
+    {
+      g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
+      g_autoptr (StrataProfile) profile = test_profile_new ();
+      guint threads = 0, categories = 0, found = 0;
+
+      for (guint chunk = 0; chunk < 6; chunk++)
+        {
+          TestEvent calls[2];
+
+          for (guint i = 0; i < G_N_ELEMENTS (calls); i++)
+            {
+              guint thread = g_rand_int_range (rand, 0, 4), category = g_rand_int_range (rand, 0, 4);
+              guint is_kept = g_rand_boolean (rand);
+
+              calls[i] =
+                  TEST_EVENT (F (TIME) = 100, F (DURATION) = 9 * is_kept, F (THREAD) = thread, F (CATEGORY) = category);
+              threads |= is_kept << thread;
+              categories |= is_kept << category;
+            }
+          test_profile_add_events (profile, STRATA_KIND_IO, calls, G_N_ELEMENTS (calls));
+        }
+
+      g_autoptr (StrataQuery) query = test_query_new (profile, "LATENCY > 5ns");
+      g_autoptr (StrataLanes) lanes = strata_lanes_new (query, NULL, NULL);
+      for (guint lane = 0; lane < lanes->lanes->len; lane++)
+        found |= 1U << strata_lanes_get (lanes, lane)->id;
+      g_assert_cmphex (found, ==, threads);
+      g_assert_cmphex (lanes->categories[STRATA_KIND_IO], ==, categories);
+    }
+}
+
 static StrataLanes *
 lanes_with_calls (void)
 {
@@ -140,6 +176,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/bins/any-zoom-equals-the-naive-sums", test_any_zoom_equals_the_naive_sums);
   g_test_add_func ("/bins/cancelled-summary-is-not-kept", test_cancelled_summary_is_not_kept);
+  g_test_add_func ("/lanes/have-every-thread-and-category", test_lanes_have_every_thread_and_category);
   g_test_add_func ("/events/nearest-within-reach", test_nearest_event_within_reach);
   g_test_add_func ("/events/steps-visit-each-of-a-track", test_steps_visit_each_event_of_a_track);
   return g_test_run ();
