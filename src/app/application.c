@@ -8,6 +8,7 @@
 
 #include <glib-unix.h>
 #include <glib/gi18n.h>
+#include <gtksourceview/gtksource.h>
 
 static void
 show_about (GSimpleAction *action, GVariant *parameter, gpointer app)
@@ -42,6 +43,28 @@ quit (GSimpleAction *action, GVariant *parameter, gpointer app)
   close_windows (app);
 }
 
+/* Has other threads draw the icons while the window is built. The first frame with a sidebar would wait for them all.
+ * They are asked for as a GtkImage will ask, so that it finds them in the theme's cache, and held so that they stay. */
+static void
+warm_up_icons (GApplication *app)
+{
+  const int size = 16;
+  GdkDisplay *display = gdk_display_get_default ();
+  g_autoptr (GdkMonitor) monitor = g_list_model_get_item (gdk_display_get_monitors (display), 0);
+  g_auto (GStrv) files = g_resources_enumerate_children ("/strata/icons/scalable/actions", 0, NULL);
+
+  for (GStrv file = files; monitor != NULL && *file != NULL; file++)
+    {
+      g_autofree char *name = g_strndup (*file, strcspn (*file, "."));
+      g_autoptr (GIcon) icon = g_themed_icon_new (name);
+      GtkIconPaintable *paintable = gtk_icon_theme_lookup_by_gicon (
+          gtk_icon_theme_get_for_display (display), icon, size, gdk_monitor_get_scale_factor (monitor),
+          gtk_widget_get_default_direction (), GTK_ICON_LOOKUP_PRELOAD);
+
+      g_object_set_data_full (G_OBJECT (app), name, paintable, g_object_unref);
+    }
+}
+
 static void
 on_startup (GApplication *app)
 {
@@ -52,6 +75,11 @@ on_startup (GApplication *app)
     { "quit", quit },
   };
 
+  /* This changes the icon theme. GTK tells its images so when it is next idle, and they would then load again. */
+  gtk_source_init ();
+  while (g_main_context_pending (NULL))
+    g_main_context_iteration (NULL, FALSE);
+  warm_up_icons (app);
   g_action_map_add_action_entries (G_ACTION_MAP (app), actions, G_N_ELEMENTS (actions), app);
   gtk_window_set_default_icon_name (STRATA_APP_ID);
   strata_preferences_follow_style ();

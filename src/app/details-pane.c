@@ -1,11 +1,15 @@
 #include "app/details-pane.h"
 
 #include "app/details-section.h"
+#include "app/widgets.h"
 #include "model/arrangement.h"
 #include "profile/text.h"
 
-#include <adwaita.h>
 #include <glib/gi18n.h>
+
+/* Making and laying out all the sections at once would hold up the window, so they are replaced over a few frames. */
+#define ROWS_PER_FRAME 24
+#define FRAME_MS 17
 
 struct _StrataDetailsPane
 {
@@ -14,11 +18,17 @@ struct _StrataDetailsPane
   StrataJob *job;
   gboolean stale;
 
+  GPtrArray *details; /* while its sections are being made */
+  GPtrArray *orders;
+  guint n_made;
+  GtkWidget *next_outdated;
+  guint make_source;
+
   GtkLabel *title;
   GtkLabel *hint;
   GtkWidget *buttons;
   GtkWidget *close;
-  AdwBin *slot;
+  GtkBox *sections;
 };
 
 G_DEFINE_FINAL_TYPE (StrataDetailsPane, strata_details_pane, GTK_TYPE_BOX)
@@ -66,25 +76,88 @@ compute_details (gpointer data, GCancellable *cancellable, GError **error)
 }
 
 static void
+remove_next_outdated (StrataDetailsPane *self)
+{
+  GtkWidget *section = self->next_outdated;
+
+  self->next_outdated = gtk_widget_get_next_sibling (section);
+  gtk_box_remove (self->sections, section);
+}
+
+static void
+replace_next_outdated (StrataDetailsPane *self, GtkWidget *section)
+{
+  gtk_widget_insert_before (section, GTK_WIDGET (self->sections), self->next_outdated);
+  if (self->next_outdated != NULL)
+    remove_next_outdated (self);
+}
+
+static void
+stop_making_sections (StrataDetailsPane *self)
+{
+  g_clear_handle_id (&self->make_source, g_source_remove);
+  g_clear_pointer (&self->details, g_ptr_array_unref);
+  g_clear_pointer (&self->orders, g_ptr_array_unref);
+}
+
+static void
+finish_sections (StrataDetailsPane *self)
+{
+  while (self->next_outdated != NULL)
+    remove_next_outdated (self);
+  stop_making_sections (self);
+}
+
+static gboolean
+make_sections (gpointer data)
+{
+  StrataDetailsPane *self = data;
+
+  for (guint weight = 0; self->n_made < self->details->len; self->n_made++)
+    {
+      const StrataDetail *detail = self->details->pdata[self->n_made];
+      gboolean is_first = weight == 0;
+
+      weight += strata_details_section_weigh (detail);
+      if (weight > ROWS_PER_FRAME && !is_first)
+        return G_SOURCE_CONTINUE;
+      replace_next_outdated (self, strata_details_section_new (self->state, detail, self->orders->pdata[self->n_made]));
+    }
+  finish_sections (self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
 on_details_computed (gpointer owner, gpointer result, const GError *error)
 {
   StrataDetailsPane *self = owner;
   Request *request = result;
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 14);
 
-  for (guint i = 0; request != NULL && i < request->details->len; i++)
-    gtk_box_append (GTK_BOX (box),
-                    strata_details_section_new (self->state, request->details->pdata[i], request->orders->pdata[i]));
+  self->next_outdated = gtk_widget_get_first_child (GTK_WIDGET (self->sections));
   if (request == NULL || request->details->len == 0)
     {
       const char *text = error != NULL ? error->message : _ ("No events here pass the filter.");
+      GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "margin-top", 24, NULL);
 
-      gtk_box_append (GTK_BOX (box),
-                      g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "margin-top", 24, NULL));
-      gtk_widget_add_css_class (box, "dim-label");
+      gtk_widget_add_css_class (label, "dim-label");
+      replace_next_outdated (self, label);
+      finish_sections (self);
+      return;
     }
-  adw_bin_set_child (self->slot, box);
-  gtk_widget_remove_css_class (GTK_WIDGET (self->slot), "outdated");
+  self->details = g_ptr_array_ref (request->details);
+  self->orders = g_ptr_array_ref (request->orders);
+  self->n_made = 0;
+  if (make_sections (self) == G_SOURCE_CONTINUE)
+    self->make_source = g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, FRAME_MS, make_sections, self, NULL);
+}
+
+static void
+outdate_sections (StrataDetailsPane *self)
+{
+  stop_making_sections (self);
+  for (GtkWidget *section = gtk_widget_get_first_child (GTK_WIDGET (self->sections)); section != NULL;
+       section = gtk_widget_get_next_sibling (section))
+    gtk_widget_add_css_class (section, "outdated");
 }
 
 static void
@@ -102,11 +175,11 @@ refresh_if_stale (StrataDetailsPane *self)
                       g_ptr_array_new_with_free_func ((GDestroyNotify) strata_order_unref) };
 
   self->stale = FALSE;
-  g_object_set (self->title, "label", title, "tooltip-text", title, NULL);
+  gtk_label_set_text (self->title, title);
   gtk_widget_set_visible (GTK_WIDGET (self->hint), selection == NULL);
   gtk_widget_set_visible (self->buttons, selection != NULL);
   gtk_widget_set_visible (self->close, selection != NULL);
-  gtk_widget_add_css_class (GTK_WIDGET (self->slot), "outdated");
+  outdate_sections (self);
   strata_job_start_last (self->job, g_memdup2 (&request, sizeof request));
 }
 
@@ -123,6 +196,7 @@ strata_details_pane_dispose (GObject *object)
   StrataDetailsPane *self = STRATA_DETAILS_PANE (object);
 
   g_clear_pointer (&self->job, strata_job_free);
+  stop_making_sections (self);
   G_OBJECT_CLASS (strata_details_pane_parent_class)->dispose (object);
   g_clear_object (&self->state);
 }
@@ -139,13 +213,14 @@ strata_details_pane_class_init (StrataDetailsPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, StrataDetailsPane, hint);
   gtk_widget_class_bind_template_child (widget_class, StrataDetailsPane, buttons);
   gtk_widget_class_bind_template_child (widget_class, StrataDetailsPane, close);
-  gtk_widget_class_bind_template_child (widget_class, StrataDetailsPane, slot);
+  gtk_widget_class_bind_template_child (widget_class, StrataDetailsPane, sections);
 }
 
 static void
 strata_details_pane_init (StrataDetailsPane *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  strata_label_reveal_on_hover (self->title);
   g_signal_connect_after (self, "map", G_CALLBACK (refresh_if_stale), NULL);
   self->stale = TRUE;
 }

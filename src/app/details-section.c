@@ -94,14 +94,28 @@ create_row (Section *section, const StrataColumn *column, guint index)
       g_signal_connect_swapped (button, "clicked", G_CALLBACK (filter_to_row), section);
       gtk_box_append (box, button);
     }
-  return g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", is_link, "focusable", is_link,
-                       "tooltip-text", tooltip, NULL);
+  return strata_widget_with_tooltip (
+      g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", is_link, "focusable", is_link, NULL), tooltip);
 }
 
 static const StrataColumn *
 get_shown_column (const StrataTable *table)
 {
   return table->sort != NULL || table->columns->len == 0 ? table->sort : table->columns->pdata[0];
+}
+
+static guint
+get_row_limit (const StrataDetail *detail)
+{
+  return detail->limit > 0 ? detail->limit : MOST_ROWS;
+}
+
+guint
+strata_details_section_weigh (const StrataDetail *detail)
+{
+  const guint heading = 2, histogram = 6;
+
+  return heading + (detail->is_histogram ? histogram : MIN (detail->table->n_rows, get_row_limit (detail)));
 }
 
 static GtkWidget *
@@ -111,7 +125,7 @@ create_list (Section *section, const StrataDetail *detail)
       g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "activate-on-single-click", FALSE, NULL);
   guint n_rows;
   const guint32 *rows = strata_order_get_children (section->order, STRATA_TOTAL_ROW, &n_rows);
-  guint n_shown = MIN (n_rows, detail->limit > 0 ? detail->limit : MOST_ROWS);
+  guint n_shown = MIN (n_rows, get_row_limit (detail));
 
   for (guint i = 0; i < n_shown; i++)
     gtk_list_box_append (list, create_row (section, get_shown_column (detail->table), rows[i]));

@@ -9,3 +9,5 @@
 
 /* @order is that of the detail's table. */
 GtkWidget *strata_details_section_new (StrataViewState *state, const StrataDetail *detail, StrataOrder *order);
+/* What its section costs to make, in rows. */
+guint strata_details_section_weigh (const StrataDetail *detail);

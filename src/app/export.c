@@ -4,6 +4,7 @@
 #include "app/dialogs.h"
 #include "app/export-menu.h"
 #include "app/export-task.h"
+#include "app/widgets.h"
 #include "model/saved-view.h"
 
 #include <glib/gi18n.h>
@@ -236,7 +237,8 @@ strata_export_histogram_button_new (StrataViewState *state, StrataOrder *order)
   g_autoptr (GMenuModel) menu = strata_export_chart_menu_new ("histogram.export", "chart");
 
   GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", "document-save-symbolic", "has-frame", FALSE,
-                                    "tooltip-text", _ ("Export Histogram"), "menu-model", menu, NULL);
+                                    "menu-model", menu, NULL);
+  strata_widget_with_tooltip (button, _ ("Export Histogram"));
   g_object_set_data (G_OBJECT (button), "state", state);
   g_object_set_data_full (G_OBJECT (button), "order", strata_order_ref (order), (GDestroyNotify) strata_order_unref);
   g_action_map_add_action_entries (G_ACTION_MAP (actions), &entry, 1, button);

@@ -92,30 +92,34 @@ strata_job_free (StrataJob *self)
   g_free (self);
 }
 
-static void
-work_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+work_in_thread (gpointer data)
 {
-  Run *run = data;
+  g_autoptr (GTask) task = data;
+  Run *run = g_task_get_task_data (task);
   GError *error = NULL;
 
   if (g_task_return_error_if_cancelled (task))
-    return;
+    return NULL;
   /* On Linux this is for the one thread, and those that it starts. */
   setpriority (PRIO_PROCESS, 0, getpriority (PRIO_PROCESS, getpid ()) + EXTRA_NICENESS);
-  run->result = run->work->work (run->input, cancellable, &error);
+  run->result = run->work->work (run->input, run->cancellable, &error);
   if (error != NULL)
     g_task_return_error (task, error);
   else
     g_task_return_boolean (task, TRUE);
+  return NULL;
 }
 
+/* Not in GLib's pool. A thread cannot get its priority back, and the main thread waits for the icons that GTK loads
+ * in that pool. */
 static void
 launch (Run *run)
 {
-  g_autoptr (GTask) task = g_steal_pointer (&run->task);
+  GTask *task = g_steal_pointer (&run->task);
 
   if (task != NULL)
-    g_task_run_in_thread (task, work_in_thread);
+    g_thread_unref (g_thread_new ("strata-job", work_in_thread, task));
 }
 
 static gboolean

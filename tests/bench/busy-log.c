@@ -31,16 +31,27 @@ end_turn (nfds_t n_fds)
 {
   static FILE *log;
 
-  if (n_fds < 2 || gettid () != getpid ())
+  if (woken == 0 || n_fds < 2 || gettid () != getpid ())
     return 0;
   if (log == NULL)
     log = fopen (getenv ("STRATA_BUSY_LOG"), "ae");
-  if (log != NULL && woken != 0)
+  if (log != NULL)
     {
       fprintf (log, "%lld %lld %lld\n", woken, now (CLOCK_MONOTONIC), now (CLOCK_THREAD_CPUTIME_ID) - used);
       fflush (log);
     }
   return 1;
+}
+
+/* Until a window is shown, there is nothing to stall. */
+void
+gtk_window_present (void *window)
+{
+  void (*next) (void *) = dlsym (RTLD_NEXT, "gtk_window_present");
+
+  next (window);
+  if (woken == 0)
+    start_turn ();
 }
 
 int

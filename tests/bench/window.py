@@ -72,9 +72,25 @@ def show(title, costs, target=""):
     print(f"{title:<44} {figures}", flush=True)
 
 
+def start(*args):
+    window = Watched(*args)
+    cost = window.cost_since(window.started)
+    window.close()
+    return cost
+
+
+def open_and_close(window, key, closing_key="Escape"):
+    (opening,) = window.keys(key)
+    window.use_window(count=2)
+    window.wait_for_rest()
+    (closing,) = window.keys(closing_key)
+    window.use_window(count=1)
+    window.wait_for_rest()
+    return [opening, closing]
+
+
 def filter_a_table(view, key):
     window = Watched(many_events("io", 10), "--view", view)
-    show(f"Starting and loading, to {view}", [window.cost_since(window.started)])
     for title, target in (("and the details", ""), ("alone", 100)):
         filters = []
         for _ in range(7):
@@ -90,7 +106,15 @@ def filter_a_table(view, key):
 
 
 print(f"{'In ms. The target for a stall is 50.':<44} {'median':>6} {'most':>6} {'target':>6} {'stall':>6} {'in CPU':>6}")
-filter_a_table("functions", "i").close()
+show("Starting on the example", [start("--example") for _ in range(5)])
+show("Starting and loading, to functions", [start(many_events("io", 10), "--view", "functions") for _ in range(5)])
+window = filter_a_table("functions", "i")
+show("Reloading", window.keys("F5", "F5", "F5"))
+show("Menus", window.keys(*[key for menu in ("ctrl+l", "ctrl+m", "ctrl+e", "F10") for key in (menu, "Escape")]))
+dialogs = "ctrl+comma", "ctrl+r", "ctrl+question", "ctrl+s"
+show("Dialogs", [cost for key in dialogs for cost in open_and_close(window, key)])
+show("Duplicating the view, and closing it", open_and_close(window, "ctrl+d", "ctrl+w"))
+window.close()
 window = filter_a_table("files", "x")
 show("Opening every page", window.keys(*["alt+Down"] * 32))
 window.close()

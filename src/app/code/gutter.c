@@ -1,5 +1,7 @@
 #include "app/code/gutter.h"
 
+#include "app/widgets.h"
+
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
@@ -90,9 +92,9 @@ add_column (GtkSourceView *view, GtkBox *titles, const char *title, Column colum
     return;
 
   GtkSourceGutterRenderer *renderer = gtk_source_gutter_renderer_text_new ();
-  GtkWidget *label =
-      g_object_new (GTK_TYPE_LABEL, "label", title, "xalign", column.align, "margin-start", PADDING, "margin-end",
-                    PADDING, "tooltip-text", column.values ? column.values->title : NULL, NULL);
+  GtkWidget *label = strata_widget_with_tooltip (g_object_new (GTK_TYPE_LABEL, "label", title, "xalign", column.align,
+                                                               "margin-start", PADDING, "margin-end", PADDING, NULL),
+                                                 column.values ? column.values->title : NULL);
   g_autofree char *sample = g_strnfill (n_characters, '0');
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (view), sample);
   int text_width, title_width;

@@ -205,7 +205,6 @@ strata_listing_view_class_init (StrataListingViewClass *klass)
   row_activated_signal =
       g_signal_new ("row-activated", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 
-  gtk_source_init ();
   g_type_ensure (GTK_SOURCE_TYPE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, "/strata/listing-view.ui");
   gtk_widget_class_bind_template_child (widget_class, StrataListingView, titles);

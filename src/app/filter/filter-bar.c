@@ -1,6 +1,7 @@
 #include "app/filter/filter-bar.h"
 
 #include "app/filter/filter-editor.h"
+#include "app/widgets.h"
 #include "model/coverage.h"
 
 #include <glib/gi18n.h>
@@ -66,9 +67,8 @@ add_chip (StrataFilterBar *self, guint index, const char *text, const char *tool
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "max-width-chars", LONGEST_CHIP, "ellipsize",
                                    length > 8 ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_NONE, "width-chars",
                                    length > 8 ? 8 : -1, NULL);
-  GtkWidget *edit = g_object_new (GTK_TYPE_BUTTON, "child", label, "has-frame", FALSE, "tooltip-text", tooltip, NULL);
-  GtkWidget *remove = g_object_new (GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "has-frame", FALSE,
-                                    "tooltip-text", _ ("Remove Filter"), NULL);
+  GtkWidget *edit = g_object_new (GTK_TYPE_BUTTON, "child", label, "has-frame", FALSE, NULL);
+  GtkWidget *remove = g_object_new (GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "has-frame", FALSE, NULL);
   g_autofree char *edit_name = g_strdup_printf (_ ("Filter: %s"), text);
   g_autofree char *remove_name = g_strdup_printf (_ ("Remove %s"), text);
 
@@ -79,8 +79,8 @@ add_chip (StrataFilterBar *self, guint index, const char *text, const char *tool
   g_object_set_data (G_OBJECT (chip), "chip", GUINT_TO_POINTER (index));
   gtk_widget_add_css_class (chip, "chip");
   gtk_widget_add_css_class (chip, exclude ? "exclude" : "include");
-  gtk_box_append (GTK_BOX (chip), edit);
-  gtk_box_append (GTK_BOX (chip), remove);
+  gtk_box_append (GTK_BOX (chip), strata_widget_with_tooltip (edit, tooltip));
+  gtk_box_append (GTK_BOX (chip), strata_widget_with_tooltip (remove, _ ("Remove Filter")));
   gtk_box_append (self->chips, chip);
 }
 

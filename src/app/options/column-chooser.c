@@ -1,5 +1,7 @@
 #include "app/options/column-chooser.h"
 
+#include "app/widgets.h"
+
 #include <glib/gi18n.h>
 
 struct _StrataColumnChooser
@@ -170,9 +172,10 @@ strata_column_chooser_init (StrataColumnChooser *self)
 static void
 add_part_toggle (StrataColumnChooser *self, GtkWidget *check, const char *sign, const char *title)
 {
-  GtkWidget *toggle = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", sign, "tooltip-text", title, "has-frame", FALSE,
-                                    "valign", GTK_ALIGN_CENTER, NULL);
+  GtkWidget *toggle =
+      g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", sign, "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
 
+  strata_widget_with_tooltip (toggle, title);
   gtk_accessible_update_property (GTK_ACCESSIBLE (toggle), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, title, -1);
   g_object_bind_property (check, "active", toggle, "visible", G_BINDING_SYNC_CREATE);
   g_signal_connect_swapped (toggle, "clicked", G_CALLBACK (on_part_clicked), self);
@@ -186,11 +189,11 @@ add_column (StrataColumnChooser *self, const StrataArrangement *arrangement, gui
   g_autofree char *label =
       arrangement->empty[index] ? g_strdup_printf (_ ("%s (empty)"), column->title) : g_strdup (column->title);
   GtkWidget *check =
-      g_object_new (GTK_TYPE_CHECK_BUTTON, "label", label, "name", column->id, "tooltip-text", column->id, "active",
+      g_object_new (GTK_TYPE_CHECK_BUTTON, "label", label, "name", column->id, "active",
                     strata_arrangement_shows_column (arrangement, self->layout, index), "hexpand", TRUE, NULL);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 2);
 
-  gtk_box_append (GTK_BOX (box), check);
+  gtk_box_append (GTK_BOX (box), strata_widget_with_tooltip (check, column->id));
   if (!(column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE)) && column->dup_text == NULL)
     {
       add_part_toggle (self, check, "123", _ ("Values"));

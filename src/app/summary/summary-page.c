@@ -79,6 +79,16 @@ explain_states (const StrataGlance *glance)
   return NULL;
 }
 
+/* Not in the frame that first shows the page, which has the rest of the window to lay out. */
+static gboolean
+reveal_content (GtkWidget *page, GdkFrameClock *clock, gpointer data)
+{
+  gboolean is_laid_out = gtk_widget_get_width (page) > 0;
+
+  gtk_widget_set_visible (STRATA_SUMMARY_PAGE (page)->content, is_laid_out);
+  return !is_laid_out;
+}
+
 static void
 on_glance_computed (gpointer owner, gpointer result, const GError *error)
 {
@@ -98,7 +108,8 @@ on_glance_computed (gpointer owner, gpointer result, const GError *error)
   adw_bin_set_child (self->states, strata_state_bar_new (glance));
   adw_preferences_group_set_description (self->states_group, explain_states (glance));
   gtk_widget_set_visible (GTK_WIDGET (self->states_group), glance->thread_time > 0);
-  gtk_widget_set_visible (self->content, TRUE);
+  if (!gtk_widget_get_visible (self->content))
+    gtk_widget_add_tick_callback (GTK_WIDGET (self), reveal_content, NULL, NULL);
 }
 
 static gpointer

@@ -1,6 +1,7 @@
 #include "app/table/cells.h"
 
 #include "app/share-bar.h"
+#include "app/widgets.h"
 #include "profile/text.h"
 
 #include <math.h>
@@ -17,21 +18,14 @@ set_class (GtkWidget *widget, const char *name, gboolean present)
   (present ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, name);
 }
 
-static gboolean
-on_query_tooltip (GtkLabel *label, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
-{
-  gtk_tooltip_set_text (tooltip, gtk_label_get_text (label));
-  return pango_layout_is_ellipsized (gtk_label_get_layout (label));
-}
-
 static GtkWidget *
 text_label_new (void)
 {
   /* Paths differ at their ends, and functions at their starts. */
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
-                                   "has-tooltip", TRUE, NULL);
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
 
-  g_signal_connect (label, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);
+  strata_label_reveal_on_hover (GTK_LABEL (label));
   return label;
 }
 
