@@ -4,8 +4,8 @@
 enum
 {
   WORKERS = 4,
-  ORDERS = 100,
-  STEPS = 500000,
+  ORDERS = 10,
+  STEPS = 5000000, /* longer than a tick of the kernel, or a busy machine skews the samples */
 };
 
 static pthread_mutex_t ledger_lock = PTHREAD_MUTEX_INITIALIZER;

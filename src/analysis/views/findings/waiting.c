@@ -91,6 +91,7 @@ strata_find_run_queue (StrataReview *review)
   strata_review_add (
       review,
       (StrataFinding){ "run-queue", NULL, sentence,
-                       _ ("Use no more busy threads than there are CPUs, and check what else the machine was running."),
+                       _ ("Use no more busy threads than there are CPUs, and check what else the machine was running. "
+                          "Such waiting also skews how a thread's CPU time is shared among its functions."),
                        queued, "threads" });
 }
