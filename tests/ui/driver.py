@@ -184,10 +184,12 @@ class Window:
         """Sends what follows to the newest window, once it has this title or there are this many."""
 
         def find():
-            frames = list(self.app)
+            # GTK fails if it is asked for a window that has just been hidden, so the count is awaited first.
+            shown = self.app.get_child_count()
             ids = xdotool("search", "--onlyvisible", "--pid", self.process.pid).split()
-            if count in (None, len(frames)) and len(ids) >= len(frames) and title in (None, frames[-1].name):
-                return frames[-1], sorted(ids, key=int)[len(frames) - 1]
+            if count in (None, shown) and len(ids) >= shown > 0:
+                frame = self.app.get_child_at_index(shown - 1)
+                return frame and title in (None, frame.name) and (frame, sorted(ids, key=int)[shown - 1])
 
         self.frame, self.x_window = self.wait(find, f"a window {title or ''}")
         self._landmarks = {}
@@ -367,6 +369,10 @@ class Window:
         self.wait(lambda: row.getState().contains(pyatspi.STATE_SELECTED), f"the page {title}")
         self.settle()
 
+    def park_pointer(self):
+        """Moves it to the screen's corner, off every window."""
+        xdotool("mousemove", *xdotool("getdisplaygeometry").split())
+
     def choose_path(self, path):
         """Answers the file chooser that is opening."""
         count = self.wait(lambda: self.app[len(self.app) - 1] != self.frame and len(self.app), "the file chooser")
@@ -375,6 +381,8 @@ class Window:
         self.key("ctrl+a" if self.find_all("Save") else "ctrl+l")
         # Typing would race with the chooser's completion.
         self.paste(str(path))
+        # With the chooser gone, keys go to the window under the pointer, where a late Return would press a button.
+        self.park_pointer()
 
         def accept():
             """The chooser ignores Return until it has looked the path up. Delete drops what it has completed."""

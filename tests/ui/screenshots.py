@@ -5,11 +5,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
-from driver import Window, xdotool  # noqa: E402
+from driver import Window  # noqa: E402
 from harness import ROOT  # noqa: E402
 
 window = Window("--example", "--view", "timeline", size=(1360, 860))
-xdotool("mousemove", 1919, 999)
+window.park_pointer()
 window.settle()
 (ROOT / "docs/images").mkdir(exist_ok=True)
 window.screenshot(ROOT / "docs/images/window.png")

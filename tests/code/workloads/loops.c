@@ -9,11 +9,12 @@ square (float x)
   return x * x;
 }
 
+/* With less arithmetic, every sample of a short run can fall on the loads and stores. */
 static __attribute__ ((noipa)) void
 independent (float *restrict sums, const float *restrict terms)
 {
   for (int i = 0; i < LENGTH; i++) /* vectorizes */
-    sums[i] += square (terms[i]);
+    sums[i] += square (square (square (square (square (terms[i])))));
 }
 
 static __attribute__ ((noipa)) void
