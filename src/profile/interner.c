@@ -3,7 +3,7 @@
 #include "profile/memory.h"
 
 #define ID_MASK G_GUINT64_CONSTANT (0xffffffff)
-#define NEAR_BITS 5
+#define NEAR_SPREAD 32
 #define NEAR_PROBES 4
 
 /* Open addressing, at most half full; GHashTable would need an allocation per key. A slot has the top of the hash above
@@ -101,7 +101,8 @@ strata_interner_add_child (StrataInterner *self, guint32 parent, guint32 kind, g
   if (parent == STRATA_NONE)
     return strata_interner_add (self, a, key);
 
-  gsize first = 2 * (gsize) parent + (get_tag (a, key) >> (64 - NEAR_BITS));
+  /* Not by the top of the tag: the children that find no place would then crowd one part of the hash table. */
+  gsize first = 2 * (gsize) parent + (get_tag (a, key) >> 32) % NEAR_SPREAD;
   if (first + NEAR_PROBES > self->n_near)
     grow_near (self, first + NEAR_PROBES);
   for (guint32 *place = self->near + first; place < self->near + first + NEAR_PROBES; place++)

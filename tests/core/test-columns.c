@@ -100,6 +100,32 @@ test_children_are_numbered_as_they_come (void)
     }
 }
 
+/* The table is half full with this many, and grows at the next. */
+#define FULLEST (1 << 14)
+
+static void
+add_descendants (StrataInterner *interner, guint32 parent, guint n_levels)
+{
+  for (guint i = 0; i < 10 && n_levels > 0 && interner->n_slots_taken < FULLEST; i++)
+    add_descendants (interner, strata_interner_add_child (interner, parent, 0, 10 * n_levels + i), n_levels - 1);
+}
+
+/* In a table that is half full, evenly spread keys lie half a slot from their own on average. */
+static void
+test_children_do_not_crowd_the_table (void)
+{
+  g_auto (StrataInterner) interner = { 0 };
+
+  add_descendants (&interner, STRATA_NONE, 7);
+
+  guint64 n_slots = (guint64) 1 << interner.slot_bits, distance = 0;
+  for (guint64 i = 0; i < n_slots; i++)
+    if (interner.slots[i] != 0)
+      distance += (i - (interner.slots[i] >> (64 - interner.slot_bits))) % n_slots;
+  g_assert_cmpuint (2 * (guint64) interner.n_slots_taken, ==, n_slots);
+  g_assert_cmpuint (distance, <, interner.n_slots_taken);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -107,5 +133,6 @@ main (int argc, char **argv)
   g_test_add_func ("/columns/replacing-leaves-neighbours", test_replacing_a_column_leaves_its_neighbours);
   g_test_add_func ("/interner/numbered-as-they-come", test_pairs_are_numbered_as_they_come);
   g_test_add_func ("/interner/children-numbered-as-they-come", test_children_are_numbered_as_they_come);
+  g_test_add_func ("/interner/children-do-not-crowd", test_children_do_not_crowd_the_table);
   return g_test_run ();
 }
