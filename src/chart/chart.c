@@ -134,6 +134,7 @@ lay_out (StrataChart *self, const StrataViewport *viewport, GCancellable *cancel
     draw_empty (self, scene, box);
   else
     self->kind->draw (self, viewport, scene, box, cancellable);
+  strata_scene_tell_labels_apart (scene);
   if (viewport->is_figure)
     add_tips (self, scene);
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&scene);

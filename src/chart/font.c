@@ -4,8 +4,6 @@
 
 #include <pango/pangocairo.h>
 
-#define ELLIPSIS "…"
-
 static const struct
 {
   double size;
@@ -77,24 +75,31 @@ set_text (PangoLayout *layout, const char *text, int length)
   return width;
 }
 
-static double
-measure_character (StrataFont font, const char *character)
+double
+strata_font_measure_character (StrataFont font, gunichar character)
 {
-  gpointer key = GUINT_TO_POINTER (g_utf8_get_char (character));
+  gpointer key = GUINT_TO_POINTER (character);
 
   G_LOCK (faces);
   Face *face = get_face_locked (font);
   int advance = GPOINTER_TO_INT (g_hash_table_lookup (face->advances, key)) - 1;
   if (advance < 0)
     {
-      int length = (int) (g_utf8_next_char (character) - character);
-      int exact = set_text (face->layout, character, length), hinted = set_text (face->hinted, character, length);
+      char bytes[6];
+      int length = g_unichar_to_utf8 (character, bytes);
+      int exact = set_text (face->layout, bytes, length), hinted = set_text (face->hinted, bytes, length);
 
       advance = MAX (exact, hinted);
       g_hash_table_insert (face->advances, key, GINT_TO_POINTER (advance + 1));
     }
   G_UNLOCK (faces);
   return (double) advance / PANGO_SCALE;
+}
+
+static double
+measure_character (StrataFont font, const char *character)
+{
+  return strata_font_measure_character (font, g_utf8_get_char (character));
 }
 
 double
@@ -115,8 +120,8 @@ strata_font_get_drop (StrataFont font)
   return styles[font].size * 0.34;
 }
 
-static char *
-dup_printable (const char *bytes)
+char *
+strata_font_dup_printable (const char *bytes)
 {
   g_autofree char *valid = strata_text_from_bytes (bytes);
 
@@ -126,7 +131,7 @@ dup_printable (const char *bytes)
 double
 strata_font_measure (StrataFont font, const char *text)
 {
-  g_autofree char *line = dup_printable (text);
+  g_autofree char *line = strata_font_dup_printable (text);
   double width = 0;
 
   for (const char *p = line; *p != '\0'; p = g_utf8_next_char (p))
@@ -162,27 +167,27 @@ take_end (StrataFont font, const char *text, double room)
 char *
 strata_font_fit (StrataFont font, const char *text, double width, StrataShorten shorten)
 {
-  g_autofree char *line = dup_printable (text);
+  g_autofree char *line = strata_font_dup_printable (text);
   double room = width;
 
   if (*take_start (font, line, &room) == '\0')
     return g_steal_pointer (&line);
 
-  width -= measure_character (font, ELLIPSIS);
+  width -= measure_character (font, STRATA_ELLIPSIS);
   double end_room = shorten == STRATA_SHORTEN_MIDDLE ? width * 0.6 : 0;
   room = width - end_room;
   const char *cut = take_start (font, line, &room);
   const char *end = shorten == STRATA_SHORTEN_MIDDLE ? take_end (font, cut, end_room + room) : "";
 
-  if (g_utf8_strlen (line, cut - line) + g_utf8_strlen (end, -1) < 3)
+  if (g_utf8_strlen (line, cut - line) + g_utf8_strlen (end, -1) < STRATA_LEAST_READABLE)
     return g_strdup ("");
-  return g_strdup_printf ("%.*s" ELLIPSIS "%s", (int) (cut - line), line, end);
+  return g_strdup_printf ("%.*s" STRATA_ELLIPSIS "%s", (int) (cut - line), line, end);
 }
 
 GStrv
 strata_font_wrap (StrataFont font, const char *text, double width, guint max_lines)
 {
-  g_autofree char *printable = dup_printable (text);
+  g_autofree char *printable = strata_font_dup_printable (text);
   GPtrArray *lines = g_ptr_array_new ();
   const char *rest = printable;
 

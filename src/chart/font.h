@@ -5,6 +5,9 @@
 #include <glib.h>
 
 #define STRATA_FONT_FAMILIES "Cantarell, Adwaita Sans, Noto Sans, Helvetica, Arial, sans-serif"
+#define STRATA_ELLIPSIS "…"
+/* A shortened text with fewer characters says nothing. */
+#define STRATA_LEAST_READABLE 3
 
 typedef enum
 {
@@ -25,7 +28,10 @@ double strata_font_get_size (StrataFont font);
 gboolean strata_font_is_bold (StrataFont font);
 /* From the middle of a line down to its baseline. */
 double strata_font_get_drop (StrataFont font);
+/* Any bytes as one line of valid text. */
+char *strata_font_dup_printable (const char *bytes);
 double strata_font_measure (StrataFont font, const char *text);
+double strata_font_measure_character (StrataFont font, gunichar character);
 /* Any bytes as one line of valid text that is at most @width wide; "" if too little would be left to read. */
 char *strata_font_fit (StrataFont font, const char *text, double width, StrataShorten shorten);
 /* Breaks @text at spaces into at most @max_lines fitted lines. */

@@ -13,6 +13,7 @@ chart_dep = declare_dependency(
       'font.c',
       'heap.c',
       'image.c',
+      'labels.c',
       'lane-events.c',
       'lane-rows.c',
       'lanes.c',

@@ -1,5 +1,7 @@
 #include "chart/scene.h"
 
+#include "chart/labels.h"
+
 #include <math.h>
 
 StrataScene *
@@ -14,6 +16,8 @@ strata_scene_new (double width, double height, gboolean dark)
   self->shapes = g_array_new (FALSE, FALSE, sizeof (StrataShape));
   self->hits = g_array_new (FALSE, FALSE, sizeof (StrataHit));
   self->strings = g_string_chunk_new (4096);
+  self->shortened = g_array_new (FALSE, FALSE, sizeof (StrataLabel));
+  self->shortened_shapes = g_array_new (FALSE, FALSE, sizeof (guint));
   return self;
 }
 
@@ -24,6 +28,8 @@ scene_clear (gpointer data)
 
   g_array_unref (self->shapes);
   g_array_unref (self->hits);
+  g_array_unref (self->shortened);
+  g_array_unref (self->shortened_shapes);
   g_string_chunk_free (self->strings);
 }
 
@@ -71,6 +77,24 @@ strata_scene_add_text (StrataScene *self, StrataBox box, const char *text, Strat
   StrataShape *shape = add_shape (self, STRATA_SHAPE_TEXT, place, style.color);
   shape->font = style.font;
   shape->text = g_string_chunk_insert (self->strings, fitted);
+  if (strstr (fitted, STRATA_ELLIPSIS) == NULL)
+    return;
+
+  g_autofree char *whole = strata_font_dup_printable (text);
+  StrataLabel label = { g_string_chunk_insert (self->strings, whole), shape->text, box.width, style.font,
+                        style.shorten };
+  g_array_append_val (self->shortened, label);
+  g_array_append_vals (self->shortened_shapes, &(guint){ self->shapes->len - 1 }, 1);
+}
+
+void
+strata_scene_tell_labels_apart (StrataScene *self)
+{
+  StrataLabel *labels = (StrataLabel *) self->shortened->data;
+
+  strata_labels_tell_apart (labels, self->shortened->len, self->strings);
+  for (guint i = 0; i < self->shortened->len; i++)
+    g_array_index (self->shapes, StrataShape, g_array_index (self->shortened_shapes, guint, i)).text = labels[i].shown;
 }
 
 void

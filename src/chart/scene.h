@@ -61,6 +61,8 @@ typedef struct
   GArray *shapes;      /* StrataShape */
   GArray *hits;        /* StrataHit */
   GStringChunk *strings;
+  GArray *shortened;        /* StrataLabel: the texts that did not fit */
+  GArray *shortened_shapes; /* guint: where each is in shapes */
 
   /* If it has a time axis: what moves with it, and the time from its left to its right edge. */
   StrataBox plot;
@@ -86,6 +88,8 @@ void strata_scene_add_box (StrataScene *self, StrataBox box, StrataColor color);
 void strata_scene_add_rounded (StrataScene *self, StrataBox box, StrataColor color);
 /* One line of any bytes, aligned in @box, centered in its height and shortened to its width. */
 void strata_scene_add_text (StrataScene *self, StrataBox box, const char *text, StrataTextStyle style);
+/* Call it once all text is added. Different texts that were shortened alike come to show their differences. */
+void strata_scene_tell_labels_apart (StrataScene *self);
 void strata_scene_set_summary (StrataScene *self, const char *summary);
 void strata_scene_clip (StrataScene *self, StrataBox box);
 void strata_scene_unclip (StrataScene *self);
