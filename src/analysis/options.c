@@ -95,7 +95,7 @@ strata_options_free (StrataOptions *self)
 }
 
 static char *
-join_filters (const StrataOptions *self, char **caution, GError **error)
+join_filters (const StrataOptions *self, StrataSettings *settings, char **caution, GError **error)
 {
   g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
@@ -103,7 +103,7 @@ join_filters (const StrataOptions *self, char **caution, GError **error)
     {
       g_autofree char *text = strata_text_from_bytes (*filter);
 
-      if (!strata_filter_check (text, NULL, *caution == NULL ? caution : NULL, error))
+      if (!strata_filter_check (text, settings, NULL, *caution == NULL ? caution : NULL, error))
         return NULL;
       if (*g_strstrip (text) != '\0')
         g_ptr_array_add (parts, g_steal_pointer (&text));
@@ -137,10 +137,12 @@ parse_range (const StrataOptions *self, StrataRange *range, GError **error)
 }
 
 static StrataSettings *
-parse_settings (const StrataOptions *self, GError **error)
+parse_settings (const StrataOptions *self, gboolean follow_gprofng, GError **error)
 {
   static const char *const on[] = { "on", NULL };
-  StrataSettings *settings = strata_settings_new ();
+  g_autoptr (StrataSettings) defaults = strata_settings_new ();
+  StrataSettings *settings =
+      follow_gprofng ? strata_settings_with_gprofng_rules (defaults) : strata_settings_ref (defaults);
 
   for (guint i = 0; i < STRATA_N_SETTINGS && settings != NULL; i++)
     if (self->switches[i] || self->values[i] != NULL)
@@ -153,14 +155,14 @@ parse_settings (const StrataOptions *self, GError **error)
 }
 
 gboolean
-strata_options_parse (const StrataOptions *self, StrataOptionValues *values, GError **error)
+strata_options_parse (const StrataOptions *self, gboolean follow_gprofng, StrataOptionValues *values, GError **error)
 {
   static const char *const none[] = { NULL };
 
   values->baselines = self->baselines != NULL ? (const char *const *) self->baselines : none;
   values->archive_only = self->archive_only;
-  values->settings = parse_settings (self, error);
-  values->expression = values->settings != NULL ? join_filters (self, &values->caution, error) : NULL;
+  values->settings = parse_settings (self, follow_gprofng, error);
+  values->expression = values->settings != NULL ? join_filters (self, values->settings, &values->caution, error) : NULL;
   return values->expression != NULL && parse_range (self, &values->range, error);
 }
 

@@ -10,7 +10,7 @@ typedef struct _StrataOptions StrataOptions;
 typedef struct
 {
   char *expression; /* "" for none */
-  char *caution;    /* a sentence, if C would read the filter differently */
+  char *caution;    /* a sentence, if the filter may not do what it seems to */
   StrataRange range;
   StrataSettings *settings;
   const char *const *baselines; /* never NULL; they last as long as the options */
@@ -20,8 +20,9 @@ typedef struct
 /* Adds them to @context. */
 StrataOptions *strata_options_new (GOptionContext *context);
 void strata_options_free (StrataOptions *self);
-/* After the context has parsed the arguments. */
-gboolean strata_options_parse (const StrataOptions *self, StrataOptionValues *values, GError **error);
+/* After the context has parsed the arguments. For @follow_gprofng see strata_settings_with_gprofng_rules(). */
+gboolean strata_options_parse (const StrataOptions *self, gboolean follow_gprofng, StrataOptionValues *values,
+                               GError **error);
 void strata_option_values_clear (StrataOptionValues *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataOptions, strata_options_free)

@@ -1,6 +1,7 @@
 #include "analysis/query.h"
 
 #include "analysis/filter/filter.h"
+#include "analysis/measured.h"
 
 struct _StrataQuery
 {
@@ -10,6 +11,7 @@ struct _StrataQuery
   StrataFilter *filter;
   StrataRange range;
   StrataProgress progress;
+  StrataMeasured *measured; /* made on first use */
 };
 
 static StrataQuery *
@@ -71,6 +73,7 @@ query_clear (gpointer data)
   StrataQuery *self = data;
 
   g_clear_pointer (&self->filter, strata_filter_unref);
+  g_clear_pointer (&self->measured, strata_measured_free);
   g_free (self->expression);
   strata_settings_unref (self->settings);
   strata_profile_unref (self->profile);
@@ -116,6 +119,19 @@ gboolean
 strata_query_has_range (const StrataQuery *self)
 {
   return self->range.start > STRATA_ALL_TIME.start || self->range.end < STRATA_ALL_TIME.end;
+}
+
+const StrataMeasured *
+strata_query_get_measured (StrataQuery *self)
+{
+  if (g_atomic_pointer_get (&self->measured) == NULL)
+    {
+      StrataMeasured *made = strata_measured_new (self);
+
+      if (!g_atomic_pointer_compare_and_exchange (&self->measured, NULL, made))
+        strata_measured_free (made);
+    }
+  return g_atomic_pointer_get (&self->measured);
 }
 
 StrataProgress *

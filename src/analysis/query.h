@@ -11,6 +11,7 @@
 
 typedef struct _StrataQuery StrataQuery;
 typedef struct _StrataFilter StrataFilter;
+typedef struct _StrataMeasured StrataMeasured;
 
 /* @expression and @settings may be NULL. Can read symbols, so call it from a task. */
 StrataQuery *strata_query_new (StrataProfile *profile, const char *expression, StrataRange range,
@@ -30,6 +31,7 @@ const char *strata_query_get_expression (const StrataQuery *self);
 StrataFilter *strata_query_get_filter (const StrataQuery *self);
 StrataRange strata_query_get_range (const StrataQuery *self);
 gboolean strata_query_has_range (const StrataQuery *self);
+const StrataMeasured *strata_query_get_measured (StrataQuery *self);
 /* Counts the chunks that scans of this query have gone through. */
 StrataProgress *strata_query_get_progress (StrataQuery *self);
 

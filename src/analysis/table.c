@@ -188,6 +188,12 @@ strata_table_dup_location (const StrataTable *self, guint row)
                                                             : NULL;
 }
 
+guint
+strata_table_get_indent (const StrataTable *self, guint row)
+{
+  return row < self->n_rows && self->row_kind->get_indent ? self->row_kind->get_indent (self, self->keys[row]) : 0;
+}
+
 gint64
 strata_table_get_value (const StrataTable *self, const StrataColumn *column, guint row)
 {
@@ -284,6 +290,14 @@ strata_table_column_is_empty (const StrataTable *self, const StrataColumn *colum
         return FALSE;
     }
   return TRUE;
+}
+
+void
+strata_table_add_reason (StrataTable *self, StrataSeverity severity, const char *code, const char *message)
+{
+  strata_warnings_add (self->warnings, severity, STRATA_ALL_KINDS, code, "%s", message);
+  if (self->n_rows == 0 && self->why_empty == NULL)
+    self->why_empty = strata_warnings_get (self->warnings, strata_warnings_get_length (self->warnings) - 1);
 }
 
 GPtrArray *

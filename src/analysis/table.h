@@ -23,6 +23,8 @@ typedef struct
   guint32 (*get_stack) (const StrataTable *table, gint64 key);
   /* What to pass as a view's selection to get the source, disassembly or callers of this row; NULL if none. */
   char *(*dup_location) (const StrataTable *table, gint64 key);
+  /* In a flat list: under how many wholes the row stands, as a part of them. */
+  guint (*get_indent) (const StrataTable *table, gint64 key);
 } StrataRowKind;
 
 typedef enum
@@ -49,6 +51,11 @@ struct _StrataColumn
   char *(*dup_text) (const StrataTable *table, const StrataColumn *column, guint row); /* may return NULL */
   guint8 *dimmed; /* NULL, or laid out like values: the value is within sampling noise */
   gint64 data;    /* for dup_text */
+  /* In a comparison of repeated runs, other columns that its cells show too: the standard deviation among the repeats
+   * of which it is the mean; or for a change, the ends of its 95% interval. */
+  const StrataColumn *spread;
+  const StrataColumn *low;
+  const StrataColumn *high;
 };
 
 struct _StrataTable
@@ -62,9 +69,10 @@ struct _StrataTable
   GPtrArray *columns; /* StrataColumn */
   /* The column that it is sorted by at first, largest on top; NULL keeps the rows in their own order. */
   const StrataColumn *sort;
-  StrataKinds kinds;        /* the data that it shows, and so which of the profile's warnings concern it */
-  StrataWarnings *warnings; /* its own: why it is empty, what a filter cannot narrow */
-  gpointer data;            /* for the row kind */
+  StrataKinds kinds;              /* the data that it shows, and so which of the profile's warnings concern it */
+  StrataWarnings *warnings;       /* its own: why it is empty, what a filter cannot narrow */
+  const StrataWarning *why_empty; /* one of those, if it has no rows */
+  gpointer data;                  /* for the row kind */
   GDestroyNotify destroy_data;
 };
 
@@ -92,6 +100,7 @@ char *strata_table_dup_name (const StrataTable *self, guint row);
 char *strata_table_dup_filter (const StrataTable *self, guint row);
 guint32 strata_table_get_stack (const StrataTable *self, guint row);
 char *strata_table_dup_location (const StrataTable *self, guint row);
+guint strata_table_get_indent (const StrataTable *self, guint row);
 /* STRATA_NOT_RECORDED or NAN if there is no value. */
 gint64 strata_table_get_value (const StrataTable *self, const StrataColumn *column, guint row);
 double strata_table_get_real (const StrataTable *self, const StrataColumn *column, guint row);
@@ -102,6 +111,8 @@ gboolean strata_table_is_dimmed (const StrataTable *self, const StrataColumn *co
 char *strata_table_format_cell (const StrataTable *self, const StrataColumn *column, guint row);
 /* Whether no row has a value other than 0. */
 gboolean strata_table_column_is_empty (const StrataTable *self, const StrataColumn *column);
+/* Adds a warning, which is why_empty if the table has no rows and no such reason yet. */
+void strata_table_add_reason (StrataTable *self, StrataSeverity severity, const char *code, const char *message);
 /* Its own warnings and those of the profile that concern it, gravest first: const StrataWarning. */
 GPtrArray *strata_table_list_warnings (const StrataTable *self);
 

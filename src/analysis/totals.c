@@ -16,6 +16,9 @@ typedef struct
 {
   const StrataGrouping *grouping;
   StrataTotals *totals;
+  const StrataProfile *profile;
+  const StrataMeasured *measured;
+  guint32 group; /* of the metrics in hand */
   StrataInterner key_indices;
   guint n_categories; /* one more than the metrics cover: the last takes all the rest */
   guint n_cell_keys;  /* each category has cells for these and one spare */
@@ -82,6 +85,23 @@ add_events (const Summing *summing, StrataBatch *batch, Worker *worker, const gi
     }
 }
 
+static inline guint
+get_key (const Summing *summing, guint cell_key)
+{
+  return summing->grouping->key_of_value != NULL ? summing->grouping->key_of_value[cell_key] : cell_key;
+}
+
+static void
+note_measured (const Summing *summing, const StrataBatch *batch, const gint64 *keys)
+{
+  for (guint group = 0; group < summing->measured->n_groups; group++)
+    if (strata_profile_measures (summing->profile, batch->chunk->process, summing->measured->groups[group].metric))
+      for (guint i = 0; i < batch->n_events; i++)
+        __atomic_store_n (
+            &summing->totals->measured_in[group][get_key (summing, MIN ((guint64) keys[i], summing->n_cell_keys))],
+            TRUE, __ATOMIC_RELAXED);
+}
+
 static void
 add_batch (StrataBatch *batch, gpointer data)
 {
@@ -100,6 +120,7 @@ add_batch (StrataBatch *batch, gpointer data)
       worker->used = g_new0 (guint8, summing->n_cell_keys + 1);
       worker->cells = g_new0 (guint64 *, summing->n_categories);
     }
+  note_measured (summing, batch, keys);
   if (summing->n_measures == 2)
     add_events (summing, batch, worker, keys, 2);
   else if (summing->n_measures == 3)
@@ -149,7 +170,8 @@ number_keys (Summing *summing, GCancellable *cancellable, GError **error)
   g_autoptr (GArray) met = g_array_new (FALSE, FALSE, sizeof (StrataSortEntry));
 
   for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
-    if (!strata_scan (totals->query, get_events (summing, kind), NULL, meet_keys, summing, cancellable, error))
+    if (!strata_scan_pieces (totals->query, get_events (summing, kind), summing->grouping->periods, NULL, meet_keys,
+                             summing, cancellable, error))
       return FALSE;
 
   for (guint i = 0; i < STRATA_MAX_WORKERS; i++)
@@ -184,12 +206,6 @@ include_measure (Summing *summing, StrataMeasure measure)
   return summing->n_measures++;
 }
 
-static inline guint
-get_key (const Summing *summing, guint cell_key)
-{
-  return summing->grouping->key_of_value != NULL ? summing->grouping->key_of_value[cell_key] : cell_key;
-}
-
 static gint64 *
 sum_categories (Summing *summing, const StrataMetric *metric)
 {
@@ -209,33 +225,49 @@ sum_categories (Summing *summing, const StrataMetric *metric)
 }
 
 static gboolean
-sum_kind (Summing *summing, const StrataEvents *events, GCancellable *cancellable, GError **error)
+is_in_hand (const Summing *summing, StrataKind kind, guint index)
+{
+  const StrataMetric *metric = strata_profile_get_metric (summing->profile, index);
+
+  return metric->kind == kind && summing->measured->is_measured[index]
+         && summing->measured->group_of[index] == summing->group
+         && (!summing->grouping->on_cpu_only || strata_metric_is_on_cpu (metric));
+}
+
+static gboolean
+measures_group (const StrataChunk *outline, gpointer data)
+{
+  const Summing *summing = data;
+
+  return summing->group == STRATA_NONE
+         || strata_profile_measures (summing->profile, outline->process,
+                                     summing->measured->groups[summing->group].metric);
+}
+
+/* A metric counts only the events of the processes that measured it, so each group of metrics takes a scan. */
+static gboolean
+sum_group (Summing *summing, const StrataEvents *events, GCancellable *cancellable, GError **error)
 {
   StrataTotals *totals = summing->totals;
-  StrataProfile *profile = strata_query_get_profile (totals->query);
+  const StrataProfile *profile = summing->profile;
 
   summing->n_categories = 1;
   summing->n_measures = 0;
   for (guint i = 0; i < profile->metrics->len; i++)
-    {
-      const StrataMetric *metric = strata_profile_get_metric (profile, i);
-
-      if (metric->kind == events->kind && metric->recorded)
-        {
-          summing->n_categories = MAX (summing->n_categories, metric->last_category + 2);
-          include_measure (summing, metric->measure);
-        }
-    }
-  if (!strata_scan (totals->query, events, NULL, add_batch, summing, cancellable, error))
+    if (is_in_hand (summing, events->kind, i))
+      {
+        summing->n_categories = MAX (summing->n_categories, strata_profile_get_metric (profile, i)->last_category + 2);
+        include_measure (summing, strata_profile_get_metric (profile, i)->measure);
+      }
+  if (summing->n_measures == 0)
+    return TRUE;
+  if (!strata_scan_pieces (totals->query, events, summing->grouping->periods, measures_group, add_batch, summing,
+                           cancellable, error))
     return FALSE;
 
   for (guint i = 0; i < profile->metrics->len; i++)
-    {
-      const StrataMetric *metric = strata_profile_get_metric (profile, i);
-
-      if (metric->kind == events->kind && metric->recorded)
-        totals->sums[i] = sum_categories (summing, metric);
-    }
+    if (is_in_hand (summing, events->kind, i))
+      totals->sums[i] = sum_categories (summing, strata_profile_get_metric (profile, i));
   for (guint i = 0; i < STRATA_MAX_WORKERS; i++)
     for (guint key = 0; summing->workers[i] != NULL && key <= summing->n_cell_keys; key++)
       totals->used[get_key (summing, key)] |= summing->workers[i]->used[key];
@@ -248,23 +280,30 @@ StrataTotals *
 strata_totals_compute (StrataQuery *query, const StrataGrouping *grouping, GCancellable *cancellable, GError **error)
 {
   g_autoptr (StrataTotals) self = g_new0 (StrataTotals, 1);
-  g_auto (Summing) summing = { grouping, self };
+  g_auto (Summing) summing = { grouping, self, strata_query_get_profile (query), strata_query_get_measured (query) };
 
   self->query = strata_query_ref (query);
   self->kinds = grouping->kinds;
   self->n_keys = grouping->n_keys;
   self->sums = g_new0 (gint64 *, strata_query_get_profile (query)->metrics->len);
+  self->measured_in = g_new0 (guint8 *, summing.measured->n_groups + 1);
   if (grouping->n_keys == 0 && !number_keys (&summing, cancellable, error))
     return NULL;
   self->used = g_new0 (guint8, self->n_keys + 1);
+  for (guint group = 0; group < summing.measured->n_groups; group++)
+    self->measured_in[group] = g_new0 (guint8, self->n_keys + 1);
   summing.n_cell_keys = grouping->key_of_value != NULL ? grouping->n_values : self->n_keys;
 
   for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
     {
       const StrataEvents *events = get_events (&summing, kind);
 
-      if (events != NULL && !sum_kind (&summing, events, cancellable, error))
-        return NULL;
+      for (guint group = 0; events != NULL && group <= summing.measured->n_groups; group++)
+        {
+          summing.group = group < summing.measured->n_groups ? group : STRATA_NONE;
+          if (!sum_group (&summing, events, cancellable, error))
+            return NULL;
+        }
     }
   return g_steal_pointer (&self);
 }
@@ -275,10 +314,35 @@ strata_totals_free (StrataTotals *self)
   for (guint i = 0; i < strata_query_get_profile (self->query)->metrics->len; i++)
     g_free (self->sums[i]);
   g_free (self->sums);
+  for (guint8 **keys = self->measured_in; *keys != NULL; keys++)
+    g_free (*keys);
+  g_free (self->measured_in);
   g_free (self->used);
   g_free (self->keys);
   strata_query_unref (self->query);
   g_free (self);
+}
+
+void
+strata_totals_add_process (StrataTotals *self, guint index, guint32 process)
+{
+  const StrataMeasured *measured = strata_query_get_measured (self->query);
+
+  self->used[index] = TRUE;
+  for (guint group = 0; group < measured->n_groups; group++)
+    self->measured_in[group][index] |=
+        process == STRATA_NONE
+        || strata_profile_measures (strata_query_get_profile (self->query), process, measured->groups[group].metric);
+}
+
+gint64
+strata_totals_get (const StrataTotals *self, guint metric, guint index)
+{
+  guint32 group = strata_query_get_measured (self->query)->group_of[metric];
+
+  if (self->sums[metric] == NULL || (group != STRATA_NONE && !self->measured_in[group][index]))
+    return STRATA_NOT_RECORDED;
+  return self->sums[metric][index];
 }
 
 gint64
@@ -301,7 +365,7 @@ pick_rows (const StrataTotals *self, guint metric, const GArray *indices)
 
   gint64 *values = g_new (gint64, indices->len + 1);
   for (guint row = 0; row < indices->len; row++)
-    values[row] = self->sums[metric][g_array_index (indices, guint, row)];
+    values[row] = strata_totals_get (self, metric, g_array_index (indices, guint, row));
   values[indices->len] = strata_totals_get_total (self, metric);
   return values;
 }
@@ -313,7 +377,7 @@ strata_totals_to_table (const StrataTotals *self, const StrataRowKind *row_kind,
   g_autoptr (GArray) indices = g_array_new (FALSE, FALSE, sizeof (guint));
 
   for (guint index = 0; index < self->n_keys; index++)
-    if (self->used[index] || (flags & STRATA_TOTALS_ALL_KEYS))
+    if (self->used[index])
       g_array_append_val (indices, index);
 
   StrataTable *table = strata_table_new (self->query, row_kind, indices->len);
@@ -332,8 +396,11 @@ strata_totals_to_table (const StrataTotals *self, const StrataRowKind *row_kind,
       /* A trace was recorded, but counts only within a time range. */
       gboolean partly_measured = (self->kinds & STRATA_KIND_BIT (metric->kind)) && metric->kind != STRATA_KIND_TRACE
                                  && strata_profile_find_events (profile, metric->kind) != NULL;
+      /* Its column stays when a filter leaves only processes that did not measure it. */
+      gboolean measured_elsewhere = partly_measured && metric->recorded && !strata_query_measures (self->query, metric);
 
-      if (self->sums[i] == NULL && !((flags & STRATA_TOTALS_UNMEASURED) && (only_kind || partly_measured)))
+      if (self->sums[i] == NULL && !measured_elsewhere
+          && !((flags & STRATA_TOTALS_UNMEASURED) && (only_kind || partly_measured)))
         continue;
 
       StrataColumn *column = strata_table_take_metric (table, metric, 0, pick_rows (self, i, indices));

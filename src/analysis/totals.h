@@ -1,6 +1,7 @@
 /* The one aggregation: every metric, summed by a key. */
 #pragma once
 
+#include "analysis/measured.h"
 #include "analysis/scan.h"
 #include "analysis/table.h"
 
@@ -21,6 +22,8 @@ typedef struct
    * has a key for each value below n_values, and one more for all others. */
   const guint32 *key_of_value;
   guint n_values;
+  StrataPeriods periods; /* that key_func tells apart: it gets pieces of events, cut at their edges */
+  gboolean on_cpu_only;  /* leaves out all metrics but those of strata_metric_is_on_cpu() */
 } StrataGrouping;
 
 typedef struct
@@ -31,11 +34,17 @@ typedef struct
   gint64 *keys;  /* the key at each index, if the grouping left n_keys open; else NULL */
   guint8 *used;  /* for each index: whether any event had it */
   gint64 **sums; /* [index in the profile's metrics][index of the key]; NULL for a metric that was not measured */
+  /* [StrataMetricGroup][index of the key]: whether a process that measured the group had any of the key's events */
+  guint8 **measured_in;
 } StrataTotals;
 
 StrataTotals *strata_totals_compute (StrataQuery *query, const StrataGrouping *grouping, GCancellable *cancellable,
                                      GError **error);
 void strata_totals_free (StrataTotals *self);
+/* Gives the key at @index a row even if it has no events. It stands for @process, or with STRATA_NONE for all. */
+void strata_totals_add_process (StrataTotals *self, guint index, guint32 process);
+/* A metric's sum for one key; STRATA_NOT_RECORDED if all the key's events are of processes that did not measure it. */
+gint64 strata_totals_get (const StrataTotals *self, guint metric, guint index);
 /* A metric's sum over all keys, or STRATA_NOT_RECORDED. */
 gint64 strata_totals_get_total (const StrataTotals *self, guint metric);
 
@@ -44,7 +53,6 @@ typedef enum
   STRATA_TOTALS_MEASURED = 0,
   STRATA_TOTALS_UNMEASURED = 1 << 0, /* also have columns for metrics of these kinds that were not measured */
   STRATA_TOTALS_SHOW_ALL = 1 << 1,   /* show secondary metrics from the start */
-  STRATA_TOTALS_ALL_KEYS = 1 << 2,   /* also have rows for keys without events */
 } StrataTotalsFlags;
 
 /* A table with a row for each key that has events, and a column for each metric. */

@@ -1,6 +1,9 @@
 #include "analysis/view.h"
 
 #include "analysis/derived.h"
+#include "analysis/empty-tables.h"
+#include "analysis/filter/filter.h"
+#include "analysis/measured.h"
 #include "profile/choice.h"
 
 #include <glib/gi18n-lib.h>
@@ -48,24 +51,21 @@ strata_view_has_data (const StrataView *self, const StrataProfile *profile)
   return FALSE;
 }
 
-/* An empty table must never read as "nothing happened" when nothing was measured. */
 static void
-explain_missing_data (const StrataView *self, StrataTable *table)
+warn_of_partial_sums (StrataTable *table)
 {
-  static const char *const options[STRATA_N_KINDS] = { [STRATA_KIND_CLOCK] = "-p on",
-                                                       [STRATA_KIND_IO] = "-i on",
-                                                       [STRATA_KIND_HEAP] = "-H on",
-                                                       [STRATA_KIND_WAIT] = "-s on" };
-  guint kind = g_bit_nth_lsf (self->kinds, -1);
+  const StrataFilter *filter = strata_query_get_filter (table->query);
 
-  if (kind < STRATA_N_KINDS && self->kinds == STRATA_KIND_BIT (kind) && options[kind] != NULL)
-    strata_warnings_add (
-        table->warnings, STRATA_SEVERITY_WARNING, self->kinds, "not-recorded",
-        _ ("This recording has no %s data. To collect it, use “gprofng collect app %s” or “strata record%s”."),
-        _ (strata_kinds[kind].title), options[kind], kind == STRATA_KIND_HEAP ? " --heap" : "");
-  else
-    strata_warnings_add (table->warnings, STRATA_SEVERITY_WARNING, self->kinds, "not-recorded",
-                         _ ("This recording has no data for the view “%s”."), _ (self->title));
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      const StrataColumn *column = g_ptr_array_index (table->columns, i);
+      const StrataMetricGroup *group = strata_query_find_group (table->query, column->metric);
+
+      if (group != NULL)
+        strata_query_warn_of_group (table->query, group, table->warnings);
+    }
+  if (filter != NULL && (strata_filter_get_periods (filter) & STRATA_PERIOD_COLLECTIONS))
+    strata_warn_of_unrecorded_collections (table->query, table->warnings);
 }
 
 /* Summed values have no time, and may have no thread, so a query can leave them out altogether. */
@@ -79,14 +79,16 @@ explain_missing_values (StrataTable *table)
       || strata_query_get_events (table->query, STRATA_KIND_VALUE, 0) != NULL)
     return;
   if (!strata_query_has_range (table->query))
-    strata_warnings_add (table->warnings, STRATA_SEVERITY_WARNING, kinds, "not-recorded",
-                         _ ("The database has no values for each thread, so it cannot be filtered by rank or thread."));
+    strata_table_add_reason (
+        table, STRATA_SEVERITY_WARNING, "not-recorded",
+        _ ("The database has no values for each thread, so it cannot be filtered by rank or thread."));
   else if (strata_profile_find_events (profile, STRATA_KIND_TRACE) == NULL)
-    strata_warnings_add (table->warnings, STRATA_SEVERITY_WARNING, kinds, "not-recorded",
-                         _ ("The database has no traces, so it cannot be filtered by time. “hpcrun -t” records them."));
+    strata_table_add_reason (
+        table, STRATA_SEVERITY_WARNING, "not-recorded",
+        _ ("The database has no traces, so it cannot be filtered by time. “hpcrun -t” records them."));
   else
-    strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, kinds, "trace-time",
-                         _ ("The database’s metrics have no time, so a time range shows the traces instead."));
+    strata_table_add_reason (table, STRATA_SEVERITY_NOTE, "trace-time",
+                             _ ("The database’s metrics have no time, so a time range shows the traces instead."));
 }
 
 StrataTable *
@@ -102,8 +104,9 @@ strata_view_compute (const StrataView *self, StrataQuery *query, const char *con
   table->view = self->id;
   if (table->kinds == 0)
     table->kinds = self->kinds;
-  if (table->n_rows == 0 && !strata_view_has_data (self, strata_query_get_profile (query)))
-    explain_missing_data (self, table);
   explain_missing_values (table);
+  if (table->n_rows == 0 && table->why_empty == NULL)
+    strata_explain_empty_table (self, table);
+  warn_of_partial_sums (table);
   return g_steal_pointer (&table);
 }

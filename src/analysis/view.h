@@ -40,6 +40,7 @@ struct _StrataView
   gboolean takes_selection; /* with none given, it picks the costliest function */
   guint32 settings;         /* bit (1 << StrataSetting) for each one that changes it, beyond those for all views */
   gconstpointer data;       /* for a compute function that serves several views */
+  gboolean on_cpu_only;     /* a code view about instructions that ran, which waiting has no part in */
 };
 
 /* NULL-terminated groups, each listed in its own folder. */

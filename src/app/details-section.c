@@ -11,6 +11,7 @@
 
 /* The rows are real widgets, and a stack can be 30,000 deep. */
 #define MOST_ROWS 64
+#define INDENT 12
 
 typedef struct
 {
@@ -76,6 +77,7 @@ create_row (Section *section, const StrataColumn *column, guint index)
 
   if (isnan (share))
     gtk_widget_add_css_class (table->row_kind->dup_location != NULL ? value_label : name_label, "dim-label");
+  gtk_widget_set_margin_start (name_label, INDENT * (int) strata_table_get_indent (table, index));
   gtk_box_append (box, name_label);
   gtk_box_append (box, value_label);
   if (column != NULL && column->dup_text != NULL)

@@ -43,7 +43,7 @@ parse_arguments (int argc, char **argv, GError **error)
   };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  if (!g_option_context_parse (context, &argc, &argv, error) || !strata_options_parse (options, &values, error)
+  if (!g_option_context_parse (context, &argc, &argv, error) || !strata_options_parse (options, FALSE, &values, error)
       || (spec->page != NULL && strata_page_list_find (spec->page, error) == NULL))
     return NULL;
   adopt_values (spec, &values);

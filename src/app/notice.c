@@ -50,8 +50,8 @@ static void
 show_first (StrataNotice *self, StrataSeverity severity, const char *message)
 {
   static const char *const icons[] = { "dialog-information-symbolic", "dialog-warning-symbolic",
-                                       "dialog-error-symbolic" };
-  static const char *const classes[] = { "note", "caution", "damage" };
+                                       "dialog-warning-symbolic", "dialog-error-symbolic" };
+  static const char *const classes[] = { "note", "caution", "caution", "damage" };
 
   gtk_image_set_from_icon_name (self->icon, icons[severity]);
   gtk_label_set_text (self->first, message);

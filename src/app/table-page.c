@@ -1,5 +1,7 @@
 #include "app/table-page.h"
 
+#include "analysis/empty-tables.h"
+
 #include <glib/gi18n.h>
 
 struct _StrataTablePage
@@ -12,14 +14,20 @@ G_DEFINE_FINAL_TYPE (StrataTablePage, strata_table_page, STRATA_TYPE_PAGE)
 static void
 strata_table_page_show_table (StrataPage *page, StrataTable *table)
 {
-  gboolean is_filtered = !strata_filters_is_empty (strata_view_state_get_filters (strata_page_get_state (page)));
+  const StrataWarning *reason = table->why_empty;
 
   STRATA_PAGE_CLASS (strata_table_page_parent_class)->show_table (page, table);
-  if (table->n_rows == 0 && is_filtered)
+  if (table->n_rows > 0)
+    return;
+
+  g_autoptr (GPtrArray) others = strata_table_list_warnings (table);
+  g_ptr_array_remove (others, (gpointer) reason);
+  strata_page_show_warnings (page, others);
+  if (g_str_equal (reason->code, STRATA_NOTHING_KEPT))
     strata_page_show_empty (page, _ ("Nothing Passes the Filter"),
                             _ ("No event of this view is left. Remove a filter, or undo it with Ctrl+Z."));
-  else if (table->n_rows == 0)
-    strata_page_show_empty (page, _ ("Nothing to Show"), _ ("The recording has no events for this view."));
+  else
+    strata_page_show_empty (page, _ ("Nothing to Show"), reason->message);
 }
 
 static void

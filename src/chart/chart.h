@@ -4,6 +4,7 @@
 #pragma once
 
 #include "analysis/order.h"
+#include "analysis/sample-states.h"
 #include "analysis/view.h"
 #include "chart/scene.h"
 
@@ -65,6 +66,7 @@ struct _StrataChart
   StrataRange time;   /* all that its time axis can show */
   StrataTable *table; /* what STRATA_HIT_ROW refers to */
   const StrataColumn *column;
+  const StrataSampleStates *samples; /* what STRATA_HIT_SAMPLES refers to */
   gpointer data;
 };
 

@@ -62,7 +62,8 @@ prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *canc
     }
 
   StrataFlameTree *tree = chart->data = strata_flame_tree_new (chart);
-  if (tree->series.has_rest || strata_settings_has (settings, STRATA_SETTING_LANE_COLOR, "function"))
+  if ((chart->column->metric != NULL && chart->column->metric->kind == STRATA_KIND_IO)
+      || strata_settings_has (settings, STRATA_SETTING_LANE_COLOR, "function"))
     tree->series = (StrataSeries){ tree->series.baseline, tree->series.delta };
   if (tree->weights[tree->root] <= 0)
     chart->empty = g_strdup_printf (_ ("There is no %s to show."), get_metric_title (chart));

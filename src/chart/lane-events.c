@@ -8,6 +8,7 @@ typedef struct
   guint32 *n_wanted_below;
   StrataLaneFunc func;
   gpointer data;
+  gboolean cuts; /* only the pieces that the filter keeps, rather than the whole events that have any */
   StrataLaneBatch *batches[STRATA_MAX_WORKERS];
 } LaneScan;
 
@@ -35,7 +36,7 @@ drop_resting (StrataLaneBatch *self)
   const gint64 *activities = strata_batch_get_field (self->batch, STRATA_FIELD_CATEGORY);
 
   for (guint i = 0; i < self->batch->n_events; i++)
-    if (activities[i] > STRATA_ACTIVITY_TRAP)
+    if (!strata_activity_is_on_cpu (activities[i]))
       self->lanes[i] = STRATA_NONE;
 }
 
@@ -70,8 +71,11 @@ scan_batch (StrataBatch *batch, gpointer data)
   if (!assign_lanes (scan, strata_batch_get_field (batch, scan->lanes->field), n, self->lanes))
     return;
   self->batch = batch;
-  self->ends = strata_batch_get_field (batch, STRATA_FIELD_TIME);
-  subtract (self->ends, strata_batch_get_field (batch, STRATA_FIELD_DURATION), n, self->starts);
+
+  StrataPieces pieces = scan->cuts ? strata_batch_get_pieces (batch) : (StrataPieces){ 0 };
+  self->ends = pieces.ends != NULL ? pieces.ends : strata_batch_get_field (batch, STRATA_FIELD_TIME);
+  subtract (self->ends, pieces.ends != NULL ? pieces.lengths : strata_batch_get_field (batch, STRATA_FIELD_DURATION), n,
+            self->starts);
   if (batch->events->kind == STRATA_KIND_CLOCK)
     {
       const gint64 *ticks = strata_batch_get_field (batch, STRATA_FIELD_AMOUNT);
@@ -84,9 +88,9 @@ scan_batch (StrataBatch *batch, gpointer data)
   scan->func (self, scan->data);
 }
 
-gboolean
-strata_lanes_scan (const StrataLanes *self, StrataKind kind, guint32 first_lane, guint32 n_lanes, StrataRange time,
-                   StrataLaneFunc func, gpointer data, GCancellable *cancellable)
+static gboolean
+scan_lanes (const StrataLanes *self, StrataKind kind, guint32 first_lane, guint32 n_lanes, StrataRange time,
+            gboolean cuts, StrataLaneFunc func, gpointer data, GCancellable *cancellable)
 {
   if (self->events[kind] == NULL)
     return TRUE;
@@ -95,7 +99,7 @@ strata_lanes_scan (const StrataLanes *self, StrataKind kind, guint32 first_lane,
   g_autofree guint32 *n_wanted_below = g_new0 (guint32, self->n_values + 1);
   gint64 reach = kind == STRATA_KIND_CLOCK ? self->longest_tick : 0;
   g_autoptr (StrataQuery) query = strata_query_clip (self->query, (StrataRange){ time.start, time.end + reach });
-  LaneScan scan = { self, wanted_lane_of, n_wanted_below, func, data };
+  LaneScan scan = { self, wanted_lane_of, n_wanted_below, func, data, cuts };
 
   for (guint32 value = 0; value < self->n_values; value++)
     {
@@ -106,10 +110,19 @@ strata_lanes_scan (const StrataLanes *self, StrataKind kind, guint32 first_lane,
     }
   wanted_lane_of[self->n_values] = STRATA_NONE;
 
-  gboolean finished = strata_scan (query, self->events[kind], reaches_lanes, scan_batch, &scan, cancellable, NULL);
+  gboolean finished =
+      cuts ? strata_scan_pieces (query, self->events[kind], 0, reaches_lanes, scan_batch, &scan, cancellable, NULL)
+           : strata_scan (query, self->events[kind], reaches_lanes, scan_batch, &scan, cancellable, NULL);
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
     g_free (scan.batches[worker]);
   return finished;
+}
+
+gboolean
+strata_lanes_scan (const StrataLanes *self, StrataKind kind, guint32 first_lane, guint32 n_lanes, StrataRange time,
+                   StrataLaneFunc func, gpointer data, GCancellable *cancellable)
+{
+  return scan_lanes (self, kind, first_lane, n_lanes, time, TRUE, func, data, cancellable);
 }
 
 typedef struct
@@ -167,8 +180,8 @@ run_search (const StrataLanes *self, const StrataLaneEvent *from, int direction,
   Search search = { *from, direction };
   Candidate best = { 0 };
 
-  strata_lanes_scan (self, STRATA_TRACK_KIND (from->track), STRATA_TRACK_LANE (from->track), 1, time, search_batch,
-                     &search, NULL);
+  scan_lanes (self, STRATA_TRACK_KIND (from->track), STRATA_TRACK_LANE (from->track), 1, time, FALSE, search_batch,
+              &search, NULL);
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
     if (search.best[worker].event.events != NULL && is_better (&search.best[worker], &best))
       best = search.best[worker];

@@ -1,7 +1,6 @@
 #include "chart/samples.h"
 
 #include "analysis/details.h"
-#include "analysis/filter/filter.h"
 #include "chart/columns.h"
 #include "profile/text.h"
 
@@ -32,7 +31,7 @@ static const guint layer_order[N_LAYERS] = {
 struct _StrataSampleStack
 {
   StrataProfile *profile;
-  guint8 *kept;
+  StrataSampleStates *states;
   guint layers; /* a bit for each that any kept sample has */
 };
 
@@ -40,16 +39,11 @@ struct _StrataSampleStack
 typedef double Column[N_LAYERS];
 
 static void
-get_layers (const StrataSample *sample, gint64 *layers)
+get_layers (const StrataSampleState *sample, gint64 *layers)
 {
-  gint64 rest = sample->end - sample->start;
-
   for (guint state = 0; state < STRATA_N_STATES; state++)
-    {
-      layers[state] = MAX (sample->states[state], 0);
-      rest = MAX (rest - layers[state], 0);
-    }
-  layers[LEFTOVER] = rest;
+    layers[state] = sample->is_kept ? MAX (sample->states[state], 0) : 0;
+  layers[LEFTOVER] = sample->is_kept ? sample->leftover : 0;
 }
 
 static const char *
@@ -64,34 +58,44 @@ get_layer_color (const StrataPalette *palette, guint layer)
   return layer == LEFTOVER ? palette->leftover : strata_palette_get_state (palette, layer);
 }
 
-StrataSampleStack *
-strata_sample_stack_new (StrataQuery *query)
+static StrataSampleStack *
+sample_stack_new (StrataQuery *query, GCancellable *cancellable, GError **error)
 {
   StrataProfile *profile = strata_query_get_profile (query);
-  StrataFilter *filter = strata_query_get_filter (query);
+  StrataSampleStates *states = strata_sample_states_compute (query, 0, profile->samples->len, cancellable, error);
 
-  if (profile->samples->len == 0)
+  if (states == NULL)
     return NULL;
 
-  StrataSampleStack *self = g_new0 (StrataSampleStack, 1);
-  self->profile = profile;
-  self->kept = g_new (guint8, profile->samples->len);
-  for (guint i = 0; i < profile->samples->len; i++)
+  StrataSampleStack *self = g_new (StrataSampleStack, 1);
+  *self = (StrataSampleStack){ profile, states };
+  for (guint i = 0; i < states->n_samples; i++)
     {
       gint64 layers[N_LAYERS];
 
-      self->kept[i] = filter == NULL || strata_filter_keeps_sample (filter, i);
-      get_layers (strata_profile_get_sample (profile, i), layers);
+      get_layers (&states->samples[i], layers);
       for (guint layer = 0; layer < N_LAYERS; layer++)
-        self->layers |= (guint) (self->kept[i] && layers[layer] > 0) << layer;
+        self->layers |= (guint) (layers[layer] > 0) << layer;
     }
   return self;
+}
+
+gboolean
+strata_chart_add_samples (StrataChart *chart, StrataSampleStack **stack, GCancellable *cancellable, GError **error)
+{
+  if (strata_query_get_profile (chart->query)->samples->len == 0)
+    return TRUE;
+  *stack = sample_stack_new (chart->query, cancellable, error);
+  if (*stack == NULL)
+    return FALSE;
+  chart->samples = (*stack)->states;
+  return TRUE;
 }
 
 void
 strata_sample_stack_free (StrataSampleStack *self)
 {
-  g_free (self->kept);
+  strata_sample_states_free (self->states);
   g_free (self);
 }
 
@@ -135,14 +139,15 @@ sum_columns (const StrataSampleStack *self, const StrataScene *scene, guint32 pr
 
   for (gint64 i = indices.start; i < indices.end; i++)
     {
-      const StrataSample *sample = strata_profile_get_sample (self->profile, i);
+      const StrataSampleState *sample = &self->states->samples[i];
+      StrataRange time = sample->time;
       gint64 layers[N_LAYERS];
 
-      if (!self->kept[i] || sample->end <= MAX (sample->start, scene->time.start) || sample->start >= scene->time.end)
+      if (!sample->is_kept || time.end <= MAX (time.start, scene->time.start) || time.start >= scene->time.end)
         continue;
 
-      double left = strata_scene_time_to_x (scene, sample->start) - scene->plot.x;
-      double right = strata_scene_time_to_x (scene, sample->end) - scene->plot.x;
+      double left = strata_scene_time_to_x (scene, time.start) - scene->plot.x;
+      double right = strata_scene_time_to_x (scene, time.end) - scene->plot.x;
       if (right - left >= SHARP_WIDTH)
         {
           left = round (left);
@@ -150,11 +155,12 @@ sum_columns (const StrataSampleStack *self, const StrataScene *scene, guint32 pr
         }
       /* The samples of several processes do not line up, so only those of the first are divided. */
       if (right - left >= DIVIDED_WIDTH && left > 0 && left < n_columns
-          && sample->process == strata_profile_get_sample (self->profile, indices.start)->process)
+          && strata_profile_get_sample (self->profile, i)->process
+                 == strata_profile_get_sample (self->profile, indices.start)->process)
         g_array_append_val (edges, left);
       get_layers (sample, layers);
-      add_step (columns, CLAMP (left, 0, n_columns), layers, 1 / (double) (sample->end - sample->start));
-      add_step (columns, CLAMP (right, 0, n_columns), layers, -1 / (double) (sample->end - sample->start));
+      add_step (columns, CLAMP (left, 0, n_columns), layers, 1 / (double) (time.end - time.start));
+      add_step (columns, CLAMP (right, 0, n_columns), layers, -1 / (double) (time.end - time.start));
     }
   for (guint x = 1; x < n_columns; x++)
     for (guint layer = 0; layer < N_LAYERS; layer++)
@@ -220,8 +226,9 @@ strata_sample_stack_draw (const StrataSampleStack *self, StrataScene *scene, Str
 }
 
 guint32
-strata_sample_pick (const StrataProfile *profile, guint32 process, gint64 time)
+strata_sample_pick (const StrataSampleStates *states, guint32 process, gint64 time)
 {
+  const StrataProfile *profile = strata_query_get_profile (states->query);
   guint32 busiest = STRATA_NONE;
   double most = -1;
 
@@ -235,10 +242,11 @@ strata_sample_pick (const StrataProfile *profile, guint32 process, gint64 time)
       if (index == STRATA_NONE)
         continue;
 
-      const StrataSample *sample = strata_profile_get_sample (profile, index);
+      const StrataSampleState *sample = &states->samples[index];
       get_layers (sample, layers);
-      double load = ((double) layers[STRATA_STATE_USER] + (double) layers[STRATA_STATE_SYSTEM])
-                    / (double) MAX (sample->end - sample->start, 1);
+      double load = sample->is_kept
+                    + ((double) layers[STRATA_STATE_USER] + (double) layers[STRATA_STATE_SYSTEM])
+                          / (double) MAX (sample->time.end - sample->time.start, 1);
       if (load > most)
         {
           most = load;
@@ -249,11 +257,11 @@ strata_sample_pick (const StrataProfile *profile, guint32 process, gint64 time)
 }
 
 char *
-strata_sample_summarize (const StrataProfile *profile, guint32 index)
+strata_sample_summarize (const StrataSampleStates *states, guint32 index)
 {
-  const StrataSample *sample = strata_profile_get_sample (profile, index);
-  g_autofree char *name = strata_sample_describe (profile, index);
-  g_autofree char *range = strata_format_range ((StrataRange){ sample->start, sample->end });
+  const StrataSampleState *sample = &states->samples[index];
+  g_autofree char *name = strata_sample_describe (strata_query_get_profile (states->query), index);
+  g_autofree char *range = strata_format_range (sample->time);
   GString *text = g_string_new (NULL);
   gint64 layers[N_LAYERS];
   double total = 0;

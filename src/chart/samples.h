@@ -1,13 +1,14 @@
 /* The samples' states, stacked over time. The height of a state is the average number of threads in it. */
 #pragma once
 
-#include "analysis/query.h"
 #include "chart/axis.h"
+#include "chart/chart.h"
 
 typedef struct _StrataSampleStack StrataSampleStack;
 
-/* NULL if the profile has no samples. */
-StrataSampleStack *strata_sample_stack_new (StrataQuery *query);
+/* Sets @stack and the chart's samples, unless the profile has none. Returns FALSE if that fails. */
+gboolean strata_chart_add_samples (StrataChart *chart, StrataSampleStack **stack, GCancellable *cancellable,
+                                   GError **error);
 void strata_sample_stack_free (StrataSampleStack *self);
 void strata_sample_stack_fill_legend (const StrataSampleStack *self, const StrataPalette *palette,
                                       StrataLegend *legend);
@@ -16,6 +17,6 @@ void strata_sample_stack_draw (const StrataSampleStack *self, StrataScene *scene
                                double axis_width);
 
 /* The sample that STRATA_HIT_SAMPLES means at @time, or STRATA_NONE. Among all processes it is the busiest. */
-guint32 strata_sample_pick (const StrataProfile *profile, guint32 process, gint64 time);
+guint32 strata_sample_pick (const StrataSampleStates *states, guint32 process, gint64 time);
 /* A few lines: its name, its times and its states. */
-char *strata_sample_summarize (const StrataProfile *profile, guint32 sample);
+char *strata_sample_summarize (const StrataSampleStates *states, guint32 sample);

@@ -1,6 +1,7 @@
 #include "chart/series.h"
 
 #include "analysis/compare.h"
+#include "analysis/measured.h"
 #include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -116,17 +117,17 @@ strata_chart_choose_column (StrataChart *chart, const char *metric, char flavor,
 
   chart->column =
       metric != NULL || leading != NULL ? find_flavored (table, metric ? metric : leading->id, flavor) : NULL;
-  if (metric != NULL && chart->column == NULL && (named == NULL || named->recorded))
+  if (metric != NULL && chart->column == NULL && (named == NULL || strata_query_measures (chart->query, named)))
     {
       refuse_metric (table, metric, error);
       return FALSE;
     }
 
-  if (named != NULL && !named->recorded
+  if (named != NULL && !strata_query_measures (chart->query, named)
       && (chart->column == NULL || strata_table_column_is_empty (table, chart->column)))
     chart->empty = g_strdup_printf (_ ("%s was not recorded."), named->title);
   else if (chart->column == NULL || table->n_rows == 0)
-    chart->empty = g_strdup (_ ("There are no events to show."));
+    chart->empty = g_strdup (table->why_empty != NULL ? table->why_empty->message : _ ("There are no events to show."));
   return TRUE;
 }
 
@@ -149,38 +150,57 @@ find_prefixed (const StrataTable *table, const char *prefix, gsize length, const
 StrataSeries
 strata_series_find (const StrataChart *chart)
 {
-  static const char *const calls[] = { "ioreadtime", "iowritetime", "iosynctime", "ioerrortime" };
+  static const char *const calls[] = { "ioreadtime", "iowritetime", "iosynctime", "ioothertime", "ioerrortime" };
   const char *id = chart->column->id;
   StrataSeries self = { find_prefixed (chart->table, "baseline.", G_MAXINT, id),
                         find_prefixed (chart->table, "delta.", G_MAXINT, id) };
   gboolean is_io = g_str_equal (skip_flavor (id), "iotime");
+  const StrataColumn *columns[STRATA_N_STATES + 1] = { 0 };
 
   if (self.baseline != NULL || !(is_io || g_str_equal (skip_flavor (id), "total")))
     return self;
   for (guint i = 0; i < (is_io ? G_N_ELEMENTS (calls) : STRATA_N_STATES); i++)
-    {
-      const StrataColumn *column =
-          find_prefixed (chart->table, id, skip_flavor (id) - id, is_io ? calls[i] : strata_states[i].id);
-
-      if (column != NULL && column->metric != NULL && !strata_table_column_is_empty (chart->table, column))
-        self.parts[self.n_parts++] = column;
-    }
+    columns[i] = find_prefixed (chart->table, id, skip_flavor (id) - id, is_io ? calls[i] : strata_states[i].id);
+  if (!is_io)
+    columns[STRATA_N_STATES] = strata_table_find_column (chart->table, "leftover");
+  self.n_parts = strata_parts_list (chart->table, columns, G_N_ELEMENTS (columns), self.parts);
   if (self.n_parts + is_io < 2)
     self.n_parts = 0;
-  self.has_rest = is_io && self.n_parts > 0;
   return self;
+}
+
+StrataColor
+strata_part_get_color (const StrataPart *part, const StrataPalette *palette)
+{
+  const StrataMetric *metric = part->column->metric;
+
+  return metric != NULL ? strata_palette_get_category (palette, metric->kind, metric->first_category)
+                        : palette->leftover;
+}
+
+char *
+strata_part_describe (const StrataPart *part, const StrataChart *chart, guint row)
+{
+  g_autofree char *title = strata_part_dup_title (part);
+  g_autofree char *value =
+      part->except == NULL
+          ? strata_chart_format_cell (chart, part->column, row)
+          : strata_format_value (part->column->unit, llround (strata_part_get_value (part, chart->table, row)));
+
+  return g_strdup_printf (_ ("%s: %s"), title, value);
 }
 
 void
 strata_series_fill_legend (const StrataSeries *self, const StrataPalette *palette, double fade, StrataLegend *legend)
 {
   for (guint i = 0; i < self->n_parts; i++)
-    strata_legend_add (
-        legend,
-        strata_color_mix (strata_palette_get_metric (palette, self->parts[i]->metric), palette->background, fade),
-        self->parts[i]->metric->title);
-  if (self->has_rest)
-    strata_legend_add (legend, palette->operations[STRATA_OPERATION_OPEN], _ ("Other Calls"));
+    {
+      g_autofree char *title = strata_part_dup_title (&self->parts[i]);
+
+      strata_legend_add (legend,
+                         strata_color_mix (strata_part_get_color (&self->parts[i], palette), palette->background, fade),
+                         title);
+    }
 }
 
 void
@@ -191,14 +211,13 @@ strata_series_draw_parts (const StrataSeries *self, const StrataChart *chart, gu
 
   for (guint i = 0; i < self->n_parts && total > 0; i++)
     {
-      StrataBox part = strata_box_cut_left (&box, strata_chart_get_value (chart, self->parts[i], row) / total * width);
-      StrataColor color = strata_palette_get_metric (scene->palette, self->parts[i]->metric);
+      StrataBox part =
+          strata_box_cut_left (&box, strata_part_get_value (&self->parts[i], chart->table, row) / total * width);
+      StrataColor color = strata_part_get_color (&self->parts[i], scene->palette);
 
       if (part.width >= 0.3)
         strata_scene_add_box (scene, part, strata_color_mix (color, scene->palette->background, fade));
     }
-  if (self->has_rest && total > 0 && box.width >= 0.3)
-    strata_scene_add_box (scene, box, scene->palette->operations[STRATA_OPERATION_OPEN]);
 }
 
 double
@@ -244,11 +263,11 @@ strata_series_describe (const StrataSeries *self, const StrataChart *chart, guin
                   strata_table_is_dimmed (chart->table, self->delta, row) ? _ ("Change, within noise") : _ ("Change"),
                   row);
   for (guint i = 0; i < self->n_parts; i++)
-    if (strata_chart_get_value (chart, self->parts[i], row) > 0)
+    if (strata_part_get_value (&self->parts[i], chart->table, row) > 0)
       {
-        g_autofree char *value = strata_table_format_cell (chart->table, self->parts[i], row);
+        g_autofree char *part = strata_part_describe (&self->parts[i], chart, row);
 
-        g_string_append_printf (text, "\n%s: %s", self->parts[i]->metric->title, value);
+        g_string_append_printf (text, "\n%s", part);
       }
   return g_string_free (text, FALSE);
 }

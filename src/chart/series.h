@@ -1,6 +1,7 @@
 /* The columns of a table that charts draw. */
 #pragma once
 
+#include "analysis/parts.h"
 #include "chart/axis.h"
 #include "chart/chart.h"
 
@@ -10,8 +11,7 @@ typedef struct
   const StrataColumn *baseline; /* or NULL */
   const StrataColumn *delta;    /* set along with baseline */
   guint n_parts;                /* 0 unless it splits: thread time into states, or I/O time into kinds of call */
-  const StrataColumn *parts[STRATA_N_STATES];
-  gboolean has_rest; /* the parts leave out the other calls */
+  StrataPart parts[STRATA_N_STATES + 1];
 } StrataSeries;
 
 /* Unless @chart has a table, gives it that of @view, compared with the first baseline if there is one. */
@@ -32,6 +32,9 @@ void strata_series_fill_legend (const StrataSeries *self, const StrataPalette *p
 /* Splits @box from left to right among the row's parts. */
 void strata_series_draw_parts (const StrataSeries *self, const StrataChart *chart, guint row, StrataScene *scene,
                                StrataBox box, double fade);
+StrataColor strata_part_get_color (const StrataPart *part, const StrataPalette *palette);
+/* "Reads: 120 (40%)" */
+char *strata_part_describe (const StrataPart *part, const StrataChart *chart, guint row);
 /* The row's name, and a line for each of its values. */
 char *strata_series_describe (const StrataSeries *self, const StrataChart *chart, guint row);
 

@@ -14,7 +14,7 @@ static const char *const call_counts[MAX_SERIES] = { "ioreadcnt", "iowritecnt", 
 
 typedef struct
 {
-  const StrataColumn *series[MAX_SERIES];
+  StrataPart series[MAX_SERIES];
   guint n_series;
   const StrataColumn *baseline;
   guint first_row, n_rows; /* without the empty ones at either end */
@@ -35,20 +35,19 @@ choose_view (const StrataChart *chart, const StrataChartSource *source, GError *
 static void
 choose_series (const StrataChart *chart, Histogram *self, gboolean is_named)
 {
+  const StrataColumn *columns[MAX_SERIES];
   gboolean is_call_count = FALSE;
 
   self->baseline = strata_series_find (chart).baseline;
   for (guint i = 0; i < MAX_SERIES; i++)
     {
-      const StrataColumn *column = strata_table_find_column (chart->table, call_counts[i]);
-
-      is_call_count |= column == chart->column;
-      if (column != NULL && !strata_table_column_is_empty (chart->table, column))
-        self->series[self->n_series++] = column;
+      columns[i] = strata_table_find_column (chart->table, call_counts[i]);
+      is_call_count |= columns[i] == chart->column;
     }
+  self->n_series = strata_parts_list (chart->table, columns, MAX_SERIES, self->series);
   if (is_named || !is_call_count || self->baseline != NULL || self->n_series == 0)
     {
-      self->series[0] = chart->column;
+      self->series[0] = (StrataPart){ chart->column };
       self->n_series = 1;
     }
 }
@@ -60,7 +59,7 @@ sum_row (const StrataChart *chart, guint row)
   double sum = 0;
 
   for (guint i = 0; i < self->n_series; i++)
-    sum += strata_chart_get_value (chart, self->series[i], row);
+    sum += strata_part_get_value (&self->series[i], chart->table, row);
   return fmax (sum, strata_chart_get_value (chart, self->baseline, row));
 }
 
@@ -97,12 +96,10 @@ get_height (const StrataChart *chart, const StrataViewport *viewport)
 }
 
 static StrataColor
-get_color (const StrataScene *scene, const StrataColumn *column)
+get_color (const StrataScene *scene, const Histogram *self, guint series)
 {
-  gboolean is_other = column->metric != NULL && g_str_equal (column->metric->id, "ioothercnt");
-
-  return is_other ? scene->palette->operations[STRATA_OPERATION_OPEN]
-                  : strata_palette_get_metric (scene->palette, column->metric);
+  return self->n_series > 1 ? strata_part_get_color (&self->series[series], scene->palette)
+                            : strata_palette_get_metric (scene->palette, self->series[series].column->metric);
 }
 
 /* However rare, what happened at all is a pixel high. */
@@ -128,8 +125,8 @@ draw_bucket (const StrataChart *chart, StrataScene *scene, const StrataScale *sc
                             scene->palette->neutral);
     }
   for (guint i = 0; i < self->n_series; i++)
-    strata_scene_add_box (scene, cut_bar (&room, strata_chart_get_value (chart, self->series[i], row) * unit),
-                          get_color (scene, self->series[i]));
+    strata_scene_add_box (scene, cut_bar (&room, strata_part_get_value (&self->series[i], chart->table, row) * unit),
+                          get_color (scene, self, i));
   strata_scene_add_hit (scene, slot, STRATA_HIT_ROW, row);
 }
 
@@ -138,7 +135,7 @@ draw_value (const StrataChart *chart, StrataScene *scene, const StrataScale *sca
 {
   const Histogram *self = chart->data;
   double sum = sum_row (chart, row);
-  g_autofree char *text = self->n_series == 1 ? strata_table_format_cell (chart->table, self->series[0], row)
+  g_autofree char *text = self->n_series == 1 ? strata_table_format_cell (chart->table, self->series[0].column, row)
                                               : g_strdup_printf ("%'.0f", sum);
 
   slot.y += slot.height * (1 - sum / scale->high) - STRATA_LINE_HEIGHT;
@@ -218,7 +215,11 @@ draw_captions (const StrataChart *chart, const StrataViewport *viewport, StrataS
   if (self->baseline != NULL)
     strata_legend_add (legend, scene->palette->neutral, self->baseline->title);
   for (guint i = 0; i < self->n_series; i++)
-    strata_legend_add (legend, get_color (scene, self->series[i]), self->series[i]->title);
+    {
+      g_autofree char *name = strata_part_dup_title (&self->series[i]);
+
+      strata_legend_add (legend, get_color (scene, self, i), name);
+    }
   strata_legend_draw (legend, scene, box, 2);
   if (!viewport->is_figure)
     return;
@@ -241,10 +242,10 @@ describe (const StrataChart *chart, const StrataHit *hit)
 
   for (guint i = 0; i < self->n_series + (self->baseline != NULL); i++)
     {
-      const StrataColumn *column = i < self->n_series ? self->series[i] : self->baseline;
-      g_autofree char *value = strata_chart_format_cell (chart, column, hit->index);
+      StrataPart part = i < self->n_series ? self->series[i] : (StrataPart){ self->baseline };
+      g_autofree char *line = strata_part_describe (&part, chart, hit->index);
 
-      g_string_append_printf (text, "\n%s: %s", column->title, value);
+      g_string_append_printf (text, "\n%s", line);
     }
   return g_string_free (text, FALSE);
 }

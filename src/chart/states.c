@@ -9,10 +9,9 @@
 static gboolean
 prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *cancellable, GError **error)
 {
-  chart->data = strata_sample_stack_new (chart->query);
   if (strata_profile_get_end (strata_query_get_profile (chart->query)) <= 0)
     chart->empty = g_strdup (_ ("Nothing was recorded over time."));
-  return TRUE;
+  return strata_chart_add_samples (chart, (StrataSampleStack **) &chart->data, cancellable, error);
 }
 
 static double
@@ -35,7 +34,10 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
       strata_legend_draw (legend, scene, &box, 2);
       strata_axis_draw_title (scene, &box, AXIS_WIDTH, _ ("Time since the start of the run"));
       strata_scene_add_text (scene, strata_box_cut_top (&box, STRATA_LINE_HEIGHT),
-                             samples != NULL ? _ ("Threads in each state") : _ ("No samples were recorded."),
+                             samples == NULL                 ? _ ("No samples were recorded.")
+                             : chart->samples->is_unfiltered ? _ (
+                                   "Threads in each state, in whole processes: the filters cannot narrow their samples")
+                                                             : _ ("Threads in each state"),
                              (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->dim_text });
       strata_box_cut_top (&box, 10);
       strata_box_cut_left (&box, AXIS_WIDTH);

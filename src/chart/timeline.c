@@ -1,6 +1,5 @@
 #include "chart/timeline.h"
 
-#include "analysis/filter/filter.h"
 #include "chart/tracks.h"
 
 #include <glib/gi18n-lib.h>
@@ -59,7 +58,8 @@ prepare_timeline (StrataChart *chart, const StrataChartSource *source, GCancella
   StrataTimeline *self = chart->data = g_new0 (StrataTimeline, 1);
   const StrataProfile *profile = strata_query_get_profile (chart->query);
 
-  self->samples = strata_sample_stack_new (chart->query);
+  if (!strata_chart_add_samples (chart, &self->samples, cancellable, error))
+    return FALSE;
   for (guint i = 0; i < profile->spans->len; i++)
     self->span_kinds |= 1U << strata_profile_get_span (profile, i)->kind;
   if (strata_profile_find_events (profile, STRATA_KIND_HEAP) != NULL
@@ -125,15 +125,13 @@ static void
 draw_panels (const StrataChart *chart, StrataScene *scene, StrataBox *box)
 {
   const StrataTimeline *self = chart->data;
-  StrataFilter *filter = strata_query_get_filter (chart->query);
   double room = fmax (box->height - get_lanes_height (self), fmin (get_panels_height (self), box->height * 0.34));
   double stretch = CLAMP (room / fmax (get_panels_height (self), 1), 0.3, 1.7);
 
   if (self->samples != NULL)
     {
-      gboolean is_unfiltered = filter != NULL && strata_filter_is_finer_than_samples (filter);
       StrataBox panel = cut_panel (scene, box, (SAMPLES_HEIGHT + PANEL_GAP) * stretch - PANEL_GAP, _ ("States"),
-                                   is_unfiltered ? _ ("all threads") : _ ("threads"));
+                                   chart->samples->is_unfiltered ? _ ("all threads") : _ ("threads"));
 
       strata_box_cut_top (&panel, 4);
       strata_sample_stack_draw (self->samples, scene, panel, STRATA_NONE, TICK_LABEL_WIDTH);

@@ -60,7 +60,7 @@ strata_input_load_queries (StrataInput *self, const char *const *paths, GError *
   g_autoptr (GPtrArray) queries = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_query_unref);
   g_auto (StrataOptionValues) values = { 0 };
 
-  if (!strata_options_parse (self->options, &values, error))
+  if (!strata_options_parse (self->options, FALSE, &values, error))
     return NULL;
   if (paths == NULL || paths[0] == NULL)
     {

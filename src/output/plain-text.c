@@ -84,9 +84,10 @@ dup_cell (const Writer *self, const Field *field, guint row)
 static char *
 dup_name (const Writer *self, guint row)
 {
-  g_autofree char *name = strata_table_dup_name (self->table, row);
+  g_autofree char *name = strata_table_dup_name (self->table, row), *line = strata_text_one_line (name);
+  guint indent = strata_table_get_indent (self->table, row);
 
-  return strata_text_one_line (name);
+  return indent > 0 ? g_strdup_printf ("%*s%s", 2 * (int) indent, "", line) : g_steal_pointer (&line);
 }
 
 static void

@@ -103,6 +103,12 @@ extern const StrataActivityInfo strata_activities[STRATA_N_ACTIVITIES];
 extern const StrataTerm strata_operations[STRATA_N_OPERATIONS];
 extern const StrataTerm strata_heap_events[STRATA_N_HEAP_EVENTS];
 
+static inline gboolean
+strata_activity_is_on_cpu (StrataActivity activity)
+{
+  return activity <= STRATA_ACTIVITY_TRAP;
+}
+
 /* The activity that is @state for no known reason. */
 StrataActivity strata_state_to_activity (StrataState state);
 /* NULL for a kind whose categories are the profile's own, or which has only one. */

@@ -38,10 +38,14 @@ typedef struct
   guint first_category;
   guint last_category;
   gboolean secondary; /* its column starts hidden */
-  gboolean recorded;  /* FALSE: the recording did not measure it, so its value is unknown rather than 0 */
+  gboolean recorded;  /* some process measured it: see strata_profile_measures() */
   double scale;       /* if not 0, values are fixed-point: multiply by this to get real numbers */
   const char *unit_name;
+  const char *whole; /* the id of the metric that it is a part of, or NULL; the parts of one whole do not overlap */
 } StrataMetric;
+
+/* Whether it counts only what happens while a thread executes instructions. */
+gboolean strata_metric_is_on_cpu (const StrataMetric *self);
 
 /* Returns the metrics that every profile has, none of them recorded yet. */
 GArray *strata_metrics_new_builtin (void);

@@ -9,6 +9,13 @@ typedef struct
   GDestroyNotify destroy;
 } Kept;
 
+/* The processes that measured one metric. */
+typedef struct
+{
+  GArray *bits; /* guint8 */
+  guint count;
+} Measurers;
+
 struct _StrataProfilePrivate
 {
   GPtrArray *strings;
@@ -19,6 +26,7 @@ struct _StrataProfilePrivate
   GRecMutex derived_lock;
   GHashTable *derived;
   GArray *kept;
+  GArray *measurers; /* Measurers, for each metric */
 };
 
 #define NEW_ARRAY(Type) g_array_new (FALSE, TRUE, sizeof (Type))
@@ -50,6 +58,7 @@ strata_profile_new (void)
   self->priv->string_ids = g_hash_table_new (g_str_hash, g_str_equal);
   self->priv->derived = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->priv->kept = NEW_ARRAY (Kept);
+  self->priv->measurers = NEW_ARRAY (Measurers);
   g_rec_mutex_init (&self->priv->derived_lock);
 
   strata_profile_intern_id (self, "");
@@ -75,6 +84,9 @@ profile_clear (gpointer data)
   strata_interner_clear (&self->stacks);
   strata_warnings_free (self->warnings);
 
+  for (guint i = 0; i < priv->measurers->len; i++)
+    g_array_unref (g_array_index (priv->measurers, Measurers, i).bits);
+  g_array_unref (priv->measurers);
   g_hash_table_unref (priv->derived);
   g_rec_mutex_clear (&priv->derived_lock);
   strata_interner_clear (&priv->file_ids);
@@ -135,6 +147,60 @@ strata_profile_find_metric (const StrataProfile *self, const char *id)
     if (g_str_equal (strata_profile_get_metric (self, i)->id, id))
       return strata_profile_get_metric (self, i);
   return NULL;
+}
+
+gboolean
+strata_profile_measures (const StrataProfile *self, guint32 process, guint metric)
+{
+  if (metric >= self->priv->measurers->len)
+    return FALSE;
+
+  const GArray *bits = g_array_index (self->priv->measurers, Measurers, metric).bits;
+  return process / 8 < bits->len && (g_array_index (bits, guint8, process / 8) >> process % 8 & 1);
+}
+
+void
+strata_profile_set_measured (StrataProfile *self, guint32 process, guint metric, gboolean measured)
+{
+  if (strata_profile_measures (self, process, metric) == measured)
+    return;
+  while (self->priv->measurers->len <= metric)
+    g_array_append_vals (self->priv->measurers, &(Measurers){ NEW_ARRAY (guint8) }, 1);
+
+  Measurers *measurers = &g_array_index (self->priv->measurers, Measurers, metric);
+  g_array_set_size (measurers->bits, MAX (measurers->bits->len, process / 8 + 1));
+  g_array_index (measurers->bits, guint8, process / 8) ^= 1 << process % 8;
+  measurers->count += measured ? 1 : -1;
+  strata_profile_get_metric (self, metric)->recorded = measurers->count > 0;
+}
+
+guint
+strata_profile_count_processes (const StrataProfile *self)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < self->processes->len; i++)
+    count += !strata_profile_get_process (self, i)->is_exec;
+  return count;
+}
+
+guint
+strata_profile_count_threads (const StrataProfile *self)
+{
+  g_auto (StrataInterner) threads = { 0 };
+  guint n_others = 0;
+
+  for (guint i = 0; i < self->threads->len; i++)
+    {
+      const StrataThread *thread = strata_profile_get_thread (self, i);
+      const StrataProcess *process = strata_profile_get_process (self, thread->process);
+
+      if (thread->tid == process->pid && !process->collector->has_ranks)
+        strata_interner_add (&threads, process->run, thread->tid);
+      else
+        n_others++;
+    }
+  return threads.len + n_others;
 }
 
 const char *

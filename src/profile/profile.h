@@ -78,6 +78,16 @@ guint32 strata_profile_get_n_strings (const StrataProfile *self);
 /* The least detailed events of a kind, or NULL if the kind was not recorded. */
 StrataEvents *strata_profile_find_events (const StrataProfile *self, StrataKind kind);
 StrataMetric *strata_profile_find_metric (const StrataProfile *self, const char *id);
+static inline guint
+strata_profile_get_metric_index (const StrataProfile *self, const StrataMetric *metric)
+{
+  return metric - strata_profile_get_metric (self, 0);
+}
+/* Whether a process measured the metric at this index. If it did not, its value is unknown rather than 0. */
+gboolean strata_profile_measures (const StrataProfile *self, guint32 process, guint metric);
+/* As the system counts them: an exec starts a new image, but no new process, and its thread goes on. */
+guint strata_profile_count_processes (const StrataProfile *self);
+guint strata_profile_count_threads (const StrataProfile *self);
 /* The first value of a fact, or NULL. */
 const char *strata_profile_find_fact (const StrataProfile *self, guint32 process, const char *id);
 /* The index of the sample that @time falls in, or STRATA_NONE. */
@@ -102,6 +112,7 @@ guint32 strata_profile_add_frame (StrataProfile *self, const StrataFrame *frame)
 guint32 strata_profile_add_stack (StrataProfile *self, guint32 caller, guint32 frame);
 void strata_profile_add_fact (StrataProfile *self, guint32 process, const char *id, const char *title,
                               const char *value);
+void strata_profile_set_measured (StrataProfile *self, guint32 process, guint metric, gboolean measured);
 /* Finds or adds the in-memory events of a kind, and widens their fields to include @fields. */
 StrataEvents *strata_profile_ensure_events (StrataProfile *self, StrataKind kind, StrataFields fields);
 /* Destroys @data along with the profile. */

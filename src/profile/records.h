@@ -14,6 +14,15 @@ typedef struct
   gint64 end;
 } StrataRange;
 
+/* The tool that recorded a process, and how it was used. Pass the sentences to _(). */
+typedef struct
+{
+  const char *advice[STRATA_N_KINDS]; /* how to record a kind of data that it left out; may be NULL */
+  const char *tick_advice;            /* how to get clock ticks from a brief run; may be NULL */
+  gboolean misses_io_calls;           /* it does not trace every call that can move data */
+  gboolean has_ranks;                 /* its processes have ranks in place of pids */
+} StrataCollector;
+
 /* One recording: an experiment with its descendants, or a database. */
 typedef struct
 {
@@ -42,7 +51,10 @@ typedef struct
   guint sampled_states; /* a bit for each StrataState that its samples measure */
   gint64 tick;          /* ns between clock ticks; 0 if it has none, or has exact spans */
   guint cpu_mhz;
-  gboolean has_java;
+  const StrataCollector *collector; /* never NULL */
+  gboolean has_java;                /* Java stacks and garbage collections were recorded */
+  gboolean is_exec;                 /* it goes on in its parent's process, so it is not one more */
+  gboolean has_spans; /* its clock events are spans that tile its threads' lives, and its samples cover them all */
 } StrataProcess;
 
 typedef struct

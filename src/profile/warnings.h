@@ -7,6 +7,7 @@ typedef enum
 {
   STRATA_SEVERITY_NOTE,    /* worth knowing, and normal for a good run: raises no alarm */
   STRATA_SEVERITY_WARNING, /* numbers or names may mislead */
+  STRATA_SEVERITY_LOSS,    /* events happened that the recording lacks, so totals are too low */
   STRATA_SEVERITY_DAMAGE,  /* part of the input could not be read */
 } StrataSeverity;
 

@@ -10,6 +10,7 @@ typedef struct
   guint32 group;            /* for StrataRun.group */
   StrataProgress *progress; /* in bytes; may be NULL */
   GCancellable *cancellable;
+  gboolean as_written; /* as in StrataLoadOptions */
 } StrataLoad;
 
 typedef struct

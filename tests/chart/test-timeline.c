@@ -56,7 +56,9 @@ test_samples_stack_with_leftover (void)
                                   0.01);
   g_assert_true (test_scene_has_text (scene, "Leftover"));
   g_assert_false (test_scene_has_text (scene, "Sleep"));
-  g_assert_cmpuint (strata_sample_pick (profile, STRATA_NONE, strata_scene_x_to_time (scene, second.x + 9)), ==, 1);
+
+  g_autoptr (StrataSampleStates) states = strata_sample_states_compute (query, 0, 2, NULL, NULL);
+  g_assert_cmpuint (strata_sample_pick (states, STRATA_NONE, strata_scene_x_to_time (scene, second.x + 9)), ==, 1);
 }
 
 /* Thread 0 runs for 30 µs and sleeps on a timer for 70 µs, all the time. */

@@ -23,7 +23,8 @@ value_for_tick (StrataProfile *profile, const char *expression)
   const StrataEvents *ticks = strata_profile_find_events (profile, STRATA_KIND_CLOCK);
   gint64 value = 0;
 
-  strata_filter_evaluate (strata_query_get_filter (query), ticks, ticks->chunks->pdata[0], &(guint16){ 0 }, 1, &value);
+  strata_filter_evaluate (strata_query_get_filter (query), ticks, ticks->chunks->pdata[0],
+                          &(StrataPieces){ 1, &(guint16){ 0 } }, &value);
   return value;
 }
 
@@ -139,7 +140,7 @@ test_errors_have_a_column (void)
       g_autoptr (GError) error = NULL;
       guint column = 0;
 
-      g_assert_false (strata_filter_check (cases[i].expression, &column, NULL, &error));
+      g_assert_false (strata_filter_check (cases[i].expression, NULL, &column, NULL, &error));
       g_assert_error (error, STRATA_ERROR, STRATA_ERROR_USAGE);
       g_assert_true (g_utf8_validate (error->message, -1, NULL));
       g_test_message ("%s", error->message);
@@ -152,7 +153,7 @@ draws_caution (const char *expression)
 {
   g_autofree char *caution = NULL;
 
-  g_assert_true (strata_filter_check (expression, NULL, &caution, NULL));
+  g_assert_true (strata_filter_check (expression, NULL, NULL, &caution, NULL));
   return caution != NULL;
 }
 
@@ -178,7 +179,7 @@ accepts_repeated (const char *before, const char *after, guint times)
 
   for (guint i = 0; i < 2 * times + 1; i++)
     g_string_append (text, i < times ? before : i == times ? "TID" : after);
-  return strata_filter_check (text->str, NULL, NULL, NULL);
+  return strata_filter_check (text->str, NULL, NULL, NULL, NULL);
 }
 
 static void

@@ -12,7 +12,7 @@ check_chunk (const StrataFilter *filter, const StrataEvents *events, const Strat
 
   for (guint row = 0; row < chunk->n_events; row++)
     all[row] = row;
-  strata_filter_evaluate (filter, events, chunk, all, chunk->n_events, values);
+  strata_filter_evaluate (filter, events, chunk, &(StrataPieces){ chunk->n_events, all }, values);
   for (guint row = 0, next = 0; row < chunk->n_events; row++)
     {
       gboolean is_kept = next < n_kept && kept[next] == row;
@@ -34,7 +34,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 
   if (profile == NULL)
     profile = test_profile_new_random (1, 6);
-  if (!strata_filter_check (selection != NULL ? selection : text, &column, &caution, &error))
+  if (!strata_filter_check (selection != NULL ? selection : text, NULL, &column, &caution, &error))
     {
       g_assert_true (column >= 1 && (selection != NULL || column <= size + 1));
       g_assert_true (g_utf8_validate (error->message, -1, NULL));

@@ -7,6 +7,7 @@
 StrataProfile *
 test_profile_new (void)
 {
+  static const StrataCollector collector;
   StrataProfile *profile = strata_profile_new ();
   StrataRun run = { .name = "test.er", .directory = "/nonexistent", .end = RUN_LENGTH };
   StrataProcess process = { .parent = STRATA_NONE,
@@ -16,7 +17,8 @@ test_profile_new (void)
                             .label = "app (101)",
                             .command = "./app",
                             .experiment = "test.er",
-                            .end = RUN_LENGTH };
+                            .end = RUN_LENGTH,
+                            .collector = &collector };
   StrataObject object = { .name = "app", .recorded_path = "/nonexistent/app", .is_program = TRUE };
 
   g_array_append_val (profile->runs, run);
@@ -80,7 +82,8 @@ test_profile_add_events (StrataProfile *profile, StrataKind kind, const TestEven
   strata_chunk_builder_flush (builder);
 
   for (guint i = 0; i < profile->metrics->len; i++)
-    strata_profile_get_metric (profile, i)->recorded |= strata_profile_get_metric (profile, i)->kind == kind;
+    if (strata_profile_get_metric (profile, i)->kind == kind)
+      strata_profile_set_measured (profile, 0, i, TRUE);
 }
 
 StrataProfile *

@@ -53,6 +53,11 @@ compute (const StrataViewRequest *request, RowOfOccurrence get_row, GError **err
   if (fragment == NULL)
     return NULL;
   attribute (ledger, fragment, get_row);
+
+  const StrataTally *tally = ledger->tally;
+  for (guint32 row = 0; row < ledger->data->rows->len && tally->n_slots > 0; row++)
+    ledger->data->subject_share += (double) ledger->exclusive[tally->leading_slot][row]
+                                   / (double) strata_tally_sum (tally, tally->leading_slot, 0, tally->n_places);
   return strata_ledger_finish (ledger, &strata_function_rows, STRATA_LEDGER_EXCLUSIVE_ONLY);
 }
 

@@ -32,3 +32,5 @@ const guint32 *strata_code_table_get_rows_of_nodes (const StrataTable *table);
 /* For a view that takes a selection: the unique names of the functions that it is about, caller first. Empty if
  * there was none to pick. NULL if @table is not that of a code view. */
 const char *const *strata_code_table_get_subject (const StrataTable *table);
+/* For callers and callees: the subject's part of the whole run, in the metric that the table is sorted by. */
+double strata_code_table_get_subject_share (const StrataTable *table);

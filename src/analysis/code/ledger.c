@@ -1,5 +1,7 @@
 #include "analysis/code/ledger.h"
 
+#include "analysis/measured.h"
+
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
@@ -9,7 +11,7 @@ grow (StrataLedger *self)
   self->capacity = MAX (2 * self->capacity, 256);
   self->parents = g_renew (guint32, self->parents, self->capacity);
   self->covered = g_renew (guint32, self->covered, self->capacity);
-  for (guint slot = 0; slot < self->tally->n_slots; slot++)
+  for (guint slot = 0; slot < self->tally->n_sums; slot++)
     {
       self->exclusive[slot] = g_renew (gint64, self->exclusive[slot], self->capacity);
       self->inclusive[slot] = g_renew (gint64, self->inclusive[slot], self->capacity);
@@ -19,15 +21,16 @@ grow (StrataLedger *self)
 StrataLedger *
 strata_ledger_new (const StrataViewRequest *request, GError **error)
 {
-  StrataTally *tally = strata_tally_compute (request->query, request->view->kinds, request->cancellable, error);
+  StrataTally *tally = strata_tally_compute (request->query, request->view->kinds, request->view->on_cpu_only,
+                                             request->cancellable, error);
 
   if (tally == NULL)
     return NULL;
 
   StrataLedger *self = g_new0 (StrataLedger, 1);
   *self = (StrataLedger){ tally, tally->paths, strata_code_data_new (tally->paths), strata_warnings_new () };
-  self->exclusive = g_new0 (gint64 *, tally->n_slots + 1);
-  self->inclusive = g_new0 (gint64 *, tally->n_slots + 1);
+  self->exclusive = g_new0 (gint64 *, tally->n_sums + 1);
+  self->inclusive = g_new0 (gint64 *, tally->n_sums + 1);
   self->line_ids = g_new0 (guint32, self->paths->sites->len);
   self->file_ids = g_hash_table_new (g_str_hash, g_str_equal);
   grow (self);
@@ -42,7 +45,7 @@ strata_ledger_new (const StrataViewRequest *request, GError **error)
 void
 strata_ledger_free (StrataLedger *self)
 {
-  for (guint slot = 0; slot < self->tally->n_slots; slot++)
+  for (guint slot = 0; slot < self->tally->n_sums; slot++)
     {
       g_free (self->exclusive[slot]);
       g_free (self->inclusive[slot]);
@@ -76,7 +79,7 @@ strata_ledger_get_row (StrataLedger *self, guint32 parent, StrataCodeType type, 
   g_array_append_vals (self->data->rows, &(StrataCodeRow){ type, self->tally->places[position].node, STRATA_NONE }, 1);
   self->parents[row] = parent;
   self->covered[row] = 0;
-  for (guint slot = 0; slot < self->tally->n_slots; slot++)
+  for (guint slot = 0; slot < self->tally->n_sums; slot++)
     self->exclusive[slot][row] = self->inclusive[slot][row] = 0;
   return row;
 }
@@ -148,7 +151,7 @@ strata_ledger_get_line_id (StrataLedger *self, guint32 position)
 void
 strata_ledger_add_exclusive (StrataLedger *self, guint32 row, guint32 position)
 {
-  for (guint slot = 0; slot < self->tally->n_slots; slot++)
+  for (guint slot = 0; slot < self->tally->n_sums; slot++)
     self->exclusive[slot][row] =
         (gint64) ((guint64) self->exclusive[slot][row] + strata_tally_sum (self->tally, slot, position, position + 1));
 }
@@ -158,7 +161,7 @@ strata_ledger_add_inclusive (StrataLedger *self, guint32 row, guint32 start, gui
 {
   if (end <= self->covered[row])
     return;
-  for (guint slot = 0; slot < self->tally->n_slots; slot++)
+  for (guint slot = 0; slot < self->tally->n_sums; slot++)
     self->inclusive[slot][row] =
         (gint64) ((guint64) self->inclusive[slot][row]
                   + strata_tally_sum (self->tally, slot, MAX (start, self->covered[row]), end));
@@ -218,24 +221,69 @@ strata_ledger_keep_rows (StrataLedger *self, const guint32 *rows)
   by_node[STRATA_ROOT_NODE] = by_node[self->paths->stackless_node];
 }
 
+static gboolean
+has_sum (const StrataLedger *self, guint slot, guint32 row)
+{
+  return self->exclusive[slot][row] != 0 || self->inclusive[slot][row] != 0;
+}
+
+/* For each group of metrics and each row: whether no process that measured them has a part in the row. A row without
+ * any cost, such as an idle line of source, is like the rest of its table. */
+static GPtrArray *
+find_unmeasured_rows (const StrataLedger *self)
+{
+  GPtrArray *by_group = g_ptr_array_new_with_free_func (g_free);
+  guint n_rows = self->data->rows->len;
+
+  for (guint slot = self->tally->n_slots; slot < self->tally->n_sums; slot++)
+    {
+      guint8 *unmeasured = g_new0 (guint8, n_rows + 1);
+      gboolean any_measured = FALSE;
+
+      for (guint32 row = 0; row < n_rows; row++)
+        any_measured |= has_sum (self, slot, row);
+      for (guint32 row = 0; row < n_rows; row++)
+        unmeasured[row] = !has_sum (self, slot, row) && (!any_measured || strata_ledger_get_weight (self, row) > 0);
+      g_ptr_array_add (by_group, unmeasured);
+    }
+  return by_group;
+}
+
+static gint64
+sum_top_rows (const StrataTable *table, const gint64 *values)
+{
+  guint64 sum = 0;
+
+  for (guint row = 0; row < table->n_rows; row++)
+    sum += table->parents == NULL || table->parents[row] == STRATA_NONE ? values[row] : 0;
+  return (gint64) sum;
+}
+
 /* A slot past the last stands for a metric that is 0 throughout. */
 static StrataColumn *
-add_column (StrataLedger *self, StrataTable *table, guint metric, guint slot, char flavor)
+add_column (StrataLedger *self, StrataTable *table, guint metric, guint slot, char flavor, const GPtrArray *unmeasured)
 {
+  guint32 group = strata_query_get_measured (table->query)->group_of[metric];
   gint64 *values;
 
   if (slot < self->tally->n_slots)
     {
       values = g_steal_pointer (&(flavor == 'i' ? self->inclusive : self->exclusive)[slot]);
-      values[table->n_rows] = strata_tally_sum (self->tally, slot, 0, self->tally->n_places);
+      /* gprofng's percentages are all of the whole run. */
+      values[table->n_rows] = flavor == 0 && !strata_settings_follow_gprofng (strata_query_get_settings (table->query))
+                                  ? sum_top_rows (table, values)
+                                  : strata_tally_sum (self->tally, slot, 0, self->tally->n_places);
     }
   else
     values = g_new0 (gint64, table->n_rows + 1);
+  for (guint row = 0; group != STRATA_NONE && row < table->n_rows; row++)
+    if (((const guint8 *) unmeasured->pdata[group])[row])
+      values[row] = STRATA_NOT_RECORDED;
   return strata_table_take_metric (table, strata_profile_get_metric (self->paths->profile, metric), flavor, values);
 }
 
 static void
-add_columns (StrataLedger *self, StrataTable *table, StrataLedgerFlags flags)
+add_columns (StrataLedger *self, StrataTable *table, StrataLedgerFlags flags, const GPtrArray *unmeasured)
 {
   const StrataTally *tally = self->tally;
   gboolean both = !(flags & STRATA_LEDGER_EXCLUSIVE_ONLY);
@@ -246,8 +294,8 @@ add_columns (StrataLedger *self, StrataTable *table, StrataLedgerFlags flags)
         continue;
 
       guint slot = next < tally->n_slots && tally->slot_metrics[next] == metric ? next++ : G_MAXUINT;
-      StrataColumn *exclusive = add_column (self, table, metric, slot, both ? 'e' : 0);
-      StrataColumn *inclusive = both ? add_column (self, table, metric, slot, 'i') : NULL;
+      StrataColumn *exclusive = add_column (self, table, metric, slot, both ? 'e' : 0, unmeasured);
+      StrataColumn *inclusive = both ? add_column (self, table, metric, slot, 'i', unmeasured) : NULL;
 
       if (slot == tally->leading_slot)
         table->sort = flags & STRATA_LEDGER_SORT_INCLUSIVE ? inclusive : exclusive;
@@ -258,6 +306,7 @@ StrataTable *
 strata_ledger_finish (StrataLedger *self, const StrataRowKind *row_kind, StrataLedgerFlags flags)
 {
   StrataTable *table = strata_table_new (self->tally->query, row_kind, self->data->rows->len);
+  g_autoptr (GPtrArray) unmeasured = find_unmeasured_rows (self);
   StrataWarnings *none = table->warnings;
 
   table->warnings = self->warnings;
@@ -266,7 +315,7 @@ strata_ledger_finish (StrataLedger *self, const StrataRowKind *row_kind, StrataL
   table->destroy_data = strata_code_data_free;
   if (flags & STRATA_LEDGER_TREE)
     table->parents = g_steal_pointer (&self->parents);
-  add_columns (self, table, flags);
+  add_columns (self, table, flags, unmeasured);
   if (!(flags & STRATA_LEDGER_NO_ATTRIBUTES))
     strata_code_table_add_attributes (table);
   return table;

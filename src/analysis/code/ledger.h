@@ -62,7 +62,7 @@ typedef enum
   STRATA_LEDGER_FLAT = 0,
   STRATA_LEDGER_TREE = 1 << 0,
   STRATA_LEDGER_SORT_INCLUSIVE = 1 << 1,
-  STRATA_LEDGER_EXCLUSIVE_ONLY = 1 << 2, /* one plain column for each metric */
+  STRATA_LEDGER_EXCLUSIVE_ONLY = 1 << 2, /* one plain column for each metric, whose total is that of the rows */
   STRATA_LEDGER_NO_ATTRIBUTES = 1 << 3,
 } StrataLedgerFlags;
 

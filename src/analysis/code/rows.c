@@ -55,6 +55,12 @@ strata_code_table_get_subject (const StrataTable *table)
   return get_data (table) != NULL ? (const char *const *) get_data (table)->subject : NULL;
 }
 
+double
+strata_code_table_get_subject_share (const StrataTable *table)
+{
+  return get_data (table)->subject_share;
+}
+
 StrataRowFacts
 strata_code_describe_row (const StrataTable *table, gint64 key)
 {

@@ -10,6 +10,7 @@ typedef struct
   GArray *rows; /* StrataCodeRow */
   guint32 *rows_of_nodes;
   GStrv subject;
+  double subject_share;
   gpointer texts; /* what the rows of type STRATA_CODE_TEXT say */
   GDestroyNotify free_texts;
 } StrataCodeData;

@@ -40,6 +40,7 @@ choose_slots (StrataTally *self, const StrataTotals *totals, guint32 *sizes)
       if (any)
         self->slot_metrics[self->n_slots++] = metric;
     }
+  self->n_sums = self->n_slots + strata_query_get_measured (self->query)->n_groups;
 }
 
 static void
@@ -78,11 +79,17 @@ place_nodes (StrataTally *self, guint32 *sizes)
 static void
 accumulate (StrataTally *self, const StrataTotals *totals)
 {
-  guint64 *sums = self->sums = g_new0 (guint64, ((gsize) self->n_places + 1) * self->n_slots + 1);
+  guint64 *sums = self->sums = g_new0 (guint64, ((gsize) self->n_places + 1) * self->n_sums + 1);
 
-  for (guint32 position = 0; position < self->n_places; position++, sums += self->n_slots)
-    for (guint slot = 0; slot < self->n_slots; slot++)
-      sums[self->n_slots + slot] = sums[slot] + totals->sums[self->slot_metrics[slot]][self->places[position].node];
+  for (guint32 position = 0; position < self->n_places; position++, sums += self->n_sums)
+    {
+      guint32 node = self->places[position].node;
+
+      for (guint slot = 0; slot < self->n_slots; slot++)
+        sums[self->n_sums + slot] = sums[slot] + totals->sums[self->slot_metrics[slot]][node];
+      for (guint slot = self->n_slots; slot < self->n_sums; slot++)
+        sums[self->n_sums + slot] = sums[slot] + totals->measured_in[slot - self->n_slots][node];
+    }
 }
 
 static void
@@ -102,12 +109,17 @@ find_unlisted (StrataTally *self)
 }
 
 StrataTally *
-strata_tally_compute (StrataQuery *query, StrataKinds kinds, GCancellable *cancellable, GError **error)
+strata_tally_compute (StrataQuery *query, StrataKinds kinds, gboolean on_cpu_only, GCancellable *cancellable,
+                      GError **error)
 {
   StrataPaths *paths = strata_paths_get (strata_query_get_profile (query), strata_query_get_settings (query));
   g_autofree guint32 *nodes = list_nodes_of_stacks (paths);
-  StrataGrouping by_node = { kinds, STRATA_FIELD_STACK, .n_keys = paths->nodes->len, .key_of_value = nodes,
-                             .n_values = paths->profile->stacks.len };
+  StrataGrouping by_node = { kinds,
+                             STRATA_FIELD_STACK,
+                             .n_keys = paths->nodes->len,
+                             .key_of_value = nodes,
+                             .n_values = paths->profile->stacks.len,
+                             .on_cpu_only = on_cpu_only };
   g_autoptr (StrataTotals) totals = strata_totals_compute (query, &by_node, cancellable, error);
 
   if (totals == NULL)

@@ -22,13 +22,17 @@ typedef struct
   StrataPlace *places;
   guint8 *measured; /* for each metric of the profile */
   guint n_slots;    /* the metrics that are not 0 throughout */
+  /* After the slots, one more sum for each StrataMetricGroup: the positions that a process which measured it reached */
+  guint n_sums;
   guint *slot_metrics;
   guint leading_slot; /* the one that decides what is costliest */
   guint8 *unlisted;   /* by function: an entry point without a cost of its own, which only trees of calls show */
   guint64 *sums;      /* [position][slot]: over all earlier positions */
 } StrataTally;
 
-StrataTally *strata_tally_compute (StrataQuery *query, StrataKinds kinds, GCancellable *cancellable, GError **error);
+/* @on_cpu_only is as in StrataGrouping. */
+StrataTally *strata_tally_compute (StrataQuery *query, StrataKinds kinds, gboolean on_cpu_only,
+                                   GCancellable *cancellable, GError **error);
 void strata_tally_free (StrataTally *self);
 /* Whether any events end at this position. */
 gboolean strata_tally_has_cost (const StrataTally *self, guint32 position);
@@ -38,7 +42,7 @@ guint32 strata_tally_get_caller (const StrataTally *self, guint32 position);
 static inline gint64
 strata_tally_sum (const StrataTally *self, guint slot, guint32 start, guint32 end)
 {
-  return (gint64) (self->sums[(gsize) end * self->n_slots + slot] - self->sums[(gsize) start * self->n_slots + slot]);
+  return (gint64) (self->sums[(gsize) end * self->n_sums + slot] - self->sums[(gsize) start * self->n_sums + slot]);
 }
 
 static inline gboolean

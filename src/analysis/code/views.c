@@ -42,6 +42,6 @@ const StrataView *const strata_code_views[] = {
   CODE_VIEW ("pcs", N_ ("Instructions"), strata_compute_pcs),
   CODE_VIEW ("objects", N_ ("Load Objects"), strata_compute_objects),
   &(const StrataView){ "opcodes", N_ ("Instruction Mix"), STRATA_SECTION_BREAKDOWN, SAMPLED_KINDS,
-                       strata_compute_opcodes, has_sampled_binary, .takes_selection = TRUE },
+                       strata_compute_opcodes, has_sampled_binary, .takes_selection = TRUE, .on_cpu_only = TRUE },
   NULL,
 };

@@ -48,6 +48,9 @@ bound_property (const FilterProperty *property, const FilterScope *scope)
 
       least[i] = scope->chunk->columns[field].min;
       greatest[i] = scope->chunk->columns[field].max;
+      /* A piece can end anywhere within its event. */
+      if (property->periods != 0 && scope->cuts)
+        least[i] -= scope->chunk->columns[STRATA_FIELD_DURATION].max;
       if (!has_bounds (scope, field) || (least[i] != greatest[i] && (!rising || least[i] < 0)))
         return ANY_VALUE;
     }

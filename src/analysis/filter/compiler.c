@@ -1,5 +1,7 @@
 #include "analysis/filter/compiler.h"
 
+#include "analysis/filter/readings.h"
+
 #include <glib/gi18n-lib.h>
 
 static void
@@ -178,7 +180,8 @@ compile_first_of_list (FilterCompiler *self, const FilterNode *node)
   gboolean is_constant;
   guint64 value;
 
-  filter_source_caution (self->source, _ ("Only the first value of a list counts here. To test them all, use IN."));
+  if (!filter_check_list_as_value (self->source, node))
+    return FALSE;
   for (guint i = 1; i < node->children->len; i++)
     if (!filter_try_constant (self, filter_node_child (node, i), &is_constant, &value))
       return FALSE;

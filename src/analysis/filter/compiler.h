@@ -42,6 +42,8 @@ gboolean filter_emit_label (FilterCompiler *self, const char *name);
 /* lists.c */
 gboolean filter_compile_membership (FilterCompiler *self, const FilterNode *node);
 gboolean filter_is_stack (const FilterNode *node);
+/* STACKL and its like. */
+gboolean filter_is_stack_of_lines (const FilterNode *node);
 
 /* names.c: FILE, THREAD and the others whose values are text. @strings is one string or a list of them. */
 gboolean filter_is_named (const FilterNode *node);

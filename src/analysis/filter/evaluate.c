@@ -21,6 +21,8 @@ typedef struct
   const FilterScope *scope;
   const guint16 *rows; /* NULL for all */
   guint n_rows;
+  const gint64 *ends; /* of pieces; NULL for whole events */
+  const gint64 *lengths;
 } Run;
 
 /* A compiled program writes each column before it reads it, which the analyzer cannot know. */
@@ -52,10 +54,17 @@ derive_by_value (const Run *run, const FilterProperty *property, Column *column)
   if (property->n_fields > 1 || span >= run->n_rows / 2)
     return FALSE;
   for (guint i = 0; i <= span; i++)
-    column[1].values[i] = property->derive (run->scope, &(gint64){ (gint64) (min + i) });
+    column[1].values[i] = property->derive (run->scope, (gint64[FILTER_MAX_FIELDS]){ (gint64) (min + i) });
   for (guint i = 0; i < run->n_rows; i++)
     column->values[i] = column[1].values[column->values[i] - min];
   return TRUE;
+}
+
+static void
+read_period (const Run *run, const FilterProperty *property, Column *column)
+{
+  for (guint i = 0; i < run->n_rows; i++)
+    column->values[i] = filter_property_derive (property, run->scope, (gint64[]){ run->ends[i], run->lengths[i] });
 }
 
 /* Uses the columns above @column for the property's other fields. */
@@ -70,6 +79,11 @@ read_property (const Run *run, const FilterProperty *property, Column *column)
   if (column->has_gaps || property->n_fields == 0)
     {
       fill (column->values, column->has_gaps ? 0 : filter_property_derive (property, run->scope, fields), run->n_rows);
+      return;
+    }
+  if (property->periods != 0 && run->ends != NULL)
+    {
+      read_period (run, property, column);
       return;
     }
 
@@ -223,26 +237,52 @@ pack_bits (const guint64 *restrict values, gsize n_words, guint64 *restrict word
     }
 }
 
+/* The first column of the stack is not 0 where an event passes. */
+static Column *
+run_test (const FilterProgram *program, const Run *run)
+{
+  Column *result = run_program (program, run);
+
+  absent_to_false (result, run->n_rows);
+  for (guint i = 0; result->has_gaps && i < run->n_rows; i++)
+    result->values[i] |= result->gaps[i];
+  return result;
+}
+
 void
 filter_program_select (const FilterProgram *self, const FilterScope *scope, FilterBitmap *passed)
 {
   guint n = scope->chunk->n_events, n_words = (n + 63) / 64;
-  g_autofree Column *result = run_program (self, &(Run){ scope, NULL, n });
+  g_autofree Column *result = run_test (self, &(Run){ scope, NULL, n });
 
-  absent_to_false (result, n);
-  for (guint i = 0; result->has_gaps && i < n; i++)
-    result->values[i] |= result->gaps[i];
   fill (result->values + n, 0, n_words * 64 - n);
   pack_bits (result->values, n_words, passed->words);
 }
 
+static Run
+run_over (const FilterScope *scope, const StrataPieces *pieces)
+{
+  return (Run){ scope, pieces->rows, pieces->n_pieces, pieces->ends, pieces->lengths };
+}
+
 void
-filter_program_evaluate (const FilterProgram *self, const FilterScope *scope, const guint16 *rows, guint n_rows,
+filter_program_test (const FilterProgram *self, const FilterScope *scope, const StrataPieces *pieces, guint8 *passed)
+{
+  Run run = run_over (scope, pieces);
+  g_autofree Column *result = run_test (self, &run);
+
+  for (guint i = 0; i < run.n_rows; i++)
+    passed[i] = result->values[i] != 0;
+}
+
+void
+filter_program_evaluate (const FilterProgram *self, const FilterScope *scope, const StrataPieces *pieces,
                          gint64 *values)
 {
-  g_autofree Column *result = run_program (self, &(Run){ scope, rows, n_rows });
+  Run run = run_over (scope, pieces);
+  g_autofree Column *result = run_program (self, &run);
 
-  for (guint i = 0; i < n_rows; i++)
+  for (guint i = 0; i < run.n_rows; i++)
     values[i] = result->has_gaps && result->gaps[i] != 0 ? STRATA_NOT_RECORDED : (gint64) result->values[i];
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/filter/filter.h"
 
 #include "analysis/filter/compiler.h"
+#include "analysis/filter/readings.h"
 
 struct _StrataFilter
 {
@@ -10,6 +11,8 @@ struct _StrataFilter
   FilterProgram program;
   FilterMemo *memo;
   StrataFields fields;
+  StrataPeriods periods;
+  const StrataEdges *edges;
   gboolean is_finer_than_samples;
 };
 
@@ -22,14 +25,21 @@ note_property (StrataFilter *self, const FilterProperty *property)
     self->fields |= STRATA_FIELD_BIT (STRATA_FIELD_THREAD);
   if (!(property->flags & FILTER_OF_SAMPLE))
     self->is_finer_than_samples = TRUE;
+  if (property->periods != 0)
+    self->edges = strata_edges_get (self->profile);
+  if (!strata_settings_follow_gprofng (self->settings))
+    self->periods |= property->periods;
 }
 
 static StrataFilter *
 compile (StrataProfile *profile, FilterSource *source, StrataSettings *settings)
 {
   g_autoptr (StrataFilter) self = g_atomic_rc_box_new0 (StrataFilter);
-  g_autoptr (FilterNode) root = filter_parse (source);
 
+  if (settings != NULL && strata_settings_follow_gprofng (settings))
+    source->edits = g_array_new (FALSE, FALSE, sizeof (FilterEdit));
+
+  g_autoptr (FilterNode) root = filter_parse (source);
   self->profile = strata_profile_ref (profile);
   self->settings = settings != NULL ? strata_settings_ref (settings) : strata_settings_new ();
   self->memo = filter_memo_new ();
@@ -46,11 +56,11 @@ compile (StrataProfile *profile, FilterSource *source, StrataSettings *settings)
 }
 
 gboolean
-strata_filter_check (const char *expression, guint *column, char **caution, GError **error)
+strata_filter_check (const char *expression, StrataSettings *settings, guint *column, char **caution, GError **error)
 {
   g_auto (FilterSource) source = { expression };
   g_autoptr (StrataProfile) empty = strata_profile_new ();
-  g_autoptr (StrataFilter) filter = compile (empty, &source, NULL);
+  g_autoptr (StrataFilter) filter = compile (empty, &source, settings);
 
   if (column != NULL)
     *column = source.column;
@@ -59,6 +69,16 @@ strata_filter_check (const char *expression, guint *column, char **caution, GErr
   if (filter == NULL)
     g_propagate_error (error, g_steal_pointer (&source.error));
   return filter != NULL;
+}
+
+char *
+strata_filter_spell_out (const char *expression)
+{
+  g_auto (FilterSource) source = { expression, g_array_new (FALSE, FALSE, sizeof (FilterEdit)) };
+  g_autoptr (StrataProfile) empty = strata_profile_new ();
+  G_GNUC_UNUSED g_autoptr (StrataFilter) filter = compile (empty, &source, NULL);
+
+  return filter_apply_edits (expression, expression + strlen (expression), source.edits);
 }
 
 StrataFilter *
@@ -101,6 +121,12 @@ strata_filter_get_fields (const StrataFilter *self)
   return self->fields;
 }
 
+StrataPeriods
+strata_filter_get_periods (const StrataFilter *self)
+{
+  return self->periods;
+}
+
 gboolean
 strata_filter_is_finer_than_samples (const StrataFilter *self)
 {
@@ -110,7 +136,7 @@ strata_filter_is_finer_than_samples (const StrataFilter *self)
 static FilterScope
 get_scope (const StrataFilter *self, const StrataEvents *events, const StrataChunk *chunk)
 {
-  return (FilterScope){ self->profile, self->settings, self->paths, events, chunk };
+  return (FilterScope){ self->profile, self->settings, self->paths, events, chunk, self->edges, self->periods != 0 };
 }
 
 gboolean
@@ -119,6 +145,24 @@ strata_filter_may_match (const StrataFilter *self, const StrataEvents *events, c
   FilterScope scope = get_scope (self, events, outline);
 
   return filter_program_foresee (&self->program, &scope) != FILTER_PASSES_NONE;
+}
+
+static StrataChunk *
+load_nothing (guint index, gpointer data)
+{
+  return NULL;
+}
+
+/* Asks about an outline of events of which nothing else is known. */
+gboolean
+strata_filter_may_keep_threads (const StrataFilter *self, StrataKind kind, guint32 process, StrataRange threads)
+{
+  StrataEvents events = { kind, STRATA_FIELD_BIT (STRATA_N_FIELDS) - 1, .load = load_nothing };
+  StrataChunk outline = { 1, process };
+
+  outline.columns[STRATA_FIELD_THREAD] = (StrataPackedColumn){ threads.start, threads.end - 1 };
+  outline.columns[STRATA_FIELD_TIME].max = outline.columns[STRATA_FIELD_DURATION].max = STRATA_ALL_TIME.end;
+  return strata_filter_may_match (self, &events, &outline);
 }
 
 gboolean
@@ -161,10 +205,23 @@ strata_filter_select (const StrataFilter *self, const StrataEvents *events, cons
 }
 
 void
+strata_filter_test (const StrataFilter *self, const StrataEvents *events, const StrataChunk *chunk,
+                    const StrataPieces *pieces, guint8 *passed)
+{
+  FilterScope scope = get_scope (self, events, chunk);
+  FilterVerdict verdict = filter_program_foresee (&self->program, &scope);
+
+  if (verdict == FILTER_PASSES_SOME)
+    filter_program_test (&self->program, &scope, pieces, passed);
+  else
+    memset (passed, verdict == FILTER_PASSES_ALL, pieces->n_pieces);
+}
+
+void
 strata_filter_evaluate (const StrataFilter *self, const StrataEvents *events, const StrataChunk *chunk,
-                        const guint16 *rows, guint n_rows, gint64 *values)
+                        const StrataPieces *pieces, gint64 *values)
 {
   FilterScope scope = get_scope (self, events, chunk);
 
-  filter_program_evaluate (&self->program, &scope, rows, n_rows, values);
+  filter_program_evaluate (&self->program, &scope, pieces, values);
 }

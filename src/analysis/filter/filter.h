@@ -1,12 +1,30 @@
 /* Filter expressions, compiled against one profile. Any thread may use one. */
 #pragma once
 
+#include "analysis/edges.h"
 #include "analysis/query.h"
 
+/* Some events of one chunk, or pieces of them that each lie within one period. */
+typedef struct
+{
+  guint n_pieces;
+  const guint16 *rows;
+  const gint64
+      *ends; /* NULL, like lengths, if they are whole events that each belong to the period in which they end */
+  const gint64 *lengths;
+} StrataPieces;
+
 /* Checks the syntax and the names without a profile. Quick enough for the main thread. On an error,
- * *@column (if not NULL) is where it lies, in characters from 1. *@caution (if not NULL) gets a sentence when C
- * would read the expression differently, and NULL otherwise. */
-gboolean strata_filter_check (const char *expression, guint *column, char **caution, GError **error);
+ * *@column (if not NULL) is where it lies, in characters from 1. *@caution (if not NULL) gets a sentence when the
+ * expression may not do what it seems to, and NULL otherwise. @settings may be NULL. Unless they follow gprofng, what
+ * gprofng and C read differently is an error. */
+gboolean strata_filter_check (const char *expression, StrataSettings *settings, guint *column, char **caution,
+                              GError **error);
+/* @expression in a form that C reads as gprofng does. */
+char *strata_filter_spell_out (const char *expression);
+/* The first name in @expression that it tests against a number which stands for something else in another run, such
+ * as a thread's id; NULL if there is none. With @has_ranks, PID and RANK are not such names. */
+char *strata_filter_find_run_number (const char *expression, gboolean has_ranks);
 
 StrataFilter *strata_filter_new (StrataProfile *profile, const char *expression, StrataSettings *settings,
                                  GError **error);
@@ -15,18 +33,26 @@ void strata_filter_unref (StrataFilter *self);
 
 /* The fields of events that it looks at. Anything about threads or processes counts as STRATA_FIELD_THREAD. */
 StrataFields strata_filter_get_fields (const StrataFilter *self);
+/* The periods that it tells apart, and at whose edges it therefore cuts events. */
+StrataPeriods strata_filter_get_periods (const StrataFilter *self);
 /* FALSE if the process and bounds of a chunk, which may be just an outline, show that none of its events passes. */
 gboolean strata_filter_may_match (const StrataFilter *self, const StrataEvents *events, const StrataChunk *outline);
 /* Writes the rows that pass to @rows, of STRATA_CHUNK_SIZE, in rising order, and returns how many there are. */
 guint strata_filter_select (const StrataFilter *self, const StrataEvents *events, const StrataChunk *chunk,
                             guint16 *rows);
+/* Sets @passed for each of @pieces. */
+void strata_filter_test (const StrataFilter *self, const StrataEvents *events, const StrataChunk *chunk,
+                         const StrataPieces *pieces, guint8 *passed);
+/* FALSE if no event of @kind can pass that @threads of @process have. Like a range, @threads leaves out its end. */
+gboolean strata_filter_may_keep_threads (const StrataFilter *self, StrataKind kind, guint32 process,
+                                         StrataRange threads);
 /* A sample covers a whole process, so only tests of its process, number and time can reject it. */
 gboolean strata_filter_keeps_sample (const StrataFilter *self, guint32 sample);
 /* Whether it tests anything that cannot narrow a sample. */
 gboolean strata_filter_is_finer_than_samples (const StrataFilter *self);
-/* The expression's value for each of @rows, for index views; STRATA_NOT_RECORDED where it is undefined. */
+/* The expression's value for each of @pieces, for index views; STRATA_NOT_RECORDED where it is undefined. */
 void strata_filter_evaluate (const StrataFilter *self, const StrataEvents *events, const StrataChunk *chunk,
-                             const guint16 *rows, guint n_rows, gint64 *values);
+                             const StrataPieces *pieces, gint64 *values);
 
 /* The numeric properties that some of the profile's events have. */
 GStrv strata_filter_list_names (const StrataProfile *profile);

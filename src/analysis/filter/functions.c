@@ -86,8 +86,8 @@ filter_emit_label (FilterCompiler *self, const char *name)
 
       if (span->kind != STRATA_SPAN_LABEL || span->name == NULL || g_ascii_strcasecmp (span->name, name) != 0)
         continue;
-      emit_comparison (self, ".TIME", FILTER_AT_LEAST, MAX (span->start, 0));
-      emit_comparison (self, ".TIME", FILTER_AT_MOST, MAX (span->end, 0));
+      emit_comparison (self, ".LABEL_TIME", span->start > 0 ? FILTER_GREATER : FILTER_AT_LEAST, MAX (span->start, 0));
+      emit_comparison (self, ".LABEL_TIME", FILTER_AT_MOST, MAX (span->end, 0));
       filter_emit_operator (self, FILTER_AND);
       if (n_found++ > 0)
         filter_emit_operator (self, FILTER_OR);

@@ -54,6 +54,7 @@ filter_source_caution (FilterSource *self, const char *format, ...)
 void
 filter_source_clear (FilterSource *self)
 {
+  g_clear_pointer (&self->edits, g_array_unref);
   g_clear_error (&self->error);
   g_clear_pointer (&self->caution, g_free);
 }

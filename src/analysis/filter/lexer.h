@@ -6,6 +6,9 @@
 typedef struct
 {
   const char *text;
+  /* NULL refuses what gprofng and C read differently. Else it is read as by gprofng, and this gets the FilterEdit that
+   * would spell that reading out. */
+  GArray *edits;
   GError *error; /* the first fault */
   guint column;  /* of that fault, in characters from 1 */
   char *caution; /* the first one */

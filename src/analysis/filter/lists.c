@@ -40,6 +40,14 @@ filter_is_stack (const FilterNode *node)
   return find_stack (node, &suffix) != NULL;
 }
 
+gboolean
+filter_is_stack_of_lines (const FilterNode *node)
+{
+  char suffix;
+
+  return find_stack (node, &suffix) != NULL && suffix == 'L';
+}
+
 static gboolean
 flatten (FilterCompiler *compiler, const FilterNode *node, GArray *elements)
 {

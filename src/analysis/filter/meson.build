@@ -12,6 +12,8 @@ filter_sources = files(
   'operators.c',
   'parser.c',
   'properties.c',
+  'readings.c',
+  'run-numbers.c',
   'selector.c',
   'stacks.c',
 )

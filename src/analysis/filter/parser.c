@@ -1,5 +1,7 @@
 #include "analysis/filter/parser.h"
 
+#include "analysis/filter/readings.h"
+
 #include <glib/gi18n-lib.h>
 
 /* After a fault every token is the end, so the functions below unwind by themselves and always return a node. */
@@ -7,6 +9,7 @@ typedef struct
 {
   FilterSource *source;
   FilterToken token;
+  const char *read_up_to; /* the end of the token before */
   guint nesting;
 } Parser;
 
@@ -32,7 +35,8 @@ node_new (FilterNodeType type, const char *at)
 {
   FilterNode *self = g_new (FilterNode, 1);
 
-  *self = (FilterNode){ type, at, .children = g_ptr_array_new_with_free_func ((GDestroyNotify) filter_node_free) };
+  *self =
+      (FilterNode){ type, at, at, at, .children = g_ptr_array_new_with_free_func ((GDestroyNotify) filter_node_free) };
   return self;
 }
 
@@ -41,13 +45,22 @@ node_new_above (FilterNodeType type, FilterNode *first)
 {
   FilterNode *self = node_new (type, first->at);
 
+  self->start = first->start;
   g_ptr_array_add (self->children, first);
   return self;
+}
+
+static FilterNode *
+end_node (const Parser *parser, FilterNode *node)
+{
+  node->end = parser->read_up_to;
+  return node;
 }
 
 static void
 advance (Parser *parser)
 {
+  parser->read_up_to = parser->token.end;
   parser->token = filter_token_read (parser->source, parser->token.end);
 }
 
@@ -133,6 +146,7 @@ static FilterNode *
 parse_term (Parser *parser)
 {
   const FilterToken *token = &parser->token;
+  const char *start = token->start;
   FilterNode *node;
 
   if (token->type == FILTER_TOKEN_NUMBER || token->type == FILTER_TOKEN_STRING)
@@ -149,6 +163,7 @@ parse_term (Parser *parser)
     {
       node = parse_nested (parser, parse_membership);
       expect (parser, ")");
+      node->start = start;
     }
   else
     {
@@ -167,38 +182,29 @@ find_operator (const Parser *parser, FilterLevel level, FilterOperator *op)
   return FALSE;
 }
 
-static void
-check_sequence (Parser *parser, const FilterOperatorInfo *earlier, const FilterOperatorInfo *later)
-{
-  if (later->level == FILTER_LEVEL_COMPARISON)
-    filter_source_fail (parser->source, parser->token.start,
-                        _ ("Comparisons cannot follow one another. Join them with “&&”."));
-  else if (later->rank_in_c > earlier->rank_in_c)
-    filter_source_caution (parser->source,
-                           _ ("As in gprofng, “%s” applies before the “%s” that follows it; C would do the opposite. "
-                              "Add parentheses to say which you mean."),
-                           earlier->symbol, later->symbol);
-}
-
 static FilterNode *
 parse_chain (Parser *parser, FilterLevel level)
 {
   if (level == FILTER_N_LEVELS)
-    return parse_term (parser);
+    return end_node (parser, parse_term (parser));
 
   FilterNode *node = parse_chain (parser, level + 1);
-  for (FilterOperator op, previous = FILTER_N_OPERATORS; find_operator (parser, level, &op); previous = op)
+  FilterOperator op;
+
+  if (!find_operator (parser, level, &op))
+    return node;
+  for (node = node_new_above (FILTER_NODE_CHAIN, node); find_operator (parser, level, &op);)
     {
-      if (previous == FILTER_N_OPERATORS)
-        node = node_new_above (FILTER_NODE_CHAIN, node);
-      else
-        check_sequence (parser, &filter_operators[previous], &filter_operators[op]);
+      if (level == FILTER_LEVEL_COMPARISON && node->children->len > 1)
+        filter_source_fail (parser->source, parser->token.start,
+                            _ ("Comparisons cannot follow one another. Join them with “&&”."));
       advance (parser);
 
       FilterNode *operand = parse_chain (parser, level + 1);
       operand->op = op;
       g_ptr_array_add (node->children, operand);
     }
+  filter_check_precedence (parser->source, end_node (parser, node));
   return node;
 }
 
@@ -214,7 +220,7 @@ parse_choice (Parser *parser)
       expect (parser, ":");
       g_ptr_array_add (node->children, parse_nested (parser, parse_choice));
     }
-  return node;
+  return end_node (parser, node);
 }
 
 static FilterNode *
@@ -226,20 +232,7 @@ parse_list (Parser *parser)
     node = node_new_above (FILTER_NODE_LIST, node);
   while (take (parser, ","))
     g_ptr_array_add (node->children, parse_choice (parser));
-  return node;
-}
-
-static void
-check_membership_operand (Parser *parser, const FilterNode *operand)
-{
-  if (operand->type != FILTER_NODE_CHAIN)
-    return;
-
-  FilterOperator op = filter_node_child (operand, 1)->op;
-  if (op == FILTER_AND || op == FILTER_OR)
-    filter_source_caution (parser->source,
-                           _ ("As in gprofng, “%s” applies before “IN”. Put the IN test in parentheses of its own."),
-                           filter_operators[op].symbol);
+  return end_node (parser, node);
 }
 
 static FilterNode *
@@ -255,12 +248,10 @@ parse_membership (Parser *parser)
   expect (parser, "IN");
   node = node_new_above (type, node);
   g_ptr_array_add (node->children, parse_list (parser));
-  for (guint i = 0; i < 2; i++)
-    check_membership_operand (parser, filter_node_child (node, i));
-
   if (filter_token_is (&parser->token, "IN") || filter_token_is (&parser->token, "SOME")
       || filter_token_is (&parser->token, "ORDERED"))
     filter_source_fail (parser->source, parser->token.start, _ ("Put each IN test in parentheses of its own."));
+  filter_check_membership (parser->source, end_node (parser, node));
   return node;
 }
 

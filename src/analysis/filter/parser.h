@@ -1,4 +1,5 @@
-/* An expression as a tree, with gprofng's precedence. Names are not looked up yet. */
+/* An expression as a tree, with gprofng's precedence wherever the source allows C's to differ. Names are not looked up
+ * yet. */
 #pragma once
 
 #include "analysis/filter/lexer.h"
@@ -25,7 +26,9 @@ typedef enum
 typedef struct
 {
   FilterNodeType type;
-  const char *at; /* where it starts in the source */
+  const char *at;    /* where it starts in the source */
+  const char *start; /* with its parentheses, if it has any */
+  const char *end;
   FilterOperator op;
   guint64 number;
   char *text;

@@ -1,6 +1,7 @@
 /* A compiled expression: steps for a stack machine whose values are whole columns. */
 #pragma once
 
+#include "analysis/filter/filter.h"
 #include "analysis/filter/memo.h"
 #include "analysis/filter/operators.h"
 #include "analysis/filter/properties.h"
@@ -40,7 +41,9 @@ typedef enum
 
 FilterVerdict filter_program_foresee (const FilterProgram *self, const FilterScope *scope);
 void filter_program_select (const FilterProgram *self, const FilterScope *scope, FilterBitmap *passed);
-void filter_program_evaluate (const FilterProgram *self, const FilterScope *scope, const guint16 *rows, guint n_rows,
+void filter_program_test (const FilterProgram *self, const FilterScope *scope, const StrataPieces *pieces,
+                          guint8 *passed);
+void filter_program_evaluate (const FilterProgram *self, const FilterScope *scope, const StrataPieces *pieces,
                               gint64 *values);
 
 /* The index of the first of a MEMBER step's values that is at least @value. */

@@ -61,15 +61,9 @@ derive_sample (const FilterScope *scope, const gint64 *v)
 static gint64
 derive_collection (const FilterScope *scope, const gint64 *v)
 {
-  for (guint i = 0; i < scope->profile->spans->len; i++)
-    {
-      const StrataSpan *span = strata_profile_get_span (scope->profile, i);
+  guint32 span = strata_edges_find_collection (scope->edges, scope->chunk->process, v[0]);
 
-      if (span->kind == STRATA_SPAN_GC && span->process == scope->chunk->process && span->start <= v[0]
-          && v[0] <= span->end)
-        return span->number;
-    }
-  return 0;
+  return span != STRATA_NONE ? strata_profile_get_span (scope->profile, span)->number : 0;
 }
 
 static gint64
@@ -140,7 +134,7 @@ DERIVE (absolute_start, U (0) - U (1) + get_origin (scope))
 DERIVE (start, U (0) - U (1))
 DERIVE (end, U (0) + U (1))
 DERIVE (end_of_life, v[2] <= STRATA_HEAP_LEAKED_BLOCK ? U (0) + U (1) + (v[2] == STRATA_HEAP_LEAKED_BLOCK) : 0)
-DERIVE (seconds, v[0] / 1000000000)
+DERIVE (seconds, strata_second_of (v[0], v[1]))
 DERIVE (ticks, get_process (scope)->tick > 0 ? v[1] / get_process (scope)->tick : 1)
 DERIVE (tick_microseconds, (U (1) + U (2)) / 1000)
 DERIVE (file_system, v[0] == IO_OPEN || v[0] == IO_FAILED_OPEN ? UNKNOWN_FILE_SYSTEM : 0)
@@ -169,27 +163,27 @@ DERIVE (duration_class, round_up (U (1) + U (2), 1000, 10, G_GUINT64_CONSTANT (1
 
 static const FilterProperty properties[] = {
   { "THRID", ALL, 0, FROM1 (THREAD), derive_thread_number },
-  { "LWPID", ALL, 0, FROM1 (THREAD), derive_tid },
+  { "LWPID", ALL, FILTER_OF_RUN, FROM1 (THREAD), derive_tid },
   { "JTHREAD", ALL, 0, FROM1 (THREAD), derive_thread_number },
   { "CPUID", ALL, 0, FROM1 (CPU) },
-  { "PID", ALL, OF_PROCESS, FROM0, derive_pid },
+  { "PID", ALL, OF_PROCESS | FILTER_OF_RUN | FILTER_PID, FROM0, derive_pid },
   { "EXPID", ALL, OF_PROCESS, FROM0, derive_process_number },
   { "EXPID_CMP", ALL, OF_PROCESS, FROM0, derive_process_number },
   { "EXPGRID", ALL, FILTER_OF_SAMPLE, FROM0, derive_one },
   { "FREQ_MHZ", ALL, OF_PROCESS, FROM0, derive_frequency },
-  { "SAMPLE_MAP", ALL, OF_PROCESS | FILTER_RISING, FROM1 (TIME), derive_sample },
-  { "SAMPLE", 0, OF_PROCESS | FILTER_RISING, FROM1 (TIME), derive_sample },
-  { "GCEVENT_MAP", ALL, FILTER_OF_PROCESS, FROM1 (TIME), derive_collection },
+  { "SAMPLE_MAP", ALL, OF_PROCESS | FILTER_RISING, FROM1 (TIME), derive_sample, STRATA_PERIOD_SAMPLES },
+  { "SAMPLE", 0, OF_PROCESS | FILTER_RISING, FROM1 (TIME), derive_sample, STRATA_PERIOD_SAMPLES },
+  { "GCEVENT_MAP", ALL, FILTER_OF_PROCESS, FROM1 (TIME), derive_collection, STRATA_PERIOD_COLLECTIONS },
 
   { "TSTAMP", ALL, FILTER_OF_SAMPLE, FROM1 (TIME) },
   { "ETSTAMP", ALL, OF_PROCESS | FILTER_RISING, FROM1 (TIME), derive_process_time },
-  { "ATSTAMP", ALL, OF_PROCESS | FILTER_RISING, FROM1 (TIME), derive_absolute_time },
+  { "ATSTAMP", ALL, OF_PROCESS | FILTER_RISING | FILTER_OF_RUN, FROM1 (TIME), derive_absolute_time },
   { "TSTAMP_LO", ALL, FILTER_OF_SAMPLE | FILTER_RISING, FROM2 (TIME, DURATION), derive_start },
   { "TSTAMP_HI", ALL, FILTER_OF_SAMPLE | FILTER_RISING, FROM2 (TIME, LIFETIME), derive_end },
   { "EVT_TIME", IO | WAIT, 0, FROM1 (DURATION) },
 
-  { "LEAF", ALL, FILTER_OF_LEAF, FROM1 (STACK), derive_leaf },
-  { "STACKID", ALL, FILTER_OWN, FROM1 (STACK) },
+  { "LEAF", ALL, FILTER_OF_LEAF | FILTER_OF_RUN, FROM1 (STACK), derive_leaf },
+  { "STACKID", ALL, FILTER_OWN | FILTER_OF_RUN, FROM1 (STACK) },
   { ".USTACK", ALL, FILTER_OWN | FILTER_USER_MODE, FROM1 (STACK) },
   { ".XSTACK", ALL, FILTER_OWN, FROM1 (EXPERT_STACK) },
   { ".MSTACK", ALL, FILTER_OWN, FROM1 (MACHINE_STACK) },
@@ -201,15 +195,15 @@ static const FilterProperty properties[] = {
   { "IOTYPE", IO, 0, FROM1 (TYPE) },
   { "IOFD", IO, 0, FROM1 (FD) },
   { "IONBYTE", IO, 0, FROM1 (AMOUNT) },
-  { "IORQST", IO, FILTER_OF_PROCESS, FROM2 (TIME, DURATION), derive_absolute_start },
+  { "IORQST", IO, FILTER_OF_PROCESS | FILTER_OF_RUN, FROM2 (TIME, DURATION), derive_absolute_start },
   { "IOOFD", IO, 0, FROM1 (SOURCE_FD) },
   { "IOFSTYPE", IO, 0, FROM1 (TYPE), derive_file_system },
-  { "IOVFD", IO, 0, FROM1 (DESCRIPTOR), derive_handle },
+  { "IOVFD", IO, FILTER_OF_RUN, FROM1 (DESCRIPTOR), derive_handle },
   { "IOHEAPBYTES", IO | HEAP, 0, FROM2 (AMOUNT, TYPE), derive_bytes },
 
   { "HTYPE", HEAP, 0, FROM1 (TYPE) },
   { "HSIZE", HEAP, 0, FROM2 (AMOUNT, TYPE), derive_bytes },
-  { "HVADDR", HEAP, 0, FROM1 (ADDRESS) },
+  { "HVADDR", HEAP, FILTER_OF_RUN | FILTER_ADDRESS, FROM1 (ADDRESS) },
   { "HOVADDR", HEAP, 0, FROM0 },
   { "HCUR_ALLOCS", HEAP, 0, FROM0 },
   { "HCUR_LEAKS", HEAP, 0, FROM0 },
@@ -218,31 +212,31 @@ static const FilterProperty properties[] = {
   { "HFREED", HEAP, 0, FROM2 (AMOUNT, CATEGORY), derive_freed },
   { "TSTAMP2", HEAP, 0, FROM2 (TIME, LIFETIME), derive_end },
 
-  { "SRQST", WAIT, FILTER_OF_PROCESS, FROM2 (TIME, DURATION), derive_absolute_start },
-  { "SOBJ", WAIT, 0, FROM1 (ADDRESS) },
+  { "SRQST", WAIT, FILTER_OF_PROCESS | FILTER_OF_RUN, FROM2 (TIME, DURATION), derive_absolute_start },
+  { "SOBJ", WAIT, FILTER_OF_RUN | FILTER_ADDRESS, FROM1 (ADDRESS) },
   { "HWCTAG", COUNTER, 0, FROM1 (TYPE) },
   { "HWCINT", COUNTER, 0, FROM1 (AMOUNT) },
-  { "VADDR", COUNTER, 0, FROM1 (ADDRESS) },
+  { "VADDR", COUNTER, FILTER_OF_RUN | FILTER_ADDRESS, FROM1 (ADDRESS) },
 
   { "Threads", ALL, FILTER_OF_PROCESS, FROM1 (THREAD), derive_thread_key },
   { "CPUs", ALL, 0, FROM1 (CPU) },
-  { "Samples", ALL, OF_PROCESS | FILTER_RISING, FROM1 (TIME), derive_sample },
-  { "GCEvents", ALL, FILTER_OF_PROCESS, FROM1 (TIME), derive_collection },
-  { "Seconds", ALL, FILTER_OF_SAMPLE | FILTER_RISING, FROM1 (TIME), derive_seconds },
+  { "Samples", ALL, OF_PROCESS | FILTER_RISING, FROM1 (TIME), derive_sample, STRATA_PERIOD_SAMPLES },
+  { "GCEvents", ALL, FILTER_OF_PROCESS, FROM1 (TIME), derive_collection, STRATA_PERIOD_COLLECTIONS },
+  { "Seconds", ALL, FILTER_OF_SAMPLE | FILTER_RISING, FROM1 (TIME), derive_seconds, STRATA_PERIOD_SECONDS },
   { "Processes", ALL, OF_PROCESS, FROM0, derive_process_number },
   { "Experiment_IDs", ALL, OF_PROCESS, FROM0, derive_experiment_key },
   { "Datasize", ALL, 0, FROM3 (TIME, AMOUNT, TYPE), derive_size_class },
   { "Duration", ALL, 0, FROM3 (TIME, DURATION, LIFETIME), derive_duration_class },
 
-  { "TID", ALL, FILTER_OWN, FROM1 (THREAD), derive_tid },
-  { "RANK", ALL, FILTER_OWN | OF_PROCESS, FROM0, derive_pid },
-  { "THREAD_INDEX", ALL, FILTER_OWN, FROM1 (THREAD) },
-  { "PROCESS_INDEX", ALL, FILTER_OWN | OF_PROCESS, FROM0, derive_process_index },
+  { "TID", ALL, FILTER_OWN | FILTER_OF_RUN, FROM1 (THREAD), derive_tid },
+  { "RANK", ALL, FILTER_OWN | OF_PROCESS | FILTER_OF_RUN | FILTER_PID, FROM0, derive_pid },
+  { "THREAD_INDEX", ALL, FILTER_OWN | FILTER_OF_RUN, FROM1 (THREAD) },
+  { "PROCESS_INDEX", ALL, FILTER_OWN | OF_PROCESS | FILTER_OF_RUN, FROM0, derive_process_index },
   { "EVENT_CPU", ALL, FILTER_OWN, FROM1 (CPU) },
-  { "DESCRIPTOR", IO, FILTER_OWN, FROM1 (DESCRIPTOR) },
+  { "DESCRIPTOR", IO, FILTER_OWN | FILTER_OF_RUN, FROM1 (DESCRIPTOR) },
   { "SIZE", IO | HEAP, FILTER_OWN, FROM1 (AMOUNT) },
   { "LATENCY", CLOCK | IO | WAIT | TRACE, FILTER_OWN, FROM1 (DURATION) },
-  { "ADDRESS", CLOCK | HEAP | WAIT | COUNTER, FILTER_OWN, FROM1 (ADDRESS) },
+  { "ADDRESS", CLOCK | HEAP | WAIT | COUNTER, FILTER_OWN | FILTER_OF_RUN | FILTER_ADDRESS, FROM1 (ADDRESS) },
   { "ERRNO", IO, FILTER_OWN, FROM1 (ERRNO) },
   { "OFFSET", IO, FILTER_OWN, FROM1 (OFFSET), derive_offset },
   { ".KIND", ALL, FILTER_OWN, FROM0, derive_kind },
@@ -251,6 +245,7 @@ static const FilterProperty properties[] = {
   { ".ACTIVITY", CLOCK, FILTER_OWN, FROM1 (CATEGORY) },
   { ".HEAP_EVENT", HEAP, FILTER_OWN, FROM1 (CATEGORY) },
   { ".TIME", ALL, FILTER_OWN | FILTER_OF_SAMPLE, FROM1 (TIME) },
+  { ".LABEL_TIME", ALL, FILTER_OWN | FILTER_OF_SAMPLE, FROM1 (TIME), NULL, STRATA_PERIOD_LABELS },
   { ".END_OF_LIFE", HEAP, FILTER_OWN, FROM3 (TIME, LIFETIME, CATEGORY), derive_end_of_life },
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/code/paths.h"
+#include "analysis/edges.h"
 
 /* The events that an expression is applied to. */
 typedef struct
@@ -11,6 +12,8 @@ typedef struct
   StrataPaths *paths;         /* NULL unless the expression looks at functions */
   const StrataEvents *events; /* NULL for a sample */
   const StrataChunk *chunk;   /* for a sample, an outline with its process and times */
+  const StrataEdges *edges;   /* NULL unless the expression looks at periods */
+  gboolean cuts;              /* a period has a piece of each event that lasts into it, not those that end in it */
 } FilterScope;
 
 typedef enum
@@ -21,6 +24,9 @@ typedef enum
   FILTER_OF_SAMPLE = 1 << 3,  /* a sample has it too */
   FILTER_OF_LEAF = 1 << 4,    /* needs the paths */
   FILTER_USER_MODE = 1 << 5,  /* its stack does not follow the view mode */
+  FILTER_OF_RUN = 1 << 6,     /* its numbers stand for other things in another run */
+  FILTER_ADDRESS = 1 << 7,    /* but 0 always stands for none */
+  FILTER_PID = 1 << 8,        /* but a rank is the same in every run */
 } FilterPropertyFlags;
 
 #define FILTER_MAX_FIELDS 3
@@ -34,6 +40,8 @@ typedef struct
   StrataField fields[FILTER_MAX_FIELDS]; /* events must have the first; the others are 0 where they do not */
   /* Gets the values of the fields. If NULL, the property is its first field, or 0 if it has none. */
   gint64 (*derive) (const FilterScope *scope, const gint64 *values);
+  /* The periods that it tells apart. It then gets the end and the length of a piece in place of its fields. */
+  StrataPeriods periods;
 } FilterProperty;
 
 /* In either case. NULL if there is none. */

@@ -11,24 +11,6 @@ sum_by_thread (StrataQuery *query, GCancellable *cancellable, GError **error)
   return strata_totals_compute (query, &grouping, cancellable, error);
 }
 
-static StrataChunk *
-load_nothing (guint index, gpointer data)
-{
-  return NULL;
-}
-
-/* Asks the filter about an outline of events of which nothing is known but their thread. */
-static gboolean
-may_keep_thread (const StrataProfile *profile, const StrataFilter *filter, StrataKind kind, guint32 thread)
-{
-  StrataEvents events = { kind, STRATA_FIELD_BIT (STRATA_N_FIELDS) - 1, .load = load_nothing };
-  StrataChunk outline = { 1, strata_profile_get_thread (profile, thread)->process };
-
-  outline.columns[STRATA_FIELD_THREAD] = (StrataPackedColumn){ thread, thread };
-  outline.columns[STRATA_FIELD_TIME].max = outline.columns[STRATA_FIELD_DURATION].max = STRATA_ALL_TIME.end;
-  return strata_filter_may_match (filter, &events, &outline);
-}
-
 StrataTotals *
 strata_population_compute (StrataQuery *query, GCancellable *cancellable, GError **error)
 {
@@ -45,7 +27,9 @@ strata_population_compute (StrataQuery *query, GCancellable *cancellable, GError
   for (guint metric = 0; totals != NULL && metric < profile->metrics->len; metric++)
     for (guint32 thread = 0; totals->sums[metric] != NULL && thread < profile->threads->len; thread++)
       if (totals->sums[metric][thread] != 0
-          && !may_keep_thread (profile, filter, strata_profile_get_metric (profile, metric)->kind, thread))
+          && !strata_filter_may_keep_threads (filter, strata_profile_get_metric (profile, metric)->kind,
+                                              strata_profile_get_thread (profile, thread)->process,
+                                              (StrataRange){ thread, thread + 1 }))
         totals->sums[metric][thread] = 0;
   return totals;
 }

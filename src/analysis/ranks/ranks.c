@@ -140,6 +140,7 @@ list_threads (StrataQuery *query, const StrataTotals *totals, const StrataTotals
 static StrataColumn *
 add_metric (StrataTable *table, const StrataTotals *totals, guint metric, char flavor)
 {
+  const StrataProfile *profile = strata_table_get_profile (table);
   gint64 *values = g_new0 (gint64, table->n_rows + 1);
 
   for (guint row = 0; row < table->n_rows; row++)
@@ -148,9 +149,10 @@ add_metric (StrataTable *table, const StrataTotals *totals, guint metric, char f
 
       values[row] = sums[WITHIN] + (flavor == 'i' ? sums[BELOW] : 0);
       values[table->n_rows] = (gint64) ((guint64) values[table->n_rows] + values[row]);
+      if (!strata_profile_measures (profile, strata_profile_get_thread (profile, table->keys[row])->process, metric))
+        values[row] = STRATA_NOT_RECORDED;
     }
-  return strata_table_take_metric (table, strata_profile_get_metric (strata_table_get_profile (table), metric), flavor,
-                                   values);
+  return strata_table_take_metric (table, strata_profile_get_metric (profile, metric), flavor, values);
 }
 
 /* Each thread against the mean, so that the greatest is the imbalance. */

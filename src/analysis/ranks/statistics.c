@@ -151,13 +151,16 @@ compute_statistics (const StrataViewRequest *request, GError **error)
   gboolean as_stored = table->parents != NULL && strata_query_get_filter (query) == NULL
                        && strata_query_get_profile (query)->runs->len == 1;
   const StrataColumn *leading = table->sort;
+  const StrataSpread unknown = { .mean = NAN, .deviation = NAN, .min = NAN, .max = NAN };
   for (guint i = 0; i < spreads->len; i++)
     {
       const StrataColumnSpread *spread = &g_array_index (spreads, StrataColumnSpread, i);
       Columns added = add_columns (table, spread->column, spread->column == leading);
 
       for (guint row = 0; row <= table->n_rows; row++)
-        set_row (&added, row, strata_column_spread_get (spread, row));
+        set_row (&added, row,
+                 isnan (strata_table_get_real (table, spread->column, row)) ? unknown
+                                                                            : strata_column_spread_get (spread, row));
 
       gboolean stored = as_stored && use_stored (table, spread->column, &added);
       if (spread->column == leading)

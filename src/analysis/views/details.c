@@ -282,21 +282,19 @@ strata_details_for_event (StrataQuery *query, const StrataEvents *events, Strata
 GPtrArray *
 strata_details_for_sample (StrataQuery *query, guint32 sample, GCancellable *cancellable, GError **error)
 {
-  /* A sample that the filter or the range leaves out can still be clicked. */
-  g_autoptr (StrataQuery) whole = strata_query_new (strata_query_get_profile (query), NULL, STRATA_ALL_TIME,
-                                                    strata_query_get_settings (query), error);
-  g_autoptr (StrataTable) overview = strata_overview_new (whole, sample, 1);
   g_autofree char *filter = strata_sample_dup_filter (strata_query_get_profile (query), sample);
   g_autoptr (StrataQuery) within = strata_query_narrow (query, filter, error);
+  g_autoptr (StrataTable) overview = within != NULL ? strata_overview_new (query, sample, 1, cancellable, error) : NULL;
   g_autoptr (GPtrArray) details = g_ptr_array_new_with_free_func (detail_free);
 
-  if (within == NULL)
+  if (overview == NULL)
     return NULL;
 
   StrataSheet *sheet = strata_sheet_new ();
-  strata_sheet_add_cells (sheet, overview, 0);
-  for (guint state = 0; state < STRATA_N_STATES; state++)
-    if (strata_profile_get_sample (strata_query_get_profile (query), sample)->states[state] == STRATA_NOT_RECORDED)
+  if (overview->n_rows > 0)
+    strata_sheet_add_cells (sheet, overview, 0);
+  for (guint state = 0; state < STRATA_N_STATES && overview->n_rows > 0; state++)
+    if (strata_table_find_column (overview, strata_states[state].id)->values[0] == STRATA_NOT_RECORDED)
       strata_sheet_add_text (sheet, _ (strata_states[state].title), _ ("not recorded"));
   add_sheet (details, "sample", _ ("Sample"), sheet, query);
   return add_events (details, within, cancellable, error) ? g_steal_pointer (&details) : NULL;

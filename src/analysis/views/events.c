@@ -259,7 +259,6 @@ compute_events (const StrataViewRequest *request, GError **error)
     }
 
   table->kinds = STRATA_KIND_BIT (events->kind);
-  strata_table_note_eventless (table, table->kinds);
   add_columns (table, events->kind);
   self->sites = strata_sites_for (request->query, table->kinds);
   for (guint32 stack = 0; stack < profile->stacks.len && !g_cancellable_is_cancelled (request->cancellable); stack++)

@@ -1,7 +1,6 @@
 /* What was recorded, how, and what went wrong: each process's header, notes, messages and statistics. */
 #include "analysis/views/grouping.h"
 #include "analysis/views/list.h"
-#include "analysis/views/overview.h"
 #include "analysis/views/sheet.h"
 
 #include <glib/gi18n-lib.h>
@@ -27,15 +26,15 @@ add_event_counts (StrataSheet *sheet, const StrataProfile *profile)
 static void
 add_recording (StrataSheet *sheet, const StrataProfile *profile)
 {
-  static const char *const severities[] = { N_ ("Remark"), N_ ("Warning"), N_ ("Damage") };
+  static const char *const severities[] = { N_ ("Remark"), N_ ("Warning"), N_ ("Warning"), N_ ("Damage") };
   gint64 end = strata_profile_get_end (profile);
 
   strata_sheet_begin_section (sheet, _ ("Recording"));
   for (guint i = 0; i < profile->runs->len; i++)
     strata_sheet_add_text (sheet, _ ("Name"), strata_profile_get_run (profile, i)->name);
   strata_sheet_add_value (sheet, _ ("Elapsed Time"), STRATA_UNIT_NS, end > 0 ? end : STRATA_NOT_RECORDED);
-  strata_sheet_add_value (sheet, _ ("Processes"), STRATA_UNIT_COUNT, profile->processes->len);
-  strata_sheet_add_value (sheet, _ ("Threads"), STRATA_UNIT_COUNT, profile->threads->len);
+  strata_sheet_add_value (sheet, _ ("Processes"), STRATA_UNIT_COUNT, strata_profile_count_processes (profile));
+  strata_sheet_add_value (sheet, _ ("Threads"), STRATA_UNIT_COUNT, strata_profile_count_threads (profile));
   add_event_counts (sheet, profile);
   for (guint i = 0; i < strata_warnings_get_length (profile->warnings); i++)
     {
@@ -46,10 +45,8 @@ add_recording (StrataSheet *sheet, const StrataProfile *profile)
 }
 
 static void
-add_statistics (StrataSheet *sheet, StrataQuery *query)
+add_statistics (StrataSheet *sheet, const StrataTable *overview)
 {
-  g_autoptr (StrataTable) overview = strata_overview_new (query, 0, strata_query_get_profile (query)->samples->len);
-
   strata_sheet_begin_section (sheet, _ ("Statistics"));
   if (overview->n_rows > 0)
     strata_sheet_add_cells (sheet, overview, STRATA_TOTAL_ROW);
@@ -73,10 +70,14 @@ add_headers (StrataSheet *sheet, const StrataProfile *profile)
 static StrataTable *
 compute_experiment (const StrataViewRequest *request, GError **error)
 {
-  StrataSheet *sheet = strata_sheet_new ();
+  g_autoptr (StrataTable) overview = strata_overview_view.compute (request, error);
 
+  if (overview == NULL)
+    return NULL;
+
+  StrataSheet *sheet = strata_sheet_new ();
   add_recording (sheet, strata_query_get_profile (request->query));
-  add_statistics (sheet, request->query);
+  add_statistics (sheet, overview);
   add_headers (sheet, strata_query_get_profile (request->query));
 
   StrataTable *table = strata_sheet_free_to_table (sheet, request->query);

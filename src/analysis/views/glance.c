@@ -1,7 +1,7 @@
 #include "analysis/views/glance.h"
 
+#include "analysis/sample-states.h"
 #include "analysis/views/grouping.h"
-#include "analysis/views/overview.h"
 #include "analysis/views/sheet.h"
 #include "profile/text.h"
 
@@ -29,39 +29,42 @@ describe_setting (const StrataProfile *profile)
   return g_string_free (text, text->len == 0);
 }
 
-static gint64
-get_total (const StrataTable *table, const char *id)
-{
-  const StrataColumn *column = strata_table_find_column (table, id);
-
-  return column != NULL ? strata_table_get_value (table, column, STRATA_TOTAL_ROW) : STRATA_NOT_RECORDED;
-}
-
-/* Events follow every filter, so they are preferred to the samples wherever they tell all of a thread's time. */
 static void
-find_states (StrataGlance *self, const StrataTable *events)
+sum_states (StrataGlance *self, const StrataSampleStates *states)
 {
-  g_autoptr (StrataTable) samples =
-      strata_overview_new (events->query, 0, strata_table_get_profile (events)->samples->len);
-  const StrataTable *source = get_total (events, "sleep") != STRATA_NOT_RECORDED ? events : samples;
-
-  self->is_unfiltered = strata_warnings_get_length (source->warnings) > 0;
-  self->thread_time = self->leftover = MAX (get_total (source, "leftover"), 0);
+  self->is_unfiltered = states->is_unfiltered;
   for (guint state = 0; state < STRATA_N_STATES; state++)
+    self->states[state] = STRATA_NOT_RECORDED;
+  for (const StrataSampleState *sample = states->samples; sample < states->samples + states->n_samples; sample++)
     {
-      self->states[state] = get_total (source, strata_states[state].id);
-      self->thread_time += MAX (self->states[state], 0);
+      for (guint state = 0; sample->is_kept && state < STRATA_N_STATES; state++)
+        if (sample->states[state] != STRATA_NOT_RECORDED)
+          {
+            self->states[state] = MAX (self->states[state], 0) + sample->states[state];
+            self->thread_time += sample->states[state];
+          }
+      self->leftover += sample->is_kept ? sample->leftover : 0;
     }
+  self->thread_time += self->leftover;
 }
 
-/* The process's own count of its CPU time is exact, where that from clock ticks can be far too low. */
-static gint64
-get_cpu_time (const StrataGlance *self, const StrataTable *events)
+/* A process's own count of its CPU time is exact, where that from clock ticks can be far too low. Every table calls the
+ * latter CPU Time, so the count has a name of its own. */
+static void
+add_cpu_time (StrataSheet *sheet, const StrataGlance *self, const StrataTable *events)
 {
-  if (self->is_unfiltered || self->states[STRATA_STATE_USER] == STRATA_NOT_RECORDED)
-    return get_total (events, "totalcpu");
-  return self->states[STRATA_STATE_USER] + MAX (self->states[STRATA_STATE_SYSTEM], 0)
-         + MAX (self->states[STRATA_STATE_TRAP], 0);
+  const StrataProfile *profile = strata_table_get_profile (events);
+  const StrataColumn *cpu = strata_table_find_column (events, "totalcpu");
+  gboolean is_exact = TRUE;
+
+  for (guint i = 0; i < profile->processes->len; i++)
+    is_exact &=
+        strata_profile_get_process (profile, i)->has_spans || !strata_query_get_measured (events->query)->in_scope[i];
+  if (!is_exact && !self->is_unfiltered && self->states[STRATA_STATE_USER] != STRATA_NOT_RECORDED)
+    strata_sheet_add_value (sheet, _ ("User + System CPU"), STRATA_UNIT_NS,
+                            self->states[STRATA_STATE_USER] + MAX (self->states[STRATA_STATE_SYSTEM], 0));
+  else if (cpu != NULL)
+    strata_sheet_add_cell (sheet, events, cpu, STRATA_TOTAL_ROW);
 }
 
 static StrataTable *
@@ -76,11 +79,11 @@ list_figures (const StrataGlance *self, const StrataTable *events)
 
   strata_sheet_add_value (sheet, strata_query_has_range (events->query) ? _ ("Selected Time") : _ ("Elapsed Time"),
                           STRATA_UNIT_NS, elapsed > 0 ? elapsed : STRATA_NOT_RECORDED);
-  strata_sheet_add_value (sheet, _ ("CPU Time"), STRATA_UNIT_NS, get_cpu_time (self, events));
-  if (profile->processes->len > 1 && n_figures++)
-    strata_sheet_add_value (sheet, _ ("Processes"), STRATA_UNIT_COUNT, profile->processes->len);
+  add_cpu_time (sheet, self, events);
+  if (strata_profile_count_processes (profile) > 1 && n_figures++)
+    strata_sheet_add_value (sheet, _ ("Processes"), STRATA_UNIT_COUNT, strata_profile_count_processes (profile));
   if (profile->threads->len > 0)
-    strata_sheet_add_value (sheet, _ ("Threads"), STRATA_UNIT_COUNT, profile->threads->len);
+    strata_sheet_add_value (sheet, _ ("Threads"), STRATA_UNIT_COUNT, strata_profile_count_threads (profile));
   for (guint i = 0; i < events->columns->len && n_figures < MAX_FIGURES; i++)
     {
       const StrataColumn *column = g_ptr_array_index (events->columns, i);
@@ -90,26 +93,31 @@ list_figures (const StrataGlance *self, const StrataTable *events)
         wanted |= g_str_equal (column->id, headline[j]);
       if (!wanted || strata_table_column_is_empty (events, column))
         continue;
-
-      g_autofree char *text = strata_table_format_cell (events, column, STRATA_TOTAL_ROW);
-      strata_sheet_add_text (sheet, column->title, text);
+      strata_sheet_add_cell (sheet, events, column, STRATA_TOTAL_ROW);
       n_figures++;
     }
   return strata_sheet_free_to_table (sheet, events->query);
 }
 
 static StrataTable *
-list_coverage (const StrataGlance *self, StrataQuery *query)
+list_coverage (StrataQuery *query)
 {
   const StrataProfile *profile = strata_query_get_profile (query);
   gboolean is_summed = strata_profile_find_events (profile, STRATA_KIND_VALUE) != NULL;
   StrataSheet *sheet = strata_sheet_new ();
-  guint n_states = 0;
+  guint fewest = STRATA_N_STATES, n_states = 0;
 
-  for (guint state = 0; state < STRATA_N_STATES; state++)
-    n_states += self->states[state] != STRATA_NOT_RECORDED;
+  for (guint i = 0; i < profile->processes->len; i++)
+    {
+      guint own = __builtin_popcount (strata_profile_get_process (profile, i)->sampled_states);
 
-  g_autofree char *states = g_strdup_printf (_ ("%u of %u measured"), n_states, STRATA_N_STATES);
+      fewest = MIN (fewest, own);
+      n_states = MAX (n_states, own);
+    }
+
+  g_autofree char *states = fewest < n_states
+                                ? g_strdup_printf (_ ("%u to %u of %u measured"), fewest, n_states, STRATA_N_STATES)
+                                : g_strdup_printf (_ ("%u of %u measured"), n_states, STRATA_N_STATES);
   if (!is_summed)
     strata_sheet_add_text (sheet, _ ("Thread States"), n_states > 0 ? states : _ ("not recorded"));
   for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
@@ -128,6 +136,8 @@ list_coverage (const StrataGlance *self, StrataQuery *query)
       else if (is_summed ? kind == STRATA_KIND_TRACE : kind <= STRATA_KIND_WAIT)
         strata_sheet_add_text (sheet, _ (strata_kinds[kind].title), _ ("not recorded"));
     }
+  if (strata_query_lacks_collections (query))
+    strata_sheet_add_text (sheet, _ ("Garbage Collection"), _ ("not recorded"));
   return strata_sheet_free_to_table (sheet, query);
 }
 
@@ -136,8 +146,10 @@ strata_glance_compute (StrataQuery *query, GCancellable *cancellable, GError **e
 {
   const StrataProfile *profile = strata_query_get_profile (query);
   g_autoptr (StrataTable) events = strata_sum_all_events (query, cancellable, error);
+  g_autoptr (StrataSampleStates) states =
+      events != NULL ? strata_sample_states_compute (query, 0, profile->samples->len, cancellable, error) : NULL;
 
-  if (events == NULL)
+  if (states == NULL)
     return NULL;
 
   StrataGlance *self = g_new0 (StrataGlance, 1);
@@ -147,9 +159,9 @@ strata_glance_compute (StrataQuery *query, GCancellable *cancellable, GError **e
   self->title = g_strdup (first->name != NULL ? first->name : strata_profile_get_run (profile, 0)->name);
   self->command = g_strdup (first->command);
   self->setting = describe_setting (profile);
-  find_states (self, events);
+  sum_states (self, states);
   self->figures = list_figures (self, events);
-  self->coverage = list_coverage (self, query);
+  self->coverage = list_coverage (query);
   return self;
 }
 

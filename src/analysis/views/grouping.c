@@ -5,19 +5,6 @@
 
 #include <glib/gi18n-lib.h>
 
-void
-strata_table_note_eventless (StrataTable *table, StrataKinds kinds)
-{
-  for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
-    {
-      const StrataEvents *events = strata_profile_find_events (strata_table_get_profile (table), kind);
-
-      if ((kinds & STRATA_KIND_BIT (kind)) && events != NULL && strata_events_count (events) == 0)
-        strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_KIND_BIT (kind), "no-events",
-                             _ ("%s: no events recorded, although collection was on."), _ (strata_kinds[kind].title));
-    }
-}
-
 StrataTable *
 strata_group_events (const StrataViewRequest *request, const StrataGrouping *grouping, const StrataRowKind *row_kind,
                      StrataTotalsFlags flags, GError **error)
@@ -28,12 +15,8 @@ strata_group_events (const StrataViewRequest *request, const StrataGrouping *gro
     return NULL;
 
   StrataTable *table = strata_totals_to_table (totals, row_kind, flags);
-  if (memchr (totals->used, TRUE, totals->n_keys) == NULL)
-    strata_table_note_eventless (table, grouping->kinds);
-
-  const char *untraced = grouping->kinds == STRATA_IO_KINDS
-                             ? strata_describe_untraced_calls (strata_table_get_profile (table), TRUE)
-                             : NULL;
+  g_autofree char *untraced =
+      grouping->kinds == STRATA_IO_KINDS ? strata_describe_untraced_calls (request->query, TRUE) : NULL;
   if (untraced != NULL)
     strata_warnings_add (table->warnings, STRATA_SEVERITY_WARNING, STRATA_IO_KINDS, "untraced-calls", "%s %s", untraced,
                          _ ("Record with “strata record”, which traces them."));

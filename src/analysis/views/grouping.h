@@ -18,11 +18,9 @@ strata_table_get_profile (const StrataTable *table)
   return strata_query_get_profile (table->query);
 }
 
-/* Sums the request's events into a table, and says why if it is empty. */
+/* Sums the request's events into a table. */
 StrataTable *strata_group_events (const StrataViewRequest *request, const StrataGrouping *grouping,
                                   const StrataRowKind *row_kind, StrataTotalsFlags flags, GError **error);
-/* Notes which of @kinds were recorded but have no events at all. */
-void strata_table_note_eventless (StrataTable *table, StrataKinds kinds);
 
 /* A table whose Total row has every measured metric. Its one other row has no name. */
 StrataTable *strata_sum_all_events (StrataQuery *query, GCancellable *cancellable, GError **error);

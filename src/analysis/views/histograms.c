@@ -154,7 +154,8 @@ fill_gaps (const Histogram *histogram, StrataTotals *totals)
   while (!histogram->from_first_edge && first < end && !totals->used[first])
     first++;
   for (guint bucket = first; bucket < end; bucket++)
-    totals->used[bucket] = TRUE;
+    if (!totals->used[bucket])
+      strata_totals_add_process (totals, bucket, STRATA_NONE);
 }
 
 static StrataQuery *
@@ -201,8 +202,6 @@ compute_histogram (const StrataViewRequest *request, GError **error)
   table->destroy_data = g_free;
   if (histogram->condition != NULL)
     strata_table_keep_metrics (table, histogram->metrics);
-  if (table->n_rows == 0)
-    strata_table_note_eventless (table, grouping.kinds);
   add_edge_columns (table);
   table->sort = NULL;
   return table;

@@ -18,7 +18,9 @@ get_expression (const StrataQuery *query)
 static void
 evaluate (StrataBatch *batch, gint64 *keys, gpointer expression)
 {
-  strata_filter_evaluate (expression, batch->events, batch->chunk, batch->rows, batch->n_events, keys);
+  StrataPieces pieces = strata_batch_get_pieces (batch);
+
+  strata_filter_evaluate (expression, batch->events, batch->chunk, &pieces, keys);
 }
 
 static char *
@@ -50,7 +52,8 @@ compute_index (const StrataViewRequest *request, GError **error)
   const char *text = get_expression (request->query);
   g_autoptr (StrataFilter) expression = strata_filter_new (strata_query_get_profile (request->query), text,
                                                            strata_query_get_settings (request->query), error);
-  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, evaluate, expression };
+  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, evaluate, expression,
+                              .periods = expression != NULL ? strata_filter_get_periods (expression) : 0 };
   StrataTable *table = expression != NULL ? strata_group_events (request, &grouping, &index_rows, 0, error) : NULL;
 
   if (table != NULL)

@@ -10,9 +10,10 @@ typedef struct
 {
   gint64 time;
   gint64 count;
-  gint64 longest;
-  guint32 stack; /* of the longest wait */
-  gint64 moment; /* when that ended */
+  gint64 longest; /* in full, of those that ended */
+  gint64 most;    /* that one wait adds to the time */
+  guint32 stack;  /* of that wait */
+  gint64 moment;  /* when that ended */
 } Lock;
 
 typedef struct
@@ -45,6 +46,7 @@ add_waits (StrataBatch *batch, gpointer data)
   const gint64 *threads = strata_batch_get_field (batch, STRATA_FIELD_THREAD);
   const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
   const gint64 *ends = strata_batch_get_field (batch, STRATA_FIELD_TIME);
+  const gint64 *durations = strata_batch_get_field (batch, STRATA_FIELD_DURATION);
   const gint64 *times = strata_batch_get_measure (batch, STRATA_MEASURE_DURATION);
   const gint64 *counts = strata_batch_get_measure (batch, STRATA_MEASURE_COUNT);
 
@@ -59,9 +61,10 @@ add_waits (StrataBatch *batch, gpointer data)
       Lock *lock = &g_array_index (self->locks, Lock, id);
       lock->time += times[i];
       lock->count += counts[i];
-      if (times[i] > lock->longest || (times[i] == lock->longest && stacks[i] > lock->stack))
+      lock->longest = MAX (lock->longest, counts[i] * durations[i]);
+      if (times[i] > lock->most || (times[i] == lock->most && stacks[i] > lock->stack))
         {
-          lock->longest = times[i];
+          lock->most = times[i];
           lock->stack = stacks[i];
           lock->moment = ends[i];
         }
@@ -204,8 +207,8 @@ add_columns (StrataTable *table, gboolean recorded)
 
       time->values[total] += time->values[row] = lock->time;
       count->values[total] += count->values[row] = lock->count;
-      longest->values[row] = lock->longest;
-      longest->values[total] = MAX (longest->values[total], lock->longest);
+      longest->values[row] = lock->count > 0 ? lock->longest : STRATA_NOT_RECORDED;
+      longest->values[total] = MAX (longest->values[total], longest->values[row]);
       threads->values[row] = n_waiters[table->keys[row]];
       address->values[row] = (gint64) self->ids.pairs[table->keys[row]].b;
     }
@@ -235,8 +238,7 @@ compute_locks (const StrataViewRequest *request, GError **error)
   table->data = self;
   table->destroy_data = locks_free;
   g_qsort_with_data (table->keys, (int) table->n_rows, sizeof (gint64), compare_ids, &self->ids);
-  add_columns (table, events != NULL);
-  strata_table_note_eventless (table, STRATA_WAIT_KINDS);
+  add_columns (table, events != NULL && strata_query_records_kind (request->query, STRATA_KIND_WAIT));
   if (table->n_rows == 0)
     return table;
 

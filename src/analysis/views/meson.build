@@ -1,6 +1,7 @@
 view_sources = files(
   'call-sites.c',
   'changes.c',
+  'collections.c',
   'compare.c',
   'comparison.c',
   'data/data-layout.c',

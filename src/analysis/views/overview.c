@@ -1,8 +1,8 @@
-/* The samples: what each whole process used, one stretch of time after another. */
+/* The samples: what each process used, one stretch of time after another. */
 #include "analysis/views/overview.h"
 
 #include "analysis/details.h"
-#include "analysis/filter/filter.h"
+#include "analysis/sample-states.h"
 #include "analysis/views/grouping.h"
 #include "analysis/views/list.h"
 
@@ -75,51 +75,27 @@ dup_label (const StrataTable *table, const StrataColumn *column, guint row)
   return g_strdup (column->data == 0 ? get_sample (table, row)->start_label : get_sample (table, row)->end_label);
 }
 
-static gboolean
-is_kept (const StrataQuery *query, guint32 index)
+static const StrataSampleState *
+get_state (const StrataTable *table, const StrataSampleStates *states, guint row)
 {
-  const StrataSample *sample = strata_profile_get_sample (strata_query_get_profile (query), index);
-  const StrataFilter *filter = strata_query_get_filter (query);
-  StrataRange range = strata_query_get_range (query);
-  gboolean overlaps = sample->end > sample->start ? MIN (sample->end, range.end) > MAX (sample->start, range.start)
-                                                  : sample->end >= range.start && sample->end < range.end;
-
-  return overlaps && (filter == NULL || strata_filter_keeps_sample (filter, index));
+  return &states->samples[table->keys[row] - states->first];
 }
 
-/* How much of @value had accrued by @time. Parts are differences of this, so adjacent ranges add up exactly. */
-static gint64
-accrued_by (const StrataSample *sample, gint64 value, gint64 time)
+/* Sets a cell, and adds it to the total. */
+static void
+set_cell (StrataTable *table, StrataColumn *column, guint row, gint64 value)
 {
-  if (time >= sample->end)
-    return value;
-  if (time <= sample->start)
-    return 0;
-  return (gint64) ((long double) value * (time - sample->start) / (sample->end - sample->start));
-}
-
-/* Sets a cell to the part of @value that lies in the range, adds that to the total, and returns it. */
-static gint64
-set_clipped (StrataTable *table, StrataColumn *column, guint row, gint64 value)
-{
-  const StrataSample *sample = get_sample (table, row);
-  StrataRange range = strata_query_get_range (table->query);
   gint64 *total = &column->values[table->n_rows];
 
   column->values[row] = value;
-  if (value == STRATA_NOT_RECORDED)
-    return 0;
-  if (sample->end > sample->start)
-    column->values[row] = accrued_by (sample, value, range.end) - accrued_by (sample, value, range.start);
-  *total = (gint64) ((*total != STRATA_NOT_RECORDED ? (guint64) *total : 0) + column->values[row]);
-  return column->values[row];
+  if (value != STRATA_NOT_RECORDED)
+    *total = (gint64) ((*total != STRATA_NOT_RECORDED ? (guint64) *total : 0) + value);
 }
 
 static StrataColumn *
-add_times (StrataTable *table)
+add_times (StrataTable *table, const StrataSampleStates *states)
 {
   const StrataColumnFlags flags = STRATA_COLUMN_ATTRIBUTE;
-  StrataRange range = strata_query_get_range (table->query);
   StrataColumn *start = strata_table_add_column (table, "start", _ ("Start"), STRATA_UNIT_TIME, flags);
   StrataColumn *end = strata_table_add_column (table, "end", _ ("End"), STRATA_UNIT_TIME, flags);
   StrataColumn *duration = strata_table_add_column (table, "duration", _ ("Duration"), STRATA_UNIT_NS, flags);
@@ -128,48 +104,48 @@ add_times (StrataTable *table)
   duration->values[total] = 0;
   for (guint row = 0; row < table->n_rows; row++)
     {
-      start->values[row] = MAX (get_sample (table, row)->start, range.start);
-      end->values[row] = MIN (get_sample (table, row)->end, range.end);
-      duration->values[row] = end->values[row] - start->values[row];
-      duration->values[total] += duration->values[row];
+      start->values[row] = get_state (table, states, row)->time.start;
+      end->values[row] = get_state (table, states, row)->time.end;
+      set_cell (table, duration, row, end->values[row] - start->values[row]);
       start->values[total] = row > 0 ? MIN (start->values[total], start->values[row]) : start->values[row];
       end->values[total] = MAX (end->values[total], end->values[row]);
     }
   return duration;
 }
 
-static gint64
-get_leftover (const StrataSample *sample)
+static StrataColumn *
+add_metric (StrataTable *table, const char *id)
 {
-  gint64 leftover = MAX (0, sample->end - sample->start);
+  const StrataMetric *metric = strata_profile_find_metric (strata_table_get_profile (table), id);
+  StrataColumn *column = strata_table_add_column (table, id, metric->title, STRATA_UNIT_NS, 0);
 
-  for (guint state = 0; state < STRATA_N_STATES; state++)
-    leftover -= CLAMP (sample->states[state], 0, leftover);
-  return leftover;
+  column->metric = metric;
+  if (table->n_rows == 0 && strata_query_measures (table->query, metric))
+    column->values[0] = 0;
+  return column;
 }
 
 static void
-add_states (StrataTable *table, const StrataColumn *duration)
+add_states (StrataTable *table, const StrataSampleStates *states, const StrataColumn *duration)
 {
   StrataColumn *nlwp =
       strata_table_add_column (table, "nlwp", _ ("Average Threads"), STRATA_UNIT_RATIO, STRATA_COLUMN_ATTRIBUTE);
-  StrataColumn *total = strata_table_add_column (table, "total", _ ("Thread Time"), STRATA_UNIT_NS, 0);
+  StrataColumn *total = add_metric (table, "total");
 
   total->values[table->n_rows] = 0;
   for (guint state = 0; state <= STRATA_N_STATES; state++)
     {
-      static const StrataTerm leftover = { "leftover", N_ ("Leftover") };
-      const StrataTerm *term = state < STRATA_N_STATES ? &strata_states[state] : &leftover;
-      StrataColumn *column = strata_table_add_column (table, term->id, _ (term->title), STRATA_UNIT_NS, 0);
+      StrataColumn *column = state < STRATA_N_STATES
+                                 ? add_metric (table, strata_states[state].id)
+                                 : strata_table_add_column (table, "leftover", _ ("Leftover"), STRATA_UNIT_NS, 0);
 
       for (guint row = 0; row < table->n_rows; row++)
         {
-          const StrataSample *sample = get_sample (table, row);
-          gint64 part =
-              set_clipped (table, column, row, term != &leftover ? sample->states[state] : get_leftover (sample));
+          const StrataSampleState *sample = get_state (table, states, row);
 
-          total->values[row] += part;
-          total->values[table->n_rows] += part;
+          set_cell (table, column, row, state < STRATA_N_STATES ? sample->states[state] : sample->leftover);
+          total->values[row] += MAX (column->values[row], 0);
+          total->values[table->n_rows] += MAX (column->values[row], 0);
         }
     }
   for (guint row = 0; row <= table->n_rows; row++)
@@ -177,9 +153,10 @@ add_states (StrataTable *table, const StrataColumn *duration)
 }
 
 static void
-add_statistics (StrataTable *table)
+add_statistics (StrataTable *table, const StrataSampleStates *states)
 {
   const StrataColumnFlags hidden = STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN;
+  StrataRange range = strata_query_get_range (table->query);
 
   for (guint usage = 0; usage < STRATA_N_USAGES; usage++)
     {
@@ -187,7 +164,10 @@ add_statistics (StrataTable *table)
                                                       STRATA_UNIT_COUNT, STRATA_COLUMN_HIDDEN);
 
       for (guint row = 0; row < table->n_rows; row++)
-        set_clipped (table, column, row, get_sample (table, row)->usage[usage]);
+        set_cell (table, column, row,
+                  get_state (table, states, row)->has_usage
+                      ? strata_sample_clip (get_sample (table, row), get_sample (table, row)->usage[usage], range)
+                      : STRATA_NOT_RECORDED);
     }
 
   StrataColumn *number = strata_table_add_column (table, "number", _ ("Number"), STRATA_UNIT_NUMBER, hidden);
@@ -198,33 +178,34 @@ add_statistics (StrataTable *table)
 }
 
 StrataTable *
-strata_overview_new (StrataQuery *query, guint32 first, guint32 n_samples)
+strata_overview_new (StrataQuery *query, guint32 first, guint32 n_samples, GCancellable *cancellable, GError **error)
 {
   static const StrataRowKind sample_rows = { "sample", dup_name, dup_filter, dup_identity };
-  const StrataFilter *filter = strata_query_get_filter (query);
-  g_autoptr (GArray) kept = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (StrataSampleStates) states = strata_sample_states_compute (query, first, n_samples, cancellable, error);
+  guint n_rows = 0;
 
-  for (guint32 sample = first; sample < first + n_samples; sample++)
-    if (is_kept (query, sample))
-      g_array_append_val (kept, sample);
+  if (states == NULL)
+    return NULL;
+  for (guint32 i = 0; i < n_samples; i++)
+    n_rows += states->samples[i].is_kept;
 
-  StrataTable *table = strata_table_new (query, &sample_rows, kept->len);
-  for (guint row = 0; row < kept->len; row++)
-    table->keys[row] = g_array_index (kept, guint32, row);
-  add_states (table, add_times (table));
-  add_statistics (table);
-
-  if (filter != NULL && strata_filter_is_finer_than_samples (filter))
-    strata_warnings_add (table->warnings, STRATA_SEVERITY_WARNING, STRATA_CLOCK_KINDS, "filter-not-applied",
-                         _ ("A sample covers a whole process, so only filters on time, sample and process narrow "
-                            "these numbers."));
+  StrataTable *table = strata_table_new (query, &sample_rows, n_rows);
+  for (guint32 i = 0, row = 0; i < n_samples; i++)
+    if (states->samples[i].is_kept)
+      table->keys[row++] = first + i;
+  add_states (table, states, add_times (table, states));
+  add_statistics (table, states);
+  if (states->is_unfiltered)
+    strata_warnings_add (table->warnings, STRATA_SEVERITY_WARNING, STRATA_CLOCK_KINDS, "filter-not-applied", "%s",
+                         strata_sample_states_get_caveat ());
   return table;
 }
 
 static StrataTable *
 compute_overview (const StrataViewRequest *request, GError **error)
 {
-  return strata_overview_new (request->query, 0, strata_query_get_profile (request->query)->samples->len);
+  return strata_overview_new (request->query, 0, strata_query_get_profile (request->query)->samples->len,
+                              request->cancellable, error);
 }
 
 static gboolean

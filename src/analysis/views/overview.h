@@ -5,4 +5,5 @@
 extern const StrataTerm strata_usages[STRATA_N_USAGES];
 
 /* The table of the view “overview” for @n_samples of the profile's samples from @first, where @query keeps them. */
-StrataTable *strata_overview_new (StrataQuery *query, guint32 first, guint32 n_samples);
+StrataTable *strata_overview_new (StrataQuery *query, guint32 first, guint32 n_samples, GCancellable *cancellable,
+                                  GError **error);

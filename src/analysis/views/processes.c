@@ -75,10 +75,39 @@ get_processes (StrataBatch *batch, gint64 *keys, gpointer data)
 }
 
 /* With nothing filtered out, a process or an experiment that has no events is still listed. */
-static StrataTotalsFlags
-choose_rows (const StrataQuery *query)
+static StrataTable *
+group_processes (const StrataViewRequest *request, const StrataGrouping *grouping, const StrataRowKind *row_kind,
+                 gboolean by_run, GError **error)
 {
-  return strata_query_get_filter (query) == NULL && !strata_query_has_range (query) ? STRATA_TOTALS_ALL_KEYS : 0;
+  const StrataProfile *profile = strata_query_get_profile (request->query);
+  g_autoptr (StrataTotals) totals = strata_totals_compute (request->query, grouping, request->cancellable, error);
+  gboolean lists_all = strata_query_get_filter (request->query) == NULL && !strata_query_has_range (request->query);
+
+  if (totals == NULL)
+    return NULL;
+  for (guint32 i = 0; lists_all && i < profile->processes->len; i++)
+    strata_totals_add_process (totals, by_run ? strata_profile_get_process (profile, i)->run : i, i);
+  return strata_totals_to_table (totals, row_kind, STRATA_TOTALS_MEASURED);
+}
+
+static void
+note_execs (StrataTable *table)
+{
+  g_auto (StrataInterner) pids = { 0 };
+  gboolean has_exec = FALSE;
+
+  for (guint row = 0; row < table->n_rows; row++)
+    {
+      const StrataProcess *process = get_process (table, table->keys[row]);
+
+      strata_interner_add (&pids, process->run, process->pid);
+      has_exec |= process->is_exec;
+    }
+  if (has_exec && pids.len < table->n_rows)
+    strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "row-for-each-program",
+                         g_dngettext (GETTEXT_PACKAGE, "This is %u process, with a row for each program that it ran.",
+                                      "These are %u processes, with a row for each program that they ran.", pids.len),
+                         pids.len);
 }
 
 static StrataTable *
@@ -87,10 +116,12 @@ compute_processes (const StrataViewRequest *request, GError **error)
   static const StrataRowKind process_rows = { "process", dup_process_name, dup_process_filter, dup_process_identity };
   StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, get_processes,
                               .n_keys = strata_query_get_profile (request->query)->processes->len };
-  StrataTable *table = strata_group_events (request, &grouping, &process_rows, choose_rows (request->query), error);
+  StrataTable *table = group_processes (request, &grouping, &process_rows, FALSE, error);
 
-  if (table != NULL)
-    add_process_columns (table);
+  if (table == NULL)
+    return NULL;
+  add_process_columns (table);
+  note_execs (table);
   return table;
 }
 
@@ -143,7 +174,7 @@ compute_experiments (const StrataViewRequest *request, GError **error)
   static const StrataRowKind run_rows = { "experiment", dup_run_name, dup_run_filter, dup_run_identity };
   StrataProfile *profile = strata_query_get_profile (request->query);
   StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, get_runs, profile, profile->runs->len };
-  StrataTable *table = strata_group_events (request, &grouping, &run_rows, choose_rows (request->query), error);
+  StrataTable *table = group_processes (request, &grouping, &run_rows, TRUE, error);
 
   if (table == NULL)
     return NULL;

@@ -1,5 +1,6 @@
 #include "analysis/views/sheet.h"
 
+#include "analysis/parts.h"
 #include "analysis/views/grouping.h"
 #include "profile/text.h"
 
@@ -13,6 +14,7 @@ typedef struct
   const char *text;
   const char *filter;
   gint64 number;
+  guint indent;
 } Entry;
 
 struct _StrataSheet
@@ -84,20 +86,62 @@ strata_sheet_begin_section (StrataSheet *self, const char *title)
 }
 
 void
-strata_sheet_add_cells (StrataSheet *self, const StrataTable *table, guint row)
+strata_sheet_add_cell (StrataSheet *self, const StrataTable *table, const StrataColumn *column, guint row)
+{
+  g_autofree char *text = strata_table_format_cell (table, column, row);
+  const StrataMetricGroup *group = row >= table->n_rows ? strata_query_find_group (table->query, column->metric) : NULL;
+  g_autofree char *qualified = group != NULL
+                                   ? g_strdup_printf (_ ("%s in %u of %u processes"), text, group->n_processes,
+                                                      strata_query_get_measured (table->query)->n_processes)
+                                   : NULL;
+
+  strata_sheet_add (self, column->title, qualified != NULL ? qualified : text,
+                    strata_table_get_value (table, column, row));
+}
+
+static gboolean
+says_something (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  double value = strata_table_get_real (table, column, row);
+  gboolean zero_counts = (column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_SIGNED)) != 0;
+
+  return column->dup_text != NULL || (!isnan (value) && (value != 0 || zero_counts));
+}
+
+/* @wholes has the whole of each column. */
+static void
+add_parts (StrataSheet *self, const StrataTable *table, guint row, const StrataColumn **wholes,
+           const StrataColumn *whole, guint indent)
 {
   for (guint i = 0; i < table->columns->len; i++)
     {
       const StrataColumn *column = g_ptr_array_index (table->columns, i);
-      double value = strata_table_get_real (table, column, row);
-      gboolean zero_counts = (column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_SIGNED)) != 0;
 
-      if (column->dup_text == NULL && (isnan (value) || (value == 0 && !zero_counts)))
+      if (wholes[i] != whole || !says_something (table, column, row))
         continue;
-
-      g_autofree char *text = strata_table_format_cell (table, column, row);
-      strata_sheet_add (self, column->title, text, strata_table_get_value (table, column, row));
+      strata_sheet_add_cell (self, table, column, row);
+      if (!self->last_was_added)
+        continue;
+      g_array_index (self->entries, Entry, self->entries->len - 1).indent = indent;
+      add_parts (self, table, row, wholes, column, indent + 1);
     }
+}
+
+void
+strata_sheet_add_cells (StrataSheet *self, const StrataTable *table, guint row)
+{
+  g_autofree const StrataColumn **wholes = g_new (const StrataColumn *, table->columns->len + 1);
+
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      wholes[i] = strata_table_find_whole (table, g_ptr_array_index (table->columns, i));
+      /* A whole that fewer processes measured is not there, or need not hold all of its part. */
+      if (wholes[i] != NULL
+          && !(strata_table_get_real (table, wholes[i], row)
+               >= strata_table_get_real (table, table->columns->pdata[i], row)))
+        wholes[i] = NULL;
+    }
+  add_parts (self, table, row, wholes, NULL, 0);
 }
 
 static const Entry *
@@ -118,6 +162,22 @@ dup_filter (const StrataTable *table, gint64 key)
   return g_strdup (get_entry (table, key)->filter);
 }
 
+static guint
+get_indent (const StrataTable *table, gint64 key)
+{
+  return get_entry (table, key)->indent;
+}
+
+static char *
+dup_whole (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  const Entry *entry = get_entry (table, row), *whole = entry;
+
+  while (entry->indent > 0 && whole->indent >= entry->indent)
+    whole--;
+  return whole != entry ? g_strdup (whole->name) : NULL;
+}
+
 static char *
 dup_value (const StrataTable *table, const StrataColumn *column, guint row)
 {
@@ -133,7 +193,7 @@ dup_section (const StrataTable *table, const StrataColumn *column, guint row)
 StrataTable *
 strata_sheet_free_to_table (StrataSheet *self, StrataQuery *query)
 {
-  static const StrataRowKind entry_rows = { "fact", dup_name, dup_filter };
+  static const StrataRowKind entry_rows = { "fact", dup_name, dup_filter, .get_indent = get_indent };
   StrataTable *table = strata_table_new (query, &entry_rows, self->entries->len);
 
   table->data = self;
@@ -146,5 +206,6 @@ strata_sheet_free_to_table (StrataSheet *self, StrataQuery *query)
                                                   STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN);
   for (guint row = 0; row < table->n_rows; row++)
     number->values[row] = get_entry (table, row)->number;
+  strata_table_add_text (table, "part_of", _ ("Part Of"), STRATA_COLUMN_HIDDEN, dup_whole);
   return table;
 }

@@ -1,5 +1,6 @@
 #include "analysis/views/untraced.h"
 
+#include "analysis/measured.h"
 #include "analysis/views/call-sites.h"
 #include "symbols/binary.h"
 
@@ -29,65 +30,76 @@ mark_active_objects (const StrataProfile *profile)
   return active;
 }
 
-static gboolean
-is_traced_by_gprofng (const StrataProfile *profile)
+/* For each run: whether a process of it that is in scope had its I/O traced by a collector that misses calls. */
+static guint8 *
+mark_affected_runs (StrataQuery *query)
 {
-  for (guint i = 0; i < profile->objects->len; i++)
-    if (g_str_has_prefix (strata_profile_get_object (profile, i)->name, "libgp-"))
-      return strata_profile_find_events (profile, STRATA_KIND_IO) != NULL;
-  return FALSE;
+  const StrataProfile *profile = strata_query_get_profile (query);
+  guint io = strata_profile_get_metric_index (profile, strata_profile_find_metric (profile, "iotime"));
+  guint8 *runs = g_new0 (guint8, profile->runs->len + 1);
+
+  for (guint i = 0; i < profile->processes->len; i++)
+    {
+      const StrataProcess *process = strata_profile_get_process (profile, i);
+
+      runs[process->run] |= strata_query_get_measured (query)->in_scope[i] && process->collector->misses_io_calls
+                            && strata_profile_measures (profile, i, io);
+    }
+  return runs;
 }
 
-/* Adds what @object imports to @calls, and returns whether there was any. */
-static gboolean
-list_untraced_imports (StrataProfile *profile, guint32 object, guint n_calls, guint8 *calls)
-{
-  StrataBinary *binary = strata_binary_for_object (profile, object);
-  gboolean any = FALSE;
-
-  for (guint i = 0; binary != NULL && i < n_calls; i++)
-    if (strata_binary_imports (binary, untraced_calls[i]))
-      any = calls[i] = TRUE;
-  return any;
-}
-
-/* "" if there are none. */
+/* For each object of the user's that ran under such a collector, a bit for each of the calls that it imports. */
 static gpointer
-describe_calls (StrataProfile *profile, gpointer count)
+list_imports (StrataProfile *profile, gpointer unused)
 {
-  if (!is_traced_by_gprofng (profile))
-    return g_strdup ("");
+  G_STATIC_ASSERT (G_N_ELEMENTS (untraced_calls) <= 32);
+  g_autoptr (StrataQuery) all = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL);
+  g_autofree guint8 *runs = mark_affected_runs (all), *active = mark_active_objects (profile);
+  guint32 *imports = g_new0 (guint32, profile->objects->len + 1);
 
-  guint n_calls = GPOINTER_TO_UINT (count);
-  g_autofree guint8 *active = mark_active_objects (profile);
+  for (guint i = 0; i < profile->objects->len; i++)
+    {
+      const StrataObject *object = strata_profile_get_object (profile, i);
+      gboolean counts = runs[object->run] && (active[i] || object->is_program) && !strata_object_is_system (object);
+      StrataBinary *binary = counts ? strata_binary_for_object (profile, i) : NULL;
+
+      for (guint call = 0; binary != NULL && call < G_N_ELEMENTS (untraced_calls); call++)
+        imports[i] |= (guint32) strata_binary_imports (binary, untraced_calls[call]) << call;
+    }
+  return imports;
+}
+
+char *
+strata_describe_untraced_calls (StrataQuery *query, gboolean file_data_only)
+{
+  StrataProfile *profile = strata_query_get_profile (query);
+  g_autofree guint8 *runs = mark_affected_runs (query);
+
+  if (memchr (runs, TRUE, profile->runs->len) == NULL)
+    return NULL;
+
+  const guint32 *imports = strata_profile_get_derived (profile, "untraced-imports", list_imports, NULL, g_free);
+  guint32 wanted = file_data_only ? (1u << N_FILE_CALLS) - 1 : G_MAXUINT32, calls = 0;
   g_autoptr (GString) objects = g_string_new (NULL), names = g_string_new (NULL);
-  guint8 calls[G_N_ELEMENTS (untraced_calls)] = { 0 };
-
   for (guint i = 0, n_named = 0; i < profile->objects->len; i++)
     {
       const StrataObject *object = strata_profile_get_object (profile, i);
 
-      if ((active[i] || object->is_program) && !strata_object_is_system (object)
-          && list_untraced_imports (profile, i, n_calls, calls) && strstr (objects->str, object->name) == NULL
-          && n_named++ < CALLS_NAMED)
-        g_string_append_printf (objects, "%s“%s”", objects->len > 0 ? ", " : "", object->name);
+      if (!runs[object->run] || !(imports[i] & wanted))
+        continue;
+      calls |= imports[i] & wanted;
+      if (strstr (objects->str, object->name) != NULL || n_named++ >= CALLS_NAMED)
+        continue;
+      g_string_append_printf (objects, "%s“%s”", objects->len > 0 ? ", " : "", object->name);
+      if (profile->runs->len > 1)
+        g_string_append_printf (objects, " (%s)", strata_profile_get_run (profile, object->run)->name);
     }
   for (guint i = 0, n_named = 0; i < G_N_ELEMENTS (untraced_calls); i++)
-    if (calls[i] && n_named++ <= CALLS_NAMED)
+    if ((calls >> i & 1) && n_named++ <= CALLS_NAMED)
       g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "",
                               n_named <= CALLS_NAMED ? untraced_calls[i] : "…");
-  if (names->len == 0)
-    return g_strdup ("");
+  if (calls == 0)
+    return NULL;
   return g_strdup_printf (_ ("Some I/O may be missing or unnamed: gprofng does not trace calls that %s can make (%s)."),
                           objects->str, names->str);
-}
-
-const char *
-strata_describe_untraced_calls (StrataProfile *profile, gboolean file_data_only)
-{
-  guint n_calls = file_data_only ? N_FILE_CALLS : G_N_ELEMENTS (untraced_calls);
-  const char *sentence = strata_profile_get_derived (profile, file_data_only ? "untraced-file-calls" : "untraced-calls",
-                                                     describe_calls, GUINT_TO_POINTER (n_calls), g_free);
-
-  return *sentence != '\0' ? sentence : NULL;
 }

@@ -34,14 +34,15 @@ strata_chart_view_pick_sample (StrataChartView *view, const StrataHit *hit, doub
 {
   if (hit == NULL || hit->type != STRATA_HIT_SAMPLES)
     return STRATA_NONE;
-  return strata_sample_pick (get_profile (view), hit->index,
+  return strata_sample_pick (strata_chart_view_get_chart (view)->samples, hit->index,
                              strata_scene_x_to_time (strata_chart_view_get_scene (view), x));
 }
 
 void
 strata_chart_view_describe_sample (StrataChartView *view, guint32 sample)
 {
-  g_autofree char *text = sample != STRATA_NONE ? strata_sample_summarize (get_profile (view), sample) : NULL;
+  g_autofree char *text =
+      sample != STRATA_NONE ? strata_sample_summarize (strata_chart_view_get_chart (view)->samples, sample) : NULL;
 
   strata_chart_view_set_card (view, text);
 }

@@ -81,21 +81,20 @@ edit_fragment (GtkWidget *widget, const char *action, GVariant *parameter)
 
 /* The callers add up to the fragment's inclusive value. */
 static char *
-dup_value (const StrataTable *callers)
+dup_value (const StrataTable *callers, const StrataTable *own)
 {
   const StrataColumn *column = callers->sort;
-  double sum = 0;
 
-  if (column == NULL)
+  if (column == NULL || own->sort == NULL)
     return g_strdup ("");
-  for (guint row = 0; row < callers->n_rows; row++)
-    sum += strata_table_get_real (callers, column, row);
 
-  g_autofree char *value =
-      column->values != NULL ? strata_format_value (column->unit, (gint64) sum) : strata_format_real (sum);
-  g_autofree char *share = strata_format_share (sum / strata_table_get_real (callers, column, STRATA_TOTAL_ROW));
-  /* Translators: as in "CPU Time: 1.20 s, 40% of the total". */
-  return g_strdup_printf (_ ("%s: %s, %s of the total"), column->title, value, share);
+  g_autofree char *value = strata_table_format_cell (callers, column, STRATA_TOTAL_ROW);
+  g_autofree char *share = strata_format_share (strata_code_table_get_subject_share (own));
+  /* The share is that of one run, where the value is the mean of several. */
+  if (column->spread != NULL)
+    return g_strdup_printf (_ ("%s: %s"), column->title, value);
+  /* Translators: as in "CPU Time: 1.20 s, 40% of the whole run". */
+  return g_strdup_printf (_ ("%s: %s, %s of the whole run"), column->title, value, share);
 }
 
 static void
@@ -109,7 +108,7 @@ strata_callers_page_show_table (StrataPage *page, StrataTable *table)
 
   g_autofree char *joined = g_strjoinv (" → ", self->fragment);
   g_autofree char *text = strata_text_one_line (joined);
-  g_autofree char *value = dup_value (own);
+  g_autofree char *value = dup_value (table, own);
   g_object_set (self->fragment_label, "label", text, "tooltip-text", text, NULL);
   gtk_label_set_text (self->value_label, value);
   strata_table_view_set_table (self->callers, table);

@@ -37,7 +37,7 @@ on_text_changed (StrataFilterEditor *self)
   g_autofree char *caution = NULL;
 
   if (self->kind == &strata_filter_kinds[STRATA_FILTER_KIND_EXPRESSION])
-    strata_filter_check (gtk_editable_get_text (GTK_EDITABLE (self->entry)), NULL, &caution, NULL);
+    strata_filter_check (gtk_editable_get_text (GTK_EDITABLE (self->entry)), NULL, NULL, &caution, NULL);
   show_message (self, caution != NULL ? caution : _ (self->kind->hint), caution != NULL ? "warning" : "dim-label");
   gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
 }
@@ -73,7 +73,7 @@ apply_chip (StrataFilterEditor *self, StrataFilters *old, const char *text, guin
   g_autofree char *expression = self->kind->to_expression (self->kind->property, text, error);
   g_autofree char *label = is_typed ? NULL : g_strdup_printf ("%s: %s", _ (self->kind->title), text);
 
-  if (expression == NULL || !strata_filter_check (expression, is_typed ? column : NULL, NULL, error))
+  if (expression == NULL || !strata_filter_check (expression, NULL, is_typed ? column : NULL, NULL, error))
     return NULL;
   if (*expression == '\0')
     return strata_filters_ref (old);

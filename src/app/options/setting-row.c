@@ -57,7 +57,7 @@ check_text (Control *control, const char *text)
   if (control->setting == STRATA_SETTING_DERIVE)
     strata_derived_check (strata_view_state_get_profile (control->state), get_values (control), text, &error);
   else if (control->setting == STRATA_SETTING_INDEX)
-    strata_filter_check (text, NULL, NULL, &error);
+    strata_filter_check (text, NULL, NULL, NULL, &error);
   else if (control->setting == STRATA_SETTING_PATH_MAP && strchr (text, '=') == NULL)
     g_set_error_literal (&error, STRATA_ERROR, STRATA_ERROR_USAGE,
                          _ ("Give the recorded folder, “=” and the new one."));

@@ -187,7 +187,7 @@ text_define_index (TextSession *session, const TextCommand *command, const char 
 
   if (find_index (session, arguments[0], &index))
     text_fail (session, _ ("There is already an index “%s”."), index.name);
-  else if (strata_filter_check (arguments[1], NULL, NULL, &session->error))
+  else if (strata_filter_check (arguments[1], session->settings, NULL, NULL, &session->error))
     for (guint i = 0; i < 2; i++)
       g_ptr_array_add (session->indexes, g_utf8_make_valid (arguments[i], -1));
 }

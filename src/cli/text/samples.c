@@ -162,7 +162,8 @@ text_print_samples (TextSession *session, const TextCommand *command, const char
     {
       const StrataProcess *process = processes->pdata[i];
       g_autofree char *name = text_session_name_experiment (session, process);
-      g_autoptr (StrataTable) table = strata_overview_new (query, process->first_sample, process->n_samples);
+      g_autoptr (StrataTable) table =
+          strata_overview_new (query, process->first_sample, process->n_samples, NULL, NULL);
 
       if (processes->len > 1)
         text_print (session, command->variant ? "\n" : "\n\n");

@@ -36,7 +36,7 @@ text_set_filter (TextSession *session, const TextCommand *command, const char *c
 
   if (filter == NULL)
     return;
-  if (strata_filter_check (text, NULL, &caution, NULL) && caution != NULL)
+  if (strata_filter_check (text, session->settings, NULL, &caution, NULL) && caution != NULL)
     text_warn (session, "%s", caution);
   text_print_line (session, "current filter setting: \"%s\"", *text != '\0' ? text : "1");
   g_free (session->filter);

@@ -89,3 +89,11 @@ strata_experiment_add_named_frame (const StrataExperiment *self, guint32 caller,
 
   return strata_profile_add_stack (profile, caller, strata_profile_add_frame (profile, &frame));
 }
+
+void
+strata_experiment_set_measured (const StrataExperiment *self, const char *metric, gboolean measured)
+{
+  guint index = strata_profile_get_metric_index (self->profile, strata_profile_find_metric (self->profile, metric));
+
+  strata_profile_set_measured (self->profile, self->process, index, measured);
+}

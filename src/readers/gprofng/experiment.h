@@ -43,7 +43,8 @@ struct _StrataExperiment
   guint32 program;     /* the object, or STRATA_NONE */
   StrataInterner tids; /* in the order of the process's threads, which follow first_thread */
   guint32 first_thread;
-  gint64 ticked; /* ns of CPU time in its clock events */
+  gint64 ticked;      /* ns of CPU time in its clock events */
+  guint32 activities; /* a bit for each StrataActivity that its clock events have */
   StrataStacks *stacks;
   StrataBindings *bindings;
 };
@@ -65,6 +66,7 @@ char *strata_experiment_dup_path (const StrataExperiment *self, const char *file
 gint64 strata_experiment_get_file_size (const StrataExperiment *self, const char *file);
 /* Finds or adds a thread, and stretches its life to cover @life. Returns its index in the profile. */
 guint32 strata_experiment_add_thread (StrataExperiment *self, gint64 tid, StrataRange life);
+void strata_experiment_set_measured (const StrataExperiment *self, const char *metric, gboolean measured);
 /* The stack that is @caller and then an artificial function, such as <Truncated-stack>. */
 guint32 strata_experiment_add_named_frame (const StrataExperiment *self, guint32 caller, const char *name);
 

@@ -36,6 +36,7 @@ struct _Form
   StrataKinds kinds;
   const char *code;
   const char *message;
+  StrataSeverity severity;
 };
 
 struct _StrataExtras
@@ -43,7 +44,7 @@ struct _StrataExtras
   GArray *lines;
   GArray *names;
   gint64 version;
-  gboolean has_end;
+  guint32 forms_met; /* a bit for each */
 };
 
 static void
@@ -132,7 +133,7 @@ apply_io_check (StrataExperiment *experiment, const Line *line)
   add_fact (experiment, "written-not-recorded", _ ("Writes Not Recorded"), unwritten);
   if (missing > 0)
     strata_experiment_warn (
-        experiment, is_notable ? STRATA_SEVERITY_WARNING : STRATA_SEVERITY_NOTE, IO_KIND,
+        experiment, is_notable ? STRATA_SEVERITY_LOSS : STRATA_SEVERITY_NOTE, IO_KIND,
         is_notable ? "io-not-recorded" : "io-slightly-short", NULL,
         _ ("Not recorded: %s read and %s written. The kernel counted these bytes, but the loader or a direct system "
            "call moved them, so they are in no file's totals."),
@@ -158,8 +159,8 @@ apply_warning (StrataExperiment *experiment, const Line *line)
   const Form *form = line->form;
   g_autofree char *count = strata_format_value (STRATA_UNIT_COUNT, line->numbers[0]);
 
-  strata_experiment_warn (experiment, STRATA_SEVERITY_WARNING, form->kinds, form->code, NULL, "%s%s%s",
-                          _ (form->message), form->n_numbers > 0 ? " " : "", form->n_numbers > 0 ? count : "");
+  strata_experiment_warn (experiment, form->severity, form->kinds, form->code, NULL, "%s%s%s", _ (form->message),
+                          form->n_numbers > 0 ? " " : "", form->n_numbers > 0 ? count : "");
 }
 
 static void
@@ -186,16 +187,19 @@ static const Form forms[] = {
   { "attached", 0, FALSE, apply_attached },
   { "untraced", 0, FALSE, apply_warning, STRATA_ALL_KINDS, "not-traced",
     N_ ("The program is statically linked or was started without Strata's library. Its thread states were recorded, "
-        "but not its I/O, its heap or its stacks while running.") },
+        "but not its I/O, its heap or its stacks while running."),
+    STRATA_SEVERITY_WARNING },
   { "refused", 0, FALSE, apply_warning, CLOCK_KIND, "waits-hidden",
-    N_ ("The kernel would not show why some threads waited, so their waits read Sleep and have no stack.") },
+    N_ ("The kernel would not show why some threads waited, so their waits read Sleep and have no stack."),
+    STRATA_SEVERITY_WARNING },
   { "lost", 1, FALSE, apply_warning, STRATA_ALL_KINDS, "events-lost",
-    N_ ("The recorder could not keep up, so totals are too low. Events lost:") },
+    N_ ("The recorder could not keep up, so totals are too low. Events lost:"), STRATA_SEVERITY_LOSS },
   { "faults-denied", 0, FALSE, apply_warning, STRATA_ALL_KINDS, "faults-not-recorded",
     N_ ("Page faults were not recorded, because the kernel does not allow perf events (see "
-        "kernel.perf_event_paranoid).") },
+        "kernel.perf_event_paranoid)."),
+    STRATA_SEVERITY_WARNING },
   { "faults-lost", 1, FALSE, apply_warning, COUNTER_KIND, "faults-lost",
-    N_ ("Page faults came too fast, so their totals are too low. Samples lost:") },
+    N_ ("Page faults came too fast, so their totals are too low. Samples lost:"), STRATA_SEVERITY_LOSS },
 };
 
 static gboolean
@@ -230,7 +234,7 @@ read_line (StrataExtras *self, StrataProfile *profile, const char *text)
   if (!parse_fields (fields + 1, &line))
     return FALSE;
   g_array_append_val (self->lines, line);
-  self->has_end |= g_str_equal (fields[0], "end");
+  self->forms_met |= 1u << (line.form - forms);
   if (g_str_equal (fields[0], "version"))
     self->version = line.numbers[0];
   if (g_str_equal (fields[0], "name") && line.numbers[0] < MAX_NAMES)
@@ -255,7 +259,8 @@ read_lines (StrataExperiment *experiment, GBytes *bytes)
     }
   /* Only a recorder that was interrupted leaves half a line. */
   return is_sound && experiment->extras->version > 0
-         && ((start == stop && experiment->extras->has_end) || !strata_experiment_is_closed (experiment));
+         && ((start == stop && strata_extras_has_line (experiment->extras, "end"))
+             || !strata_experiment_is_closed (experiment));
 }
 
 static void
@@ -307,6 +312,17 @@ GArray *
 strata_extras_get_names (const StrataExtras *self)
 {
   return self->names;
+}
+
+gboolean
+strata_extras_has_line (const StrataExtras *self, const char *keyword)
+{
+  G_STATIC_ASSERT (G_N_ELEMENTS (forms) <= 32);
+
+  for (guint i = 0; i < G_N_ELEMENTS (forms); i++)
+    if (g_str_equal (forms[i].keyword, keyword))
+      return (self->forms_met >> i & 1) != 0;
+  g_assert_not_reached ();
 }
 
 void

@@ -2,6 +2,7 @@
 
 #include "profile/input.h"
 #include "readers/gprofng/bindings.h"
+#include "readers/gprofng/collectors.h"
 #include "readers/gprofng/extras.h"
 
 #include <glib/gi18n-lib.h>
@@ -177,7 +178,9 @@ add_process (StrataExperiment *self)
     .start = self->start,
     .end = self->start + self->log->end,
     .cpu_mhz = CLAMP (strata_log_get_number (self->log, "cpu.clk", 0), 0, G_MAXINT32),
+    .collector = strata_collector_find (self),
     .has_java = strata_log_get (self->log, "jprofile") != NULL,
+    .is_exec = self->spawned == G_MAXINT64,
   };
 
   *strata_experiment_get_process (self) = process;

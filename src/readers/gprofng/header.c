@@ -44,18 +44,17 @@ static const struct
   StrataKinds kinds;
   const char *text;
 } known_messages[] = {
-  { 9, STRATA_SEVERITY_WARNING, CLOCK_KIND,
-    N_ ("Clock profiling could not start, so there is no CPU time by function") },
+  { 9, STRATA_SEVERITY_LOSS, CLOCK_KIND, N_ ("Clock profiling could not start, so there is no CPU time by function") },
   { 201, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, N_ ("The experiment was written to a slow file system") },
   { 202, STRATA_SEVERITY_NOTE, CLOCK_KIND, N_ ("The clock interval was rounded") },
-  { 203, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, N_ ("The size limit was reached, so later events are missing") },
+  { 203, STRATA_SEVERITY_LOSS, STRATA_ALL_KINDS, N_ ("The size limit was reached, so later events are missing") },
   { 204, STRATA_SEVERITY_WARNING, CLOCK_KIND,
     N_ ("The program replaced the SIGPROF handler, so ticks may be missing") },
   { 206, STRATA_SEVERITY_NOTE, CLOCK_KIND, N_ ("The program's own profiling timer was overridden") },
   { 207, STRATA_SEVERITY_NOTE, CLOCK_KIND, N_ ("The timer's period changed, which gprofng reports for most runs") },
   { 210, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, N_ ("vfork was replaced by fork") },
   { 216, STRATA_SEVERITY_NOTE, CLOCK_KIND, N_ ("The program was kept from blocking SIGPROF") },
-  { 217, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, N_ ("A descendant process was not recorded") },
+  { 217, STRATA_SEVERITY_LOSS, STRATA_ALL_KINDS, N_ ("A descendant process was not recorded") },
   { 221, STRATA_SEVERITY_NOTE, CLOCK_KIND, N_ ("The program was kept from setting the profiling timer") },
 };
 
@@ -174,6 +173,14 @@ read_label (const StrataElement *element, gpointer data)
   return TRUE;
 }
 
+static gboolean
+is_first_process (const StrataExperiment *experiment)
+{
+  while (strata_experiment_get_process (experiment)->is_exec)
+    experiment = experiment->parent;
+  return experiment->parent == NULL;
+}
+
 void
 strata_header_add (StrataExperiment *experiment)
 {
@@ -194,7 +201,9 @@ strata_header_add (StrataExperiment *experiment)
   add_spans (experiment, STRATA_SPAN_GC, STRATA_MARK_GC_START, STRATA_MARK_GC_END);
   strata_elements_read (labels_path, read_label, &(Labels){ experiment, open_labels }, &(StrataElementDamage){ 0 },
                         NULL);
+  /* A descendant may well be killed, but a run whose first process has no end is not all there. */
   if (!strata_experiment_is_closed (experiment))
-    strata_experiment_warn (experiment, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "not-closed", NULL,
+    strata_experiment_warn (experiment, is_first_process (experiment) ? STRATA_SEVERITY_LOSS : STRATA_SEVERITY_WARNING,
+                            STRATA_ALL_KINDS, "not-closed", NULL,
                             _ ("The process was killed, or still runs. The data is valid as far as it goes."));
 }

@@ -3,6 +3,7 @@ gprofng_sources = files(
   'blocks.c',
   'calls.c',
   'class-file.c',
+  'collectors.c',
   'descriptors.c',
   'elements.c',
   'experiment.c',
@@ -32,4 +33,5 @@ gprofng_sources = files(
   'source.c',
   'stacks.c',
   'streams.c',
+  'whole-waits.c',
 )

@@ -1,3 +1,4 @@
+#include "readers/gprofng/collectors.h"
 #include "readers/gprofng/extras.h"
 #include "readers/gprofng/family.h"
 #include "readers/gprofng/header.h"
@@ -5,6 +6,7 @@
 #include "readers/gprofng/samples.h"
 #include "readers/gprofng/source.h"
 #include "readers/gprofng/stacks.h"
+#include "readers/gprofng/whole-waits.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -119,6 +121,13 @@ read_experiment (StrataExperiment *experiment)
   for (guint i = 0; i < G_N_ELEMENTS (sources); i++)
     strata_source_read (experiment->extras != NULL && sources[i]->extended != NULL ? sources[i]->extended : sources[i],
                         experiment);
+  if (strata_experiment_get_process (experiment)->has_spans && !experiment->recording->load->as_written)
+    {
+      StrataRange spans = strata_whole_waits_join (experiment);
+
+      if (spans.end > spans.start)
+        strata_samples_cover (experiment, spans);
+    }
   if (experiment->extras != NULL)
     strata_extras_apply (experiment);
   g_clear_pointer (&experiment->stacks, strata_stacks_finish);
@@ -182,6 +191,7 @@ read_recording (StrataLoad *load, const char *directory, const char *name, GErro
       run.end = MAX (run.end, strata_experiment_get_process (by_start->pdata[i])->end);
     }
   strata_profile_get_run (profile, self.run)->end = run.end;
+  strata_collector_note_refusals (&self);
   strata_samples_check_ticks (&self);
   warn_of_empty_files (&self);
   strata_objects_warn (self.objects);

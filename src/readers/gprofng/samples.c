@@ -184,6 +184,32 @@ strata_samples_read (StrataExperiment *experiment)
   add_samples (experiment, records);
 }
 
+void
+strata_samples_cover (StrataExperiment *experiment, StrataRange spans)
+{
+  StrataProfile *profile = experiment->profile;
+  StrataProcess *process = strata_experiment_get_process (experiment);
+  StrataSample rest = { experiment->process, 1, "", "", spans.start, spans.end };
+
+  g_assert (process->first_sample + process->n_samples == profile->samples->len);
+  if (process->n_samples > 0)
+    {
+      StrataSample *first = strata_profile_get_sample (profile, process->first_sample);
+      const StrataSample *last = first + process->n_samples - 1;
+
+      first->start = MIN (first->start, spans.start);
+      rest = (StrataSample){ experiment->process, last->number + 1, last->end_label, "", last->end, spans.end };
+    }
+  if (rest.end <= rest.start)
+    return;
+  for (guint state = 0; state < STRATA_N_STATES; state++)
+    rest.states[state] = STRATA_NOT_RECORDED;
+  for (guint usage = 0; usage < STRATA_N_USAGES; usage++)
+    rest.usage[usage] = STRATA_NOT_RECORDED;
+  g_array_append_val (profile->samples, rest);
+  process->n_samples++;
+}
+
 static gint64
 sum_sampled_cpu (const StrataExperiment *experiment)
 {
@@ -223,7 +249,7 @@ strata_samples_check_ticks (const StrataRecording *recording)
   g_autofree char *found = strata_format_value (STRATA_UNIT_NS, (gint64) ticked);
   g_autofree char *whole = strata_format_value (STRATA_UNIT_NS, (gint64) MIN (used, 1e18));
   g_autofree char *share = strata_format_share (ticked / used);
-  strata_warnings_add (recording->profile->warnings, STRATA_SEVERITY_WARNING, STRATA_KIND_BIT (STRATA_KIND_CLOCK),
+  strata_warnings_add (recording->profile->warnings, STRATA_SEVERITY_LOSS, STRATA_KIND_BIT (STRATA_KIND_CLOCK),
                        "cpu-undersampled",
                        _ ("%s: The clock ticks cover %s of the %s of CPU time that the program used (%s), so CPU time "
                           "by function and thread is too low. gprofng's collector misses ticks on many systems. Record "

@@ -32,18 +32,20 @@ static gpointer
 prepare (StrataExperiment *experiment)
 {
   Clock *clock = g_new0 (Clock, 1);
-  StrataMetric *trap = strata_profile_find_metric (experiment->profile, "trap");
+  StrataProcess *process = strata_experiment_get_process (experiment);
 
   clock->unit = 1000 * strata_log_get_number (experiment->log, "profile.ptimer", 0);
   clock->has_states = strata_experiment_has_states (experiment);
-  clock->has_spans = clock->has_states && clock->unit == 1000;
-  strata_experiment_get_process (experiment)->tick = clock->has_spans ? 0 : MAX (clock->unit, 0);
-  strata_profile_find_metric (experiment->profile, "totalcpu")->recorded = TRUE;
-  /* Linux does not tell traps from system time. */
-  gboolean has_traps = trap->recorded || (clock->has_states && experiment->extras == NULL);
+  process->has_spans = clock->has_spans = clock->has_states && clock->unit == 1000;
+  process->tick = clock->has_spans ? 0 : MAX (clock->unit, 0);
   if (clock->has_states)
     strata_source_mark_recorded (experiment, STRATA_KIND_CLOCK);
-  trap->recorded = has_traps;
+  strata_experiment_set_measured (experiment, "totalcpu", TRUE);
+  /* Linux does not tell traps from system time, and only Strata's recorder gives reasons. */
+  if (experiment->extras != NULL)
+    strata_experiment_set_measured (experiment, "trap", FALSE);
+  for (guint reason = STRATA_REASON_NONE + 1; reason < STRATA_N_REASONS && experiment->extras == NULL; reason++)
+    strata_experiment_set_measured (experiment, strata_activities[reasons[reason]].term.id, FALSE);
   return clock;
 }
 
@@ -80,7 +82,7 @@ decode (StrataDecoder *decoder)
 static void
 complete (StrataExperiment *experiment, StrataPiece *pieces, guint n_pieces)
 {
-  gint64 amounts[STRATA_CHUNK_SIZE];
+  gint64 amounts[STRATA_CHUNK_SIZE], activities[STRATA_CHUNK_SIZE];
 
   for (guint i = 0; i < n_pieces; i++)
     for (guint j = 0; j < pieces[i].chunks->len; j++)
@@ -88,8 +90,12 @@ complete (StrataExperiment *experiment, StrataPiece *pieces, guint n_pieces)
         const StrataChunk *chunk = pieces[i].chunks->pdata[j];
 
         strata_chunk_read (chunk, STRATA_FIELD_AMOUNT, amounts);
+        strata_chunk_read (chunk, STRATA_FIELD_CATEGORY, activities);
         for (guint row = 0; row < chunk->n_events; row++)
-          experiment->ticked = MIN (experiment->ticked + amounts[row], G_MAXINT64 / 4);
+          {
+            experiment->ticked = MIN (experiment->ticked + amounts[row], G_MAXINT64 / 4);
+            experiment->activities |= 1u << activities[row];
+          }
       }
 }
 

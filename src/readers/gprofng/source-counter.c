@@ -13,8 +13,8 @@ enum
 };
 
 /* Counters of one name share a metric, whatever their tag in each process. */
-static guint
-find_category (StrataProfile *profile, const char *name)
+static const StrataMetric *
+ensure_metric (StrataProfile *profile, const char *name)
 {
   guint n_counters = 0;
 
@@ -23,17 +23,18 @@ find_category (StrataProfile *profile, const char *name)
       const StrataMetric *metric = strata_profile_get_metric (profile, i);
 
       if (metric->kind == STRATA_KIND_COUNTER && metric->title == name)
-        return metric->first_category;
+        return metric;
       n_counters += metric->kind == STRATA_KIND_COUNTER;
     }
 
   const char *id = strata_profile_find_metric (profile, name) == NULL
                        ? name
                        : strata_profile_intern_printf (profile, "hwc-%s", name);
-  StrataMetric added = { id,         name,       STRATA_UNIT_COUNT, STRATA_KIND_COUNTER, STRATA_MEASURE_AMOUNT,
-                         n_counters, n_counters, .recorded = TRUE };
+  StrataMetric added = {
+    id, name, STRATA_UNIT_COUNT, STRATA_KIND_COUNTER, STRATA_MEASURE_AMOUNT, n_counters, n_counters
+  };
   g_array_append_val (profile->metrics, added);
-  return n_counters;
+  return strata_profile_get_metric (profile, profile->metrics->len - 1);
 }
 
 /* Returns each tag's category plus one. */
@@ -46,9 +47,13 @@ prepare (StrataExperiment *experiment)
     {
       const StrataLogCounter *counter = &g_array_index (experiment->log->counters, StrataLogCounter, i);
 
-      if (counter->tag >= 0 && counter->tag < MAX_TAGS)
-        categories[counter->tag] =
-            1 + find_category (experiment->profile, strata_profile_intern (experiment->profile, counter->name));
+      if (counter->tag < 0 || counter->tag >= MAX_TAGS)
+        continue;
+
+      const StrataMetric *metric =
+          ensure_metric (experiment->profile, strata_profile_intern (experiment->profile, counter->name));
+      categories[counter->tag] = 1 + metric->first_category;
+      strata_experiment_set_measured (experiment, metric->id, TRUE);
     }
   return categories;
 }

@@ -97,6 +97,12 @@ warn_of_blind_spots (StrataExperiment *experiment, const StrataPiece *pieces, gu
                                          "Bytes is a lower bound.",
                                          n_unsized),
                             n_unsized);
+  /* With no sync among the calls that have a name, nothing at all is known of them. */
+  if (n_unnamed > 0 && !strata_calls_include (experiment, STRATA_CALL_SYNC))
+    {
+      strata_experiment_set_measured (experiment, "iosynccnt", FALSE);
+      strata_experiment_set_measured (experiment, "iosynctime", FALSE);
+    }
   if (n_unnamed > 0)
     strata_experiment_warn (experiment, STRATA_SEVERITY_WARNING, STRATA_KIND_BIT (STRATA_KIND_IO), "io-call-unknown",
                             NULL,

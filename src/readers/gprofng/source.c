@@ -189,5 +189,5 @@ strata_source_mark_recorded (StrataExperiment *experiment, StrataKind kind)
 {
   for (guint i = 0; i < experiment->profile->metrics->len; i++)
     if (strata_profile_get_metric (experiment->profile, i)->kind == kind)
-      strata_profile_get_metric (experiment->profile, i)->recorded = TRUE;
+      strata_profile_set_measured (experiment->profile, experiment->process, i, TRUE);
 }

@@ -61,7 +61,7 @@ extern const StrataSource strata_wait_source;
 
 /* Adds the file's events to the profile, if the log declares it. */
 void strata_source_read (const StrataSource *self, StrataExperiment *experiment);
-/* Marks the built-in metrics of a kind as recorded. */
+/* Marks the built-in metrics of a kind as measured by the experiment's process. */
 void strata_source_mark_recorded (StrataExperiment *experiment, StrataKind kind);
 
 /* Sets DURATION from a start on the machine's clock, which is 0 if unknown. Returns FALSE if it is impossible. */

@@ -4,6 +4,17 @@
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+#define NO_EVENTS N_ ("An HPCToolkit database has no single events. “strata record” records them.")
+
+static const StrataCollector hpcrun = {
+  { [STRATA_KIND_CLOCK] = NO_EVENTS,
+    [STRATA_KIND_IO] = NO_EVENTS,
+    [STRATA_KIND_HEAP] = N_ ("An HPCToolkit database has no single events. “strata record --heap” records them."),
+    [STRATA_KIND_WAIT] = NO_EVENTS,
+    [STRATA_KIND_TRACE] = N_ ("“hpcrun -t” records traces.") },
+  .has_ranks = TRUE,
+};
+
 static gint64
 get_process_key (const HpcThread *thread)
 {
@@ -38,6 +49,7 @@ add_process (HpcDatabase *database, gint64 rank, const char *prefix)
     .command = name,
     .experiment = database->name,
     .first_sample = profile->samples->len,
+    .collector = &hpcrun,
   };
 
   g_array_append_val (profile->processes, process);
@@ -101,6 +113,23 @@ hpc_publish_threads (HpcDatabase *database, guint32 group)
       profile, first, "format", _ ("Format"),
       strata_profile_intern_printf (profile, _ ("HPCToolkit database, version %s"), database->version));
   return first;
+}
+
+void
+hpc_publish_measured (HpcDatabase *database)
+{
+  StrataProfile *profile = database->profile;
+  const StrataMetric *trace = strata_profile_find_metric (profile, "tracetime");
+
+  for (guint32 process = profile->processes->len; process-- > 0;)
+    {
+      if (strata_profile_get_process (profile, process)->run != database->run)
+        break;
+      for (guint i = 0; i < database->metrics->len; i++)
+        strata_profile_set_measured (profile, process, hpc_database_get_metric (database, i)->index, TRUE);
+      if (trace != NULL && strata_profile_get_run (profile, database->run)->end > 0)
+        strata_profile_set_measured (profile, process, strata_profile_get_metric_index (profile, trace), TRUE);
+    }
 }
 
 StrataEvents *

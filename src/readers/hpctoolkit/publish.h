@@ -33,3 +33,5 @@ StrataEvents *hpc_ensure_lazy_events (StrataProfile *profile, StrataKind kind, S
                                       StrataChunkLoader load);
 /* Returns the new outline, with the bounds of its thread set. */
 StrataChunk *hpc_add_outline (StrataEvents *events, HpcPiece piece, guint64 n_events);
+/* Once the metrics and traces are there: notes that this database's processes measured them. */
+void hpc_publish_measured (HpcDatabase *database);

@@ -95,7 +95,10 @@ read_database (StrataLoad *load, const char *directory, const char *name, GError
     }
   hpc_publish_summary (database, hpc_publish_threads (database, load->group));
   hpc_publish_thread_values (database);
-  return hpc_publish_traces (database, load->cancellable, error);
+  if (!hpc_publish_traces (database, load->cancellable, error))
+    return FALSE;
+  hpc_publish_measured (database);
+  return TRUE;
 }
 
 const StrataReader strata_hpctoolkit_reader = { recognize, read_database };

@@ -6,10 +6,10 @@
 void
 strata_find_blind_spots (StrataReview *review)
 {
-  const char *sentence = strata_describe_untraced_calls (review->profile, FALSE);
+  const char *sentence = strata_review_take (review, strata_describe_untraced_calls (review->query, FALSE));
 
   if (sentence != NULL)
-    strata_review_add (review, (StrataFinding){ "untraced-calls", NULL, strata_review_printf (review, "%s", sentence),
+    strata_review_add (review, (StrataFinding){ "untraced-calls", NULL, sentence,
                                                 _ ("Record with “strata record”, which traces them."),
                                                 STRATA_NOT_RECORDED, "files" });
 }

@@ -121,8 +121,8 @@ compute_summary (const StrataViewRequest *request, GError **error)
     strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "imbalance-not-checked",
                          _ ("Imbalance is not checked in a database this large. The view “imbalance” shows it."));
   if (table->n_rows == 0)
-    strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "no-findings",
-                         _ ("Nothing stands out in what was recorded."));
+    strata_table_add_reason (table, STRATA_SEVERITY_NOTE, "no-findings",
+                             _ ("Nothing stands out in what was recorded."));
   return table;
 }
 

@@ -1,0 +1,32 @@
+/* The moments at which samples, seconds and other periods begin and end, and so cut the events that last across them.
+ */
+#pragma once
+
+#include "profile/profile.h"
+
+typedef enum
+{
+  STRATA_PERIOD_SAMPLES = 1 << 0,
+  STRATA_PERIOD_SECONDS = 1 << 1,
+  STRATA_PERIOD_COLLECTIONS = 1 << 2,
+  STRATA_PERIOD_LABELS = 1 << 3,
+} StrataPeriods;
+
+#define STRATA_SECOND G_GINT64_CONSTANT (1000000000)
+
+/* Any thread may use one. The profile owns it. */
+typedef struct _StrataEdges StrataEdges;
+
+const StrataEdges *strata_edges_get (StrataProfile *profile);
+/* The first edge of @periods after @time, or G_MAXINT64. */
+gint64 strata_edges_find_next (const StrataEdges *self, StrataPeriods periods, guint32 process, gint64 time);
+/* The index of the span of the garbage collection that began before @time and lasted up to it, or STRATA_NONE. */
+guint32 strata_edges_find_collection (const StrataEdges *self, guint32 process, gint64 time);
+
+/* The second of something that lasts @length, up to @end, and crosses no edge. Like a range, a second includes its
+ * start; the other periods include their end, so the end alone tells them. */
+static inline gint64
+strata_second_of (gint64 end, gint64 length)
+{
+  return MAX (end - (length > 0), 0) / STRATA_SECOND;
+}

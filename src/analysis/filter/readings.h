@@ -1,0 +1,21 @@
+/* Expressions that gprofng and C read differently. Each check refuses one with both readings, or where the source
+ * allows it, adds a caution and the edits that spell out gprofng's reading. */
+#pragma once
+
+#include "analysis/filter/parser.h"
+
+/* Replaces the text from start up to end. */
+typedef struct
+{
+  const char *start;
+  const char *end;
+  const char *text;
+  const char *partner; /* of a closing parenthesis: where the opening one goes */
+} FilterEdit;
+
+void filter_check_precedence (FilterSource *source, const FilterNode *chain);
+void filter_check_membership (FilterSource *source, const FilterNode *test);
+/* For a list where one value is needed. Returns FALSE after a fault. */
+gboolean filter_check_list_as_value (FilterSource *source, const FilterNode *list);
+/* The text from @start up to @end with the @edits, which lie within it. Sorts them. */
+char *filter_apply_edits (const char *start, const char *end, GArray *edits);
