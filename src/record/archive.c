@@ -14,7 +14,7 @@
 static gboolean
 copy_contents (int from, const char *path)
 {
-  int to = open (path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  int to = open (path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, STRATA_RECORDING_FILE_MODE);
   off_t offset = 0;
   gssize count;
 
@@ -97,7 +97,7 @@ strata_session_archive (StrataSession *self)
 
   if (self->options->archiving == STRATA_ARCHIVE_NONE)
     return;
-  mkdir (folder, 0777);
+  mkdir (folder, STRATA_RECORDING_FOLDER_MODE);
   g_hash_table_iter_init (&iter, self->code_files);
   while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &file))
     if (file->fd >= 0 && elf_kind (file->elf) == ELF_K_ELF)

@@ -82,7 +82,9 @@ take_back_write (StrataOutFile *self, int fd)
 void
 strata_out_file_make (StrataOutFile *self)
 {
-  int fd = self->is_wanted && *self->error == NULL ? open (self->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : -1;
+  int fd = self->is_wanted && *self->error == NULL
+               ? open (self->path, O_WRONLY | O_CREAT | O_CLOEXEC, STRATA_RECORDING_FILE_MODE)
+               : -1;
 
   if (fd >= 0)
     close (fd);
@@ -94,7 +96,7 @@ strata_out_file_flush (StrataOutFile *self)
 {
   if (self->buffer->len > 0 && *self->error == NULL)
     {
-      int fd = open (self->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+      int fd = open (self->path, O_WRONLY | O_CREAT | O_CLOEXEC, STRATA_RECORDING_FILE_MODE);
 
       if (fd < 0 || !write_buffer (self, fd))
         {

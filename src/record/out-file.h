@@ -4,6 +4,10 @@
 
 #include <glib.h>
 
+/* A recording holds commands, file names and copies of programs, so it is its owner's alone. */
+#define STRATA_RECORDING_FILE_MODE 0600
+#define STRATA_RECORDING_FOLDER_MODE 0700
+
 typedef struct
 {
   char *path;

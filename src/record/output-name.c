@@ -1,5 +1,7 @@
 #include "record/output-name.h"
 
+#include "record/out-file.h"
+
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <sys/stat.h>
@@ -25,8 +27,10 @@ strata_make_experiment_folder (const char *wanted, const char *program, GError *
   for (guint number = wanted != NULL ? 0 : 1;; number++)
     {
       g_autofree char *path = number > 0 ? g_strdup_printf ("%s.%u.er", stem, number) : g_strconcat (stem, ".er", NULL);
-      int code = mkdir (path, 0777) == 0 ? 0 : errno;
+      mode_t users_mask = umask (0077);
+      int code = mkdir (path, STRATA_RECORDING_FOLDER_MODE) == 0 ? 0 : errno;
 
+      umask (users_mask);
       if (code == 0)
         return g_steal_pointer (&path);
       if (code != EEXIST)

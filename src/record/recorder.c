@@ -9,6 +9,7 @@
 #include <glib/gi18n-lib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -268,7 +269,9 @@ strata_record (const StrataRecordOptions *options, StrataRecordResult *result, G
       rmdir (self.path);
       return FALSE;
     }
+  /* Only now, or the command would inherit these. The user's umask could take rights from the owner too. */
   allow_many_descriptors ();
+  umask (0077);
   result->path = g_strdup (self.path);
   pid = ((StrataImage *) self.images->pdata[0])->pid;
   strata_image_flush (self.images->pdata[0]);

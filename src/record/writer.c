@@ -96,7 +96,7 @@ strata_writer_flush (StrataWriter *self)
 
   /* If this fails, so does the first write, which says why. */
   if (folder != NULL && *self->files[0].error == NULL)
-    mkdir (folder, 0777);
+    mkdir (folder, STRATA_RECORDING_FOLDER_MODE);
   /* The log must not declare a file that a full disk then keeps from being made. */
   for (guint i = STRATA_OUT_FRAMES; i < STRATA_N_OUT_FILES; i++)
     strata_out_file_make (&self->files[i]);
