@@ -19,7 +19,7 @@ const StrataSettingInfo strata_setting_infos[] = {
   [STRATA_SETTING_API_LIBRARY] = { "api-library", N_ ("API-Only Libraries"), LIST, "NAME" },
   [STRATA_SETTING_FOLD] = { "fold", N_ ("Functions Folded into Their Callers"), LIST, "PATTERN" },
   [STRATA_SETTING_HIDE_IDLE] = { "hide-idle", N_ ("Hide Idle Waiting"), SWITCH },
-  [STRATA_SETTING_DEBUGINFOD] = { "debuginfod", N_ ("Download Debug Information"), SWITCH },
+  [STRATA_SETTING_DEBUGINFOD] = { "debuginfod", N_ ("Download Debug Information"), SWITCH, .needs_consent = TRUE },
   [STRATA_SETTING_PATH_MAP] = { "path-map", N_ ("Path Mappings"), LIST, "OLD=NEW" },
   [STRATA_SETTING_SOURCE_DIR] = { "source-dir", N_ ("Source Folders"), LIST, "FOLDER" },
   [STRATA_SETTING_SCOPE] = { "scope", N_ ("Code Shown"), CHOICE, .choices = { "function", "file" },
@@ -52,6 +52,8 @@ const StrataSettingInfo strata_setting_infos[] = {
   [STRATA_SETTING_STACK_ALIGN] = { "stack-align", N_ ("Align Stacks At"), CHOICE, .choices = { "leaf", "root" },
                                    .choice_titles = { N_ ("Innermost Frame"), N_ ("Outermost Frame") } },
   [STRATA_SETTING_INVERT] = { "invert", N_ ("Invert Flame Graph"), SWITCH },
+  [STRATA_SETTING_SHOW_ARGUMENTS] = { "show-arguments", N_ ("Show Program Arguments in Exports"), SWITCH,
+                                      .needs_consent = TRUE },
 };
 
 G_STATIC_ASSERT (STRATA_N_SETTINGS <= 32);

@@ -20,20 +20,21 @@ typedef enum
   STRATA_SETTING_SCOPE,      /* function, file */
   STRATA_SETTING_HEX,
   STRATA_SETTING_INTERLEAVE,
-  STRATA_SETTING_HOT_THRESHOLD, /* percent of the hottest line */
-  STRATA_SETTING_HIDE_REMARKS,  /* list of ids of strata_remark_classes */
-  STRATA_SETTING_DERIVE,        /* list of NAME=FORMULA */
-  STRATA_SETTING_INDEX,         /* the expression of the index view */
-  STRATA_SETTING_EVENT_KIND,    /* auto, then the ids of strata_kinds */
-  STRATA_SETTING_MEMORY_UNIT,   /* cache-line, page, mapping */
-  STRATA_SETTING_COMPARE,       /* all, side, delta, ratio */
-  STRATA_SETTING_LANES,         /* thread, cpu, process */
-  STRATA_SETTING_HIDE_DATA,     /* list of ids of strata_kinds to leave out of the lanes */
-  STRATA_SETTING_LANE_COLOR,    /* auto, state, function */
-  STRATA_SETTING_CALL_DEPTH,    /* the depth whose function colours a lane; 0 is the innermost frame */
-  STRATA_SETTING_STACK_DEPTH,   /* frames drawn under events; 0 for none */
-  STRATA_SETTING_STACK_ALIGN,   /* leaf, root */
-  STRATA_SETTING_INVERT,        /* flame graph from the innermost frames */
+  STRATA_SETTING_HOT_THRESHOLD,  /* percent of the hottest line */
+  STRATA_SETTING_HIDE_REMARKS,   /* list of ids of strata_remark_classes */
+  STRATA_SETTING_DERIVE,         /* list of NAME=FORMULA */
+  STRATA_SETTING_INDEX,          /* the expression of the index view */
+  STRATA_SETTING_EVENT_KIND,     /* auto, then the ids of strata_kinds */
+  STRATA_SETTING_MEMORY_UNIT,    /* cache-line, page, mapping */
+  STRATA_SETTING_COMPARE,        /* all, side, delta, ratio */
+  STRATA_SETTING_LANES,          /* thread, cpu, process */
+  STRATA_SETTING_HIDE_DATA,      /* list of ids of strata_kinds to leave out of the lanes */
+  STRATA_SETTING_LANE_COLOR,     /* auto, state, function */
+  STRATA_SETTING_CALL_DEPTH,     /* the depth whose function colours a lane; 0 is the innermost frame */
+  STRATA_SETTING_STACK_DEPTH,    /* frames drawn under events; 0 for none */
+  STRATA_SETTING_STACK_ALIGN,    /* leaf, root */
+  STRATA_SETTING_INVERT,         /* flame graph from the innermost frames */
+  STRATA_SETTING_SHOW_ARGUMENTS, /* in HTML reports, figures and traces */
   STRATA_N_SETTINGS
 } StrataSetting;
 
@@ -58,6 +59,7 @@ typedef struct
   guint max;
   const char *choices[STRATA_MAX_CHOICES + 1];
   const char *choice_titles[STRATA_MAX_CHOICES]; /* pass to _() */
+  gboolean needs_consent; /* it lets data out, so only the user turns it on and no saved view does */
 } StrataSettingInfo;
 
 extern const StrataSettingInfo strata_setting_infos[STRATA_N_SETTINGS];

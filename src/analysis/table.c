@@ -228,18 +228,12 @@ static char *
 format_number (const StrataTable *self, const StrataColumn *column, guint row)
 {
   double real = strata_table_get_real (self, column, row);
-  gint64 value = strata_table_get_value (self, column, row);
-  gboolean has_own_format = column->unit == STRATA_UNIT_NS || column->unit == STRATA_UNIT_BYTES;
 
-  if (column->values != NULL || (has_own_format && value != STRATA_NOT_RECORDED))
-    return strata_format_value (column->unit, value);
+  if (column->values != NULL)
+    return strata_format_value (column->unit, strata_table_get_value (self, column, row));
   if (column->unit == STRATA_UNIT_PERCENT)
     return strata_format_share (real / 100);
-
-  g_autofree char *number = real == (double) value && column->unit != STRATA_UNIT_RATIO
-                                ? strata_format_value (STRATA_UNIT_COUNT, value)
-                                : strata_format_real (real);
-  return real != 0 ? g_strjoin (" ", number, column->unit_name, NULL) : g_steal_pointer (&number);
+  return strata_format_amount (column->unit, column->unit_name, real);
 }
 
 char *

@@ -2,6 +2,8 @@
 
 #include "output/save.h"
 
+#include <glib/gi18n.h>
+
 void
 strata_export_free (StrataExport *self)
 {
@@ -10,6 +12,7 @@ strata_export_free (StrataExport *self)
   g_clear_pointer (&self->table, strata_table_unref);
   g_clear_pointer (&self->columns, g_array_unref);
   g_free (self->heading);
+  g_free (self->remark);
   g_clear_pointer (&self->chart, strata_chart_unref);
   g_clear_pointer (&self->queries, g_ptr_array_unref);
   g_free ((char *) self->viewport.filters);
@@ -19,10 +22,15 @@ strata_export_free (StrataExport *self)
 }
 
 static gboolean
-write_bytes (FILE *stream, gpointer bytes, GError **error)
+check_is_new (const char *path, GError **error)
 {
-  fwrite (g_bytes_get_data (bytes, NULL), 1, g_bytes_get_size (bytes), stream);
-  return TRUE;
+  g_autofree char *name = g_filename_display_basename (path);
+
+  if (!g_file_test (path, G_FILE_TEST_EXISTS))
+    return TRUE;
+  g_set_error (error, STRATA_ERROR, STRATA_ERROR_OUTPUT,
+               _ ("“%s” exists already. To replace it, choose it by its whole name."), name);
+  return FALSE;
 }
 
 static GBytes *
@@ -45,10 +53,16 @@ strata_export_run (gpointer export, GCancellable *cancellable, GError **error)
 {
   StrataExport *self = export;
 
+  if (self->must_be_new && !check_is_new (self->path, error))
+    return NULL;
   if (self->sharing_format != NULL)
     {
-      StrataSharing sharing = { (StrataQuery *const *) self->queries->pdata, self->queries->len, self->metric,
-                                self->viewport.filters, cancellable };
+      StrataSharing sharing = { (StrataQuery *const *) self->queries->pdata,
+                                self->queries->len,
+                                self->metric,
+                                self->viewport.filters,
+                                cancellable,
+                                &self->remark };
 
       return strata_sharing_save (&sharing, self->sharing_format, self->path, error) ? self : NULL;
     }
@@ -61,9 +75,10 @@ strata_export_run (gpointer export, GCancellable *cancellable, GError **error)
         return NULL;
     }
 
+  g_autoptr (StrataInputs) inputs = strata_inputs_new ((StrataQuery *const *) self->queries->pdata, self->queries->len);
   StrataReport report = { self->order, self->columns, .heading = self->heading };
   if (self->table_format != NULL && self->path != NULL)
-    return strata_report_save (&report, self->table_format, self->path, error) ? self : NULL;
+    return strata_report_save (&report, self->table_format, self->path, inputs, error) ? self : NULL;
   if (self->table_format != NULL)
     {
       char *text = strata_report_to_string (&report, self->table_format);
@@ -73,7 +88,7 @@ strata_export_run (gpointer export, GCancellable *cancellable, GError **error)
   else if (self->image_format != NULL)
     self->bytes = encode_chart (self, cancellable, error);
 
-  if (self->bytes == NULL || (self->path != NULL && !strata_save (self->path, write_bytes, self->bytes, error)))
+  if (self->bytes == NULL || (self->path != NULL && !strata_save_bytes (self->path, inputs, self->bytes, error)))
     return NULL;
   return self;
 }

@@ -8,7 +8,9 @@
 
 typedef struct
 {
-  char *path; /* NULL for the clipboard */
+  char *path;           /* NULL for the clipboard */
+  gboolean must_be_new; /* the user was not asked about replacing it */
+  GPtrArray *queries;   /* those of the window */
 
   /* A table, or with an image format the rows to chart. */
   const StrataTableFormat *table_format;
@@ -21,12 +23,12 @@ typedef struct
   const StrataImageFormat *image_format;
   StrataChart *chart;
   const StrataChartKind *kind;
-  GPtrArray *queries;
   const char *metric;
   StrataViewport viewport; /* owns its filters and search */
 
   /* The whole recording, from the queries, the metric and the filters above. */
   const StrataSharingFormat *sharing_format;
+  char *remark; /* afterwards, what the format has to tell the user; or NULL */
 
   /* What to write if there is no format; afterwards, what to put on the clipboard. */
   GBytes *bytes;

@@ -18,6 +18,15 @@ typedef struct
   StrataJob *job;
 } Errand;
 
+static StrataExport *
+export_new (StrataViewState *state)
+{
+  StrataExport *export = g_new0 (StrataExport, 1);
+
+  export->queries = g_ptr_array_ref (strata_view_state_get_queries (state));
+  return export;
+}
+
 static void
 on_exported (gpointer owner, gpointer result, const GError *error)
 {
@@ -31,7 +40,8 @@ on_exported (gpointer owner, gpointer result, const GError *error)
   else if (export->path != NULL)
     {
       g_autofree char *name = g_filename_display_basename (export->path);
-      g_autofree char *message = g_strdup_printf (_ ("Saved “%s”"), name);
+      g_autofree char *saved = g_strdup_printf (_ ("Saved “%s”"), name);
+      g_autofree char *message = g_strjoin (" · ", saved, export->remark, NULL);
 
       strata_view_state_tell (state, message);
     }
@@ -131,7 +141,6 @@ static void
 finish_chart (StrataExport *export, StrataViewState *state, const char *format)
 {
   export->image_format = find_image_format (g_str_equal (format, STRATA_EXPORT_COPY) ? "png" : format);
-  export->queries = g_ptr_array_ref (strata_view_state_get_queries (state));
   export->viewport.width = STRATA_FIGURE_WIDTH;
   export->viewport.height = 0;
   export->viewport.scroll = 0;
@@ -166,7 +175,6 @@ take_recording (StrataExport *export, StrataPage *page, const char *format)
   StrataArrangement *arrangement = strata_page_get_arrangement (page);
 
   export->sharing_format = strata_sharing_format_find (format, NULL);
-  export->queries = g_ptr_array_ref (strata_view_state_get_queries (state));
   export->viewport.filters = describe_filters (state);
   if (arrangement != NULL && arrangement->sort != NULL && arrangement->sort->metric != NULL)
     export->metric = arrangement->sort->metric->id;
@@ -177,7 +185,7 @@ strata_export_page (StrataPage *page, const char *target)
 {
   StrataViewState *state = strata_page_get_state (page);
   GPtrArray *queries = strata_view_state_get_queries (state);
-  g_autoptr (StrataExport) export = g_new0 (StrataExport, 1);
+  g_autoptr (StrataExport) export = export_new (state);
   const char *format = strchr (target, '.') + 1;
 
   if (g_str_has_prefix (target, "table"))
@@ -214,7 +222,7 @@ static void
 export_histogram (GSimpleAction *action, GVariant *target, gpointer button)
 {
   StrataViewState *state = g_object_get_data (button, "state");
-  StrataExport *export = g_new0 (StrataExport, 1);
+  StrataExport *export = export_new (state);
   const char *format = strchr (g_variant_get_string (target, NULL), '.') + 1;
 
   export->order = strata_order_ref (g_object_get_data (button, "order"));
@@ -250,10 +258,11 @@ strata_export_histogram_button_new (StrataViewState *state, StrataOrder *order)
 static void
 on_view_path_chosen (GtkWidget *owner, const char *path, gpointer state)
 {
-  StrataExport *export = g_new0 (StrataExport, 1);
+  StrataExport *export = export_new (state);
   char *text = strata_saved_view_to_text (strata_view_state_get_spec (state), path);
 
-  export->path = g_strconcat (path, strata_is_saved_view (path) ? "" : STRATA_SAVED_VIEW_SUFFIX, NULL);
+  export->must_be_new = !strata_is_saved_view (path);
+  export->path = g_strconcat (path, export->must_be_new ? STRATA_SAVED_VIEW_SUFFIX : "", NULL);
   export->bytes = g_bytes_new_take (text, strlen (text));
   start (state, export);
 }

@@ -54,6 +54,16 @@ strata_scale_fit (StrataUnit unit, double low, double high, double n_steps)
   return scale;
 }
 
+StrataScale
+strata_scale_fit_column (const StrataColumn *column, double low, double high, double n_steps)
+{
+  StrataUnit unit = column->unit;
+  double factor = strata_unit_adopt (&unit, column->unit_name);
+  StrataScale ours = strata_scale_fit (unit, low * factor, high * factor, n_steps);
+
+  return (StrataScale){ ours.low / factor, ours.high / factor, ours.step / factor, ours.divisor / factor, ours.suffix };
+}
+
 double
 strata_scale_get_fraction (const StrataScale *self, double value)
 {

@@ -1,6 +1,7 @@
 /* Axes with round steps, and legends. */
 #pragma once
 
+#include "analysis/table.h"
 #include "chart/scene.h"
 
 #define STRATA_LINE_HEIGHT 18
@@ -18,6 +19,8 @@ typedef struct
 
 /* Covers 0, @low and @high in about @n_steps. */
 StrataScale strata_scale_fit (StrataUnit unit, double low, double high, double n_steps);
+/* The same for the values of @column, which may be in a unit of the recording's own. */
+StrataScale strata_scale_fit_column (const StrataColumn *column, double low, double high, double n_steps);
 /* 0 at the low end and 1 at the high end. */
 double strata_scale_get_fraction (const StrataScale *self, double value);
 char *strata_scale_format (const StrataScale *self, double value);

@@ -211,7 +211,7 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
 
   StrataBox names = strata_box_cut_left (&box, name_width + GAP);
   strata_box_cut_right (&box, extent.value_width + STRATA_TICK_GAP);
-  StrataScale scale = strata_scale_fit (chart->column->unit, extent.low, extent.high, box.width / 80);
+  StrataScale scale = strata_scale_fit_column (chart->column, extent.low, extent.high, box.width / 80);
   double row_height = floor (fmin (box.height / MAX (n_rows, 1), MAX_ROW_HEIGHT));
 
   strata_axis_draw_bottom (scene, &scale, box);

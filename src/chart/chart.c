@@ -1,5 +1,6 @@
 #include "chart/chart.h"
 
+#include "analysis/views/experiment.h"
 #include "chart/figure.h"
 #include "chart/series.h"
 #include "profile/choice.h"
@@ -97,13 +98,23 @@ draw_empty (const StrataChart *self, StrataScene *scene, StrataBox box)
                            (StrataTextStyle){ STRATA_FONT_BODY, scene->palette->dim_text, 0.5 });
 }
 
+/* On screen, a process is described with its whole command. */
+static char *
+describe_in_figure (const StrataChart *self, const StrataHit *hit)
+{
+  if (hit->type != STRATA_HIT_PROCESS)
+    return strata_chart_describe (self, hit);
+  return g_strjoin ("\n", strata_profile_get_process (strata_query_get_profile (self->query), hit->index)->label,
+                    strata_query_name_program (self->query, hit->index), NULL);
+}
+
 static void
 add_tips (const StrataChart *self, StrataScene *scene)
 {
   for (guint i = 0; i < scene->hits->len; i++)
     {
       StrataHit *hit = &g_array_index (scene->hits, StrataHit, i);
-      g_autofree char *tip = hit->box.width >= 2 && hit->box.height >= 2 ? strata_chart_describe (self, hit) : NULL;
+      g_autofree char *tip = hit->box.width >= 2 && hit->box.height >= 2 ? describe_in_figure (self, hit) : NULL;
 
       hit->tip = tip != NULL ? g_string_chunk_insert (scene->strings, tip) : NULL;
     }

@@ -1,6 +1,7 @@
 #include "chart/figure.h"
 
 #include "analysis/compare.h"
+#include "analysis/views/experiment.h"
 #include "chart/axis.h"
 #include "profile/text.h"
 
@@ -48,7 +49,7 @@ describe_source (const StrataChart *chart)
 
   GString *text = g_string_new (runs);
   g_autofree char *length = end > 0 ? strata_format_value (STRATA_UNIT_NS, end) : NULL;
-  append_part (text, profile->processes->len > 0 ? strata_profile_get_process (profile, 0)->name : NULL);
+  append_part (text, profile->processes->len > 0 ? strata_query_name_program (chart->query, 0) : NULL);
   append_part (text, length);
   return g_string_free (text, FALSE);
 }

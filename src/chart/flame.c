@@ -258,7 +258,7 @@ draw_axis (const Painter *self, StrataBox *box, guint32 zoomed, guint n_levels, 
   const StrataChart *chart = self->chart;
   g_autofree char *metric = strata_chart_dup_axis_title (chart, get_metric_title (chart));
   g_autoptr (GString) title = g_string_new (metric);
-  StrataScale scale = strata_scale_fit (chart->column->unit, 0, self->tree->weights[zoomed], box->width / 90);
+  StrataScale scale = strata_scale_fit_column (chart->column, 0, self->tree->weights[zoomed], box->width / 90);
   guint n_fitting = fit_levels (n_levels, fmax (box->height - STRATA_RULER_HEIGHT - STRATA_LINE_HEIGHT, 0)).n_shown;
 
   if (self->tree->series.baseline != NULL)

@@ -133,7 +133,11 @@ strata_chart_choose_column (StrataChart *chart, const char *metric, char flavor,
 char *
 strata_chart_dup_axis_title (const StrataChart *chart, const char *title)
 {
-  const char *unit = chart->column->unit == STRATA_UNIT_OTHER ? chart->column->unit_name : NULL;
+  StrataUnit shown = chart->column->unit;
+
+  strata_unit_adopt (&shown, chart->column->unit_name);
+
+  const char *unit = shown == STRATA_UNIT_OTHER ? chart->column->unit_name : NULL;
 
   return unit != NULL && strstr (title, unit) == NULL ? g_strdup_printf ("%s (%s)", title, unit) : g_strdup (title);
 }

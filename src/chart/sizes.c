@@ -273,7 +273,7 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   strata_box_cut_top (&box, is_roomy ? STRATA_LINE_HEIGHT : 8);
 
   StrataBox ruler = strata_box_cut_bottom (&box, is_roomy ? STRATA_RULER_HEIGHT : 20);
-  StrataScale scale = strata_scale_fit (chart->column->unit, 0, most, sqrt (box.height) / 3);
+  StrataScale scale = strata_scale_fit_column (chart->column, 0, most, sqrt (box.height) / 3);
   double axis_width = strata_box_cut_left (&box, strata_scale_measure (&scale)).width;
 
   strata_box_cut_left (&ruler, axis_width);

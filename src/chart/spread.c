@@ -45,12 +45,12 @@ compare_values (gconstpointer a, gconstpointer b, gpointer data)
 }
 
 static void
-count_bins (Spread *self, StrataUnit unit)
+count_bins (Spread *self, const StrataColumn *column)
 {
   double least = self->sorted[0].value, most = self->sorted[self->n_points - 1].value;
-  StrataScale whole = strata_scale_fit (unit, least, most, 1);
-  StrataScale fine = strata_scale_fit (unit, 0, fmax (most - least, fabs (most) / 100),
-                                       CLAMP (2 * sqrt (self->n_points), 6, MAX_BINS));
+  StrataScale whole = strata_scale_fit_column (column, least, most, 1);
+  StrataScale fine = strata_scale_fit_column (column, 0, fmax (most - least, fabs (most) / 100),
+                                              CLAMP (2 * sqrt (self->n_points), 6, MAX_BINS));
 
   self->bins = (StrataScale){ floor (least / fine.step) * fine.step, 0, fine.step, whole.divisor, whole.suffix };
   self->n_bins = (guint) fmin ((most - self->bins.low) / fine.step + 1, G_N_ELEMENTS (self->counts));
@@ -104,7 +104,7 @@ prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *canc
   g_autofree char *context = source->selection != NULL ? g_strjoinv (" → ", (GStrv) source->selection) : g_strdup ("");
   chart->title = *context != '\0' ? g_strdup_printf (_ ("%s of %s across Threads"), chart->column->title, context)
                                   : g_strdup_printf (_ ("%s across Threads"), chart->column->title);
-  count_bins (self, chart->column->unit);
+  count_bins (self, chart->column);
   return TRUE;
 }
 
@@ -117,17 +117,13 @@ get_height (const StrataChart *chart, const StrataViewport *viewport)
 static char *
 format_amount (const StrataChart *chart, double value)
 {
-  g_autofree char *number = strata_format_real (value);
-
-  if (chart->column->unit == STRATA_UNIT_NS || chart->column->unit == STRATA_UNIT_BYTES)
-    return strata_format_value (chart->column->unit, llround (CLAMP (value, -9e18, 9e18)));
-  return g_strjoin (" ", number, chart->column->unit_name, NULL);
+  return strata_format_amount (chart->column->unit, chart->column->unit_name, value);
 }
 
 /* Names a panel, draws its scale, and returns its plot, which has a ruler's height free below it. */
 static StrataBox
-open_panel (StrataScene *scene, StrataBox box, const char *title, const char *unit_title, StrataUnit unit, double least,
-            double most, StrataScale *scale)
+open_panel (StrataScene *scene, StrataBox box, const char *title, const char *unit_title, const StrataColumn *column,
+            double least, double most, StrataScale *scale)
 {
   StrataBox heading = strata_box_cut_top (&box, STRATA_LINE_HEIGHT);
 
@@ -136,7 +132,7 @@ open_panel (StrataScene *scene, StrataBox box, const char *title, const char *un
   strata_scene_add_text (scene, heading, unit_title, (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->dim_text });
   strata_box_cut_top (&box, 10);
   strata_box_cut_bottom (&box, STRATA_RULER_HEIGHT);
-  *scale = strata_scale_fit (unit, least, most, box.height / 36);
+  *scale = strata_scale_fit_column (column, least, most, box.height / 36);
 
   double axis_width = strata_box_cut_left (&box, strata_scale_measure (scale)).width;
   strata_axis_draw_left (scene, scale, box, axis_width);
@@ -201,7 +197,7 @@ draw_threads (const StrataChart *chart, StrataScene *scene, StrataBox box, const
   const Spread *self = chart->data;
   g_autofree char *unit_title = strata_chart_dup_axis_title (chart, chart->column->title);
   StrataScale scale;
-  StrataBox plot = open_panel (scene, box, title, unit_title, chart->column->unit, self->sorted[0].value,
+  StrataBox plot = open_panel (scene, box, title, unit_title, chart->column, self->sorted[0].value,
                                self->sorted[self->n_points - 1].value, &scale);
   double y = round (plot.y + plot.height * (1 - strata_scale_get_fraction (&scale, self->mean)));
 
@@ -223,7 +219,8 @@ draw_histogram (const StrataChart *chart, StrataScene *scene, StrataBox box)
   for (guint bin = 0; bin < self->n_bins; bin++)
     most = MAX (most, self->counts[bin]);
 
-  StrataBox plot = open_panel (scene, box, _ ("Histogram"), unit_title, STRATA_UNIT_COUNT, 0, most, &scale);
+  StrataBox plot = open_panel (scene, box, _ ("Histogram"), unit_title, &(StrataColumn){ .unit = STRATA_UNIT_COUNT }, 0,
+                               most, &scale);
   double width = plot.width / self->n_bins;
   labels.step *= ceil ((strata_font_measure (STRATA_FONT_SMALL, longest) + 16) / fmax (width, 1));
   labels.precision = self->bins.step;

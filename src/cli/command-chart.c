@@ -1,6 +1,7 @@
 #include "chart/chart.h"
+#include "chart/image.h"
 #include "cli/input.h"
-#include "output/scene-file.h"
+#include "output/save.h"
 #include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -140,6 +141,15 @@ make_chart (const StrataChartKind *kind, GPtrArray *queries, const Options *opti
   return strata_chart_new (kind, &source, NULL, error);
 }
 
+static gboolean
+save_scene (const StrataScene *scene, double scale, const char *path, GPtrArray *queries, GError **error)
+{
+  g_autoptr (GBytes) bytes = strata_image_format_for_path (path, NULL)->encode (scene, scale, error);
+  g_autoptr (StrataInputs) inputs = strata_inputs_new ((StrataQuery **) queries->pdata, queries->len);
+
+  return bytes != NULL && strata_save_bytes (path, inputs, bytes, error);
+}
+
 int
 strata_command_chart (int argc, char **argv)
 {
@@ -158,7 +168,7 @@ strata_command_chart (int argc, char **argv)
       kind != NULL ? strata_input_load_queries (input, (const char *const *) options.arguments + 1, &error) : NULL;
   g_autoptr (StrataChart) chart = queries != NULL ? make_chart (kind, queries, &options, &error) : NULL;
   g_autoptr (StrataScene) scene = chart != NULL ? strata_chart_lay_out (chart, &viewport, NULL, &error) : NULL;
-  if (scene == NULL || !strata_scene_save (scene, scale, options.output, &error))
+  if (scene == NULL || !save_scene (scene, scale, options.output, queries, &error))
     return strata_exit_with_error (error);
 
   g_autoptr (GPtrArray) warnings = strata_chart_list_warnings (chart);

@@ -31,11 +31,7 @@ typedef struct
 static char *
 format_amount (const Measurement *like, double value)
 {
-  if (like->unit == STRATA_UNIT_NS || like->unit == STRATA_UNIT_BYTES)
-    return strata_format_value (like->unit, llround (CLAMP (value, -9e18, 9e18)));
-
-  g_autofree char *number = value == round (value) ? g_strdup_printf ("%'.0f", value) : strata_format_real (value);
-  return g_strjoin (" ", number, like->unit_name, NULL);
+  return strata_format_amount (like->unit, like->unit_name, value);
 }
 
 /* Events are exact, and the samples of the overview add what only they measure. */

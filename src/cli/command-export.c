@@ -78,7 +78,8 @@ static int export(int argc, char **argv, const StrataSharingFormat *only)
     return strata_exit_with_error (error);
 
   g_autofree char *metric = options.metric != NULL ? g_strstrip (strata_text_from_bytes (options.metric)) : NULL;
-  StrataSharing sharing = { (StrataQuery **) queries->pdata, queries->len, metric };
+  g_autofree char *remark = NULL;
+  StrataSharing sharing = { (StrataQuery **) queries->pdata, queries->len, metric, .remark = &remark };
   gboolean to_file = options.output != NULL && !g_str_equal (options.output, "-");
   if (!(to_file ? strata_sharing_save (&sharing, format, options.output, &error)
                 : format->write (&sharing, stdout, &error)))
@@ -93,7 +94,11 @@ static int export(int argc, char **argv, const StrataSharingFormat *only)
     g_ptr_array_add (warnings, &timeless);
   if (queries->len > 1 && !format->compares)
     g_ptr_array_add (warnings, &alone);
-  return strata_exit_with_warnings (warnings, queries);
+
+  StrataExit status = strata_exit_with_warnings (warnings, queries);
+  if (remark != NULL && status != STRATA_EXIT_FAILED)
+    strata_print_remark (remark);
+  return status;
 }
 
 int

@@ -1,4 +1,6 @@
 #include "analysis/compare.h"
+#include "analysis/views/events.h"
+#include "analysis/views/list.h"
 #include "cli/input.h"
 #include "output/metric-spec.h"
 #include "profile/text.h"
@@ -90,14 +92,44 @@ select_rows (const StrataTable *table, GStrv names, GError **error)
   return g_steal_pointer (&rows);
 }
 
+/* Events can be too many for one table. Comparing and selecting need them all at once. */
 static gboolean
-print_table (StrataTable *table, GPtrArray *queries, const Options *options, gboolean selects_rows, guint limit,
+comes_in_pages (const StrataView *view, const GPtrArray *queries, const Options *options)
+{
+  return view == &strata_events_view && queries->len == 1 && options->selection == NULL;
+}
+
+/* Without rows if they come in pages. */
+static StrataTable *
+compute_table (const StrataView *view, GPtrArray *queries, const Options *options, GError **error)
+{
+  const char *const *selection = view->takes_selection ? (const char *const *) options->selection : NULL;
+  g_autoptr (GArray) no_events = g_array_new (FALSE, FALSE, sizeof (StrataEventId));
+
+  if (comes_in_pages (view, queries, options))
+    return strata_events_compute_listed (queries->pdata[0], no_events, error);
+  return strata_compare_view (view, (StrataQuery **) queries->pdata, queries->len, selection, NULL, error);
+}
+
+static void
+print_pages (StrataTable *headings, const StrataOrderSpec *spec, const GArray *chosen, const StrataTableFormat *format)
+{
+  g_autoptr (StrataEventPages) pages = strata_event_pages_new (headings, spec);
+  g_autoptr (StrataOrder) first = strata_event_pages_next (pages);
+  g_autoptr (GArray) columns = strata_shown_columns_move (chosen, strata_order_get_table (first));
+
+  format->write (&(StrataReport){ first, columns, .pages = pages }, stdout);
+}
+
+static gboolean
+print_table (const StrataView *view, StrataTable *table, GPtrArray *queries, const Options *options, guint limit,
              const StrataTableFormat *format, GError **error)
 {
   StrataOrderSpec spec = strata_order_spec_for (table);
   g_autoptr (GArray) columns = NULL;
   g_autoptr (GArray) rows = NULL;
   g_autoptr (GPtrArray) details = NULL;
+  gboolean selects_rows = options->selection != NULL && !view->takes_selection;
   g_autofree char *search = options->search != NULL ? strata_text_from_bytes (options->search) : NULL;
 
   if (options->metrics != NULL && (columns = strata_metric_spec_parse (table, options->metrics, error)) == NULL)
@@ -125,6 +157,11 @@ print_table (StrataTable *table, GPtrArray *queries, const Options *options, gbo
     table->sort = spec.column;
   spec.limit = limit;
   spec.search = search;
+  if (comes_in_pages (view, queries, options))
+    {
+      print_pages (table, &spec, columns, format);
+      return TRUE;
+    }
 
   g_autoptr (StrataOrder) order = strata_order_compute (table, &spec, NULL, error);
   g_autofree char *heading =
@@ -166,11 +203,8 @@ strata_command_report (int argc, char **argv)
   if (queries == NULL)
     return strata_exit_with_error (error);
 
-  const char *const *selection = view->takes_selection ? (const char *const *) options.selection : NULL;
-  g_autoptr (StrataTable) table =
-      strata_compare_view (view, (StrataQuery **) queries->pdata, queries->len, selection, NULL, &error);
-  gboolean selects_rows = options.selection != NULL && !view->takes_selection;
-  if (table == NULL || !print_table (table, queries, &options, selects_rows, limit, format, &error))
+  g_autoptr (StrataTable) table = compute_table (view, queries, &options, &error);
+  if (table == NULL || !print_table (view, table, queries, &options, limit, format, &error))
     return strata_exit_with_error (error);
 
   g_autoptr (GPtrArray) warnings = strata_table_list_warnings (table);

@@ -1,10 +1,10 @@
 #include "cli/input.h"
 
 #include "analysis/options.h"
+#include "output/stream.h"
 #include "profile/text.h"
 #include "readers/load.h"
 
-#include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <signal.h>
 #include <stdio.h>
@@ -20,8 +20,9 @@ strata_input_new (GOptionContext *context)
   StrataInput *self = g_new (StrataInput, 1);
 
   self->options = strata_options_new (context);
-  /* A reader that stops early, such as head, must not keep an unpacked archive from being removed. */
+  /* Writers stop by themselves when a write fails. These signals would leave an unpacked archive behind. */
   signal (SIGPIPE, SIG_IGN);
+  signal (SIGXFSZ, SIG_IGN);
   return self;
 }
 
@@ -39,6 +40,12 @@ print_message (const char *label, const char *message)
   g_autofree char *line = strata_text_one_line (valid);
 
   fprintf (stderr, "strata: %s%s\n", label, line);
+}
+
+void
+strata_print_remark (const char *message)
+{
+  print_message ("", message);
 }
 
 static gboolean
@@ -87,8 +94,8 @@ strata_exit_with_error (const GError *error)
 StrataExit
 strata_exit_with_warnings (GPtrArray *warnings, GPtrArray *queries)
 {
-  gboolean written = (fflush (stdout) == 0 && !ferror (stdout)) || errno == EPIPE;
-  g_autofree char *failure = written ? NULL : g_strdup_printf (_ ("Cannot write the output: %s."), g_strerror (errno));
+  int code = strata_stream_flush (stdout);
+  g_autofree char *failure = code != 0 ? g_strdup_printf (_ ("Cannot write the output: %s."), g_strerror (code)) : NULL;
   StrataExit status = STRATA_EXIT_DONE;
 
   for (guint i = 0; warnings != NULL && i < warnings->len; i++)
@@ -108,5 +115,5 @@ strata_exit_with_warnings (GPtrArray *warnings, GPtrArray *queries)
     }
   if (failure != NULL)
     print_message ("", failure);
-  return written ? status : STRATA_EXIT_FAILED;
+  return failure == NULL ? status : STRATA_EXIT_FAILED;
 }

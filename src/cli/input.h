@@ -12,6 +12,8 @@ void strata_input_free (StrataInput *self);
 /* Checks the options, then loads. Returns the queries, baselines first, or NULL with @error set. */
 GPtrArray *strata_input_load_queries (StrataInput *self, const char *const *paths, GError **error);
 
+/* To standard error. */
+void strata_print_remark (const char *message);
 /* Prints @error to standard error, and returns the exit status that goes with it. */
 StrataExit strata_exit_with_error (const GError *error);
 /* Prints @warnings (const StrataWarning) to standard error, other than notes, and returns the exit status of a

@@ -118,9 +118,8 @@ strata_saved_view_to_text (const StrataViewSpec *spec, const char *path)
       g_key_file_set_string (file, group, "Expression", chip->expression);
       g_key_file_set_boolean (file, group, "Exclude", chip->exclude);
     }
-  /* Whether to use the network is for whoever opens the file to decide. */
   for (guint i = 0; i < STRATA_N_SETTINGS; i++)
-    if (i != STRATA_SETTING_DEBUGINFOD)
+    if (!strata_setting_infos[i].needs_consent)
       write_list (file, SETTINGS, strata_setting_infos[i].id, strata_settings_get_values (spec->settings, i));
   g_hash_table_foreach (spec->layouts, write_layout, file);
   return g_key_file_to_data (file, NULL, NULL);
@@ -229,7 +228,7 @@ read_settings (Reader *reader, StrataViewSpec *spec)
     {
       g_auto (GStrv) values = read_list (reader, strata_setting_infos[i].id);
 
-      if (values[0] != NULL && i != STRATA_SETTING_DEBUGINFOD)
+      if (values[0] != NULL && !strata_setting_infos[i].needs_consent)
         strata_view_spec_change_setting (spec, i, (const char *const *) values, &reader->error);
     }
 }

@@ -1,5 +1,7 @@
 #include "output/cells.h"
 
+#include "output/stream.h"
+
 #include <math.h>
 
 GArray *
@@ -27,6 +29,25 @@ strata_report_walk (const StrataReport *report, StrataRowFunc func, gpointer dat
     strata_order_walk (report->order, func, data);
   for (guint i = 0; report->rows != NULL && i < report->rows->len; i++)
     func (g_array_index (report->rows, guint, i), 0, data);
+}
+
+gboolean
+strata_report_has_more_pages (const StrataReport *report)
+{
+  return report->pages != NULL && strata_event_pages_has_more (report->pages);
+}
+
+void
+strata_report_for_each_page (const StrataReport *report, FILE *stream, StrataPageFunc func, gpointer data)
+{
+  func (report, data);
+  while (strata_report_has_more_pages (report) && !strata_stream_has_ended (stream))
+    {
+      g_autoptr (StrataOrder) order = strata_event_pages_next (report->pages);
+      g_autoptr (GArray) columns = strata_shown_columns_move (report->columns, strata_order_get_table (order));
+
+      func (&(StrataReport){ order, columns }, data);
+    }
 }
 
 gboolean

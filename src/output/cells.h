@@ -6,6 +6,10 @@
 /* StrataShownColumn: the report's own choice, or all. */
 GArray *strata_report_list_columns (const StrataReport *report);
 void strata_report_walk (const StrataReport *report, StrataRowFunc func, gpointer data);
+/* Calls @func for the report, and then for a report of each further page while @stream takes more. */
+typedef void (*StrataPageFunc) (const StrataReport *page, gpointer data);
+void strata_report_for_each_page (const StrataReport *report, FILE *stream, StrataPageFunc func, gpointer data);
+gboolean strata_report_has_more_pages (const StrataReport *report);
 gboolean strata_report_is_tree (const StrataReport *report);
 /* The report for one of another's details. Unref its order when done. */
 StrataReport strata_report_for_detail (const StrataDetail *detail);

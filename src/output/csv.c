@@ -44,8 +44,11 @@ write_row (guint row, guint depth, gpointer data)
 {
   const Writer *self = data;
   gboolean is_total = row == STRATA_TOTAL_ROW;
-  g_autofree char *name = is_total ? g_strdup ("<Total>") : strata_table_dup_name (self->table, row);
 
+  if (ferror_unlocked (self->stream))
+    return;
+
+  g_autofree char *name = is_total ? g_strdup ("<Total>") : strata_table_dup_name (self->table, row);
   strata_csv_write_text (name, self->stream);
   if (self->is_tree)
     fprintf (self->stream, ",%u", is_total ? 0 : depth + 1);
@@ -65,6 +68,17 @@ write_row (guint row, guint depth, gpointer data)
         write_number (strata_cell_print_percent (self->table, column, row, buffer), self->stream);
     }
   putc_unlocked ('\n', self->stream);
+}
+
+static void
+write_page (const StrataReport *page, gpointer data)
+{
+  Writer *self = data;
+  g_autoptr (GArray) columns = strata_report_list_columns (page);
+
+  self->table = strata_order_get_table (page->order);
+  self->columns = columns;
+  strata_report_walk (page, write_row, self);
 }
 
 static void
@@ -88,7 +102,7 @@ write_csv (const StrataReport *report, FILE *stream)
   putc_unlocked ('\n', stream);
   if (report->rows == NULL)
     write_row (STRATA_TOTAL_ROW, 0, &self);
-  strata_report_walk (report, write_row, &self);
+  strata_report_for_each_page (report, stream, write_page, &self);
 }
 
 const StrataTableFormat strata_csv_format = { "csv", N_ ("CSV"), "csv", write_csv };

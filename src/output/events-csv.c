@@ -1,7 +1,6 @@
 /* Every event that has a time as a line of CSV, written a chunk at a time. */
 #include "output/cells.h"
-#include "output/event-batch.h"
-#include "output/sharing.h"
+#include "output/event-walk.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -79,8 +78,9 @@ get_category_id (const StrataEvent *event)
 }
 
 static void
-write_event (Writer *self, const StrataEvent *event)
+write_event (const StrataEvent *event, gpointer data)
 {
+  Writer *self = data;
   const gint64 *fields = event->fields;
   const StrataThread *thread = strata_profile_get_thread (event->profile, fields[STRATA_FIELD_THREAD]);
   FILE *stream = self->stream;
@@ -106,19 +106,6 @@ write_event (Writer *self, const StrataEvent *event)
   fputc ('\n', stream);
 }
 
-static void
-write_batch (StrataBatch *batch, gpointer data)
-{
-  Writer *self = data;
-
-  for (guint i = 0; i < batch->n_events && !ferror (self->stream); i++)
-    {
-      StrataEvent event = strata_event_from_batch (batch, i);
-
-      write_event (self, &event);
-    }
-}
-
 static gboolean
 write_events (const StrataSharing *sharing, FILE *stream, GError **error)
 {
@@ -133,9 +120,7 @@ write_events (const StrataSharing *sharing, FILE *stream, GError **error)
   for (guint kind = 0; kind < STRATA_N_KINDS && finished; kind++)
     if (strata_settings_has (settings, STRATA_SETTING_EVENT_KIND, "auto")
         || strata_settings_has (settings, STRATA_SETTING_EVENT_KIND, strata_kinds[kind].id))
-      finished = strata_scan_in_order (
-          self->query, strata_query_get_events (self->query, kind, STRATA_FIELD_BIT (STRATA_FIELD_TIME)), write_batch,
-          self, sharing->cancellable, error);
+      finished = strata_sharing_walk_events (sharing, kind, stream, write_event, self, error);
   for (guint i = 0; i < N_CACHED_STACKS; i++)
     free (self->stacks[i].cell);
   return finished;

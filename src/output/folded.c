@@ -7,6 +7,10 @@
 #include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
+
+/* Of the total, what rounding may move before a finer unit is chosen. */
+#define ROUNDING_TOLERANCE 1e-6
 
 void
 strata_append_folded_stack (GString *text, StrataQuery *query, guint32 stack)
@@ -63,22 +67,62 @@ number_paths (StrataPaths *paths, StrataInterner *ids)
   return numbers;
 }
 
-/* The tools take no exponent. */
-static void
-append_value (GString *line, const StrataMetric *metric, gint64 value)
+/* What one count of a line stands for. */
+typedef struct
 {
-  char digits[256];
+  double factor; /* counts in one of the metric's raw values; 0 if those are the counts */
+  const char *name;
+} Unit;
 
-  if (metric->scale == 0)
+static gboolean
+rounds_well (const gint64 *sums, guint n_sums, double factor)
+{
+  double total = 0, moved = 0;
+
+  for (guint i = 0; i < n_sums; i++)
     {
-      g_string_append_printf (line, " %" G_GINT64_FORMAT, value);
-      return;
+      double count = fabs ((double) sums[i] * factor);
+
+      total += count;
+      moved += fabs (count - round (count));
     }
-  g_string_append_printf (line, " %s", g_ascii_formatd (digits, sizeof digits, "%.9f", (double) value * metric->scale));
-  while (line->str[line->len - 1] == '0')
-    g_string_truncate (line, line->len - 1);
-  if (line->str[line->len - 1] == '.')
-    g_string_truncate (line, line->len - 1);
+  return moved <= ROUNDING_TOLERANCE * total;
+}
+
+/* The tools drop a line whose count is not whole. */
+static Unit
+choose_unit (const StrataMetric *metric, const gint64 *sums, guint n_sums)
+{
+  static const char *const fractions[] = { N_ ("whole units"), N_ ("thousandths"), N_ ("millionths"),
+                                           N_ ("billionths") };
+  StrataUnit unit = metric->unit;
+  double factor = metric->scale * strata_unit_adopt (&unit, metric->unit_name);
+  guint step = 0;
+
+  if (unit == STRATA_UNIT_NS)
+    return (Unit){ factor, _ ("nanoseconds") };
+  if (unit == STRATA_UNIT_BYTES)
+    return (Unit){ factor, _ ("bytes") };
+  for (; step + 1 < G_N_ELEMENTS (fractions) && !rounds_well (sums, n_sums, factor); step++)
+    factor *= 1000;
+  return (Unit){ factor, _ (fractions[step]) };
+}
+
+static void
+write_line (StrataQuery *query, guint32 stack, gint64 sum, Unit unit, FILE *stream)
+{
+  double count = unit.factor != 0 ? round ((double) sum * unit.factor) : (double) sum;
+
+  if (count < 1)
+    return;
+
+  g_autoptr (GString) names = g_string_new (NULL);
+  strata_append_folded_stack (names, query, stack);
+  fputs (names->len > 0 ? names->str : "<No stack>", stream);
+  if (unit.factor != 0)
+    fprintf (stream, " %.0f\n", count);
+  else
+    fprintf (stream, " %" G_GINT64_FORMAT "\n", sum);
 }
 
 static void
@@ -90,23 +134,21 @@ write_lines (const StrataSharing *sharing, const StrataMetric *metric, const gin
   g_auto (StrataInterner) ids = { 0 };
   g_autofree guint32 *numbers = number_paths (paths, &ids);
   g_autofree guint64 *sums = g_new0 (guint64, ids.len);
-  g_autoptr (GString) line = g_string_new (NULL);
 
   for (guint32 stack = 0; stack < profile->stacks.len; stack++)
     sums[numbers[strata_paths_get_node (paths, stack)]] += by_stack[stack];
-  for (guint32 stack = 0; stack < profile->stacks.len && !g_cancellable_is_cancelled (sharing->cancellable); stack++)
+
+  Unit unit = choose_unit (metric, (const gint64 *) sums, ids.len);
+  for (guint32 stack = 0;
+       stack < profile->stacks.len && !ferror (stream) && !g_cancellable_is_cancelled (sharing->cancellable); stack++)
     {
       guint64 *sum = &sums[numbers[strata_paths_get_node (paths, stack)]];
 
-      if (*sum == 0)
-        continue;
-      strata_append_folded_stack (g_string_truncate (line, 0), query, stack);
-      if (line->len == 0)
-        g_string_append (line, "<No stack>");
-      append_value (line, metric, (gint64) *sum);
-      fprintf (stream, "%s\n", line->str);
+      write_line (query, stack, (gint64) *sum, unit, stream);
       *sum = 0;
     }
+  if (sharing->remark != NULL)
+    *sharing->remark = g_strdup_printf (_ ("“%s” is counted in %s."), metric->title, unit.name);
 }
 
 static gboolean

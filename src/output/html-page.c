@@ -1,11 +1,13 @@
 /* A report as one HTML file that needs nothing else: the summary, the charts and the main tables. */
 #include "analysis/compare.h"
 #include "analysis/ranks/population.h"
+#include "analysis/views/experiment.h"
 #include "chart/chart.h"
 #include "chart/image.h"
 #include "output/html-table.h"
 #include "output/metric-spec.h"
 #include "output/sharing.h"
+#include "output/stream.h"
 #include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -118,7 +120,7 @@ write_heading (Page *self)
   fputs ("\n</head>\n<body>\n", self->stream);
   strata_html_write_element ("h1", NULL, title, self->stream);
   if (self->profile->processes->len > 0)
-    write_fact (self, _ ("Command"), strata_profile_get_process (self->profile, 0)->command);
+    write_fact (self, _ ("Command"), strata_query_name_program (self->query, 0));
   for (guint i = 0; i + 1 < sharing->n_queries; i++)
     {
       g_autofree char *baseline = dup_run_names (strata_query_get_profile (sharing->queries[i]));
@@ -229,19 +231,22 @@ write_html (const StrataSharing *sharing, FILE *stream, GError **error)
   write_heading (&self);
   if (!write_findings (&self, error))
     return FALSE;
-  for (guint i = 0; i < G_N_ELEMENTS (chart_ids); i++)
+  for (guint i = 0; i < G_N_ELEMENTS (chart_ids) && !strata_stream_has_ended (stream); i++)
     if (!write_chart (&self, chart_ids[i], error))
       return FALSE;
-  for (const char *const *id = view_ids; id < view_ids + G_N_ELEMENTS (view_ids); id++)
+  for (const char *const *id = view_ids; id < view_ids + G_N_ELEMENTS (view_ids) && !strata_stream_has_ended (stream);
+       id++)
     {
       const StrataView *view = strata_view_find (*id, error);
 
       if (view == NULL || (strata_view_has_data (view, self.profile) && !write_view (&self, view, error)))
         return FALSE;
     }
+  if (strata_stream_has_ended (stream))
+    return TRUE;
   if (strata_profile_has_ranks (self.profile) && !write_view (&self, strata_view_find ("imbalance", NULL), error))
     return FALSE;
-  if (!write_view (&self, strata_view_find ("experiment", NULL), error))
+  if (!write_view (&self, &strata_shared_experiment_view, error))
     return FALSE;
   /* Reading traces and symbols can have added some. */
   write_warnings (&self, strata_sharing_list_warnings (sharing));

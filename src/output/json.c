@@ -88,14 +88,28 @@ static void
 write_row (guint row, guint depth, gpointer data)
 {
   Writer *self = data;
-  g_autofree char *name = strata_table_dup_name (self->table, row);
 
+  if (ferror_unlocked (self->stream))
+    return;
+
+  g_autofree char *name = strata_table_dup_name (self->table, row);
   close_rows (self, depth);
   write_member (self->is_first ? "\n    {" : ",\n    {", "name", name, self->stream);
   write_cells (self, row, ", ");
   fputs_unlocked (self->is_tree ? ", \"children\": [" : "}", self->stream);
   self->n_open += self->is_tree;
   self->is_first = self->is_tree;
+}
+
+static void
+write_page (const StrataReport *page, gpointer data)
+{
+  Writer *self = data;
+  g_autoptr (GArray) columns = strata_report_list_columns (page);
+
+  self->table = strata_order_get_table (page->order);
+  self->columns = columns;
+  strata_report_walk (page, write_row, self);
 }
 
 static void
@@ -117,7 +131,7 @@ write_table (const StrataReport *report, FILE *stream)
   fputs_unlocked ("],\n  \"total\": {", stream);
   write_cells (&self, STRATA_TOTAL_ROW, "");
   fputs_unlocked ("},\n  \"rows\": [", stream);
-  strata_report_walk (report, write_row, &self);
+  strata_report_for_each_page (report, stream, write_page, &self);
   close_rows (&self, 0);
   putc_unlocked (']', stream);
 }

@@ -16,6 +16,7 @@ typedef struct
 {
   const StrataColumn *column;
   gboolean is_share;
+  const char *id; /* of the column, which is another one on each page */
   glong width;
 } Field;
 
@@ -34,8 +35,10 @@ typedef struct
 
 typedef struct
 {
+  FILE *stream;
   const StrataTable *table;
   GArray *fields;
+  gboolean has_begun;
   gboolean is_facts; /* a list of facts has its names first */
   glong name_width;  /* of facts */
   GArray *blocks;
@@ -187,8 +190,8 @@ static void
 format_block (guint index, guint worker, gpointer data)
 {
   Writer *self = data;
-  const Block *block = &g_array_index (self->blocks, Block, self->round_start + index);
-  g_autoptr (GString) cells = block->cells;
+  Block *block = &g_array_index (self->blocks, Block, self->round_start + index);
+  g_autoptr (GString) cells = g_steal_pointer (&block->cells);
   const char *next_cell = cells->str;
   GString *out = self->round[index] = g_string_new (NULL);
 
@@ -202,7 +205,7 @@ format_block (guint index, guint worker, gpointer data)
 static void
 add_field (GArray *fields, const StrataColumn *column, gboolean is_share)
 {
-  Field field = { column, is_share };
+  Field field = { column, is_share, column->id };
   g_autofree char *title = dup_title (&field);
 
   field.width = width_of (title);
@@ -227,7 +230,8 @@ choose_fields (const StrataReport *report, GString *unmeasured)
 
       if (!was_chosen && shown.column != leading && (shown.column->flags & STRATA_COLUMN_HIDDEN))
         continue;
-      if (!was_chosen && shown.column != leading && strata_table_column_is_empty (table, shown.column))
+      if (!was_chosen && shown.column != leading && !strata_report_has_more_pages (report)
+          && strata_table_column_is_empty (table, shown.column))
         {
           if (!has_total && !is_attribute && !(shown.column->flags & STRATA_COLUMN_NO_SHARE))
             g_string_append_printf (unmeasured, "%s%s", unmeasured->len > 0 ? ", " : "", shown.column->title);
@@ -277,32 +281,63 @@ write_titles (const Writer *self, FILE *stream)
 }
 
 static void
+write_blocks (Writer *self)
+{
+  for (self->round_start = 0; self->round_start < self->blocks->len && !ferror (self->stream);
+       self->round_start += BLOCKS_PER_ROUND)
+    {
+      guint n_blocks = MIN (BLOCKS_PER_ROUND, self->blocks->len - self->round_start);
+
+      strata_parallel_for (n_blocks, format_block, self, NULL, NULL);
+      for (guint i = 0; i < n_blocks; i++)
+        {
+          g_autoptr (GString) lines = self->round[i];
+
+          fwrite (lines->str, 1, lines->len, self->stream);
+        }
+    }
+}
+
+static void
+block_clear (gpointer data)
+{
+  Block *block = data;
+
+  if (block->cells != NULL)
+    g_string_free (block->cells, TRUE);
+}
+
+/* A later page can widen a column. */
+static void
+write_page (const StrataReport *page, gpointer data)
+{
+  Writer *self = data;
+  g_autoptr (GArray) blocks = self->blocks = g_array_new (FALSE, TRUE, sizeof (Block));
+  Field *fields = (Field *) self->fields->data;
+
+  g_array_set_clear_func (blocks, block_clear);
+  self->table = strata_order_get_table (page->order);
+  for (guint i = 0; self->has_begun && i < self->fields->len; i++)
+    fields[i].column = strata_table_find_column (self->table, fields[i].id);
+  if (!self->has_begun && page->rows == NULL && !self->is_facts && has_total (self))
+    add_line (STRATA_TOTAL_ROW, 0, blocks);
+  strata_report_walk (page, add_line, blocks);
+  strata_parallel_for (blocks->len, measure_block, self, NULL, NULL);
+  if (!self->has_begun && !self->is_facts)
+    write_titles (self, self->stream);
+  self->has_begun = TRUE;
+  write_blocks (self);
+}
+
+static void
 write_rows (const StrataReport *report, GArray *fields, FILE *stream)
 {
   const StrataTable *table = strata_order_get_table (report->order);
-  g_autoptr (GArray) blocks = g_array_new (FALSE, TRUE, sizeof (Block));
-  Writer self = { table, fields, g_str_equal (table->row_kind->id, "fact"), .blocks = blocks };
+  Writer self = { stream, table, fields, .is_facts = g_str_equal (table->row_kind->id, "fact") };
 
-  if (report->rows == NULL && !self.is_facts && has_total (&self))
-    add_line (STRATA_TOTAL_ROW, 0, blocks);
-  strata_report_walk (report, add_line, blocks);
   g_mutex_init (&self.widths_lock);
-  strata_parallel_for (blocks->len, measure_block, &self, NULL, NULL);
+  strata_report_for_each_page (report, stream, write_page, &self);
   g_mutex_clear (&self.widths_lock);
-  if (!self.is_facts)
-    write_titles (&self, stream);
-  for (; self.round_start < blocks->len; self.round_start += BLOCKS_PER_ROUND)
-    {
-      guint n_blocks = MIN (BLOCKS_PER_ROUND, blocks->len - self.round_start);
-
-      strata_parallel_for (n_blocks, format_block, &self, NULL, NULL);
-      for (guint i = 0; i < n_blocks; i++)
-        {
-          g_autoptr (GString) lines = self.round[i];
-
-          fwrite (lines->str, 1, lines->len, stream);
-        }
-    }
 }
 
 static void

@@ -1,17 +1,27 @@
 #include "output/save.h"
 
+#include "output/draft.h"
+#include "output/stream.h"
 #include "profile/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
-#include <unistd.h>
+#include <sys/stat.h>
+
+struct _StrataDestination
+{
+  char *path;
+  char *target; /* where its links lead */
+  gboolean append;
+  StrataInputs *inputs;
+  StrataDraft *draft; /* NULL for a stream */
+  FILE *stream;
+};
 
 static gboolean
-fail (const char *path, const char *cause, GError **error)
+fail (const StrataDestination *self, const char *cause, GError **error)
 {
-  g_autofree char *shown = strata_text_from_bytes (path);
+  g_autofree char *shown = strata_text_from_bytes (self->path);
 
   g_set_error (error, STRATA_ERROR, STRATA_ERROR_OUTPUT, _ ("Cannot write “%s”: %s."), shown, cause);
   return FALSE;
@@ -32,30 +42,110 @@ is_recording (const char *folder)
   return FALSE;
 }
 
-gboolean
-strata_save (const char *path, StrataSaveFunc func, gpointer data, GError **error)
+static gboolean
+check_inputs (const StrataDestination *self, GError **error)
 {
-  g_autofree char *existing = realpath (path, NULL);
-  const char *target = existing != NULL ? existing : path;
-  g_autofree char *folder = g_path_get_dirname (target);
-  g_autofree char *temporary = g_build_filename (folder, ".strata-XXXXXX", NULL);
+  const char *input = strata_inputs_find (self->inputs, self->target);
 
-  if (existing != NULL && !g_file_test (existing, G_FILE_TEST_IS_REGULAR))
-    return fail (path, _ ("it is not a regular file"), error);
-  if (existing != NULL && is_recording (folder))
-    return fail (path, _ ("it is part of a recording"), error);
-
-  int fd = g_mkstemp_full (temporary, O_WRONLY | O_CLOEXEC, 0666);
-  FILE *stream = fd >= 0 ? fdopen (fd, "w") : NULL;
-  if (stream == NULL)
-    return fail (path, g_strerror (errno), error);
-
-  gboolean made = func (stream, data, error);
-  int code = fflush (stream) != 0 || ferror (stream) || fsync (fd) != 0 ? (errno != 0 ? errno : EIO) : 0;
-  if ((fclose (stream) != 0 && code == 0) || (made && code == 0 && rename (temporary, target) != 0))
-    code = errno;
-  if (made && code == 0)
+  if (input == NULL)
     return TRUE;
-  g_unlink (temporary);
-  return made ? fail (path, g_strerror (code), error) : FALSE;
+
+  g_autofree char *shown = strata_text_from_bytes (input);
+  g_autofree char *cause = g_strdup_printf (_ ("that would change the input “%s”. Choose another place"), shown);
+  return fail (self, cause, error);
+}
+
+static gboolean
+check_path (const StrataDestination *self, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (self->target);
+  struct stat status;
+
+  /* The kernel decides which links may be followed. */
+  if (stat (self->path, &status) != 0)
+    return errno == ENOENT && *self->path != '\0' ? check_inputs (self, error) : fail (self, g_strerror (errno), error);
+  if (!check_inputs (self, error))
+    return FALSE;
+  if (S_ISDIR (status.st_mode) || S_ISBLK (status.st_mode))
+    return fail (self, _ ("it is a folder or a disk. Name a file"), error);
+  return !is_recording (folder) || fail (self, _ ("it is part of a recording. Choose another place"), error);
+}
+
+StrataDestination *
+strata_destination_open (const char *path, gboolean append, StrataInputs *inputs, GError **error)
+{
+  g_autoptr (StrataDestination) self = g_new (StrataDestination, 1);
+
+  *self = (StrataDestination){ g_strdup (path), strata_follow_links (path), append, g_ptr_array_ref (inputs) };
+  if (!check_path (self, error))
+    return NULL;
+  if (strata_is_stream (self->target))
+    self->stream = strata_stream_open (self->target);
+  else if ((self->draft = strata_draft_new (self->target)) != NULL)
+    self->stream = strata_draft_get_stream (self->draft);
+  if (self->stream != NULL)
+    return g_steal_pointer (&self);
+  fail (self, g_strerror (errno), error);
+  return NULL;
+}
+
+FILE *
+strata_destination_get_stream (const StrataDestination *self)
+{
+  return self->stream;
+}
+
+gboolean
+strata_destination_replaces (const StrataDestination *self)
+{
+  return self->draft != NULL && !self->append && g_file_test (self->target, G_FILE_TEST_EXISTS);
+}
+
+gboolean
+strata_destination_finish (StrataDestination *self, GError **error)
+{
+  int code = strata_stream_flush (self->stream);
+
+  if (code == 0 && self->draft != NULL)
+    {
+      if (!check_inputs (self, error))
+        return FALSE;
+      code = self->append ? strata_draft_append (self->draft) : strata_draft_replace (self->draft);
+    }
+  return code == 0 || fail (self, g_strerror (code), error);
+}
+
+void
+strata_destination_free (StrataDestination *self)
+{
+  if (self->draft != NULL)
+    strata_draft_free (self->draft);
+  else if (self->stream != NULL)
+    fclose (self->stream);
+  g_ptr_array_unref (self->inputs);
+  g_free (self->target);
+  g_free (self->path);
+  g_free (self);
+}
+
+gboolean
+strata_save (const char *path, StrataInputs *inputs, StrataSaveFunc func, gpointer data, GError **error)
+{
+  g_autoptr (StrataDestination) destination = strata_destination_open (path, FALSE, inputs, error);
+
+  return destination != NULL && func (destination->stream, data, error)
+         && strata_destination_finish (destination, error);
+}
+
+static gboolean
+write_bytes (FILE *stream, gpointer bytes, GError **error)
+{
+  fwrite (g_bytes_get_data (bytes, NULL), 1, g_bytes_get_size (bytes), stream);
+  return TRUE;
+}
+
+gboolean
+strata_save_bytes (const char *path, StrataInputs *inputs, GBytes *bytes, GError **error)
+{
+  return strata_save (path, inputs, write_bytes, bytes, error);
 }

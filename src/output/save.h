@@ -1,12 +1,26 @@
-/* Writes a file so that it is either whole or not there. */
+/* Writes to a path that the user named, and destroys nothing else. A file is either whole or as it was, and keeps its
+ * mode and owner. A pipe, a terminal or a descriptor's link is written through. All of it blocks. */
 #pragma once
 
-#include "profile/error.h"
+#include "output/inputs.h"
 
 #include <stdio.h>
 
-typedef gboolean (*StrataSaveFunc) (FILE *stream, gpointer data, GError **error);
+typedef struct _StrataDestination StrataDestination;
 
-/* Lets @func write a temporary file, which then takes the place of @path. Replaces only a regular file, and none that
- * belongs to a recording. */
-gboolean strata_save (const char *path, StrataSaveFunc func, gpointer data, GError **error);
+/* Refuses a path that is or lies in one of @inputs, and a file of any other recording. Keeps a reference to @inputs,
+ * which may grow until it is finished. */
+StrataDestination *strata_destination_open (const char *path, gboolean append, StrataInputs *inputs, GError **error);
+FILE *strata_destination_get_stream (const StrataDestination *self);
+/* Whether finishing would take the place of an earlier file's contents. */
+gboolean strata_destination_replaces (const StrataDestination *self);
+/* Reports any write that failed. Without this call, a file stays as it was. */
+gboolean strata_destination_finish (StrataDestination *self, GError **error);
+void strata_destination_free (StrataDestination *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataDestination, strata_destination_free)
+
+/* All of the above at once. @func need not check its writes. */
+typedef gboolean (*StrataSaveFunc) (FILE *stream, gpointer data, GError **error);
+gboolean strata_save (const char *path, StrataInputs *inputs, StrataSaveFunc func, gpointer data, GError **error);
+gboolean strata_save_bytes (const char *path, StrataInputs *inputs, GBytes *bytes, GError **error);

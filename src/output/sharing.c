@@ -39,7 +39,9 @@ write_file (FILE *stream, gpointer data, GError **error)
 gboolean
 strata_sharing_save (const StrataSharing *self, const StrataSharingFormat *format, const char *path, GError **error)
 {
-  return strata_save (path, write_file, &(Saving){ self, format }, error);
+  g_autoptr (StrataInputs) inputs = strata_inputs_new (self->queries, self->n_queries);
+
+  return strata_save (path, inputs, write_file, &(Saving){ self, format }, error);
 }
 
 GPtrArray *

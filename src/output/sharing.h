@@ -13,6 +13,7 @@ typedef struct
   const char *metric;  /* the id of a metric or a column; NULL for the leading one */
   const char *filters; /* words for the active filters; NULL prints the query's expression and range */
   GCancellable *cancellable;
+  char **remark; /* may be NULL; gets a sentence for the user about what the file cannot say itself */
 } StrataSharing;
 
 typedef struct
@@ -33,7 +34,7 @@ extern const StrataSharingFormat *const strata_sharing_formats[];
 /* Ignores letter case. The error lists the formats there are. */
 const StrataSharingFormat *strata_sharing_format_find (const char *id, GError **error);
 gboolean strata_sharing_format_has_data (const StrataSharingFormat *self, const StrataProfile *profile);
-/* Replaces the file atomically. */
+/* As strata_save() does. */
 gboolean strata_sharing_save (const StrataSharing *self, const StrataSharingFormat *format, const char *path,
                               GError **error);
 /* All that a reader must know of the run in question, gravest first: const StrataWarning. */

@@ -17,6 +17,21 @@ strata_table_format_find (const char *id, GError **error)
   return strata_choice_find (strata_table_formats, id, _ ("There is no format “%s”. The formats are: %s."), error);
 }
 
+GArray *
+strata_shown_columns_move (const GArray *columns, const StrataTable *table)
+{
+  GArray *moved = columns != NULL ? g_array_copy ((GArray *) columns) : NULL;
+
+  for (guint i = 0; moved != NULL && i < moved->len; i++)
+    {
+      StrataShownColumn *shown = &g_array_index (moved, StrataShownColumn, i);
+
+      shown->column = strata_table_find_column (table, shown->column->id);
+      g_assert (shown->column != NULL);
+    }
+  return moved;
+}
+
 char *
 strata_report_to_string (const StrataReport *report, const StrataTableFormat *format)
 {
@@ -45,7 +60,8 @@ write_report (FILE *stream, gpointer data, GError **error)
 }
 
 gboolean
-strata_report_save (const StrataReport *report, const StrataTableFormat *format, const char *path, GError **error)
+strata_report_save (const StrataReport *report, const StrataTableFormat *format, const char *path, StrataInputs *inputs,
+                    GError **error)
 {
-  return strata_save (path, write_report, &(Saving){ report, format }, error);
+  return strata_save (path, inputs, write_report, &(Saving){ report, format }, error);
 }

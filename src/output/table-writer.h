@@ -3,6 +3,8 @@
 
 #include "analysis/details.h"
 #include "analysis/order.h"
+#include "analysis/views/event-pages.h"
+#include "output/inputs.h"
 
 #include <stdio.h>
 
@@ -21,10 +23,11 @@ typedef struct
 typedef struct
 {
   StrataOrder *order;
-  GArray *columns;     /* StrataShownColumn; NULL for all, or in text for those that the window starts with */
-  GArray *rows;        /* guint: just these rows, flat and without a total; or NULL */
-  const char *heading; /* a line that leads the report; may be NULL */
-  GPtrArray *details;  /* StrataDetail to follow the table; may be NULL */
+  GArray *columns;         /* StrataShownColumn; NULL for all, or in text for those that the window starts with */
+  GArray *rows;            /* guint: just these rows, flat and without a total; or NULL */
+  const char *heading;     /* a line that leads the report; may be NULL */
+  GPtrArray *details;      /* StrataDetail to follow the table; may be NULL */
+  StrataEventPages *pages; /* if the order is the first of these, the rest; or NULL */
 } StrataReport;
 
 typedef struct
@@ -39,7 +42,9 @@ typedef struct
 extern const StrataTableFormat *const strata_table_formats[];
 
 const StrataTableFormat *strata_table_format_find (const char *id, GError **error);
-/* These block on a large table. The file is replaced atomically. */
+/* @columns, which may be NULL, for another table that has columns of the same ids. */
+GArray *strata_shown_columns_move (const GArray *columns, const StrataTable *table);
+/* These block on a large table. */
 char *strata_report_to_string (const StrataReport *report, const StrataTableFormat *format);
 gboolean strata_report_save (const StrataReport *report, const StrataTableFormat *format, const char *path,
-                             GError **error);
+                             StrataInputs *inputs, GError **error);

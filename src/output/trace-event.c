@@ -1,8 +1,7 @@
 /* The timeline in the Trace Event format, which Perfetto and Chromium's about:tracing open. */
 #include "analysis/heap-curve.h"
 #include "output/cells.h"
-#include "output/event-batch.h"
-#include "output/sharing.h"
+#include "output/event-walk.h"
 #include "output/trace-slices.h"
 
 #include <glib/gi18n-lib.h>
@@ -26,8 +25,9 @@ write_io_arguments (const StrataEvent *event, FILE *stream)
 }
 
 static void
-write_event (const Writer *self, const StrataEvent *event)
+write_event (const StrataEvent *event, gpointer data)
 {
+  const Writer *self = data;
   const gint64 *fields = event->fields;
   guint32 thread = fields[STRATA_FIELD_THREAD];
   /* A tick stands for the time before it. */
@@ -49,19 +49,6 @@ write_event (const Writer *self, const StrataEvent *event)
   else if (track == STRATA_TRACK_WAIT)
     fprintf (self->stream, ",\"args\":{\"address\":\"0x%" G_GINT64_MODIFIER "x\"}", fields[STRATA_FIELD_ADDRESS]);
   fputc ('}', self->stream);
-}
-
-static void
-write_batch (StrataBatch *batch, gpointer data)
-{
-  const Writer *self = data;
-
-  for (guint i = 0; i < batch->n_events && !ferror (self->stream); i++)
-    {
-      StrataEvent event = strata_event_from_batch (batch, i);
-
-      write_event (self, &event);
-    }
 }
 
 static gboolean
@@ -96,7 +83,7 @@ write_heap (const Writer *self, const StrataSharing *sharing, guint32 process, G
   StrataQuery *query = strata_sharing_get_query (sharing);
   g_autoptr (StrataHeapCurve) curve = strata_heap_curve_compute (query, process, sharing->cancellable, error);
 
-  for (guint i = 0; curve != NULL && i < curve->points->len; i++)
+  for (guint i = 0; curve != NULL && i < curve->points->len && !ferror (self->stream); i++)
     {
       StrataHeapPoint point = g_array_index (curve->points, StrataHeapPoint, i);
 
@@ -121,10 +108,8 @@ write_trace (const StrataSharing *sharing, FILE *stream, GError **error)
 
   Writer self = { strata_slices_new (query, stream), stream };
   for (guint i = 0; i < G_N_ELEMENTS (kinds) && finished; i++)
-    finished =
-        strata_scan_in_order (query, strata_query_get_events (query, kinds[i], STRATA_FIELD_BIT (STRATA_FIELD_TIME)),
-                              write_batch, &self, sharing->cancellable, error);
-  for (guint32 process = 0; has_heap && process < profile->processes->len && finished; process++)
+    finished = strata_sharing_walk_events (sharing, kinds[i], stream, write_event, &self, error);
+  for (guint32 process = 0; has_heap && process < profile->processes->len && finished && !ferror (stream); process++)
     finished = write_heap (&self, sharing, process, error);
   write_spans (&self, query);
   strata_slices_finish (self.slices);

@@ -1,5 +1,6 @@
 #include "output/trace-slices.h"
 
+#include "analysis/views/experiment.h"
 #include "output/cells.h"
 
 #include <glib/gi18n-lib.h>
@@ -74,7 +75,14 @@ strata_slices_new (StrataQuery *query, FILE *stream)
                           g_new0 (guint8, profile->processes->len + 1),
                           g_array_new (FALSE, FALSE, sizeof (guint32)) };
   for (guint32 process = 0; process < profile->processes->len; process++)
-    write_name (self, "process_name", process, 0, strata_profile_get_process (profile, process)->label);
+    {
+      const StrataProcess *record = strata_profile_get_process (profile, process);
+      const char *program = strata_query_name_program (query, process);
+      g_autofree char *name =
+          g_strjoin (" · ", record->label, g_strcmp0 (program, record->name) != 0 ? program : NULL, NULL);
+
+      write_name (self, "process_name", process, 0, name);
+    }
   return self;
 }
 

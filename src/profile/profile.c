@@ -44,6 +44,7 @@ strata_profile_new (void)
   self->metrics = strata_metrics_new_builtin ();
   self->events = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_events_free);
   self->warnings = strata_warnings_new ();
+  self->inputs = g_ptr_array_new_with_free_func (g_free);
 
   self->priv = g_new0 (StrataProfilePrivate, 1);
   self->priv->strings = g_ptr_array_new_with_free_func (g_free);
@@ -74,6 +75,7 @@ profile_clear (gpointer data)
     g_array_unref (arrays[i]);
   strata_interner_clear (&self->stacks);
   strata_warnings_free (self->warnings);
+  g_ptr_array_unref (self->inputs);
 
   g_hash_table_unref (priv->derived);
   g_rec_mutex_clear (&priv->derived_lock);

@@ -33,6 +33,7 @@ typedef struct
   GPtrArray *events;
   StrataInterner stacks; /* (caller's stack, frame) */
   StrataWarnings *warnings;
+  GPtrArray *inputs;     /* the paths of the recordings, archives and groups that it was read from */
   gboolean archive_only; /* take no binary or source from outside the recording */
   StrataProfilePrivate *priv;
 } StrataProfile;

@@ -129,6 +129,45 @@ strata_format_real (double value)
   return value == 0 ? g_strdup ("0") : g_strdup_printf ("%#.3g", value);
 }
 
+double
+strata_unit_adopt (StrataUnit *unit, const char *unit_name)
+{
+  static const struct
+  {
+    const char *name;
+    StrataUnit unit;
+    double factor;
+  } known[] = {
+    { "sec", STRATA_UNIT_NS, 1e9 },    { "s", STRATA_UNIT_NS, 1e9 },    { "msec", STRATA_UNIT_NS, 1e6 },
+    { "ms", STRATA_UNIT_NS, 1e6 },     { "usec", STRATA_UNIT_NS, 1e3 }, { "us", STRATA_UNIT_NS, 1e3 },
+    { "nsec", STRATA_UNIT_NS, 1 },     { "ns", STRATA_UNIT_NS, 1 },     { "B", STRATA_UNIT_BYTES, 1 },
+    { "bytes", STRATA_UNIT_BYTES, 1 },
+  };
+
+  for (guint i = 0; *unit == STRATA_UNIT_OTHER && i < G_N_ELEMENTS (known); i++)
+    if (g_strcmp0 (unit_name, known[i].name) == 0)
+      {
+        *unit = known[i].unit;
+        return known[i].factor;
+      }
+  return 1;
+}
+
+char *
+strata_format_amount (StrataUnit unit, const char *unit_name, double value)
+{
+  const double most_whole = 9e18;
+  double ours = value * strata_unit_adopt (&unit, unit_name);
+
+  if ((unit == STRATA_UNIT_NS || unit == STRATA_UNIT_BYTES) && fabs (ours) < most_whole)
+    return strata_format_value (unit, llround (ours));
+
+  gboolean is_whole = value == round (value) && fabs (value) < most_whole && unit != STRATA_UNIT_RATIO;
+  g_autofree char *number =
+      is_whole ? strata_format_value (STRATA_UNIT_COUNT, (gint64) value) : strata_format_real (value);
+  return g_strjoin (" ", number, value != 0 ? unit_name : NULL, NULL);
+}
+
 char *
 strata_format_share (double fraction)
 {

@@ -13,6 +13,11 @@ char *strata_text_quote (const char *text);
 /* For people: about three significant digits and a unit, such as "1.25 ms" or "4.00 KiB". Counts are exact. */
 char *strata_format_value (StrataUnit unit, gint64 value);
 char *strata_format_real (double value);
+/* If @unit_name is a recording's word for a time or a size, such as "sec", makes *@unit ours and returns how many of
+ * ours one of it is. Otherwise returns 1. */
+double strata_unit_adopt (StrataUnit *unit, const char *unit_name);
+/* Like strata_format_value(), for a value that need not be whole. @unit_name is for STRATA_UNIT_OTHER. */
+char *strata_format_amount (StrataUnit unit, const char *unit_name, double value);
 /* "66%", "0.4%" or "<0.1%". */
 char *strata_format_share (double fraction);
 /* A moment in seconds, with just enough decimals to tell it from one that is @resolution ns away. */

@@ -81,6 +81,12 @@ name_of (const char *path)
   return strata_text_from_bytes (base);
 }
 
+static void
+note_input (StrataLoad *load, const char *path)
+{
+  g_ptr_array_add (load->profile->inputs, g_strdup (path));
+}
+
 static gboolean
 read_recording (StrataLoad *load, const char *directory, const char *name, GError **error)
 {
@@ -101,6 +107,7 @@ read_recording_once (StrataLoad *load, const char *directory, GError **error)
   for (guint i = 0; i < load->profile->runs->len; i++)
     if (g_strcmp0 (strata_profile_get_run (load->profile, i)->directory, directory) == 0)
       return TRUE;
+  note_input (load, directory);
   return read_recording (load, directory, NULL, error);
 }
 
@@ -169,6 +176,7 @@ read_path (StrataLoad *load, const char *path, GError **error)
                    g_strerror (code));
       return FALSE;
     }
+  note_input (load, path);
   if (S_ISDIR (status.st_mode) && find_reader (path) != NULL)
     return read_recording (load, path, NULL, error);
 
@@ -186,6 +194,7 @@ read_group (StrataLoad *load, const char *path, GPtrArray *members, GError **err
   g_autoptr (GError) last_error = NULL;
   guint n_read = 0;
 
+  note_input (load, path);
   for (guint i = 0; i < members->len; i++)
     {
       g_clear_error (&last_error);

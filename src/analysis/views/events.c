@@ -145,8 +145,8 @@ gather (StrataBatch *batch, gpointer data)
       g_atomic_int_set (&gathering->stacks[stacks[i]], TRUE);
 }
 
-static const StrataEvents *
-choose_events (const StrataQuery *query)
+const StrataEvents *
+strata_events_choose (const StrataQuery *query)
 {
   static const StrataKind preferred[] = { STRATA_KIND_IO,   STRATA_KIND_CLOCK,   STRATA_KIND_WAIT,
                                           STRATA_KIND_HEAP, STRATA_KIND_COUNTER, STRATA_KIND_TRACE };
@@ -173,12 +173,20 @@ add_field (StrataTable *table, StrataField field, const char *id, const char *ti
     return;
 
   gboolean is_amount = unit != STRATA_UNIT_TIME && unit != STRATA_UNIT_ADDRESS;
-  gint64 *values =
-      strata_table_add_column (table, id, title, unit, is_amount ? STRATA_COLUMN_NO_SHARE : STRATA_COLUMN_ATTRIBUTE)
-          ->values;
+  StrataColumn *column =
+      strata_table_add_column (table, id, title, unit, is_amount ? STRATA_COLUMN_NO_SHARE : STRATA_COLUMN_ATTRIBUTE);
 
+  column->data = field;
   for (guint row = 0; row < table->n_rows; row++)
-    values[row] = strata_events_get (events, table->keys[row], field);
+    column->values[row] = strata_events_get (events, table->keys[row], field);
+}
+
+StrataField
+strata_events_get_column_field (const StrataColumn *column)
+{
+  if (column->dup_text != NULL)
+    return column->dup_text == dup_thread ? STRATA_FIELD_THREAD : STRATA_FIELD_STACK;
+  return column->values != NULL ? column->data : STRATA_N_FIELDS;
 }
 
 static void
@@ -235,14 +243,41 @@ list_events (const StrataViewRequest *request, const StrataEvents *events, Gathe
 }
 
 static StrataTable *
+list_given_events (StrataQuery *query, const StrataEvents *events, const GArray *ids, Gathering *gathering)
+{
+  StrataTable *table = strata_table_new (query, &event_rows, ids->len);
+  const StrataEvents *own = &gathering->listing->events;
+
+  for (guint row = 0; row < ids->len; row++)
+    {
+      StrataEventId id = g_array_index (ids, StrataEventId, row);
+      StrataChunk **chunk = (StrataChunk **) &own->chunks->pdata[STRATA_EVENT_CHUNK (id)];
+
+      if (*chunk == NULL)
+        *chunk = events->load (STRATA_EVENT_CHUNK (id), events->load_data);
+      table->keys[row] = (gint64) id;
+      if (*chunk != NULL)
+        gathering
+            ->stacks[strata_events_get (own, id,
+                                        strata_stack_field (strata_query_get_profile (query),
+                                                            strata_query_get_settings (query), (*chunk)->process))] =
+            TRUE;
+    }
+  return table;
+}
+
+/* The view's data is NULL for all events, or else the ids of those to list. */
+static StrataTable *
 compute_events (const StrataViewRequest *request, GError **error)
 {
   const StrataProfile *profile = strata_query_get_profile (request->query);
-  const StrataEvents *events = choose_events (request->query);
+  const StrataEvents *events = strata_events_choose (request->query);
   g_autofree int *stacks = g_new0 (int, profile->stacks.len);
   Listing *self = listing_new (events);
   Gathering gathering = { .stacks = stacks, .listing = self };
-  StrataTable *table = list_events (request, events, &gathering, error);
+  const GArray *ids = request->view->data;
+  StrataTable *table = ids != NULL ? list_given_events (request->query, events, ids, &gathering)
+                                   : list_events (request, events, &gathering, error);
 
   if (table == NULL)
     {
@@ -281,3 +316,12 @@ const StrataView strata_events_view = { "events",
                                         compute_events,
                                         has_events,
                                         .settings = 1 << STRATA_SETTING_EVENT_KIND };
+
+StrataTable *
+strata_events_compute_listed (StrataQuery *query, const GArray *ids, GError **error)
+{
+  StrataView view = strata_events_view;
+
+  view.data = ids;
+  return strata_view_compute (&view, query, NULL, NULL, error);
+}

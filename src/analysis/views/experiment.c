@@ -1,4 +1,6 @@
 /* What was recorded, how, and what went wrong: each process's header, notes, messages and statistics. */
+#include "analysis/views/experiment.h"
+
 #include "analysis/views/grouping.h"
 #include "analysis/views/list.h"
 #include "analysis/views/overview.h"
@@ -55,8 +57,22 @@ add_statistics (StrataSheet *sheet, StrataQuery *query)
     strata_sheet_add_cells (sheet, overview, STRATA_TOTAL_ROW);
 }
 
+static gboolean
+shows_arguments (const StrataQuery *query)
+{
+  return strata_settings_get (strata_query_get_settings (query), STRATA_SETTING_SHOW_ARGUMENTS);
+}
+
+const char *
+strata_query_name_program (const StrataQuery *query, guint32 process)
+{
+  const StrataProcess *record = strata_profile_get_process (strata_query_get_profile (query), process);
+
+  return shows_arguments (query) && record->command != NULL ? record->command : record->name;
+}
+
 static void
-add_headers (StrataSheet *sheet, const StrataProfile *profile)
+add_headers (StrataSheet *sheet, const StrataProfile *profile, gboolean hides_arguments)
 {
   for (guint i = 0; i < profile->facts->len; i++)
     {
@@ -66,7 +82,11 @@ add_headers (StrataSheet *sheet, const StrataProfile *profile)
         strata_sheet_begin_section (sheet, fact->process < profile->processes->len
                                                ? strata_profile_get_process (profile, fact->process)->label
                                                : _ ("Recording"));
-      strata_sheet_add_text (sheet, fact->title, fact->value);
+      if (hides_arguments && g_str_equal (fact->id, "command"))
+        strata_sheet_add_text (sheet, fact->title, strata_profile_get_process (profile, fact->process)->name);
+      /* The collector's comments quote the commands that it ran. */
+      else if (!hides_arguments || !g_str_equal (fact->id, "comment"))
+        strata_sheet_add_text (sheet, fact->title, fact->value);
     }
 }
 
@@ -77,7 +97,8 @@ compute_experiment (const StrataViewRequest *request, GError **error)
 
   add_recording (sheet, strata_query_get_profile (request->query));
   add_statistics (sheet, request->query);
-  add_headers (sheet, strata_query_get_profile (request->query));
+  add_headers (sheet, strata_query_get_profile (request->query),
+               request->view == &strata_shared_experiment_view && !shows_arguments (request->query));
 
   StrataTable *table = strata_sheet_free_to_table (sheet, request->query);
   if (strata_query_get_profile (request->query)->processes->len == 1)
@@ -87,3 +108,6 @@ compute_experiment (const StrataViewRequest *request, GError **error)
 
 const StrataView strata_experiment_view = { "experiment",     N_ ("Experiment"),  STRATA_SECTION_DATA,
                                             STRATA_ALL_KINDS, compute_experiment, strata_view_always_has_data };
+
+const StrataView strata_shared_experiment_view = { "experiment",     N_ ("Experiment"),  STRATA_SECTION_DATA,
+                                                   STRATA_ALL_KINDS, compute_experiment, strata_view_always_has_data };

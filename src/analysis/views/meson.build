@@ -10,6 +10,8 @@ view_sources = files(
   'data/place-rows.c',
   'data/residents.c',
   'details.c',
+  'event-pages.c',
+  'event-ranks.c',
   'event-text.c',
   'events.c',
   'experiment.c',

@@ -91,8 +91,7 @@ dup_value (const StrataTable *callers)
   for (guint row = 0; row < callers->n_rows; row++)
     sum += strata_table_get_real (callers, column, row);
 
-  g_autofree char *value =
-      column->values != NULL ? strata_format_value (column->unit, (gint64) sum) : strata_format_real (sum);
+  g_autofree char *value = strata_format_amount (column->unit, column->unit_name, sum);
   g_autofree char *share = strata_format_share (sum / strata_table_get_real (callers, column, STRATA_TOTAL_ROW));
   /* Translators: as in "CPU Time: 1.20 s, 40% of the total". */
   return g_strdup_printf (_ ("%s: %s, %s of the total"), column->title, value, share);

@@ -15,6 +15,7 @@ static const struct
   { STRATA_SETTING_DEBUGINFOD, N_ ("Source and Disassembly") },
   { STRATA_SETTING_DERIVE, N_ ("Tables") },
   { STRATA_SETTING_LANES, N_ ("Charts") },
+  { STRATA_SETTING_SHOW_ARGUMENTS, N_ ("Exports") },
 };
 
 static gboolean

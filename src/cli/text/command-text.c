@@ -53,9 +53,12 @@ read_defaults (TextSession *session)
 
       if (stream == NULL)
         continue;
-      text_output_open (&session->output, "/dev/null", FALSE, NULL);
+      text_session_note_script (session, *path);
+      /* A stream without functions drops what the settings print. */
+      session->output.stream = fopencookie (NULL, "w", (cookie_io_functions_t){ NULL });
       text_run_stream (session, stream, *path, TRUE);
-      text_output_close (&session->output, NULL);
+      fclose (session->output.stream);
+      session->output.stream = stdout;
       fclose (stream);
     }
 }
@@ -109,10 +112,15 @@ strata_command_text (int argc, char **argv)
   if (session->loaded != NULL)
     read_defaults (session);
 
+  /* An earlier step must not write over a script that is still to be read. */
+  for (const Step *step = (Step *) steps->data; step != NULL && step < (Step *) steps->data + steps->len; step++)
+    if (step->command->run == text_run_script)
+      text_session_note_script (session, step->arguments[0]);
   for (guint i = 0; i < steps->len && !session->has_ended; i++)
     text_command_run (g_array_index (steps, Step, i).command, session, g_array_index (steps, Step, i).arguments);
   if (steps->len == 0)
     {
+      text_session_note_script (session, "-");
       session->is_interactive = isatty (STDIN_FILENO);
       text_run_stream (session, stdin, _ ("standard input"), FALSE);
     }

@@ -1,6 +1,7 @@
 #include "cli/text/commands.h"
 
 #include "config.h"
+#include "output/stream.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -195,9 +196,11 @@ text_command_count_arguments (const TextCommand *self, const char *const *words,
 void
 text_session_report_failure (TextSession *session, gboolean is_fatal)
 {
+  session->has_ended |= !is_fatal && strata_stream_has_ended (session->output.stream);
   if (session->error == NULL)
     return;
-  fflush (stdout);
+  fflush (session->output.stream);
+  session->output.lacks_report |= !session->is_interactive;
   session->status = strata_exit_with_error (session->error);
   session->has_ended |= is_fatal && !session->is_interactive;
   g_clear_error (&session->error);

@@ -39,6 +39,8 @@ void text_session_report_failure (TextSession *session, gboolean is_fatal);
 /* script.c: a command on each line. */
 void text_run_stream (TextSession *session, FILE *stream, const char *name, gboolean defaults_only);
 TextCommandFunc text_run_script;
+/* Keeps reports from being written over it. "-" is standard input. */
+void text_session_note_script (TextSession *session, const char *path);
 /* calls.c */
 TextCommandFunc text_print_callers, text_print_tree, text_edit_fragment;
 /* dumps.c */

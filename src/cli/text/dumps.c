@@ -142,7 +142,7 @@ text_dump_events (TextSession *session, const TextCommand *command, const char *
   g_autoptr (GPtrArray) processes = text_session_list_processes (session, NULL);
   const StrataProfile *profile = text_session_get_profile (session);
 
-  for (guint i = 0; query != NULL && i < processes->len; i++)
+  for (guint i = 0; query != NULL && i < processes->len && !ferror (session->output.stream); i++)
     {
       const StrataProcess *process = processes->pdata[i];
       g_autofree char *name = text_session_name_experiment (session, process);
@@ -159,7 +159,7 @@ text_dump_events (TextSession *session, const TextCommand *command, const char *
         text_print_line (session, "No %s Packets in Experiment:  %s", command->text, name);
       else
         text_print_line (session, "Total %s Packets:  %u Experiment:  %s", command->text, entries->len, name);
-      for (guint j = 0; j < entries->len; j++)
+      for (guint j = 0; j < entries->len && !ferror (session->output.stream); j++)
         {
           event.id = g_array_index (entries, StrataEventId, j);
           print_event (&event, query, j);

@@ -1,16 +1,16 @@
-/* Where reports go. Those for a file are gathered first, so that it is either whole or untouched. */
+/* Where reports go. */
 #pragma once
 
-#include <glib.h>
-#include <stdio.h>
+#include "output/save.h"
 
 typedef struct
 {
   FILE *stream;
-  char *path; /* NULL for a standard stream */
+  StrataDestination *destination; /* NULL for a standard stream */
+  gboolean lacks_report;          /* a command failed, so what was gathered must not replace an earlier file */
 } TextOutput;
 
 /* "-" is standard output and "--" standard error. Finishes the previous file. */
-gboolean text_output_open (TextOutput *self, const char *path, gboolean append, GError **error);
+gboolean text_output_open (TextOutput *self, const char *path, gboolean append, StrataInputs *inputs, GError **error);
 /* Goes back to standard output. */
 gboolean text_output_close (TextOutput *self, GError **error);

@@ -6,6 +6,7 @@
 
 #define MAX_SCRIPT_DEPTH 16
 #define BLANKS " \t"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static gboolean
 is_quote (char c)
@@ -65,18 +66,34 @@ run_line (TextSession *session, char *line, const char *place, gboolean defaults
   text_session_report_failure (session, !is_valid || command->role != TEXT_REPORT);
 }
 
+/* Appends a line without its end, which is LF, CR LF or CR. Returns FALSE at the end of the stream. */
+static gboolean
+append_line (FILE *stream, GString *line)
+{
+  gsize start = line->len;
+  int c;
+
+  while ((c = getc (stream)) != EOF && c != '\n' && c != '\r')
+    g_string_append_c (line, (char) c);
+  if (c == '\r' && (c = getc (stream)) != '\n')
+    ungetc (c, stream);
+  if (c == EOF && line->len == start)
+    return FALSE;
+  while (line->len > start && g_ascii_isspace (line->str[line->len - 1]))
+    g_string_truncate (line, line->len - 1);
+  return TRUE;
+}
+
 /* A line that ends in a backslash goes on in the next. Returns FALSE at the end of the stream. */
 static gboolean
 read_line (FILE *stream, GString *line, guint *number)
 {
-  g_autofree char *part = NULL;
-  gsize size = 0;
-
   g_string_truncate (line, 0);
-  while (getline (&part, &size, stream) >= 0)
+  while (append_line (stream, line))
     {
-      ++*number;
-      if (!g_str_has_suffix (g_string_append (line, g_strchomp (part))->str, "\\"))
+      if (++*number == 1 && g_str_has_prefix (line->str, BYTE_ORDER_MARK))
+        g_string_erase (line, 0, strlen (BYTE_ORDER_MARK));
+      if (!g_str_has_suffix (line->str, "\\"))
         return TRUE;
       g_string_truncate (line, line->len - 1);
     }
@@ -99,8 +116,19 @@ text_run_stream (TextSession *session, FILE *stream, const char *name, gboolean 
         break;
 
       g_autofree char *place = g_strdup_printf ("%s:%u", name, number);
+      if (strlen (line->str) < line->len)
+        {
+          text_fail (session, _ ("The line has NUL bytes, as UTF-16 does. Save the script as UTF-8."));
+          g_string_truncate (line, 0);
+        }
       run_line (session, line->str, place, defaults_only);
     }
+}
+
+void
+text_session_note_script (TextSession *session, const char *path)
+{
+  g_ptr_array_add (session->inputs, g_strdup (g_str_equal (path, "-") ? "/proc/self/fd/0" : path));
 }
 
 void
@@ -113,6 +141,7 @@ text_run_script (TextSession *session, const TextCommand *command, const char *c
     }
 
   FILE *stream = g_str_equal (arguments[0], "-") ? stdin : fopen (arguments[0], "re");
+  text_session_note_script (session, arguments[0]);
   session->script_depth++;
   if (stream != NULL)
     text_run_stream (session, stream, arguments[0], FALSE);

@@ -12,6 +12,7 @@ text_session_new (StrataInput *input, const char *const *paths)
                          .thresholds = { DEFAULT_THRESHOLD, DEFAULT_THRESHOLD },
                          .fragment = g_ptr_array_new_null_terminated (1, g_free, TRUE),
                          .indexes = g_ptr_array_new_with_free_func (g_free),
+                         .inputs = strata_inputs_new (NULL, 0),
                          .output = { stdout },
                          .warnings = strata_warnings_new () };
   for (; *paths != NULL; paths++)
@@ -43,6 +44,7 @@ text_session_free (TextSession *self)
   g_ptr_array_unref (self->paths);
   g_ptr_array_unref (self->fragment);
   g_ptr_array_unref (self->indexes);
+  g_ptr_array_unref (self->inputs);
   strata_warnings_free (self->warnings);
   strata_input_free (self->input);
   g_free (self->filter);
@@ -64,6 +66,7 @@ text_session_load (TextSession *self)
     return FALSE;
   unload (self);
   self->loaded = loaded;
+  g_ptr_array_extend_and_steal (self->inputs, strata_inputs_new ((StrataQuery **) loaded->pdata, loaded->len));
   if (self->settings == NULL)
     self->settings = strata_settings_ref (strata_query_get_settings (get_last (loaded)));
   if (loaded->len > 1 && self->compare == TEXT_COMPARE_OFF)

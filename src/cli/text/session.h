@@ -52,6 +52,7 @@ typedef struct
   GPtrArray *fragment; /* function names, caller first */
   GPtrArray *indexes;  /* the name and then the expression of each that the user defined */
 
+  StrataInputs *inputs; /* every recording and script so far */
   TextOutput output;
   StrataWarnings *warnings;
   GError *error;

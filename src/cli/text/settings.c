@@ -123,7 +123,7 @@ text_set_print_mode (TextSession *session, const TextCommand *command, const cha
 void
 text_set_output (TextSession *session, const TextCommand *command, const char *const *arguments)
 {
-  text_output_open (&session->output, arguments[0], command->variant != 0, &session->error);
+  text_output_open (&session->output, arguments[0], command->variant != 0, session->inputs, &session->error);
 }
 
 static GPtrArray *

@@ -75,7 +75,8 @@ name_process (const StrataExperiment *experiment)
 
   if (experiment->is_fork)
     return strata_experiment_get_process (experiment->parent)->name;
-  if (command == NULL || *command == '(')
+  /* A program that was started with an empty name has an argument for its first word. */
+  if (command == NULL || *command == '(' || *command == '-')
     return experiment->program != STRATA_NONE
                ? strata_profile_get_object (experiment->profile, experiment->program)->name
                : _ ("Process");
@@ -86,7 +87,7 @@ name_process (const StrataExperiment *experiment)
   if (program != NULL && strchr (program->name, ' ') != NULL)
     return program->name;
 
-  g_autofree char *word = g_strndup (command, strcspn (command, " "));
+  g_autofree char *word = g_strndup (command, strcspn (command, " \t\n"));
   g_autofree char *base = g_path_get_basename (word);
   return strata_profile_intern (experiment->profile, base);
 }

@@ -138,25 +138,21 @@ strata_metric_get_phrase (const StrataMetric *metric)
 const StrataMetric *
 strata_profile_find_cpu_metric (const StrataProfile *profile, double *ns)
 {
-  static const struct
-  {
-    const char *name;
-    double ns;
-  } units[] = { { "sec", 1e9 }, { "s", 1e9 }, { "ms", 1e6 }, { "usec", 1e3 }, { "us", 1e3 } };
   const StrataMetric *cpu = strata_profile_find_metric (profile, "totalcpu");
 
   *ns = 1;
   if (cpu->recorded)
     return cpu;
   for (guint i = 0; i < profile->metrics->len; i++)
-    for (guint unit = 0; unit < G_N_ELEMENTS (units); unit++)
-      {
-        const StrataMetric *metric = strata_profile_get_metric (profile, i);
+    {
+      const StrataMetric *metric = strata_profile_get_metric (profile, i);
+      StrataUnit unit = metric->unit;
+      double factor = strata_unit_adopt (&unit, metric->unit_name);
 
-        if (metric->kind != STRATA_KIND_VALUE || g_strcmp0 (metric->unit_name, units[unit].name) != 0)
-          continue;
-        *ns = units[unit].ns * (metric->scale != 0 ? metric->scale : 1);
-        return metric;
-      }
+      if (metric->kind != STRATA_KIND_VALUE || unit != STRATA_UNIT_NS)
+        continue;
+      *ns = factor * (metric->scale != 0 ? metric->scale : 1);
+      return metric;
+    }
   return NULL;
 }

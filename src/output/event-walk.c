@@ -1,0 +1,43 @@
+#include "output/event-walk.h"
+
+#include "analysis/scan.h"
+
+typedef struct
+{
+  const StrataSharing *sharing;
+  FILE *stream;
+  StrataEventFunc func;
+  gpointer data;
+  GCancellable *stop; /* keeps the scan from reading further chunks */
+} Walk;
+
+static void
+walk_batch (StrataBatch *batch, gpointer data)
+{
+  const Walk *self = data;
+  StrataEvent event = { strata_query_get_profile (batch->query), batch->events->kind, batch->events->fields,
+                        batch->chunk->process };
+
+  for (guint i = 0; i < batch->n_events && !ferror (self->stream); i++)
+    {
+      for (guint field = 0; field < STRATA_N_FIELDS; field++)
+        if (event.known & STRATA_FIELD_BIT (field))
+          event.fields[field] = strata_batch_get_field (batch, field)[i];
+      self->func (&event, self->data);
+    }
+  if (ferror (self->stream) || g_cancellable_is_cancelled (self->sharing->cancellable))
+    g_cancellable_cancel (self->stop);
+}
+
+gboolean
+strata_sharing_walk_events (const StrataSharing *self, StrataKind kind, FILE *stream, StrataEventFunc func,
+                            gpointer data, GError **error)
+{
+  StrataQuery *query = strata_sharing_get_query (self);
+  g_autoptr (GCancellable) stop = g_cancellable_new ();
+
+  if (!ferror (stream))
+    strata_scan_in_order (query, strata_query_get_events (query, kind, STRATA_FIELD_BIT (STRATA_FIELD_TIME)),
+                          walk_batch, &(Walk){ self, stream, func, data, stop }, stop, NULL);
+  return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
+}

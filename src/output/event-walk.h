@@ -1,0 +1,12 @@
+/* Goes through single events, for the formats that write each of them. */
+#pragma once
+
+#include "analysis/views/event-text.h"
+#include "output/sharing.h"
+
+/* The event's stack is in the query's view mode. */
+typedef void (*StrataEventFunc) (const StrataEvent *event, gpointer data);
+
+/* Calls @func for the events of @kind that have a time, in recording order, until a write to @stream fails. */
+gboolean strata_sharing_walk_events (const StrataSharing *self, StrataKind kind, FILE *stream, StrataEventFunc func,
+                                     gpointer data, GError **error);

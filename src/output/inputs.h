@@ -1,0 +1,14 @@
+/* The files and folders that a command reads, which its output must leave alone. */
+#pragma once
+
+#include "analysis/query.h"
+
+/* Paths, as strings that the array owns. */
+typedef GPtrArray StrataInputs;
+
+/* What the profiles of @queries were read from, and their binaries. */
+StrataInputs *strata_inputs_new (StrataQuery *const *queries, guint n_queries);
+/* The input that @path is or lies in, under whatever name or link; or NULL. @path need not exist. */
+const char *strata_inputs_find (const StrataInputs *self, const char *path);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataInputs, g_ptr_array_unref)
