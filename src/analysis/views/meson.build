@@ -11,6 +11,8 @@ view_sources = files(
   'data/place-rows.c',
   'data/residents.c',
   'details.c',
+  'event-pages.c',
+  'event-ranks.c',
   'event-text.c',
   'events.c',
   'experiment.c',
