@@ -16,6 +16,7 @@ analysis_dep = declare_dependency(
       'order.c',
       'query.c',
       'parts.c',
+      'repeats.c',
       'sample-states.c',
       'scan.c',
       'settings.c',

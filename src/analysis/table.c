@@ -242,6 +242,19 @@ format_number (const StrataTable *self, const StrataColumn *column, guint row)
   return strata_format_amount (column->unit, column->unit_name, real);
 }
 
+static char *
+format_signed (const StrataTable *self, const StrataColumn *column, guint row)
+{
+  g_autofree char *number = format_number (self, column, row);
+  gboolean plus = (column->flags & STRATA_COLUMN_SIGNED) && strata_table_get_real (self, column, row) > 0;
+
+  if (!plus && column->unit_name == NULL)
+    return g_steal_pointer (&number);
+
+  g_autofree char *text = g_strconcat (plus ? "+" : "", number, NULL);
+  return strata_text_one_line (text);
+}
+
 char *
 strata_table_format_cell (const StrataTable *self, const StrataColumn *column, guint row)
 {
@@ -254,13 +267,22 @@ strata_table_format_cell (const StrataTable *self, const StrataColumn *column, g
   if (isnan (strata_table_get_real (self, column, row)))
     return g_strdup (column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE) ? "" : _ ("not recorded"));
 
-  g_autofree char *number = format_number (self, column, row);
-  gboolean plus = (column->flags & STRATA_COLUMN_SIGNED) && strata_table_get_real (self, column, row) > 0;
-  if (!plus && column->unit_name == NULL)
-    return g_steal_pointer (&number);
+  g_autofree char *text = format_signed (self, column, row);
+  if (column->spread != NULL && strata_table_get_real (self, column->spread, row) > 0)
+    {
+      g_autofree char *spread = format_signed (self, column->spread, row);
 
-  g_autofree char *text = g_strconcat (plus ? "+" : "", number, NULL);
-  return strata_text_one_line (text);
+      return g_strdup_printf ("%s ± %s", text, spread);
+    }
+  if (column->low != NULL
+      && strata_table_get_real (self, column->low, row) < strata_table_get_real (self, column->high, row))
+    {
+      g_autofree char *low = format_signed (self, column->low, row), *high = format_signed (self, column->high, row);
+
+      /* Translators: a change, and the ends of its 95% interval. */
+      return g_strdup_printf (_ ("%s (%s to %s)"), text, low, high);
+    }
+  return g_steal_pointer (&text);
 }
 
 gboolean

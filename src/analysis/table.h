@@ -34,6 +34,7 @@ typedef enum
   STRATA_COLUMN_HIDDEN = 1 << 1,    /* starts hidden in the window and in text */
   STRATA_COLUMN_NO_SHARE = 1 << 2,  /* is no part of the total, as with a median: it gets no percentage */
   STRATA_COLUMN_SIGNED = 1 << 3,    /* is a difference: positive values show their sign */
+  STRATA_COLUMN_COMPANION = 1 << 4, /* is another column's spread, low or high, and so shows in its cells */
 } StrataColumnFlags;
 
 typedef struct _StrataColumn StrataColumn;

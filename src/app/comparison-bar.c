@@ -10,14 +10,15 @@ update_elapsed (GtkLabel *label, StrataViewState *state)
   GPtrArray *queries = strata_view_state_get_queries (state);
   g_autofree char *elapsed = strata_compare_describe_elapsed ((StrataQuery *const *) queries->pdata, queries->len);
 
-  gtk_label_set_text (label, elapsed);
+  g_object_set (label, "label", elapsed, "tooltip-text", elapsed, NULL);
 }
 
 GtkWidget *
 strata_comparison_bar_new (StrataViewState *state)
 {
   GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
-  GtkWidget *elapsed = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  GtkWidget *elapsed =
+      g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "wrap", TRUE, "lines", 2, "xalign", 0.0, NULL);
   g_autofree char *names =
       strata_recordings_describe ((const char *const *) strata_view_state_get_spec (state)->baselines);
   g_autofree char *text = g_strdup_printf (_ ("Baseline: %s"), names);

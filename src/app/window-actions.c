@@ -79,10 +79,10 @@ open_example (GSimpleAction *action, GVariant *parameter, gpointer self)
 
 /* Without one of the experiments, the stacks and processes of the others get new numbers. */
 static void
-drop_numbered_chips (StrataViewSpec *spec)
+drop_numbered_chips (StrataViewSpec *spec, const StrataProfile *profile)
 {
   for (guint i = spec->filters->n_chips; i-- > 0;)
-    if (strata_expression_is_run_specific (spec->filters->chips[i].expression))
+    if (!strata_compare_check_filter (profile, spec->filters->chips[i].expression, NULL))
       {
         g_autoptr (StrataFilters) old = spec->filters;
 
@@ -107,7 +107,7 @@ change_recordings (GSimpleAction *action, GVariant *parameter, gpointer self)
   g_strfreev (*list);
   *list = g_strv_builder_end (builder);
   if (g_str_equal (name, "drop-path"))
-    drop_numbered_chips (spec);
+    drop_numbered_chips (spec, strata_view_state_get_profile (get_state (self)));
   if (spec->paths[0] != NULL)
     strata_window_open (self, spec, NULL);
 }
@@ -121,7 +121,9 @@ stop_comparing (GSimpleAction *action, GVariant *parameter, gpointer self)
   g_strfreev (spec->baselines);
   spec->baselines = g_new0 (char *, 1);
   g_ptr_array_add (profiles, strata_profile_ref (strata_view_state_get_profile (get_state (self))));
-  strata_window_open (self, spec, profiles);
+  /* Outside a comparison, repeats are summed. */
+  strata_window_open (self, spec,
+                      strata_view_state_get_profile (get_state (self))->repeats->len == 0 ? profiles : NULL);
 }
 
 static void

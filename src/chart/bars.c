@@ -9,6 +9,7 @@
 #define MIN_ROW_HEIGHT 20
 #define MAX_ROW_HEIGHT 44
 #define GAP 8
+#define NOISE_OPACITY 0.4
 
 typedef struct
 {
@@ -98,7 +99,20 @@ format_value (const StrataChart *chart, guint row)
 
   g_autofree char *before = strata_table_format_cell (chart->table, self->series.baseline, row);
   g_autofree char *after = strata_table_format_cell (chart->table, chart->column, row);
-  return g_strdup_printf ("%s → %s", before, after);
+  if (self->series.delta == NULL || self->series.delta->low == NULL)
+    return g_strdup_printf ("%s → %s", before, after);
+
+  g_autofree char *change = strata_table_format_cell (chart->table, self->series.delta, row);
+  return g_strdup_printf ("%s → %s: %s", before, after, change);
+}
+
+/* The end of a bar's whisker, or of the bar if it has none. @column may be NULL. */
+static double
+get_reach (const StrataChart *chart, const StrataColumn *column, guint row)
+{
+  double value = strata_chart_get_value (chart, column, row);
+
+  return value + copysign (strata_chart_get_value (chart, column != NULL ? column->spread : NULL, row), value);
 }
 
 typedef struct
@@ -117,8 +131,8 @@ measure (const StrataChart *chart, guint n_rows)
     {
       g_autofree char *name = strata_table_dup_name (chart->table, self->rows[i]);
       g_autofree char *text = format_value (chart, self->rows[i]);
-      double value = strata_chart_get_value (chart, chart->column, self->rows[i]);
-      double baseline = strata_chart_get_value (chart, self->series.baseline, self->rows[i]);
+      double value = get_reach (chart, chart->column, self->rows[i]);
+      double baseline = get_reach (chart, self->series.baseline, self->rows[i]);
 
       extent.name_width = fmax (extent.name_width, ceil (strata_font_measure (STRATA_FONT_BODY, name)));
       extent.value_width = fmax (extent.value_width, ceil (strata_font_measure (STRATA_FONT_SMALL, text)));
@@ -137,30 +151,60 @@ place_bar (const StrataScale *scale, StrataBox row, double value)
                       value != 0 ? fmax (fabs (end - zero) * row.width, 1) : 0, row.height };
 }
 
+/* One standard deviation among the repeats to either side. Returns where the bar or its whisker ends. */
+static double
+draw_whisker (const StrataChart *chart, StrataScene *scene, const StrataScale *scale, StrataBox room,
+              const StrataColumn *column, guint row)
+{
+  double value = strata_chart_get_value (chart, column, row),
+         spread = strata_chart_get_value (chart, column->spread, row);
+  double left = room.x + fmax (strata_scale_get_fraction (scale, value - spread), 0) * room.width;
+  double right = room.x + strata_scale_get_fraction (scale, value + spread) * room.width;
+  double middle = round (room.y + room.height / 2);
+  StrataBox bar = place_bar (scale, room, value);
+
+  if (spread > 0)
+    {
+      strata_scene_add_box (scene, (StrataBox){ left, middle, right - left, 1 }, scene->palette->text);
+      strata_scene_add_box (scene, (StrataBox){ round (left), middle - 2, 1, 5 }, scene->palette->text);
+      strata_scene_add_box (scene, (StrataBox){ round (right), middle - 2, 1, 5 }, scene->palette->text);
+    }
+  return fmax (bar.x + bar.width, right);
+}
+
 static void
 draw_bar (const StrataChart *chart, StrataScene *scene, const StrataScale *scale, StrataBox line, guint row,
           double value_width)
 {
   const Bars *self = chart->data;
-  StrataBox room = strata_box_inset (line, 0, round (line.height * 0.16)), before = { 0 };
+  StrataBox room = strata_box_inset (line, 0, round (line.height * 0.16));
+  gboolean is_noise = self->series.delta != NULL && strata_table_is_dimmed (chart->table, self->series.delta, row);
+  double opacity = is_noise ? NOISE_OPACITY : 1, end = 0;
   g_autofree char *text = format_value (chart, row);
 
   if (self->series.baseline != NULL)
     {
-      before = place_bar (scale, strata_box_cut_top (&room, round (room.height * 0.4)),
-                          strata_chart_get_value (chart, self->series.baseline, row));
-      strata_scene_add_rounded (scene, before, scene->palette->neutral);
+      StrataBox above = strata_box_cut_top (&room, round (room.height * 0.4));
+
+      strata_scene_add_rounded (scene,
+                                place_bar (scale, above, strata_chart_get_value (chart, self->series.baseline, row)),
+                                strata_color_with_alpha (scene->palette->neutral, opacity));
+      end = draw_whisker (chart, scene, scale, above, self->series.baseline, row);
     }
 
   StrataBox bar = place_bar (scale, room, strata_chart_get_value (chart, chart->column, row));
   if (self->series.n_parts > 0)
     strata_series_draw_parts (&self->series, chart, row, scene, bar, 0);
   else
-    strata_scene_add_rounded (scene, bar, strata_palette_get_metric (scene->palette, chart->column->metric));
+    strata_scene_add_rounded (
+        scene, bar,
+        strata_color_with_alpha (strata_palette_get_metric (scene->palette, chart->column->metric), opacity));
 
-  line.x = fmax (bar.x + bar.width, before.x + before.width) + STRATA_TICK_GAP;
+  line.x = fmax (end, draw_whisker (chart, scene, scale, room, chart->column, row)) + STRATA_TICK_GAP;
   line.width = value_width;
-  strata_scene_add_text (scene, line, text, (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->text });
+  strata_scene_add_text (
+      scene, line, text,
+      (StrataTextStyle){ STRATA_FONT_SMALL, is_noise ? scene->palette->dim_text : scene->palette->text });
 }
 
 static void
@@ -175,6 +219,11 @@ draw_legend (const StrataChart *chart, StrataScene *scene, StrataBox *box)
   if (self->series.n_parts == 0)
     strata_legend_add (legend, strata_palette_get_metric (scene->palette, chart->column->metric),
                        self->series.baseline != NULL ? _ ("This Run") : chart->column->title);
+  if (self->series.delta != NULL && self->series.delta->dimmed != NULL)
+    strata_legend_add (
+        legend,
+        strata_color_with_alpha (strata_palette_get_metric (scene->palette, chart->column->metric), NOISE_OPACITY),
+        _ ("Change Within Noise"));
   strata_legend_draw (legend, scene, box, 2);
 }
 
@@ -234,4 +283,5 @@ describe (const StrataChart *chart, const StrataHit *hit)
   return strata_series_describe (&((const Bars *) chart->data)->series, chart, hit->index);
 }
 
-const StrataChartKind strata_bars_chart = { "bars", N_ ("Bar Chart"), prepare, get_height, draw, describe, bars_free };
+const StrataChartKind strata_bars_chart = { "bars", N_ ("Bar Chart"), prepare,   get_height,
+                                            draw,   describe,         bars_free, .compares = TRUE };

@@ -53,6 +53,7 @@ typedef struct
   /* A few lines of plain text about a hit, or NULL. */
   char *(*describe) (const StrataChart *chart, const StrataHit *hit);
   GDestroyNotify free_data;
+  gboolean compares; /* it shows a baseline too */
 } StrataChartKind;
 
 struct _StrataChart

@@ -20,11 +20,15 @@ append_part (GString *text, const char *part)
 }
 
 static char *
-describe_runs (const StrataProfile *profile)
+describe_runs (const StrataProfile *profile, gboolean is_compared)
 {
   guint n_runs = profile->runs->len;
   const char *first = n_runs > 0 ? strata_profile_get_run (profile, 0)->name : "";
 
+  if (profile->repeats->len > 0 && !is_compared)
+    return strata_profile_describe_repeat (profile);
+  for (guint i = 0; i < profile->repeats->len; i++)
+    n_runs += ((const StrataProfile *) profile->repeats->pdata[i])->runs->len;
   if (n_runs <= 1)
     return g_strdup (first);
   return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s and %u more run", "%s and %u more runs", n_runs - 1), first,
@@ -35,12 +39,12 @@ static char *
 describe_source (const StrataChart *chart)
 {
   StrataProfile *profile = strata_query_get_profile (chart->query);
-  g_autofree char *runs = describe_runs (profile);
+  g_autofree char *runs = describe_runs (profile, chart->baseline != NULL);
   gint64 end = strata_profile_get_end (profile);
 
   if (chart->baseline != NULL)
     {
-      g_autofree char *baseline = describe_runs (strata_query_get_profile (chart->baseline));
+      g_autofree char *baseline = describe_runs (strata_query_get_profile (chart->baseline), TRUE);
       g_autofree char *elapsed =
           strata_compare_describe_elapsed ((StrataQuery *[]){ chart->baseline, chart->query }, 2);
 
@@ -86,7 +90,7 @@ list_subtitles (const StrataChart *chart, const StrataViewport *viewport)
   GPtrArray *lines = g_ptr_array_new_with_free_func (g_free);
   g_autofree char *source = describe_source (chart), *filters = describe_filters (chart, viewport);
 
-  add_lines (lines, STRATA_FONT_BODY, source, viewport->width, 2);
+  add_lines (lines, STRATA_FONT_BODY, source, viewport->width, 4);
   add_lines (lines, STRATA_FONT_BODY, filters, viewport->width, 3);
   return lines;
 }

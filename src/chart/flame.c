@@ -318,5 +318,5 @@ describe (const StrataChart *chart, const StrataHit *hit)
 }
 
 const StrataChartKind strata_flame_chart = {
-  "flame", N_ ("Flame Graph"), prepare, get_height, draw, describe, (GDestroyNotify) strata_flame_tree_free,
+  "flame", N_ ("Flame Graph"), prepare, get_height, draw, describe, (GDestroyNotify) strata_flame_tree_free, .compares = TRUE,
 };

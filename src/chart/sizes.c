@@ -294,4 +294,5 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   strata_scene_set_summary (scene, summary);
 }
 
-const StrataChartKind strata_sizes_chart = { "sizes", N_ ("Histogram"), prepare, get_height, draw, describe, g_free };
+const StrataChartKind strata_sizes_chart = { "sizes", N_ ("Histogram"), prepare, get_height,
+                                             draw,    describe,         g_free,  .compares = TRUE };

@@ -165,7 +165,9 @@ strata_command_chart (int argc, char **argv)
 
   const StrataChartKind *kind = check_options (&options, &viewport, &scale, &error);
   g_autoptr (GPtrArray) queries =
-      kind != NULL ? strata_input_load_queries (input, (const char *const *) options.arguments + 1, &error) : NULL;
+      kind != NULL ? strata_input_load_queries (input, (const char *const *) options.arguments + 1,
+                                                kind->compares ? STRATA_INPUT_COMPARES : STRATA_INPUT_SUMS, &error)
+                   : NULL;
   g_autoptr (StrataChart) chart = queries != NULL ? make_chart (kind, queries, &options, &error) : NULL;
   g_autoptr (StrataScene) scene = chart != NULL ? strata_chart_lay_out (chart, &viewport, NULL, &error) : NULL;
   if (scene == NULL || !save_scene (scene, scale, options.output, queries, &error))

@@ -1,5 +1,7 @@
 #include "analysis/budget.h"
 #include "analysis/compare.h"
+#include "analysis/measured.h"
+#include "analysis/views/changes.h"
 #include "cli/input.h"
 #include "output/metric-spec.h"
 #include "output/sharing.h"
@@ -11,10 +13,13 @@
 #define ELAPSED "elapsed"
 #define MOST_GROWN_ROWS 5
 
-/* One run's total of a metric. */
+/* One side's total of a metric. */
 typedef struct
 {
-  double value;
+  StrataMoments repeats;
+  double step;       /* in which it was sampled */
+  StrataKinds kinds; /* of the events that it sums */
+  gboolean has_loss; /* some of those are missing */
   StrataUnit unit;
   const char *unit_name;
   const StrataMetric *metric;
@@ -23,25 +28,19 @@ typedef struct
 typedef struct
 {
   const StrataBudget *budget;
-  Measurement before; /* NAN without a baseline */
+  Measurement before; /* of no repeats without a baseline */
   Measurement now;
   double ceiling;
 } Verdict;
 
-static char *
-format_amount (const Measurement *like, double value)
-{
-  return strata_format_amount (like->unit, like->unit_name, value);
-}
-
-/* Events are exact, and the samples of the overview add what only they measure. */
+/* Events are exact, and the samples of the overview add what only they measure. Leaves *@value if there is none. */
 static gboolean
-measure_in_views (StrataQuery *query, const char *id, Measurement *result, GError **error)
+measure_in_views (StrataQuery *query, const char *id, Measurement *result, double *value, GError **error)
 {
   static const char *const views[] = { "functions", "overview" };
   g_autoptr (GError) unknown = NULL;
 
-  for (guint i = 0; i < G_N_ELEMENTS (views) && isnan (result->value); i++)
+  for (guint i = 0; i < G_N_ELEMENTS (views) && isnan (*value); i++)
     {
       g_autoptr (StrataTable) table = strata_view_compute (strata_view_find (views[i], NULL), query, NULL, NULL, error);
 
@@ -49,52 +48,120 @@ measure_in_views (StrataQuery *query, const char *id, Measurement *result, GErro
         return FALSE;
 
       const StrataColumn *column = strata_metric_spec_find (table, id, i == 0 ? &unknown : NULL);
-      if (column != NULL && !(column->flags & STRATA_COLUMN_ATTRIBUTE))
-        *result = (Measurement){ strata_table_get_real (table, column, STRATA_TOTAL_ROW), column->unit,
-                                 column->unit_name, column->metric };
+      if (column == NULL || (column->flags & STRATA_COLUMN_ATTRIBUTE))
+        continue;
+      *value = strata_table_get_real (table, column, STRATA_TOTAL_ROW);
+      result->unit = column->unit;
+      result->unit_name = column->unit_name;
+      result->metric = i == 0 ? column->metric : NULL;
+      result->kinds = i == 0 ? (column->metric != NULL ? STRATA_KIND_BIT (column->metric->kind) : STRATA_ALL_KINDS) : 0;
     }
-  if (!isnan (result->value) || unknown == NULL)
+  if (!isnan (*value) || unknown == NULL)
     return TRUE;
   g_propagate_error (error, g_steal_pointer (&unknown));
   return FALSE;
 }
 
+/* The index of a recording that the query keeps and in which no process measured @metric; else STRATA_NONE. */
+static guint32
+find_run_without (StrataQuery *query, const StrataMetric *metric)
+{
+  const StrataProfile *profile = strata_query_get_profile (query);
+  g_autofree guint8 *is_kept = g_new0 (guint8, profile->runs->len), *has_it = g_new0 (guint8, profile->runs->len);
+
+  for (guint i = 0; metric != NULL && i < profile->processes->len; i++)
+    {
+      guint32 run = strata_profile_get_process (profile, i)->run;
+
+      is_kept[run] |= strata_query_get_measured (query)->in_scope[i];
+      has_it[run] |= strata_profile_measures (profile, i, strata_profile_get_metric_index (profile, metric));
+    }
+  for (guint32 run = 0; run < profile->runs->len; run++)
+    if (is_kept[run] && !has_it[run])
+      return run;
+  return STRATA_NONE;
+}
+
 /* What was not measured is an error, since it must not pass for having stayed within its budget. */
 static gboolean
-measure (StrataQuery *query, const char *id, Measurement *result, GError **error)
+measure_repeat (StrataQuery *query, const char *id, Measurement *result, GError **error)
 {
   const StrataProfile *profile = strata_query_get_profile (query);
   gint64 elapsed = strata_profile_get_end (profile);
+  double value = NAN;
 
-  *result = (Measurement){ NAN };
   if (g_ascii_strcasecmp (id, ELAPSED) == 0)
-    *result = (Measurement){ elapsed > 0 ? (double) elapsed : NAN, STRATA_UNIT_NS };
-  else if (!measure_in_views (query, id, result, error))
+    {
+      value = elapsed > 0 ? (double) elapsed : NAN;
+      result->unit = STRATA_UNIT_NS;
+    }
+  else if (!measure_in_views (query, id, result, &value, error))
     {
       g_prefix_error (error, "%s: ", strata_profile_get_run (profile, 0)->name);
       return FALSE;
     }
-  if (isnan (result->value))
-    g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("“%s” has no value for “%s”."),
-                 strata_profile_get_run (profile, 0)->name, id);
-  return !isnan (result->value);
+
+  guint32 lacking = isnan (value) ? 0 : find_run_without (query, result->metric);
+  if (lacking != STRATA_NONE)
+    {
+      g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("“%s” has no value for “%s”."),
+                   strata_profile_get_run (profile, lacking)->name, id);
+      return FALSE;
+    }
+  strata_moments_add (&result->repeats, value);
+  result->step = MAX (result->step, strata_get_sampling_step (profile, result->metric));
+  return TRUE;
+}
+
+/* A loss that is of every kind, such as a run that was cut short, concerns every figure. */
+static gboolean
+has_loss (const StrataProfile *profile, StrataKinds kinds)
+{
+  for (guint i = 0; i < strata_warnings_get_length (profile->warnings); i++)
+    {
+      const StrataWarning *warning = strata_warnings_get (profile->warnings, i);
+
+      if (warning->severity == STRATA_SEVERITY_DAMAGE
+          || (warning->severity == STRATA_SEVERITY_LOSS
+              && (warning->kinds == STRATA_ALL_KINDS || (warning->kinds & kinds))))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+measure (StrataQuery *query, const char *id, Measurement *result, GError **error)
+{
+  g_autoptr (GPtrArray) repeats = strata_query_list_repeats (query, error);
+
+  for (guint i = 0; repeats != NULL && i < repeats->len; i++)
+    if (!measure_repeat (repeats->pdata[i], id, result, error))
+      return FALSE;
+  result->has_loss = has_loss (strata_query_get_profile (query), result->kinds);
+  return repeats != NULL;
 }
 
 static gboolean
 judge (Verdict *verdict, GPtrArray *queries, GError **error)
 {
   const StrataBudget *budget = verdict->budget;
+  StrataQuery *last = queries->pdata[queries->len - 1];
 
   if (queries->len > 2 || (queries->len == 1 && budget->is_change))
     {
-      g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("Name one run with --baseline to check “%s” against."),
-                   budget->metric);
+      g_set_error (
+          error, STRATA_ERROR, STRATA_ERROR_USAGE,
+          _ ("Name one run with --baseline to check “%s” against. For several repeats of it, name a group (.erg) "
+             "or an archive of them."),
+          budget->metric);
       return FALSE;
     }
-  verdict->before.value = NAN;
-  return measure (queries->pdata[queries->len - 1], budget->metric, &verdict->now, error)
+  return (queries->len == 1
+          || strata_compare_check_filter (strata_query_get_profile (last), strata_query_get_expression (last), error))
+         && measure (last, budget->metric, &verdict->now, error)
          && (queries->len == 1 || measure (queries->pdata[0], budget->metric, &verdict->before, error))
-         && strata_budget_get_ceiling (budget, verdict->now.unit, verdict->before.value, &verdict->ceiling, error);
+         && strata_budget_get_ceiling (budget, verdict->now.unit, strata_moments_get_mean (&verdict->before.repeats),
+                                       &verdict->ceiling, error);
 }
 
 static void
@@ -122,38 +189,74 @@ print_growth (GPtrArray *queries, const char *view_id, const StrataMetric *metri
 
       if (i == 0)
         printf (_ ("  %s, by growth of %s:\n"), _ (view->title), title);
-      printf ("    %12s  %s\n", change, line);
+      printf ("   %c%12s  %s\n", strata_table_is_dimmed (table, spec.column, rows[i]) ? '~' : ' ', change, line);
     }
 }
 
-/* Returns whether it passed. */
-static gboolean
+static void
+append_amount (GString *text, const char *before, const Measurement *like, double value)
+{
+  g_autofree char *amount = strata_format_amount (like->unit, like->unit_name, value);
+
+  g_string_append (g_string_append (text, before), amount);
+}
+
+static void
+append_side (GString *text, const char *before, const Measurement *side)
+{
+  append_amount (text, before, side, strata_moments_get_mean (&side->repeats));
+  if (side->repeats.n > 1)
+    append_amount (text, " ± ", side, strata_moments_get_deviation (&side->repeats));
+}
+
+static void
+append_change (GString *text, const Measurement *before, const Measurement *now)
+{
+  double old = strata_moments_get_mean (&before->repeats), change = strata_moments_get_mean (&now->repeats) - old;
+  double margin = strata_moments_get_margin (&before->repeats, before->step, &now->repeats, now->step);
+
+  if (old == 0)
+    return;
+  g_string_append_printf (text, " (%+.1f%%", 100 * change / fabs (old));
+  if (!isnan (margin))
+    g_string_append_printf (text, _ (", 95%% interval %+.1f%% to %+.1f%%"), 100 * (change - margin) / fabs (old),
+                            100 * (change + margin) / fabs (old));
+  g_string_append_printf (text, "%s)", margin > 0 && fabs (change) <= margin ? _ (", within noise") : "");
+}
+
+static StrataExit
 print_verdict (const Verdict *verdict, GPtrArray *queries)
 {
   static const char *const views[STRATA_N_KINDS][2] = {
     [STRATA_KIND_IO] = { "files", "io-stacks" }, [STRATA_KIND_HEAP] = { "heap" }, [STRATA_KIND_WAIT] = { "wait-stacks" }
   };
   const Measurement *now = &verdict->now;
-  double before = verdict->before.value;
+  gboolean compares = verdict->before.repeats.n > 0, is_unsure = now->has_loss || verdict->before.has_loss;
   /* A value that is exactly at its budget passes, however the percentage was rounded. */
-  gboolean passed = now->value <= verdict->ceiling + 1e-13 * fabs (verdict->ceiling);
-  g_autofree char *value = format_amount (now, now->value);
-  g_autofree char *baseline = isnan (before) ? NULL : format_amount (now, before);
+  gboolean holds = strata_moments_get_mean (&now->repeats) <= verdict->ceiling + 1e-13 * fabs (verdict->ceiling);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  g_string_append_printf (text, "%s %s: %s%s%s", passed ? _ ("PASS") : _ ("FAIL"), verdict->budget->metric,
-                          baseline != NULL ? baseline : "", baseline != NULL ? " → " : "", value);
-  if (baseline != NULL && before != 0)
-    g_string_append_printf (text, " (%+.1f%%)", 100 * (now->value - before) / fabs (before));
+  g_string_append_printf (text, "%s %s:",
+                          !holds      ? _ ("FAIL")
+                          : is_unsure ? _ ("UNSURE")
+                                      : _ ("PASS"),
+                          verdict->budget->metric);
+  if (compares)
+    append_side (text, " ", &verdict->before);
+  append_side (text, compares ? " → " : " ", now);
+  if (compares)
+    append_change (text, &verdict->before, now);
   g_string_append_printf (text, _ (", budget %s"), verdict->budget->limit);
+  if (holds && is_unsure)
+    g_string_append (text, _ (", but events are missing from the recording"));
 
   g_autofree char *line = strata_text_one_line (text->str);
   puts (line);
 
   const char *const *where = views[now->metric != NULL ? now->metric->kind : STRATA_KIND_CLOCK];
-  for (guint i = 0; !passed && baseline != NULL && i < 2 && (i == 0 || where[i] != NULL); i++)
+  for (guint i = 0; !holds && compares && i < 2 && (i == 0 || where[i] != NULL); i++)
     print_growth (queries, where[i] != NULL ? where[i] : "functions", now->metric);
-  return passed;
+  return !holds ? STRATA_EXIT_EXCEEDED : is_unsure ? STRATA_EXIT_DAMAGED : STRATA_EXIT_DONE;
 }
 
 static GPtrArray *
@@ -185,7 +288,8 @@ check (GPtrArray *budgets, GPtrArray *queries)
   g_autofree Verdict *verdicts = g_new0 (Verdict, budgets->len);
   g_autoptr (GPtrArray) warnings = g_ptr_array_new ();
   g_autoptr (GError) error = NULL;
-  gboolean passed = TRUE;
+  g_autofree char *runs = strata_compare_describe_runs ((StrataQuery **) queries->pdata, queries->len);
+  StrataExit worst = STRATA_EXIT_DONE;
 
   for (guint i = 0; i < budgets->len; i++)
     {
@@ -193,14 +297,20 @@ check (GPtrArray *budgets, GPtrArray *queries)
       if (!judge (&verdicts[i], queries, &error))
         return strata_exit_with_error (error);
     }
+  if (runs != NULL)
+    puts (runs);
   for (guint i = 0; i < budgets->len; i++)
-    passed &= print_verdict (&verdicts[i], queries);
+    {
+      StrataExit own = print_verdict (&verdicts[i], queries);
+
+      worst = MAX (worst, own);
+    }
   for (guint i = 0; i < queries->len; i++)
     g_ptr_array_extend_and_steal (
         warnings, strata_sharing_list_warnings (&(StrataSharing){ (StrataQuery **) queries->pdata, i + 1 }));
 
   StrataExit status = strata_exit_with_warnings (warnings, queries);
-  return (int) (passed ? status : STRATA_EXIT_EXCEEDED);
+  return (int) (worst != STRATA_EXIT_DONE ? worst : status);
 }
 
 int
@@ -225,6 +335,7 @@ strata_command_check (int argc, char **argv)
   g_autoptr (GPtrArray) budgets =
       g_option_context_parse (context, &argc, &argv, &error) ? parse_budgets (limits, &error) : NULL;
   g_autoptr (GPtrArray) queries =
-      budgets != NULL ? strata_input_load_queries (input, (const char *const *) paths, &error) : NULL;
+      budgets != NULL ? strata_input_load_queries (input, (const char *const *) paths, STRATA_INPUT_COMPARES, &error)
+                      : NULL;
   return queries != NULL ? check (budgets, queries) : (int) strata_exit_with_error (error);
 }

@@ -73,7 +73,8 @@ static int export(int argc, char **argv, const StrataSharingFormat *only)
     return strata_exit_with_error (error);
 
   GStrv paths = only != NULL ? options.arguments : options.arguments + 1;
-  g_autoptr (GPtrArray) queries = strata_input_load_queries (input, (const char *const *) paths, &error);
+  g_autoptr (GPtrArray) queries = strata_input_load_queries (
+      input, (const char *const *) paths, format->compares ? STRATA_INPUT_COMPARES : STRATA_INPUT_SUMS, &error);
   if (queries == NULL)
     return strata_exit_with_error (error);
 

@@ -198,8 +198,9 @@ strata_command_report (int argc, char **argv)
   const StrataView *view = strata_view_find (options.arguments[0], &error);
   const StrataTableFormat *format =
       view != NULL ? strata_table_format_find (options.format != NULL ? options.format : "text", &error) : NULL;
-  g_autoptr (GPtrArray) queries =
-      format != NULL ? strata_input_load_queries (input, (const char *const *) options.arguments + 1, &error) : NULL;
+  g_autoptr (GPtrArray) queries = format != NULL ? strata_input_load_queries (
+                                      input, (const char *const *) options.arguments + 1, STRATA_INPUT_COMPARES, &error)
+                                                 : NULL;
   if (queries == NULL)
     return strata_exit_with_error (error);
 

@@ -49,9 +49,12 @@ strata_print_remark (const char *message)
 }
 
 static gboolean
-add_query (GPtrArray *queries, const char *const *paths, const StrataOptionValues *values, GError **error)
+add_query (GPtrArray *queries, const char *const *paths, StrataInputUse use, const StrataOptionValues *values,
+           GError **error)
 {
-  StrataLoadOptions options = { .archive_only = values->archive_only };
+  StrataLoadOptions options = { .archive_only = values->archive_only,
+                                .as_written = use == STRATA_INPUT_GPROFNG,
+                                .splits_repeats = use == STRATA_INPUT_COMPARES && values->baselines[0] != NULL };
   g_autoptr (StrataProfile) profile = strata_profile_load (paths, &options, NULL, error);
   StrataQuery *query =
       profile != NULL ? strata_query_new (profile, values->expression, values->range, values->settings, error) : NULL;
@@ -62,12 +65,12 @@ add_query (GPtrArray *queries, const char *const *paths, const StrataOptionValue
 }
 
 GPtrArray *
-strata_input_load_queries (StrataInput *self, const char *const *paths, GError **error)
+strata_input_load_queries (StrataInput *self, const char *const *paths, StrataInputUse use, GError **error)
 {
   g_autoptr (GPtrArray) queries = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_query_unref);
   g_auto (StrataOptionValues) values = { 0 };
 
-  if (!strata_options_parse (self->options, FALSE, &values, error))
+  if (!strata_options_parse (self->options, use == STRATA_INPUT_GPROFNG, &values, error))
     return NULL;
   if (paths == NULL || paths[0] == NULL)
     {
@@ -77,9 +80,9 @@ strata_input_load_queries (StrataInput *self, const char *const *paths, GError *
   if (values.caution != NULL)
     print_message (_ ("warning: "), values.caution);
   for (const char *const *baseline = values.baselines; *baseline != NULL; baseline++)
-    if (!add_query (queries, (const char *const[]){ *baseline, NULL }, &values, error))
+    if (!add_query (queries, (const char *const[]){ *baseline, NULL }, use, &values, error))
       return NULL;
-  return add_query (queries, paths, &values, error) ? g_steal_pointer (&queries) : NULL;
+  return add_query (queries, paths, use, &values, error) ? g_steal_pointer (&queries) : NULL;
 }
 
 StrataExit

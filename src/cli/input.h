@@ -9,8 +9,15 @@ typedef struct _StrataInput StrataInput;
 /* Adds the options of analysis/options.h to @context. */
 StrataInput *strata_input_new (GOptionContext *context);
 void strata_input_free (StrataInput *self);
+typedef enum
+{
+  STRATA_INPUT_SUMS,     /* several recordings are always summed */
+  STRATA_INPUT_COMPARES, /* with a baseline, repeats of a run are kept apart */
+  STRATA_INPUT_GPROFNG,  /* summed, and under gprofng's own rules */
+} StrataInputUse;
+
 /* Checks the options, then loads. Returns the queries, baselines first, or NULL with @error set. */
-GPtrArray *strata_input_load_queries (StrataInput *self, const char *const *paths, GError **error);
+GPtrArray *strata_input_load_queries (StrataInput *self, const char *const *paths, StrataInputUse use, GError **error);
 
 /* To standard error. */
 void strata_print_remark (const char *message);

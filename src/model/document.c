@@ -6,8 +6,10 @@ GPtrArray *
 strata_document_load (const StrataViewSpec *spec, StrataProgress *progress, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GPtrArray) profiles = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_profile_unref);
-  StrataLoadOptions options = { .archive_only = spec->archive_only, .progress = progress };
   guint n_baselines = g_strv_length (spec->baselines);
+  StrataLoadOptions options = { .archive_only = spec->archive_only,
+                                .progress = progress,
+                                .splits_repeats = n_baselines > 0 };
 
   for (guint i = 0; i <= n_baselines; i++)
     {

@@ -1,17 +1,19 @@
 #include "model/saved-view.h"
 
+#include "model/saved-view-upgrade.h"
 #include "profile/input.h"
 
 #include <glib/gi18n.h>
 
-#define VERSION 1
+#define VERSION 2
 #define MOST_BYTES (4 * 1024 * 1024)
+#define BOM "\xef\xbb\xbf"
 #define MAIN "Strata View"
 #define SETTINGS "Settings"
 #define CHIP_PREFIX "Filter "
 #define LAYOUT_PREFIX "Table "
 
-static const char *const numbers_ids[] = { "values", "percentages", "both" };
+static const char *const numbers_ids[] = { "values", "percentages", "both", NULL };
 /* Each key lists the columns whose choice is its index. */
 static const char *const shown_keys[] = { "Hidden", "Shown", NULL };
 static const char *const numbers_keys[] = { "AsValues", "AsPercentages", "AsBoth", NULL };
@@ -133,38 +135,71 @@ typedef struct
   GError *error;
 } Reader;
 
-static gboolean
-has (const Reader *reader, const char *key)
+/* Takes @names, and returns the one that is @wanted in any letter case, or NULL. */
+static char *
+pick_name (GStrv names, const char *wanted)
 {
-  return reader->error == NULL && g_key_file_has_key (reader->file, reader->group, key, NULL);
+  g_auto (GStrv) all = names;
+
+  for (GStrv name = all; name != NULL && *name != NULL; name++)
+    if (g_ascii_strcasecmp (*name, wanted) == 0)
+      return g_strdup (*name);
+  return NULL;
+}
+
+/* The key as the file spells it; NULL if it is not there, or after a fault. */
+static char *
+find_key (const Reader *reader, const char *key)
+{
+  return reader->error == NULL ? pick_name (g_key_file_get_keys (reader->file, reader->group, NULL, NULL), key) : NULL;
 }
 
 static GStrv
-read_list (Reader *reader, const char *key)
+read_list (Reader *reader, const char *wanted)
 {
-  GStrv values =
-      has (reader, key) ? g_key_file_get_string_list (reader->file, reader->group, key, NULL, &reader->error) : NULL;
+  g_autofree char *key = find_key (reader, wanted);
+  GStrv values = key != NULL ? g_key_file_get_string_list (reader->file, reader->group, key, NULL, &reader->error) : NULL;
 
   return values != NULL ? values : g_new0 (char *, 1);
 }
 
 static char *
-read_text (Reader *reader, const char *key)
+read_text (Reader *reader, const char *wanted)
 {
-  return has (reader, key) ? g_key_file_get_string (reader->file, reader->group, key, &reader->error) : NULL;
+  g_autofree char *key = find_key (reader, wanted);
+
+  return key != NULL ? g_key_file_get_string (reader->file, reader->group, key, &reader->error) : NULL;
+}
+
+/* Returns the index of the key's value among @choices; 0 if it has none. */
+static guint
+read_choice (Reader *reader, const char *key, const char *const *choices)
+{
+  g_autofree char *text = read_text (reader, key);
+
+  for (guint i = 0; text != NULL && choices[i] != NULL; i++)
+    if (g_ascii_strcasecmp (text, choices[i]) == 0)
+      return i;
+  if (text != NULL)
+    {
+      g_autofree char *allowed = g_strjoinv (", ", (GStrv) choices);
+
+      g_set_error (&reader->error, STRATA_ERROR, STRATA_ERROR_FORMAT, _ ("“%s” takes one of %s, not “%s”."), key, allowed, text);
+    }
+  return 0;
 }
 
 static gboolean
 read_switch (Reader *reader, const char *key)
 {
-  return has (reader, key) && g_key_file_get_boolean (reader->file, reader->group, key, &reader->error);
+  return read_choice (reader, key, (const char *const[]){ "false", "true", "0", "1", NULL }) % 2 == 1;
 }
 
 static gint64
-read_number (Reader *reader, const char *key, gint64 otherwise)
+read_number (Reader *reader, const char *wanted, gint64 otherwise)
 {
-  gint64 value =
-      has (reader, key) ? g_key_file_get_int64 (reader->file, reader->group, key, &reader->error) : otherwise;
+  g_autofree char *key = find_key (reader, wanted);
+  gint64 value = key != NULL ? g_key_file_get_int64 (reader->file, reader->group, key, &reader->error) : otherwise;
 
   return CLAMP (value, STRATA_ALL_TIME.start, STRATA_ALL_TIME.end);
 }
@@ -214,6 +249,8 @@ read_chip (Reader *reader, StrataViewSpec *spec)
   g_autofree char *expression = read_text (reader, "Expression");
   StrataChip chip = { label, expression, read_switch (reader, "Exclude") };
 
+  if (expression == NULL && reader->error == NULL)
+    g_set_error (&reader->error, STRATA_ERROR, STRATA_ERROR_FORMAT, _ ("“%s” has no Expression."), reader->group);
   if (expression == NULL)
     return;
 
@@ -248,7 +285,6 @@ read_choices (Reader *reader, const char *const *keys, GHashTable *choices)
 static void
 read_layout (Reader *reader, StrataLayout *layout)
 {
-  g_autofree char *numbers = read_text (reader, "Numbers");
   gint64 limit = read_number (reader, "Limit", 0);
 
   read_choices (reader, shown_keys, layout->shown);
@@ -256,9 +292,7 @@ read_layout (Reader *reader, StrataLayout *layout)
   layout->sort = read_text (reader, "Sort");
   layout->ascending = read_switch (reader, "Ascending");
   layout->limit = CLAMP (limit, 0, G_MAXINT);
-  for (guint i = 0; i < G_N_ELEMENTS (numbers_ids); i++)
-    if (g_strcmp0 (numbers, numbers_ids[i]) == 0)
-      layout->numbers = i;
+  layout->numbers = read_choice (reader, "Numbers", numbers_ids);
 }
 
 static void
@@ -269,14 +303,34 @@ read_groups (Reader *reader, StrataViewSpec *spec, const char *folder)
   read_main (reader, spec, folder);
   for (GStrv group = groups; *group != NULL; group++)
     {
+      g_autofree char *lower = g_ascii_strdown (*group, -1);
+
       reader->group = *group;
-      if (g_str_has_prefix (*group, CHIP_PREFIX))
+      if (g_ascii_strncasecmp (*group, CHIP_PREFIX, strlen (CHIP_PREFIX)) == 0)
         read_chip (reader, spec);
-      else if (g_str_has_prefix (*group, LAYOUT_PREFIX))
-        read_layout (reader, strata_view_spec_get_layout (spec, *group + strlen (LAYOUT_PREFIX)));
-      else if (g_str_equal (*group, SETTINGS))
+      else if (g_ascii_strncasecmp (*group, LAYOUT_PREFIX, strlen (LAYOUT_PREFIX)) == 0)
+        read_layout (reader, strata_view_spec_get_layout (spec, lower + strlen (LAYOUT_PREFIX)));
+      else if (g_ascii_strcasecmp (*group, SETTINGS) == 0)
         read_settings (reader, spec);
     }
+}
+
+/* Editors add a byte order mark, other line ends and spaces after a value, all of which GKeyFile would keep. */
+static char *
+tidy_lines (GBytes *bytes, GError **error)
+{
+  const char *text = g_bytes_get_size (bytes) > 0 ? g_bytes_get_data (bytes, NULL) : "";
+
+  if (strlen (text) != g_bytes_get_size (bytes))
+    {
+      g_set_error_literal (error, STRATA_ERROR, STRATA_ERROR_FORMAT, _ ("it is not UTF-8 text."));
+      return NULL;
+    }
+
+  g_auto (GStrv) lines = g_strsplit_set (g_str_has_prefix (text, BOM) ? text + strlen (BOM) : text, "\r\n", -1);
+  for (GStrv line = lines; *line != NULL; line++)
+    g_strchomp (*line);
+  return g_strjoinv ("\n", lines);
 }
 
 StrataViewSpec *
@@ -289,13 +343,19 @@ strata_saved_view_load (const char *path, GError **error)
   g_autofree char *folder = g_path_get_dirname (absolute);
   Reader reader = { file, MAIN };
   g_autoptr (GBytes) bytes = strata_input_load (path, MOST_BYTES, &reader.error);
+  g_autofree char *text = bytes != NULL ? tidy_lines (bytes, &reader.error) : NULL;
 
-  if (bytes != NULL)
-    g_key_file_load_from_bytes (file, bytes, G_KEY_FILE_NONE, &reader.error);
+  if (text != NULL)
+    g_key_file_load_from_data (file, text, (gsize) -1, G_KEY_FILE_NONE, &reader.error);
+
+  g_autofree char *main_group = pick_name (g_key_file_get_groups (file, NULL), MAIN);
+  reader.group = main_group != NULL ? main_group : MAIN;
 
   gint64 version = read_number (&reader, "Version", 0);
-  if (version == VERSION)
+  if (version >= 1 && version <= VERSION)
     read_groups (&reader, spec, folder);
+  if (version == 1)
+    strata_saved_view_upgrade (spec);
 
   g_autoptr (GError) cause = reader.error;
   if (version > VERSION)

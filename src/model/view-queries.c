@@ -1,4 +1,5 @@
 /* A view state's filters and settings, and the queries that follow them. */
+#include "analysis/compare.h"
 #include "model/document.h"
 #include "model/view-state-private.h"
 
@@ -144,6 +145,18 @@ step_filters (StrataViewState *self, int step)
 void
 strata_view_state_set_filters (StrataViewState *self, StrataFilters *filters)
 {
+  g_autofree char *old = strata_filters_dup_expression (self->spec->filters),
+                  *new = strata_filters_dup_expression (filters);
+  const StrataProfile *profile = strata_view_state_get_profile (self);
+  g_autoptr (GError) error = NULL;
+
+  /* Filters from before the comparison began must stay free to be changed and removed. */
+  if (self->profiles->len > 1 && strata_compare_check_filter (profile, old, NULL)
+      && !strata_compare_check_filter (profile, new, &error))
+    {
+      strata_view_state_tell (self, error->message);
+      return;
+    }
   strata_history_push (self->filter_history, strata_filters_ref (filters));
   step_filters (self, 0);
 }

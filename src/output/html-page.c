@@ -82,6 +82,12 @@ dup_run_names (const StrataProfile *profile)
 
   for (guint i = 0; i < profile->runs->len; i++)
     g_string_append_printf (names, "%s%s", i > 0 ? " + " : "", strata_profile_get_run (profile, i)->name);
+  for (guint i = 0; i < profile->repeats->len; i++)
+    {
+      g_autofree char *repeat = dup_run_names (profile->repeats->pdata[i]);
+
+      g_string_append_printf (names, ", %s", repeat);
+    }
   return g_string_free (names, FALSE);
 }
 
@@ -143,7 +149,9 @@ write_findings (Page *self, GError **error)
     return FALSE;
 
   const StrataColumn *advice = strata_table_find_column (table, "advice");
+  g_autofree char *repeat = strata_profile_describe_repeat (self->profile);
   strata_html_write_element ("h2", NULL, _ (view->title), self->stream);
+  write_fact (self, _ ("Run"), repeat);
   for (guint row = 0; row < table->n_rows; row++)
     {
       g_autofree char *sentence = strata_table_dup_name (table, row);

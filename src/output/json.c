@@ -1,4 +1,5 @@
 /* Written as it goes: a document tree would cost gigabytes for a long table, and recursion for a deep one. */
+#include "analysis/parts.h"
 #include "output/cells.h"
 
 #include <glib/gi18n-lib.h>
@@ -126,6 +127,8 @@ write_table (const StrataReport *report, FILE *stream)
       write_member (i == 0 ? "\n    {" : ",\n    {", "id", column->id, stream);
       write_member (", ", "title", column->title, stream);
       write_member (", ", "unit", strata_column_get_unit_id (column), stream);
+      if (strata_table_find_whole (self.table, column) != NULL)
+        write_member (", ", "part_of", strata_table_find_whole (self.table, column)->id, stream);
       putc_unlocked ('}', stream);
     }
   fputs_unlocked ("],\n  \"total\": {", stream);

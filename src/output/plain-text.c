@@ -213,6 +213,19 @@ add_field (GArray *fields, const StrataColumn *column, gboolean is_share)
   g_array_append_val (fields, field);
 }
 
+static gboolean
+is_shown_within (const GArray *columns, const StrataColumn *companion)
+{
+  for (guint i = 0; i < columns->len; i++)
+    {
+      const StrataColumn *column = g_array_index (columns, StrataShownColumn, i).column;
+
+      if (column->spread == companion || column->low == companion || column->high == companion)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 /* Names in @unmeasured the columns that are left out for want of data, so that their absence is not read as 0. */
 static GArray *
 choose_fields (const StrataReport *report, GString *unmeasured)
@@ -229,6 +242,8 @@ choose_fields (const StrataReport *report, GString *unmeasured)
       gboolean was_chosen = report->columns != NULL && !is_attribute;
       gboolean has_total = !isnan (strata_table_get_real (table, shown.column, STRATA_TOTAL_ROW));
 
+      if ((shown.column->flags & STRATA_COLUMN_COMPANION) && is_shown_within (columns, shown.column))
+        continue;
       if (!was_chosen && shown.column != leading && (shown.column->flags & STRATA_COLUMN_HIDDEN))
         continue;
       if (!was_chosen && shown.column != leading && !strata_report_has_more_pages (report)

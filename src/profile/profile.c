@@ -52,6 +52,7 @@ strata_profile_new (void)
   self->metrics = strata_metrics_new_builtin ();
   self->events = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_events_free);
   self->warnings = strata_warnings_new ();
+  self->repeats = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_profile_unref);
   self->inputs = g_ptr_array_new_with_free_func (g_free);
 
   self->priv = g_new0 (StrataProfilePrivate, 1);
@@ -76,6 +77,7 @@ profile_clear (gpointer data)
                        self->files,   self->descriptors, self->objects,  self->frames,  self->facts,
                        self->metrics, self->spreads,     self->mappings, self->regions, priv->kept };
 
+  g_ptr_array_unref (self->repeats);
   g_ptr_array_unref (self->events);
   /* Later things may use earlier ones. */
   for (guint i = priv->kept->len; i-- > 0;)

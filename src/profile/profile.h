@@ -33,7 +33,9 @@ typedef struct
   GPtrArray *events;
   StrataInterner stacks; /* (caller's stack, frame) */
   StrataWarnings *warnings;
-  GPtrArray *inputs;     /* the paths of the recordings, archives and groups that it was read from */
+  GPtrArray *inputs; /* the paths of the recordings, archives and groups that it was read from */
+  /* StrataProfile. In a comparison, repeats of a run are kept apart: this is the first, and these are the others. */
+  GPtrArray *repeats;
   gboolean archive_only; /* take no binary or source from outside the recording */
   StrataProfilePrivate *priv;
 } StrataProfile;

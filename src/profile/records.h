@@ -31,6 +31,7 @@ typedef struct
   guint32 group;         /* which of the paths that were opened it came from, counting from 0 */
   gint64 origin;         /* the recording machine's clock at time 0 */
   gint64 end;
+  gint64 started; /* whole seconds since 1970 at time 0; 0 if that is not known */
 } StrataRun;
 
 /* One process image: an exec starts a new one with the same pid. */

@@ -76,6 +76,26 @@ strata_warnings_add (StrataWarnings *self, StrataSeverity severity, StrataKinds 
   g_ptr_array_add (self->items, g_memdup2 (&warning, sizeof warning));
 }
 
+void
+strata_warnings_add_all (StrataWarnings *self, StrataWarnings *others)
+{
+  for (guint i = 0; i < strata_warnings_get_length (others); i++)
+    {
+      const StrataWarning *warning = strata_warnings_get (others, i);
+
+      strata_warnings_add (self, warning->severity, warning->kinds, warning->code, "%s", warning->message);
+    }
+}
+
+gboolean
+strata_warnings_contain (StrataWarnings *self, const StrataWarning *warning)
+{
+  for (guint i = 0; i < strata_warnings_get_length (self); i++)
+    if (g_str_equal (strata_warnings_get (self, i)->message, warning->message))
+      return TRUE;
+  return FALSE;
+}
+
 guint
 strata_warnings_get_length (StrataWarnings *self)
 {

@@ -3,6 +3,7 @@
 #include "profile/input.h"
 #include "profile/text.h"
 #include "readers/group.h"
+#include "readers/repeats.h"
 #include "readers/unpack.h"
 
 #include <errno.h>
@@ -242,15 +243,24 @@ check_stack_depth (const StrataProfile *profile, GArray *known_depths, const cha
   return TRUE;
 }
 
-StrataProfile *
-strata_profile_load (const char *const *paths, const StrataLoadOptions *options, GCancellable *cancellable,
-                     GError **error)
+static StrataLoad
+begin_load (const StrataLoadOptions *options, GCancellable *cancellable)
 {
-  g_autoptr (StrataProfile) profile = strata_profile_new ();
-  g_autoptr (GArray) depths = g_array_new (FALSE, TRUE, sizeof (guint32));
-  StrataLoad load = { profile, 0, options != NULL ? options->progress : NULL, cancellable };
+  StrataLoad load = { strata_profile_new (), 0, options->progress, cancellable, options->as_written };
 
-  profile->archive_only = options != NULL && options->archive_only;
+  load.profile->archive_only = options->archive_only;
+  return load;
+}
+
+static StrataProfile *
+load_paths (const char *const *paths, const StrataLoadOptions *options, gboolean runs_only, GCancellable *cancellable,
+            GError **error)
+{
+  StrataLoad load = begin_load (options, cancellable);
+  g_autoptr (StrataProfile) profile = load.profile;
+  g_autoptr (GArray) depths = g_array_new (FALSE, TRUE, sizeof (guint32));
+
+  load.runs_only = runs_only;
   for (; paths[load.group] != NULL; load.group++)
     {
       g_autofree char *path = tidy_path (paths[load.group]);
@@ -261,4 +271,65 @@ strata_profile_load (const char *const *paths, const StrataLoadOptions *options,
         return NULL;
     }
   return g_steal_pointer (&profile);
+}
+
+static StrataProfile *
+load_repeat (const GArray *runs, const guint *numbers, guint number, const StrataLoadOptions *options,
+             GCancellable *cancellable, GError **error)
+{
+  StrataLoad load = begin_load (options, cancellable);
+  g_autoptr (StrataProfile) profile = load.profile;
+  g_autoptr (GArray) depths = g_array_new (FALSE, TRUE, sizeof (guint32));
+
+  for (guint i = 0; i < runs->len; i++)
+    {
+      const StrataRun *run = &g_array_index (runs, StrataRun, i);
+
+      load.group = run->group;
+      if (numbers[i] == number
+          && !(read_recording (&load, run->directory, run->name, error)
+               && check_stack_depth (profile, depths, run->name, error)))
+        return NULL;
+    }
+  return g_steal_pointer (&profile);
+}
+
+/* The first repeat speaks for all: it has their warnings and inputs, and keeps their unpacked archives. */
+static StrataProfile *
+load_repeats (StrataProfile *found, const StrataLoadOptions *options, GCancellable *cancellable, GError **error)
+{
+  g_autofree guint *numbers = strata_repeats_number ((const StrataRun *) found->runs->data, found->runs->len);
+  g_autoptr (StrataProfile) first = load_repeat (found->runs, numbers, 0, options, cancellable, error);
+
+  if (first == NULL)
+    return NULL;
+  strata_profile_keep (first, strata_profile_ref (found), (GDestroyNotify) strata_profile_unref);
+  strata_warnings_add_all (first->warnings, found->warnings);
+  for (guint i = 0; i < found->inputs->len; i++)
+    g_ptr_array_add (first->inputs, g_strdup (found->inputs->pdata[i]));
+  for (guint i = 0; i < found->runs->len; i++)
+    if (numbers[i] > first->repeats->len)
+      {
+        StrataProfile *repeat = load_repeat (found->runs, numbers, numbers[i], options, cancellable, error);
+
+        if (repeat == NULL)
+          return NULL;
+        g_ptr_array_add (first->repeats, repeat);
+        strata_warnings_add_all (first->warnings, repeat->warnings);
+      }
+  return g_steal_pointer (&first);
+}
+
+StrataProfile *
+strata_profile_load (const char *const *paths, const StrataLoadOptions *options, GCancellable *cancellable,
+                     GError **error)
+{
+  static const StrataLoadOptions defaults;
+
+  options = options != NULL ? options : &defaults;
+
+  g_autoptr (StrataProfile) profile = load_paths (paths, options, options->splits_repeats, cancellable, error);
+  if (profile == NULL || !options->splits_repeats)
+    return g_steal_pointer (&profile);
+  return load_repeats (profile, options, cancellable, error);
 }

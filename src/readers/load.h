@@ -7,6 +7,8 @@ typedef struct
 {
   gboolean archive_only;    /* take binaries and sources from the recordings alone */
   StrataProgress *progress; /* may be NULL */
+  gboolean as_written;      /* leave a wait in the pieces in which it was written, as gprofng shows it */
+  gboolean splits_repeats;  /* sum only the recordings that are parts of one run: see StrataProfile's repeats */
 } StrataLoadOptions;
 
 /* Reads and sums @paths. Each is an experiment, a group, a database, a file inside one, or an archive of one.

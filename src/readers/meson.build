@@ -5,7 +5,7 @@ readers_deps = [symbols_dep, archive_dep, xml_dep]
 
 readers_dep = declare_dependency(
   link_with: static_library('strata-readers',
-    files('group.c', 'load.c', 'unpack.c'),
+    files('group.c', 'load.c', 'repeats.c', 'unpack.c'),
     gprofng_sources,
     hpctoolkit_sources,
     dependencies: readers_deps,

@@ -11,6 +11,7 @@ typedef struct
   StrataProgress *progress; /* in bytes; may be NULL */
   GCancellable *cancellable;
   gboolean as_written; /* as in StrataLoadOptions */
+  gboolean runs_only;  /* read() need add no more than the StrataRun, with its times */
 } StrataLoad;
 
 typedef struct

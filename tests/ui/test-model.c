@@ -342,7 +342,7 @@ test_bad_saved_views_are_refused (void)
     { "[Strata View]\nVersion=1\n", STRATA_ERROR_FORMAT },
     { "[Strata View]\nVersion=1\nPaths=a.er\nFrom=soon\n", STRATA_ERROR_FORMAT },
     { "[Strata View]\nVersion=1\nPaths=a.er\n[Settings]\nnames=huge\ninline=maybe\n", STRATA_ERROR_FORMAT },
-    { "[Strata View]\nVersion=2\nPaths=a.er\n", STRATA_ERROR_VERSION },
+    { "[Strata View]\nVersion=3\nPaths=a.er\n", STRATA_ERROR_VERSION },
   };
   g_autofree char *path = NULL;
 
@@ -378,13 +378,6 @@ test_ranges_survive_editing (void)
   g_assert_false (strata_range_parse ("2s", &parsed, NULL));
 }
 
-static void
-test_numbered_filters_are_recognized (void)
-{
-  g_assert_true (strata_expression_is_run_specific ("FILE == 'a' && STACKID == 4"));
-  g_assert_false (strata_expression_is_run_specific ("FILE == 'it\\'s STACKID' && THRID == 4"));
-}
-
 int
 main (int argc, char **argv)
 {
@@ -397,7 +390,6 @@ main (int argc, char **argv)
   g_test_add_func ("/filters/any-history-equals-a-fresh-query", test_any_history_equals_a_fresh_query);
   g_test_add_func ("/filters/a-refused-one-leaves-the-old-one", test_a_refused_filter_leaves_the_old_one);
   g_test_add_func ("/filters/ranges-survive-editing", test_ranges_survive_editing);
-  g_test_add_func ("/filters/numbered-ones-are-recognized", test_numbered_filters_are_recognized);
   g_test_add_func ("/tree/stays-open-under-a-new-filter", test_a_tree_stays_open_under_a_new_filter);
   g_test_add_func ("/tree/hot-path-30000-deep", test_a_hot_path_30000_deep);
   g_test_add_func ("/saved-view/version-1", test_saved_view_version_1);

@@ -1,17 +1,13 @@
 #include "analysis/views/changes.h"
 
-#include "analysis/views/grouping.h"
-
 #include <math.h>
 
 /* Two sampled values differ only if they are further apart than this many standard deviations. */
 #define NOISE_DEVIATIONS 2
 
-/* How much one sample of @metric stands for; 0 if it is measured exactly, or nothing is known. */
-static double
-get_sampling_step (const StrataTable *table, const StrataMetric *metric)
+double
+strata_get_sampling_step (const StrataProfile *profile, const StrataMetric *metric)
 {
-  const StrataProfile *profile = strata_table_get_profile (table);
   const StrataEvents *counters = strata_profile_find_events (profile, STRATA_KIND_COUNTER);
   gint64 step = 0;
 
@@ -23,22 +19,53 @@ get_sampling_step (const StrataTable *table, const StrataMetric *metric)
   return (double) step;
 }
 
+void
+strata_column_set_real (StrataColumn *column, guint row, double value)
+{
+  if (column->reals != NULL)
+    column->reals[row] = value;
+  else
+    column->values[row] = fabs (value) < 9e18 ? llround (value) : STRATA_NOT_RECORDED;
+}
+
+static double
+get_margin (const StrataSideValues *before, const StrataSideValues *after, guint row)
+{
+  return strata_moments_get_margin (&before->moments[row], before->step, &after->moments[row], after->step);
+}
+
+void
+strata_fill_interval (const StrataTable *table, const StrataColumn *delta, StrataColumn *low, StrataColumn *high,
+                      const StrataSideValues *before, const StrataSideValues *after)
+{
+  for (guint row = 0; row <= table->n_rows; row++)
+    {
+      double change = strata_table_get_real (table, delta, row), margin = get_margin (before, after, row);
+
+      strata_column_set_real (low, row, change - margin);
+      strata_column_set_real (high, row, change + margin);
+    }
+}
+
 /* The number of samples in a value is Poisson distributed, so its variance is the value times the step. */
 void
-strata_dim_noise (const StrataTable *table, StrataColumn *column, const StrataTable *baseline,
-                  const StrataColumn *before, const StrataColumn *after)
+strata_dim_noise (const StrataTable *table, StrataColumn *column, const StrataSideValues *before,
+                  const StrataSideValues *after)
 {
-  double before_step = get_sampling_step (baseline, after->metric);
-  double after_step = get_sampling_step (table, after->metric);
+  gboolean is_sampled = before->step != 0 || after->step != 0;
 
-  if (before_step == 0 && after_step == 0)
+  if (!is_sampled && after->moments == NULL)
     return;
   column->dimmed = g_new (guint8, table->n_rows + 1);
   for (guint row = 0; row <= table->n_rows; row++)
     {
-      double a = strata_table_get_real (table, before, row), b = strata_table_get_real (table, after, row);
+      double a = strata_table_get_real (table, before->column, row),
+             b = strata_table_get_real (table, after->column, row);
+      double margin = after->moments != NULL ? get_margin (before, after, row) : NAN;
 
-      column->dimmed[row] = fabs (b - a) <= NOISE_DEVIATIONS * sqrt (a * before_step + b * after_step);
+      if (isnan (margin) && is_sampled)
+        margin = NOISE_DEVIATIONS * sqrt (a * before->step + b * after->step);
+      column->dimmed[row] = fabs (b - a) <= margin;
     }
 }
 
@@ -53,8 +80,11 @@ strata_fill_delta (const StrataTable *table, StrataColumn *delta, const StrataCo
   delta->flags |= STRATA_COLUMN_SIGNED | STRATA_COLUMN_NO_SHARE;
   for (guint row = 0; row <= table->n_rows; row++)
     if (delta->reals != NULL)
-      delta->reals[row] =
-          fabs (after->reals[row] - before->reals[row]) <= rounding ? 0 : after->reals[row] - before->reals[row];
+      {
+        double change = strata_table_get_real (table, after, row) - strata_table_get_real (table, before, row);
+
+        delta->reals[row] = fabs (change) <= rounding ? 0 : change;
+      }
     else if (before->values[row] == STRATA_NOT_RECORDED || after->values[row] == STRATA_NOT_RECORDED)
       delta->values[row] = STRATA_NOT_RECORDED;
     else

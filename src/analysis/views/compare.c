@@ -1,8 +1,9 @@
 #include "analysis/compare.h"
 
+#include "analysis/filter/filter.h"
 #include "analysis/order.h"
 #include "analysis/views/comparison.h"
-#include "profile/text.h"
+#include "analysis/views/grouping.h"
 #include "symbols/binary.h"
 
 #include <glib/gi18n-lib.h>
@@ -25,9 +26,9 @@ dup_costliest_function (StrataQuery *query, GCancellable *cancellable)
   return n_rows > 0 ? strata_table_dup_name (table, rows[0]) : NULL;
 }
 
-/* A baseline that lacks what is selected spent nothing on it. */
+/* A run that lacks what is selected spent nothing on it. */
 static StrataTable *
-compute_baseline (const StrataViewRequest *request, GError **error)
+compute_other_run (const StrataViewRequest *request, GError **error)
 {
   g_autoptr (GError) failure = NULL;
   StrataTable *table =
@@ -48,12 +49,17 @@ compute_baseline (const StrataViewRequest *request, GError **error)
 }
 
 gboolean
-strata_expression_is_run_specific (const char *expression)
+strata_compare_check_filter (const StrataProfile *profile, const char *expression, GError **error)
 {
-  /* The first choice skips strings. */
-  return g_regex_match_simple ("'(?:\\\\.|[^'\\\\])*+'(*SKIP)(*FAIL)|"
-                               "\\b(?:STACKID|DESCRIPTOR|THREAD_INDEX|PROCESS_INDEX|IN_FRAME|TID|ADDRESS)\\b",
-                               expression, G_REGEX_CASELESS, 0);
+  gboolean has_ranks = profile->processes->len > 0 && strata_profile_get_process (profile, 0)->collector->has_ranks;
+  g_autofree char *name = strata_filter_find_run_number (expression, has_ranks);
+
+  if (name != NULL)
+    g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE,
+                 _ ("The filter tests %s against a number of this run, which means something else in the baseline. To "
+                    "compare, filter by name, as in THREAD == 'worker', FILE == 'journal' or IN_FUNCTION('parse')."),
+                 name);
+  return name == NULL;
 }
 
 /* A binary gets a mere note only if it is the collector or the loader, which no comparison is about. */
@@ -64,34 +70,59 @@ is_about_tools (const StrataWarning *warning)
 }
 
 static void
-copy_warnings (StrataTable *table, const GPtrArray *tables)
+copy_warnings (StrataTable *table, const GPtrArray *sides)
 {
-  const StrataTable *last = g_ptr_array_index (tables, tables->len - 1);
+  const GPtrArray *own = g_ptr_array_index (sides, sides->len - 1);
+  const StrataWarning *why_empty = ((const StrataTable *) own->pdata[own->len - 1])->why_empty;
 
-  if (strata_expression_is_run_specific (strata_query_get_expression (last->query)))
-    strata_warnings_add (
-        table->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "filter-not-comparable",
-        _ ("A filter names a stack, descriptor, thread or address by its number, which means something "
-           "else in the baseline. Filter by file, function or thread name to compare."));
-  for (guint i = 0; i < strata_warnings_get_length (last->warnings); i++)
+  if (table->n_rows == 0)
+    strata_table_add_reason (table, why_empty->severity, why_empty->code, why_empty->message);
+  for (guint side = sides->len; side-- > 0;)
     {
-      const StrataWarning *warning = strata_warnings_get (last->warnings, i);
+      const GPtrArray *repeats = g_ptr_array_index (sides, side);
 
-      strata_warnings_add (table->warnings, warning->severity, warning->kinds, warning->code, "%s", warning->message);
-    }
-  for (guint side = 0; side + 1 < tables->len; side++)
-    {
-      g_autoptr (GPtrArray) warnings = strata_table_list_warnings (g_ptr_array_index (tables, side));
-
-      for (guint i = 0; i < warnings->len; i++)
+      for (guint i = repeats->len; i-- > 0;)
         {
-          const StrataWarning *warning = g_ptr_array_index (warnings, i);
+          const StrataTable *source = repeats->pdata[i];
+          g_autoptr (GPtrArray) warnings = strata_table_list_warnings (source);
 
-          if (!is_about_tools (warning))
-            strata_warnings_add (table->warnings, warning->severity, warning->kinds, warning->code, _ ("Baseline: %s"),
-                                 warning->message);
+          for (guint j = 0; j < warnings->len; j++)
+            {
+              const StrataWarning *warning = g_ptr_array_index (warnings, j);
+              /* Those of the run in question's profile are listed with the table's own anyway. */
+              gboolean is_listed =
+                  repeats == own && strata_warnings_contain (strata_table_get_profile (table)->warnings, warning);
+              /* That one repeat has no rows, or what it alone measured, says nothing of the others. */
+              gboolean is_minor = warning->severity == STRATA_SEVERITY_NOTE
+                                  && (i + 1 < repeats->len || (repeats->len > 1 && warning == source->why_empty));
+
+              if (!is_listed && !is_minor && (repeats == own || !is_about_tools (warning)))
+                strata_warnings_add (table->warnings, warning->severity, warning->kinds, warning->code,
+                                     repeats == own ? "%s" : _ ("Baseline: %s"), warning->message);
+            }
         }
     }
+}
+
+static GPtrArray *
+compute_side (const StrataViewRequest *request, gboolean is_baseline, GError **error)
+{
+  g_autoptr (GPtrArray) queries = strata_query_list_repeats (request->query, error);
+  g_autoptr (GPtrArray) tables = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_table_unref);
+
+  for (guint i = 0; queries != NULL && i < queries->len; i++)
+    {
+      StrataViewRequest of_repeat = { request->view, queries->pdata[i], request->selection, request->cancellable };
+      StrataTable *table =
+          is_baseline || i + 1 < queries->len
+              ? compute_other_run (&of_repeat, error)
+              : strata_view_compute (request->view, request->query, request->selection, request->cancellable, error);
+
+      if (table == NULL)
+        return NULL;
+      g_ptr_array_add (tables, table);
+    }
+  return queries != NULL ? g_steal_pointer (&tables) : NULL;
 }
 
 StrataTable *
@@ -103,57 +134,27 @@ strata_compare_view (const StrataView *view, StrataQuery *const *queries, guint 
   StrataQuery *last = queries[n_queries - 1];
   if (n_queries == 1)
     return strata_view_compute (view, last, selection, cancellable, error);
+  if (!strata_compare_check_filter (strata_query_get_profile (last), strata_query_get_expression (last), error))
+    return NULL;
 
   gboolean selected = selection != NULL && selection[0] != NULL;
   gboolean picks = !selected && view->takes_selection && view->section == STRATA_SECTION_CODE;
   g_autofree char *function = picks ? dup_costliest_function (last, cancellable) : NULL;
   const char *const picked[] = { function, NULL };
-  g_autoptr (GPtrArray) tables = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_table_unref);
+  g_autoptr (GPtrArray) sides = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
 
   for (guint i = 0; i < n_queries; i++)
     {
       StrataViewRequest request = { view, queries[i], selected ? selection : picked, cancellable };
-      StrataTable *side = i + 1 < n_queries ? compute_baseline (&request, error)
-                                            : strata_view_compute (view, last, request.selection, cancellable, error);
+      GPtrArray *side = compute_side (&request, i + 1 < n_queries, error);
 
       if (side == NULL)
         return NULL;
-      g_ptr_array_add (tables, side);
+      g_ptr_array_add (sides, side);
     }
 
-  StrataTable *table = strata_comparison_new (tables, cancellable, error);
+  StrataTable *table = strata_comparison_new (sides, cancellable, error);
   if (table != NULL)
-    copy_warnings (table, tables);
+    copy_warnings (table, sides);
   return table;
-}
-
-/* Of the whole run: a range would make two runs that both fill it look equally fast. */
-static gint64
-get_elapsed (const StrataQuery *query)
-{
-  return strata_profile_get_end (strata_query_get_profile (query));
-}
-
-char *
-strata_compare_describe_elapsed (StrataQuery *const *queries, guint n_queries)
-{
-  gint64 before = get_elapsed (queries[0]), after = get_elapsed (queries[n_queries - 1]);
-  g_autoptr (GString) times = g_string_new (NULL);
-
-  for (guint i = 0; i < n_queries; i++)
-    {
-      gint64 elapsed = get_elapsed (queries[i]);
-      g_autofree char *time =
-          elapsed > 0 ? strata_format_value (STRATA_UNIT_NS, elapsed) : g_strdup (_ ("not recorded"));
-
-      g_string_append_printf (times, "%s%s", i == 0 ? "" : i + 1 < n_queries ? ", " : " → ", time);
-    }
-  if (n_queries > 1 && before > 0 && after > 0)
-    {
-      g_autofree char *change = strata_format_value (STRATA_UNIT_NS, ABS (after - before));
-      double ratio = (double) after / (double) before;
-
-      g_string_append_printf (times, " (%s%s, ×%.*f)", after < before ? "−" : "+", change, ratio < 0.1 ? 3 : 2, ratio);
-    }
-  return g_strdup_printf (_ ("Elapsed time: %s"), times->str);
 }

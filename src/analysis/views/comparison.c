@@ -10,7 +10,9 @@
 
 typedef struct
 {
-  GPtrArray *tables;
+  GPtrArray *tables; /* of all repeats, a side after a side */
+  guint n_sides;
+  guint *side_starts; /* each side's first table, and then the end */
   StrataMatching *matching;
   StrataRowKind row_kind;
 } Comparison;
@@ -28,6 +30,7 @@ comparison_free (gpointer data)
 
   strata_matching_free (self->matching);
   g_ptr_array_unref (self->tables);
+  g_free (self->side_starts);
   g_free (self);
 }
 
@@ -36,11 +39,11 @@ static Origin
 find_origin (const StrataTable *table, gint64 key)
 {
   const Comparison *self = table->data;
-  guint side = self->tables->len - 1;
+  guint index = self->tables->len - 1;
 
-  while (strata_matching_get_row (self->matching, side, key) == STRATA_NONE)
-    side--;
-  return (Origin){ g_ptr_array_index (self->tables, side), strata_matching_get_row (self->matching, side, key) };
+  while (strata_matching_get_row (self->matching, index, key) == STRATA_NONE)
+    index--;
+  return (Origin){ g_ptr_array_index (self->tables, index), strata_matching_get_row (self->matching, index, key) };
 }
 
 static char *
@@ -51,7 +54,7 @@ dup_name (const StrataTable *table, gint64 key)
   return strata_table_dup_name (origin.table, origin.row);
 }
 
-/* Filters and stacks can hold one profile's indices, so a row that only a baseline has offers neither. */
+/* Filters and stacks can hold one profile's indices, so a row that only another run has offers neither. */
 static char *
 dup_filter (const StrataTable *table, gint64 key)
 {
@@ -85,21 +88,39 @@ dup_text (const StrataTable *table, const StrataColumn *column, guint row)
   return source != NULL && source->dup_text != NULL ? source->dup_text (origin.table, source, origin.row) : NULL;
 }
 
+static gboolean
+side_has_row (const Comparison *self, guint side, guint row)
+{
+  for (guint i = self->side_starts[side]; i < self->side_starts[side + 1]; i++)
+    if (strata_matching_get_row (self->matching, i, row) != STRATA_NONE)
+      return TRUE;
+  return FALSE;
+}
+
 static char *
 dup_presence (const StrataTable *table, const StrataColumn *column, guint row)
 {
   const Comparison *self = table->data;
 
-  if (strata_matching_get_row (self->matching, self->tables->len - 1, row) == STRATA_NONE)
+  if (!side_has_row (self, self->n_sides - 1, row))
     return g_strdup ("gone");
-  return strata_matching_get_row (self->matching, 0, row) == STRATA_NONE ? g_strdup ("new") : NULL;
+  return side_has_row (self, 0, row) ? NULL : g_strdup ("new");
 }
 
+static gboolean
+has_repeats (const Comparison *self)
+{
+  return self->tables->len > self->n_sides;
+}
+
+/* The mean of a count or a size need not be whole. */
 static StrataColumn *
 add_column_like (StrataTable *table, const StrataColumn *model, const char *id, const char *title)
 {
-  StrataColumn *column =
-      strata_table_add_column (table, id, title, model->reals != NULL ? STRATA_UNIT_OTHER : model->unit, model->flags);
+  gboolean is_mean = has_repeats (table->data) && !(model->flags & STRATA_COLUMN_ATTRIBUTE)
+                     && (model->unit == STRATA_UNIT_COUNT || model->unit == STRATA_UNIT_BYTES);
+  StrataColumn *column = strata_table_add_column (
+      table, id, title, model->reals != NULL || is_mean ? STRATA_UNIT_OTHER : model->unit, model->flags);
 
   column->unit = model->unit;
   column->unit_name = model->unit_name;
@@ -134,48 +155,118 @@ add_attribute (StrataTable *table, const StrataColumn *model)
     }
 }
 
-/* One run's values. A row that the run lacks cost nothing there, provided that the run measured the metric. */
 static StrataColumn *
-add_side (StrataTable *table, guint side, const StrataColumn *model, const char *id, const char *title)
+add_companion (StrataTable *table, const StrataColumn *owner, const char *prefix, const char *title)
+{
+  g_autofree char *id = g_strconcat (prefix, ".", owner->id, NULL);
+  g_autofree char *full_title = g_strconcat (owner->title, ", ", title, NULL);
+  StrataColumn *column = add_column_like (table, owner, id, full_title);
+
+  column->flags |= STRATA_COLUMN_COMPANION | STRATA_COLUMN_HIDDEN | STRATA_COLUMN_NO_SHARE;
+  column->metric = NULL;
+  return column;
+}
+
+/* One run's values. A row that the run lacks cost nothing there, provided that the run measured the metric. Returns
+ * whether it did. */
+static gboolean
+copy_run (const StrataTable *table, guint index, const char *id, StrataColumn *column)
 {
   const Comparison *self = table->data;
-  const StrataTable *own = g_ptr_array_index (self->tables, side);
-  const StrataColumn *source = strata_table_find_column (own, model->id);
-  StrataColumn *column = add_column_like (table, model, id, title);
+  const StrataTable *own = g_ptr_array_index (self->tables, index);
+  const StrataColumn *source = strata_table_find_column (own, id);
   gboolean sums = source != NULL && !(source->flags & STRATA_COLUMN_NO_SHARE)
                   && !isnan (strata_table_get_real (own, source, STRATA_TOTAL_ROW));
 
   for (guint row = 0; row < table->n_rows; row++)
     {
-      Origin origin = { own, strata_matching_get_row (self->matching, side, row) };
+      Origin origin = { own, strata_matching_get_row (self->matching, index, row) };
 
-      if (origin.row != STRATA_NONE || !sums)
-        copy_cell (column, row, origin, origin.row != STRATA_NONE ? source : NULL);
+      if (origin.row != STRATA_NONE)
+        copy_cell (column, row, origin, source);
+      else
+        strata_column_set_real (column, row, sums ? 0 : NAN);
     }
   copy_cell (column, table->n_rows, (Origin){ own, STRATA_TOTAL_ROW }, source);
-  return column;
+  return sums;
 }
 
 static void
-add_baseline (StrataTable *table, guint side, const StrataColumn *own)
+take_means (StrataTable *table, const StrataSideValues *values)
+{
+  StrataColumn *spread = add_companion (table, values->column, "spread", _ ("Standard Deviation"));
+
+  values->column->spread = spread;
+  for (guint row = 0; row <= table->n_rows; row++)
+    {
+      strata_column_set_real (values->column, row, strata_moments_get_mean (&values->moments[row]));
+      strata_column_set_real (spread, row, strata_moments_get_deviation (&values->moments[row]));
+    }
+}
+
+/* Free the moments. */
+static StrataSideValues
+add_side (StrataTable *table, guint side, const StrataColumn *model, const char *id, const char *title)
+{
+  const Comparison *self = table->data;
+  guint first = self->side_starts[side], n_repeats = self->side_starts[side + 1] - first, n_measured = 0;
+  StrataSideValues values = { add_column_like (table, model, id, title),
+                              has_repeats (self) ? g_new0 (StrataMoments, table->n_rows + 1) : NULL };
+
+  for (guint i = first; i < first + n_repeats; i++)
+    {
+      n_measured += copy_run (table, i, model->id, values.column);
+      values.step = MAX (values.step,
+                         strata_get_sampling_step (strata_table_get_profile (self->tables->pdata[i]), model->metric));
+      for (guint row = 0; values.moments != NULL && row <= table->n_rows; row++)
+        strata_moments_add (&values.moments[row], strata_table_get_real (table, values.column, row));
+    }
+  if (n_repeats > 1)
+    take_means (table, &values);
+  if (n_measured > 0 && n_measured < n_repeats && model->metric != NULL)
+    strata_warnings_add (table->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "partly-recorded",
+                         _ ("Only %u of %u repeats measured some of these (%s), so those means leave out the rest."),
+                         n_measured, n_repeats, _ (strata_kinds[model->metric->kind].title));
+  return values;
+}
+
+static void
+add_delta (StrataTable *table, const char *id, const char *title, const StrataSideValues *baseline,
+           const StrataSideValues *own)
+{
+  StrataColumn *delta = add_column_like (table, own->column, id, title);
+
+  strata_fill_delta (table, delta, baseline->column, own->column);
+  strata_dim_noise (table, delta, baseline, own);
+  if (baseline->column->spread == NULL && own->column->spread == NULL)
+    return;
+
+  StrataColumn *low = add_companion (table, delta, "low", _ ("Low End of 95% Interval"));
+  StrataColumn *high = add_companion (table, delta, "high", _ ("High End of 95% Interval"));
+  strata_fill_interval (table, delta, low, high, baseline, own);
+  delta->low = low;
+  delta->high = high;
+}
+
+static void
+add_baseline (StrataTable *table, guint side, const StrataSideValues *own_values)
 {
   const StrataSettings *settings = strata_query_get_settings (table->query);
-  const StrataTable *source = g_ptr_array_index (((const Comparison *) table->data)->tables, side);
+  const StrataColumn *own = own_values->column;
   gboolean all = strata_settings_has (settings, STRATA_SETTING_COMPARE, "all");
   g_autofree char *number = side > 0 ? g_strdup_printf ("%u", side + 1) : g_strdup ("");
   g_autofree char *suffix = g_strconcat (side > 0 ? " " : "", number, NULL);
   g_autofree char *id = g_strdup_printf ("baseline%s.%s", number, own->id);
   g_autofree char *title = g_strdup_printf (_ ("%s (Baseline%s)"), own->title, suffix);
-  StrataColumn *baseline = add_side (table, side, own, id, title);
+  StrataSideValues values = add_side (table, side, own, id, title);
+  StrataColumn *baseline = values.column;
 
   if (all || strata_settings_has (settings, STRATA_SETTING_COMPARE, "delta"))
     {
       g_autofree char *delta_id = g_strdup_printf ("delta%s.%s", number, own->id);
       g_autofree char *delta_title = g_strdup_printf (_ ("%s (Change%s)"), own->title, suffix);
-      StrataColumn *delta = add_column_like (table, own, delta_id, delta_title);
 
-      strata_fill_delta (table, delta, baseline, own);
-      strata_dim_noise (table, delta, source, baseline, own);
+      add_delta (table, delta_id, delta_title, &values, own_values);
     }
   if (all || strata_settings_has (settings, STRATA_SETTING_COMPARE, "ratio"))
     {
@@ -185,13 +276,17 @@ add_baseline (StrataTable *table, guint side, const StrataColumn *own)
                                                      own->flags | STRATA_COLUMN_NO_SHARE);
 
       strata_fill_ratio (table, ratio, baseline, own);
-      strata_dim_noise (table, ratio, source, baseline, own);
+      strata_dim_noise (table, ratio, &values, own_values);
       /* Nothing against nothing is a ratio of 1, which is not worth a column. */
       if (strata_table_column_is_empty (table, own) && strata_table_column_is_empty (table, baseline))
         ratio->flags |= STRATA_COLUMN_HIDDEN;
     }
   if (!all && !strata_settings_has (settings, STRATA_SETTING_COMPARE, "side"))
-    g_ptr_array_remove (table->columns, baseline);
+    {
+      g_ptr_array_remove (table->columns, (gpointer) baseline->spread);
+      g_ptr_array_remove (table->columns, baseline);
+    }
+  g_free (values.moments);
 }
 
 /* "iotime" for "delta2.iotime"; @id itself for a run's own column. */
@@ -225,7 +320,7 @@ hide_minor_comparisons (StrataTable *table)
 static void
 add_columns (StrataTable *table, const StrataTable *source)
 {
-  guint last = ((const Comparison *) table->data)->tables->len - 1;
+  guint last = ((const Comparison *) table->data)->n_sides - 1;
 
   for (guint i = 0; i < source->columns->len; i++)
     {
@@ -239,17 +334,30 @@ add_columns (StrataTable *table, const StrataTable *source)
           continue;
         }
 
-      const StrataColumn *own = add_side (table, last, model, model->id, model->title);
+      StrataSideValues own = add_side (table, last, model, model->id, model->title);
       for (guint side = 0; side < last; side++)
-        add_baseline (table, side, own);
+        add_baseline (table, side, &own);
+      g_free (own.moments);
     }
   if (table->sort == NULL && source->sort != NULL)
     table->sort = strata_table_find_column (table, source->sort->id);
 }
 
 StrataTable *
-strata_comparison_new (GPtrArray *tables, GCancellable *cancellable, GError **error)
+strata_comparison_new (const GPtrArray *sides, GCancellable *cancellable, GError **error)
 {
+  g_autoptr (GPtrArray) tables = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_table_unref);
+  g_autofree guint *side_starts = g_new0 (guint, sides->len + 1);
+
+  for (guint side = 0; side < sides->len; side++)
+    {
+      const GPtrArray *repeats = g_ptr_array_index (sides, side);
+
+      for (guint i = 0; i < repeats->len; i++)
+        g_ptr_array_add (tables, strata_table_ref (repeats->pdata[i]));
+      side_starts[side + 1] = tables->len;
+    }
+
   const StrataTable *last = g_ptr_array_index (tables, tables->len - 1);
   StrataMatching *matching = strata_matching_compute (tables, cancellable, error);
 
@@ -258,6 +366,8 @@ strata_comparison_new (GPtrArray *tables, GCancellable *cancellable, GError **er
 
   Comparison *self = g_new (Comparison, 1);
   *self = (Comparison){ g_ptr_array_ref (tables),
+                        sides->len,
+                        g_steal_pointer (&side_starts),
                         matching,
                         { last->row_kind->id, dup_name, dup_filter, NULL, get_stack, dup_location } };
 
@@ -268,8 +378,8 @@ strata_comparison_new (GPtrArray *tables, GCancellable *cancellable, GError **er
   table->kinds = last->kinds;
   if (matching->parents != NULL)
     table->parents = (guint32 *) g_array_free (g_steal_pointer (&matching->parents), FALSE);
-  for (guint side = tables->len; side-- > 0;)
-    add_columns (table, g_ptr_array_index (tables, side));
+  for (guint i = tables->len; i-- > 0;)
+    add_columns (table, g_ptr_array_index (tables, i));
   if (strata_settings_has (strata_query_get_settings (table->query), STRATA_SETTING_COMPARE, "all"))
     hide_minor_comparisons (table);
   /* Other rows show by their zeros that a run lacks them. */

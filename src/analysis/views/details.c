@@ -1,5 +1,6 @@
 #include "analysis/details.h"
 
+#include "analysis/repeats.h"
 #include "analysis/views/event-text.h"
 #include "analysis/views/events.h"
 #include "analysis/views/frames.h"
@@ -205,7 +206,11 @@ static gboolean
 add_events (GPtrArray *details, StrataQuery *query, GCancellable *cancellable, GError **error)
 {
   Builder builder = { query, cancellable, details };
+  g_autofree char *repeat = strata_profile_describe_repeat (strata_query_get_profile (query));
+  StrataSheet *sheet = strata_sheet_new ();
 
+  strata_sheet_add_text (sheet, _ ("Run"), repeat);
+  add_sheet (details, "repeat", _ ("Events of One Repeat"), sheet, query);
   return add_metrics (&builder, error) && (!(builder.kinds & STRATA_IO_KINDS) || add_io (&builder, error))
          && (!(builder.kinds & STRATA_WAIT_KINDS) || add_waits (&builder, error))
          && add_view (&builder, &strata_heap_sizes_view, (StrataDetail){ "block-sizes", _ ("Block Sizes"), NULL, TRUE },

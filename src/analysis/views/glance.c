@@ -1,5 +1,6 @@
 #include "analysis/views/glance.h"
 
+#include "analysis/repeats.h"
 #include "analysis/sample-states.h"
 #include "analysis/views/grouping.h"
 #include "analysis/views/sheet.h"
@@ -20,7 +21,8 @@ describe_setting (const StrataProfile *profile)
   g_autoptr (GDateTime) local = moment != NULL ? g_date_time_to_local (moment) : NULL;
   /* Translators: a date and a time of day, in the notation of g_date_time_format(). */
   g_autofree char *date = local != NULL ? g_date_time_format (local, _ ("%-d %B %Y, %H:%M")) : NULL;
-  const char *parts[] = { date, strata_profile_find_fact (profile, 0, "host"), n_cpus > 0 ? size : NULL };
+  g_autofree char *repeat = strata_profile_describe_repeat (profile);
+  const char *parts[] = { repeat, date, strata_profile_find_fact (profile, 0, "host"), n_cpus > 0 ? size : NULL };
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < G_N_ELEMENTS (parts); i++)

@@ -105,6 +105,8 @@ says_something (const StrataTable *table, const StrataColumn *column, guint row)
   double value = strata_table_get_real (table, column, row);
   gboolean zero_counts = (column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_SIGNED)) != 0;
 
+  if (column->flags & STRATA_COLUMN_COMPANION)
+    return FALSE;
   return column->dup_text != NULL || (!isnan (value) && (value != 0 || zero_counts));
 }
 

@@ -140,7 +140,8 @@ strata_recordings_page_new (GtkWidget *owner, StrataViewState *state)
 
   adw_preferences_page_add (page, create_paths_group (owner, spec->paths, FALSE));
   adw_preferences_page_add (page, create_paths_group (owner, spec->baselines, TRUE));
-  if (strata_view_state_get_profile (state)->processes->len > 1)
+  /* Its switches filter by numbers, which mean something else in a baseline. */
+  if (strata_view_state_get_profile (state)->processes->len > 1 && spec->baselines[0] == NULL)
     adw_preferences_page_add (page, create_enabled_group (state));
   return page;
 }

@@ -60,7 +60,8 @@ get_last (const GPtrArray *queries)
 gboolean
 text_session_load (TextSession *self)
 {
-  GPtrArray *loaded = strata_input_load_queries (self->input, (const char *const *) self->paths->pdata, &self->error);
+  GPtrArray *loaded = strata_input_load_queries (self->input, (const char *const *) self->paths->pdata,
+                                                 STRATA_INPUT_GPROFNG, &self->error);
 
   if (loaded == NULL)
     return FALSE;
@@ -169,7 +170,7 @@ load_apart (TextSession *self)
   for (guint i = 0; i < self->paths->len; i++)
     {
       const char *const path[] = { self->paths->pdata[i], NULL };
-      GPtrArray *one = strata_input_load_queries (self->input, path, &self->error);
+      GPtrArray *one = strata_input_load_queries (self->input, path, STRATA_INPUT_GPROFNG, &self->error);
 
       if (one == NULL)
         return NULL;

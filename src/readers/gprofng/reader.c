@@ -182,7 +182,13 @@ read_recording (StrataLoad *load, const char *directory, const char *name, GErro
     return FALSE;
 
   StrataRun run = { self.name, strata_profile_intern_path (profile, directory), load->group, self.origin };
+  run.started =
+      CLAMP (strata_log_get_number (((StrataExperiment *) experiments->pdata[0])->log, "run.time", 0), 0, G_MAXUINT32);
+  for (guint i = 0; i < by_start->len; i++)
+    run.end = MAX (run.end, strata_experiment_get_process (by_start->pdata[i])->end);
   g_array_append_val (profile->runs, run);
+  if (load->runs_only)
+    return TRUE;
   self.objects = strata_objects_new (&self);
   for (guint i = 0; i < by_start->len; i++)
     expect_files (by_start->pdata[i]);

@@ -86,8 +86,16 @@ read_files (HpcDatabase *database, StrataLoad *load, GError **error)
 static gboolean
 read_database (StrataLoad *load, const char *directory, const char *name, GError **error)
 {
-  HpcDatabase *database = hpc_database_new (load, directory, name);
+  if (load->runs_only)
+    {
+      StrataRun run = { strata_profile_intern (load->profile, name),
+                        strata_profile_intern_path (load->profile, directory), load->group };
 
+      g_array_append_val (load->profile->runs, run);
+      return TRUE;
+    }
+
+  HpcDatabase *database = hpc_database_new (load, directory, name);
   if (!read_files (database, load, error))
     {
       g_prefix_error (error, _ ("Cannot open “%s”: "), database->name);

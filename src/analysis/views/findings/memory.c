@@ -1,63 +1,14 @@
-/* Page faults, leaks and blocks that come and go. */
+/* Leaks, and blocks that come and go. */
 #include "analysis/views/call-sites.h"
 #include "analysis/views/findings/review.h"
 #include "analysis/views/list.h"
 
 #include <glib/gi18n-lib.h>
 
-#define MANY_MINOR_FAULTS 50000
-#define MANY_MAJOR_FAULTS 1000
 #define MANY_LEAKED_BYTES (1 << 20)
 #define SHORT_LIFE 1000000
 #define MANY_SHORT_LIVES 50000
-/* Per second of CPU time, or of the run. */
-#define HIGH_RATE 20000
-
-static gboolean
-is_high_rate (gint64 count, gint64 time)
-{
-  return (double) count >= HIGH_RATE * (double) time / 1e9;
-}
-
-void
-strata_find_page_faults (StrataReview *review)
-{
-  g_autoptr (StrataTable) samples = strata_review_compute_view (review, &strata_overview_view, NULL);
-
-  /* Its warning says that the filter does not apply to these numbers. */
-  if (samples == NULL || strata_warnings_get_length (samples->warnings) > 0)
-    return;
-
-  const guint total = STRATA_TOTAL_ROW;
-  gint64 minor = strata_table_get_number (samples, "minorfaults", total);
-  gint64 major = strata_table_get_number (samples, "majorfaults", total);
-  gint64 kernel = strata_table_get_number (samples, "system", total) + strata_table_get_number (samples, "trap", total);
-  gint64 cpu = kernel + strata_table_get_number (samples, "user", total);
-  gint64 blocked = strata_table_get_number (samples, "textpfault", total)
-                   + strata_table_get_number (samples, "datapfault", total)
-                   + strata_table_get_number (samples, "kernelpfault", total);
-
-  if (minor >= MANY_MINOR_FAULTS && is_high_rate (minor, cpu) && kernel >= cpu / 3
-      && strata_review_matters (review, kernel, 5))
-    strata_review_add (
-        review,
-        (StrataFinding){
-            "page-faults", "minor",
-            strata_review_printf (review,
-                                  _ ("%s page faults were taken, and %s of the CPU time, %s, was spent in the kernel."),
-                                  strata_review_format (review, STRATA_UNIT_COUNT, minor),
-                                  strata_review_format_share (review, kernel, cpu),
-                                  strata_review_format (review, STRATA_UNIT_NS, kernel)),
-            _ ("Reuse large buffers, or use huge pages. “strata record --page-faults” shows where the faults are."),
-            kernel, "functions" });
-  if (major >= MANY_MAJOR_FAULTS)
-    strata_review_add (review,
-                       (StrataFinding){ "page-faults", "major",
-                                        strata_review_printf (review, _ ("%s page faults had to wait for the disk."),
-                                                              strata_review_format (review, STRATA_UNIT_COUNT, major)),
-                                        _ ("Check for swapping, and read mapped files ahead or in order."),
-                                        blocked > 0 ? blocked : STRATA_NOT_RECORDED, "overview" });
-}
+#define MANY_EACH_SECOND 5000
 
 static const char *
 describe_site (StrataReview *review, guint32 stack)
@@ -117,7 +68,7 @@ strata_find_churn (StrataReview *review)
       top = own > most ? stack : top;
       most = MAX (most, own);
     }
-  if (count < MANY_SHORT_LIVES || !is_high_rate (count * 4, strata_review_get_elapsed (review)))
+  if (count < MANY_SHORT_LIVES || (double) count < MANY_EACH_SECOND * (double) strata_review_get_elapsed (review) / 1e9)
     return;
 
   const char *sentence = strata_review_printf (
