@@ -293,7 +293,8 @@ write_blocks (Writer *self)
         {
           g_autoptr (GString) lines = self->round[i];
 
-          fwrite (lines->str, 1, lines->len, self->stream);
+          if (!ferror (self->stream))
+            fwrite (lines->str, 1, lines->len, self->stream);
         }
     }
 }

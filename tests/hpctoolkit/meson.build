@@ -1,4 +1,4 @@
-foreach name : ['corpus', 'damage', 'readers', 'statistics']
+foreach name : ['corpus', 'damage', 'readers', 'statistics', 'units']
   test('hpctoolkit-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
     kwargs: python_test,

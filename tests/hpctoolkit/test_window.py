@@ -21,7 +21,7 @@ class Database(WindowTest):
         window.click(window.row(SOLVE))
         window.expect(lambda: SOLVE in window.details(), True)
         window.go("Ranks")
-        window.expect(lambda: [row[TOTAL] for row in window.rows()], [f"{n} sec" for n in (120, 15, 25, 35, 45)])
+        window.expect(lambda: [row[TOTAL] for row in window.rows()], ["120 s", "15.0 s", "25.0 s", "35.0 s", "45.0 s"])
         window.go("Imbalance")
         window.expect(lambda: [(row["Name"], row["Imbalance"]) for row in window.rows(3)[1:]], [(SOLVE, "1.60"), ("wait", "4.00")])
 

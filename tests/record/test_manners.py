@@ -33,6 +33,13 @@ class SameBehaviour(unittest.TestCase):
         self.assertEqual((done.stdout, done.stderr), (plain.stdout, plain.stderr))
         return done
 
+    def test_the_recording_is_private_and_the_umask_is_kept(self):
+        for umask in 0o000, 0o022, 0o277:
+            done = self.compare("sh", "-c", "umask; sh -c umask; true", umask=umask)
+            modes = {(path.is_dir(), path.stat().st_mode & 0o777) for path in [done.path, *done.path.rglob("*")]}
+            self.assertEqual(modes, {(True, 0o700), (False, 0o600)})
+            self.assertTrue(list(done.path.glob("_*.er/log.xml")) and list(done.path.glob("archives/*")))
+
     def test_parallel_make(self):
         done = self.compare("make", "-j4", fill=lambda folder: (folder / "Makefile").write_text(MAKEFILE))
         result = report("processes", done.path)

@@ -2,7 +2,7 @@
 sharing_env = test_env
 sharing_env.append('PYTHONPATH', meson.current_source_dir() / '../hpctoolkit')
 
-foreach name : ['check', 'exports', 'html']
+foreach name : ['arguments', 'check', 'event_list', 'exports', 'html', 'saving']
   test('sharing-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
     kwargs: python_test + {'env': sharing_env},

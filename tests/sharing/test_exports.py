@@ -24,7 +24,7 @@ def export(format, *arguments):
 def folded(*arguments):
     lines = [line.rsplit(" ", 1) for line in export("folded", *arguments).splitlines()]
     assert len({stack for stack, _ in lines}) == len(lines)
-    return {stack: float(value) for stack, value in lines}
+    return {stack: int(value) for stack, value in lines}
 
 
 def events(*arguments):
@@ -57,7 +57,7 @@ class Exports(unittest.TestCase):
     def test_folded_stacks_have_functions_only(self):
         below = f"main;{SOLVE}"
         expected = {"main": 4, below: 100, f"{below};walk": 8, f"{below};walk;walk": 12, "main;wait": 4}
-        self.assertEqual(folded(self.path), expected)
+        self.assertEqual(folded(self.path), {stack: seconds * 10**9 for stack, seconds in expected.items()})
 
     def test_folded_stacks_follow_the_metric_and_the_filter(self):
         self.assertEqual(folded(self.path, "--metric", " gins:stl_any", "--filter", "RANK < 3"), {f"main;{SOLVE}": 300})
@@ -66,8 +66,23 @@ class Exports(unittest.TestCase):
         for metric in "total", "iowritebytes":
             self.assertEqual(sum(folded(EXAMPLE, "--metric", metric).values()), self.totals["e." + metric])
 
+    def test_folded_counts_are_whole_and_their_unit_is_told(self):
+        cases = [
+            ("T (sec)", [1.37e-5, 2], [13700, 2 * 10**9], "nanoseconds"),
+            ("T (usec)", [0.5, 3], [500, 3000], "nanoseconds"),
+            ("COPY (B)", [1, 4096], [1, 4096], "bytes"),
+            ("cycles", [7, 3e15], [7, 3 * 10**15], "whole units"),
+            ("SHARE", [0.25, 1.5], [250, 1500], "thousandths"),
+            ("SHARE", [2e-6, 1e-3], [2, 1000], "millionths"),
+        ]
+        for metric, values, counts, unit in cases:
+            calls = [call(name, 1, line(2, cost=[value])) for name, value in zip("ab", values)]
+            path = write_v4(scratch(), Database(call("main", 1, line(2, *calls)), [metric], [(0, 0)]))
+            self.assertEqual([count for _, count in sorted(folded(path).items())], counts)
+            self.assertIn(f"“{metric}” is counted in {unit}.", strata("export", "folded", path).stderr)
+
     def test_a_name_cannot_break_a_folded_line(self):
-        self.assertEqual(export("folded", with_odd_name()), '<program root>;=a:b,"c"\\n\\x1b 0.00001\n')
+        self.assertEqual(export("folded", with_odd_name()), '<program root>;=a:b,"c"\\n\\x1b 10000\n')
 
     def test_trace_nests_the_calls(self):
         stack = tracks(self.path)["Rank 0 Thread 0 · Stack"]
@@ -124,7 +139,7 @@ class Exports(unittest.TestCase):
 
     def test_a_recording_is_not_overwritten(self):
         strata("export", "folded", self.path, "-o", self.path / "experiment.xml", status=1)
-        self.assertEqual(folded(self.path)["main"], 4)
+        self.assertEqual(folded(self.path)["main"], 4 * 10**9)
 
     def test_missing_traces_are_explained(self):
         database = example()

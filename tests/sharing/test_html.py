@@ -68,18 +68,18 @@ class Html(unittest.TestCase):
         self.assertEqual([link for link in page.links if not link.startswith("data:")], [])
 
     def test_tables_have_the_values(self):
-        self.assertEqual(page_of(write_v4(scratch(), example())).row("walk")[:4], ["walk", "20 sec", "16%", "20 sec"])
+        self.assertEqual(page_of(write_v4(scratch(), example())).row("walk")[:4], ["walk", "20.0 s", "16%", "20.0 s"])
 
     def test_filters_apply_and_are_named(self):
         page = page_of(write_v4(scratch(), example()), "--filter", "RANK < 1")
         self.assertIn("Filter: RANK < 1", page.text)
-        self.assertEqual(page.row("Total")[1], "16 sec")
+        self.assertEqual(page.row("Total")[1], "16.0 s")
 
     def test_a_comparison_leads_with_elapsed_time(self):
         page = page_of(write_v4(scratch(), example(scale=2)), "--baseline", write_v4(scratch() / "old.d", example()))
         self.assertIn("Baseline: old.d", page.text)
         self.assertIn("100 ms → 100 ms", page.text)
-        self.assertIn("+20 sec", page.row("walk"))
+        self.assertIn("+20.0 s", page.row("walk"))
 
     def test_damage_is_on_the_page(self):
         path = write_v4(scratch(), example())

@@ -30,6 +30,17 @@ class Commands(unittest.TestCase):
         for done in (self.text("-script", "script"), self.text(input=script), self.text("-", input=script)):
             self.assertEqual(rows(done.stdout)["main"], 10000)
 
+    def test_script_from_another_system(self):
+        lines = ["# Large", "", "metrics i+iowritebytes", "filters IONBYTE > 100 && \\ ", " THRID == 1", "functions", "nope"]
+        for end in "\r", "\r\n":
+            for encoding in "utf-8", "utf-8-sig":
+                (self.folder / "script").write_bytes(end.join(lines).encode(encoding))
+                done = self.text("-script", "script", status=2)
+                self.assertEqual(rows(done.stdout)["main"], 10000)
+                self.assertIn("script:7: ", done.stderr)
+        (self.folder / "script").write_bytes("\n".join(lines).encode("utf-16"))
+        self.assertIn("Save the script as UTF-8", self.text("-script", "script", status=2).stderr)
+
     def test_quoted_filter_in_script(self):
         for line in ['filters "SIZE < 1KiB"', "filters FILE == 'small'", "filters 'small' == FILE && OP == 'write'"]:
             self.assertEqual(rows(self.text(input=f"metrics i+iowritebytes\n{line}\nfunctions").stdout)["main"], 300)

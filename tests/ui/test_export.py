@@ -5,6 +5,8 @@ import json
 from xml.etree import ElementTree
 
 from driver import WindowTest
+from experiments import WRITE, Experiment
+from harness import scratch
 from recordings import LARGE, SMALL, column, recording
 
 PNG = b"\x89PNG\r\n\x1a\n"
@@ -63,3 +65,30 @@ class Export(WindowTest):
         again.expect(again.chips, [f"not {SMALL}"])
         again.expect(again.headers, window.headers())
         self.assertEqual(column(again, "Writes")["Total"], "3")
+
+    def test_exports_have_arguments_only_if_this_user_asks(self):
+        run = Experiment(command="app --password=secret")
+        run.io(WRITE, 1, 10, 20, size=1)
+        path = run.write(scratch() / "run.er")
+        window = self.open(path, "--show-arguments")
+        window.find("app --password=secret")
+        self.assertIn("secret", window.export("HTML Report…", "asked.html").read_text())
+        view = window.export("Save View…", "run.strata-view")
+        self.assertNotIn("show-arguments", view.read_text())
+
+        view.write_text(view.read_text() + "\n[Settings]\nshow-arguments=on;\n")
+        again = self.open(view)
+        again.find("app --password=secret")
+        self.assertNotIn("secret", again.export("HTML Report…", "unasked.html").read_text())
+
+    def test_nothing_is_saved_over_unasked_or_into_the_recording(self):
+        window = self.open(recording(), "--view", "files")
+        window.row(SMALL)
+        earlier = window.folder / "earlier.strata-view"
+        earlier.write_text("earlier")
+        for path, complaint in (earlier.with_suffix(""), "exists already"), (recording() / "new.strata-view", "the input"):
+            window.key("ctrl+s")
+            window.choose_path(path)
+            window.wait(lambda: any(complaint in label for label in window.labels()), complaint)
+        self.assertEqual(earlier.read_text(), "earlier")
+        self.assertFalse((recording() / "new.strata-view").exists())
