@@ -47,4 +47,4 @@ class Database(WindowTest):
         window = self.open(self.path, "--view", "functions")
         window.row(SOLVE)
         self.assertIn("solve&lt;a&amp;b&gt;", window.export("HTML Report…", "work.html").read_text())
-        self.assertIn("main;wait 4\n", window.export("Folded Stacks…", "work.folded").read_text())
+        self.assertIn("main;wait 4000000000\n", window.export("Folded Stacks…", "work.folded").read_text())

@@ -32,7 +32,7 @@ class Check(unittest.TestCase):
     def test_a_failure_prints_what_grew(self):
         lines = self.check(f"{TIME}=+5%", "GINS:STL_ANY=+0%", status=4).stdout.splitlines()
         self.assertEqual(lines[0], f"FAIL {TIME}: 128 s → 160 s (+25.0%), budget +5%")
-        self.assertEqual([line.split() for line in lines[2:-1]], [["+32", "sec", "wait"]])
+        self.assertEqual([line.split() for line in lines[2:-1]], [["+32.0", "s", "wait"]])
         self.assertTrue(lines[-1].startswith("PASS GINS:STL_ANY"))
 
     def test_a_filter_narrows_both_runs(self):

@@ -17,23 +17,25 @@ struct _StrataEventRanks
   guint32 *ranks; /* by class */
 };
 
-/* A name is made of the call or else the category, and of the file. */
-static void
+/* A name is made of the call or else the category, and of the file. Returns the number of events. */
+static guint
 get_classes (const StrataEventRanks *self, StrataBatch *batch, StrataPair *classes)
 {
   const StrataProfile *profile = strata_query_get_profile (batch->query);
+  guint n = batch->n_events;
   gboolean is_name = self->field == STRATA_N_FIELDS;
   const gint64 *values = strata_batch_get_field (batch, is_name ? STRATA_FIELD_CATEGORY : self->field);
 
-  for (guint i = 0; i < batch->n_events; i++)
+  for (guint i = 0; i < n; i++)
     classes[i] = (StrataPair){ values[i], 0 };
   if (!is_name || batch->events->kind != STRATA_KIND_IO)
-    return;
+    return n;
 
   const gint64 *calls = strata_batch_get_field (batch, STRATA_FIELD_CALL);
   const gint64 *descriptors = strata_batch_get_field (batch, STRATA_FIELD_DESCRIPTOR);
-  for (guint i = 0; i < batch->n_events; i++)
+  for (guint i = 0; i < n; i++)
     classes[i].b = (guint64) calls[i] << 32 | strata_profile_get_descriptor (profile, descriptors[i])->file;
+  return n;
 }
 
 static void
@@ -55,9 +57,9 @@ count_batch (StrataBatch *batch, gpointer data)
 {
   StrataEventRanks *self = data;
   StrataPair classes[STRATA_CHUNK_SIZE];
+  guint n = get_classes (self, batch, classes);
 
-  get_classes (self, batch, classes);
-  for (guint i = 0; i < batch->n_events; i++)
+  for (guint i = 0; i < n; i++)
     census_add (&self->workers[batch->worker], classes[i], STRATA_EVENT_ID (batch->chunk_index, batch->rows[i]));
 }
 
@@ -110,10 +112,10 @@ void
 strata_event_ranks_get (const StrataEventRanks *self, StrataBatch *batch, guint32 *ranks)
 {
   StrataPair classes[STRATA_CHUNK_SIZE];
+  guint n = get_classes (self, batch, classes);
 
-  get_classes (self, batch, classes);
   /* A file that is read on demand can have changed, and so have a new class. */
-  for (guint i = 0; i < batch->n_events; i++)
+  for (guint i = 0; i < n; i++)
     {
       guint32 class = strata_interner_find (&self->all.classes, classes[i].a, classes[i].b);
 

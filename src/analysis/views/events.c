@@ -248,6 +248,7 @@ list_given_events (StrataQuery *query, const StrataEvents *events, const GArray 
   StrataTable *table = strata_table_new (query, &event_rows, ids->len);
   const StrataEvents *own = &gathering->listing->events;
 
+  g_assert (events != NULL || ids->len == 0);
   for (guint row = 0; row < ids->len; row++)
     {
       StrataEventId id = g_array_index (ids, StrataEventId, row);

@@ -60,7 +60,7 @@ add_statistics (StrataSheet *sheet, StrataQuery *query)
 static gboolean
 shows_arguments (const StrataQuery *query)
 {
-  return strata_settings_get (strata_query_get_settings (query), STRATA_SETTING_SHOW_ARGUMENTS);
+  return strata_settings_get (strata_query_get_settings (query), STRATA_SETTING_SHOW_ARGUMENTS) != 0;
 }
 
 const char *

@@ -113,9 +113,9 @@ strata_command_text (int argc, char **argv)
     read_defaults (session);
 
   /* An earlier step must not write over a script that is still to be read. */
-  for (const Step *step = (Step *) steps->data; step != NULL && step < (Step *) steps->data + steps->len; step++)
-    if (step->command->run == text_run_script)
-      text_session_note_script (session, step->arguments[0]);
+  for (guint i = 0; i < steps->len; i++)
+    if (g_array_index (steps, Step, i).command->run == text_run_script)
+      text_session_note_script (session, g_array_index (steps, Step, i).arguments[0]);
   for (guint i = 0; i < steps->len && !session->has_ended; i++)
     text_command_run (g_array_index (steps, Step, i).command, session, g_array_index (steps, Step, i).arguments);
   if (steps->len == 0)
