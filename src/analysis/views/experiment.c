@@ -57,7 +57,7 @@ add_statistics (StrataSheet *sheet, const StrataTable *overview)
 static gboolean
 shows_arguments (const StrataQuery *query)
 {
-  return strata_settings_get (strata_query_get_settings (query), STRATA_SETTING_SHOW_ARGUMENTS);
+  return strata_settings_get (strata_query_get_settings (query), STRATA_SETTING_SHOW_ARGUMENTS) != 0;
 }
 
 const char *
