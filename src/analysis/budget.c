@@ -63,18 +63,21 @@ get_bytes_in (const char *suffix)
 }
 
 gboolean
-strata_budget_get_ceiling (const StrataBudget *self, StrataUnit unit, double baseline, double *ceiling, GError **error)
+strata_budget_get_ceiling (const StrataBudget *self, StrataUnit unit, const char *unit_name, double baseline,
+                           double *ceiling, GError **error)
 {
   double amount;
   const char *suffix = parse_amount (self->limit, &amount);
+  /* A bare number is in a database's own unit. */
+  double factor = *suffix != '\0' ? strata_unit_adopt (&unit, unit_name) : 1;
   gint64 ns;
 
   if (g_str_equal (suffix, "%"))
     amount = amount * fabs (baseline) / 100;
   else if (unit == STRATA_UNIT_NS && strata_parse_time (skip_sign (self->limit), &ns, NULL))
-    amount = (double) ns;
+    amount = (double) ns / factor;
   else if (unit == STRATA_UNIT_BYTES && get_bytes_in (suffix) > 0)
-    amount *= get_bytes_in (suffix);
+    amount *= get_bytes_in (suffix) / factor;
   else if (*suffix != '\0' || unit == STRATA_UNIT_NS)
     {
       g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("“%s” is not a limit in the unit of “%s”."), self->limit,

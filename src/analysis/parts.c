@@ -1,9 +1,11 @@
 #include "analysis/parts.h"
 
+#include "analysis/measured.h"
+
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-/* A whole that the table lacks is passed over for the one above it. */
+/* A whole that the table lacks is passed over for the one above it, and so is one that fewer processes measured. */
 const StrataColumn *
 strata_table_find_whole (const StrataTable *table, const StrataColumn *column)
 {
@@ -19,7 +21,11 @@ strata_table_find_whole (const StrataTable *table, const StrataColumn *column)
       g_autofree char *id = g_strdup_printf ("%.*s%s", prefix, column->id, metric->whole);
       const StrataColumn *whole = strata_table_find_column (table, id);
 
-      if (whole != NULL)
+      if (whole == NULL)
+        continue;
+
+      const StrataMetricGroup *group = strata_query_find_group (table->query, whole->metric);
+      if (group == NULL || group == strata_query_find_group (table->query, column->metric))
         return whole;
     }
   return NULL;

@@ -160,8 +160,8 @@ judge (Verdict *verdict, GPtrArray *queries, GError **error)
           || strata_compare_check_filter (strata_query_get_profile (last), strata_query_get_expression (last), error))
          && measure (last, budget->metric, &verdict->now, error)
          && (queries->len == 1 || measure (queries->pdata[0], budget->metric, &verdict->before, error))
-         && strata_budget_get_ceiling (budget, verdict->now.unit, strata_moments_get_mean (&verdict->before.repeats),
-                                       &verdict->ceiling, error);
+         && strata_budget_get_ceiling (budget, verdict->now.unit, verdict->now.unit_name,
+                                       strata_moments_get_mean (&verdict->before.repeats), &verdict->ceiling, error);
 }
 
 static void

@@ -6,6 +6,6 @@ test('consistency-properties',
 foreach name : ['measured', 'repeats', 'states']
   test('consistency-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
-    kwargs: python_test,
+    kwargs: python_test + {'env': sharing_env},
   )
 endforeach

@@ -1,0 +1,106 @@
+"""Comparisons of several runs: repeats are averaged, and parts of one run are summed."""
+
+import shutil
+import statistics
+import subprocess
+import unittest
+
+from harness import STRATA, by_name, report, scratch, strata
+
+KIB = 1024
+OLD, NEW = [100, 104, 96], [50, 53, 47, 51, 49]
+
+
+class Repeats(unittest.TestCase):
+    @classmethod
+    def command(cls, name, *program):
+        return ["record", "-q", "-o", cls.folder / name, "--", *program]
+
+    @classmethod
+    def record(cls, name, count):
+        strata(*cls.command(name, "dd", "if=/dev/zero", "of=out", "bs=1k", f"count={count}", "status=none"), cwd=cls.folder)
+        return cls.folder / name
+
+    @classmethod
+    def group(cls, name, paths):
+        (cls.folder / name).write_text("#analyzer experiment group\n" + "".join(f"{path}\n" for path in paths))
+        return cls.folder / name
+
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = scratch()
+        cls.old = [cls.record(f"old{i}.er", count) for i, count in enumerate(OLD)]
+        cls.new = [cls.record(f"new{i}.er", count) for i, count in enumerate(NEW)]
+        cls.olds = cls.group("old.erg", cls.old)
+
+    def test_five_runs_against_one_show_a_halving(self):
+        for view in "files", "threads", "io-stacks", "processes", "experiments":
+            result = report(view, *self.new, "--baseline", self.old[0])
+            self.assertEqual(result["total"]["ratio.iowritebytes"], 0.5, view)
+            self.assertEqual(sum(row["iowritebytes"] for row in result["rows"]), 50 * KIB, view)
+        self.assertIn("Baseline: 1 run · This run: the mean of 5 repeats", result["heading"])
+
+    def test_without_a_baseline_they_are_summed(self):
+        self.assertEqual(report("files", *self.new)["total"]["iowritecnt"], sum(NEW))
+
+    def test_spread_and_interval_are_welchs(self):
+        row = by_name(report("files", *self.new, "--baseline", self.olds))[str(self.folder.resolve() / "out")]
+        self.assertAlmostEqual(row["spread.iowritecnt"], statistics.stdev(NEW))
+        self.assertAlmostEqual(row["spread.baseline.iowritecnt"], statistics.stdev(OLD))
+        # The standard error is √(16/3 + 5/5), with 2.77 degrees of freedom, for which Student's t is 3.337.
+        self.assertAlmostEqual(row["low.delta.iowritecnt"], -50 - 8.398, delta=0.05)
+        self.assertAlmostEqual(row["high.delta.iowritecnt"], -50 + 8.398, delta=0.05)
+
+    def test_a_change_within_its_interval_is_dimmed(self):
+        def total(*paths):
+            options = "--baseline", self.olds, "--metrics", "iowritecnt"
+            return " ".join(strata("report", "files", *paths, *options).stdout.splitlines()[2].split())
+
+        self.assertEqual(total(*self.new), "50 ± 2.24 100 ± 4 -50 (-58.4 to -41.6) 0.500 Total")
+        self.assertEqual(total(self.old[1]), "104 100 ± 4 ~+4 (-15.9 to +23.9) ~1.04 Total")
+
+    def test_a_bar_chart_has_the_same_figures(self):
+        picture = self.folder / "bars.svg"
+        strata("chart", "bars", *self.new, "--baseline", self.olds, "--metric", "iowritecnt", "-o", picture)
+        self.assertIn("100 ± 4 → 50 ± 2.24: -50 (-58.4 to -41.6)", picture.read_text())
+
+    def test_check_judges_the_means(self):
+        done = strata("check", *self.old, "--baseline", self.group("new.erg", self.new), "--max", "iowritecnt=+50%", status=4)
+        self.assertEqual(done.stdout.splitlines()[1],
+                         "FAIL iowritecnt: 50 ± 2.24 → 100 ± 4 (+100.0%, 95% interval +83.2% to +116.8%), budget +50%")
+        strata("check", *self.new, "--baseline", self.old[0], "--max", "iowritecnt=-49%")
+
+    def test_runs_that_overlap_are_parts(self):
+        def record_pair(name):
+            script = "touch $0.$1; until [ -e $0.0 -a -e $0.1 ]; do sleep 0.01; done; head -c 1000 /dev/zero >$0.out$1"
+            ranks = [subprocess.Popen([STRATA, *self.command(f"{name}{i}.er", "sh", "-c", script, name, str(i))], cwd=self.folder)
+                     for i in range(2)]
+            self.assertEqual([rank.wait() for rank in ranks], [0, 0])
+            return [self.folder / f"{name}{i}.er" for i in range(2)]
+
+        first, second = record_pair("a"), record_pair("b")
+        result = report("files", first[0], *second, first[1], "--baseline", self.group("a.erg", first))
+        self.assertEqual([result["total"][id] for id in ("iowritebytes", "baseline.iowritebytes")], [2000, 2000])
+        self.assertIn("the sum of 2 parts · This run: the mean of 2 repeats, each the sum of 2 parts", result["heading"])
+
+    def test_copies_and_archives_hold_repeats(self):
+        copy = shutil.copytree(self.old[0], scratch() / "copy.er")
+        archive = self.folder / "old.tar"
+        subprocess.run(["tar", "-cf", archive, "-C", self.folder, *(path.name for path in self.old)], check=True)
+        total = report("functions", self.old[0], copy, "--baseline", archive)["total"]
+        self.assertEqual((total["e.iowritecnt"], total["baseline.e.iowritecnt"]), (100, 100))
+
+    def test_check_never_passes_on_lost_events(self):
+        lossy = shutil.copytree(self.new[1], scratch() / "lossy.er")
+        with (lossy / "strata.tsv").open("a") as notes:
+            notes.write("lost\t7\n")
+        for paths, baseline in ([lossy], self.olds), ([self.new[0], lossy], self.olds), ([self.new[0]], lossy):
+            done = strata("check", *paths, "--baseline", baseline, "--max", "iowritecnt=+5%", status=3)
+            self.assertNotIn("PASS", done.stdout)
+            self.assertIn("Events lost: 7", done.stderr)
+
+    def test_a_number_of_one_run_is_refused(self):
+        for command in ["report", "files"], ["check", "--max", "iotime=+5%"], ["chart", "bars", "-o", self.folder / "no.svg"]:
+            done = strata(*command, self.new[0], "--baseline", self.old[0], "--filter", "LWPID == 4711", status=2)
+            self.assertIn("tests LWPID against a number", done.stderr)
+        self.assertEqual(report("files", self.new[0], "--baseline", self.old[0], "--filter", 'FILE == "address.db"')["warnings"], [])

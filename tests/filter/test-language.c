@@ -19,7 +19,9 @@ small_profile (void)
 static gint64
 value_for_tick (StrataProfile *profile, const char *expression)
 {
-  g_autoptr (StrataQuery) query = test_query_new (profile, expression);
+  g_autoptr (StrataSettings) defaults = strata_settings_new (),
+                             settings = strata_settings_with_gprofng_rules (defaults);
+  g_autoptr (StrataQuery) query = strata_query_new (profile, expression, STRATA_ALL_TIME, settings, NULL);
   const StrataEvents *ticks = strata_profile_find_events (profile, STRATA_KIND_CLOCK);
   gint64 value = 0;
 
@@ -158,12 +160,72 @@ draws_caution (const char *expression)
 }
 
 static void
-test_caution_where_c_differs (void)
+test_two_readings_are_refused (void)
 {
-  g_assert_true (draws_caution ("SIZE > 1 + 2 * 3"));
-  g_assert_true (draws_caution ("TID == 1 || TID == 2 && SIZE > 3"));
-  g_assert_true (draws_caution ("SIZE > 1 && TID IN (1, 2)"));
-  g_assert_true (draws_caution ("TID == (1, 2)"));
+  static const struct
+  {
+    const char *expression;
+    const char *gprofng;
+    const char *c;
+    const char *spelt_out;
+  } cases[] = {
+    { "SIZE == 512+2*256", "(512+2)*256", "512+(2*256)", "SIZE == (512+2)*256" },
+    { "TID || SIZE && ERRNO", "(TID || SIZE) && ERRNO", "TID || (SIZE && ERRNO)", "(TID || SIZE) && ERRNO" },
+    { "1 << 2 * 3 + (4) * -5", "((1 << 2) * 3 + (4)) * -5", "1 << (2 * 3 + ((4) * -5))", "((1 << 2) * 3 + (4)) * -5" },
+    { "1 | 2 & 3 ^ 4 || 5", "(1 | 2) & 3 ^ 4 || 5", "1 | (2 & 3 ^ 4) || 5", "(1 | 2) & 3 ^ 4 || 5" },
+    { "SIZE && TID IN (1, 2)", "(SIZE && TID) IN (1, 2)", "SIZE && (TID IN (1, 2))", "(SIZE && TID) IN (1, 2)" },
+    { "TID IN 1, 2 && SIZE", "TID IN 1, (2 && SIZE)", "(TID IN 1, 2) && SIZE", "TID IN 1, (2 && SIZE)" },
+    { "TID == (1, 2)", "1", "2", "TID == (1)" },
+    { "1+2*3 > 4, 5+6*7", "(1+2)*3", "1+(2*3)", "(1+2)*3 > 4" },
+    { "1 || (TID, 2) && 3", "(1 || (TID, 2)) && 3", "1 || ((TID, 2) && 3)", "(1 || (TID)) && 3" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *readings =
+          g_strdup_printf ("gprofng reads “%s”, and C reads “%s”", cases[i].gprofng, cases[i].c);
+      g_autofree char *spelt_out = strata_filter_spell_out (cases[i].expression);
+      g_autoptr (GError) error = NULL;
+
+      g_assert_false (strata_filter_check (cases[i].expression, NULL, NULL, NULL, &error));
+      g_test_message ("%s", error->message);
+      g_assert_nonnull (strstr (error->message, readings));
+      g_assert_cmpstr (spelt_out, ==, cases[i].spelt_out);
+      g_assert_false (draws_caution (spelt_out));
+    }
+}
+
+static void
+test_numbers_of_one_run (void)
+{
+  static const char *const cases[][2] = {
+    { "FILE == 'a' && STACKID == 4", "STACKID" },
+    { "!(lwpid IN 7, 8)", "lwpid" },
+    { "SIZE > 0 || THREAD_INDEX == 0", "THREAD_INDEX" },
+    { "ADDRESS >> 12 == 0x7f00", "ADDRESS" },
+    { "SIZE ? IN_FRAME(3) : 0", "IN_FRAME" },
+    { "(12 IN STACK)", "STACK" },
+    { "PID == 4711", "PID" },
+    { "THREAD == 'writer (4713)'", "THREAD" },
+    { "FILE == \"address.db\" && FILE != 'it\\'s STACKID' && THRID == 4" },
+    { "TID == PID && SIZE > 100" },
+    { "ADDRESS != 0" },
+    { "(FNAME(\"main\") SOME IN STACK) && (IOVFD IN FILEIOVFD(\"a\")) && (12 IN STACKL)" },
+    { "THREAD == 'writer' && FILE == 'copy (2)'" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *name = strata_filter_find_run_number (cases[i][0], FALSE);
+
+      g_assert_cmpstr (name, ==, cases[i][1]);
+    }
+  g_assert_null (strata_filter_find_run_number ("RANK == 3", TRUE));
+}
+
+static void
+test_cautions (void)
+{
   g_assert_false (draws_caution ("SIZE > 2 * 3 + 1"));
   g_assert_false (draws_caution ("TID == 1 && TID == 2 || SIZE > 3"));
   g_assert_false (draws_caution ("TID == 1 || (TID == 2 && (TID IN (1, 2)))"));
@@ -255,7 +317,9 @@ main (int argc, char **argv)
   g_test_add_func ("/filter/undefined-passes", test_undefined_passes);
   g_test_add_func ("/filter/own-names-are-false-where-absent", test_own_names_are_false_where_absent);
   g_test_add_func ("/filter/errors-have-a-column", test_errors_have_a_column);
-  g_test_add_func ("/filter/caution-where-c-differs", test_caution_where_c_differs);
+  g_test_add_func ("/filter/two-readings-are-refused", test_two_readings_are_refused);
+  g_test_add_func ("/filter/numbers-of-one-run", test_numbers_of_one_run);
+  g_test_add_func ("/filter/cautions", test_cautions);
   g_test_add_func ("/filter/limits", test_limits);
   g_test_add_func ("/filter/selectors", test_selectors);
   g_test_add_func ("/filter/samples", test_samples);

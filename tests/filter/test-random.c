@@ -175,6 +175,15 @@ make_term (World *world, guint depth)
   return term;
 }
 
+/* The terms have gprofng's precedence, so this also shows that spelling a filter out keeps its meaning. */
+static char *
+get_outcome (StrataProfile *profile, const char *text)
+{
+  g_autofree char *spelt_out = strata_filter_spell_out (text);
+
+  return test_filter_outcome (profile, spelt_out);
+}
+
 static void
 test_agrees_with_naive_evaluator (void)
 {
@@ -186,7 +195,7 @@ test_agrees_with_naive_evaluator (void)
     {
       g_autofree Term *term = make_term (&world, 1 + round % 5);
       g_autofree char *text = term->text;
-      g_autofree char *outcome = test_filter_outcome (world.profile, text);
+      g_autofree char *outcome = get_outcome (world.profile, text);
 
       for (guint i = 0; i < N_EVENTS; i++)
         if ((outcome[i] == '1') != (term->values[i].state == UNDEFINED || as_truth (term->values[i]).number))
@@ -209,8 +218,8 @@ test_negation_is_the_rest (void)
       g_autofree Term *term = make_term (&world, round % 5);
       g_autofree char *text = term->text;
       g_autofree char *negated = g_strdup_printf ("!(%s)", text);
-      g_autofree char *kept = test_filter_outcome (world.profile, text);
-      g_autofree char *rest = test_filter_outcome (world.profile, negated);
+      g_autofree char *kept = get_outcome (world.profile, text);
+      g_autofree char *rest = get_outcome (world.profile, negated);
 
       for (guint i = 0; i < N_EVENTS; i++)
         if (kept[i] == rest[i])

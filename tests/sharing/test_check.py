@@ -24,6 +24,7 @@ class Check(unittest.TestCase):
 
     def test_budgets_hold_up_to_their_limit(self):
         limits = {"+25%": 0, "+24.9%": 4, "25 %": 0, "+32": 0, "+31": 4, "160": 0, "159": 4, "-10%": 4}
+        limits |= {"+32s": 0, "+31999ms": 4, "3min": 0}
         for limit, status in limits.items():
             self.check(f"{TIME}={limit}", status=status)
         for limit, status in {"+50ms": 0, "+49ms": 4, "0.15s": 0, "+49%": 4}.items():

@@ -137,10 +137,7 @@ strata_sheet_add_cells (StrataSheet *self, const StrataTable *table, guint row)
   for (guint i = 0; i < table->columns->len; i++)
     {
       wholes[i] = strata_table_find_whole (table, g_ptr_array_index (table->columns, i));
-      /* A whole that fewer processes measured is not there, or need not hold all of its part. */
-      if (wholes[i] != NULL
-          && !(strata_table_get_real (table, wholes[i], row)
-               >= strata_table_get_real (table, table->columns->pdata[i], row)))
+      if (wholes[i] != NULL && !says_something (table, wholes[i], row))
         wholes[i] = NULL;
     }
   add_parts (self, table, row, wholes, NULL, 0);
