@@ -60,6 +60,7 @@ struct _StrataSettings
 {
   guint numbers[STRATA_N_SETTINGS];
   GStrv values[STRATA_N_SETTINGS]; /* NULL for the default */
+  gboolean follows_gprofng;
 };
 
 StrataSettings *
@@ -120,19 +121,43 @@ parse_number (const StrataSettingInfo *info, const char *text, guint *number, GE
   return NULL;
 }
 
-StrataSettings *
-strata_settings_with (const StrataSettings *self, StrataSetting setting, const char *const *values, GError **error)
+/* @setting gets its default. */
+static StrataSettings *
+copy_without (const StrataSettings *self, StrataSetting setting)
 {
-  const StrataSettingInfo *info = &strata_setting_infos[setting];
-  g_autoptr (StrataSettings) changed = strata_settings_new ();
-  guint n_values = values != NULL ? g_strv_length ((GStrv) values) : 0;
+  StrataSettings *copy = strata_settings_new ();
 
   for (guint i = 0; i < STRATA_N_SETTINGS; i++)
     if (i != setting)
       {
-        changed->numbers[i] = self->numbers[i];
-        changed->values[i] = g_strdupv (self->values[i]);
+        copy->numbers[i] = self->numbers[i];
+        copy->values[i] = g_strdupv (self->values[i]);
       }
+  copy->follows_gprofng = self->follows_gprofng;
+  return copy;
+}
+
+StrataSettings *
+strata_settings_with_gprofng_rules (const StrataSettings *self)
+{
+  StrataSettings *changed = copy_without (self, STRATA_N_SETTINGS);
+
+  changed->follows_gprofng = TRUE;
+  return changed;
+}
+
+gboolean
+strata_settings_follow_gprofng (const StrataSettings *self)
+{
+  return self->follows_gprofng;
+}
+
+StrataSettings *
+strata_settings_with (const StrataSettings *self, StrataSetting setting, const char *const *values, GError **error)
+{
+  const StrataSettingInfo *info = &strata_setting_infos[setting];
+  g_autoptr (StrataSettings) changed = copy_without (self, setting);
+  guint n_values = values != NULL ? g_strv_length ((GStrv) values) : 0;
 
   if (n_values > 0 && (info->type == LIST || info->type == TEXT))
     changed->values[setting] = g_strdupv ((GStrv) values + (info->type == LIST ? 0 : n_values - 1));

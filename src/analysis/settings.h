@@ -72,6 +72,11 @@ void strata_settings_unref (StrataSettings *self);
 StrataSettings *strata_settings_with (const StrataSettings *self, StrataSetting setting, const char *const *values,
                                       GError **error);
 
+/* A copy under the rules of gprofng's own reports, for scripts that were written for those: operators have gprofng's
+ * precedence, and a whole event belongs to the sample or second in which it ends. Users cannot choose this. */
+StrataSettings *strata_settings_with_gprofng_rules (const StrataSettings *self);
+gboolean strata_settings_follow_gprofng (const StrataSettings *self);
+
 /* A switch's 0 or 1, a choice's index, or a number. */
 guint strata_settings_get (const StrataSettings *self, StrataSetting setting);
 /* The values as strata_settings_with() takes them; empty while the setting has its default. */
