@@ -1,120 +1,32 @@
-#include "profile/input.h"
 #include "symbols/binary-private.h"
 
-#include <elfutils/libdwelf.h>
 #include <glib/gi18n-lib.h>
-#include <unistd.h>
-
-static gpointer
-start_libelf (gpointer unused)
-{
-  elf_version (EV_CURRENT);
-  return NULL;
-}
-
-static gboolean
-lies_within (guint64 offset, guint64 length, guint64 size)
-{
-  return length == 0 || (offset <= size && length <= size - offset);
-}
-
-/* libelf takes a file that was cut for one that has no sections. */
-static gboolean
-is_whole (Elf *elf, const GElf_Ehdr *file, guint64 size)
-{
-  GElf_Shdr header;
-  GElf_Phdr segment;
-
-  if (!lies_within (file->e_shoff, (guint64) file->e_shnum * file->e_shentsize, size))
-    return FALSE;
-  for (Elf_Scn *section = NULL; (section = elf_nextscn (elf, section)) != NULL;)
-    if (gelf_getshdr (section, &header) == NULL
-        || (header.sh_type != SHT_NOBITS && !lies_within (header.sh_offset, header.sh_size, size)))
-      return FALSE;
-  /* Only without sections, since a debug file keeps the segments of its binary. */
-  for (int i = 0; file->e_shoff == 0 && i < file->e_phnum; i++)
-    if (gelf_getphdr (elf, i, &segment) == NULL || !lies_within (segment.p_offset, segment.p_filesz, size))
-      return FALSE;
-  return TRUE;
-}
-
-StrataElf *
-strata_elf_open (const char *path, GError **error)
-{
-  static GOnce once = G_ONCE_INIT;
-  guint64 size;
-  int fd = strata_input_open (path, &size, error);
-
-  if (fd < 0)
-    return NULL;
-  g_once (&once, start_libelf, NULL);
-
-  g_autoptr (StrataElf) self = g_new0 (StrataElf, 1);
-  GElf_Ehdr header;
-  self->fd = fd;
-  self->elf = elf_begin (fd, ELF_C_READ, NULL);
-  if (self->elf == NULL || gelf_getehdr (self->elf, &header) == NULL)
-    {
-      g_set_error_literal (error, STRATA_ERROR, STRATA_ERROR_FORMAT, _ ("Not an ELF file"));
-      return NULL;
-    }
-  self->is_whole = is_whole (self->elf, &header, size);
-  return g_steal_pointer (&self);
-}
-
-void
-strata_elf_free (StrataElf *self)
-{
-  elf_end (self->elf);
-  close (self->fd);
-  g_free (self);
-}
-
-char *
-strata_elf_dup_build_id (StrataElf *self)
-{
-  const void *bytes;
-  gssize length = dwelf_elf_gnu_build_id (self->elf, &bytes);
-
-  if (length <= 0)
-    return NULL;
-
-  GString *hex = g_string_new (NULL);
-  for (gssize i = 0; i < length; i++)
-    g_string_append_printf (hex, "%02x", ((const guint8 *) bytes)[i]);
-  return g_string_free (hex, FALSE);
-}
-
-Elf_Scn *
-strata_elf_find_section (StrataElf *self, const char *name, GElf_Shdr *header)
-{
-  size_t names;
-
-  if (elf_getshdrstrndx (self->elf, &names) != 0)
-    return NULL;
-  for (Elf_Scn *section = NULL; (section = elf_nextscn (self->elf, section)) != NULL;)
-    if (gelf_getshdr (section, header) != NULL && header->sh_type != SHT_NOBITS
-        && g_strcmp0 (elf_strptr (self->elf, names, header->sh_name), name) == 0)
-      return section;
-  return NULL;
-}
 
 StrataBinary *
 strata_binary_open (const char *path, GError **error)
 {
-  StrataElf *file = strata_elf_open (path, error);
+  g_autoptr (StrataHeldFile) held = strata_held_file_new (path, error);
+  g_autoptr (StrataElf) file = held != NULL ? strata_elf_open (held) : NULL;
   size_t n_headers = 0;
 
   if (file == NULL)
-    return NULL;
+    {
+      if (held != NULL)
+        g_set_error_literal (error, STRATA_ERROR, STRATA_ERROR_FORMAT, _ ("Not an ELF file"));
+      return NULL;
+    }
 
   StrataBinary *self = g_new0 (StrataBinary, 1);
   g_rec_mutex_init (&self->lock);
-  self->file = file;
+  self->file = g_steal_pointer (&held);
+  self->is_whole = file->is_whole;
+  self->has_merging_linker = self->uses_fortran_runtime = STRATA_UNKNOWN;
+  self->readings = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_elf_free);
+  self->strings = g_string_chunk_new (256);
+  self->merged = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   self->callees = g_hash_table_new (NULL, NULL);
   self->calls = g_hash_table_new (NULL, NULL);
   self->decoded = g_hash_table_new (NULL, NULL);
-  self->path = g_strdup (path);
   self->build_id = strata_elf_dup_build_id (file);
   gelf_getehdr (file->elf, &self->header);
   self->segments = g_array_new (FALSE, FALSE, sizeof (GElf_Phdr));
@@ -133,11 +45,16 @@ void
 strata_binary_free (StrataBinary *self)
 {
   g_clear_pointer (&self->debug_info, strata_debug_info_free);
-  g_clear_pointer (&self->imports, g_hash_table_unref);
+  g_clear_pointer (&self->dynamic_symbols, strata_dynamic_symbols_free);
+  g_clear_pointer (&self->wholes, g_hash_table_unref);
   g_clear_pointer (&self->unwind_info, g_array_unref);
   g_clear_pointer (&self->symbols, g_array_unref);
-  g_clear_pointer (&self->debug_file, strata_elf_free);
-  strata_elf_free (self->file);
+  g_clear_pointer (&self->entries, g_array_unref);
+  g_clear_pointer (&self->debug_file, strata_held_file_free);
+  strata_held_file_free (self->file);
+  g_ptr_array_unref (self->readings);
+  g_string_chunk_free (self->strings);
+  g_hash_table_unref (self->merged);
   g_rec_mutex_clear (&self->lock);
   g_hash_table_unref (self->decoded);
   g_hash_table_unref (self->calls);
@@ -146,8 +63,52 @@ strata_binary_free (StrataBinary *self)
   g_free (self->build_id);
   g_free (self->archive);
   g_free (self->recorded_path);
-  g_free (self->path);
   g_free (self);
+}
+
+void
+strata_binary_warn (StrataBinary *self, const char *code, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  if (self->warnings != NULL)
+    strata_warnings_add (self->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, code, "%s", message);
+}
+
+const char *
+strata_binary_get_shown_path (const StrataBinary *self)
+{
+  return self->recorded_path != NULL ? self->recorded_path : strata_held_file_get_path (self->file);
+}
+
+void
+strata_binary_warn_of_loss (StrataBinary *self, const StrataHeldFile *file)
+{
+  strata_binary_warn (self, STRATA_BINARY_WARNING "unreadable",
+                      _ ("“%s” has changed or gone since it was opened, so names, lines or instructions are missing."),
+                      strata_held_file_get_path (file));
+}
+
+StrataElf *
+strata_binary_read (StrataBinary *self, const StrataHeldFile *file)
+{
+  StrataElf *reading = file != NULL ? strata_elf_open (file) : NULL;
+
+  if (file != NULL && reading == NULL)
+    strata_binary_warn_of_loss (self, file);
+  return reading;
+}
+
+void
+strata_binary_keep (StrataBinary *self, StrataElf *reading)
+{
+  if (reading == NULL)
+    return;
+  strata_elf_stop_reading (reading);
+  g_ptr_array_add (self->readings, reading);
 }
 
 /* Remembers a failure too, so that it is reported once. */
@@ -155,15 +116,21 @@ typedef struct
 {
   StrataObject object;
   gboolean download;
-  StrataBinary *binary;
+  StrataBinary *binary; /* the profile's, or NULL */
 } Opening;
+
+static gpointer
+steal_binary (StrataProfile *profile, gpointer binary)
+{
+  return g_steal_pointer ((StrataBinary **) binary);
+}
 
 static gpointer
 open_object (StrataProfile *profile, gpointer data)
 {
   Opening *opening = g_memdup2 (data, sizeof (Opening));
   g_autoptr (GError) error = NULL;
-  StrataBinary *self = opening->binary = strata_binary_open (opening->object.path, &error);
+  g_autoptr (StrataBinary) self = strata_binary_open (opening->object.path, &error);
 
   if (self == NULL)
     {
@@ -178,16 +145,14 @@ open_object (StrataProfile *profile, gpointer data)
   self->archive = g_strdup (opening->object.archive);
   self->archive_only = profile->archive_only;
   self->download = opening->download;
+
+  /* Each recording has its own copy of the C library, and one set of its symbols serves them all. Stripping keeps the
+   * build id, but not the size. */
+  g_autofree char *key = g_strdup_printf ("build %d %s %" G_GUINT64_FORMAT " %s", self->download,
+                                          self->build_id != NULL ? self->build_id : opening->object.path,
+                                          strata_held_file_get_size (self->file), strata_binary_get_shown_path (self));
+  opening->binary = strata_profile_get_derived (profile, key, steal_binary, &self, (GDestroyNotify) strata_binary_free);
   return opening;
-}
-
-static void
-opening_free (gpointer data)
-{
-  Opening *opening = data;
-
-  g_clear_pointer (&opening->binary, strata_binary_free);
-  g_free (opening);
 }
 
 static StrataBinary *
@@ -198,7 +163,7 @@ get_for_object (StrataProfile *profile, guint32 object, gboolean download)
 
   Opening wanted = { *strata_profile_get_object (profile, object), download };
   g_autofree char *key = g_strdup_printf ("binary %d %s", download, wanted.object.path);
-  return ((Opening *) strata_profile_get_derived (profile, key, open_object, &wanted, opening_free))->binary;
+  return ((Opening *) strata_profile_get_derived (profile, key, open_object, &wanted, g_free))->binary;
 }
 
 StrataBinary *
@@ -263,7 +228,7 @@ strata_binary_has_segment (StrataBinary *self, guint64 offset, guint64 size, gui
 gboolean
 strata_binary_is_whole (StrataBinary *self)
 {
-  return self->file->is_whole;
+  return self->is_whole;
 }
 
 const char *

@@ -32,12 +32,18 @@ typedef struct
 {
   guint64 start;
   guint64 end;
-  const char *name; /* raw; NULL if there is no symbol, and the bounds come from .eh_frame or from the neighbours */
-  gboolean is_stub; /* the procedure linkage table */
+  const char *name;    /* raw; NULL if there is no symbol, and the bounds come from .eh_frame or from the neighbours */
+  gboolean is_stub;    /* the procedure linkage table */
+  gboolean lacks_size; /* so it reaches to whatever comes next */
 } StrataSymbol;
 
-/* The function that @offset is in. */
+/* The name of a whole procedure linkage table, and the end of that of each stub. */
+#define STRATA_STUB_SUFFIX "@plt"
+
+/* The function that @offset is in, as the linker sees it. source-names.h leads on to what the source calls it. */
 StrataSymbol strata_binary_find_function (StrataBinary *self, guint64 offset);
+/* The raw names of all the symbols that start at @offset, perhaps repeated. */
+GPtrArray *strata_binary_list_symbols_at (StrataBinary *self, guint64 offset);
 /* The first function with this long, short or mangled name. Goes through all symbols. */
 gboolean strata_binary_find_named (StrataBinary *self, const char *name, StrataSymbol *found);
 /* The raw name of the function symbol that covers @offset, or NULL. Needs no debug information. */
@@ -45,5 +51,7 @@ const char *strata_binary_find_symbol (StrataBinary *self, guint64 offset);
 /* The imported function that the call instruction at @offset calls, or NULL. */
 const char *strata_binary_find_callee (StrataBinary *self, guint64 offset);
 gboolean strata_binary_imports (StrataBinary *self, const char *function);
+/* Where the function starts that other objects get by this name. */
+gboolean strata_binary_find_export (StrataBinary *self, const char *function, guint64 *offset);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataBinary, strata_binary_free)

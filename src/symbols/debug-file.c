@@ -32,10 +32,11 @@ compute_checksum (const StrataElf *file)
 }
 
 /* A file from another build would give wrong names and lines. */
-static StrataElf *
-open_if_same_build (StrataBinary *self, const char *path, guint32 checksum)
+static StrataHeldFile *
+open_if_same_build (StrataBinary *self, const char *path, guint32 checksum, gboolean *is_whole)
 {
-  g_autoptr (StrataElf) file = strata_elf_open (path, NULL);
+  g_autoptr (StrataHeldFile) held = strata_held_file_new (path, NULL);
+  g_autoptr (StrataElf) file = held != NULL ? strata_elf_open (held) : NULL;
   GElf_Shdr header;
 
   if (file == NULL
@@ -46,7 +47,8 @@ open_if_same_build (StrataBinary *self, const char *path, guint32 checksum)
   g_autofree char *build_id = strata_elf_dup_build_id (file);
   gboolean same =
       self->build_id != NULL ? g_strcmp0 (build_id, self->build_id) == 0 : compute_checksum (file) == checksum;
-  return same ? g_steal_pointer (&file) : NULL;
+  *is_whole = same && file->is_whole;
+  return same ? g_steal_pointer (&held) : NULL;
 }
 
 static void
@@ -104,44 +106,46 @@ download (const char *build_id)
 static void
 warn_if_damaged (StrataBinary *self, const char *path)
 {
-  g_autoptr (StrataElf) file = strata_elf_open (path, NULL);
+  g_autoptr (StrataHeldFile) held = strata_held_file_new (path, NULL);
+  g_autoptr (StrataElf) file = held != NULL ? strata_elf_open (held) : NULL;
 
-  if (self->warnings != NULL && (file != NULL ? !file->is_whole : g_access (path, R_OK) == 0))
-    strata_warnings_add (self->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS,
-                         STRATA_BINARY_WARNING "debug-damaged",
-                         _ ("The debug file “%s” is cut off or damaged, so names and lines may be missing."), path);
+  if (file != NULL ? !file->is_whole : g_access (path, R_OK) == 0)
+    strata_binary_warn (self, STRATA_BINARY_WARNING "debug-damaged",
+                        _ ("The debug file “%s” is cut off or damaged, so names and lines may be missing."), path);
 }
 
-static StrataElf *
-find_debug_file (StrataBinary *self)
+static StrataHeldFile *
+find_debug_file (StrataBinary *self, StrataElf *own)
 {
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
   GElf_Word checksum = 0;
-  const char *link = dwelf_elf_gnu_debuglink (self->file->elf, &checksum);
-  StrataElf *file = NULL;
+  const char *link = dwelf_elf_gnu_debuglink (own->elf, &checksum);
+  StrataHeldFile *file = NULL;
+  gboolean is_whole = FALSE;
 
   if (self->build_id != NULL && !self->archive_only)
     add_build_id_paths (self, paths);
   if (link != NULL && self->recorded_path != NULL)
     add_link_paths (self, self->recorded_path, link, paths);
   if (link != NULL)
-    add_link_paths (self, self->path, link, paths);
+    add_link_paths (self, strata_held_file_get_path (self->file), link, paths);
   for (guint i = 0; file == NULL && i < paths->len; i++)
-    file = open_if_same_build (self, g_ptr_array_index (paths, i), checksum);
-  for (guint i = 0; (file == NULL || !file->is_whole) && i < paths->len; i++)
+    file = open_if_same_build (self, g_ptr_array_index (paths, i), checksum, &is_whole);
+  for (guint i = 0; !is_whole && i < paths->len; i++)
     warn_if_damaged (self, g_ptr_array_index (paths, i));
 
   g_autofree char *cached = file == NULL && self->download && self->build_id ? download (self->build_id) : NULL;
-  return cached != NULL ? open_if_same_build (self, cached, checksum) : file;
+  return cached != NULL ? open_if_same_build (self, cached, checksum, &is_whole) : file;
 }
 
-StrataElf *
+const StrataHeldFile *
 strata_binary_get_debug_file (StrataBinary *self)
 {
+  g_autoptr (StrataElf) own = !self->debug_file_sought ? strata_binary_read (self, self->file) : NULL;
   GElf_Shdr header;
 
-  if (!self->debug_file_sought && strata_elf_find_section (self->file, ".debug_info", &header) == NULL)
-    self->debug_file = find_debug_file (self);
+  if (own != NULL && strata_elf_find_section (own, ".debug_info", &header) == NULL)
+    self->debug_file = find_debug_file (self, own);
   self->debug_file_sought = TRUE;
   return self->debug_file;
 }

@@ -4,7 +4,14 @@
 #include "symbols/binary-private.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
+#include <elfutils/libdwelf.h>
+#include <glib/gi18n-lib.h>
+
+/* Older headers lack these. */
+#define COMPRESSION_ZSTD 2
+#define LANGUAGE_FORTRAN_2018 0x2d
+
+#define UNREADABLE STRATA_BINARY_WARNING "debug-unreadable"
 
 /* A range of addresses that belongs to a unit or to an inlined call. */
 typedef struct
@@ -27,6 +34,7 @@ typedef struct
   Dwarf_Die contents; /* differs from die if the unit is split off into a .dwo file */
   GArray *calls;      /* InlinedCall; NULL until it is needed */
   GArray *call_spans;
+  GHashTable *definitions; /* NULL until it is needed */
 } Unit;
 
 struct _StrataDebugInfo
@@ -35,6 +43,7 @@ struct _StrataDebugInfo
   GArray *units;
   GArray *unit_spans;
   GStringChunk *paths;
+  GHashTable *definitions; /* of all units; NULL until it is needed */
 };
 
 static void
@@ -84,15 +93,98 @@ find_owner (const GArray *spans, guint64 address)
   return index != STRATA_NONE ? g_array_index (spans, Span, index).owner : STRATA_NONE;
 }
 
+static const char *
+get_text (Dwarf_Die *die, guint name)
+{
+  Dwarf_Attribute attribute;
+
+  return dwarf_formstring (dwarf_attr_integrate (die, name, &attribute));
+}
+
+/* libdw unpacks the sections that it can, and ignores the others. */
+static void
+warn_if_still_compressed (StrataBinary *binary, StrataElf *file)
+{
+  static const char *const needed[] = { ".debug_info", ".debug_abbrev", ".debug_line", ".debug_str" };
+  GElf_Shdr header;
+  GElf_Chdr compression;
+
+  for (guint i = 0; i < G_N_ELEMENTS (needed); i++)
+    {
+      Elf_Scn *section = strata_elf_find_section (file, needed[i], &header);
+
+      if (section == NULL || !(header.sh_flags & SHF_COMPRESSED))
+        continue;
+      if (gelf_getchdr (section, &compression) != NULL && compression.ch_type == COMPRESSION_ZSTD)
+        strata_binary_warn (binary, UNREADABLE,
+                            _ ("The debug information of “%s” is compressed with zstd, which this elfutils cannot "
+                               "read, so lines and inlined functions are missing. Build it with -gz=zlib."),
+                            strata_binary_get_shown_path (binary));
+      else
+        strata_binary_warn (binary, UNREADABLE,
+                            _ ("The debug information of “%s” cannot be unpacked, so lines and inlined functions are "
+                               "missing."),
+                            strata_binary_get_shown_path (binary));
+    }
+}
+
+/* dwz moves what several binaries share to a file of its own. */
+static void
+warn_if_shared_part_is_missing (StrataBinary *binary, Dwarf *dwarf)
+{
+  const char *name;
+  const void *build_id;
+
+  if (dwarf != NULL && dwelf_dwarf_gnu_debugaltlink (dwarf, &name, &build_id) > 0 && dwarf_getalt (dwarf) == NULL)
+    strata_binary_warn (binary, UNREADABLE,
+                        _ ("Part of the debug information of “%s” is in “%s”, which cannot be read, so the names of "
+                           "inlined functions may be missing."),
+                        strata_binary_get_shown_path (binary), name);
+}
+
+static void
+warn_of_missing_split_unit (StrataBinary *binary, Dwarf_Die *skeleton)
+{
+  const char *path = strata_binary_get_shown_path (binary), *name = get_text (skeleton, DW_AT_dwo_name);
+  g_autofree char *package = g_strconcat (path, ".dwp", NULL);
+
+  if (name == NULL)
+    name = get_text (skeleton, DW_AT_GNU_dwo_name);
+  if (!binary->archive_only && g_file_test (package, G_FILE_TEST_EXISTS))
+    strata_binary_warn (binary, UNREADABLE,
+                        _ ("The debug information in “%s” cannot be read, so inlined functions are missing. Keep the "
+                           ".dwo files, or build without -gsplit-dwarf."),
+                        package);
+  else
+    strata_binary_warn (binary, UNREADABLE,
+                        _ ("“%s” has its debug information in .dwo or .dwp files such as “%s”, which cannot be read, "
+                           "so inlined functions are missing."),
+                        path, name != NULL ? name : package);
+}
+
+static Dwarf *
+read_dwarf (StrataBinary *binary)
+{
+  const StrataHeldFile *separate = strata_binary_get_debug_file (binary);
+  StrataElf *file = strata_binary_read (binary, separate != NULL ? separate : binary->file);
+  Dwarf *dwarf = file != NULL ? dwarf_begin_elf (file->elf, DWARF_C_READ, NULL) : NULL;
+
+  warn_if_still_compressed (binary, file);
+  warn_if_shared_part_is_missing (binary, dwarf);
+  strata_binary_keep (binary, file);
+  return dwarf;
+}
+
 /* The units' own ranges are used, because Clang writes no .debug_aranges. */
 static StrataDebugInfo *
-debug_info_new (StrataElf *file)
+debug_info_new (StrataBinary *binary)
 {
   StrataDebugInfo *self = g_new0 (StrataDebugInfo, 1);
   Unit unit = { 0 };
   uint8_t type;
+  guint n_missing = 0;
 
-  self->dwarf = dwarf_begin_elf (file->elf, DWARF_C_READ, NULL);
+  self->dwarf = read_dwarf (binary);
   self->units = g_array_new (FALSE, FALSE, sizeof (Unit));
   self->unit_spans = g_array_new (FALSE, FALSE, sizeof (Span));
   self->paths = g_string_chunk_new (4096);
@@ -100,6 +192,8 @@ debug_info_new (StrataElf *file)
     {
       if (type != DW_UT_compile && type != DW_UT_skeleton)
         continue;
+      if (type == DW_UT_skeleton && unit.contents.addr == NULL && n_missing++ == 0)
+        warn_of_missing_split_unit (binary, &unit.die);
       if (unit.contents.addr == NULL)
         unit.contents = unit.die;
       add_spans (self->unit_spans, &unit.die, self->units->len);
@@ -116,7 +210,9 @@ strata_debug_info_free (StrataDebugInfo *self)
     {
       g_clear_pointer (&g_array_index (self->units, Unit, i).calls, g_array_unref);
       g_clear_pointer (&g_array_index (self->units, Unit, i).call_spans, g_array_unref);
+      g_clear_pointer (&g_array_index (self->units, Unit, i).definitions, g_hash_table_unref);
     }
+  g_clear_pointer (&self->definitions, g_hash_table_unref);
   g_array_unref (self->units);
   g_array_unref (self->unit_spans);
   g_string_chunk_free (self->paths);
@@ -124,17 +220,25 @@ strata_debug_info_free (StrataDebugInfo *self)
   g_free (self);
 }
 
+static StrataDebugInfo *
+get_debug_info (StrataBinary *binary)
+{
+  if (binary->debug_info == NULL)
+    binary->debug_info = debug_info_new (binary);
+  return binary->debug_info;
+}
+
+Dwarf *
+strata_binary_get_dwarf (StrataBinary *self)
+{
+  return get_debug_info (self)->dwarf;
+}
+
 static Unit *
 find_unit (StrataBinary *binary, guint64 address)
 {
-  if (binary->debug_info == NULL)
-    {
-      StrataElf *separate = strata_binary_get_debug_file (binary);
+  guint32 index = find_owner (get_debug_info (binary)->unit_spans, address);
 
-      binary->debug_info = debug_info_new (separate != NULL ? separate : binary->file);
-    }
-
-  guint32 index = find_owner (binary->debug_info->unit_spans, address);
   return index != STRATA_NONE ? &g_array_index (binary->debug_info->units, Unit, index) : NULL;
 }
 
@@ -165,14 +269,6 @@ read_inlined_calls (Unit *unit)
   index_spans (unit->call_spans);
 }
 
-static const char *
-get_text (Dwarf_Die *die, guint name)
-{
-  Dwarf_Attribute attribute;
-
-  return dwarf_formstring (dwarf_attr_integrate (die, name, &attribute));
-}
-
 static Dwarf_Word
 get_number (Dwarf_Die *die, guint name, Dwarf_Word otherwise)
 {
@@ -197,7 +293,7 @@ complete_path (StrataBinary *binary, Unit *unit, const char *path)
 }
 
 static const char *
-get_inlined_name (Dwarf_Die *die)
+get_symbol (Dwarf_Die *die)
 {
   static const guint attributes[] = { DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name };
 
@@ -238,7 +334,7 @@ strata_binary_find_positions (StrataBinary *self, guint64 offset, GArray *positi
     {
       InlinedCall *call = &g_array_index (unit->calls, InlinedCall, index);
 
-      position.inlined = get_inlined_name (&call->die);
+      position.inlined = get_symbol (&call->die);
       g_array_prepend_val (positions, position);
       position = get_call_position (self, unit, &call->die);
       index = call->caller;
@@ -284,4 +380,49 @@ strata_binary_list_unit_functions (StrataBinary *self, guint64 offset)
         }
     }
   return functions;
+}
+
+StrataAnswer
+strata_binary_is_in_fortran_unit (StrataBinary *self, guint64 offset)
+{
+  Unit *unit = find_unit (self, strata_binary_get_address (self, offset));
+  int language = unit != NULL ? dwarf_srclang (&unit->contents) : -1;
+
+  if (language < 0)
+    return STRATA_UNKNOWN;
+  return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 || language == DW_LANG_Fortran95
+         || language == DW_LANG_Fortran03 || language == DW_LANG_Fortran08 || language == LANGUAGE_FORTRAN_2018;
+}
+
+static GHashTable *
+list_definitions (Unit *units, guint n_units)
+{
+  GHashTable *symbols = g_hash_table_new (g_str_hash, g_str_equal);
+  Dwarf_Die die;
+
+  for (Unit *unit = units; unit < units + n_units; unit++)
+    {
+      /* The assembler describes each alias as a function. */
+      if (dwarf_srclang (&unit->contents) == DW_LANG_Mips_Assembler)
+        continue;
+      for (int end = dwarf_child (&unit->contents, &die); end == 0; end = dwarf_siblingof (&die, &die))
+        if (dwarf_tag (&die) == DW_TAG_subprogram && !dwarf_hasattr (&die, DW_AT_declaration))
+          g_hash_table_add (symbols, (gpointer) get_symbol (&die));
+    }
+  return symbols;
+}
+
+GHashTable *
+strata_binary_get_definitions (StrataBinary *self, guint64 offset, gboolean everywhere)
+{
+  Unit *unit = find_unit (self, strata_binary_get_address (self, offset));
+  StrataDebugInfo *info = self->debug_info;
+
+  if (unit == NULL)
+    return NULL;
+  if (everywhere && info->definitions == NULL)
+    info->definitions = list_definitions ((Unit *) info->units->data, info->units->len);
+  if (!everywhere && unit->definitions == NULL)
+    unit->definitions = list_definitions (unit, 1);
+  return everywhere ? info->definitions : unit->definitions;
 }

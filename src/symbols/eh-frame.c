@@ -75,8 +75,9 @@ strata_binary_read_eh_frame (StrataBinary *self)
 {
   GArray *functions = g_array_new (FALSE, FALSE, sizeof (StrataSymbol));
   g_autoptr (GHashTable) encodings = g_hash_table_new (NULL, NULL);
+  g_autoptr (StrataElf) file = strata_binary_read (self, self->file);
   GElf_Shdr header;
-  Elf_Data *data = elf_rawdata (strata_elf_find_section (self->file, ".eh_frame", &header), NULL);
+  Elf_Data *data = elf_rawdata (strata_elf_find_section (file, ".eh_frame", &header), NULL);
   Dwarf_CFI_Entry entry;
 
   if (data == NULL || data->d_buf == NULL)

@@ -1,63 +1,31 @@
 /* Divides a binary's code into functions: by its symbols, and between those by its unwind information. */
 #include "profile/sort.h"
-#include "symbols/binary-private.h"
 #include "symbols/demangle.h"
+#include "symbols/instructions.h"
+#include "symbols/source-names.h"
+#include "symbols/symbol-table.h"
 
-/* A symbol without a size reaches to the next one, but not beyond its section. */
-static guint64
-get_size (Elf *elf, const GElf_Sym *symbol)
+static gsize
+count_starts_up_to (const GArray *symbols, guint64 offset)
 {
-  GElf_Shdr section;
-
-  if (symbol->st_size > 0 || gelf_getshdr (elf_getscn (elf, symbol->st_shndx), &section) == NULL)
-    return symbol->st_size;
-  return section.sh_addr + section.sh_size - symbol->st_value;
+  return strata_count_at_most ((const gint64 *) symbols->data, symbols->len, sizeof (StrataSymbol),
+                               (gint64) MIN (offset, G_MAXINT64));
 }
 
-static gboolean
-add_symbol_table (StrataBinary *self, StrataElf *file, const char *name, GArray *symbols)
+/* The symbol that covers @offset. If there is none, returns NULL and narrows @gap to exclude the neighbours. */
+static const StrataSymbol *
+look_up (const GArray *symbols, guint64 offset, StrataSymbol *gap)
 {
-  GElf_Shdr header;
-  Elf_Data *data = file != NULL ? elf_getdata (strata_elf_find_section (file, name, &header), NULL) : NULL;
-  GElf_Sym entry;
+  const StrataSymbol *all = (const StrataSymbol *) symbols->data;
+  gsize n_before = count_starts_up_to (symbols, offset);
 
-  for (int i = 0; data != NULL && gelf_getsym (data, i, &entry) != NULL; i++)
-    {
-      StrataSymbol symbol = { 0 };
-
-      if (GELF_ST_TYPE (entry.st_info) != STT_FUNC || entry.st_shndx == SHN_UNDEF
-          || !strata_binary_get_offset (self, entry.st_value, &symbol.start))
-        continue;
-      symbol.end = symbol.start + get_size (file->elf, &entry);
-      symbol.name = elf_strptr (file->elf, header.sh_link, entry.st_name);
-      if (symbol.name != NULL && *symbol.name != '\0' && symbol.end > symbol.start)
-        g_array_append_val (symbols, symbol);
-    }
-  return data != NULL;
-}
-
-static void
-add_stubs (StrataBinary *self, GArray *symbols)
-{
-  static const char *const sections[] = { ".plt", ".plt.sec", ".plt.got" };
-
-  for (guint i = 0; i < G_N_ELEMENTS (sections); i++)
-    {
-      GElf_Shdr header;
-
-      if (strata_elf_find_section (self->file, sections[i], &header) != NULL && header.sh_size > 0)
-        g_array_append_vals (symbols,
-                             &(StrataSymbol){ header.sh_offset, header.sh_offset + header.sh_size, "@plt", TRUE }, 1);
-    }
-}
-
-/* Of several names for one function the shortest is usually the public one. */
-static gboolean
-is_better_name (const char *name, const char *other)
-{
-  if (name == NULL || other == NULL)
-    return FALSE;
-  return strlen (name) != strlen (other) ? strlen (name) < strlen (other) : strcmp (name, other) < 0;
+  if (n_before > 0 && offset < all[n_before - 1].end)
+    return &all[n_before - 1];
+  if (n_before > 0)
+    gap->start = MAX (gap->start, all[n_before - 1].end);
+  if (n_before < symbols->len)
+    gap->end = MIN (gap->end, all[n_before].start);
+  return NULL;
 }
 
 /* Takes @found, and returns one symbol for each start, in order and without overlap. */
@@ -79,7 +47,6 @@ put_in_order (GArray *found)
       if (last != NULL && last->start == symbol->start)
         {
           last->end = MAX (last->end, symbol->end);
-          last->name = is_better_name (symbol->name, last->name) ? symbol->name : last->name;
           continue;
         }
       if (last != NULL)
@@ -90,41 +57,152 @@ put_in_order (GArray *found)
   return symbols;
 }
 
-static GArray *
-read_symbols (StrataBinary *self)
+static const GArray *
+get_unwind_info (StrataBinary *self)
 {
-  GArray *found = g_array_new (FALSE, FALSE, sizeof (StrataSymbol));
-
-  add_stubs (self, found);
-  add_symbol_table (self, self->file, ".dynsym", found);
-  if (!add_symbol_table (self, self->file, ".symtab", found))
-    add_symbol_table (self, strata_binary_get_debug_file (self), ".symtab", found);
-  return put_in_order (found);
+  if (self->unwind_info == NULL)
+    self->unwind_info = put_in_order (strata_binary_read_eh_frame (self));
+  return self->unwind_info;
 }
 
-/* The symbol that covers @offset. If there is none, returns NULL and narrows @gap to exclude the neighbours. */
-static const StrataSymbol *
-look_up (const GArray *symbols, guint64 offset, StrataSymbol *gap)
+static gboolean
+is_local_label (const StrataTableEntry *entry)
 {
-  const StrataSymbol *all = (const StrataSymbol *) symbols->data;
-  gsize n_before =
-      strata_count_at_most ((const gint64 *) all, symbols->len, sizeof *all, (gint64) MIN (offset, G_MAXINT64));
-
-  if (n_before > 0 && offset < all[n_before - 1].end)
-    return &all[n_before - 1];
-  if (n_before > 0)
-    gap->start = MAX (gap->start, all[n_before - 1].end);
-  if (n_before < symbols->len)
-    gap->end = MIN (gap->end, all[n_before].start);
-  return NULL;
+  return entry->type == STT_NOTYPE && entry->binding == STB_LOCAL && !entry->has_size;
 }
 
-static const StrataSymbol *
-look_up_symbol (StrataBinary *self, guint64 offset, StrataSymbol *gap)
+static int
+rank (const StrataTableEntry *entry)
+{
+  return entry->type != STT_NOTYPE ? 2 : !is_local_label (entry);
+}
+
+/* Of several names for one function the shortest is usually the public one. */
+static gboolean
+is_better (const StrataTableEntry *entry, const StrataTableEntry *other)
+{
+  gsize length = strlen (entry->name), other_length = strlen (other->name);
+
+  if (rank (entry) != rank (other))
+    return rank (entry) > rank (other);
+  return length != other_length ? length < other_length : strcmp (entry->name, other->name) < 0;
+}
+
+/* Makes one symbol of the entries from *@next on that start together, and returns the one that names it. */
+static const StrataTableEntry *
+take_entries (const StrataTableEntry **next, const StrataTableEntry *end, StrataSymbol *symbol)
+{
+  const StrataTableEntry *best = *next;
+  guint64 sized_end = 0;
+
+  for (; *next < end && (*next)->start == best->start; ++*next)
+    {
+      best = *next != best && is_better (*next, best) ? *next : best;
+      sized_end = (*next)->has_size ? MAX (sized_end, (*next)->end) : sized_end;
+    }
+  *symbol = (StrataSymbol){ best->start, sized_end > 0 ? sized_end : best->end, best->name, FALSE, sized_end == 0 };
+  return best;
+}
+
+/* Follows a routine that has no size, to tell its own labels from the next routine. */
+typedef struct
+{
+  guint64 decoded;        /* how far */
+  guint64 limit;          /* a jump to here or beyond leaves the routine */
+  guint64 furthest;       /* where its jumps lead */
+  gboolean falls_through; /* its last instruction goes on to the next */
+} Flow;
+
+static void
+follow (const StrataInstruction *instruction, gpointer data)
+{
+  Flow *flow = data;
+
+  if (instruction->flow == STRATA_FLOW_PADDING)
+    return;
+  flow->falls_through = instruction->flow != STRATA_FLOW_LEAVES;
+  if (instruction->flow != STRATA_FLOW_CALLS && instruction->destination < flow->limit)
+    flow->furthest = MAX (flow->furthest, instruction->destination);
+}
+
+static guint64
+find_limit (const StrataTableEntry *entry, const StrataTableEntry *end)
+{
+  while (entry < end && is_local_label (entry))
+    entry++;
+  return entry < end ? entry->start : G_MAXUINT64;
+}
+
+/* Whether a local label is a place within the routine before it, such as the top of a loop. */
+static gboolean
+is_inner_label (StrataBinary *self, const StrataTableEntry *label, const StrataSymbol *before, Flow *flow)
+{
+  /* As in .L3, and in NASM's kernel.loop. */
+  if (strchr (label->name, '.') != NULL)
+    return TRUE;
+
+  const StrataSymbol *unwound = look_up (get_unwind_info (self), label->start, &(StrataSymbol){ 0 });
+  if (unwound != NULL)
+    return unwound->start < label->start;
+  if (!before->lacks_size || before->end <= label->start)
+    return FALSE;
+
+  strata_binary_decode (self, flow->decoded, label->start, follow, flow);
+  flow->decoded = label->start;
+  return flow->falls_through || flow->furthest >= label->start;
+}
+
+static void
+add_functions (StrataBinary *self, GArray *symbols)
+{
+  const GArray *entries = strata_binary_get_entries (self);
+  const StrataTableEntry *next = (const StrataTableEntry *) entries->data, *end = next + entries->len;
+  StrataSymbol before = { 0 }, symbol;
+  Flow flow = { 0 };
+
+  while (next < end)
+    {
+      const StrataTableEntry *entry = take_entries (&next, end, &symbol);
+      gboolean is_in_sized = !before.lacks_size && symbol.start < before.end;
+
+      if (entry->type == STT_NOTYPE
+          && (is_in_sized || (is_local_label (entry) && is_inner_label (self, entry, &before, &flow))))
+        continue;
+      g_array_append_val (symbols, symbol);
+      before = symbol;
+      flow = (Flow){ symbol.start, flow.limit > symbol.start ? flow.limit : find_limit (next, end) };
+    }
+}
+
+static void
+add_stubs (StrataBinary *self, GArray *symbols)
+{
+  static const char *const sections[] = { ".plt", ".plt.sec", ".plt.got", ".iplt" };
+  g_autoptr (StrataElf) file = strata_binary_read (self, self->file);
+
+  for (guint i = 0; i < G_N_ELEMENTS (sections); i++)
+    {
+      GElf_Shdr header;
+
+      if (strata_elf_find_section (file, sections[i], &header) != NULL && header.sh_size > 0)
+        g_array_append_vals (
+            symbols, &(StrataSymbol){ header.sh_offset, header.sh_offset + header.sh_size, STRATA_STUB_SUFFIX, TRUE },
+            1);
+    }
+}
+
+static const GArray *
+get_symbols (StrataBinary *self)
 {
   if (self->symbols == NULL)
-    self->symbols = read_symbols (self);
-  return look_up (self->symbols, offset, gap);
+    {
+      GArray *found = g_array_new (FALSE, FALSE, sizeof (StrataSymbol));
+
+      add_stubs (self, found);
+      add_functions (self, found);
+      self->symbols = put_in_order (found);
+    }
+  return self->symbols;
 }
 
 StrataSymbol
@@ -132,38 +210,50 @@ strata_binary_find_function (StrataBinary *self, guint64 offset)
 {
   STRATA_LOCK_BINARY (self);
   StrataSymbol gap = { 0, G_MAXUINT64 };
-  const StrataSymbol *symbol = look_up_symbol (self, offset, &gap);
+  const StrataSymbol *symbol = look_up (get_symbols (self), offset, &gap);
 
-  if (symbol != NULL)
+  if (symbol != NULL && !symbol->lacks_size)
     return *symbol;
-  if (self->unwind_info == NULL)
-    self->unwind_info = put_in_order (strata_binary_read_eh_frame (self));
-  symbol = look_up (self->unwind_info, offset, &gap);
+
+  const GArray *unwind_info = get_unwind_info (self);
+  if (symbol != NULL)
+    {
+      gsize next = count_starts_up_to (unwind_info, symbol->start);
+      StrataSymbol own = *symbol;
+
+      if (next < unwind_info->len)
+        own.end = MIN (own.end, g_array_index (unwind_info, StrataSymbol, next).start);
+      if (offset < own.end)
+        return own;
+      gap = (StrataSymbol){ own.end, symbol->end };
+    }
+  symbol = look_up (unwind_info, offset, &gap);
   return symbol != NULL ? (StrataSymbol){ MAX (symbol->start, gap.start), MIN (symbol->end, gap.end) } : gap;
 }
 
 const char *
 strata_binary_find_symbol (StrataBinary *self, guint64 offset)
 {
-  STRATA_LOCK_BINARY (self);
-  const StrataSymbol *symbol = look_up_symbol (self, offset, &(StrataSymbol){ 0 });
-
-  return symbol != NULL ? symbol->name : NULL;
+  return strata_binary_find_function (self, offset).name;
 }
 
 gboolean
 strata_binary_find_named (StrataBinary *self, const char *name, StrataSymbol *found)
 {
   STRATA_LOCK_BINARY (self);
+  const GArray *entries = strata_binary_get_entries (self);
 
-  look_up_symbol (self, 0, &(StrataSymbol){ 0 });
   for (guint format = 0; format < STRATA_N_NAME_FORMATS; format++)
-    for (guint i = 0; i < self->symbols->len; i++)
+    for (guint i = 0; i < entries->len; i++)
       {
-        g_autofree char *spelling = strata_demangle (g_array_index (self->symbols, StrataSymbol, i).name, format);
+        const StrataTableEntry *entry = &g_array_index (entries, StrataTableEntry, i);
+        g_autofree char *spelling =
+            strata_spell_symbol (entry->name, strata_binary_is_fortran (self, entry->start, entry->name), format);
 
-        *found = g_array_index (self->symbols, StrataSymbol, i);
-        if (g_str_equal (spelling, name))
+        if (!g_str_equal (spelling, name))
+          continue;
+        *found = strata_binary_find_function (self, entry->start);
+        if (found->name != NULL)
           return TRUE;
       }
   return FALSE;

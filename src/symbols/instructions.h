@@ -5,14 +5,25 @@
 
 #define STRATA_LONGEST_INSTRUCTION 16
 
+typedef enum
+{
+  STRATA_FLOW_CONTINUES, /* it can go on to the next instruction, as a conditional jump does */
+  STRATA_FLOW_CALLS,
+  STRATA_FLOW_LEAVES,  /* it never does */
+  STRATA_FLOW_PADDING, /* it fills the space between functions */
+} StrataFlow;
+
 typedef struct
 {
   guint64 offset;
   guint64 address;
   guint size;
   guint8 bytes[STRATA_LONGEST_INSTRUCTION];
-  char mnemonic[32]; /* "" for bytes that cannot be decoded */
+  char mnemonic[32]; /* "" for an instruction that the disassembler does not know, or for bytes that are none */
   char operands[160];
+  gboolean is_well_formed; /* its encoding is one of x86, even if it has no mnemonic */
+  StrataFlow flow;
+  guint64 destination; /* the offset that it calls or jumps to directly, or 0 */
   /* The function that it calls or jumps into, or the import whose address it reads. Raw; NULL if there is none. */
   const char *target;
   guint64 target_offset; /* from the start of that function */
@@ -21,9 +32,14 @@ typedef struct
   gboolean has_memory_operand;
 } StrataInstruction;
 
+typedef void (*StrataInstructionFunc) (const StrataInstruction *instruction, gpointer data);
+
 gboolean strata_binary_can_disassemble (StrataBinary *self);
 /* Appends the StrataInstruction that start from @start up to @end, as far as the file reaches. */
 void strata_binary_disassemble (StrataBinary *self, guint64 start, guint64 end, GArray *instructions);
+
+/* Passes the same instructions to @func one by one, without their targets. Needs no symbols. */
+void strata_binary_decode (StrataBinary *self, guint64 start, guint64 end, StrataInstructionFunc func, gpointer data);
 
 /* The start of the call instruction whose last byte is at @offset, as where a return address was stepped back by one;
  * otherwise @offset. Decodes each function once. */

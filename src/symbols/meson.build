@@ -1,22 +1,31 @@
-symbols_deps = [profile_dep, elf_deps, capstone_dep, iberty_dep, json_dep, dependency('dl')]
+symbols_deps = [profile_dep, elf_deps, archive_dep, capstone_dep, iberty_dep, json_dep, dependency('dl')]
 
 symbols_dep = declare_dependency(
   link_with: static_library('strata-symbols',
     files(
       'archive-name.c',
       'binary.c',
+      'cold-parts.c',
       'debug-file.c',
       'debug-info.c',
       'demangle.c',
+      'dynamic-symbols.c',
       'eh-frame.c',
+      'elf-file.c',
+      'fortran.c',
       'functions.c',
-      'imports.c',
+      'held-file.c',
       'instruction-class.c',
       'instructions.c',
+      'merged-functions.c',
+      'packed-symbols.c',
       'remarks.c',
       'source-file.c',
+      'stubs.c',
+      'symbol-table.c',
       'types.c',
       'variables.c',
+      'x86-length.c',
     ),
     dependencies: symbols_deps,
   ),

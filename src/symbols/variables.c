@@ -2,7 +2,7 @@
 
 #include "profile/sort.h"
 #include "symbols/binary-private.h"
-#include "symbols/demangle.h"
+#include "symbols/source-names.h"
 #include "symbols/types.h"
 
 #include <dwarf.h>
@@ -63,7 +63,7 @@ variable_new (const GElf_Sym *symbol, const char *name)
 
   *self = (StrataVariable){ symbol->st_value,
                             symbol->st_size,
-                            strata_demangle (plain, STRATA_NAMES_LONG),
+                            strata_spell_symbol (plain, strata_is_module_symbol (plain), STRATA_NAMES_LONG),
                             NULL,
                             symbol->st_size,
                             g_array_new (FALSE, FALSE, sizeof (StrataMember)) };
@@ -76,7 +76,7 @@ static gboolean
 add_variables (GPtrArray *variables, StrataElf *file, const char *table, const gint64 *addresses, gsize n_addresses)
 {
   GElf_Shdr header;
-  Elf_Scn *section = file != NULL ? strata_elf_find_section (file, table, &header) : NULL;
+  Elf_Scn *section = strata_elf_find_section (file, table, &header);
   Elf_Data *data = section != NULL ? elf_getdata (section, NULL) : NULL;
   GElf_Sym symbol;
 
@@ -147,9 +147,8 @@ read_entry (GPtrArray *variables, Dwarf_Die *entry)
 }
 
 static void
-read_types (GPtrArray *variables, StrataElf *file)
+read_types (GPtrArray *variables, Dwarf *dwarf)
 {
-  Dwarf *dwarf = dwarf_begin_elf (file->elf, DWARF_C_READ, NULL);
   g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (Dwarf_Die));
   Dwarf_Die unit, contents, child;
 
@@ -171,7 +170,6 @@ read_types (GPtrArray *variables, StrataElf *file)
             g_array_append_val (pending, child);
         }
     }
-  dwarf_end (dwarf);
 }
 
 GPtrArray *
@@ -179,11 +177,12 @@ strata_binary_find_variables (StrataBinary *self, const gint64 *addresses, gsize
 {
   STRATA_LOCK_BINARY (self);
   GPtrArray *variables = g_ptr_array_new_with_free_func (variable_free);
-  StrataElf *separate = strata_binary_get_debug_file (self);
+  g_autoptr (StrataElf) own = strata_binary_read (self, self->file);
+  g_autoptr (StrataElf) separate = strata_binary_read (self, strata_binary_get_debug_file (self));
 
-  if (!add_variables (variables, self->file, ".symtab", addresses, n_addresses)
+  if (!add_variables (variables, own, ".symtab", addresses, n_addresses)
       && !add_variables (variables, separate, ".symtab", addresses, n_addresses))
-    add_variables (variables, self->file, ".dynsym", addresses, n_addresses);
+    add_variables (variables, own, ".dynsym", addresses, n_addresses);
   g_ptr_array_sort (variables, compare_variables);
 
   /* Of several names for one place, the first stays. */
@@ -198,7 +197,7 @@ strata_binary_find_variables (StrataBinary *self, const gint64 *addresses, gsize
         i++;
     }
   if (variables->len > 0)
-    read_types (variables, separate != NULL ? separate : self->file);
+    read_types (variables, strata_binary_get_dwarf (self));
   return variables;
 }
 
