@@ -176,7 +176,8 @@ typedef struct
   guint64 function_start; /* tells functions of one name and object apart */
   const char *file;
   guint32 line;
-  gboolean is_entry; /* not a function, but a heading for stacks of one origin, such as <thread root> */
+  gboolean is_entry;        /* not a function, but a heading for stacks of one origin, such as <thread root> */
+  const char *gprofng_name; /* for code without a name or a file, which gprofng calls by its address; else NULL */
 } StrataFrame;
 
 /* How the inclusive value of one context varied among the threads, as the recording stored it. In the metric's real

@@ -45,7 +45,7 @@ class Program:
         self.folder = scratch()
         self.source = Path(shutil.copy(WORKLOADS / source, self.folder))
         self.path = self.folder / name
-        run("g++" if source.endswith(".cc") else "gcc", *flags, source, "-o", name, cwd=self.folder)
+        run({".cc": "g++", ".f90": "gfortran"}.get(self.source.suffix, "gcc"), *flags, source, "-o", name, cwd=self.folder)
         self.base = 0x7000_0000 if "-shared" in flags else 0x5000_0000 if "-no-pie" not in flags else 0
         self.code = {}
         for line in run("objdump", "-d", "--no-show-raw-insn", self.path).splitlines():

@@ -72,7 +72,7 @@ class Stripped(unittest.TestCase):
         found = values(report("functions", self.path), "e.totalcpu")
         for name in FUNCTIONS:
             code = self.program.code[name]
-            self.assertEqual(found[f"<static>@{min(code):#x} (<app>)"], len(code))
+            self.assertEqual(found[f"app+{min(code):#x}"], len(code))
 
     def test_debug_link(self):
         for flags in [], ["-Wl,--build-id=none"]:

@@ -93,4 +93,4 @@ class Code(unittest.TestCase):
         shutil.copy(shutil.which("make"), program)
         result = report("functions", experiment)
         self.assertIn("binary-changed", warning_codes(result))
-        self.assertEqual([row["name"] for row in result["rows"] if row["object"] == "known"], ["<static>@0x0 (<known>)"])
+        self.assertEqual([row["name"] for row in result["rows"] if row["object"] == "known"], ["known+0x0"])

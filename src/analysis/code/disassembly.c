@@ -20,18 +20,19 @@ typedef struct
 {
   StrataLister *lister;
   const StrataFunction *subject;
-  GArray *listed; /* in order */
+  GArray *listed; /* in order, once all are there */
   GArray *positions;
   GHashTable *remarked; /* the lines whose remarks are in the listing */
   StrataPosition previous;
 } Disassembly;
 
+/* Of StrataSymbol or Listed. */
 static int
 compare_starts (gconstpointer a, gconstpointer b)
 {
-  const StrataSymbol *first = a, *second = b;
+  guint64 first = *(const guint64 *) a, second = *(const guint64 *) b;
 
-  return (first->start > second->start) - (first->start < second->start);
+  return (first > second) - (first < second);
 }
 
 static void
@@ -50,16 +51,23 @@ list_hosts (const StrataLister *lister)
 {
   GArray *hosts = lister->whole_file ? strata_binary_list_unit_functions (lister->binary, lister->offset)
                                      : g_array_new (FALSE, FALSE, sizeof (StrataSymbol));
+  g_autoptr (GArray) parts = strata_lister_list_parts (lister);
 
-  add_host (lister, lister->offset, hosts);
-  for (guint32 i = 0; i < lister->paths->sites->len && lister->function != STRATA_NONE; i++)
+  if (parts->len > 0)
+    g_array_append_vals (hosts, parts->data, parts->len);
+  else
+    add_host (lister, lister->offset, hosts);
+  for (guint32 i = 0; i < lister->paths->sites->len && lister->function != STRATA_NONE && parts->len == 0; i++)
     {
       const StrataSite *site = strata_paths_site (lister->paths, i);
 
-      if (site->function == lister->function)
+      if (site->function == lister->function && site->wrapper == NULL)
         add_host (lister, strata_profile_get_frame (lister->paths->profile, site->frame)->offset, hosts);
     }
-  g_array_sort (hosts, compare_starts);
+
+  /* Cold parts lie before their function, but read better after it. */
+  guint n_fixed = parts->len > 0 && !lister->whole_file;
+  qsort (&g_array_index (hosts, StrataSymbol, n_fixed), hosts->len - n_fixed, sizeof (StrataSymbol), compare_starts);
   return hosts;
 }
 
@@ -97,17 +105,41 @@ add_source (Disassembly *self, const StrataPosition *position)
     strata_lister_add_remarks (lister, position->line);
 }
 
+/* @symbol is that of the function at @offset, or without @is_there, of one that is inlined or imported at @offset. */
+static char *
+spell (const Disassembly *self, const char *symbol, guint64 offset, gboolean is_there, StrataNameFormat format)
+{
+  StrataFunction function = { is_there ? STRATA_FUNCTION_SYMBOL : STRATA_FUNCTION_NAMED, STRATA_NONE, symbol, offset };
+
+  if (symbol == NULL)
+    return NULL;
+  strata_paths_find_source_names (self->lister->paths, &function, self->lister->binary, offset);
+  return strata_paths_spell (self->lister->paths, &function, format);
+}
+
+static char *
+dup_target (const Disassembly *self, const StrataInstruction *instruction)
+{
+  gboolean is_there = !instruction->target_is_import;
+
+  return spell (self, instruction->target,
+                is_there ? instruction->destination - instruction->target_offset : instruction->offset, is_there,
+                self->lister->paths->name_format);
+}
+
 static char *
 dup_text (const Disassembly *self, const StrataInstruction *instruction)
 {
-  StrataNameFormat format = self->lister->paths->name_format;
   const char *inlined = g_array_index (self->positions, StrataPosition, self->positions->len - 1).inlined;
-  g_autofree char *target = instruction->target != NULL ? strata_demangle (instruction->target, format) : NULL;
-  g_autofree char *origin = inlined != NULL ? strata_demangle (inlined, STRATA_NAMES_SHORT) : NULL;
+  g_autofree char *target = dup_target (self, instruction);
+  g_autofree char *origin = spell (self, inlined, instruction->offset, FALSE, STRATA_NAMES_SHORT);
+  gboolean is_unknown = *instruction->mnemonic == '\0' && instruction->is_well_formed;
+  const char *mnemonic = *instruction->mnemonic != '\0' ? instruction->mnemonic : "(bad)";
   GString *text = g_string_new (NULL);
 
-  g_string_printf (text, "%-7s %s", *instruction->mnemonic != '\0' ? instruction->mnemonic : "(bad)",
-                   instruction->operands);
+  g_string_printf (text, "%-7s %s", is_unknown ? _ ("(not decoded)") : mnemonic, instruction->operands);
+  for (guint i = 0; i < instruction->size && is_unknown; i++)
+    g_string_append_printf (text, "%s%02x", i > 0 ? " " : "", instruction->bytes[i]);
   if (target != NULL && instruction->target_offset > 0)
     g_string_append_printf (text, " <%s+0x%" G_GINT64_MODIFIER "x>", target, instruction->target_offset);
   else if (target != NULL)
@@ -152,7 +184,7 @@ static void
 add_function (Disassembly *self, const StrataSymbol *function, gboolean with_heading)
 {
   g_autoptr (GArray) instructions = g_array_new (FALSE, FALSE, sizeof (StrataInstruction));
-  g_autofree char *name = function->name ? strata_demangle (function->name, self->lister->paths->name_format) : NULL;
+  g_autofree char *name = spell (self, function->name, function->start, TRUE, self->lister->paths->name_format);
   g_autofree char *heading = g_strdup_printf ("<%s>:", name != NULL ? name : self->lister->listing->title);
 
   if (with_heading)
@@ -177,7 +209,10 @@ add_functions (Disassembly *self, GCancellable *cancellable)
 
   for (guint i = 0; i < hosts->len && !g_cancellable_is_cancelled (cancellable); i++)
     if (i == 0 || host[i].start != host[i - 1].start)
-      add_function (self, &host[i], self->lister->whole_file || self->subject->kind == STRATA_FUNCTION_INLINED);
+      add_function (self, &host[i],
+                    self->lister->whole_file || self->subject->kind == STRATA_FUNCTION_INLINED
+                        || (i > 0 && host[i].name != NULL));
+  g_array_sort (self->listed, compare_starts);
 }
 
 static guint32
@@ -186,7 +221,7 @@ get_row (StrataLedger *ledger, guint32 position, gpointer data)
   const Disassembly *self = data;
   const StrataPlace *place = &ledger->tally->places[position];
 
-  if (strata_paths_get_binary (ledger->paths, place->function) == NULL
+  if (strata_paths_get_node_binary (ledger->paths, place->node) == NULL
       || strata_paths_get_function_object (ledger->paths, place->function) != self->subject->object)
     return STRATA_NONE;
 

@@ -176,6 +176,11 @@ strata_lister_finish (StrataLister *self, StrataRowOfPosition get_row, gpointer 
 {
   if (self->listing->rows->len > 0 && !strata_ledger_credit_positions (self->ledger, get_row, data, cancellable, error))
     return NULL;
+  if (self->subject.is_wrapped)
+    strata_warnings_add (
+        self->ledger->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "traced-call",
+        _ ("The recorder traces calls of “%s” as a whole, so their cost is at no line or instruction."),
+        self->listing->title);
   count_repeats (self->listing);
   self->listing->focus = choose_focus (self);
 

@@ -29,6 +29,8 @@ void strata_lister_free (StrataLister *self);
 /* The two steps of strata_lister_new() that can fail for a user's mistake. */
 gboolean strata_lister_choose_hidden_remarks (StrataLister *self, GError **error);
 gboolean strata_lister_choose_subject (StrataLister *self, const char *const *selection, GError **error);
+/* The subject's own code, then its cold parts: StrataSymbol. Empty unless it is a function with a symbol. */
+GArray *strata_lister_list_parts (const StrataLister *self);
 /* NULL if it is missing. The first time, a warning says so. */
 const StrataSourceFile *strata_lister_get_source (StrataLister *self, const char *file);
 /* Copies the row's text and bytes. */

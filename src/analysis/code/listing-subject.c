@@ -44,8 +44,10 @@ take_function (StrataLister *self, guint32 function)
   self->listing->file = choose_file (self);
   self->subject = *strata_paths_function (self->paths, function);
 
-  guint32 frame = strata_paths_site (self->paths, self->subject.first_site)->frame;
-  self->offset = frame != STRATA_NONE ? strata_profile_get_frame (self->paths->profile, frame)->offset : 0;
+  const StrataSite *site = strata_paths_site (self->paths, self->subject.first_site);
+  self->offset = site->frame == STRATA_NONE || site->wrapper != NULL
+                     ? self->subject.start
+                     : strata_profile_get_frame (self->paths->profile, site->frame)->offset;
   take_object (self);
 }
 
@@ -78,9 +80,13 @@ take_symbol (StrataLister *self, guint32 object, const char *name)
   if (binary == NULL || !strata_binary_find_named (binary, name, &symbol))
     return FALSE;
 
-  g_autofree char *title = strata_demangle (symbol.name, self->paths->name_format);
-  strata_binary_find_positions (binary, symbol.start, positions);
+  if (!self->paths->follows_gprofng)
+    strata_binary_find_whole (binary, &symbol, &symbol);
   self->subject = (StrataFunction){ STRATA_FUNCTION_SYMBOL, object, symbol.name, symbol.start, symbol.end };
+  strata_paths_find_source_names (self->paths, &self->subject, binary, symbol.start);
+
+  g_autofree char *title = strata_paths_spell (self->paths, &self->subject, self->paths->name_format);
+  strata_binary_find_positions (binary, symbol.start, positions);
   self->offset = symbol.start;
   self->listing->title = g_string_chunk_insert (self->listing->strings, title);
   self->listing->file = g_array_index (positions, StrataPosition, 0).file;
@@ -120,4 +126,18 @@ strata_lister_choose_subject (StrataLister *self, const char *const *selection, 
   if (subject != NULL && subject->len > 0)
     take_function (self, g_array_index (subject, guint32, 0));
   return TRUE;
+}
+
+GArray *
+strata_lister_list_parts (const StrataLister *self)
+{
+  const StrataFunction *function = &self->subject;
+  gboolean has_symbol = function->kind == STRATA_FUNCTION_SYMBOL && function->raw_name != NULL;
+  GArray *parts = has_symbol && !self->paths->follows_gprofng
+                      ? strata_binary_list_cold_parts (self->binary, function->start)
+                      : g_array_new (FALSE, FALSE, sizeof (StrataSymbol));
+
+  if (has_symbol)
+    g_array_prepend_vals (parts, &(StrataSymbol){ function->start, function->end, function->raw_name }, 1);
+  return parts;
 }

@@ -21,4 +21,5 @@ code_sources = files(
   'subject.c',
   'tally.c',
   'views.c',
+  'wrappers.c',
 )

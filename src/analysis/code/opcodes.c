@@ -35,7 +35,7 @@ static Rows
 decode (StrataLedger *ledger, guint32 position)
 {
   const StrataPlace *place = &ledger->tally->places[position];
-  StrataBinary *binary = strata_paths_get_binary (ledger->paths, place->function);
+  StrataBinary *binary = strata_paths_get_node_binary (ledger->paths, place->node);
   g_autoptr (GArray) instructions = g_array_new (FALSE, FALSE, sizeof (StrataInstruction));
   guint64 offset = binary != NULL ? strata_paths_find_instruction (ledger->paths, place->node) : 0;
 

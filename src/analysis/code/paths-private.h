@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/code/paths.h"
-#include "symbols/binary.h"
-#include "symbols/demangle.h"
+#include "analysis/code/wrappers.h"
+#include "symbols/source-names.h"
 
 typedef enum
 {
@@ -12,6 +12,7 @@ typedef enum
   STRATA_FUNCTION_NAMED,      /* by the reader */
   STRATA_FUNCTION_OBJECT,     /* all of a hidden library */
   STRATA_FUNCTION_ARTIFICIAL, /* no code at all */
+  STRATA_FUNCTION_COLD_PART,  /* like f.cold: no site has it for its function, but filters can name it */
 } StrataFunctionKind;
 
 typedef struct
@@ -24,7 +25,11 @@ typedef struct
   guint32 first_site;
   gboolean is_stub;
   gboolean is_folded;
-  char *name; /* made on first use */
+  gboolean is_fortran;
+  gboolean is_wrapped;       /* a recorder's wrapper stands for it in some stack */
+  guint32 whole;             /* the function of a cold part */
+  const char *const *merged; /* the symbols of all the functions that share its code, or NULL */
+  char *name;                /* made on first use */
 } StrataFunction;
 
 /* A frame, or one of the inlined calls at it. */
@@ -36,6 +41,8 @@ typedef struct
   gboolean has_position;
   const char *file;
   guint line;
+  guint32 cold_part;            /* the part of the function that it is in, or 0, which is never one */
+  const StrataWrapper *wrapper; /* if the frame is a recorder's stand-in for the function; else NULL */
 } StrataSite;
 
 typedef struct
@@ -51,7 +58,9 @@ struct _StrataPaths
   StrataProfile *profile; /* owns this */
   StrataNameFormat name_format;
   gboolean library_suffix;
-  StrataBinary **binaries; /* by object; NULL where there is none or no frame needs it */
+  gboolean follows_gprofng; /* functions are symbols, under the names that gprofng gives them */
+  StrataBinary **binaries;  /* by object; NULL where there is none or no frame needs it */
+  GHashTable *wrappers;     /* frame → StrataWrapper; empty under gprofng's rules */
   GArray *functions;
   GArray *sites;
   GArray *nodes;
@@ -61,6 +70,7 @@ struct _StrataPaths
 
   GMutex lock;           /* for filling in a site's position */
   GHashTable *namesakes; /* any name → GArray of functions */
+  GHashTable *aliases;   /* the same for names that are never shown, which count only if there is no namesake */
 };
 
 /* NULL unless the function is machine code in a file that can be read. */
@@ -84,6 +94,11 @@ strata_paths_function (const StrataPaths *self, guint32 function)
   return &g_array_index (self->functions, StrataFunction, function);
 }
 
+/* NULL unless the node's frame is an instruction of its function, in a file that can be read. */
+StrataBinary *strata_paths_get_node_binary (const StrataPaths *self, guint32 node);
+/* Whether a recorder's wrapper stands for the node's function, so that the place within that is not known. */
+gboolean strata_paths_is_wrapper (const StrataPaths *self, guint32 node);
+
 /* The node must have a frame. */
 static inline guint64
 strata_paths_get_offset (const StrataPaths *self, guint32 node)
@@ -105,6 +120,15 @@ StrataExpansion *strata_paths_resolve_frames (StrataPaths *self, const StrataSet
 const StrataSite *strata_paths_locate_site (StrataPaths *self, guint32 site);
 /* The offset of the first byte of the node's instruction. Decodes its function on first use. */
 guint64 strata_paths_find_instruction (StrataPaths *self, guint32 node);
+/* Looks up what the source calls @function, whose code is at @offset. */
+void strata_paths_find_source_names (const StrataPaths *self, StrataFunction *function, StrataBinary *binary,
+                                     guint64 offset);
+/* The function's name, and the node's place in it: "parse + 0x0000001C". */
+char *strata_paths_dup_instruction_name (StrataPaths *self, guint32 node);
+/* For any function, be it one of the paths' or not. Without the library suffix. */
+char *strata_paths_spell (const StrataPaths *self, const StrataFunction *function, StrataNameFormat format);
+/* Its name, and that of each function that shares its code. */
+GPtrArray *strata_paths_list_spellings (const StrataPaths *self, guint32 function, StrataNameFormat format);
 /* Without the library suffix. */
 char *strata_paths_dup_name_as (const StrataPaths *self, guint32 function, StrataNameFormat format);
 /* "main:12" is the name "main" and line 12. The line is 0 if there is none. */

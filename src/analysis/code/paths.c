@@ -33,6 +33,51 @@ add_node (Builder *builder, guint32 parent, guint32 site)
   return index;
 }
 
+static gboolean
+is_recorders (const StrataPaths *self, guint32 node)
+{
+  guint32 object = strata_paths_function (self, strata_paths_node (self, node)->function)->object;
+
+  return object != STRATA_NONE && strata_profile_get_object (self->profile, object)->is_collector;
+}
+
+/* A function does not call itself by way of its wrapper, or by calling its own cold part. Returns the real caller. */
+static guint32
+find_caller (const StrataPaths *self, guint32 parent, const StrataSite *site)
+{
+  const guint most_helpers = 16;
+  guint32 node = parent;
+
+  if (site->cold_part != 0 && strata_paths_node (self, parent)->function == site->function
+      && strata_paths_get_part (self, parent) == site->function
+      && strata_cold_part_may_be_called (strata_paths_function (self, site->cold_part)->raw_name))
+    return strata_paths_node (self, parent)->parent;
+  if (!strata_paths_function (self, site->function)->is_wrapped)
+    return parent;
+
+  for (guint i = 0; i < most_helpers && node != STRATA_ROOT_NODE && is_recorders (self, node); i++)
+    node = strata_paths_node (self, node)->parent;
+  return strata_paths_is_wrapper (self, node) && strata_paths_node (self, node)->function == site->function
+             ? strata_paths_node (self, node)->parent
+             : parent;
+}
+
+/* A stub counts as part of the call, unless the caller is only a mark such as <Stack-unwind-failed>. */
+static gboolean
+takes_stubs (const StrataPaths *self, guint32 node)
+{
+  return node != STRATA_ROOT_NODE
+         && (self->follows_gprofng
+             || strata_paths_get_function_object (self, strata_paths_node (self, node)->function) != STRATA_NONE);
+}
+
+static gboolean
+is_part_of_wrapper (const StrataPaths *self, guint32 parent, const StrataFunction *function)
+{
+  return strata_paths_is_wrapper (self, parent) && function->object != STRATA_NONE
+         && strata_counts_with_call (strata_profile_get_object (self->profile, function->object));
+}
+
 static guint32
 descend (Builder *builder, guint32 node, guint32 site, Below *below)
 {
@@ -43,17 +88,21 @@ descend (Builder *builder, guint32 node, guint32 site, Below *below)
     return *below == BELOW_SHOWN && node != STRATA_ROOT_NODE ? add_node (builder, node, site) : node;
 
   const StrataFunction *function = strata_paths_function (self, index);
-  guint32 parent = *below == BELOW_FROM_ROOT ? STRATA_ROOT_NODE : node;
+  guint32 parent =
+      *below == BELOW_FROM_ROOT ? STRATA_ROOT_NODE : find_caller (self, node, strata_paths_site (self, site));
+  guint32 part = strata_paths_site (self, site)->cold_part;
   gboolean is_object = function->kind == STRATA_FUNCTION_OBJECT;
-  gboolean vanishes =
-      function->is_folded || function->is_stub || (is_object && strata_paths_node (self, parent)->function == index);
+  gboolean is_folded = function->is_folded || (part != 0 && strata_paths_function (self, part)->is_folded);
+  gboolean vanishes = is_folded || (function->is_stub && takes_stubs (self, parent))
+                      || is_part_of_wrapper (self, parent, function)
+                      || (is_object && strata_paths_node (self, parent)->function == index);
 
   if (vanishes && parent != STRATA_ROOT_NODE)
     {
       *below = BELOW_CALLS_ONLY;
       return parent;
     }
-  *below = function->is_folded ? BELOW_FROM_ROOT : is_object ? BELOW_CALLS_ONLY : BELOW_SHOWN;
+  *below = is_folded ? BELOW_FROM_ROOT : is_object ? BELOW_CALLS_ONLY : BELOW_SHOWN;
   return add_node (builder, parent, site);
 }
 
@@ -96,6 +145,7 @@ paths_new (StrataProfile *profile, gpointer settings)
   self->profile = profile;
   self->name_format = strata_settings_get (settings, STRATA_SETTING_NAMES);
   self->library_suffix = (gboolean) strata_settings_get (settings, STRATA_SETTING_LIBRARY_SUFFIX);
+  self->follows_gprofng = strata_settings_follow_gprofng (settings);
   self->functions = g_array_new (FALSE, FALSE, sizeof (StrataFunction));
   self->sites = g_array_new (FALSE, FALSE, sizeof (StrataSite));
   self->nodes = g_array_sized_new (FALSE, FALSE, sizeof (StrataNode), profile->stacks.len + 2);
@@ -116,8 +166,10 @@ paths_free (gpointer data)
   StrataPaths *self = data;
 
   g_clear_pointer (&self->namesakes, g_hash_table_unref);
+  g_clear_pointer (&self->aliases, g_hash_table_unref);
   for (guint i = 0; i < self->functions->len; i++)
     g_free (strata_paths_function (self, i)->name);
+  g_hash_table_unref (self->wrappers);
   g_array_unref (self->functions);
   g_array_unref (self->sites);
   g_array_unref (self->nodes);
@@ -135,7 +187,7 @@ strata_paths_get (StrataProfile *profile, const StrataSettings *settings)
                                             STRATA_SETTING_LIBRARY_SUFFIX, STRATA_SETTING_HIDE_LIBRARY,
                                             STRATA_SETTING_API_LIBRARY,    STRATA_SETTING_FOLD,
                                             STRATA_SETTING_DEBUGINFOD };
-  g_autoptr (GString) key = g_string_new ("paths");
+  g_autoptr (GString) key = g_string_new (strata_settings_follow_gprofng (settings) ? "gprofng paths" : "paths");
 
   for (guint i = 0; i < G_N_ELEMENTS (relevant); i++)
     for (const char *const *value = strata_settings_get_values (settings, relevant[i]); *value != NULL; value++)
@@ -185,6 +237,26 @@ guint32
 strata_paths_get_frame (const StrataPaths *self, guint32 node)
 {
   return get_site (self, node)->frame;
+}
+
+guint32
+strata_paths_get_part (const StrataPaths *self, guint32 node)
+{
+  guint32 part = get_site (self, node)->cold_part;
+
+  return part != 0 ? part : strata_paths_get_function (self, node);
+}
+
+gboolean
+strata_paths_is_wrapper (const StrataPaths *self, guint32 node)
+{
+  return get_site (self, node)->wrapper != NULL;
+}
+
+const char *
+strata_paths_get_traced_call (const StrataPaths *self, guint32 node)
+{
+  return strata_paths_is_wrapper (self, node) ? get_site (self, node)->wrapper->name : NULL;
 }
 
 StrataScope

@@ -26,6 +26,9 @@ gboolean strata_paths_get_line (StrataPaths *self, guint32 node, const char **fi
 /* What to pass as a view's selection to get to this node's function and line. */
 char *strata_paths_dup_location (StrataPaths *self, guint32 node);
 
+/* If a recorder traced the node's call, the name that was called, which can be an alias of the function. Else NULL. */
+const char *strata_paths_get_traced_call (const StrataPaths *self, guint32 node);
+
 /* Whether a node starts a function, rather than being a loop or statement of the one above. */
 gboolean strata_paths_is_call (const StrataPaths *self, guint32 node);
 
@@ -39,4 +42,10 @@ gboolean strata_paths_function_has_symbol (const StrataPaths *self, guint32 func
 char *strata_paths_dup_unique_name (StrataPaths *self, guint32 function);
 /* The functions that @name means, as guint32: a long, short, mangled, displayed or unique name. Can be empty. */
 GArray *strata_paths_find_functions (StrataPaths *self, const char *name);
+/* Filters tell a function's cold part, such as f.cold, from the rest. These treat it as a function of its own: the
+ * first gives the function or cold part that a node is in, and the second all those that @name means. */
+guint32 strata_paths_get_part (const StrataPaths *self, guint32 node);
+GArray *strata_paths_find_parts (StrataPaths *self, const char *name);
+/* Whether @regex matches the name that is shown, that of a function that shares the code, or a Fortran symbol. */
+gboolean strata_paths_function_matches (StrataPaths *self, guint32 function, const GRegex *regex);
 gboolean strata_functions_contain (const GArray *functions, guint32 function);

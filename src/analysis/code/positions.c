@@ -49,10 +49,17 @@ strata_paths_get_binary (const StrataPaths *self, guint32 index)
   return has_code ? self->binaries[function->object] : NULL;
 }
 
+StrataBinary *
+strata_paths_get_node_binary (const StrataPaths *self, guint32 node)
+{
+  return !strata_paths_is_wrapper (self, node) ? strata_paths_get_binary (self, strata_paths_get_function (self, node))
+                                               : NULL;
+}
+
 guint64
 strata_paths_find_instruction (StrataPaths *self, guint32 node)
 {
-  StrataBinary *binary = strata_paths_get_binary (self, strata_paths_get_function (self, node));
+  StrataBinary *binary = strata_paths_get_node_binary (self, node);
   guint64 offset = strata_paths_get_offset (self, node);
 
   return binary != NULL ? strata_binary_find_call_start (binary, offset) : offset;

@@ -58,7 +58,8 @@ get_instruction_row (StrataLedger *ledger, guint32 position, gpointer instructio
   const StrataPlace *place = &ledger->tally->places[position];
   StrataFunctionKind kind = strata_paths_function (ledger->paths, place->function)->kind;
 
-  if (kind == STRATA_FUNCTION_OBJECT || kind == STRATA_FUNCTION_ARTIFICIAL)
+  if (kind == STRATA_FUNCTION_OBJECT || kind == STRATA_FUNCTION_ARTIFICIAL
+      || strata_paths_is_wrapper (ledger->paths, place->node))
     return get_line_row (ledger, position, NULL);
 
   guint64 offset = strata_paths_find_instruction (ledger->paths, place->node);

@@ -40,7 +40,7 @@ strata_code_dup_instruction_filter (StrataPaths *paths, guint32 function, guint6
     {
       const StrataSite *site = strata_paths_site (paths, i);
 
-      if (site->function != function || site->frame == STRATA_NONE)
+      if (site->function != function || site->frame == STRATA_NONE || site->wrapper != NULL)
         continue;
 
       guint64 own = strata_profile_get_frame (paths->profile, site->frame)->offset;

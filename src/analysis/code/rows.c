@@ -120,12 +120,7 @@ dup_line_name (const StrataRowFacts *row, const char *place)
 static char *
 dup_instruction_name (const StrataRowFacts *row)
 {
-  const StrataFunction *function = strata_paths_function (row->paths, row->function);
-  const char *name = strata_paths_get_function_name (row->paths, row->function);
-  guint64 start = function->kind == STRATA_FUNCTION_SYMBOL ? function->start : 0;
-  g_autofree char *place =
-      g_strdup_printf (function->kind == STRATA_FUNCTION_INLINED ? "%s @ 0x%08llX" : "%s + 0x%08llX", name,
-                       (unsigned long long) (strata_paths_find_instruction (row->paths, row->node) - start));
+  g_autofree char *place = strata_paths_dup_instruction_name (row->paths, row->node);
 
   return dup_line_name (row, place);
 }

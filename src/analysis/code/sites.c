@@ -89,10 +89,11 @@ is_folded (const Resolver *resolver, guint32 function)
     return FALSE;
   for (guint format = 0; format < STRATA_N_NAME_FORMATS; format++)
     {
-      g_autofree char *name = strata_paths_dup_name_as (resolver->paths, function, format);
+      g_autoptr (GPtrArray) names = strata_paths_list_spellings (resolver->paths, function, format);
 
-      if (matches_any (resolver, STRATA_SETTING_FOLD, name))
-        return TRUE;
+      for (guint i = 0; i < names->len; i++)
+        if (matches_any (resolver, STRATA_SETTING_FOLD, names->pdata[i]))
+          return TRUE;
     }
   return FALSE;
 }
@@ -107,35 +108,65 @@ strata_number_name (GHashTable *numbers, const char *name)
   return GPOINTER_TO_UINT (g_hash_table_lookup (numbers, name));
 }
 
-static void
-add_call (Resolver *resolver, StrataSite site, StrataFunction function)
+/* Finds or adds a function. If it is machine code, that is at @offset of @binary. */
+static guint32
+add_function (Resolver *resolver, StrataFunction function, StrataBinary *binary, guint64 offset)
 {
   StrataPaths *paths = resolver->paths;
   guint64 name =
       function.kind != STRATA_FUNCTION_SYMBOL ? strata_number_name (resolver->name_ids, function.raw_name) : 0;
-
-  site.function = strata_interner_add (&resolver->function_ids, (name << 3 | function.kind) << 32 | function.object,
+  guint32 index = strata_interner_add (&resolver->function_ids, (name << 3 | function.kind) << 32 | function.object,
                                        function.start);
-  if (site.function == paths->functions->len)
+
+  if (index == paths->functions->len)
     {
       function.first_site = paths->sites->len;
+      strata_paths_find_source_names (paths, &function, binary, offset);
       g_array_append_val (paths->functions, function);
-      strata_paths_function (paths, site.function)->is_folded = is_folded (resolver, site.function);
+      strata_paths_function (paths, index)->is_folded = is_folded (resolver, index);
     }
-  g_array_append_val (paths->sites, site);
+  return index;
+}
+
+static void
+add_call (Resolver *resolver, StrataSite site, StrataFunction function)
+{
+  site.function = add_function (resolver, function, NULL, 0);
+  g_array_append_val (resolver->paths->sites, site);
+}
+
+/* Sets the function of a site from the symbol around @offset. */
+static void
+find_host (Resolver *resolver, StrataSite *site, guint32 object, StrataBinary *binary, guint64 offset)
+{
+  gboolean has_own_names = binary != NULL && !resolver->paths->follows_gprofng;
+  StrataSymbol part = binary != NULL ? strata_binary_find_function (binary, offset) : (StrataSymbol){ 0 },
+               symbol = part;
+  gboolean is_cold = has_own_names && strata_binary_find_whole (binary, &part, &symbol);
+
+  if (has_own_names && symbol.is_stub)
+    symbol = strata_binary_find_stub (binary, is_cold ? symbol.start : offset);
+
+  StrataFunction host = { STRATA_FUNCTION_SYMBOL, object, symbol.name, symbol.start, symbol.end };
+  host.is_stub = symbol.is_stub;
+  site->function = add_function (resolver, host, binary, symbol.start);
+  if (is_cold)
+    site->cold_part = add_function (
+        resolver,
+        (StrataFunction){ STRATA_FUNCTION_COLD_PART, object, part.name, part.start, part.end, .whole = site->function },
+        binary, part.start);
 }
 
 static void
 add_machine_sites (Resolver *resolver, guint32 index, const StrataFrame *frame, const ObjectState *object)
 {
   StrataBinary *binary = resolver->paths->binaries[frame->object];
-  StrataSymbol symbol = binary != NULL ? strata_binary_find_function (binary, frame->offset) : (StrataSymbol){ 0 };
-  StrataFunction host = { STRATA_FUNCTION_SYMBOL, object->twin, symbol.name, symbol.start, symbol.end };
+  StrataSite host = { index, .has_position = binary == NULL };
 
-  host.is_stub = symbol.is_stub;
+  find_host (resolver, &host, object->twin, binary, frame->offset);
   if (binary == NULL || object->api_only || !strata_settings_get (resolver->settings, STRATA_SETTING_INLINE))
     {
-      add_call (resolver, (StrataSite){ index, .has_position = binary == NULL }, host);
+      g_array_append_val (resolver->paths->sites, host);
       return;
     }
 
@@ -143,11 +174,46 @@ add_machine_sites (Resolver *resolver, guint32 index, const StrataFrame *frame, 
   for (guint level = 0; level < resolver->positions->len; level++)
     {
       const StrataPosition *position = &g_array_index (resolver->positions, StrataPosition, level);
-      StrataScope scope = level > 0 ? STRATA_SCOPE_INLINED : STRATA_SCOPE_FUNCTION;
+      StrataFunction inlined = { STRATA_FUNCTION_INLINED, object->twin, position->inlined };
+      StrataSite site = { index, host.function, STRATA_SCOPE_FUNCTION, TRUE, position->file, position->line };
 
-      add_call (resolver, (StrataSite){ index, 0, scope, TRUE, position->file, position->line },
-                level > 0 ? (StrataFunction){ STRATA_FUNCTION_INLINED, object->twin, position->inlined } : host);
+      if (level > 0)
+        {
+          site.function = add_function (resolver, inlined, binary, frame->offset);
+          site.scope = STRATA_SCOPE_INLINED;
+        }
+      else
+        site.cold_part = host.cold_part;
+      g_array_append_val (resolver->paths->sites, site);
     }
+}
+
+static void
+add_wrapper_site (Resolver *resolver, guint32 index, const StrataWrapper *wrapper, const ObjectState *object)
+{
+  StrataBinary *binary = resolver->paths->binaries[wrapper->object];
+  StrataSite site = { index, .has_position = TRUE, .wrapper = wrapper };
+  StrataFunction named = { STRATA_FUNCTION_NAMED, object->twin, wrapper->name ? wrapper->name : "<Traced-call>" };
+
+  if (wrapper->has_offset && binary != NULL)
+    find_host (resolver, &site, object->twin, binary, wrapper->offset);
+  else
+    site.function = add_function (resolver, named, NULL, 0);
+  strata_paths_function (resolver->paths, site.function)->is_wrapped = TRUE;
+  g_array_append_val (resolver->paths->sites, site);
+}
+
+/* Under gprofng's rules, code without a name is known by its address, so each process has its own. */
+static StrataFunction
+describe_named (const Resolver *resolver, const StrataFrame *frame, const ObjectState *object)
+{
+  StrataFunction function = { STRATA_FUNCTION_NAMED, object->twin, frame->function, frame->function_start };
+
+  if (frame->gprofng_name != NULL && resolver->paths->follows_gprofng)
+    function.raw_name = frame->gprofng_name;
+  else if (frame->gprofng_name != NULL)
+    function.start = 0;
+  return function;
 }
 
 static void
@@ -158,18 +224,20 @@ add_artificial_site (Resolver *resolver, guint32 frame, const char *name)
 }
 
 static void
-add_sites (Resolver *resolver, guint32 index, const StrataFrame *frame, const ObjectState *object)
+add_sites (Resolver *resolver, guint32 index, const StrataFrame *frame, const StrataWrapper *wrapper,
+           const ObjectState *object)
 {
   StrataSite site = { index, STRATA_NONE, frame->scope, TRUE, frame->file, frame->line };
 
   if (frame->scope != STRATA_SCOPE_FUNCTION && frame->scope != STRATA_SCOPE_INLINED)
     g_array_append_val (resolver->paths->sites, site);
   else if (object->hidden)
-    add_call (resolver, (StrataSite){ index, .has_position = TRUE },
+    add_call (resolver, (StrataSite){ index, .has_position = TRUE, .wrapper = wrapper },
               (StrataFunction){ STRATA_FUNCTION_OBJECT, object->twin });
+  else if (wrapper != NULL)
+    add_wrapper_site (resolver, index, wrapper, object);
   else if (frame->function != NULL)
-    add_call (resolver, site,
-              (StrataFunction){ STRATA_FUNCTION_NAMED, object->twin, frame->function, frame->function_start });
+    add_call (resolver, site, describe_named (resolver, frame, object));
   else if (object->twin == STRATA_NONE)
     add_artificial_site (resolver, index, "<Unknown>");
   else
@@ -200,14 +268,16 @@ strata_paths_resolve_frames (StrataPaths *self, const StrataSettings *settings)
   g_autoptr (GHashTable) matched = g_hash_table_new (NULL, NULL);
   Resolver resolver = { self, settings, objects, twins, name_ids, .positions = positions, matched };
 
+  self->wrappers = !self->follows_gprofng ? strata_find_wrappers (self->profile) : g_hash_table_new (NULL, NULL);
   self->binaries = g_new0 (StrataBinary *, n_objects + 1);
   for (guint32 index = 0; index < n_frames; index++)
     {
       const StrataFrame *frame = strata_profile_get_frame (self->profile, index);
-      const ObjectState *object = meet_object (&resolver, frame->object);
+      const StrataWrapper *wrapper = g_hash_table_lookup (self->wrappers, GUINT_TO_POINTER (index));
+      const ObjectState *object = meet_object (&resolver, wrapper != NULL ? wrapper->object : frame->object);
       guint32 first = self->sites->len;
 
-      add_sites (&resolver, index, frame, object);
+      add_sites (&resolver, index, frame, wrapper, object);
       expansions[index] = (StrataExpansion){ first, self->sites->len - first, object->api_only && !object->hidden };
     }
   expansions[n_frames] = (StrataExpansion){ self->sites->len, 1 };

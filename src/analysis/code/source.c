@@ -46,12 +46,13 @@ static void
 extend_over_code (Source *source)
 {
   const StrataLister *lister = source->lister;
-  const StrataFunction *function = &lister->subject;
+  g_autoptr (GArray) parts = strata_lister_list_parts (lister);
   g_autoptr (GArray) instructions = g_array_new (FALSE, FALSE, sizeof (StrataInstruction));
   g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (StrataPosition));
 
-  if (function->kind == STRATA_FUNCTION_SYMBOL && function->raw_name != NULL)
-    strata_binary_disassemble (lister->binary, function->start, function->end, instructions);
+  for (guint i = 0; i < parts->len; i++)
+    strata_binary_disassemble (lister->binary, g_array_index (parts, StrataSymbol, i).start,
+                               g_array_index (parts, StrataSymbol, i).end, instructions);
   for (guint i = 0; i < instructions->len; i++)
     {
       strata_binary_find_positions (lister->binary, g_array_index (instructions, StrataInstruction, i).offset,

@@ -14,7 +14,7 @@ expand_functions (const FilterCall *call, GArray *numbers)
   StrataPaths *paths = filter_get_paths (call->compiler);
 
   for (guint32 function = 0, n = strata_paths_get_n_functions (paths); function <= n; function++)
-    if (regex_matches (call, function < n ? strata_paths_get_function_name (paths, function) : "<Total>"))
+    if (function < n ? strata_paths_function_matches (paths, function, call->regex) : regex_matches (call, "<Total>"))
       g_array_append_vals (numbers, &(guint64){ filter_function_number (paths, function) }, 1);
 }
 
@@ -105,7 +105,7 @@ emit_in_label (const FilterCall *call)
 static FilterStep
 find_functions (StrataPaths *paths, const char *name)
 {
-  g_autoptr (GArray) found = strata_paths_find_functions (paths, name);
+  g_autoptr (GArray) found = strata_paths_find_parts (paths, name);
   guint64 *numbers = g_new (guint64, found->len + 1);
 
   for (guint i = 0; i < found->len; i++)
@@ -119,7 +119,7 @@ emit_fragment (const FilterCall *call)
 {
   StrataPaths *paths = filter_get_paths (call->compiler);
   guint length = call->node->children->len;
-  g_autofree guint64 *symbols = filter_stacks_list_symbols (paths, 0);
+  g_autofree guint64 *symbols = filter_stacks_list_symbols (paths, 'P');
   g_autofree FilterStep *fragment = g_new (FilterStep, length);
 
   for (guint i = 0; i < length; i++)
@@ -192,6 +192,26 @@ emit_in_frame (const FilterCall *call)
   filter_emit_test (call->compiler, FILTER_STEP_TABLE, table, profile->stacks.len);
 }
 
+/* Goes by the recorded addresses, whichever function their cost is given to. The variant has the anchors. */
+static void
+emit_ran_in (const FilterCall *call)
+{
+  const StrataProfile *profile = call->compiler->profile;
+  guint8 *table = g_new0 (guint8, profile->stacks.len);
+
+  for (guint32 stack = 1; stack < profile->stacks.len; stack++)
+    {
+      guint32 object = strata_profile_get_frame (profile, strata_profile_get_stack_frame (profile, stack))->object;
+
+      table[stack] =
+          (!(call->function->variant & FILTER_TO_LEAF) && table[strata_profile_get_stack_caller (profile, stack)])
+          || (object < profile->objects->len
+              && g_str_equal (strata_profile_get_object (profile, object)->name, call->text));
+    }
+  filter_emit_property (call->compiler, "STACKID");
+  filter_emit_test (call->compiler, FILTER_STEP_TABLE, table, profile->stacks.len);
+}
+
 static const FilterFunction functions[] = {
   { "FNAME", "r", "\"parse_.*\"", .expand = expand_functions },
   { "FILEIOVFD", "r", "\".*\\.log\"", .expand = expand_handles },
@@ -206,6 +226,8 @@ static const FilterFunction functions[] = {
   { "UNDER_PATH", "s+", "'_start', 'main'", emit_fragment, .variant = FILTER_FROM_ROOT },
   { "ENDS_WITH", "s+", "'caller', 'leaf'", emit_fragment, .variant = FILTER_TO_LEAF },
   { "IN_OBJECT", "s", "'libc.so.6'", emit_in_object },
+  { "RAN_THROUGH", "s", "'libstrata-record.so'", emit_ran_in },
+  { "RAN_IN", "s", "'libstrata-record.so'", emit_ran_in, .variant = FILTER_TO_LEAF },
   { "AT_LINE", "sn", "'main.c', 42", emit_at_line },
   { "IN_FRAME", "n", "7", emit_in_frame },
 };

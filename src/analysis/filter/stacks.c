@@ -51,6 +51,8 @@ filter_stacks_list_symbols (StrataPaths *paths, char suffix)
       symbols[node] = node != STRATA_ROOT_NODE && strata_paths_get_line (paths, node, &file, &line) ? line : 0;
     else if (suffix == 'I')
       symbols[node] = strata_paths_get_frame (paths, node);
+    else if (suffix == 'P')
+      symbols[node] = filter_function_number (paths, strata_paths_get_part (paths, node));
     else
       symbols[node] = filter_function_number (paths, strata_paths_get_function (paths, node));
   return symbols;

@@ -15,7 +15,8 @@ void filter_stacks_spread (const StrataPaths *paths, guint8 *marks);
 /* The nodes whose calls contain @fragment: sets of symbols, caller first. */
 guint8 *filter_stacks_find_fragment (const StrataPaths *paths, const guint64 *symbols, const FilterStep *fragment,
                                      guint length, FilterAnchors anchors);
-/* What each node adds to its stack's list: its function, or with @suffix 'L' its line number and 'I' its frame. */
+/* What each node adds to its stack's list: its function, or with @suffix 'L' its line number, 'I' its frame and
+ * 'P' its function or cold part. */
 guint64 *filter_stacks_list_symbols (StrataPaths *paths, char suffix);
 /* Sorts @values in place, and returns a MEMBER step that borrows them. */
 FilterStep filter_set_of (guint64 *values, gsize length);

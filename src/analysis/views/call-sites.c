@@ -106,8 +106,9 @@ strata_sites_get_call (const StrataSites *self, guint32 stack)
   gboolean named = strata_paths_function_has_symbol (self->paths, strata_paths_get_function (self->paths, callee));
   const char *imported = read_imported_callee (self, site);
   gboolean readable = imported != NULL && !(named && g_str_has_prefix (imported, "_Z"));
+  const char *call = readable ? imported : strata_paths_get_traced_call (self->paths, callee);
 
-  return readable ? imported : strata_sites_get_function (self, callee);
+  return call != NULL ? call : strata_sites_get_function (self, callee);
 }
 
 guint

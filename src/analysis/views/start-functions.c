@@ -29,8 +29,7 @@ find_outermost (const StrataSites *sites)
       const char *name = strata_sites_get_function (sites, node);
       if (g_str_has_prefix (name, "<partial") || g_str_has_prefix (name, "<Truncated"))
         outermost[node] = CUT_SHORT;
-      else if (strata_sites_is_users (sites, node) && !g_str_equal (name, "_start")
-               && (*name != '<' || g_str_has_prefix (name, "<static>")))
+      else if (strata_sites_is_users (sites, node) && !g_str_equal (name, "_start") && *name != '<')
         outermost[node] = node;
     }
   return outermost;

@@ -103,19 +103,26 @@ compare_addresses (gconstpointer a, gconstpointer b)
   return (first->address > second->address) - (first->address < second->address);
 }
 
+/* @region is what is left of the one that began at @base. */
 static void
-add_gap (StrataMaps *self, Segment region, guint64 end, const char *region_name)
+add_gap (StrataMaps *self, Segment region, guint64 end, const char *region_name, guint64 base)
 {
-  g_autofree char *name = g_strdup_printf ("<static>@0x%" G_GINT64_MODIFIER "x (%s)", region.address, region_name);
+  g_autofree char *name = g_strdup_printf ("%s+0x%" G_GINT64_MODIFIER "x", region_name, region.address - base);
 
+  if (region.address >= end)
+    return;
   region.end = end;
-  if (region.address < region.end)
-    add_segment (self, name_segment (self, region, name));
+  region.frame.function_start = region.address;
+  region.frame.gprofng_name = strata_profile_intern_printf (
+      self->experiment->profile, "<static>@0x%" G_GINT64_MODIFIER "x (%s)", region.address, region_name);
+  add_segment (self, name_segment (self, region, name));
 }
 
 static void
 add_region (StrataMaps *self, Segment region, const char *name)
 {
+  guint64 base = region.address;
+
   if (self->functions->len == 0)
     {
       guint n_stubs = self->stubs.len;
@@ -132,12 +139,12 @@ add_region (StrataMaps *self, Segment region, const char *name)
 
       if (function.address < region.address)
         continue;
-      add_gap (self, region, function.address, name);
+      add_gap (self, region, function.address, name, base);
       function.mapped = region.mapped;
       add_segment (self, function);
       region.address = function.end;
     }
-  add_gap (self, region, region.end, name);
+  add_gap (self, region, region.end, name, base);
   g_array_set_size (self->functions, 0);
 }
 

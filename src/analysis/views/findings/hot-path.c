@@ -58,6 +58,17 @@ report (StrataReview *review, const StrataSites *sites, const StrataMetric *metr
                                       strata_review_printf (review, _ ("In %s itself"), function) });
 }
 
+/* Time in the recorder is the price of looking, even where it counts with the call that is traced. */
+static gboolean
+is_tracing (const StrataSites *sites, guint32 stack, guint32 node)
+{
+  guint32 frame = strata_profile_get_stack_frame (sites->profile, stack);
+  guint32 object = strata_profile_get_frame (sites->profile, frame)->object;
+
+  return object != STRATA_NONE && strata_profile_get_object (sites->profile, object)->is_collector
+         && strata_paths_get_frame (sites->paths, node) != frame;
+}
+
 /* Returns the costliest function's cost, and sets *@all to the sum of all. */
 static Cost
 find_costliest (const StrataSites *sites, const gint64 *by_stack, gint64 *all)
@@ -71,7 +82,7 @@ find_costliest (const StrataSites *sites, const gint64 *by_stack, gint64 *all)
       guint32 node = strata_paths_get_node (sites->paths, stack);
 
       *all += by_stack[stack];
-      if (by_stack[stack] <= 0 || node == STRATA_ROOT_NODE)
+      if (by_stack[stack] <= 0 || node == STRATA_ROOT_NODE || is_tracing (sites, stack, node))
         continue;
 
       Cost *cost = &costs[strata_paths_get_function (sites->paths, node)];
