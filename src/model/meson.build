@@ -10,6 +10,7 @@ model_dep = declare_dependency(
       'job.c',
       'open-job.c',
       'row-list.c',
+      'saved-view-names.c',
       'saved-view.c',
       'selection.c',
       'table-job.c',

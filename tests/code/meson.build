@@ -3,7 +3,15 @@ test('code-properties',
   kwargs: c_test,
 )
 
-foreach name : ['listings', 'stacks', 'symbols']
+# The model is built only with the window, which this part of it does not need.
+test('code-saved-names',
+  executable('test-code-saved-names', 'test-saved-names.c', '../../src/model/saved-view-names.c',
+    dependencies: support_dep,
+  ),
+  kwargs: c_test,
+)
+
+foreach name : ['listings', 'names', 'stacks', 'symbols', 'wrappers']
   test('code-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
     kwargs: python_test,
