@@ -11,6 +11,7 @@ model_dep = declare_dependency(
       'open-job.c',
       'row-list.c',
       'saved-view-names.c',
+      'saved-view-upgrade.c',
       'saved-view.c',
       'selection.c',
       'table-job.c',
