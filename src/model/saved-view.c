@@ -230,11 +230,12 @@ static void
 read_main (Reader *reader, StrataViewSpec *spec, const char *folder)
 {
   StrataRange visible = read_range (reader, "VisibleFrom", "VisibleTo");
+  g_autofree char *page = read_text (reader, "Page");
 
   read_paths (reader, "Paths", folder, &spec->paths);
   read_paths (reader, "Baselines", folder, &spec->baselines);
   spec->archive_only = read_switch (reader, "ArchiveOnly");
-  spec->page = read_text (reader, "Page");
+  spec->page = page != NULL ? g_ascii_strdown (page, -1) : NULL;
   g_strfreev (spec->subject);
   spec->subject = read_list (reader, "Subject");
   spec->filters->range = read_range (reader, "From", "To");

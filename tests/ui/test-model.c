@@ -183,22 +183,100 @@ test_a_hot_path_30000_deep (void)
   assert_lines (rows, "0main");
 }
 
-static void
-test_saved_view_version_1 (void)
+static char *
+read_fixture (const char *name)
 {
-  const char *path = g_test_get_filename (G_TEST_DIST, "ui", "version-1.strata-view", NULL);
-  g_autoptr (StrataViewSpec) spec = strata_saved_view_load (path, NULL);
-  g_autofree char *expression = strata_filters_dup_expression (spec->filters);
-  g_autofree char *written = strata_saved_view_to_text (spec, path);
-  g_autofree char *original = NULL;
+  char *text = NULL;
 
-  g_assert_cmpstr (spec->paths[0], ==, g_test_get_filename (G_TEST_DIST, "ui", "runs", "after #1.er", NULL));
-  g_assert_cmpstr (expression, ==, "(FILE == 'journal') && (!(SIZE < 4KiB))");
-  g_assert_cmpint (spec->filters->range.start, ==, 680000000);
-  g_assert_true (strata_settings_has (spec->settings, STRATA_SETTING_NAMES, "short"));
-  g_assert_cmpuint (strata_view_spec_get_layout (spec, "files")->limit, ==, 20);
-  g_assert_true (g_file_get_contents (path, &original, NULL, NULL));
-  g_assert_cmpstr (written, ==, original);
+  g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "ui", name, NULL), &text, NULL, NULL));
+  return text;
+}
+
+/* Each version's fixture holds the same view. */
+static void
+test_saved_view_of_each_version_opens (void)
+{
+  static const char *const names[] = { "version-1.strata-view", "version-2.strata-view" };
+  g_autofree char *newest = read_fixture (names[G_N_ELEMENTS (names) - 1]);
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      const char *path = g_test_get_filename (G_TEST_DIST, "ui", names[i], NULL);
+      g_autoptr (StrataViewSpec) spec = strata_saved_view_load (path, NULL);
+      g_autofree char *expression = strata_filters_dup_expression (spec->filters);
+      g_autofree char *written = strata_saved_view_to_text (spec, path);
+
+      g_assert_cmpstr (spec->paths[0], ==, g_test_get_filename (G_TEST_DIST, "ui", "runs", "after #1.er", NULL));
+      g_assert_cmpstr (expression, ==, "(FILE == 'journal') && (!(SIZE < 4KiB))");
+      g_assert_cmpint (spec->filters->range.start, ==, 680000000);
+      g_assert_true (strata_settings_has (spec->settings, STRATA_SETTING_NAMES, "short"));
+      g_assert_cmpuint (strata_view_spec_get_layout (spec, "files")->limit, ==, 20);
+      g_assert_cmpstr (written, ==, newest);
+    }
+}
+
+/* What saving gives after @text has been opened. */
+static char *
+open_and_save (const char *text)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *path = NULL;
+
+  g_close (g_file_open_tmp ("XXXXXX.strata-view", &path, NULL), NULL);
+  g_assert_true (g_file_set_contents (path, text, -1, NULL));
+
+  g_autoptr (StrataViewSpec) spec = strata_saved_view_load (path, &error);
+  g_assert_no_error (error);
+  g_unlink (path);
+  return strata_saved_view_to_text (spec, path);
+}
+
+static void
+test_saved_view_version_1_keeps_its_meaning (void)
+{
+  static const struct
+  {
+    const char *before, *after;
+  } cases[] = {
+    { "[Filter 1]\nExpression=SIZE > 512+2*256\n", "Expression=SIZE > (512+2)*256\n" },
+    { "[Filter 1]\nExpression=THRID==1 || THRID==2 && CPUID==0\n", "Expression=(THRID==1 || THRID==2) && CPUID==0\n" },
+    { "[Filter 1]\nLabel=3\nExpression=TSTAMP >= 3s && TSTAMP < 4s\n", "Expression=Seconds == 3\n" },
+    { "[Filter 1]\nExpression=TSTAMP >= 3s && TSTAMP < 4s\n", "Expression=TSTAMP >= 3s && TSTAMP < 4s\n" },
+    { "[Filter 1]\nExpression=IN_FUNCTION('<static>@0xc230 (<sort>)')\n", "Expression=IN_FUNCTION('sort+0xc230')\n" },
+    { "Subject=<static>@0xc230 (<sort>);\n", "Subject=sort+0xc230;\n" },
+    { "[Settings]\nindex=SIZE+1*2;\n", "index=(SIZE+1)*2;\n" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *old = g_strconcat ("[Strata View]\nVersion=1\nPaths=a.er\n", cases[i].before, NULL);
+      g_autofree char *upgraded = open_and_save (old), *again = open_and_save (upgraded);
+
+      g_test_message ("%s", upgraded);
+      g_assert_nonnull (strstr (upgraded, cases[i].after));
+      g_assert_cmpstr (again, ==, upgraded);
+    }
+}
+
+static void
+test_saved_view_as_editors_leave_it (void)
+{
+  static const char *const edits[][2] = {
+    { "\n", " \t\n" }, { "\n", "\r\n" }, { "\n", "\r" }, { "\n", "\n\n" }, { "=true", "=True" }, { "=false", "= FALSE" },
+    { "[Strata View]", "\xef\xbb\xbf[strata view]" }, { "Exclude=", "exclude = " }, { "[Table files]", "[TABLE Files]" },
+    { "=both", "=Both" }, { "=short;", "=Short" }, { "=callers", "=Callers" },
+  };
+  g_autofree char *clean = read_fixture ("version-2.strata-view"), *expected = open_and_save (clean);
+
+  for (guint i = 0; i < G_N_ELEMENTS (edits); i++)
+    {
+      g_autoptr (GString) text = g_string_new (clean);
+
+      g_assert_cmpuint (g_string_replace (text, edits[i][0], edits[i][1], 0), >, 0);
+
+      g_autofree char *written = open_and_save (text->str);
+      g_assert_cmpstr (written, ==, expected);
+    }
 }
 
 static void
@@ -342,6 +420,8 @@ test_bad_saved_views_are_refused (void)
     { "[Strata View]\nVersion=1\n", STRATA_ERROR_FORMAT },
     { "[Strata View]\nVersion=1\nPaths=a.er\nFrom=soon\n", STRATA_ERROR_FORMAT },
     { "[Strata View]\nVersion=1\nPaths=a.er\n[Settings]\nnames=huge\ninline=maybe\n", STRATA_ERROR_FORMAT },
+    { "[Strata View]\nVersion=2\nPaths=a.er\nArchiveOnly=perhaps\n", STRATA_ERROR_FORMAT },
+    { "[Strata View]\nVersion=2\nPaths=a.er\n[Filter 1]\nExpresion=THRID == 1\n", STRATA_ERROR_FORMAT },
     { "[Strata View]\nVersion=3\nPaths=a.er\n", STRATA_ERROR_VERSION },
   };
   g_autofree char *path = NULL;
@@ -392,7 +472,9 @@ main (int argc, char **argv)
   g_test_add_func ("/filters/ranges-survive-editing", test_ranges_survive_editing);
   g_test_add_func ("/tree/stays-open-under-a-new-filter", test_a_tree_stays_open_under_a_new_filter);
   g_test_add_func ("/tree/hot-path-30000-deep", test_a_hot_path_30000_deep);
-  g_test_add_func ("/saved-view/version-1", test_saved_view_version_1);
+  g_test_add_func ("/saved-view/each-version-opens", test_saved_view_of_each_version_opens);
+  g_test_add_func ("/saved-view/version-1-keeps-its-meaning", test_saved_view_version_1_keeps_its_meaning);
+  g_test_add_func ("/saved-view/as-editors-leave-it", test_saved_view_as_editors_leave_it);
   g_test_add_func ("/saved-view/bad-ones-are-refused", test_bad_saved_views_are_refused);
   g_test_add_func ("/saved-view/keeps-the-numbers-of-each-column", test_saved_view_keeps_the_numbers_of_each_column);
   g_test_add_func ("/jobs/a-last-one-waits-for-the-others", test_a_last_job_waits_for_the_others);

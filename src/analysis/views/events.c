@@ -145,20 +145,32 @@ gather (StrataBatch *batch, gpointer data)
       g_atomic_int_set (&gathering->stacks[stacks[i]], TRUE);
 }
 
+static const StrataKind preferred[] = { STRATA_KIND_IO,   STRATA_KIND_CLOCK,   STRATA_KIND_WAIT,
+                                        STRATA_KIND_HEAP, STRATA_KIND_COUNTER, STRATA_KIND_TRACE };
+
+static StrataKinds
+get_wanted_kinds (const StrataSettings *settings)
+{
+  StrataKinds kinds = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (preferred); i++)
+    if (strata_settings_has (settings, STRATA_SETTING_EVENT_KIND, "auto")
+        || strata_settings_has (settings, STRATA_SETTING_EVENT_KIND, strata_kinds[preferred[i]].id))
+      kinds |= STRATA_KIND_BIT (preferred[i]);
+  return kinds;
+}
+
 const StrataEvents *
 strata_events_choose (const StrataQuery *query)
 {
-  static const StrataKind preferred[] = { STRATA_KIND_IO,   STRATA_KIND_CLOCK,   STRATA_KIND_WAIT,
-                                          STRATA_KIND_HEAP, STRATA_KIND_COUNTER, STRATA_KIND_TRACE };
-  const StrataSettings *settings = strata_query_get_settings (query);
-  gboolean any = strata_settings_has (settings, STRATA_SETTING_EVENT_KIND, "auto");
+  StrataKinds wanted = get_wanted_kinds (strata_query_get_settings (query));
 
   for (guint i = 0; i < G_N_ELEMENTS (preferred); i++)
     {
       const StrataEvents *events = strata_query_get_events (query, preferred[i], STRATA_FIELD_BIT (STRATA_FIELD_TIME));
+      StrataKinds kind = STRATA_KIND_BIT (preferred[i]);
 
-      if (any ? events != NULL && events->chunks->len > 0
-              : strata_settings_has (settings, STRATA_SETTING_EVENT_KIND, strata_kinds[preferred[i]].id))
+      if (wanted == kind || ((wanted & kind) && events != NULL && events->chunks->len > 0))
         return events;
     }
   return NULL;
@@ -289,8 +301,7 @@ compute_events (const StrataViewRequest *request, GError **error)
   table->destroy_data = listing_free;
   if (events == NULL)
     {
-      strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "no-events",
-                           _ ("Of this kind, there are no events recorded."));
+      table->kinds = get_wanted_kinds (strata_query_get_settings (request->query));
       return table;
     }
 

@@ -69,7 +69,7 @@ text_session_load (TextSession *self)
   self->loaded = loaded;
   g_ptr_array_extend_and_steal (self->inputs, strata_inputs_new ((StrataQuery **) loaded->pdata, loaded->len));
   if (self->settings == NULL)
-    self->settings = strata_settings_with_gprofng_rules (strata_query_get_settings (get_last (loaded)));
+    self->settings = strata_settings_ref (strata_query_get_settings (get_last (loaded)));
   if (loaded->len > 1 && self->compare == TEXT_COMPARE_OFF)
     self->compare = TEXT_COMPARE_ON;
   text_metrics_init (&self->metrics, text_session_get_profile (self));
