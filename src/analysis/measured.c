@@ -79,8 +79,11 @@ place_metric (StrataMeasured *self, const StrataProfile *profile, guint metric, 
   for (guint i = 0; i < n_images; i++)
     if (self->in_scope[i])
       {
-        lacking[i] = !strata_profile_measures (profile, i, metric);
-        self->is_measured[metric] |= !lacking[i];
+        gboolean measures = strata_profile_measures (profile, i, metric);
+
+        /* Whether the recorder sees a vfork at all is chance, so it must not decide whether a sum is complete. */
+        lacking[i] = !measures && !strata_profile_get_process (profile, i)->is_vfork;
+        self->is_measured[metric] |= measures;
       }
   if (!self->is_measured[metric] || memchr (lacking, TRUE, n_images) == NULL)
     return;

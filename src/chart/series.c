@@ -188,7 +188,7 @@ strata_part_describe (const StrataPart *part, const StrataChart *chart, guint ro
   g_autofree char *title = strata_part_dup_title (part);
   g_autofree char *value =
       part->except == NULL
-          ? strata_chart_format_cell (chart, part->column, row)
+          ? strata_table_format_cell (chart->table, part->column, row)
           : strata_format_value (part->column->unit, llround (strata_part_get_value (part, chart->table, row)));
 
   return g_strdup_printf (_ ("%s: %s"), title, value);

@@ -55,6 +55,7 @@ typedef struct
   const StrataCollector *collector; /* never NULL */
   gboolean has_java;                /* Java stacks and garbage collections were recorded */
   gboolean is_exec;                 /* it goes on in its parent's process, so it is not one more */
+  gboolean is_vfork;                /* the moment from vfork to exec, in which no call is traced */
   gboolean has_spans; /* its clock events are spans that tile its threads' lives, and its samples cover them all */
 } StrataProcess;
 

@@ -84,8 +84,8 @@ class Figures(unittest.TestCase):
     def test_nothing_to_draw_says_so(self):
         path = scratch() / "empty.svg"
         done = strata("chart", "bars", EXAMPLE, "--filter", "TID == 0", "-o", path)
-        self.assertIn("There are no events to show.", texts(path))
-        self.assertIn("There are no events to show.", done.stderr)
+        self.assertIn("The filters and the time range leave no event of this view.", texts(path))
+        self.assertIn("The filters and the time range leave no event of this view.", done.stderr)
 
 
 class Refusals(unittest.TestCase):

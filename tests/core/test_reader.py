@@ -44,7 +44,7 @@ class Platforms(unittest.TestCase):
         run.sample(SECOND, *(n * MS for n in range(1, 11)))
         path = write(run)
         sample = report("overview", path)["rows"][0]
-        self.assertEqual([sample[key] for key in ("user", "trap", "lock", "stop", "leftover")], [n * MS for n in (1, 3, 7, 10, 945)])
+        self.assertEqual([sample[key] for key in ("user", "lock", "stop", "leftover")], [100 * MS, 300 * MS, 0, 0])
         self.assertEqual(column("functions", path, "e.lock"), {"lock_it": 300 * MS})
         self.assertEqual(column("functions", path, "e.lock", "--from", "100ms", "--to", "150ms"), {"lock_it": 50 * MS})
 

@@ -58,10 +58,10 @@ class Options(unittest.TestCase):
         row = by_name(report("files", three_files(), "--from", "1.25us", "--to", "1500 NS"))["c"]
         self.assertEqual((row["iowritetime"], row["iowritebytes"]), (250, 0))
 
-    def test_a_filter_by_number_is_not_silently_applied_to_a_baseline(self):
-        for expression, warns in ("STACKID == 2", True), ("FILE == 'STACKID'", False):
-            done = strata("report", "files", three_files(), "--baseline", odd_names(), "--filter", expression)
-            self.assertEqual("in the baseline" in done.stderr, warns, expression)
+    def test_a_filter_by_number_is_refused_with_a_baseline(self):
+        for expression, status in ("STACKID == 2", 2), ("FILE == 'STACKID'", 0):
+            done = strata("report", "files", three_files(), "--baseline", odd_names(), "--filter", expression, status=status)
+            self.assertEqual("in the baseline" in done.stderr, status == 2, expression)
 
     def test_select_gives_a_row_and_its_details(self):
         result = report("files", three_files(), "--select", "a")

@@ -48,7 +48,7 @@ class Execs(unittest.TestCase):
                 # A static program cannot announce itself, so a brief one may go unseen.
                 allowed = [(1, 1)] if name.startswith("dynamic") else [(0, 0), (1, 0), (1, 1)]
                 self.assertIn((programs[name], threads[name]), allowed, name)
-            self.assertEqual(warning_codes(result), {"not-traced"} if "static" in kinds else set())
+            self.assertEqual(warning_codes(result), {"not-traced", "partly-recorded"} if "static" in kinds else set())
 
     def test_dynamic_programs(self):
         self.check_relays("dynamic")

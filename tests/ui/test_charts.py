@@ -185,6 +185,6 @@ class Plots(ChartTest):
         window.go("Ranks")
         values = [row["i.WALLCLOCK (us)"] for row in report("ranks", database, "--select", name)["rows"]]
         chart = window.find("Spread across Threads", "image")
-        window.wait(lambda: f" to {max(values):.0f} us." in chart.description, lambda: chart.description)
+        window.wait(lambda: f" to {max(values) / 1e6:.3g} s." in chart.description, lambda: chart.description)
         window.click("Whole Program")
         window.wait(lambda: chart.description.endswith("imbalance 1.01"), lambda: chart.description)

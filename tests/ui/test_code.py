@@ -29,11 +29,11 @@ class Calls(WindowTest):
     def test_a_fragment_is_extended_shortened_and_moved(self):
         window = self.open(self.path, "--view", "callers")
         window.expect(window.names, ["twice", "<Total>"])
-        window.find("CPU Time: 110 ms, 100% of the total")
+        window.find("CPU Time: 110 ms, 100% of the whole program")
         window.click(window.row("twice"))
         window.key("e")
         window.find("twice → host")
-        window.find("CPU Time: 90.0 ms, 82% of the total")
+        window.find("CPU Time: 90.0 ms, 82% of the whole program")
         window.expect(window.names, ["main"])
         window.click("Remove Last Function")
         window.expect(lambda: window.names(index=1), ["host"])

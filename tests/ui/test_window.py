@@ -103,7 +103,8 @@ class Combining(WindowTest):
     def test_adding_an_experiment_and_a_baseline(self):
         window = self.open(recording(), "--view", "files", "--compare", "delta", size=WIDE)
         window.row(SMALL)
-        for group, title, writes in ((0, "Writes", "35"), (1, "Writes (Change)", "+10")):
+        # Against a baseline, 10 and 25 are repeats: their mean is 17.5, and t is 12.71 for one degree of freedom.
+        for group, title, writes in ((0, "Writes", "35"), (1, "Writes (Change)", "-7.50 (-173 to +158)")):
             window.key("F10")
             window.pick("Experiments…")
             window.use_window("View Options")

@@ -56,6 +56,13 @@ random_profile (guint32 seed, guint n_events)
   return profile;
 }
 
+/* Without spans, the overview has the process's own counts, which its ticks only estimate. */
+static gboolean
+sums_events (const StrataTable *table)
+{
+  return !g_str_equal (table->view, "overview");
+}
+
 /* Returns how many metrics were checked. */
 static guint
 assert_totals (const StrataTable *table, const gint64 *expected)
@@ -99,7 +106,8 @@ test_all_views_have_the_reference_total (void)
         {
           g_autoptr (StrataTable) table = test_view_compute (query, (*view)->id);
 
-          n_views += assert_totals (table, expected) > 0;
+          if (sums_events (table))
+            n_views += assert_totals (table, expected) > 0;
         }
       g_assert_cmpuint (n_views, >=, 20);
     }
@@ -134,7 +142,7 @@ test_a_rows_filter_keeps_just_that_row (void)
     {
       g_autoptr (StrataTable) table = view_of (profile, (*view)->id);
 
-      for (guint row = 0; row < table->n_rows; row += 1 + table->n_rows / 30)
+      for (guint row = 0; row < table->n_rows && sums_events (table); row += 1 + table->n_rows / 30)
         assert_filter_keeps_row (table, row);
     }
 }

@@ -56,13 +56,15 @@ test_overview_admits_a_filter_it_cannot_apply (void)
   g_autoptr (StrataQuery) by_thread = test_query_new (profile, "THRID == 2");
   g_autoptr (StrataTable) narrowed = test_view_compute (by_sample, "overview");
   g_autoptr (StrataTable) whole = test_view_compute (by_thread, "overview");
-  g_autoptr (GPtrArray) details = strata_details_for_sample (by_sample, 0, NULL, NULL);
+  g_autoptr (GPtrArray) details = strata_details_for_sample (by_thread, 0, NULL, NULL);
+  g_autoptr (GPtrArray) left_out = strata_details_for_sample (by_sample, 0, NULL, NULL);
 
   assert_rows (narrowed, "Sample 2");
   g_assert_cmpuint (strata_warnings_get_length (narrowed->warnings), ==, 0);
   assert_rows (whole, "Sample 1|Sample 2");
   g_assert_cmpstr (strata_warnings_get (whole->warnings, 0)->code, ==, "filter-not-applied");
   g_assert_cmpint (test_table_get (find_detail (details, "sample"), "User CPU", "number"), ==, 600);
+  assert_rows (find_detail (left_out, "sample"), "Thread States");
 }
 
 static void
@@ -93,7 +95,9 @@ test_events_fall_in_periods (void)
   g_assert_cmpint (test_table_get (samples, "Sample 1", "ioreadbytes"), ==, 1);
   g_assert_cmpint (test_table_get (samples, "Sample 2", "ioreadbytes"), ==, 2);
   g_assert_cmpint (test_table_get (samples, "<Not in any sample>", "ioreadbytes"), ==, 4);
-  assert_rows (seconds, "0–1 s|2–3 s");
+  assert_rows (seconds, "0–1 s|1–2 s|2–3 s");
+  g_assert_cmpint (test_table_get (seconds, "1–2 s", "ioreadtime"), ==, 1);
+  g_assert_cmpint (test_table_get (seconds, "2–3 s", "ioreadbytes"), ==, 4);
   g_assert_cmpint (test_table_get (collections, "Collection 1", "ioreadbytes"), ==, 1);
 }
 

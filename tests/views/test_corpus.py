@@ -126,6 +126,8 @@ class CorpusTest(unittest.TestCase):
                     ours = summed((our_key(row), row) for row in view(name, view_id)["rows"])
                     # The one fputc that gprofng takes for 60 bytes moves to another bucket.
                     skipped = corrected(name) | ({"iowritecnt"} if view_id == "datasize" and corrected(name) else set())
+                    # gprofng books a whole call to the period in which it ends, where Strata cuts it at the edges.
+                    skipped |= TIMES - {"totalcpu"} if view_id in ("seconds", "samples", "gcevents") else set()
                     for key in theirs:
                         self.assert_row(ours[key], theirs[key], skipped)
 

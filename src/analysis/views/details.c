@@ -298,6 +298,8 @@ strata_details_for_sample (StrataQuery *query, guint32 sample, GCancellable *can
   StrataSheet *sheet = strata_sheet_new ();
   if (overview->n_rows > 0)
     strata_sheet_add_cells (sheet, overview, 0);
+  else
+    strata_sheet_add_text (sheet, _ ("Thread States"), _ ("left out by the filters"));
   for (guint state = 0; state < STRATA_N_STATES && overview->n_rows > 0; state++)
     if (strata_table_find_column (overview, strata_states[state].id)->values[0] == STRATA_NOT_RECORDED)
       strata_sheet_add_text (sheet, _ (strata_states[state].title), _ ("not recorded"));

@@ -93,8 +93,8 @@ dup_value (const StrataTable *callers, const StrataTable *own)
   /* The share is that of one run, where the value is the mean of several. */
   if (column->spread != NULL)
     return g_strdup_printf (_ ("%s: %s"), column->title, value);
-  /* Translators: as in "CPU Time: 1.20 s, 40% of the whole run". */
-  return g_strdup_printf (_ ("%s: %s, %s of the whole run"), column->title, value, share);
+  /* Translators: as in "CPU Time: 1.20 s, 40% of the whole program". */
+  return g_strdup_printf (_ ("%s: %s, %s of the whole program"), column->title, value, share);
 }
 
 static void

@@ -52,6 +52,17 @@ strata_collector_find (const StrataExperiment *experiment)
   return run_has_line (experiment->recording, "attached") ? &attached : &launched;
 }
 
+gboolean
+strata_collector_is_vfork (const StrataExperiment *experiment)
+{
+  /* A child of fork announces itself, and then always has a file for its waits. */
+  const StrataMetric *waits = strata_profile_find_metric (experiment->profile, "sync");
+
+  return experiment->is_fork && strata_collector_find (experiment) == &launched
+         && !strata_profile_measures (experiment->profile, experiment->process,
+                                      strata_profile_get_metric_index (experiment->profile, waits));
+}
+
 void
 strata_collector_note_refusals (const StrataRecording *recording)
 {

@@ -131,6 +131,7 @@ read_experiment (StrataExperiment *experiment)
     }
   if (experiment->extras != NULL)
     strata_extras_apply (experiment);
+  strata_experiment_get_process (experiment)->is_vfork = strata_collector_is_vfork (experiment);
   g_clear_pointer (&experiment->stacks, strata_stacks_finish);
   strata_header_add (experiment);
   add_labels (experiment);
