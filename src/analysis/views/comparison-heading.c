@@ -59,6 +59,7 @@ strata_compare_describe_runs (StrataQuery *const *queries, guint n_queries)
       g_string_append_printf (text, i + 1 < n_queries ? _ ("Baseline: %s") : _ ("This run: %s"), side);
     }
   if (has_repeats)
+    /* xgettext:no-c-format */
     g_string_append_printf (text, " · %s", _ ("± is the standard deviation, and a change has its 95% interval"));
   return has_parts || has_repeats ? g_strdup (text->str) : NULL;
 }
