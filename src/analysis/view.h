@@ -41,6 +41,7 @@ struct _StrataView
   guint32 settings;         /* bit (1 << StrataSetting) for each one that changes it, beyond those for all views */
   gconstpointer data;       /* for a compute function that serves several views */
   gboolean on_cpu_only;     /* a code view about instructions that ran, which waiting has no part in */
+  gboolean of_one_repeat;   /* its rows' names hold numbers, which a mean beside them would contradict */
 };
 
 /* NULL-terminated groups, each listed in its own folder. */

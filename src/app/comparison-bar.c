@@ -18,7 +18,7 @@ strata_comparison_bar_new (StrataViewState *state)
 {
   GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
   GtkWidget *elapsed =
-      g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "wrap", TRUE, "lines", 2, "xalign", 0.0, NULL);
+      g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "wrap", TRUE, "lines", 5, "xalign", 0.0, NULL);
   g_autofree char *names =
       strata_recordings_describe ((const char *const *) strata_view_state_get_spec (state)->baselines);
   g_autofree char *text = g_strdup_printf (_ ("Baseline: %s"), names);

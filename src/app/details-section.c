@@ -11,6 +11,7 @@
 
 /* The rows are real widgets, and a stack can be 30,000 deep. */
 #define MOST_ROWS 64
+#define SHORT_LINE 34
 #define INDENT 12
 
 typedef struct
@@ -70,6 +71,7 @@ create_row (Section *section, const StrataColumn *column, guint index)
   g_autofree char *tooltip = g_strjoin (*value != '\0' ? "\n" : "", name, value, NULL);
   gboolean is_link = filter != NULL || table->row_kind->dup_location != NULL;
   double share = column != NULL ? strata_table_get_share (table, column, index) : NAN;
+  const StrataColumn *number = strata_table_find_column (table, "number");
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
   GtkWidget *name_label = g_object_new (GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
                                         PANGO_ELLIPSIZE_MIDDLE, NULL);
@@ -82,6 +84,18 @@ create_row (Section *section, const StrataColumn *column, guint index)
   gtk_box_append (box, value_label);
   if (column != NULL && column->dup_text != NULL)
     gtk_label_set_ellipsize (GTK_LABEL (value_label), PANGO_ELLIPSIZE_MIDDLE);
+  /* A number must not lose its middle. Labels that wrap are slow to measure, so short lines do without. */
+  if (number != NULL && !isnan (strata_table_get_real (table, number, index))
+      && g_utf8_strlen (tooltip, -1) > SHORT_LINE)
+    {
+      g_autoptr (GString) lines = g_string_new (value);
+
+      g_string_replace (lines, " (", "\n(", 1);
+      gtk_label_set_text (GTK_LABEL (value_label), lines->str);
+      g_object_set (name_label, "wrap", TRUE, "lines", 2, "valign", GTK_ALIGN_START, NULL);
+      g_object_set (value_label, "wrap", TRUE, "lines", 2, "valign", GTK_ALIGN_START, "justify", GTK_JUSTIFY_RIGHT,
+                    NULL);
+    }
   if (!isnan (share))
     {
       GtkWidget *bar = strata_share_bar_new ();

@@ -34,13 +34,14 @@ update_title (StrataWindow *self, StrataViewState *state)
 {
   const StrataProfile *profile = strata_view_state_get_profile (state);
   const StrataViewSpec *spec = strata_view_state_get_spec (state);
-  gboolean has_one_run = profile->runs->len == 1;
+  gboolean has_one_run = profile->runs->len == 1 && profile->repeats->len == 0;
   g_autofree char *name = strata_recordings_describe (
       has_one_run ? (const char *[]){ strata_profile_get_run (profile, 0)->name, NULL } : (const char **) spec->paths);
   const char *program = profile->processes->len > 0 ? strata_profile_get_process (profile, 0)->name : NULL;
   g_autoptr (GString) subtitle = g_string_new (program);
 
-  if (strata_profile_get_end (profile) > 0)
+  /* Repeats have their mean in the comparison bar. */
+  if (strata_profile_get_end (profile) > 0 && profile->repeats->len == 0)
     {
       g_autofree char *elapsed = strata_format_value (STRATA_UNIT_NS, strata_profile_get_end (profile));
 

@@ -180,6 +180,8 @@ print_growth (GPtrArray *queries, const char *view_id, const StrataMetric *metri
   guint n_rows = 0;
   const guint32 *rows = order != NULL ? strata_order_get_children (order, STRATA_TOTAL_ROW, &n_rows) : NULL;
 
+  glong width = spec.column != NULL && spec.column->low != NULL ? 36 : 12;
+
   for (guint i = 0; i < n_rows && strata_table_get_real (table, spec.column, rows[i]) > 0; i++)
     {
       g_autofree char *change = strata_table_format_cell (table, spec.column, rows[i]);
@@ -189,7 +191,8 @@ print_growth (GPtrArray *queries, const char *view_id, const StrataMetric *metri
 
       if (i == 0)
         printf (_ ("  %s, by growth of %s:\n"), _ (view->title), title);
-      printf ("   %c%12s  %s\n", strata_table_is_dimmed (table, spec.column, rows[i]) ? '~' : ' ', change, line);
+      printf ("   %*s%c%s  %s\n", (int) MAX (width - g_utf8_strlen (change, -1), 0), "",
+              strata_table_is_dimmed (table, spec.column, rows[i]) ? '~' : ' ', change, line);
     }
 }
 

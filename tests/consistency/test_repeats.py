@@ -40,6 +40,15 @@ class Repeats(unittest.TestCase):
             self.assertEqual(sum(row["iowritebytes"] for row in result["rows"]), 50 * KIB, view)
         self.assertIn("Baseline: 1 run · This run: the mean of 5 repeats", result["heading"])
 
+    def test_a_finding_and_its_stake_come_from_one_repeat(self):
+        for name, count in ("few.er", 50_000), ("many.er", 100_000):
+            strata(*self.command(name, "dd", "if=/dev/zero", "of=out", "bs=1", f"count={count}", "status=none"), cwd=self.folder)
+        alone = {row["name"]: row["stake"] for row in report("summary", self.folder / "few.er")["rows"]}
+        result = report("summary", self.folder / "few.er", self.folder / "many.er", "--baseline", self.old[0])
+        self.assertTrue(any("50000" in name for name in alone), alone)
+        self.assertEqual({row["name"]: row["stake"] for row in result["rows"] if row["name"] in alone}, alone)
+        self.assertIn("This view shows few.er, the first of 2 repeats.", [note["message"] for note in result["notes"]])
+
     def test_without_a_baseline_they_are_summed(self):
         self.assertEqual(report("files", *self.new)["total"]["iowritecnt"], sum(NEW))
 

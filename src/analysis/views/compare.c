@@ -110,6 +110,8 @@ compute_side (const StrataViewRequest *request, gboolean is_baseline, GError **e
   g_autoptr (GPtrArray) queries = strata_query_list_repeats (request->query, error);
   g_autoptr (GPtrArray) tables = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_table_unref);
 
+  if (queries != NULL && request->view->of_one_repeat)
+    g_ptr_array_remove_range (queries, 0, queries->len - 1);
   for (guint i = 0; queries != NULL && i < queries->len; i++)
     {
       StrataViewRequest of_repeat = { request->view, queries->pdata[i], request->selection, request->cancellable };
@@ -121,6 +123,12 @@ compute_side (const StrataViewRequest *request, gboolean is_baseline, GError **e
       if (table == NULL)
         return NULL;
       g_ptr_array_add (tables, table);
+
+      g_autofree char *repeat =
+          request->view->of_one_repeat ? strata_profile_describe_repeat (strata_table_get_profile (table)) : NULL;
+      if (repeat != NULL)
+        strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "one-repeat",
+                             _ ("This view shows %s."), repeat);
     }
   return queries != NULL ? g_steal_pointer (&tables) : NULL;
 }

@@ -66,7 +66,7 @@ add_cpu_time (StrataSheet *sheet, const StrataGlance *self, const StrataTable *e
     strata_sheet_add_value (sheet, _ ("User + System CPU"), STRATA_UNIT_NS,
                             self->states[STRATA_STATE_USER] + MAX (self->states[STRATA_STATE_SYSTEM], 0));
   else if (cpu != NULL)
-    strata_sheet_add_cell (sheet, events, cpu, STRATA_TOTAL_ROW);
+    strata_sheet_add_total (sheet, events, cpu);
 }
 
 static StrataTable *
@@ -95,7 +95,7 @@ list_figures (const StrataGlance *self, const StrataTable *events)
         wanted |= g_str_equal (column->id, headline[j]);
       if (!wanted || strata_table_column_is_empty (events, column))
         continue;
-      strata_sheet_add_cell (sheet, events, column, STRATA_TOTAL_ROW);
+      strata_sheet_add_total (sheet, events, column);
       n_figures++;
     }
   return strata_sheet_free_to_table (sheet, events->query);

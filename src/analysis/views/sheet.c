@@ -85,15 +85,36 @@ strata_sheet_begin_section (StrataSheet *self, const char *title)
   self->section = g_string_chunk_insert (self->strings, title);
 }
 
+/* @text, with the number of processes that measured @column if that is not all of them. */
+static char *
+qualify (const char *text, const StrataTable *table, const StrataColumn *column)
+{
+  const StrataMetricGroup *group = strata_query_find_group (table->query, column->metric);
+
+  if (group == NULL)
+    return g_strdup (text);
+  return g_strdup_printf (_ ("%s in %u of %u processes"), text, group->n_processes,
+                          strata_query_get_measured (table->query)->n_processes);
+}
+
 void
-strata_sheet_add_cell (StrataSheet *self, const StrataTable *table, const StrataColumn *column, guint row)
+strata_sheet_add_total (StrataSheet *self, const StrataTable *table, const StrataColumn *column)
+{
+  g_autofree char *name = qualify (column->title, table, column);
+  g_autofree char *text = strata_table_format_cell (table, column, STRATA_TOTAL_ROW);
+
+  strata_sheet_add (self, name, text, strata_table_get_value (table, column, STRATA_TOTAL_ROW));
+}
+
+/* A part does not repeat what its @whole says of the processes. */
+static void
+add_part (StrataSheet *self, const StrataTable *table, const StrataColumn *column, const StrataColumn *whole, guint row)
 {
   g_autofree char *text = strata_table_format_cell (table, column, row);
-  const StrataMetricGroup *group = row >= table->n_rows ? strata_query_find_group (table->query, column->metric) : NULL;
-  g_autofree char *qualified = group != NULL
-                                   ? g_strdup_printf (_ ("%s in %u of %u processes"), text, group->n_processes,
-                                                      strata_query_get_measured (table->query)->n_processes)
-                                   : NULL;
+  gboolean is_said = whole != NULL
+                     && strata_query_find_group (table->query, whole->metric)
+                            == strata_query_find_group (table->query, column->metric);
+  g_autofree char *qualified = row >= table->n_rows && !is_said ? qualify (text, table, column) : NULL;
 
   strata_sheet_add (self, column->title, qualified != NULL ? qualified : text,
                     strata_table_get_value (table, column, row));
@@ -121,7 +142,7 @@ add_parts (StrataSheet *self, const StrataTable *table, guint row, const StrataC
 
       if (wholes[i] != whole || !says_something (table, column, row))
         continue;
-      strata_sheet_add_cell (self, table, column, row);
+      add_part (self, table, column, whole, row);
       if (!self->last_was_added)
         continue;
       g_array_index (self->entries, Entry, self->entries->len - 1).indent = indent;

@@ -15,8 +15,8 @@ void strata_sheet_add (StrataSheet *self, const char *name, const char *text, gi
 void strata_sheet_take_filter (StrataSheet *self, char *filter);
 /* Names what the rows that follow are about, in a column of its own. */
 void strata_sheet_begin_section (StrataSheet *self, const char *title);
-/* Under its column's title. A total that only some processes measured says how many did. */
-void strata_sheet_add_cell (StrataSheet *self, const StrataTable *table, const StrataColumn *column, guint row);
+/* Under its column's title, which says how many processes measured it if not all did. */
+void strata_sheet_add_total (StrataSheet *self, const StrataTable *table, const StrataColumn *column);
 /* Adds each cell of a table's row that has something to say, with parts indented under their whole. */
 void strata_sheet_add_cells (StrataSheet *self, const StrataTable *table, guint row);
 /* Takes @self. */

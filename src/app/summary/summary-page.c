@@ -42,7 +42,7 @@ figure_new (const char *name, const char *value)
   gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", value, "xalign", 0.0, "css-classes",
                                      (const char *[]){ "title-3", "numeric", NULL }, NULL));
   gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
-                                     "max-width-chars", 20, "css-classes",
+                                     "wrap", TRUE, "lines", 2, "max-width-chars", 20, "css-classes",
                                      (const char *[]){ "caption", "dim-label", NULL }, NULL));
   return g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", box, "focusable", FALSE, NULL);
 }

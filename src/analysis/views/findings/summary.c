@@ -126,5 +126,10 @@ compute_summary (const StrataViewRequest *request, GError **error)
   return table;
 }
 
-const StrataView strata_summary_view = { "summary",        N_ ("Summary"),  STRATA_SECTION_RUN,
-                                         STRATA_ALL_KINDS, compute_summary, strata_view_always_has_data };
+const StrataView strata_summary_view = { "summary",
+                                         N_ ("Summary"),
+                                         STRATA_SECTION_RUN,
+                                         STRATA_ALL_KINDS,
+                                         compute_summary,
+                                         strata_view_always_has_data,
+                                         .of_one_repeat = TRUE };
