@@ -318,5 +318,6 @@ describe (const StrataChart *chart, const StrataHit *hit)
 }
 
 const StrataChartKind strata_flame_chart = {
-  "flame", N_ ("Flame Graph"), prepare, get_height, draw, describe, (GDestroyNotify) strata_flame_tree_free, .compares = TRUE,
+  "flame",          N_ ("Flame Graph"), prepare, get_height, draw, describe, (GDestroyNotify) strata_flame_tree_free,
+  .compares = TRUE,
 };

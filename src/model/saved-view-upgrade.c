@@ -15,7 +15,8 @@ upgrade_expression (const char *expression)
 static gboolean
 replace_second (const GMatchInfo *match, GString *result, gpointer unused)
 {
-  g_autofree char *whole = g_match_info_fetch (match, 0), *start = g_match_info_fetch (match, 1), *end = g_match_info_fetch (match, 2);
+  g_autofree char *whole = g_match_info_fetch (match, 0), *start = g_match_info_fetch (match, 1),
+                  *end = g_match_info_fetch (match, 2);
 
   if (g_ascii_strtoull (start, NULL, 10) + 1 == g_ascii_strtoull (end, NULL, 10))
     g_string_append_printf (result, "Seconds == %s", start);
@@ -29,7 +30,8 @@ replace_second (const GMatchInfo *match, GString *result, gpointer unused)
 static char *
 upgrade_seconds (const StrataChip *chip)
 {
-  g_autoptr (GRegex) regex = g_regex_new ("(?<=^|\\()TSTAMP >= (\\d{1,9})s && TSTAMP < (\\d{1,9})s(?=$|\\))", 0, 0, NULL);
+  g_autoptr (GRegex) regex =
+      g_regex_new ("(?<=^|\\()TSTAMP >= (\\d{1,9})s && TSTAMP < (\\d{1,9})s(?=$|\\))", 0, 0, NULL);
 
   return chip->label != NULL ? g_regex_replace_eval (regex, chip->expression, -1, 0, 0, replace_second, NULL, NULL)
                              : g_strdup (chip->expression);

@@ -158,7 +158,8 @@ static GStrv
 read_list (Reader *reader, const char *wanted)
 {
   g_autofree char *key = find_key (reader, wanted);
-  GStrv values = key != NULL ? g_key_file_get_string_list (reader->file, reader->group, key, NULL, &reader->error) : NULL;
+  GStrv values =
+      key != NULL ? g_key_file_get_string_list (reader->file, reader->group, key, NULL, &reader->error) : NULL;
 
   return values != NULL ? values : g_new0 (char *, 1);
 }
@@ -184,7 +185,8 @@ read_choice (Reader *reader, const char *key, const char *const *choices)
     {
       g_autofree char *allowed = g_strjoinv (", ", (GStrv) choices);
 
-      g_set_error (&reader->error, STRATA_ERROR, STRATA_ERROR_FORMAT, _ ("“%s” takes one of %s, not “%s”."), key, allowed, text);
+      g_set_error (&reader->error, STRATA_ERROR, STRATA_ERROR_FORMAT, _ ("“%s” takes one of %s, not “%s”."), key,
+                   allowed, text);
     }
   return 0;
 }

@@ -10,7 +10,14 @@
 
 #include <math.h>
 
+/* The sanitizers make a seed seven times as slow. */
+#ifdef __SANITIZE_ADDRESS__
+#define N_SEEDS 4
+#else
 #define N_SEEDS 12
+#endif
+/* Its filter and range keep no process, while its range alone keeps some. */
+#define SEED_WITHOUT_PROCESSES 163
 #define QUESTIONS_PER_SEED 8
 #define ROWS_LOOKED_INTO 2
 
@@ -475,16 +482,22 @@ test_every_check_had_work (void)
     g_assert_cmpuint (seen[check], >=, N_SEEDS);
 }
 
+static void
+add_seed (guint seed)
+{
+  g_autofree char *name = g_strdup_printf ("/consistency/seed-%u", seed);
+
+  g_test_add_data_func (name, GUINT_TO_POINTER (seed), test_seed);
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   for (guint seed = 0; seed < (g_test_thorough () ? 50 * N_SEEDS : N_SEEDS); seed++)
-    {
-      g_autofree char *name = g_strdup_printf ("/consistency/seed-%u", seed);
-
-      g_test_add_data_func (name, GUINT_TO_POINTER (seed), test_seed);
-    }
+    add_seed (seed);
+  if (!g_test_thorough ())
+    add_seed (SEED_WITHOUT_PROCESSES);
   g_test_add_func ("/consistency/every-check-had-work", test_every_check_had_work);
   return g_test_run ();
 }

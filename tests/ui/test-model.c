@@ -262,9 +262,18 @@ static void
 test_saved_view_as_editors_leave_it (void)
 {
   static const char *const edits[][2] = {
-    { "\n", " \t\n" }, { "\n", "\r\n" }, { "\n", "\r" }, { "\n", "\n\n" }, { "=true", "=True" }, { "=false", "= FALSE" },
-    { "[Strata View]", "\xef\xbb\xbf[strata view]" }, { "Exclude=", "exclude = " }, { "[Table files]", "[TABLE Files]" },
-    { "=both", "=Both" }, { "=short;", "=Short" }, { "=callers", "=Callers" },
+    { "\n", " \t\n" },
+    { "\n", "\r\n" },
+    { "\n", "\r" },
+    { "\n", "\n\n" },
+    { "=true", "=True" },
+    { "=false", "= FALSE" },
+    { "[Strata View]", "\xef\xbb\xbf[strata view]" },
+    { "Exclude=", "exclude = " },
+    { "[Table files]", "[TABLE Files]" },
+    { "=both", "=Both" },
+    { "=short;", "=Short" },
+    { "=callers", "=Callers" },
   };
   g_autofree char *clean = read_fixture ("version-2.strata-view"), *expected = open_and_save (clean);
 

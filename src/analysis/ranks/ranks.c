@@ -109,7 +109,8 @@ get_keys (StrataBatch *batch, gint64 *keys, gpointer places)
 static gboolean
 thread_counts (const StrataTotals *totals, const StrataTotals *population, gsize metric, gint64 thread)
 {
-  if (totals->sums[metric] == NULL)
+  /* The two queries keep different processes, so either may lack a metric that the other has. */
+  if (totals->sums[metric] == NULL || (population != NULL && population->sums[metric] == NULL))
     return FALSE;
 
   const gint64 *sums = totals->sums[metric] + thread * N_PLACES;

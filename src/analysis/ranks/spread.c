@@ -159,9 +159,9 @@ add_block (Slots *self, GArray *spreads, const StrataTotals *population, GCancel
     {
       StrataColumnSpread *spread = &g_array_index (spreads, StrataColumnSpread, i);
       gsize metric = spread->column->metric - strata_profile_get_metric (self->profile, 0);
-      const StrataTotals *counted = population != NULL ? population : totals;
+      gboolean is_measured = totals->sums[metric] != NULL && (population == NULL || population->sums[metric] != NULL);
 
-      for (gsize thread = 0; counted->sums[metric] != NULL && thread < self->n_threads; thread++)
+      for (gsize thread = 0; is_measured && thread < self->n_threads; thread++)
         {
           const gint64 *own = totals->sums[metric] + thread * self->n_slots;
           gsize slot = 0;

@@ -36,7 +36,9 @@ find_cause (StrataProfile *profile, const StrataFrame *frame)
   if (frame->object != STRATA_NONE && strata_profile_get_object (profile, frame->object)->is_collector)
     return OTHER;
 
-  StrataBinary *binary = frame->object != STRATA_NONE && frame->function == NULL ? strata_binary_for_object (profile, frame->object) : NULL;
+  StrataBinary *binary = frame->object != STRATA_NONE && frame->function == NULL
+                             ? strata_binary_for_object (profile, frame->object)
+                             : NULL;
   if (binary == NULL || !strata_binary_can_disassemble (binary) || frame->offset < call_size)
     return UNKNOWN;
   if (g_str_equal (decode (binary, frame->offset - call_size).mnemonic, "syscall"))
@@ -51,7 +53,8 @@ static gint64
 measure_faults (StrataReview *review, gint64 kernel)
 {
   StrataProfile *profile = review->profile;
-  StrataGrouping by_stack = { STRATA_CLOCK_KINDS, STRATA_FIELD_STACK, .n_keys = profile->stacks.len, .on_cpu_only = TRUE };
+  StrataGrouping by_stack = { STRATA_CLOCK_KINDS, STRATA_FIELD_STACK, .n_keys = profile->stacks.len,
+                              .on_cpu_only = TRUE };
   g_autoptr (StrataTotals) totals = strata_review_compute_totals (review, &by_stack);
   g_autofree guint8 *causes = g_new0 (guint8, profile->frames->len + 1);
   gint64 times[UNKNOWN + 1] = { 0 };
@@ -79,19 +82,25 @@ check_minor_faults (StrataReview *review, const StrataTable *samples)
   if (count < MANY_MINOR_FAULTS)
     return;
 
-  gint64 time = measure_faults (review, kernel), most = count < kernel / SLOW_MINOR_FAULT ? count * SLOW_MINOR_FAULT : kernel;
+  gint64 time = measure_faults (review, kernel),
+         most = count < kernel / SLOW_MINOR_FAULT ? count * SLOW_MINOR_FAULT : kernel;
   const char *number = strata_review_format (review, STRATA_UNIT_COUNT, count), *sentence;
   if (time != STRATA_NOT_RECORDED && strata_review_matters (review, time, 5))
-    sentence = strata_review_printf (review, _ ("%s page faults took about %s in the kernel, %s of the CPU time."), number,
-                                     strata_review_format (review, STRATA_UNIT_NS, time), strata_review_format_share (review, time, cpu));
+    sentence = strata_review_printf (review, _ ("%s page faults took about %s in the kernel, %s of the CPU time."),
+                                     number, strata_review_format (review, STRATA_UNIT_NS, time),
+                                     strata_review_format_share (review, time, cpu));
   else if (time == STRATA_NOT_RECORDED && most >= cpu / 3 && strata_review_matters (review, most, 5))
-    sentence = strata_review_printf (review, _ ("%s page faults were taken. This recording cannot tell their time from that of system calls."), number);
+    sentence = strata_review_printf (
+        review, _ ("%s page faults were taken. This recording cannot tell their time from that of system calls."),
+        number);
   else
     return;
   strata_review_add (
-      review, (StrataFinding){ "page-faults", "minor", sentence,
-                               _ ("Reuse large buffers, or use huge pages. “strata record --page-faults” shows where the faults are."),
-                               time, "functions" });
+      review,
+      (StrataFinding){
+          "page-faults", "minor", sentence,
+          _ ("Reuse large buffers, or use huge pages. “strata record --page-faults” shows where the faults are."), time,
+          "functions" });
 }
 
 static void
