@@ -8,7 +8,7 @@
 static StrataRange *
 list_threads (const StrataProfile *profile)
 {
-  StrataRange *threads = g_new (StrataRange, profile->processes->len + 1);
+  StrataRange *threads = g_new0 (StrataRange, profile->processes->len + 1);
 
   for (guint i = 0; i < profile->processes->len; i++)
     threads[i] = (StrataRange){ STRATA_NONE, (gint64) STRATA_NONE + 1 };

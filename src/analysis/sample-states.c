@@ -61,7 +61,7 @@ begin_samples (StrataSampleStates *self)
   const StrataProfile *profile = strata_query_get_profile (self->query);
   const StrataFilter *filter = strata_query_get_filter (self->query);
   gboolean is_finer = filter != NULL && strata_filter_is_finer_than_samples (filter);
-  gboolean hides_idle = strata_settings_get (strata_query_get_settings (self->query), STRATA_SETTING_HIDE_IDLE);
+  gboolean hides_idle = strata_settings_get (strata_query_get_settings (self->query), STRATA_SETTING_HIDE_IDLE) != 0;
   gboolean follows_gprofng = strata_settings_follow_gprofng (strata_query_get_settings (self->query));
   StrataRange range = strata_query_get_range (self->query);
   guint metrics[STRATA_N_STATES];

@@ -59,8 +59,9 @@ strata_saved_view_upgrade (StrataViewSpec *spec)
   for (guint i = 0; i < spec->filters->n_chips; i++)
     {
       StrataChip *chip = &spec->filters->chips[i];
-      g_autofree char *old = chip->expression, *with_seconds = upgrade_seconds (chip);
+      g_autofree char *with_seconds = upgrade_seconds (chip);
 
+      g_free (chip->expression);
       chip->expression = upgrade_expression (with_seconds);
     }
   for (GStrv name = spec->subject; *name != NULL; name++)

@@ -320,7 +320,7 @@ mixed_ask (const Mixed *self, GRand *rand, MixedQuestion *question)
 
         settings = strata_settings_with (old, choices[i].setting, (const char *[]){ choices[i].value, NULL }, NULL);
       }
-  question->hides_idle = strata_settings_get (settings, STRATA_SETTING_HIDE_IDLE);
+  question->hides_idle = strata_settings_get (settings, STRATA_SETTING_HIDE_IDLE) != 0;
   question->query = strata_query_new (self->profile, filter->str,
                                       pick (rand, 3) == 0 ? (StrataRange){ start, start + length } : STRATA_ALL_TIME,
                                       settings, &error);

@@ -153,7 +153,7 @@ add_parts (StrataSheet *self, const StrataTable *table, guint row, const StrataC
 void
 strata_sheet_add_cells (StrataSheet *self, const StrataTable *table, guint row)
 {
-  g_autofree const StrataColumn **wholes = g_new (const StrataColumn *, table->columns->len + 1);
+  g_autofree const StrataColumn **wholes = g_new0 (const StrataColumn *, table->columns->len + 1);
 
   for (guint i = 0; i < table->columns->len; i++)
     {
