@@ -21,8 +21,6 @@ StrataTable *strata_compare_view (const StrataView *view, StrataQuery *const *qu
 char *strata_compare_describe_elapsed (StrataQuery *const *queries, guint n_queries);
 /* "Baseline: the mean of 3 repeats · This run: the sum of 4 parts"; NULL if every side is one recording. */
 char *strata_compare_describe_runs (StrataQuery *const *queries, guint n_queries);
-/* The length of each repeat of a run. */
-StrataMoments strata_compare_get_elapsed (const StrataProfile *profile);
 /* The table of the run in question within a compared table, or @table itself if it is no comparison. If @own_row is
  * not NULL, it gets what @row is there, or STRATA_NONE if only another run has that row. */
 const StrataTable *strata_compare_get_own (const StrataTable *table, guint row, guint *own_row);

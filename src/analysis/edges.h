@@ -12,8 +12,6 @@ typedef enum
   STRATA_PERIOD_LABELS = 1 << 3,
 } StrataPeriods;
 
-#define STRATA_SECOND G_GINT64_CONSTANT (1000000000)
-
 /* Any thread may use one. The profile owns it. */
 typedef struct _StrataEdges StrataEdges;
 

@@ -1,5 +1,7 @@
 #include "analysis/repeats.h"
 
+#include "profile/text.h"
+
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
@@ -53,6 +55,16 @@ double
 strata_moments_get_deviation (const StrataMoments *self)
 {
   return self->n > 1 ? sqrt (self->squares / (self->n - 1)) : NAN;
+}
+
+char *
+strata_moments_format (const StrataMoments *self, StrataUnit unit, const char *unit_name)
+{
+  g_autofree char *mean = strata_format_amount (unit, unit_name, strata_moments_get_mean (self));
+  g_autofree char *deviation =
+      self->n > 1 ? strata_format_amount (unit, unit_name, strata_moments_get_deviation (self)) : NULL;
+
+  return g_strjoin (" ± ", mean, deviation, NULL);
 }
 
 /* The point of Student's distribution with 2.5% beyond it. Its logarithm is nearly a straight line over 1 / @degrees,

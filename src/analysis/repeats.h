@@ -22,6 +22,8 @@ void strata_moments_add (StrataMoments *self, double value);
 double strata_moments_get_mean (const StrataMoments *self);
 /* The sample standard deviation; NAN with fewer than two values. */
 double strata_moments_get_deviation (const StrataMoments *self);
+/* "1.20 s ± 35.0 ms", or the value alone if there is only one. @unit_name is for STRATA_UNIT_OTHER. */
+char *strata_moments_format (const StrataMoments *self, StrataUnit unit, const char *unit_name);
 
 /* Half the width of the 95% interval of the difference between two means, by Welch's method. A side with one value is
  * taken to vary as much as the other; NAN if both have only one. A value that was sampled in steps of @before_step or

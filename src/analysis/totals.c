@@ -335,8 +335,9 @@ strata_totals_add_process (StrataTotals *self, guint index, guint32 process)
         || strata_profile_measures (strata_query_get_profile (self->query), process, measured->groups[group].metric);
 }
 
-gint64
-strata_totals_get (const StrataTotals *self, guint metric, guint index)
+/* STRATA_NOT_RECORDED if all the key's events are of processes that did not measure the metric. */
+static gint64
+get_cell (const StrataTotals *self, guint metric, guint index)
 {
   guint32 group = strata_query_get_measured (self->query)->group_of[metric];
 
@@ -365,7 +366,7 @@ pick_rows (const StrataTotals *self, guint metric, const GArray *indices)
 
   gint64 *values = g_new (gint64, indices->len + 1);
   for (guint row = 0; row < indices->len; row++)
-    values[row] = strata_totals_get (self, metric, g_array_index (indices, guint, row));
+    values[row] = get_cell (self, metric, g_array_index (indices, guint, row));
   values[indices->len] = strata_totals_get_total (self, metric);
   return values;
 }

@@ -43,8 +43,6 @@ StrataTotals *strata_totals_compute (StrataQuery *query, const StrataGrouping *g
 void strata_totals_free (StrataTotals *self);
 /* Gives the key at @index a row even if it has no events. It stands for @process, or with STRATA_NONE for all. */
 void strata_totals_add_process (StrataTotals *self, guint index, guint32 process);
-/* A metric's sum for one key; STRATA_NOT_RECORDED if all the key's events are of processes that did not measure it. */
-gint64 strata_totals_get (const StrataTotals *self, guint metric, guint index);
 /* A metric's sum over all keys, or STRATA_NOT_RECORDED. */
 gint64 strata_totals_get_total (const StrataTotals *self, guint metric);
 

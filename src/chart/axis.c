@@ -5,8 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#define SECOND G_GINT64_CONSTANT (1000000000)
-#define MINUTE (60 * SECOND)
+#define MINUTE (60 * STRATA_SECOND)
 #define HOUR (60 * MINUTE)
 
 /* The least of 1, 2, 5, 10, 20 … that is at least @step. */
@@ -144,10 +143,10 @@ strata_axis_draw_bottom (StrataScene *scene, const StrataScale *scale, StrataBox
 static gint64
 round_time_step (double step)
 {
-  static const gint64 clock_steps[] = { 30 * SECOND, MINUTE, 2 * MINUTE, 5 * MINUTE, 10 * MINUTE, 15 * MINUTE,
-                                        30 * MINUTE, HOUR,   2 * HOUR,   3 * HOUR,   6 * HOUR,    12 * HOUR };
+  static const gint64 clock_steps[] = { 30 * STRATA_SECOND, MINUTE, 2 * MINUTE, 5 * MINUTE, 10 * MINUTE, 15 * MINUTE,
+                                        30 * MINUTE,        HOUR,   2 * HOUR,   3 * HOUR,   6 * HOUR,    12 * HOUR };
 
-  if (step <= 20.0 * SECOND)
+  if (step <= 20.0 * STRATA_SECOND)
     return llround (round_step (fmax (step, 1)));
   for (guint i = 0; i < G_N_ELEMENTS (clock_steps); i++)
     if ((double) clock_steps[i] >= step)

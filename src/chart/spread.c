@@ -70,7 +70,7 @@ collect_points (StrataChart *chart, Spread *self, GCancellable *cancellable, GEr
   if (population == NULL)
     return FALSE;
 
-  const gint64 *totals = metric != NULL ? population->sums[metric - strata_profile_get_metric (profile, 0)] : NULL;
+  const gint64 *totals = metric != NULL ? population->sums[strata_profile_get_metric_index (profile, metric)] : NULL;
   self->in_order = g_new0 (Point, chart->table->n_rows);
   for (guint row = 0; row < chart->table->n_rows; row++)
     if (totals == NULL || totals[chart->table->keys[row]] != 0)

@@ -197,19 +197,11 @@ print_growth (GPtrArray *queries, const char *view_id, const StrataMetric *metri
 }
 
 static void
-append_amount (GString *text, const char *before, const Measurement *like, double value)
-{
-  g_autofree char *amount = strata_format_amount (like->unit, like->unit_name, value);
-
-  g_string_append (g_string_append (text, before), amount);
-}
-
-static void
 append_side (GString *text, const char *before, const Measurement *side)
 {
-  append_amount (text, before, side, strata_moments_get_mean (&side->repeats));
-  if (side->repeats.n > 1)
-    append_amount (text, " ± ", side, strata_moments_get_deviation (&side->repeats));
+  g_autofree char *amount = strata_moments_format (&side->repeats, side->unit, side->unit_name);
+
+  g_string_append (g_string_append (text, before), amount);
 }
 
 static void

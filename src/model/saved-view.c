@@ -2,12 +2,12 @@
 
 #include "model/saved-view-upgrade.h"
 #include "profile/input.h"
+#include "profile/text.h"
 
 #include <glib/gi18n.h>
 
 #define VERSION 2
 #define MOST_BYTES (4 * 1024 * 1024)
-#define BOM "\xef\xbb\xbf"
 #define MAIN "Strata View"
 #define SETTINGS "Settings"
 #define CHIP_PREFIX "Filter "
@@ -330,7 +330,7 @@ tidy_lines (GBytes *bytes, GError **error)
       return NULL;
     }
 
-  g_auto (GStrv) lines = g_strsplit_set (g_str_has_prefix (text, BOM) ? text + strlen (BOM) : text, "\r\n", -1);
+  g_auto (GStrv) lines = g_strsplit_set (text + strata_text_measure_bom (text), "\r\n", -1);
   for (GStrv line = lines; *line != NULL; line++)
     g_strchomp (*line);
   return g_strjoinv ("\n", lines);

@@ -50,6 +50,41 @@ strata_report_for_each_page (const StrataReport *report, FILE *stream, StrataPag
     }
 }
 
+typedef struct
+{
+  FILE *stream;
+  StrataReportRowFunc func;
+  gpointer data;
+  const StrataTable *table;
+  const GArray *columns;
+} RowWalk;
+
+static void
+visit_row (guint row, guint depth, gpointer data)
+{
+  const RowWalk *walk = data;
+
+  if (!ferror_unlocked (walk->stream))
+    walk->func (&(StrataReportRow){ walk->table, walk->columns, row, depth }, walk->data);
+}
+
+static void
+visit_page (const StrataReport *page, gpointer data)
+{
+  RowWalk walk = *(const RowWalk *) data;
+  g_autoptr (GArray) columns = strata_report_list_columns (page);
+
+  walk.table = strata_order_get_table (page->order);
+  walk.columns = columns;
+  strata_report_walk (page, visit_row, &walk);
+}
+
+void
+strata_report_for_each_row (const StrataReport *report, FILE *stream, StrataReportRowFunc func, gpointer data)
+{
+  strata_report_for_each_page (report, stream, visit_page, &(RowWalk){ stream, func, data });
+}
+
 gboolean
 strata_report_is_tree (const StrataReport *report)
 {

@@ -9,6 +9,19 @@ void strata_report_walk (const StrataReport *report, StrataRowFunc func, gpointe
 /* Calls @func for the report, and then for a report of each further page while @stream takes more. */
 typedef void (*StrataPageFunc) (const StrataReport *page, gpointer data);
 void strata_report_for_each_page (const StrataReport *report, FILE *stream, StrataPageFunc func, gpointer data);
+
+/* A row, with the table and the columns of its page. */
+typedef struct
+{
+  const StrataTable *table;
+  const GArray *columns; /* StrataShownColumn */
+  guint index;
+  guint depth;
+} StrataReportRow;
+
+/* Calls @func for the rows of every page, until a write to @stream fails. */
+typedef void (*StrataReportRowFunc) (const StrataReportRow *row, gpointer data);
+void strata_report_for_each_row (const StrataReport *report, FILE *stream, StrataReportRowFunc func, gpointer data);
 gboolean strata_report_has_more_pages (const StrataReport *report);
 gboolean strata_report_is_tree (const StrataReport *report);
 /* The report for one of another's details. Unref its order when done. */

@@ -5,8 +5,6 @@
 typedef struct
 {
   FILE *stream;
-  const StrataTable *table;
-  GArray *columns;
   gboolean is_tree;
 } Writer;
 
@@ -40,52 +38,39 @@ write_number (const char *number, FILE *stream)
 }
 
 static void
-write_row (guint row, guint depth, gpointer data)
+write_row (const StrataReportRow *row, gpointer data)
 {
   const Writer *self = data;
-  gboolean is_total = row == STRATA_TOTAL_ROW;
+  gboolean is_total = row->index == STRATA_TOTAL_ROW;
+  g_autofree char *name = is_total ? g_strdup ("<Total>") : strata_table_dup_name (row->table, row->index);
 
-  if (ferror_unlocked (self->stream))
-    return;
-
-  g_autofree char *name = is_total ? g_strdup ("<Total>") : strata_table_dup_name (self->table, row);
   strata_csv_write_text (name, self->stream);
   if (self->is_tree)
-    fprintf (self->stream, ",%u", is_total ? 0 : depth + 1);
-  for (guint i = 0; i < self->columns->len; i++)
+    fprintf (self->stream, ",%u", is_total ? 0 : row->depth + 1);
+  for (guint i = 0; i < row->columns->len; i++)
     {
-      const StrataShownColumn *shown = &g_array_index (self->columns, StrataShownColumn, i);
+      const StrataShownColumn *shown = &g_array_index (row->columns, StrataShownColumn, i);
       const StrataColumn *column = shown->column;
       g_autofree char *text =
-          column->dup_text != NULL && !is_total ? column->dup_text (self->table, column, row) : NULL;
+          column->dup_text != NULL && !is_total ? column->dup_text (row->table, column, row->index) : NULL;
       StrataNumberText buffer;
 
       if (shown->show & STRATA_SHOW_VALUE)
-        write_number (strata_cell_print_number (self->table, column, row, buffer), self->stream);
+        write_number (strata_cell_print_number (row->table, column, row->index, buffer), self->stream);
       if (text != NULL && (shown->show & STRATA_SHOW_VALUE))
         strata_csv_write_text (text, self->stream);
       if (shown->show & STRATA_SHOW_PERCENT)
-        write_number (strata_cell_print_percent (self->table, column, row, buffer), self->stream);
+        write_number (strata_cell_print_percent (row->table, column, row->index, buffer), self->stream);
     }
   putc_unlocked ('\n', self->stream);
 }
 
 static void
-write_page (const StrataReport *page, gpointer data)
-{
-  Writer *self = data;
-  g_autoptr (GArray) columns = strata_report_list_columns (page);
-
-  self->table = strata_order_get_table (page->order);
-  self->columns = columns;
-  strata_report_walk (page, write_row, self);
-}
-
-static void
 write_csv (const StrataReport *report, FILE *stream)
 {
+  const StrataTable *table = strata_order_get_table (report->order);
   g_autoptr (GArray) columns = strata_report_list_columns (report);
-  Writer self = { stream, strata_order_get_table (report->order), columns, strata_report_is_tree (report) };
+  Writer self = { stream, strata_report_is_tree (report) };
 
   fputs_unlocked (self.is_tree ? "name,depth" : "name", stream);
   for (guint i = 0; i < columns->len; i++)
@@ -101,8 +86,8 @@ write_csv (const StrataReport *report, FILE *stream)
       }
   putc_unlocked ('\n', stream);
   if (report->rows == NULL)
-    write_row (STRATA_TOTAL_ROW, 0, &self);
-  strata_report_for_each_page (report, stream, write_page, &self);
+    write_row (&(StrataReportRow){ table, columns, STRATA_TOTAL_ROW }, &self);
+  strata_report_for_each_row (report, stream, write_row, &self);
 }
 
 const StrataTableFormat strata_csv_format = { "csv", N_ ("CSV"), "csv", write_csv };

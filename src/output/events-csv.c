@@ -1,4 +1,5 @@
 /* Every event that has a time as a line of CSV, written a chunk at a time. */
+#include "analysis/views/events.h"
 #include "output/cells.h"
 #include "output/event-walk.h"
 
@@ -118,8 +119,7 @@ write_events (const StrataSharing *sharing, FILE *stream, GError **error)
   const StrataSettings *settings = strata_query_get_settings (self->query);
   fputs ("kind,category,call,start,end,duration,amount,pid,tid,thread,cpu,file,errno,address,stack\n", stream);
   for (guint kind = 0; kind < STRATA_N_KINDS && finished; kind++)
-    if (strata_settings_has (settings, STRATA_SETTING_EVENT_KIND, "auto")
-        || strata_settings_has (settings, STRATA_SETTING_EVENT_KIND, strata_kinds[kind].id))
+    if (strata_events_are_wanted (settings, kind))
       finished = strata_sharing_walk_events (sharing, kind, stream, write_event, self, error);
   for (guint i = 0; i < N_CACHED_STACKS; i++)
     free (self->stacks[i].cell);

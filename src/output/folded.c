@@ -166,7 +166,7 @@ write_folded (const StrataSharing *sharing, FILE *stream, GError **error)
 
   StrataGrouping grouping = { STRATA_KIND_BIT (metric->kind), STRATA_FIELD_STACK, .n_keys = profile->stacks.len };
   g_autoptr (StrataTotals) totals = strata_totals_compute (query, &grouping, sharing->cancellable, error);
-  const gint64 *by_stack = totals != NULL ? totals->sums[metric - strata_profile_get_metric (profile, 0)] : NULL;
+  const gint64 *by_stack = totals != NULL ? totals->sums[strata_profile_get_metric_index (profile, metric)] : NULL;
   if (by_stack != NULL)
     write_lines (sharing, metric, by_stack, stream);
   return totals != NULL && !g_cancellable_set_error_if_cancelled (sharing->cancellable, error);

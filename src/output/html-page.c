@@ -68,7 +68,7 @@ write_warnings (Page *self, GPtrArray *list)
       const StrataWarning *warning = warnings->pdata[i];
       guint n_written = strata_warnings_get_length (self->warnings);
 
-      strata_warnings_add (self->warnings, warning->severity, warning->kinds, warning->code, "%s", warning->message);
+      strata_warnings_add_copy (self->warnings, warning);
       if (strata_warnings_get_length (self->warnings) > n_written)
         strata_html_write_element ("p", warning->severity == STRATA_SEVERITY_NOTE ? "dim" : "warning", warning->message,
                                    self->stream);

@@ -9,8 +9,6 @@
 typedef struct
 {
   FILE *stream;
-  const StrataTable *table;
-  GArray *columns;
   gboolean is_tree;
   guint n_open; /* rows whose children are being written */
   gboolean is_first;
@@ -55,15 +53,16 @@ write_member (const char *separator, const char *key, const char *text, FILE *st
 }
 
 static void
-write_cells (const Writer *self, guint row, const char *separator)
+write_cells (const Writer *self, const StrataReportRow *row, const char *separator)
 {
-  for (guint i = 0; i < self->columns->len; i++, separator = ", ")
+  for (guint i = 0; i < row->columns->len; i++, separator = ", ")
     {
-      const StrataColumn *column = g_array_index (self->columns, StrataShownColumn, i).column;
+      const StrataColumn *column = g_array_index (row->columns, StrataShownColumn, i).column;
       StrataNumberText buffer;
-      const char *number = strata_cell_print_number (self->table, column, row, buffer);
-      g_autofree char *text =
-          column->dup_text != NULL && row != STRATA_TOTAL_ROW ? column->dup_text (self->table, column, row) : NULL;
+      const char *number = strata_cell_print_number (row->table, column, row->index, buffer);
+      g_autofree char *text = column->dup_text != NULL && row->index != STRATA_TOTAL_ROW
+                                  ? column->dup_text (row->table, column, row->index)
+                                  : NULL;
 
       if (number == NULL || column->unit == STRATA_UNIT_ADDRESS)
         write_member (separator, column->id, number != NULL ? number : text, self->stream);
@@ -86,15 +85,12 @@ close_rows (Writer *self, guint depth)
 }
 
 static void
-write_row (guint row, guint depth, gpointer data)
+write_row (const StrataReportRow *row, gpointer data)
 {
   Writer *self = data;
+  g_autofree char *name = strata_table_dup_name (row->table, row->index);
 
-  if (ferror_unlocked (self->stream))
-    return;
-
-  g_autofree char *name = strata_table_dup_name (self->table, row);
-  close_rows (self, depth);
+  close_rows (self, row->depth);
   write_member (self->is_first ? "\n    {" : ",\n    {", "name", name, self->stream);
   write_cells (self, row, ", ");
   fputs_unlocked (self->is_tree ? ", \"children\": [" : "}", self->stream);
@@ -103,38 +99,29 @@ write_row (guint row, guint depth, gpointer data)
 }
 
 static void
-write_page (const StrataReport *page, gpointer data)
-{
-  Writer *self = data;
-  g_autoptr (GArray) columns = strata_report_list_columns (page);
-
-  self->table = strata_order_get_table (page->order);
-  self->columns = columns;
-  strata_report_walk (page, write_row, self);
-}
-
-static void
 write_table (const StrataReport *report, FILE *stream)
 {
+  const StrataTable *table = strata_order_get_table (report->order);
   g_autoptr (GArray) columns = strata_report_list_columns (report);
-  Writer self = { stream, strata_order_get_table (report->order), columns, strata_report_is_tree (report), 0, TRUE };
+  Writer self = { stream, strata_report_is_tree (report), 0, TRUE };
 
   fputs_unlocked (",\n  \"columns\": [", stream);
   for (guint i = 0; i < columns->len; i++)
     {
       const StrataColumn *column = g_array_index (columns, StrataShownColumn, i).column;
+      const StrataColumn *whole = strata_table_find_whole (table, column);
 
       write_member (i == 0 ? "\n    {" : ",\n    {", "id", column->id, stream);
       write_member (", ", "title", column->title, stream);
       write_member (", ", "unit", strata_column_get_unit_id (column), stream);
-      if (strata_table_find_whole (self.table, column) != NULL)
-        write_member (", ", "part_of", strata_table_find_whole (self.table, column)->id, stream);
+      if (whole != NULL)
+        write_member (", ", "part_of", whole->id, stream);
       putc_unlocked ('}', stream);
     }
   fputs_unlocked ("],\n  \"total\": {", stream);
-  write_cells (&self, STRATA_TOTAL_ROW, "");
+  write_cells (&self, &(StrataReportRow){ table, columns, STRATA_TOTAL_ROW }, "");
   fputs_unlocked ("},\n  \"rows\": [", stream);
-  strata_report_for_each_page (report, stream, write_page, &self);
+  strata_report_for_each_row (report, stream, write_row, &self);
   close_rows (&self, 0);
   putc_unlocked (']', stream);
 }

@@ -70,6 +70,13 @@ strata_profile_get_stack_frame (const StrataProfile *self, guint32 stack)
   return (guint32) self->stacks.pairs[stack].b;
 }
 
+/* Whether @object, which may be STRATA_NONE, is part of the tool that recorded. */
+static inline gboolean
+strata_profile_is_collector (const StrataProfile *self, guint32 object)
+{
+  return object != STRATA_NONE && strata_profile_get_object (self, object)->is_collector;
+}
+
 StrataProfile *strata_profile_new (void);
 StrataProfile *strata_profile_ref (StrataProfile *self);
 void strata_profile_unref (StrataProfile *self);

@@ -6,6 +6,14 @@
 #include <langinfo.h>
 #include <math.h>
 
+gsize
+strata_text_measure_bom (const char *text)
+{
+  static const char mark[] = "\xef\xbb\xbf";
+
+  return g_str_has_prefix (text, mark) ? strlen (mark) : 0;
+}
+
 char *
 strata_text_from_bytes (const char *bytes)
 {
@@ -117,8 +125,8 @@ strata_format_value (StrataUnit unit, gint64 value)
     }
 }
 
-char *
-strata_format_real (double value)
+static char *
+format_real (double value)
 {
   double size = fabs (value);
 
@@ -163,8 +171,7 @@ strata_format_amount (StrataUnit unit, const char *unit_name, double value)
     return strata_format_value (unit, llround (ours));
 
   gboolean is_whole = value == round (value) && fabs (value) < most_whole && unit != STRATA_UNIT_RATIO;
-  g_autofree char *number =
-      is_whole ? strata_format_value (STRATA_UNIT_COUNT, (gint64) value) : strata_format_real (value);
+  g_autofree char *number = is_whole ? strata_format_value (STRATA_UNIT_COUNT, (gint64) value) : format_real (value);
   return g_strjoin (" ", number, value != 0 ? unit_name : NULL, NULL);
 }
 

@@ -3,6 +3,8 @@
 
 #include "profile/metric.h"
 
+/* The length of the byte order mark that @text starts with, or 0. */
+gsize strata_text_measure_bom (const char *text);
 /* Valid UTF-8 for any bytes: those that are not part of a character become \xNN. */
 char *strata_text_from_bytes (const char *bytes);
 /* Makes control characters visible (\n, \t, \x1b), for a label, a table cell or a terminal. */
@@ -12,7 +14,6 @@ char *strata_text_quote (const char *text);
 
 /* For people: about three significant digits and a unit, such as "1.25 ms" or "4.00 KiB". Counts are exact. */
 char *strata_format_value (StrataUnit unit, gint64 value);
-char *strata_format_real (double value);
 /* If @unit_name is a recording's word for a time or a size, such as "sec", makes *@unit ours and returns how many of
  * ours one of it is. Otherwise returns 1. */
 double strata_unit_adopt (StrataUnit *unit, const char *unit_name);

@@ -77,14 +77,16 @@ strata_warnings_add (StrataWarnings *self, StrataSeverity severity, StrataKinds 
 }
 
 void
+strata_warnings_add_copy (StrataWarnings *self, const StrataWarning *warning)
+{
+  strata_warnings_add (self, warning->severity, warning->kinds, warning->code, "%s", warning->message);
+}
+
+void
 strata_warnings_add_all (StrataWarnings *self, StrataWarnings *others)
 {
   for (guint i = 0; i < strata_warnings_get_length (others); i++)
-    {
-      const StrataWarning *warning = strata_warnings_get (others, i);
-
-      strata_warnings_add (self, warning->severity, warning->kinds, warning->code, "%s", warning->message);
-    }
+    strata_warnings_add_copy (self, strata_warnings_get (others, i));
 }
 
 gboolean

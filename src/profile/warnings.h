@@ -26,6 +26,7 @@ void strata_warnings_free (StrataWarnings *self);
 /* Ignores a message that is already there. Past 20 with one code, the rest become a single line. */
 void strata_warnings_add (StrataWarnings *self, StrataSeverity severity, StrataKinds kinds, const char *code,
                           const char *format, ...) G_GNUC_PRINTF (5, 6);
+void strata_warnings_add_copy (StrataWarnings *self, const StrataWarning *warning);
 void strata_warnings_add_all (StrataWarnings *self, StrataWarnings *others);
 /* Whether it has one with the same message. */
 gboolean strata_warnings_contain (StrataWarnings *self, const StrataWarning *warning);

@@ -1,6 +1,7 @@
 #include "readers/group.h"
 
 #include "profile/input.h"
+#include "profile/text.h"
 
 #include <string.h>
 
@@ -41,8 +42,7 @@ strata_group_read (const char *path)
 
   if (text == NULL)
     return NULL;
-  if (g_str_has_prefix (text, "\xef\xbb\xbf"))
-    text += 3;
+  text += strata_text_measure_bom (text);
   text += strspn (text, " \t\r\n");
   if (g_ascii_strncasecmp (text, heading, strlen (heading)) != 0)
     return NULL;

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#define SECOND G_GINT64_CONSTANT (1000000000)
 /* Dates are whole seconds, so two readings of when one machine's clock started differ by less than this. */
 #define SAME_CLOCK_SECONDS 2
 
@@ -14,7 +13,8 @@ overlap (const StrataRun *a, const StrataRun *b)
     return FALSE;
 
   gint64 seconds_apart = b->started - a->started, by_clock = b->origin - a->origin;
-  gint64 apart = ABS (by_clock / SECOND - seconds_apart) <= SAME_CLOCK_SECONDS ? by_clock : seconds_apart * SECOND;
+  gint64 apart =
+      ABS (by_clock / STRATA_SECOND - seconds_apart) <= SAME_CLOCK_SECONDS ? by_clock : seconds_apart * STRATA_SECOND;
   return apart < a->end && -apart < b->end;
 }
 

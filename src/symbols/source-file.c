@@ -52,8 +52,8 @@ split_lines (GBytes *bytes)
   gsize size;
   const char *text = g_bytes_get_data (bytes, &size), *end = text + size;
 
-  if (size > 0 && g_str_has_prefix (text, "\xef\xbb\xbf"))
-    text += 3;
+  if (size > 0)
+    text += strata_text_measure_bom (text);
   while (text < end)
     {
       const char *newline = memchr (text, '\n', end - text);

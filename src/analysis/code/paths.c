@@ -38,7 +38,7 @@ is_recorders (const StrataPaths *self, guint32 node)
 {
   guint32 object = strata_paths_function (self, strata_paths_node (self, node)->function)->object;
 
-  return object != STRATA_NONE && strata_profile_get_object (self->profile, object)->is_collector;
+  return strata_profile_is_collector (self->profile, object);
 }
 
 /* A function does not call itself by way of its wrapper, or by calling its own cold part. Returns the real caller. */

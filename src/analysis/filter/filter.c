@@ -37,7 +37,7 @@ compile (StrataProfile *profile, FilterSource *source, StrataSettings *settings)
   g_autoptr (StrataFilter) self = g_atomic_rc_box_new0 (StrataFilter);
 
   if (settings != NULL && strata_settings_follow_gprofng (settings))
-    source->edits = g_array_new (FALSE, FALSE, sizeof (FilterEdit));
+    source->edits = filter_edits_new ();
 
   g_autoptr (FilterNode) root = filter_parse (source);
   self->profile = strata_profile_ref (profile);
@@ -74,7 +74,7 @@ strata_filter_check (const char *expression, StrataSettings *settings, guint *co
 char *
 strata_filter_spell_out (const char *expression)
 {
-  g_auto (FilterSource) source = { expression, g_array_new (FALSE, FALSE, sizeof (FilterEdit)) };
+  g_auto (FilterSource) source = { expression, filter_edits_new () };
   g_autoptr (StrataProfile) empty = strata_profile_new ();
   G_GNUC_UNUSED g_autoptr (StrataFilter) filter = compile (empty, &source, NULL);
 

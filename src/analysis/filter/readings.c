@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-static GArray *
-edits_new (void)
+GArray *
+filter_edits_new (void)
 {
   return g_array_new (FALSE, FALSE, sizeof (FilterEdit));
 }
@@ -91,7 +91,7 @@ get_rank (const FilterNode *chain, guint operand)
 void
 filter_check_precedence (FilterSource *source, const FilterNode *chain)
 {
-  g_autoptr (GArray) as_gprofng = edits_new (), as_c = edits_new ();
+  g_autoptr (GArray) as_gprofng = filter_edits_new (), as_c = filter_edits_new ();
 
   for (guint i = 2; i < chain->children->len; i++)
     if (get_rank (chain, i) > get_rank (chain, i - 1))
@@ -129,7 +129,7 @@ filter_check_membership (FilterSource *source, const FilterNode *test)
   const FilterNode *left = filter_node_child (test, 0), *right = filter_node_child (test, 1);
   const FilterNode *first = is_bare (left, FILTER_NODE_LIST) ? filter_node_child (left, 0) : left;
   const FilterNode *last = is_bare (right, FILTER_NODE_LIST) ? last_child (right) : right;
-  g_autoptr (GArray) as_gprofng = edits_new (), as_c = edits_new ();
+  g_autoptr (GArray) as_gprofng = filter_edits_new (), as_c = filter_edits_new ();
 
   if (joins_tests (first))
     enclose (as_gprofng, first, first);
@@ -144,7 +144,7 @@ filter_check_membership (FilterSource *source, const FilterNode *test)
 gboolean
 filter_check_list_as_value (FilterSource *source, const FilterNode *list)
 {
-  g_autoptr (GArray) as_gprofng = edits_new (), as_c = edits_new ();
+  g_autoptr (GArray) as_gprofng = filter_edits_new (), as_c = filter_edits_new ();
 
   edit (as_gprofng, filter_node_child (list, 0)->end, last_child (list)->end, "");
   edit (as_c, filter_node_child (list, 0)->start, last_child (list)->start, "");

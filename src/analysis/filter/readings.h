@@ -13,6 +13,7 @@ typedef struct
   const char *partner; /* of a closing parenthesis: where the opening one goes */
 } FilterEdit;
 
+GArray *filter_edits_new (void);
 void filter_check_precedence (FilterSource *source, const FilterNode *chain);
 void filter_check_membership (FilterSource *source, const FilterNode *test);
 /* For a list where one value is needed. Returns FALSE after a fault. */

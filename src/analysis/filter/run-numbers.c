@@ -92,7 +92,7 @@ find_in_tests (const FilterNode *node, gboolean has_ranks)
 char *
 strata_filter_find_run_number (const char *expression, gboolean has_ranks)
 {
-  g_auto (FilterSource) source = { expression, g_array_new (FALSE, FALSE, sizeof (FilterEdit)) };
+  g_auto (FilterSource) source = { expression, filter_edits_new () };
   g_autoptr (FilterNode) root = filter_parse (&source);
 
   return root != NULL ? g_strdup (find_in_tests (root, has_ranks)) : NULL;

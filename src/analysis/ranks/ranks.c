@@ -160,7 +160,7 @@ add_metric (StrataTable *table, const StrataTotals *totals, guint metric, char f
 static void
 add_ratio (StrataTable *table, const StrataColumn *source, const StrataTotals *totals, const StrataTotals *population)
 {
-  gsize metric = source->metric - strata_profile_get_metric (strata_table_get_profile (table), 0);
+  gsize metric = strata_profile_get_metric_index (strata_table_get_profile (table), source->metric);
   StrataColumn *column =
       strata_table_add_column (table, "of-mean", _ ("Times the Mean"), STRATA_UNIT_RATIO, STRATA_COLUMN_NO_SHARE);
   guint n_counted = 0;

@@ -158,7 +158,7 @@ add_block (Slots *self, GArray *spreads, const StrataTotals *population, GCancel
   for (guint i = 0; totals != NULL && i < spreads->len; i++)
     {
       StrataColumnSpread *spread = &g_array_index (spreads, StrataColumnSpread, i);
-      gsize metric = spread->column->metric - strata_profile_get_metric (self->profile, 0);
+      gsize metric = strata_profile_get_metric_index (self->profile, spread->column->metric);
       gboolean is_measured = totals->sums[metric] != NULL && (population == NULL || population->sums[metric] != NULL);
 
       for (gsize thread = 0; is_measured && thread < self->n_threads; thread++)

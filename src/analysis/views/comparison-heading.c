@@ -11,9 +11,9 @@ get_repeat (const StrataProfile *profile, guint index)
   return index == 0 ? profile : profile->repeats->pdata[index - 1];
 }
 
-/* Of the whole run: a range would make two runs that both fill it look equally fast. */
-StrataMoments
-strata_compare_get_elapsed (const StrataProfile *profile)
+/* The length of each repeat, in full: a range would make two runs that both fill it look equally fast. */
+static StrataMoments
+get_elapsed (const StrataProfile *profile)
 {
   StrataMoments elapsed = { 0 };
 
@@ -64,21 +64,12 @@ strata_compare_describe_runs (StrataQuery *const *queries, guint n_queries)
   return has_parts || has_repeats ? g_strdup (text->str) : NULL;
 }
 
-static void
-append_time (GString *text, const char *before, double time)
-{
-  g_autofree char *amount = strata_format_amount (STRATA_UNIT_NS, NULL, fabs (time));
-
-  g_string_append (g_string_append (text, before), amount);
-}
-
 static char *
 format_change (double change)
 {
-  GString *text = g_string_new (NULL);
+  g_autofree char *amount = strata_format_amount (STRATA_UNIT_NS, NULL, fabs (change));
 
-  append_time (text, change < 0 ? "−" : "+", change);
-  return g_string_free (text, FALSE);
+  return g_strconcat (change < 0 ? "−" : "+", amount, NULL);
 }
 
 static void
@@ -105,18 +96,15 @@ strata_compare_describe_elapsed (StrataQuery *const *queries, guint n_queries)
 {
   g_autoptr (GString) times = g_string_new (NULL);
   g_autofree char *runs = strata_compare_describe_runs (queries, n_queries);
-  StrataMoments before = strata_compare_get_elapsed (strata_query_get_profile (queries[0])), after = before;
+  StrataMoments before = get_elapsed (strata_query_get_profile (queries[0])), after = before;
 
   for (guint i = 0; i < n_queries; i++)
     {
-      after = strata_compare_get_elapsed (strata_query_get_profile (queries[i]));
-      g_string_append (times, i == 0 ? "" : i + 1 < n_queries ? ", " : " → ");
-      if (after.n == 0)
-        g_string_append (times, _ ("not recorded"));
-      else
-        append_time (times, "", strata_moments_get_mean (&after));
-      if (after.n > 1)
-        append_time (times, " ± ", strata_moments_get_deviation (&after));
+      after = get_elapsed (strata_query_get_profile (queries[i]));
+
+      g_autofree char *time =
+          after.n > 0 ? strata_moments_format (&after, STRATA_UNIT_NS, NULL) : g_strdup (_ ("not recorded"));
+      g_string_append_printf (times, "%s%s", i == 0 ? "" : i + 1 < n_queries ? ", " : " → ", time);
     }
   if (n_queries > 1 && before.n > 0 && after.n > 0)
     append_change (times, &before, &after);

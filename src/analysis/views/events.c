@@ -148,14 +148,20 @@ gather (StrataBatch *batch, gpointer data)
 static const StrataKind preferred[] = { STRATA_KIND_IO,   STRATA_KIND_CLOCK,   STRATA_KIND_WAIT,
                                         STRATA_KIND_HEAP, STRATA_KIND_COUNTER, STRATA_KIND_TRACE };
 
+gboolean
+strata_events_are_wanted (const StrataSettings *settings, StrataKind kind)
+{
+  return strata_settings_has (settings, STRATA_SETTING_EVENT_KIND, "auto")
+         || strata_settings_has (settings, STRATA_SETTING_EVENT_KIND, strata_kinds[kind].id);
+}
+
 static StrataKinds
 get_wanted_kinds (const StrataSettings *settings)
 {
   StrataKinds kinds = 0;
 
   for (guint i = 0; i < G_N_ELEMENTS (preferred); i++)
-    if (strata_settings_has (settings, STRATA_SETTING_EVENT_KIND, "auto")
-        || strata_settings_has (settings, STRATA_SETTING_EVENT_KIND, strata_kinds[preferred[i]].id))
+    if (strata_events_are_wanted (settings, preferred[i]))
       kinds |= STRATA_KIND_BIT (preferred[i]);
   return kinds;
 }

@@ -78,7 +78,7 @@ strata_totals_get_sum (const StrataTotals *totals, const char *metric, guint ind
 {
   const StrataProfile *profile = strata_query_get_profile (totals->query);
   const gint64 *sums =
-      totals->sums[strata_profile_find_metric (profile, metric) - strata_profile_get_metric (profile, 0)];
+      totals->sums[strata_profile_get_metric_index (profile, strata_profile_find_metric (profile, metric))];
 
   return sums != NULL ? sums[index] : 0;
 }

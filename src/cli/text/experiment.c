@@ -188,7 +188,7 @@ text_print_headers (TextSession *session, const TextCommand *command, const char
       text_print_line (session, "Experiment: %s", name);
       (has_fact (&header, "collector") ? print_header : print_all_facts) (&header);
     }
-  text_session_keep_warnings (session, text_session_get_profile (session)->warnings);
+  strata_warnings_add_all (session->warnings, text_session_get_profile (session)->warnings);
 }
 
 static gboolean

@@ -1,12 +1,12 @@
 /* Commands from a script file or from standard input, one on each line. */
 #include "cli/text/commands.h"
+#include "profile/text.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 
 #define MAX_SCRIPT_DEPTH 16
 #define BLANKS " \t"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static gboolean
 is_quote (char c)
@@ -91,8 +91,8 @@ read_line (FILE *stream, GString *line, guint *number)
   g_string_truncate (line, 0);
   while (append_line (stream, line))
     {
-      if (++*number == 1 && g_str_has_prefix (line->str, BYTE_ORDER_MARK))
-        g_string_erase (line, 0, strlen (BYTE_ORDER_MARK));
+      if (++*number == 1)
+        g_string_erase (line, 0, (gssize) strata_text_measure_bom (line->str));
       if (!g_str_has_suffix (line->str, "\\"))
         return TRUE;
       g_string_truncate (line, line->len - 1);

@@ -203,19 +203,6 @@ text_session_get_sides (TextSession *self)
   return self->sides = g_steal_pointer (&sides);
 }
 
-static void
-keep_warning (TextSession *self, const StrataWarning *warning)
-{
-  strata_warnings_add (self->warnings, warning->severity, warning->kinds, warning->code, "%s", warning->message);
-}
-
-void
-text_session_keep_warnings (TextSession *self, StrataWarnings *warnings)
-{
-  for (guint i = 0; i < strata_warnings_get_length (warnings); i++)
-    keep_warning (self, strata_warnings_get (warnings, i));
-}
-
 StrataTable *
 text_session_compute (TextSession *self, StrataQuery *query, const char *view, const char *const *selection)
 {
@@ -224,7 +211,7 @@ text_session_compute (TextSession *self, StrataQuery *query, const char *view, c
   g_autoptr (GPtrArray) warnings = table != NULL ? strata_table_list_warnings (table) : NULL;
 
   for (guint i = 0; warnings != NULL && i < warnings->len; i++)
-    keep_warning (self, warnings->pdata[i]);
+    strata_warnings_add_copy (self->warnings, warnings->pdata[i]);
   return table;
 }
 

@@ -54,7 +54,7 @@ typedef struct
 
   StrataInputs *inputs; /* every recording and script so far */
   TextOutput output;
-  StrataWarnings *warnings;
+  StrataWarnings *warnings; /* printed, once each, at the end */
   GError *error;
   StrataExit status;
   gboolean is_interactive;
@@ -90,8 +90,6 @@ char *text_session_name_file (const TextSession *self, const char *path);
 /* const StrataProcess, in the order of their numbers: all, or the one that @id gives. NULL after a failure. */
 GPtrArray *text_session_list_processes (TextSession *self, const char *id);
 
-/* They are printed, once each, at the end. */
-void text_session_keep_warnings (TextSession *self, StrataWarnings *warnings);
 /* Always returns FALSE. */
 gboolean text_fail (TextSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void text_warn (TextSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);

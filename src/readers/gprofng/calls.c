@@ -96,7 +96,7 @@ is_in_collector (const StrataProfile *profile, guint32 stack)
                        ? strata_profile_get_frame (profile, strata_profile_get_stack_frame (profile, stack))->object
                        : STRATA_NONE;
 
-  return object != STRATA_NONE && strata_profile_get_object (profile, object)->is_collector;
+  return strata_profile_is_collector (profile, object);
 }
 
 /* The program's call instruction is the best witness, as the collector's library is often not at hand. A tail call or

@@ -1,6 +1,7 @@
 #include "readers/gprofng/elements.h"
 
 #include "profile/input.h"
+#include "profile/text.h"
 
 #include <errno.h>
 
@@ -112,7 +113,7 @@ strata_elements_read (const char *path, StrataElementFunc func, gpointer data, S
   for (char *nul = memchr (text, '\0', size); nul != NULL; nul = memchr (nul, '\0', text + size - nul))
     *nul = ' ';
 
-  char *tag = text + (g_str_has_prefix (text, "\xef\xbb\xbf") ? 3 : 0);
+  char *tag = text + strata_text_measure_bom (text);
   damage->n_garbled = strchr ("<", tag[strspn (tag, SPACE)]) == NULL;
   for (tag = strchr (tag, '<'); tag != NULL;)
     {

@@ -6,7 +6,6 @@
 #include <glib/gi18n-lib.h>
 
 #define MAX_FILE_BYTES (G_GUINT64_CONSTANT (4) << 30)
-#define SECOND G_GINT64_CONSTANT (1000000000)
 #define LEAST_PAGE_SIZE 4096
 /* A record is 8 bytes and then this many words. A time takes two. */
 #define RECORD_WORDS 62
@@ -45,7 +44,9 @@ load_time (const StrataLog *log, const guint8 *record, guint word)
 {
   gint64 seconds = load_word (log, record, word), fraction = load_word (log, record, word + 1);
 
-  return seconds >= 0 && seconds < SECOND && fraction >= 0 && fraction < SECOND ? seconds * SECOND + fraction : -1;
+  return seconds >= 0 && seconds < STRATA_SECOND && fraction >= 0 && fraction < STRATA_SECOND
+             ? seconds * STRATA_SECOND + fraction
+             : -1;
 }
 
 static Record
@@ -73,11 +74,11 @@ static gboolean
 can_follow (const Record *before, const Record *record)
 {
   for (guint i = 0; i < N_VALUES; i++)
-    if (record->values[i] < before->values[i] || record->values[i] > SECOND * SECOND)
+    if (record->values[i] < before->values[i] || record->values[i] > STRATA_SECOND * STRATA_SECOND)
       return FALSE;
   for (guint i = 1; i < N_VALUES && before->number != STRATA_NONE; i++)
     if ((record->values[i] - before->values[i]) / get_fastest_rate (i)
-        > record->values[0] - before->values[0] + SECOND / 100)
+        > record->values[0] - before->values[0] + STRATA_SECOND / 100)
       return FALSE;
   return TRUE;
 }
@@ -87,7 +88,7 @@ static GArray *
 load_records (const StrataLog *log, const guint8 *bytes, guint n_records, gsize record_size, const GPtrArray *marks)
 {
   GArray *records = g_array_new (FALSE, FALSE, sizeof (Record));
-  Record last = { { MAX (log->origin - SECOND, 0) }, STRATA_NONE };
+  Record last = { { MAX (log->origin - STRATA_SECOND, 0) }, STRATA_NONE };
 
   for (guint i = 0; i < n_records; i++)
     {

@@ -5,11 +5,10 @@
 
 #include <glib/gi18n-lib.h>
 
-#define SECOND G_GINT64_CONSTANT (1000000000)
 /* How far outside its process's logged life an event may lie. A process that was killed logged no end. */
-#define SLACK_BEFORE SECOND
-#define SLACK_AFTER (10 * SECOND)
-#define LONGEST_UNLOGGED (366 * 24 * 3600 * SECOND)
+#define SLACK_BEFORE STRATA_SECOND
+#define SLACK_AFTER (10 * STRATA_SECOND)
+#define LONGEST_UNLOGGED (366 * 24 * 3600 * STRATA_SECOND)
 
 #define COMMON_FIELDS                                                                                                  \
   (STRATA_FIELD_BIT (STRATA_FIELD_TIME) | STRATA_FIELD_BIT (STRATA_FIELD_DURATION)                                     \

@@ -85,7 +85,7 @@ publish_metric (StrataProfile *profile, StrataEvents *summary, HpcMetric *source
   /* An accumulator means something only when it is divided by a count. */
   if (size > 0 && !source->hidden && strstr (id, "_ACUMU") == NULL)
     metric->secondary = FALSE;
-  source->index = metric - strata_profile_get_metric (profile, 0);
+  source->index = strata_profile_get_metric_index (profile, metric);
 }
 
 /* What the CPU measured comes first, then all GPU time, its parts, and the GPU's other metrics. */

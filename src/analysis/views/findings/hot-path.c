@@ -65,8 +65,7 @@ is_tracing (const StrataSites *sites, guint32 stack, guint32 node)
   guint32 frame = strata_profile_get_stack_frame (sites->profile, stack);
   guint32 object = strata_profile_get_frame (sites->profile, frame)->object;
 
-  return object != STRATA_NONE && strata_profile_get_object (sites->profile, object)->is_collector
-         && strata_paths_get_frame (sites->paths, node) != frame;
+  return strata_profile_is_collector (sites->profile, object) && strata_paths_get_frame (sites->paths, node) != frame;
 }
 
 /* Returns the costliest function's cost, and sets *@all to the sum of all. */
@@ -106,7 +105,7 @@ strata_find_hot_path (StrataReview *review)
 
   StrataGrouping grouping = { STRATA_KIND_BIT (metric->kind), STRATA_FIELD_STACK, .n_keys = profile->stacks.len };
   g_autoptr (StrataTotals) totals = strata_review_compute_totals (review, &grouping);
-  const gint64 *by_stack = totals != NULL ? totals->sums[metric - strata_profile_get_metric (profile, 0)] : NULL;
+  const gint64 *by_stack = totals != NULL ? totals->sums[strata_profile_get_metric_index (profile, metric)] : NULL;
   if (by_stack == NULL)
     return;
 

@@ -91,7 +91,7 @@ check_runtime_waits (StrataReview *review, const StrataMetric *metric, double ns
   StrataGrouping grouping = { STRATA_KIND_BIT (metric->kind), STRATA_FIELD_STACK,
                               .n_keys = review->profile->stacks.len };
   g_autoptr (StrataTotals) totals = strata_review_compute_totals (review, &grouping);
-  const gint64 *sums = totals != NULL ? totals->sums[metric - strata_profile_get_metric (review->profile, 0)] : NULL;
+  const gint64 *sums = totals != NULL ? totals->sums[strata_profile_get_metric_index (review->profile, metric)] : NULL;
   double spun = 0, all = 0;
 
   for (guint stack = 0; sums != NULL && stack < totals->n_keys; stack++)

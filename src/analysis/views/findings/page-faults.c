@@ -33,7 +33,7 @@ find_cause (StrataProfile *profile, const StrataFrame *frame)
 {
   const guint64 call_size = 2;
 
-  if (frame->object != STRATA_NONE && strata_profile_get_object (profile, frame->object)->is_collector)
+  if (strata_profile_is_collector (profile, frame->object))
     return OTHER;
 
   StrataBinary *binary = frame->object != STRATA_NONE && frame->function == NULL
