@@ -1,4 +1,5 @@
 # In dependency order: each folder may use only those above it.
+subdir('base')
 subdir('profile')
 subdir('symbols')
 subdir('readers')

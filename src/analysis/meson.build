@@ -1,35 +1,20 @@
-subdir('code')
+analysis_sources = files('catalog.c')
+
+subdir('settings')
+subdir('stacks')
 subdir('filter')
-subdir('ranks')
+subdir('query')
+subdir('table')
+subdir('grouping')
+subdir('code')
+subdir('data')
+subdir('events')
 subdir('views')
+subdir('findings')
+subdir('details')
+subdir('compare')
 
 analysis_dep = declare_dependency(
-  link_with: static_library('strata-analysis',
-    files(
-      'budget.c',
-      'derived.c',
-      'edges.c',
-      'empty-tables.c',
-      'formula.c',
-      'measured.c',
-      'options.c',
-      'order.c',
-      'query.c',
-      'parts.c',
-      'repeats.c',
-      'sample-states.c',
-      'scan.c',
-      'settings.c',
-      'table.c',
-      'text-order.c',
-      'totals.c',
-      'view.c',
-    ),
-    code_sources,
-    filter_sources,
-    rank_sources,
-    view_sources,
-    dependencies: symbols_dep,
-  ),
+  link_with: static_library('strata-analysis', analysis_sources, dependencies: symbols_dep),
   dependencies: symbols_dep,
 )

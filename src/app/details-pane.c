@@ -2,8 +2,8 @@
 
 #include "app/details-section.h"
 #include "app/widgets.h"
+#include "base/text.h"
 #include "model/arrangement.h"
-#include "profile/text.h"
 
 #include <glib/gi18n.h>
 

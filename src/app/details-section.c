@@ -4,7 +4,8 @@
 #include "app/export.h"
 #include "app/share-bar.h"
 #include "app/widgets.h"
-#include "profile/text.h"
+#include "base/text.h"
+#include "base/units.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* One titled part of the details pane: a list or a histogram. */
 #pragma once
 
-#include "analysis/details.h"
-#include "analysis/order.h"
+#include "analysis/details/details.h"
+#include "analysis/table/order.h"
 #include "model/view-state.h"
 
 #include <gtk/gtk.h>

@@ -1,6 +1,6 @@
 #include "app/export.h"
 
-#include "analysis/compare.h"
+#include "analysis/compare/compare.h"
 #include "app/dialogs.h"
 #include "app/export-menu.h"
 #include "app/export-task.h"

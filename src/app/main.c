@@ -1,9 +1,9 @@
-#include "analysis/options.h"
+#include "analysis/query/options.h"
 #include "app/application.h"
 #include "app/page-list.h"
 #include "app/preferences.h"
+#include "base/translations.h"
 #include "model/job.h"
-#include "profile/translations.h"
 
 #include <glib/gi18n.h>
 

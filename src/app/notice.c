@@ -1,6 +1,6 @@
 #include "app/notice.h"
 
-#include "profile/text.h"
+#include "base/text.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,9 @@
 #include "app/page-list.h"
 
+#include "analysis/catalog.h"
 #include "app/summary/summary-page.h"
 #include "app/table-page.h"
-#include "profile/choice.h"
+#include "base/choice.h"
 
 #include <glib/gi18n.h>
 

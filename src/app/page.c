@@ -1,5 +1,6 @@
 #include "app/page.h"
 
+#include "analysis/catalog.h"
 #include "app/notice.h"
 #include "app/widgets.h"
 #include "model/table-job.h"

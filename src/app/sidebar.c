@@ -1,6 +1,6 @@
 #include "app/sidebar.h"
 
-#include "analysis/ranks/population.h"
+#include "analysis/code/counted-threads.h"
 #include "app/page-list.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 #include "app/table-page.h"
 
-#include "analysis/empty-tables.h"
+#include "analysis/table/empty-tables.h"
 
 #include <glib/gi18n.h>
 

@@ -1,5 +1,5 @@
 /* The actions with the prefix "win", and dropped files: the ways to open and combine recordings. */
-#include "analysis/compare.h"
+#include "analysis/compare/compare.h"
 #include "app/dialogs.h"
 #include "app/preferences.h"
 #include "app/record/record-dialog.h"

@@ -4,7 +4,8 @@
 #include "app/welcome.h"
 #include "app/widgets.h"
 #include "app/window-private.h"
-#include "profile/text.h"
+#include "base/text.h"
+#include "base/units.h"
 
 #include <glib/gi18n.h>
 

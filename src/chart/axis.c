@@ -1,6 +1,6 @@
 #include "chart/axis.h"
 
-#include "profile/text.h"
+#include "base/units.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

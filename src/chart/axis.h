@@ -1,7 +1,7 @@
 /* Axes with round steps, and legends. */
 #pragma once
 
-#include "analysis/table.h"
+#include "analysis/table/table.h"
 #include "chart/scene.h"
 
 #define STRATA_LINE_HEIGHT 18

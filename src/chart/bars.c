@@ -1,4 +1,5 @@
 /* A horizontal bar for each of a table's first rows. */
+#include "analysis/catalog.h"
 #include "chart/series.h"
 
 #include <glib/gi18n-lib.h>

@@ -1,9 +1,9 @@
 #include "chart/chart.h"
 
 #include "analysis/views/experiment.h"
+#include "base/choice.h"
 #include "chart/figure.h"
 #include "chart/series.h"
-#include "profile/choice.h"
 
 #include <glib/gi18n-lib.h>
 #include <locale.h>

@@ -3,9 +3,9 @@
  * and theme. Both block, so call them from a task. Any thread may use a chart. */
 #pragma once
 
-#include "analysis/order.h"
-#include "analysis/sample-states.h"
-#include "analysis/view.h"
+#include "analysis/query/sample-states.h"
+#include "analysis/table/order.h"
+#include "analysis/table/view.h"
 #include "chart/scene.h"
 
 typedef struct _StrataChart StrataChart;

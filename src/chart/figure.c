@@ -1,9 +1,9 @@
 #include "chart/figure.h"
 
-#include "analysis/compare.h"
+#include "analysis/compare/compare.h"
 #include "analysis/views/experiment.h"
+#include "base/units.h"
 #include "chart/axis.h"
-#include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
 

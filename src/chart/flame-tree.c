@@ -1,6 +1,6 @@
 #include "chart/flame-tree.h"
 
-#include "profile/sort.h"
+#include "base/sort.h"
 
 #include <math.h>
 

@@ -1,6 +1,7 @@
 /* The flame graph, hanging from its root. STRATA_HIT_ROW has the table's number of rows for that. */
+#include "analysis/catalog.h"
+#include "base/units.h"
 #include "chart/flame-tree.h"
-#include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

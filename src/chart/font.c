@@ -1,6 +1,6 @@
 #include "chart/font.h"
 
-#include "profile/text.h"
+#include "base/text.h"
 
 #include <pango/pangocairo.h>
 

@@ -1,10 +1,10 @@
 #include "chart/heap.h"
 
-#include "analysis/heap-curve.h"
+#include "analysis/query/heap-curve.h"
+#include "base/sort.h"
+#include "base/units.h"
 #include "chart/axis.h"
-#include "chart/columns.h"
-#include "profile/sort.h"
-#include "profile/text.h"
+#include "chart/stacked-columns.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -92,7 +92,7 @@ mark_peak (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, const 
 static void
 draw_area (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, const StrataScale *scale)
 {
-  g_autoptr (StrataColumns) columns = strata_columns_new (scene, box);
+  g_autoptr (StrataStackedColumns) columns = strata_stacked_columns_new (scene, box);
   double pixel = 1 / fmax (box.height, 1), before = -1;
 
   for (guint i = 0; i < (guint) box.width; i++)
@@ -102,9 +102,9 @@ draw_area (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, const 
       /* The outline runs from the column before to this one. */
       double low = fmax (fmin (share, before < 0 ? share : before) - 2 * pixel, 0), high = fmax (share, before);
 
-      strata_columns_begin (columns, box.x + i, box.x + i + 1);
-      strata_columns_stack (columns, low, strata_color_with_alpha (scene->palette->heap, 0.35), NULL);
-      strata_columns_stack (columns, high > 0 ? fmax (high - low, pixel) : 0, scene->palette->heap, NULL);
+      strata_stacked_columns_begin (columns, box.x + i, box.x + i + 1);
+      strata_stacked_columns_stack (columns, low, strata_color_with_alpha (scene->palette->heap, 0.35), NULL);
+      strata_stacked_columns_stack (columns, high > 0 ? fmax (high - low, pixel) : 0, scene->palette->heap, NULL);
       before = share;
     }
 }

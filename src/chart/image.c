@@ -1,6 +1,6 @@
 #include "chart/image.h"
 
-#include "profile/error.h"
+#include "base/error.h"
 
 #include <cairo-pdf.h>
 #include <glib/gi18n-lib.h>

@@ -1,8 +1,8 @@
 #include "chart/lanes.h"
 
-#include "analysis/details.h"
 #include "analysis/filter/filter.h"
-#include "profile/sort.h"
+#include "analysis/query/record-filters.h"
+#include "base/sort.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -2,8 +2,8 @@
  * track for each kind of event, and under each perhaps a track of their stacks. Any thread may use it. */
 #pragma once
 
-#include "analysis/code/paths.h"
-#include "analysis/scan.h"
+#include "analysis/query/scan.h"
+#include "analysis/stacks/paths.h"
 
 typedef enum
 {

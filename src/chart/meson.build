@@ -6,7 +6,7 @@ chart_dep = declare_dependency(
       'bins.c',
       'cells.c',
       'chart.c',
-      'columns.c',
+      'stacked-columns.c',
       'figure.c',
       'flame-tree.c',
       'flame.c',

@@ -1,8 +1,8 @@
 #include "chart/samples.h"
 
-#include "analysis/details.h"
-#include "chart/columns.h"
-#include "profile/text.h"
+#include "analysis/query/record-filters.h"
+#include "base/units.h"
+#include "chart/stacked-columns.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -187,16 +187,16 @@ find_most_threads (Column *columns, guint n_columns)
 static void
 draw_columns (StrataScene *scene, StrataBox box, Column *columns, guint n_columns, double most)
 {
-  g_autoptr (StrataColumns) painter = strata_columns_new (scene, box);
+  g_autoptr (StrataStackedColumns) painter = strata_stacked_columns_new (scene, box);
   StrataColor colors[N_LAYERS];
 
   for (guint layer = 0; layer < N_LAYERS; layer++)
     colors[layer] = get_layer_color (scene->palette, layer);
   for (guint x = 0; x < n_columns; x++)
     {
-      strata_columns_begin (painter, box.x + x, box.x + x + 1);
+      strata_stacked_columns_begin (painter, box.x + x, box.x + x + 1);
       for (guint i = 0; i < N_LAYERS; i++)
-        strata_columns_stack (painter, columns[x][layer_order[i]] / most, colors[layer_order[i]], NULL);
+        strata_stacked_columns_stack (painter, columns[x][layer_order[i]] / most, colors[layer_order[i]], NULL);
     }
 }
 

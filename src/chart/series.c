@@ -1,8 +1,8 @@
 #include "chart/series.h"
 
-#include "analysis/compare.h"
-#include "analysis/measured.h"
-#include "profile/text.h"
+#include "analysis/compare/compare.h"
+#include "analysis/query/measured.h"
+#include "base/units.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* The columns of a table that charts draw. */
 #pragma once
 
-#include "analysis/parts.h"
+#include "analysis/table/parts.h"
 #include "chart/axis.h"
 #include "chart/chart.h"
 

@@ -1,4 +1,5 @@
 /* A histogram: upright bars for a table's rows, in the table's own order. */
+#include "analysis/catalog.h"
 #include "chart/series.h"
 
 #include <glib/gi18n-lib.h>

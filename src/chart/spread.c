@@ -1,8 +1,9 @@
 /* One context's value across ranks and threads: in their order, sorted, and as a histogram. */
-#include "analysis/ranks/population.h"
-#include "chart/columns.h"
+#include "analysis/catalog.h"
+#include "analysis/code/counted-threads.h"
+#include "base/units.h"
 #include "chart/series.h"
-#include "profile/text.h"
+#include "chart/stacked-columns.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -65,7 +66,7 @@ collect_points (StrataChart *chart, Spread *self, GCancellable *cancellable, GEr
 {
   const StrataProfile *profile = strata_query_get_profile (chart->query);
   const StrataMetric *metric = chart->column->metric;
-  g_autoptr (StrataTotals) population = strata_population_compute (chart->query, cancellable, error);
+  g_autoptr (StrataTotals) population = strata_counted_threads_compute (chart->query, cancellable, error);
 
   if (population == NULL)
     return FALSE;
@@ -148,7 +149,7 @@ draw_points (const StrataChart *chart, StrataScene *scene, StrataBox plot, const
   guint n_columns = MIN (self->n_points, (guint) plot.width);
   double width = plot.width / MAX (n_columns, 1), gap = width >= 4 ? fmax (width * 0.1, (width - 60) / 2) : 0;
   StrataColor color = strata_palette_get_metric (scene->palette, chart->column->metric);
-  g_autoptr (StrataColumns) columns = strata_columns_new (scene, plot);
+  g_autoptr (StrataStackedColumns) columns = strata_stacked_columns_new (scene, plot);
 
   for (guint64 i = 0; i < n_columns; i++)
     {
@@ -160,10 +161,10 @@ draw_points (const StrataChart *chart, StrataScene *scene, StrataBox plot, const
           least = point->value < least->value ? point : least;
           most = point->value > most->value ? point : most;
         }
-      strata_columns_begin (columns, x + gap, x + width - gap);
-      strata_columns_stack (columns, strata_scale_get_fraction (scale, least->value), color, NULL);
-      strata_columns_stack (columns, (most->value - least->value) / (scale->high - scale->low),
-                            strata_color_with_alpha (color, 0.45), NULL);
+      strata_stacked_columns_begin (columns, x + gap, x + width - gap);
+      strata_stacked_columns_stack (columns, strata_scale_get_fraction (scale, least->value), color, NULL);
+      strata_stacked_columns_stack (columns, (most->value - least->value) / (scale->high - scale->low),
+                                    strata_color_with_alpha (color, 0.45), NULL);
       strata_scene_add_hit (scene, (StrataBox){ x, plot.y, width, plot.height }, STRATA_HIT_ROW, most->row);
     }
 }

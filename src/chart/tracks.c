@@ -1,6 +1,6 @@
 #include "chart/tracks.h"
 
-#include "chart/columns.h"
+#include "chart/stacked-columns.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -82,9 +82,9 @@ use_cell (StrataTrackPainter *self, StrataKind kind, const StrataCell *cell)
 }
 
 static void
-begin_bin (const StrataTrackPainter *self, StrataColumns *columns, guint32 bin)
+begin_bin (const StrataTrackPainter *self, StrataStackedColumns *columns, guint32 bin)
 {
-  strata_columns_begin (columns, self->left + bin * self->bin_width, self->left + (bin + 1) * self->bin_width);
+  strata_stacked_columns_begin (columns, self->left + bin * self->bin_width, self->left + (bin + 1) * self->bin_width);
 }
 
 /* Returns the first cell of the next bin. */
@@ -115,7 +115,7 @@ blend (StrataTrackPainter *self, StrataKind kind, const StrataCell *first, const
 static void
 draw_events (StrataTrackPainter *self, const StrataCells *cells, StrataKind kind, StrataBox box, guint capacity)
 {
-  g_autoptr (StrataColumns) columns = strata_columns_new (self->scene, box);
+  g_autoptr (StrataStackedColumns) columns = strata_stacked_columns_new (self->scene, box);
   double weight;
 
   for (const StrataCell *first = cells->cells, *end; first < cells->cells + cells->n_cells; first = end)
@@ -125,13 +125,13 @@ draw_events (StrataTrackPainter *self, const StrataCells *cells, StrataKind kind
       double height = CLAMP (weight / self->bin_length / capacity, least_heights[kind], 1);
       begin_bin (self, columns, first->bin);
       if (box.height < MIN_STACKED_HEIGHT)
-        strata_columns_stack (columns, 1, blend (self, kind, first, end, MAX (height, 0.3)), NULL);
+        strata_stacked_columns_stack (columns, 1, blend (self, kind, first, end, MAX (height, 0.3)), NULL);
       else
         for (const StrataCell *cell = first; cell < end; cell++)
           {
             Paint paint = use_cell (self, kind, cell);
 
-            strata_columns_stack (columns, height * cell->weight / weight, paint.color, paint.name);
+            strata_stacked_columns_stack (columns, height * cell->weight / weight, paint.color, paint.name);
           }
     }
 }
@@ -163,7 +163,7 @@ draw_stacks (StrataTrackPainter *self, const StrataCells *cells, StrataBox box)
 {
   guint depth = self->lanes->stack_depth;
   g_autofree guint32 *functions = g_new (guint32, depth);
-  g_autoptr (StrataColumns) columns = strata_columns_new (self->scene, box);
+  g_autoptr (StrataStackedColumns) columns = strata_stacked_columns_new (self->scene, box);
   double weight;
 
   for (const StrataCell *first = cells->cells, *end; first < cells->cells + cells->n_cells; first = end)
@@ -176,12 +176,12 @@ draw_stacks (StrataTrackPainter *self, const StrataCells *cells, StrataBox box)
 
       guint n_calls = list_calls (self->lanes, heaviest->key, functions);
       begin_bin (self, columns, first->bin);
-      strata_columns_stack (columns, (double) (depth - n_calls) / depth, 0, NULL);
+      strata_stacked_columns_stack (columns, (double) (depth - n_calls) / depth, 0, NULL);
       for (guint row = n_calls; row-- > 0;)
         {
           Paint paint = use_function (self, functions[row], self->bin_length);
 
-          strata_columns_stack (columns, 1.0 / depth, paint.color, paint.name);
+          strata_stacked_columns_stack (columns, 1.0 / depth, paint.color, paint.name);
         }
     }
 }

@@ -1,8 +1,8 @@
+#include "base/text.h"
 #include "chart/chart.h"
 #include "chart/image.h"
 #include "cli/input.h"
 #include "output/save.h"
-#include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

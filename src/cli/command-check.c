@@ -1,11 +1,12 @@
-#include "analysis/budget.h"
-#include "analysis/compare.h"
-#include "analysis/measured.h"
-#include "analysis/views/changes.h"
+#include "analysis/catalog.h"
+#include "analysis/compare/budget.h"
+#include "analysis/compare/changes.h"
+#include "analysis/compare/compare.h"
+#include "analysis/query/measured.h"
+#include "base/text.h"
 #include "cli/input.h"
 #include "output/metric-spec.h"
 #include "output/sharing.h"
-#include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

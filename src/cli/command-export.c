@@ -1,6 +1,6 @@
+#include "base/text.h"
 #include "cli/input.h"
 #include "output/sharing.h"
-#include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,6 +1,7 @@
+#include "base/error.h"
+#include "base/text.h"
+#include "base/units.h"
 #include "cli/input.h"
-#include "profile/error.h"
-#include "profile/text.h"
 #include "record/recorder.h"
 
 #include <fcntl.h>

@@ -1,9 +1,10 @@
-#include "analysis/compare.h"
-#include "analysis/views/events.h"
+#include "analysis/catalog.h"
+#include "analysis/compare/compare.h"
+#include "analysis/events/event-table.h"
 #include "analysis/views/list.h"
+#include "base/text.h"
 #include "cli/input.h"
 #include "output/metric-spec.h"
-#include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
 

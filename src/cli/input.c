@@ -1,8 +1,8 @@
 #include "cli/input.h"
 
-#include "analysis/options.h"
+#include "analysis/query/options.h"
+#include "base/text.h"
 #include "output/stream.h"
-#include "profile/text.h"
 #include "readers/load.h"
 
 #include <glib/gi18n-lib.h>

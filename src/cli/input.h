@@ -1,7 +1,7 @@
 /* What every command that reads has in common: its options, loading, and how it ends. */
 #pragma once
 
-#include "analysis/query.h"
+#include "analysis/query/query.h"
 #include "cli/commands.h"
 
 typedef struct _StrataInput StrataInput;

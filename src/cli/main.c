@@ -1,6 +1,6 @@
+#include "base/translations.h"
 #include "cli/input.h"
 #include "config.h"
-#include "profile/translations.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>

@@ -1,4 +1,4 @@
-subdir('text')
+subdir('gprofng-text')
 
 strata_exe = executable('strata',
   files(

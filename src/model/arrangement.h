@@ -1,7 +1,7 @@
 /* A table put in order for the screen: sorted, searched, and with its tree opened as it was before. */
 #pragma once
 
-#include "analysis/order.h"
+#include "analysis/table/order.h"
 #include "model/job.h"
 #include "model/selection.h"
 #include "model/view-spec.h"

@@ -1,7 +1,7 @@
 #include "model/coverage.h"
 
-#include "analysis/scan.h"
-#include "profile/text.h"
+#include "analysis/query/scan.h"
+#include "base/units.h"
 
 #include <glib/gi18n.h>
 

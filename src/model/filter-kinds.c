@@ -1,7 +1,8 @@
 #include "model/filter-kinds.h"
 
 #include "analysis/filter/filter.h"
-#include "profile/text.h"
+#include "base/text.h"
+#include "base/units.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,7 @@
 #include "model/filters.h"
 
-#include "profile/text.h"
+#include "base/text.h"
+#include "base/units.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* The filter as the user built it: a time range, and chips that must all hold. Immutable. */
 #pragma once
 
-#include "analysis/query.h"
+#include "analysis/query/query.h"
 
 typedef struct
 {

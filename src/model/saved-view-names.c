@@ -1,8 +1,8 @@
 #include "model/saved-view-names.h"
 
-#include "analysis/code/wrappers.h"
 #include "analysis/filter/lexer.h"
-#include "profile/text.h"
+#include "analysis/stacks/wrappers.h"
+#include "base/text.h"
 
 #define RECORDER "lib(?:strata|gp)-[^][<> ]*"
 #define C_LIBRARY "libc.so.6"

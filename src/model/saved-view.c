@@ -1,8 +1,8 @@
 #include "model/saved-view.h"
 
+#include "base/input.h"
+#include "base/text.h"
 #include "model/saved-view-upgrade.h"
-#include "profile/input.h"
-#include "profile/text.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,9 @@
 #include "model/selection.h"
 
-#include "analysis/code/paths.h"
-#include "analysis/details.h"
+#include "analysis/details/details.h"
+#include "analysis/events/event-text.h"
+#include "analysis/query/record-filters.h"
+#include "analysis/stacks/paths.h"
 #include "model/filters.h"
 
 /* Takes @title and @filter. */

@@ -1,7 +1,7 @@
 /* What the user last clicked. It fills the details pane and never changes the numbers. Immutable. */
 #pragma once
 
-#include "analysis/table.h"
+#include "analysis/table/table.h"
 
 typedef enum
 {

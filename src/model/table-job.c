@@ -1,6 +1,6 @@
 #include "model/table-job.h"
 
-#include "analysis/compare.h"
+#include "analysis/compare/compare.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* A job that computes a view under a window's current queries, compared with its baselines if it has any. */
 #pragma once
 
-#include "analysis/view.h"
+#include "analysis/table/view.h"
 #include "model/view-state.h"
 
 /* @done is lent a StrataTable. */

@@ -1,5 +1,5 @@
 /* A view state's filters and settings, and the queries that follow them. */
-#include "analysis/compare.h"
+#include "analysis/compare/compare.h"
 #include "model/document.h"
 #include "model/view-state-private.h"
 

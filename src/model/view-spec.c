@@ -1,6 +1,6 @@
 #include "model/view-spec.h"
 
-#include "profile/text.h"
+#include "base/text.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "output/event-walk.h"
 
-#include "analysis/scan.h"
+#include "analysis/query/scan.h"
 
 typedef struct
 {

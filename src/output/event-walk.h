@@ -1,7 +1,7 @@
 /* Goes through single events, for the formats that write each of them. */
 #pragma once
 
-#include "analysis/views/event-text.h"
+#include "analysis/events/event-text.h"
 #include "output/sharing.h"
 
 /* The event's stack is in the query's view mode. */

@@ -1,5 +1,5 @@
 /* Every event that has a time as a line of CSV, written a chunk at a time. */
-#include "analysis/views/events.h"
+#include "analysis/events/event-table.h"
 #include "output/cells.h"
 #include "output/event-walk.h"
 

@@ -1,10 +1,12 @@
 /* Folded stacks, as flame graph tools read them: "main;solve;dot 1200" on each line. */
-#include "analysis/code/paths.h"
-#include "analysis/totals.h"
-#include "analysis/view.h"
+#include "analysis/catalog.h"
+#include "analysis/grouping/totals.h"
+#include "analysis/stacks/paths.h"
+#include "analysis/table/view.h"
+#include "base/text.h"
+#include "base/units.h"
 #include "output/metric-spec.h"
 #include "output/sharing.h"
-#include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

@@ -1,14 +1,15 @@
 /* A report as one HTML file that needs nothing else: the summary, the charts and the main tables. */
-#include "analysis/compare.h"
-#include "analysis/ranks/population.h"
+#include "analysis/catalog.h"
+#include "analysis/code/counted-threads.h"
+#include "analysis/compare/compare.h"
 #include "analysis/views/experiment.h"
+#include "base/units.h"
 #include "chart/chart.h"
 #include "chart/image.h"
 #include "output/html-table.h"
 #include "output/metric-spec.h"
 #include "output/sharing.h"
 #include "output/stream.h"
-#include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,6 +1,7 @@
 #include "output/html-table.h"
 
-#include "profile/text.h"
+#include "base/text.h"
+#include "base/units.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

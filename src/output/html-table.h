@@ -1,7 +1,7 @@
 /* Text and tables as parts of an HTML page. */
 #pragma once
 
-#include "analysis/order.h"
+#include "analysis/table/order.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "output/inputs.h"
 
-#include "profile/input.h"
+#include "base/input.h"
 
 #include <sys/stat.h>
 

@@ -1,7 +1,7 @@
 /* The files and folders that a command reads, which its output must leave alone. */
 #pragma once
 
-#include "analysis/query.h"
+#include "analysis/query/query.h"
 
 /* Paths, as strings that the array owns. */
 typedef GPtrArray StrataInputs;

@@ -1,5 +1,5 @@
 /* Written as it goes: a document tree would cost gigabytes for a long table, and recursion for a deep one. */
-#include "analysis/parts.h"
+#include "analysis/table/parts.h"
 #include "output/cells.h"
 
 #include <glib/gi18n-lib.h>

@@ -1,7 +1,8 @@
 /* Aligned columns for people. The name comes last, so that a long one pushes nothing aside. */
+#include "base/parallel.h"
+#include "base/text.h"
+#include "base/units.h"
 #include "output/cells.h"
-#include "profile/parallel.h"
-#include "profile/text.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

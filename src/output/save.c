@@ -1,8 +1,8 @@
 #include "output/save.h"
 
+#include "base/text.h"
 #include "output/draft.h"
 #include "output/stream.h"
-#include "profile/text.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>

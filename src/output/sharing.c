@@ -1,8 +1,8 @@
 #include "output/sharing.h"
 
-#include "analysis/views/grouping.h"
+#include "analysis/grouping/grouping.h"
+#include "base/choice.h"
 #include "output/save.h"
-#include "profile/choice.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -2,7 +2,7 @@
  * file and one row of a table, and serves the window and the command line alike. Writing blocks. */
 #pragma once
 
-#include "analysis/query.h"
+#include "analysis/query/query.h"
 
 #include <stdio.h>
 

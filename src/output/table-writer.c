@@ -1,6 +1,6 @@
+#include "base/choice.h"
 #include "output/cells.h"
 #include "output/save.h"
-#include "profile/choice.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,9 +1,9 @@
 /* Tables as text, CSV and JSON. */
 #pragma once
 
-#include "analysis/details.h"
-#include "analysis/order.h"
-#include "analysis/views/event-pages.h"
+#include "analysis/details/details.h"
+#include "analysis/events/event-pages.h"
+#include "analysis/table/order.h"
 #include "output/inputs.h"
 
 #include <stdio.h>

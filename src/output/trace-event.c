@@ -1,5 +1,5 @@
 /* The timeline in the Trace Event format, which Perfetto and Chromium's about:tracing open. */
-#include "analysis/heap-curve.h"
+#include "analysis/query/heap-curve.h"
 #include "output/cells.h"
 #include "output/event-walk.h"
 #include "output/trace-slices.h"

@@ -2,7 +2,7 @@
  * of thing that it shows. */
 #pragma once
 
-#include "analysis/code/paths.h"
+#include "analysis/stacks/paths.h"
 
 #include <stdio.h>
 

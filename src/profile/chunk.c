@@ -1,6 +1,6 @@
 #include "profile/chunk.h"
 
-#include "profile/memory.h"
+#include "base/memory.h"
 
 /* A builder that has made this many chunks puts the rest in slabs, which can have huge pages. */
 #define CHUNKS_BEFORE_SLABS 32

@@ -1,21 +1,8 @@
 /* A metric sums one measure over the events of one kind whose category lies in a range. */
 #pragma once
 
+#include "base/units.h"
 #include "profile/kinds.h"
-
-typedef enum
-{
-  STRATA_UNIT_COUNT,
-  STRATA_UNIT_NS, /* a length of time */
-  STRATA_UNIT_BYTES,
-  STRATA_UNIT_TIME,    /* a moment: ns from the start of the run */
-  STRATA_UNIT_NUMBER,  /* a number that names something, such as a thread id: never grouped or summed */
-  STRATA_UNIT_ADDRESS, /* shown in hexadecimal */
-  STRATA_UNIT_RATIO,
-  STRATA_UNIT_PERCENT,
-  STRATA_UNIT_OTHER, /* the recording's own unit: see unit_name */
-  STRATA_UNIT_TEXT,
-} StrataUnit;
 
 typedef enum
 {

@@ -1,7 +1,7 @@
 #include "profile/profile.h"
 
-#include "profile/sort.h"
-#include "profile/text.h"
+#include "base/sort.h"
+#include "base/text.h"
 
 typedef struct
 {
@@ -205,6 +205,15 @@ strata_profile_count_threads (const StrataProfile *self)
         n_others++;
     }
   return threads.len + n_others;
+}
+
+gboolean
+strata_profile_has_binary (const StrataProfile *self)
+{
+  for (guint i = 0; i < self->objects->len; i++)
+    if (strata_profile_get_object (self, i)->path != NULL)
+      return self->stacks.len > 1;
+  return FALSE;
 }
 
 const char *

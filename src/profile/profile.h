@@ -2,7 +2,7 @@
  * The warnings are the exception: data that is read on demand can add to them. */
 #pragma once
 
-#include "profile/error.h"
+#include "base/error.h"
 #include "profile/events.h"
 #include "profile/metric.h"
 #include "profile/records.h"
@@ -98,6 +98,8 @@ gboolean strata_profile_measures (const StrataProfile *self, guint32 process, gu
 /* As the system counts them: an exec starts a new image, but no new process, and its thread goes on. */
 guint strata_profile_count_processes (const StrataProfile *self);
 guint strata_profile_count_threads (const StrataProfile *self);
+/* Whether it has stacks, and a binary from which to read instructions. */
+gboolean strata_profile_has_binary (const StrataProfile *self);
 /* The first value of a fact, or NULL. */
 const char *strata_profile_find_fact (const StrataProfile *self, guint32 process, const char *id);
 /* The index of the sample that @time falls in, or STRATA_NONE. */

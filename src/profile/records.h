@@ -2,7 +2,7 @@
  * they are paths to open. A string that is not known is NULL. Times are ns from the start of the run. */
 #pragma once
 
-#include "profile/interner.h"
+#include "base/interner.h"
 #include "profile/kinds.h"
 
 /* A value that was not measured. */

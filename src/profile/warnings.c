@@ -1,6 +1,6 @@
 #include "profile/warnings.h"
 
-#include "profile/text.h"
+#include "base/text.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,7 +1,7 @@
 #include "readers/group.h"
 
-#include "profile/input.h"
-#include "profile/text.h"
+#include "base/input.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "readers/load.h"
 
-#include "profile/input.h"
-#include "profile/text.h"
+#include "base/input.h"
+#include "base/text.h"
 #include "readers/group.h"
 #include "readers/repeats.h"
 #include "readers/unpack.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "profile/parallel.h"
+#include "base/parallel.h"
 #include "profile/profile.h"
 
 typedef struct

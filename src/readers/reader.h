@@ -1,7 +1,7 @@
 /* What each format's reader offers to load.c. */
 #pragma once
 
-#include "profile/parallel.h"
+#include "base/parallel.h"
 #include "profile/profile.h"
 
 typedef struct

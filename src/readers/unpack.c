@@ -1,6 +1,6 @@
 #include "readers/unpack.h"
 
-#include "profile/input.h"
+#include "base/input.h"
 
 #include <archive.h>
 #include <archive_entry.h>

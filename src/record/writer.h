@@ -1,8 +1,8 @@
 /* Writes the folder of one process image in gprofng's format. Times are ns on gprofng's clock. */
 #pragma once
 
+#include "format/recording.h"
 #include "profile/kinds.h"
-#include "record/format.h"
 #include "record/out-file.h"
 #include "record/protocol.h"
 

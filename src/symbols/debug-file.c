@@ -1,5 +1,5 @@
 /* Finds the separate file that holds a stripped binary's symbols and DWARF, where debuggers look for it. */
-#include "profile/input.h"
+#include "base/input.h"
 #include "symbols/archive-name.h"
 #include "symbols/binary-private.h"
 

@@ -1,6 +1,6 @@
 #include "symbols/debug-info.h"
 
-#include "profile/sort.h"
+#include "base/sort.h"
 #include "symbols/binary-private.h"
 
 #include <dwarf.h>

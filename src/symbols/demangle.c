@@ -1,6 +1,6 @@
 #include "symbols/demangle.h"
 
-#include "profile/text.h"
+#include "base/text.h"
 
 #include <libiberty/demangle.h>
 

@@ -1,5 +1,5 @@
 /* Divides a binary's code into functions: by its symbols, and between those by its unwind information. */
-#include "profile/sort.h"
+#include "base/sort.h"
 #include "symbols/demangle.h"
 #include "symbols/instructions.h"
 #include "symbols/source-names.h"

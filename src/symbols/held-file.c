@@ -1,6 +1,6 @@
 #include "symbols/held-file.h"
 
-#include "profile/input.h"
+#include "base/input.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
 #include "symbols/instructions.h"
 
-#include "profile/input.h"
+#include "base/input.h"
 #include "symbols/binary-private.h"
 #include "symbols/x86-length.h"
 

@@ -1,7 +1,7 @@
 #include "symbols/remarks.h"
 
-#include "profile/input.h"
-#include "profile/text.h"
+#include "base/input.h"
+#include "base/text.h"
 
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>

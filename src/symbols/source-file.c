@@ -1,7 +1,7 @@
 #include "symbols/source-file.h"
 
-#include "profile/input.h"
-#include "profile/text.h"
+#include "base/input.h"
+#include "base/text.h"
 #include "symbols/archive-name.h"
 
 #include <glib/gi18n-lib.h>

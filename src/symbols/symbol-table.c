@@ -1,6 +1,6 @@
 #include "symbols/symbol-table.h"
 
-#include "profile/sort.h"
+#include "base/sort.h"
 
 static gboolean
 is_code (const GElf_Sym *symbol, const GElf_Shdr *section, const char *name)

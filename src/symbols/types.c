@@ -1,6 +1,6 @@
 #include "symbols/types.h"
 
-#include "profile/text.h"
+#include "base/text.h"
 
 #include <dwarf.h>
 

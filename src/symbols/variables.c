@@ -1,6 +1,6 @@
 #include "symbols/variables.h"
 
-#include "profile/sort.h"
+#include "base/sort.h"
 #include "symbols/binary-private.h"
 #include "symbols/source-names.h"
 #include "symbols/types.h"

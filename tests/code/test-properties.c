@@ -1,5 +1,6 @@
 /* Every row of every code view, on random recursive stacks, against a reference that reads one stack at a time. */
-#include "analysis/totals.h"
+#include "analysis/catalog.h"
+#include "analysis/grouping/totals.h"
 #include "support/profiles.h"
 
 static const char *const metrics[] = { "totalcpu", "iowritebytes", "heapleakbytes", "sync" };

@@ -1,8 +1,9 @@
 /* No two numbers contradict each other: every view, chart and details pane, on profiles that mix kinds of run, under
  * random filters and settings. */
+#include "analysis/catalog.h"
 #include "analysis/code/code-table.h"
-#include "analysis/details.h"
-#include "analysis/views/glance.h"
+#include "analysis/details/details.h"
+#include "analysis/details/run-summary.h"
 #include "chart/bins.h"
 #include "chart/scenes.h"
 #include "chart/series.h"
@@ -194,18 +195,19 @@ check_unmeasured (const Trial *trial, const StrataTable *table, guint row)
 }
 
 static void
-check_sheet (const StrataTable *sheet)
+check_properties (const StrataTable *properties)
 {
-  const gint64 *numbers = strata_table_find_column (sheet, "number")->values;
+  const gint64 *numbers = strata_table_find_column (properties, "number")->values;
 
-  for (guint row = 0; row < sheet->n_rows; row++)
+  for (guint row = 0; row < properties->n_rows; row++)
     {
-      guint indent = strata_table_get_indent (sheet, row);
+      guint indent = strata_table_get_indent (properties, row);
       gint64 parts = 0;
 
-      for (guint next = row + 1; next < sheet->n_rows && strata_table_get_indent (sheet, next) > indent; next++)
-        parts += strata_table_get_indent (sheet, next) == indent + 1 ? numbers[next] : 0;
-      REQUIRE (parts == 0 || parts <= numbers[row], sheet, "a list of metrics");
+      for (guint next = row + 1; next < properties->n_rows && strata_table_get_indent (properties, next) > indent;
+           next++)
+        parts += strata_table_get_indent (properties, next) == indent + 1 ? numbers[next] : 0;
+      REQUIRE (parts == 0 || parts <= numbers[row], properties, "a list of metrics");
     }
 }
 
@@ -224,7 +226,7 @@ check_details (const Trial *trial, StrataTable *table, guint row)
       const StrataDetail *detail = details->pdata[i];
 
       if (g_str_equal (detail->id, "metrics"))
-        check_sheet (detail->table);
+        check_properties (detail->table);
       if (g_str_equal (detail->id, "latencies"))
         REQUIRE (get_total (detail->table, "calls")
                      == get_total (detail->table, "ioreadcnt") + get_total (detail->table, "iowritecnt")
@@ -370,16 +372,16 @@ check_states (const Trial *trial, const StrataChartKind *kind)
   g_autoptr (StrataTable) overview = test_view_compute (trial->query, "overview");
   g_autoptr (StrataChart) chart = test_chart_new (kind, trial->query, NULL);
   g_autoptr (StrataScene) scene = test_lay_out (chart, (StrataViewport){ 3000, 3000 });
-  StrataGlance *glance = strata_glance_compute (trial->query, NULL, NULL);
+  StrataRunSummary *summary = strata_run_summary_compute (trial->query, NULL, NULL);
   StrataBox box = test_scene_get_hit (scene, STRATA_HIT_SAMPLES, STRATA_NONE);
   double areas[STRATA_N_STATES], whole = test_scene_get_cover (scene, box, scene->palette->leftover);
   gint64 total = get_total (overview, "total");
 
-  REQUIRE (glance->thread_time == total, overview, "the summary");
+  REQUIRE (summary->thread_time == total, overview, "the summary");
   for (guint state = 0; state < STRATA_N_STATES; state++)
     {
       whole += areas[state] = test_scene_get_cover (scene, box, strata_palette_get_state (scene->palette, state));
-      REQUIRE (MAX (glance->states[state], 0) == get_total (overview, strata_states[state].id), overview,
+      REQUIRE (MAX (summary->states[state], 0) == get_total (overview, strata_states[state].id), overview,
                "the summary");
     }
   for (guint state = 0; state < STRATA_N_STATES && total > 100 * MS; state++)
@@ -387,7 +389,7 @@ check_states (const Trial *trial, const StrataChartKind *kind)
                  < 0.03,
              overview, strata_states[state].id);
   seen[STATES] += total > 100 * MS;
-  strata_glance_free (glance);
+  strata_run_summary_free (summary);
 }
 
 static void

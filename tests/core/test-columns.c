@@ -1,6 +1,6 @@
 /* Chunks and the interner beside plain arrays and a GHashTable, on seeded random values. */
+#include "base/interner.h"
 #include "profile/chunk.h"
-#include "profile/interner.h"
 
 /* Enough that the later ones share more than one slab. */
 #define N_CHUNKS 600

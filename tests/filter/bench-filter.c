@@ -1,5 +1,5 @@
 /* Times a new filter over 10 million events in memory: compiling it, and one scan with it. */
-#include "analysis/scan.h"
+#include "analysis/query/scan.h"
 #include "support/profiles.h"
 
 #include <stdio.h>

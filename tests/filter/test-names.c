@@ -1,5 +1,5 @@
+#include "base/text.h"
 #include "outcome.h"
-#include "profile/text.h"
 
 #define STACKS "main:1;walk:7;walk:8;leaf:20 1\nmain:2;leaf:20 1\nmain:1;walk:8 1\nthread:30;main:2;leaf:21 1\n"
 

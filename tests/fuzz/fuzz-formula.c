@@ -1,4 +1,4 @@
-#include "analysis/formula.h"
+#include "analysis/table/formula.h"
 #include "target.h"
 
 #include <math.h>

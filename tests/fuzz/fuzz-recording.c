@@ -1,6 +1,7 @@
 /* Opens a folder and computes views of it. The input holds the folder's files, each after a line "@@@ NAME SIZE".
  * A file is filled up to SIZE with zeros, so that the input need not hold the padding of its blocks. */
-#include "analysis/view.h"
+#include "analysis/catalog.h"
+#include "analysis/table/view.h"
 #include "readers/load.h"
 #include "target.h"
 

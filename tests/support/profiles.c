@@ -1,5 +1,7 @@
 #include "support/profiles.h"
 
+#include "analysis/catalog.h"
+
 #define RUN_LENGTH 1000000000
 #define N_THREADS 4
 #define N_FILES 3

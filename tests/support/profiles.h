@@ -1,8 +1,8 @@
 /* Profiles made by hand, for the tests of the engines. */
 #pragma once
 
-#include "analysis/order.h"
-#include "analysis/view.h"
+#include "analysis/table/order.h"
+#include "analysis/table/view.h"
 
 /* One run of 1 s, with one process of four threads (tids 101 to 104), one object, "app", and a descriptor for each
  * of the files "a", "b" and "c". */

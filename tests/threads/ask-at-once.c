@@ -1,6 +1,7 @@
 /* ask-at-once PATH FILTER…: asks one profile for every view and chart, from several threads at once, and
  * fails if an answer is not the one that a profile of its own gives to a single thread. */
-#include "analysis/details.h"
+#include "analysis/catalog.h"
+#include "analysis/details/details.h"
 #include "chart/chart.h"
 #include "readers/load.h"
 #include "support/profiles.h"

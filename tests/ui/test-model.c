@@ -1,5 +1,6 @@
 /* The window's model, without a display. */
-#include "analysis/compare.h"
+#include "analysis/catalog.h"
+#include "analysis/compare/compare.h"
 #include "model/document.h"
 #include "model/filter-kinds.h"
 #include "model/open-job.h"

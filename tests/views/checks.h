@@ -1,7 +1,7 @@
 /* What the tests of the views share. */
 #pragma once
 
-#include "analysis/details.h"
+#include "analysis/details/details.h"
 #include "support/profiles.h"
 
 #define MS G_GINT64_CONSTANT (1000000)

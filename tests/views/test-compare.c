@@ -1,4 +1,5 @@
-#include "analysis/compare.h"
+#include "analysis/catalog.h"
+#include "analysis/compare/compare.h"
 #include "views/checks.h"
 
 #include <math.h>

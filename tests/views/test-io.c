@@ -1,3 +1,5 @@
+#include "analysis/catalog.h"
+#include "analysis/events/event-text.h"
 #include "views/checks.h"
 
 static StrataProfile *

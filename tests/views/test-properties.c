@@ -1,5 +1,6 @@
 /* Every view of random events, against a reference that looks at one event at a time. */
-#include "analysis/heap-curve.h"
+#include "analysis/catalog.h"
+#include "analysis/query/heap-curve.h"
 #include "views/checks.h"
 
 #define N_EVENTS 5000
@@ -9,6 +10,21 @@
     for (StrataEventId id = STRATA_EVENT_ID (chunk, 0);                                                                \
          id < STRATA_EVENT_ID (chunk, ((StrataChunk *) g_ptr_array_index ((events)->chunks, chunk))->n_events); id++)
 #define GET(field) strata_events_get (events, id, STRATA_FIELD_##field)
+
+/* The views of code and of ranks have property tests of their own. */
+static const StrataView *const *
+list_event_views (void)
+{
+  static GPtrArray *views;
+
+  if (views != NULL)
+    return (const StrataView *const *) views->pdata;
+  views = g_ptr_array_new_null_terminated (0, NULL, TRUE);
+  for (const StrataView *const *view = strata_views (); *view != NULL; view++)
+    if ((*view)->section != STRATA_SECTION_CODE && *view != &strata_opcodes_view && *view != &strata_ranks_view)
+      g_ptr_array_add (views, (gpointer) *view);
+  return (const StrataView *const *) views->pdata;
+}
 
 static gint64
 measure_naively (const StrataEvents *events, StrataEventId id, StrataMeasure measure, StrataRange range)
@@ -102,7 +118,7 @@ test_all_views_have_the_reference_total (void)
 
       for (guint i = 0; i < profile->metrics->len; i++)
         expected[i] = sum_naively (profile, strata_profile_get_metric (profile, i), range, seed);
-      for (const StrataView *const *view = strata_event_views; *view != NULL; view++)
+      for (const StrataView *const *view = list_event_views (); *view != NULL; view++)
         {
           g_autoptr (StrataTable) table = test_view_compute (query, (*view)->id);
 
@@ -138,7 +154,7 @@ test_a_rows_filter_keeps_just_that_row (void)
 {
   g_autoptr (StrataProfile) profile = random_profile (7, 300);
 
-  for (const StrataView *const *view = strata_event_views; *view != NULL; view++)
+  for (const StrataView *const *view = list_event_views (); *view != NULL; view++)
     {
       g_autoptr (StrataTable) table = view_of (profile, (*view)->id);
 
@@ -256,7 +272,7 @@ test_every_view_answers_or_is_cancelled (void)
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
 
   g_cancellable_cancel (cancellable);
-  for (const StrataView *const *view = strata_event_views; *view != NULL; view++)
+  for (const StrataView *const *view = list_event_views (); *view != NULL; view++)
     {
       g_autoptr (GError) error = NULL;
       g_autoptr (StrataTable) of_nothing = view_of (empty, (*view)->id), of_events = view_of (full, (*view)->id);

@@ -1,5 +1,5 @@
 /* Samples, threads, the heap and locks. */
-#include "analysis/heap-curve.h"
+#include "analysis/query/heap-curve.h"
 #include "views/checks.h"
 
 static StrataProfile *

@@ -1,8 +1,8 @@
 /* What the tables of the code views know beyond their cells. */
 #pragma once
 
-#include "analysis/code/paths.h"
-#include "analysis/table.h"
+#include "analysis/stacks/paths.h"
+#include "analysis/table/table.h"
 
 typedef enum
 {

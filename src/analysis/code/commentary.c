@@ -1,6 +1,6 @@
 /* The compiler's options and remarks in a listing. */
-#include "analysis/code/lister.h"
-#include "profile/text.h"
+#include "analysis/code/listing-builder.h"
+#include "base/text.h"
 #include "symbols/remarks.h"
 
 #include <glib/gi18n-lib.h>
@@ -30,7 +30,7 @@ reading_free (gpointer data)
 
 /* A record can take seconds to parse, so the result is kept with the profile, but made outside the profile's lock. */
 static const Reading *
-get_reading (StrataLister *self, const char *record, const StrataUnitInfo *unit)
+get_reading (StrataListingBuilder *self, const char *record, const StrataUnitInfo *unit)
 {
   static GMutex lock;
   g_autofree char *key = g_strjoin ("\n", "remarks", record, self->listing->file, NULL);
@@ -43,7 +43,7 @@ get_reading (StrataLister *self, const char *record, const StrataUnitInfo *unit)
 }
 
 static char *
-find_record (StrataLister *self, const StrataUnitInfo *unit)
+find_record (StrataListingBuilder *self, const StrataUnitInfo *unit)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_autofree char *beside = self->object->recorded_path ? g_path_get_dirname (self->object->recorded_path) : NULL;
@@ -65,9 +65,9 @@ find_record (StrataLister *self, const StrataUnitInfo *unit)
 }
 
 static void
-read_remarks (StrataLister *self, const StrataUnitInfo *unit)
+read_remarks (StrataListingBuilder *self, const StrataUnitInfo *unit)
 {
-  StrataWarnings *warnings = self->ledger->warnings;
+  StrataWarnings *warnings = self->builder->warnings;
   g_autofree char *record = find_record (self, unit);
   g_autofree char *name = record != NULL ? strata_text_from_bytes (record) : NULL;
   const Reading *reading = record != NULL ? get_reading (self, record, unit) : NULL;
@@ -91,7 +91,7 @@ read_remarks (StrataLister *self, const StrataUnitInfo *unit)
 }
 
 void
-strata_lister_read_commentary (StrataLister *self)
+strata_listing_builder_read_commentary (StrataListingBuilder *self)
 {
   if (self->binary == NULL || self->listing->file == NULL)
     return;
@@ -102,18 +102,18 @@ strata_lister_read_commentary (StrataLister *self)
 
   g_autofree char *options = strata_text_from_bytes (unit.producer);
   self->listing->options = g_string_chunk_insert (self->listing->strings, options);
-  strata_warnings_add (self->ledger->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "compile-options",
+  strata_warnings_add (self->builder->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "compile-options",
                        _ ("Compiled by %s"), options);
   if (strstr (options, STRATA_REMARKS_OPTION) != NULL)
     read_remarks (self, &unit);
   else
-    strata_warnings_add (self->ledger->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "remarks-not-saved",
+    strata_warnings_add (self->builder->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "remarks-not-saved",
                          _ ("To see what the compiler vectorized and inlined, build with GCC’s %s."),
                          STRATA_REMARKS_OPTION);
 }
 
 void
-strata_lister_add_remarks (StrataLister *self, guint line)
+strata_listing_builder_add_remarks (StrataListingBuilder *self, guint line)
 {
   const StrataRemark *remarks = self->remarks != NULL ? (const StrataRemark *) self->remarks->data : NULL;
   guint low = 0, n = remarks != NULL ? self->remarks->len : 0;
@@ -130,13 +130,13 @@ strata_lister_add_remarks (StrataLister *self, guint line)
       g_autofree char *text = g_strdup_printf ("[%s] %s", kind, remarks[i].message);
 
       if (!(self->hidden_remarks & 1u << remarks[i].kind))
-        strata_lister_add_row (
+        strata_listing_builder_add_row (
             self, (StrataListingRow){ STRATA_LISTING_REMARK, text, .file = self->listing->file, .line = line });
     }
 }
 
 gboolean
-strata_lister_choose_hidden_remarks (StrataLister *self, GError **error)
+strata_listing_builder_choose_hidden_remarks (StrataListingBuilder *self, GError **error)
 {
   for (const char *const *value = strata_settings_get_values (self->settings, STRATA_SETTING_HIDE_REMARKS);
        *value != NULL; value++)

@@ -1,22 +1,22 @@
 /* What a listing is about: a recorded function, a source file, or a function that no event reached. */
-#include "analysis/code/lister.h"
+#include "analysis/code/listing-builder.h"
 #include "analysis/code/subject.h"
 #include "symbols/debug-info.h"
 
 /* A function can have lines in several files, and a location does not say which it means. */
 static const char *
-choose_file (const StrataLister *self)
+choose_file (const StrataListingBuilder *self)
 {
-  const StrataTally *tally = self->ledger->tally;
+  const StrataTreeSums *tree = self->builder->tree;
   const char *own = strata_paths_get_function_file (self->paths, self->function), *other = NULL;
 
-  for (guint32 position = 1; position < tally->n_places && (self->line > 0 || own == NULL); position++)
+  for (guint32 position = 1; position < tree->n_positions && (self->line > 0 || own == NULL); position++)
     {
       const char *file;
       guint line;
 
-      if (tally->places[position].function != self->function
-          || !strata_paths_get_line (self->paths, tally->places[position].node, &file, &line)
+      if (tree->positions[position].function != self->function
+          || !strata_paths_get_line (self->paths, tree->positions[position].node, &file, &line)
           || (self->line > 0 && line != self->line))
         continue;
       if (g_strcmp0 (file, own) == 0)
@@ -27,7 +27,7 @@ choose_file (const StrataLister *self)
 }
 
 static void
-take_object (StrataLister *self)
+take_object (StrataListingBuilder *self)
 {
   if (self->subject.object == STRATA_NONE)
     return;
@@ -37,7 +37,7 @@ take_object (StrataLister *self)
 }
 
 static void
-take_function (StrataLister *self, guint32 function)
+take_function (StrataListingBuilder *self, guint32 function)
 {
   self->function = function;
   self->listing->title = strata_paths_get_function_name (self->paths, function);
@@ -52,7 +52,7 @@ take_function (StrataLister *self, guint32 function)
 }
 
 static gboolean
-take_file (StrataLister *self, const char *name)
+take_file (StrataListingBuilder *self, const char *name)
 {
   g_autofree char *tail = g_strconcat ("/", name, NULL);
   const char *file;
@@ -71,7 +71,7 @@ take_file (StrataLister *self, const char *name)
 }
 
 static gboolean
-take_symbol (StrataLister *self, guint32 object, const char *name)
+take_symbol (StrataListingBuilder *self, guint32 object, const char *name)
 {
   StrataBinary *binary = self->paths->binaries[object];
   g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (StrataPosition));
@@ -95,7 +95,7 @@ take_symbol (StrataLister *self, guint32 object, const char *name)
 }
 
 static gboolean
-take_unrecorded (StrataLister *self, const char *location)
+take_unrecorded (StrataListingBuilder *self, const char *location)
 {
   g_autofree char *name = strata_location_dup_name (location, &self->line);
   gboolean found = FALSE;
@@ -105,18 +105,18 @@ take_unrecorded (StrataLister *self, const char *location)
   if (!found && !take_file (self, name))
     return FALSE;
 
-  g_strfreev (self->ledger->data->subject);
-  self->ledger->data->subject = g_strdupv ((char *[]){ name, NULL });
+  g_strfreev (self->builder->data->subject);
+  self->builder->data->subject = g_strdupv ((char *[]){ name, NULL });
   return TRUE;
 }
 
 gboolean
-strata_lister_choose_subject (StrataLister *self, const char *const *selection, GError **error)
+strata_listing_builder_choose_subject (StrataListingBuilder *self, const char *const *selection, GError **error)
 {
   guint n_names = g_strv_length ((GStrv) selection);
   const char *const *innermost = selection + (n_names > 0 ? n_names - 1 : 0);
   g_autoptr (GError) failure = NULL;
-  g_autoptr (GArray) subject = strata_subject_resolve (self->ledger, innermost, TRUE, &self->line, &failure);
+  g_autoptr (GArray) subject = strata_subject_resolve (self->builder, innermost, TRUE, &self->line, &failure);
 
   if (subject == NULL && !take_unrecorded (self, *innermost))
     {
@@ -129,7 +129,7 @@ strata_lister_choose_subject (StrataLister *self, const char *const *selection, 
 }
 
 GArray *
-strata_lister_list_parts (const StrataLister *self)
+strata_listing_builder_list_parts (const StrataListingBuilder *self)
 {
   const StrataFunction *function = &self->subject;
   gboolean has_symbol = function->kind == STRATA_FUNCTION_SYMBOL && function->raw_name != NULL;

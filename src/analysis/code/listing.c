@@ -1,4 +1,4 @@
-#include "analysis/code/lister.h"
+#include "analysis/code/listing-builder.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

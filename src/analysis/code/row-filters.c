@@ -1,7 +1,7 @@
 /* The expressions that keep just the events of a row. */
-#include "analysis/code/paths-private.h"
-#include "analysis/code/rows.h"
-#include "profile/text.h"
+#include "analysis/code/code-rows.h"
+#include "analysis/stacks/paths-private.h"
+#include "base/text.h"
 #include "symbols/instructions.h"
 
 /* "TEST('f', 'g')" for some functions, given as guint32. */

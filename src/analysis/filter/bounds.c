@@ -173,7 +173,7 @@ bound_choice (Bounds condition, Bounds a, Bounds b)
 }
 
 FilterVerdict
-filter_program_foresee (const FilterProgram *self, const FilterScope *scope)
+filter_program_test_bounds (const FilterProgram *self, const FilterScope *scope)
 {
   g_autofree Bounds *stack = g_new0 (Bounds, self->depth);
   Bounds *above = stack;

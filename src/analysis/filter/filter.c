@@ -144,7 +144,7 @@ strata_filter_may_match (const StrataFilter *self, const StrataEvents *events, c
 {
   FilterScope scope = get_scope (self, events, outline);
 
-  return filter_program_foresee (&self->program, &scope) != FILTER_PASSES_NONE;
+  return filter_program_test_bounds (&self->program, &scope) != FILTER_PASSES_NONE;
 }
 
 static StrataChunk *
@@ -194,7 +194,7 @@ guint
 strata_filter_select (const StrataFilter *self, const StrataEvents *events, const StrataChunk *chunk, guint16 *rows)
 {
   FilterScope scope = get_scope (self, events, chunk);
-  FilterVerdict verdict = filter_program_foresee (&self->program, &scope);
+  FilterVerdict verdict = filter_program_test_bounds (&self->program, &scope);
   guint n_rows = verdict == FILTER_PASSES_ALL ? chunk->n_events : 0;
 
   if (verdict == FILTER_PASSES_SOME)
@@ -209,7 +209,7 @@ strata_filter_test (const StrataFilter *self, const StrataEvents *events, const 
                     const StrataPieces *pieces, guint8 *passed)
 {
   FilterScope scope = get_scope (self, events, chunk);
-  FilterVerdict verdict = filter_program_foresee (&self->program, &scope);
+  FilterVerdict verdict = filter_program_test_bounds (&self->program, &scope);
 
   if (verdict == FILTER_PASSES_SOME)
     filter_program_test (&self->program, &scope, pieces, passed);

@@ -1,8 +1,8 @@
 /* Filter expressions, compiled against one profile. Any thread may use one. */
 #pragma once
 
-#include "analysis/edges.h"
-#include "analysis/query.h"
+#include "analysis/filter/period-edges.h"
+#include "analysis/query/query.h"
 
 /* Some events of one chunk, or pieces of them that each lie within one period. */
 typedef struct

@@ -1,7 +1,7 @@
 #include "analysis/filter/lexer.h"
 
 #include "analysis/filter/operators.h"
-#include "profile/text.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>

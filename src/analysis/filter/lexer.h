@@ -1,7 +1,7 @@
 /* Splits an expression into tokens, and says where in it a fault lies. */
 #pragma once
 
-#include "profile/error.h"
+#include "base/error.h"
 
 typedef struct
 {

@@ -1,4 +1,4 @@
-filter_sources = files(
+analysis_sources += files(
   'bounds.c',
   'calls.c',
   'compiler.c',
@@ -11,6 +11,7 @@ filter_sources = files(
   'names.c',
   'operators.c',
   'parser.c',
+  'period-edges.c',
   'properties.c',
   'readings.c',
   'run-numbers.c',

@@ -39,7 +39,7 @@ typedef enum
   FILTER_PASSES_ALL,
 } FilterVerdict;
 
-FilterVerdict filter_program_foresee (const FilterProgram *self, const FilterScope *scope);
+FilterVerdict filter_program_test_bounds (const FilterProgram *self, const FilterScope *scope);
 void filter_program_select (const FilterProgram *self, const FilterScope *scope, FilterBitmap *passed);
 void filter_program_test (const FilterProgram *self, const FilterScope *scope, const StrataPieces *pieces,
                           guint8 *passed);

@@ -1,8 +1,8 @@
 #include "analysis/filter/properties.h"
 
 #include "analysis/filter/filter.h"
-#include "analysis/heap-curve.h"
-#include "profile/sort.h"
+#include "analysis/query/heap-curve.h"
+#include "base/sort.h"
 
 /* As recorded in IOTYPE, IOFSTYPE and HTYPE. */
 enum

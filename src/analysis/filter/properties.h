@@ -1,8 +1,8 @@
 /* The numbers that an expression can ask of an event, and how each follows from the event's fields. */
 #pragma once
 
-#include "analysis/code/paths.h"
-#include "analysis/edges.h"
+#include "analysis/filter/period-edges.h"
+#include "analysis/stacks/paths.h"
 
 /* The events that an expression is applied to. */
 typedef struct

@@ -1,5 +1,5 @@
 /* Every metric by the garbage collection in which it arose. Durations are cut at their edges. */
-#include "analysis/views/grouping.h"
+#include "analysis/grouping/grouping.h"
 #include "analysis/views/list.h"
 
 #include <glib/gi18n-lib.h>

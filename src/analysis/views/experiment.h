@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/view.h"
+#include "analysis/table/view.h"
 
 /* The view “experiment” for a file that is passed on: it has no program's arguments unless the settings ask. */
 extern const StrataView strata_shared_experiment_view;

@@ -1,7 +1,7 @@
 /* I/O by file name and by descriptor. */
-#include "analysis/views/grouping.h"
+#include "analysis/grouping/grouping.h"
 #include "analysis/views/list.h"
-#include "profile/text.h"
+#include "base/text.h"
 
 #include <glib/gi18n-lib.h>
 

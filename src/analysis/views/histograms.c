@@ -1,8 +1,8 @@
 /* Events by their size or by how long they took, in buckets that grow by a factor. Bucket 0 holds the value 0, and
  * every other bucket the values above the edge before it, up to and including its own. */
-#include "analysis/views/grouping.h"
+#include "analysis/grouping/grouping.h"
 #include "analysis/views/list.h"
-#include "profile/text.h"
+#include "base/text.h"
 
 #include <glib/gi18n-lib.h>
 

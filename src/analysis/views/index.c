@@ -1,6 +1,6 @@
 /* Every metric by the value of the user's own expression. */
 #include "analysis/filter/filter.h"
-#include "analysis/views/grouping.h"
+#include "analysis/grouping/grouping.h"
 #include "analysis/views/list.h"
 
 #include <glib/gi18n-lib.h>

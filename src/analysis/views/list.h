@@ -1,33 +1,53 @@
-/* The views of this folder, for the list in views.c and for those that build on one another. */
+/* The views of this folder. Within a section, the window and the help list them in this order. */
 #pragma once
 
-#include "analysis/view.h"
+#include "analysis/table/view.h"
 
-extern const StrataView strata_summary_view;
-extern const StrataView strata_overview_view;
-extern const StrataView strata_threads_view;
-extern const StrataView strata_files_view;
-extern const StrataView strata_descriptors_view;
-extern const StrataView strata_io_stacks_view;
-extern const StrataView strata_io_sizes_view;
-extern const StrataView strata_io_latencies_view;
-extern const StrataView strata_heap_view;
-extern const StrataView strata_leaks_view;
-extern const StrataView strata_heap_peak_view;
-extern const StrataView strata_heap_sizes_view;
-extern const StrataView strata_locks_view;
-extern const StrataView strata_wait_stacks_view;
-extern const StrataView strata_processes_view;
-extern const StrataView strata_cpus_view;
-extern const StrataView strata_experiments_view;
-extern const StrataView strata_samples_view;
-extern const StrataView strata_seconds_view;
-extern const StrataView strata_datasize_view;
-extern const StrataView strata_duration_view;
-extern const StrataView strata_gcevents_view;
-extern const StrataView strata_index_view;
-extern const StrataView strata_data_objects_view;
-extern const StrataView strata_data_layout_view;
-extern const StrataView strata_memory_objects_view;
-extern const StrataView strata_events_view;
-extern const StrataView strata_experiment_view;
+/* clang-format off */
+#define STRATA_FOR_EACH_VIEW(VIEW) \
+  VIEW (overview) \
+  VIEW (threads) \
+  VIEW (files) \
+  VIEW (descriptors) \
+  VIEW (io_stacks) \
+  VIEW (io_sizes) \
+  VIEW (io_latencies) \
+  VIEW (heap) \
+  VIEW (leaks) \
+  VIEW (heap_peak) \
+  VIEW (heap_sizes) \
+  VIEW (locks) \
+  VIEW (wait_stacks) \
+  VIEW (processes) \
+  VIEW (cpus) \
+  VIEW (experiments) \
+  VIEW (samples) \
+  VIEW (seconds) \
+  VIEW (datasize) \
+  VIEW (duration) \
+  VIEW (gcevents) \
+  VIEW (index) \
+  VIEW (data_objects) \
+  VIEW (data_layout) \
+  VIEW (memory_objects) \
+  VIEW (events) \
+  VIEW (experiment) \
+  VIEW (functions) \
+  VIEW (calltree) \
+  VIEW (bottom_up) \
+  VIEW (callers) \
+  VIEW (callees) \
+  VIEW (flat) \
+  VIEW (lines) \
+  VIEW (source) \
+  VIEW (disassembly) \
+  VIEW (pcs) \
+  VIEW (objects) \
+  VIEW (opcodes) \
+  VIEW (ranks) \
+  VIEW (imbalance) \
+  VIEW (statistics)
+/* clang-format on */
+
+#define STRATA_DECLARE_VIEW(name) extern const StrataView strata_##name##_view;
+STRATA_FOR_EACH_VIEW (STRATA_DECLARE_VIEW)

@@ -1,8 +1,8 @@
 /* Waits by the object that was waited for. One address in two processes is two locks. */
-#include "analysis/views/call-sites.h"
-#include "analysis/views/data/data-map.h"
+#include "analysis/data/data-map.h"
+#include "analysis/query/call-sites.h"
 #include "analysis/views/list.h"
-#include "profile/text.h"
+#include "base/units.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -79,25 +79,26 @@ get_stack (const StrataTable *table, gint64 id)
   return g_array_index (((const Locks *) table->data)->locks, Lock, id).stack;
 }
 
-static const StrataPlace *
+static const StrataDataAddress *
 get_place (const Locks *self, gint64 id)
 {
-  static const StrataPlace nowhere;
-  const StrataPlace *place = strata_data_map_find (self->map, self->ids.pairs[id].a, (gint64) self->ids.pairs[id].b);
+  static const StrataDataAddress nowhere;
+  const StrataDataAddress *place =
+      strata_data_map_find (self->map, self->ids.pairs[id].a, (gint64) self->ids.pairs[id].b);
 
   return place != NULL ? place : &nowhere;
 }
 
-static const StrataTenant *
+static const StrataCoveringBlock *
 get_block (const Locks *self, gint64 id)
 {
-  return strata_data_map_find_tenant (self->map, get_place (self, id), g_array_index (self->locks, Lock, id).moment);
+  return strata_data_map_find_block (self->map, get_place (self, id), g_array_index (self->locks, Lock, id).moment);
 }
 
 static char *
 dup_variable (const StrataTable *table, const StrataColumn *column, guint row)
 {
-  return strata_place_dup_name (get_place (table->data, table->keys[row]), TRUE);
+  return strata_data_address_dup_name (get_place (table->data, table->keys[row]), TRUE);
 }
 
 /* Its variable; or else its address, and the block that it is in if that is known. */
@@ -105,12 +106,12 @@ static char *
 dup_name (const StrataTable *table, gint64 id)
 {
   const Locks *self = table->data;
-  char *variable = strata_place_dup_name (get_place (self, id), TRUE);
+  char *variable = strata_data_address_dup_name (get_place (self, id), TRUE);
 
   if (variable != NULL)
     return variable;
 
-  const StrataTenant *block = get_block (self, id);
+  const StrataCoveringBlock *block = get_block (self, id);
   g_autofree char *address = strata_format_value (STRATA_UNIT_ADDRESS, (gint64) self->ids.pairs[id].b);
   g_autofree char *site = block != NULL ? strata_sites_describe (&self->sites, block->stack) : NULL;
   return site != NULL ? g_strdup_printf (_ ("%s in a block from %s"), address, site) : g_steal_pointer (&address);
@@ -141,7 +142,7 @@ dup_identity (const StrataTable *table, gint64 id)
   const StrataSites *sites = &((const Locks *) table->data)->sites;
   guint32 stack = get_stack (table, id), site = strata_sites_find (sites, stack);
   const char *call = strata_sites_get_call (sites, stack);
-  char *variable = strata_place_dup_name (get_place (table->data, id), TRUE);
+  char *variable = strata_data_address_dup_name (get_place (table->data, id), TRUE);
 
   if (variable != NULL)
     return variable;

@@ -1,9 +1,9 @@
 /* The samples: what each process used, one stretch of time after another. */
 #include "analysis/views/overview.h"
 
-#include "analysis/details.h"
-#include "analysis/sample-states.h"
-#include "analysis/views/grouping.h"
+#include "analysis/grouping/grouping.h"
+#include "analysis/query/record-filters.h"
+#include "analysis/query/sample-states.h"
 #include "analysis/views/list.h"
 
 #include <glib/gi18n-lib.h>
@@ -23,27 +23,6 @@ const StrataTerm strata_usages[] = {
   { "syscalls", N_ ("System Calls") },
   { "iochars", N_ ("Characters of I/O") },
 };
-
-char *
-strata_sample_describe (const StrataProfile *profile, guint32 sample)
-{
-  const StrataSample *record = strata_profile_get_sample (profile, sample);
-
-  if (profile->processes->len == 1)
-    return g_strdup_printf (_ ("Sample %u"), record->number);
-  return g_strdup_printf (_ ("Sample %u of %s"), record->number,
-                          strata_profile_get_process (profile, record->process)->label);
-}
-
-char *
-strata_sample_dup_filter (const StrataProfile *profile, guint32 sample)
-{
-  const StrataSample *record = strata_profile_get_sample (profile, sample);
-
-  if (profile->processes->len == 1)
-    return g_strdup_printf ("SAMPLE_MAP == %u", record->number);
-  return g_strdup_printf ("PROCESS_INDEX == %u && SAMPLE_MAP == %u", record->process, record->number);
-}
 
 static const StrataSample *
 get_sample (const StrataTable *table, guint row)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/table.h"
+#include "analysis/table/table.h"
 
 extern const StrataTerm strata_usages[STRATA_N_USAGES];
 

@@ -1,7 +1,7 @@
 /* Every metric by the sample or the second in which it arose. Durations are cut at their
  * edges, and the rest belongs to the moment at which an event ended. */
-#include "analysis/details.h"
-#include "analysis/views/grouping.h"
+#include "analysis/grouping/grouping.h"
+#include "analysis/query/record-filters.h"
 #include "analysis/views/list.h"
 
 #include <glib/gi18n-lib.h>

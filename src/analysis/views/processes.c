@@ -1,15 +1,9 @@
 /* Every metric by process, by experiment and by CPU. */
-#include "analysis/details.h"
-#include "analysis/views/grouping.h"
+#include "analysis/grouping/grouping.h"
+#include "analysis/query/record-filters.h"
 #include "analysis/views/list.h"
 
 #include <glib/gi18n-lib.h>
-
-char *
-strata_process_dup_filter (const StrataProfile *profile, guint32 process)
-{
-  return g_strdup_printf ("PROCESS_INDEX == %u", process);
-}
 
 static const StrataProcess *
 get_process (const StrataTable *table, gint64 key)

@@ -1,10 +1,10 @@
 /* I/O, waits, allocations and leaks by call stack. */
-#include "analysis/heap-curve.h"
-#include "analysis/views/grouping.h"
-#include "analysis/views/heap.h"
+#include "analysis/grouping/grouping.h"
+#include "analysis/grouping/stack-rows.h"
+#include "analysis/query/heap-blocks.h"
+#include "analysis/query/heap-curve.h"
 #include "analysis/views/list.h"
-#include "analysis/views/stack-rows.h"
-#include "profile/text.h"
+#include "base/units.h"
 
 #include <glib/gi18n-lib.h>
 

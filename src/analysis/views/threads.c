@@ -1,16 +1,10 @@
 /* Every metric by thread, with each thread's time split into states. */
-#include "analysis/details.h"
-#include "analysis/views/grouping.h"
+#include "analysis/grouping/grouping.h"
+#include "analysis/grouping/start-functions.h"
+#include "analysis/query/record-filters.h"
 #include "analysis/views/list.h"
-#include "analysis/views/start-functions.h"
 
 #include <glib/gi18n-lib.h>
-
-char *
-strata_thread_dup_filter (const StrataProfile *profile, guint32 thread)
-{
-  return g_strdup_printf ("THREAD_INDEX == %u", thread);
-}
 
 static const StrataThread *
 get_thread (const StrataTable *table, gint64 key)

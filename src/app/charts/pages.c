@@ -1,5 +1,7 @@
 #include "app/charts/pages.h"
 
+#include "analysis/catalog.h"
+
 #include <glib/gi18n.h>
 
 #define SETTING(name) (1U << STRATA_SETTING_##name)

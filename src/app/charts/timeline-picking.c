@@ -1,7 +1,7 @@
 /* What the timeline's pointer and keys pick. */
-#include "analysis/details.h"
+#include "analysis/query/record-filters.h"
 #include "app/charts/timeline-view-private.h"
-#include "profile/text.h"
+#include "base/units.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "app/code/annotations.h"
 
-#include "analysis/compare.h"
+#include "analysis/compare/compare.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,11 @@
 /* The callers of a call fragment above it, and its callees below. */
+#include "analysis/catalog.h"
 #include "analysis/code/code-table.h"
-#include "analysis/compare.h"
+#include "analysis/compare/compare.h"
 #include "app/code/pages.h"
+#include "base/text.h"
+#include "base/units.h"
 #include "model/table-job.h"
-#include "profile/text.h"
 
 #include <glib/gi18n.h>
 

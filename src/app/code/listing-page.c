@@ -1,7 +1,8 @@
+#include "analysis/catalog.h"
 #include "app/code/listing-view.h"
 #include "app/code/pages.h"
 #include "app/dialogs.h"
-#include "profile/text.h"
+#include "base/text.h"
 #include "symbols/remarks.h"
 #include "symbols/source-file.h"
 

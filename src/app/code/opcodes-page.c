@@ -1,7 +1,7 @@
 /* The instruction mix of the whole program, or of the function that was selected last. */
 #include "app/code/pages.h"
+#include "base/text.h"
 #include "model/table-job.h"
-#include "profile/text.h"
 
 #include <glib/gi18n.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/details.h"
+#include "analysis/query/record-filters.h"
 #include "app/options/options-window.h"
 #include "app/options/rows.h"
 

@@ -1,7 +1,7 @@
 #include "app/options/rows.h"
 
 #include "app/widgets.h"
-#include "profile/text.h"
+#include "base/text.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 #include "app/options/setting-row.h"
 
-#include "analysis/derived.h"
 #include "analysis/filter/filter.h"
+#include "analysis/table/derived-metrics.h"
 #include "app/dialogs.h"
 #include "app/options/rows.h"
 

@@ -1,6 +1,6 @@
 #include "app/record/record-run.h"
 
-#include "profile/error.h"
+#include "base/error.h"
 
 #include <fcntl.h>
 #include <gio/gfiledescriptorbased.h>

@@ -1,7 +1,7 @@
 #include "app/summary/state-bar.h"
 
+#include "base/units.h"
 #include "chart/palette.h"
-#include "profile/text.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -66,7 +66,7 @@ add_legend_item (GtkFlowBox *legend, guint part, gint64 time, double share)
 }
 
 GtkWidget *
-strata_state_bar_new (const StrataGlance *glance)
+strata_state_bar_new (const StrataRunSummary *summary)
 {
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 9));
   GtkFlowBox *legend = g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "column-spacing", 12,
@@ -75,9 +75,9 @@ strata_state_bar_new (const StrataGlance *glance)
 
   for (guint part = 0; part <= LEFTOVER; part++)
     {
-      gint64 time = MAX (part < LEFTOVER ? glance->states[part] : glance->leftover, 0);
+      gint64 time = MAX (part < LEFTOVER ? summary->states[part] : summary->leftover, 0);
 
-      shares.shares[part] = (double) time / (double) MAX (glance->thread_time, 1);
+      shares.shares[part] = (double) time / (double) MAX (summary->thread_time, 1);
       if (time > 0)
         add_legend_item (legend, part, time, shares.shares[part]);
     }

@@ -2,7 +2,7 @@
 
 #include "app/summary/finding-list.h"
 #include "app/summary/state-bar.h"
-#include "profile/text.h"
+#include "base/text.h"
 
 #include <glib/gi18n.h>
 
@@ -48,17 +48,18 @@ figure_new (const char *name, const char *value)
 }
 
 static void
-show_sheet (AdwBin *bin, const StrataTable *sheet, gboolean as_figures)
+show_properties (AdwBin *bin, const StrataTable *properties, gboolean as_figures)
 {
   GtkWidget *parent = as_figures
                           ? g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "column-spacing", 12,
-                                          "row-spacing", 6, "max-children-per-line", MAX (sheet->n_rows, 6), NULL)
+                                          "row-spacing", 6, "max-children-per-line", MAX (properties->n_rows, 6), NULL)
                           : (gpointer) strata_summary_list_new ();
 
-  for (guint row = 0; row < sheet->n_rows; row++)
+  for (guint row = 0; row < properties->n_rows; row++)
     {
-      g_autofree char *name = strata_table_dup_name (sheet, row);
-      g_autofree char *value = strata_table_format_cell (sheet, strata_table_find_column (sheet, "value"), row);
+      g_autofree char *name = strata_table_dup_name (properties, row);
+      g_autofree char *value =
+          strata_table_format_cell (properties, strata_table_find_column (properties, "value"), row);
 
       if (as_figures)
         gtk_flow_box_append (GTK_FLOW_BOX (parent), figure_new (name, value));
@@ -69,11 +70,11 @@ show_sheet (AdwBin *bin, const StrataTable *sheet, gboolean as_figures)
 }
 
 static const char *
-explain_states (const StrataGlance *glance)
+explain_states (const StrataRunSummary *summary)
 {
-  if (glance->is_unfiltered)
+  if (summary->is_unfiltered)
     return _ ("These are the times of whole processes, which the filter cannot narrow.");
-  if (glance->leftover > 0 && glance->states[STRATA_STATE_SLEEP] == STRATA_NOT_RECORDED)
+  if (summary->leftover > 0 && summary->states[STRATA_STATE_SLEEP] == STRATA_NOT_RECORDED)
     return _ ("Leftover is elapsed time that no measured state explains. “strata record” tells sleep, locks and "
               "waiting for a CPU apart.");
   return NULL;
@@ -90,32 +91,32 @@ reveal_content (GtkWidget *page, GdkFrameClock *clock, gpointer data)
 }
 
 static void
-on_glance_computed (gpointer owner, gpointer result, const GError *error)
+on_summary_computed (gpointer owner, gpointer result, const GError *error)
 {
   StrataSummaryPage *self = owner;
-  const StrataGlance *glance = result;
+  const StrataRunSummary *summary = result;
 
-  if (glance == NULL)
+  if (summary == NULL)
     {
       strata_page_show_error (STRATA_PAGE (self), error);
       return;
     }
-  show_line (self->title, glance->title);
-  show_line (self->command, glance->command);
-  show_line (self->setting, glance->setting);
-  show_sheet (self->figures, glance->figures, TRUE);
-  show_sheet (self->coverage, glance->coverage, FALSE);
-  adw_bin_set_child (self->states, strata_state_bar_new (glance));
-  adw_preferences_group_set_description (self->states_group, explain_states (glance));
-  gtk_widget_set_visible (GTK_WIDGET (self->states_group), glance->thread_time > 0);
+  show_line (self->title, summary->title);
+  show_line (self->command, summary->command);
+  show_line (self->setting, summary->setting);
+  show_properties (self->figures, summary->figures, TRUE);
+  show_properties (self->coverage, summary->coverage, FALSE);
+  adw_bin_set_child (self->states, strata_state_bar_new (summary));
+  adw_preferences_group_set_description (self->states_group, explain_states (summary));
+  gtk_widget_set_visible (GTK_WIDGET (self->states_group), summary->thread_time > 0);
   if (!gtk_widget_get_visible (self->content))
     gtk_widget_add_tick_callback (GTK_WIDGET (self), reveal_content, NULL, NULL);
 }
 
 static gpointer
-compute_glance (gpointer query, GCancellable *cancellable, GError **error)
+compute_summary (gpointer query, GCancellable *cancellable, GError **error)
 {
-  return strata_glance_compute (query, cancellable, error);
+  return strata_run_summary_compute (query, cancellable, error);
 }
 
 static void
@@ -141,14 +142,14 @@ strata_summary_page_show_table (StrataPage *page, StrataTable *table)
 static void
 strata_summary_page_constructed (GObject *object)
 {
-  static const StrataWork work = { compute_glance, (GDestroyNotify) strata_query_unref,
-                                   (GDestroyNotify) strata_glance_free };
+  static const StrataWork work = { compute_summary, (GDestroyNotify) strata_query_unref,
+                                   (GDestroyNotify) strata_run_summary_free };
   StrataSummaryPage *self = STRATA_SUMMARY_PAGE (object);
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource ("/strata/summary-page.ui");
 
   G_OBJECT_CLASS (strata_summary_page_parent_class)->constructed (object);
   self->job = strata_job_new (strata_view_state_get_jobs (strata_page_get_state (STRATA_PAGE (self))), &work,
-                              on_glance_computed, self);
+                              on_summary_computed, self);
   self->content = GTK_WIDGET (gtk_builder_get_object (builder, "content"));
   self->title = GTK_LABEL (gtk_builder_get_object (builder, "title"));
   self->command = GTK_LABEL (gtk_builder_get_object (builder, "command"));

@@ -2,7 +2,8 @@
 
 #include "app/share-bar.h"
 #include "app/widgets.h"
-#include "profile/text.h"
+#include "base/text.h"
+#include "base/units.h"
 
 #include <math.h>
 
@@ -133,7 +134,7 @@ ensure_cell (GtkWidget *line, GtkWidget *previous, StrataCellParts parts)
 }
 
 void
-strata_cells_fill (GtkWidget *line, const StrataColumns *columns, StrataRowList *rows, guint position)
+strata_cells_fill (GtkWidget *line, const StrataGridColumns *columns, StrataRowList *rows, guint position)
 {
   guint row = strata_row_list_get_row (rows, position);
   GtkWidget *cell = ensure_cell (line, NULL, STRATA_CELL_NAME);
@@ -141,8 +142,8 @@ strata_cells_fill (GtkWidget *line, const StrataColumns *columns, StrataRowList 
   fill_name (cell, rows, position);
   for (guint i = 1; i < columns->items->len; i++)
     {
-      cell = ensure_cell (line, cell, strata_columns_get (columns, i)->parts);
-      fill_value (cell, strata_columns_get (columns, i), strata_row_list_get_table (rows), row);
+      cell = ensure_cell (line, cell, strata_grid_columns_get (columns, i)->parts);
+      fill_value (cell, strata_grid_columns_get (columns, i), strata_row_list_get_table (rows), row);
     }
   while (gtk_widget_get_last_child (line) != cell)
     gtk_box_remove (GTK_BOX (line), gtk_widget_get_last_child (line));

@@ -5,6 +5,6 @@
 #include "model/row-list.h"
 
 /* Makes the children of @line, a row of @columns, show the line at @position. */
-void strata_cells_fill (GtkWidget *line, const StrataColumns *columns, StrataRowList *rows, guint position);
+void strata_cells_fill (GtkWidget *line, const StrataGridColumns *columns, StrataRowList *rows, guint position);
 /* Whether @widget is a tree's arrow. */
 gboolean strata_cells_is_arrow (GtkWidget *widget);

@@ -1,6 +1,6 @@
 #include "app/table/columns.h"
 
-#include "profile/text.h"
+#include "base/text.h"
 
 #define LEAST_NAME_WIDTH 140
 #define MOST_NAME_WIDTH 340
@@ -95,11 +95,11 @@ choose_parts (const StrataArrangement *arrangement, const StrataLayout *layout, 
 }
 
 static const StrataGridColumn *
-find_alike (const StrataColumns *self, const StrataGridColumn *wanted)
+find_alike (const StrataGridColumns *self, const StrataGridColumn *wanted)
 {
   for (guint i = 1; self->items != NULL && i < self->items->len; i++)
     {
-      const StrataGridColumn *item = strata_columns_get (self, i);
+      const StrataGridColumn *item = strata_grid_columns_get (self, i);
 
       if (item->parts == wanted->parts && g_str_equal (item->column->id, wanted->column->id)
           && g_str_equal (item->column->title, wanted->column->title))
@@ -109,13 +109,13 @@ find_alike (const StrataColumns *self, const StrataGridColumn *wanted)
 }
 
 void
-strata_columns_choose (StrataColumns *self, StrataArrangement *arrangement, const StrataLayout *layout,
-                       GtkWidget *widget)
+strata_grid_columns_choose (StrataGridColumns *self, StrataArrangement *arrangement, const StrataLayout *layout,
+                            GtkWidget *widget)
 {
   StrataTable *table = strata_order_get_table (arrangement->order);
   GArray *items = g_array_new (FALSE, FALSE, sizeof (StrataGridColumn));
   StrataGridColumn name = self->items != NULL
-                              ? *strata_columns_get (self, 0)
+                              ? *strata_grid_columns_get (self, 0)
                               : (StrataGridColumn){ NULL, STRATA_CELL_NAME, choose_name_width (arrangement, widget) };
 
   g_array_append_val (items, name);
@@ -130,22 +130,22 @@ strata_columns_choose (StrataColumns *self, StrataArrangement *arrangement, cons
         g_array_append_val (items, item);
       }
   strata_arrangement_ref (arrangement);
-  strata_columns_clear (self);
+  strata_grid_columns_clear (self);
   self->arrangement = arrangement;
   self->items = items;
-  strata_columns_place (self, self->right - self->left);
+  strata_grid_columns_place (self, self->right - self->left);
 }
 
 int
-strata_columns_place (StrataColumns *self, int room)
+strata_grid_columns_place (StrataGridColumns *self, int room)
 {
   int end = 0;
 
   for (guint i = 0; i < self->items->len; i++)
-    room -= strata_columns_get (self, i)->width;
+    room -= strata_grid_columns_get (self, i)->width;
   for (guint i = 0; i < self->items->len; i++)
     {
-      StrataGridColumn *item = strata_columns_get (self, i);
+      StrataGridColumn *item = strata_grid_columns_get (self, i);
 
       item->start = end;
       item->end = end += item->width + (i == 0 && !item->was_resized ? MAX (room, 0) : 0);
@@ -154,14 +154,14 @@ strata_columns_place (StrataColumns *self, int room)
 }
 
 void
-strata_columns_clear (StrataColumns *self)
+strata_grid_columns_clear (StrataGridColumns *self)
 {
   g_clear_pointer (&self->items, g_array_unref);
   g_clear_pointer (&self->arrangement, strata_arrangement_unref);
 }
 
 static gboolean
-is_in_sight (const StrataColumns *self, const StrataGridColumn *item)
+is_in_sight (const StrataGridColumns *self, const StrataGridColumn *item)
 {
   return item->end > self->left && item->start < self->right;
 }
@@ -182,9 +182,9 @@ get_cell_width (GtkWidget *cell, const StrataGridColumn *item)
 }
 
 gboolean
-strata_columns_widen_for (StrataColumns *self, GtkWidget *row)
+strata_grid_columns_widen_for (StrataGridColumns *self, GtkWidget *row)
 {
-  StrataGridColumn *item = strata_columns_get (self, 0);
+  StrataGridColumn *item = strata_grid_columns_get (self, 0);
   gboolean widened = FALSE;
 
   for (GtkWidget *cell = gtk_widget_get_first_child (row); cell != NULL;
@@ -202,10 +202,10 @@ static void
 measure_row (GtkWidget *row, GtkOrientation orientation, int for_size, int *minimum, int *natural,
              int *minimum_baseline, int *natural_baseline)
 {
-  const StrataColumns *self = g_object_get_data (G_OBJECT (row), COLUMNS_KEY);
+  const StrataGridColumns *self = g_object_get_data (G_OBJECT (row), COLUMNS_KEY);
   gboolean is_header = g_str_equal (gtk_widget_get_css_name (row), "header");
   const StrataGridColumn *item =
-      orientation == GTK_ORIENTATION_VERTICAL && self->items != NULL ? strata_columns_get (self, 0) : NULL;
+      orientation == GTK_ORIENTATION_VERTICAL && self->items != NULL ? strata_grid_columns_get (self, 0) : NULL;
 
   *minimum = 0;
   for (GtkWidget *cell = gtk_widget_get_first_child (row); cell != NULL && item != NULL;
@@ -221,8 +221,8 @@ measure_row (GtkWidget *row, GtkOrientation orientation, int for_size, int *mini
 static void
 allocate_row (GtkWidget *row, int width, int height, int baseline)
 {
-  const StrataColumns *self = g_object_get_data (G_OBJECT (row), COLUMNS_KEY);
-  const StrataGridColumn *item = strata_columns_get (self, 0);
+  const StrataGridColumns *self = g_object_get_data (G_OBJECT (row), COLUMNS_KEY);
+  const StrataGridColumn *item = strata_grid_columns_get (self, 0);
 
   for (GtkWidget *cell = gtk_widget_get_first_child (row); cell != NULL;
        cell = gtk_widget_get_next_sibling (cell), item++)
@@ -238,7 +238,7 @@ allocate_row (GtkWidget *row, int width, int height, int baseline)
 }
 
 GtkWidget *
-strata_columns_row_new (StrataColumns *self, const char *css_name)
+strata_grid_columns_row_new (StrataGridColumns *self, const char *css_name)
 {
   GtkWidget *row = g_object_new (GTK_TYPE_BOX, "css-name", css_name, "accessible-role", GTK_ACCESSIBLE_ROLE_ROW, NULL);
 

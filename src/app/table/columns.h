@@ -30,18 +30,18 @@ typedef struct
   GArray *items; /* StrataGridColumn */
   int left;      /* of what is in sight */
   int right;
-} StrataColumns;
+} StrataGridColumns;
 
-#define strata_columns_get(self, i) (&g_array_index ((self)->items, StrataGridColumn, i))
+#define strata_grid_columns_get(self, i) (&g_array_index ((self)->items, StrataGridColumn, i))
 
 /* A column that it had before keeps its width, so nothing moves. @widget gives the font. */
-void strata_columns_choose (StrataColumns *self, StrataArrangement *arrangement, const StrataLayout *layout,
-                            GtkWidget *widget);
+void strata_grid_columns_choose (StrataGridColumns *self, StrataArrangement *arrangement, const StrataLayout *layout,
+                                 GtkWidget *widget);
 /* Gives the name what is spare of @room, and returns the width of all. */
-int strata_columns_place (StrataColumns *self, int room);
-void strata_columns_clear (StrataColumns *self);
+int strata_grid_columns_place (StrataGridColumns *self, int room);
+void strata_grid_columns_clear (StrataGridColumns *self);
 
 /* A box that puts each child under a column, and does not even measure those out of sight. @self must outlive it. */
-GtkWidget *strata_columns_row_new (StrataColumns *self, const char *css_name);
+GtkWidget *strata_grid_columns_row_new (StrataGridColumns *self, const char *css_name);
 /* Makes room for the row's numbers, as one that is cut short reads as another. Returns whether it had to. */
-gboolean strata_columns_widen_for (StrataColumns *self, GtkWidget *row);
+gboolean strata_grid_columns_widen_for (StrataGridColumns *self, GtkWidget *row);

@@ -7,7 +7,7 @@ struct _StrataGrid
 {
   GtkWidget parent_instance;
   StrataRowList *rows;
-  StrataColumns columns;
+  StrataGridColumns columns;
   GtkWidget *header;
   GtkWidget *body;               /* its children show the lines from first on */
   GtkAdjustment *adjustments[2]; /* by orientation */

@@ -29,7 +29,7 @@ show_lines (StrataGrid *self, guint first, guint n_lines)
     kept_start = kept_end = self->first = first;
   for (; self->n_shown < n_lines; self->n_shown++)
     {
-      GtkWidget *line = strata_columns_row_new (&self->columns, "row");
+      GtkWidget *line = strata_grid_columns_row_new (&self->columns, "row");
 
       gtk_widget_set_focusable (line, TRUE);
       gtk_box_append (body, line);
@@ -83,14 +83,14 @@ place_columns (StrataGrid *self)
 
   for (gboolean has_changed = TRUE; has_changed;)
     {
-      int content = strata_columns_place (&self->columns, width);
+      int content = strata_grid_columns_place (&self->columns, width);
 
       self->columns.left = (int) configure (self, GTK_ORIENTATION_HORIZONTAL, left, content, width);
       self->columns.right = self->columns.left + width;
-      has_changed = strata_columns_widen_for (&self->columns, self->header);
+      has_changed = strata_grid_columns_widen_for (&self->columns, self->header);
       for (GtkWidget *line = gtk_widget_get_first_child (self->body); line != NULL;
            line = gtk_widget_get_next_sibling (line))
-        has_changed |= strata_columns_widen_for (&self->columns, line);
+        has_changed |= strata_grid_columns_widen_for (&self->columns, line);
     }
   /* The children of a row move with the columns, even if the row does not. */
   gtk_widget_queue_allocate (self->header);
@@ -228,7 +228,7 @@ strata_grid_finalize (GObject *object)
   g_clear_object (&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
   g_clear_object (&self->adjustments[GTK_ORIENTATION_VERTICAL]);
   gtk_bitset_unref (self->selected);
-  strata_columns_clear (&self->columns);
+  strata_grid_columns_clear (&self->columns);
   G_OBJECT_CLASS (strata_grid_parent_class)->finalize (object);
 }
 
@@ -304,7 +304,7 @@ strata_grid_new (StrataRowList *rows, StrataSortFunc sort, gpointer owner)
 void
 strata_grid_show (StrataGrid *self, StrataArrangement *arrangement, const StrataLayout *layout)
 {
-  strata_columns_choose (&self->columns, arrangement, layout, GTK_WIDGET (self));
+  strata_grid_columns_choose (&self->columns, arrangement, layout, GTK_WIDGET (self));
   strata_header_update (self->header, layout);
   gtk_widget_set_visible (self->header, TRUE);
   self->first = 0;

@@ -11,7 +11,7 @@
 typedef struct
 {
   GtkWidget *widget;
-  StrataColumns *columns;
+  StrataGridColumns *columns;
   StrataSortFunc sort;
   gpointer owner;
   void (*on_resized) (GtkWidget *parent);
@@ -77,7 +77,7 @@ fill_title (GtkWidget *title, const StrataGridColumn *item, GtkAccessibleSort so
 void
 strata_header_update (GtkWidget *header, const StrataLayout *layout)
 {
-  const StrataColumns *columns = ((const Header *) g_object_get_data (G_OBJECT (header), HEADER_KEY))->columns;
+  const StrataGridColumns *columns = ((const Header *) g_object_get_data (G_OBJECT (header), HEADER_KEY))->columns;
   const char *sort = columns->arrangement->sort != NULL ? columns->arrangement->sort->id : layout->sort;
   GtkAccessibleSort direction = layout->ascending && g_strcmp0 (sort, layout->sort) == 0
                                     ? GTK_ACCESSIBLE_SORT_ASCENDING
@@ -86,7 +86,7 @@ strata_header_update (GtkWidget *header, const StrataLayout *layout)
 
   for (guint i = 0; i < columns->items->len; i++)
     {
-      const StrataGridColumn *item = strata_columns_get (columns, i);
+      const StrataGridColumn *item = strata_grid_columns_get (columns, i);
 
       if (title == gtk_widget_get_last_child (header))
         gtk_box_append (GTK_BOX (header), title_new ());
@@ -106,8 +106,8 @@ find_column (const Header *self, double x, gboolean edge)
 {
   x += self->columns->left;
   for (guint i = 0; self->columns->items != NULL && i < self->columns->items->len; i++)
-    if (edge ? fabs (x - strata_columns_get (self->columns, i)->end) <= EDGE_REACH
-             : x < strata_columns_get (self->columns, i)->end)
+    if (edge ? fabs (x - strata_grid_columns_get (self->columns, i)->end) <= EDGE_REACH
+             : x < strata_grid_columns_get (self->columns, i)->end)
       return i;
   return G_MAXUINT;
 }
@@ -134,8 +134,8 @@ on_drag_update (Header *self, double dx, double dy, GtkGestureDrag *drag)
       || !gtk_gesture_drag_get_start_point (drag, &x, NULL))
     return;
 
-  StrataGridColumn *item = strata_columns_get (self->columns, self->resized);
-  StrataGridColumn *name = strata_columns_get (self->columns, 0);
+  StrataGridColumn *item = strata_grid_columns_get (self->columns, self->resized);
+  StrataGridColumn *name = strata_grid_columns_get (self->columns, 0);
   /* Or the name would give way, and the edge stay where it was. */
   name->width = name->end;
   name->was_resized = TRUE;
@@ -152,18 +152,18 @@ on_drag_end (Header *self, double dx, double dy, GtkGestureDrag *drag)
 
   if (self->resized == G_MAXUINT && index != G_MAXUINT
       && !gtk_drag_check_threshold (self->widget, 0, 0, (int) dx, (int) dy))
-    self->sort (self->owner, strata_columns_get (self->columns, index)->column);
+    self->sort (self->owner, strata_grid_columns_get (self->columns, index)->column);
   self->resized = G_MAXUINT;
 }
 
 GtkWidget *
-strata_header_new (StrataColumns *columns, StrataSortFunc sort, gpointer owner, void (*resized) (GtkWidget *parent))
+strata_header_new (StrataGridColumns *columns, StrataSortFunc sort, gpointer owner, void (*resized) (GtkWidget *parent))
 {
   Header *self = g_new (Header, 1);
   GtkEventController *motion = gtk_event_controller_motion_new ();
   GtkGesture *drag = gtk_gesture_drag_new ();
 
-  *self = (Header){ strata_columns_row_new (columns, "header"), columns, sort, owner, resized, G_MAXUINT };
+  *self = (Header){ strata_grid_columns_row_new (columns, "header"), columns, sort, owner, resized, G_MAXUINT };
   g_object_set_data_full (G_OBJECT (self->widget), HEADER_KEY, self, g_free);
   g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
   g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);

@@ -7,7 +7,7 @@
 typedef void (*StrataSortFunc) (gpointer owner, const StrataColumn *column);
 
 /* @resized is called with the header's parent, when a drag has changed a column's width. */
-GtkWidget *strata_header_new (StrataColumns *columns, StrataSortFunc sort, gpointer owner,
+GtkWidget *strata_header_new (StrataGridColumns *columns, StrataSortFunc sort, gpointer owner,
                               void (*resized) (GtkWidget *parent));
 /* Call it when the columns have been chosen. */
 void strata_header_update (GtkWidget *header, const StrataLayout *layout);

@@ -1,6 +1,6 @@
 #include "readers/gprofng/bindings.h"
 
-#include "profile/sort.h"
+#include "base/sort.h"
 #include "symbols/binary.h"
 
 #define N_STANDARD 3

@@ -1,8 +1,8 @@
 #include "readers/gprofng/blocks.h"
 
-#include "profile/memory.h"
-#include "profile/parallel.h"
-#include "profile/sort.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "base/sort.h"
 #include "readers/gprofng/heap-order.h"
 #include "readers/gprofng/rank-set.h"
 
@@ -124,7 +124,7 @@ unmap (Matcher *self, gint64 start, gint64 end, gint64 time)
 static void
 apply (Matcher *self, const StrataHeapStep *event)
 {
-  StrataHeapCall call = event->type;
+  StrataHeapPacket call = event->type;
   gint64 address = self->places[event->rank].start;
   gint64 old_address = call == STRATA_HEAP_CALL_REALLOC ? get (self, event->id, STRATA_FIELD_LEAKED) : 0;
 

@@ -14,7 +14,7 @@ typedef enum
   STRATA_HEAP_CALL_MMAP,
   STRATA_HEAP_CALL_MUNMAP,
   STRATA_N_HEAP_CALLS
-} StrataHeapCall;
+} StrataHeapPacket;
 
 /* The LEAKED column of @chunks holds each realloc's old address, or 0. Sets it, LIFETIME and CATEGORY.
  *

@@ -5,7 +5,7 @@
 
 #define STDIO STRATA_CALL_STDIO
 
-const StrataCall strata_calls[] = {
+const StrataTracedCall strata_calls[] = {
   { "", STRATA_CALL_NO_DESCRIPTOR },
   { "access" },
   { "chmod" },

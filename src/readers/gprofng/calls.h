@@ -19,12 +19,12 @@ typedef struct
 {
   const char *name;
   StrataCallFlags flags;
-} StrataCall;
+} StrataTracedCall;
 
 #define STRATA_N_CALLS 45
 
 /* The first stands for a call that is not known. */
-extern const StrataCall strata_calls[STRATA_N_CALLS];
+extern const StrataTracedCall strata_calls[STRATA_N_CALLS];
 
 /* Sets the call of each of the experiment's stacks. */
 void strata_calls_identify (StrataExperiment *experiment);

@@ -1,6 +1,6 @@
 #include "readers/gprofng/class-file.h"
 
-#include "profile/input.h"
+#include "base/input.h"
 
 #define MAX_CLASS_BYTES (64 << 20)
 #define MAGIC 0xcafebabe

@@ -1,6 +1,6 @@
 #include "readers/gprofng/descriptors.h"
 
-#include "profile/sort.h"
+#include "base/sort.h"
 #include "readers/gprofng/bindings.h"
 #include "readers/gprofng/streams.h"
 

@@ -1,8 +1,9 @@
 #include "readers/gprofng/extras.h"
 
-#include "profile/input.h"
-#include "profile/text.h"
-#include "record/format.h"
+#include "base/input.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "format/recording.h"
 
 #include <glib/gi18n-lib.h>
 

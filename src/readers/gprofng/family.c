@@ -1,6 +1,6 @@
 #include "readers/gprofng/family.h"
 
-#include "profile/input.h"
+#include "base/input.h"
 #include "readers/gprofng/bindings.h"
 #include "readers/gprofng/collectors.h"
 #include "readers/gprofng/extras.h"

@@ -2,10 +2,10 @@
  * precede wait for the next stretch. */
 #include "readers/gprofng/heap-order.h"
 
-#include "profile/interner.h"
-#include "profile/memory.h"
-#include "profile/parallel.h"
-#include "profile/sort.h"
+#include "base/interner.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "base/sort.h"
 
 #define LOOK_AHEAD 16
 #define LEAST_STRETCH (2 * STRATA_CHUNK_SIZE)

@@ -1,6 +1,6 @@
 #include "readers/gprofng/java-stacks.h"
 
-#include "profile/sort.h"
+#include "base/sort.h"
 #include "symbols/binary.h"
 
 #define NATIVE_METHOD (-3)

@@ -1,5 +1,5 @@
 /* Reads map.xml into segments. */
-#include "profile/sort.h"
+#include "base/sort.h"
 #include "readers/gprofng/maps-private.h"
 #include "readers/gprofng/objects.h"
 

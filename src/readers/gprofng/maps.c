@@ -1,5 +1,5 @@
 /* Looks addresses up in the segments. */
-#include "profile/sort.h"
+#include "base/sort.h"
 #include "readers/gprofng/maps-private.h"
 
 #include <glib/gi18n-lib.h>

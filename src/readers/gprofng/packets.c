@@ -1,6 +1,6 @@
 #include "readers/gprofng/packets.h"
 
-#include "profile/input.h"
+#include "base/input.h"
 
 #include <glib/gi18n-lib.h>
 #include <unistd.h>

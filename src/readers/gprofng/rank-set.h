@@ -2,7 +2,7 @@
  * bit for each word that is not empty, and so on. */
 #pragma once
 
-#include "profile/interner.h"
+#include "base/interner.h"
 
 /* Enough for 32 bits, at 6 a level. */
 #define STRATA_RANK_SET_LEVELS 6

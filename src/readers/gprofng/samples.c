@@ -1,7 +1,7 @@
 #include "readers/gprofng/samples.h"
 
-#include "profile/input.h"
-#include "profile/text.h"
+#include "base/input.h"
+#include "base/units.h"
 
 #include <glib/gi18n-lib.h>
 

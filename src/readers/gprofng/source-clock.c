@@ -1,5 +1,5 @@
+#include "format/recording.h"
 #include "readers/gprofng/source.h"
-#include "record/format.h"
 
 #include <glib/gi18n-lib.h>
 

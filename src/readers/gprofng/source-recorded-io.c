@@ -1,7 +1,7 @@
 /* The I/O events of strata record, which say for themselves what gprofng's leave to be worked out. */
+#include "format/recording.h"
 #include "readers/gprofng/extras.h"
 #include "readers/gprofng/source-io.h"
-#include "record/format.h"
 
 #include <glib/gi18n-lib.h>
 

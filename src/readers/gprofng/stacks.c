@@ -1,6 +1,6 @@
 #include "readers/gprofng/stacks.h"
 
-#include "profile/memory.h"
+#include "base/memory.h"
 
 #include <glib/gi18n-lib.h>
 

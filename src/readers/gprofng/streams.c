@@ -1,6 +1,6 @@
 #include "readers/gprofng/streams.h"
 
-#include "profile/sort.h"
+#include "base/sort.h"
 #include "readers/gprofng/descriptors.h"
 
 /* With more streams open than this, no call is told; it keeps the work for each within bounds. */

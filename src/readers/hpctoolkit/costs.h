@@ -2,7 +2,7 @@
  * the latter: a context's value less those of its children. */
 #pragma once
 
-#include "profile/interner.h"
+#include "base/interner.h"
 
 typedef struct
 {

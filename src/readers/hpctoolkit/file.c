@@ -1,6 +1,6 @@
 #include "readers/hpctoolkit/file.h"
 
-#include "profile/input.h"
+#include "base/input.h"
 
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>

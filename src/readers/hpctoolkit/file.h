@@ -1,7 +1,7 @@
 /* One of a database's binary files, read through a window. Every read is checked against the file's length. */
 #pragma once
 
-#include "profile/error.h"
+#include "base/error.h"
 
 typedef struct
 {

@@ -1,0 +1,243 @@
+#include "analysis/code/code-rows.h"
+
+#include "analysis/stacks/paths-private.h"
+#include "base/text.h"
+
+#include <glib/gi18n-lib.h>
+
+StrataCodeData *
+strata_code_data_new (StrataPaths *paths)
+{
+  StrataCodeData *self = g_new0 (StrataCodeData, 1);
+
+  self->paths = paths;
+  self->rows = g_array_new (FALSE, FALSE, sizeof (StrataCodeRow));
+  self->subject = g_new0 (char *, 1);
+  return self;
+}
+
+void
+strata_code_data_free (gpointer data)
+{
+  StrataCodeData *self = data;
+
+  if (self->texts != NULL)
+    self->free_texts (self->texts);
+  g_strfreev (self->subject);
+  g_free (self->rows_of_nodes);
+  g_array_unref (self->rows);
+  g_free (self);
+}
+
+static const StrataCodeData *
+get_data (const StrataTable *table)
+{
+  return table->destroy_data == strata_code_data_free ? table->data : NULL;
+}
+
+const StrataCodeRow *
+strata_code_table_get_row (const StrataTable *table, guint row)
+{
+  const StrataCodeData *data = get_data (table);
+
+  return data != NULL && row < table->n_rows ? &g_array_index (data->rows, StrataCodeRow, row) : NULL;
+}
+
+const guint32 *
+strata_code_table_get_rows_of_nodes (const StrataTable *table)
+{
+  return get_data (table) != NULL ? get_data (table)->rows_of_nodes : NULL;
+}
+
+const char *const *
+strata_code_table_get_subject (const StrataTable *table)
+{
+  return get_data (table) != NULL ? (const char *const *) get_data (table)->subject : NULL;
+}
+
+double
+strata_code_table_get_subject_share (const StrataTable *table)
+{
+  return get_data (table)->subject_share;
+}
+
+StrataRowFacts
+strata_code_describe_row (const StrataTable *table, gint64 key)
+{
+  const StrataCodeData *data = table->data;
+  const StrataCodeRow *row = &g_array_index (data->rows, StrataCodeRow, key);
+  guint32 function = strata_paths_get_function (data->paths, row->node);
+  guint32 object = function != STRATA_NONE ? strata_paths_get_function_object (data->paths, function) : STRATA_NONE;
+
+  return (StrataRowFacts){ data->paths, row->type, row->node, function,
+                           object != STRATA_NONE ? strata_profile_get_object (data->paths->profile, object) : NULL };
+}
+
+static char *
+dup_file_name (const char *path)
+{
+  g_autofree char *name = path != NULL ? g_path_get_basename (path) : NULL;
+
+  return strata_text_from_bytes (name != NULL ? name : "<unknown file>");
+}
+
+static char *
+dup_position (StrataPaths *paths, guint32 node)
+{
+  const char *file = NULL;
+  guint line = 0;
+
+  strata_paths_get_line (paths, node, &file, &line);
+
+  g_autofree char *name = dup_file_name (file);
+  return line > 0 ? g_strdup_printf ("%s:%u", name, line) : g_strdup ("<unknown line>");
+}
+
+static char *
+dup_scope_name (const StrataRowFacts *row)
+{
+  g_autofree char *position = dup_position (row->paths, row->node);
+  const char *written_in =
+      strata_profile_get_frame (row->paths->profile, strata_paths_get_frame (row->paths, row->node))->function;
+  StrataScope scope = strata_paths_get_scope (row->paths, row->node);
+
+  if (scope == STRATA_SCOPE_LOOP)
+    return g_strdup_printf (_ ("loop at %s"), position);
+  if (scope != STRATA_SCOPE_REGION)
+    return g_steal_pointer (&position);
+  if (written_in != NULL && g_strcmp0 (written_in, strata_paths_function (row->paths, row->function)->raw_name) != 0)
+    return g_strdup (written_in);
+  return g_strdup_printf (_ ("inlined from %s"), position);
+}
+
+static char *
+dup_line_name (const StrataRowFacts *row, const char *place)
+{
+  const char *file;
+  guint line;
+
+  if (!strata_paths_get_line (row->paths, row->node, &file, &line))
+    return g_strdup (place);
+
+  g_autofree char *name = dup_file_name (file);
+  return g_strdup_printf ("%s, line %u in \"%s\"", place, line, name);
+}
+
+static char *
+dup_instruction_name (const StrataRowFacts *row)
+{
+  g_autofree char *place = strata_paths_dup_instruction_name (row->paths, row->node);
+
+  return dup_line_name (row, place);
+}
+
+static char *
+dup_name (const StrataTable *table, gint64 key)
+{
+  StrataRowFacts row = strata_code_describe_row (table, key);
+
+  switch (row.type)
+    {
+    case STRATA_CODE_SCOPE:
+      return dup_scope_name (&row);
+    case STRATA_CODE_LINE:
+      return dup_line_name (&row, strata_paths_get_function_name (row.paths, row.function));
+    case STRATA_CODE_INSTRUCTION:
+      return dup_instruction_name (&row);
+    case STRATA_CODE_FILE:
+      return dup_file_name (strata_paths_get_function_file (row.paths, row.function));
+    case STRATA_CODE_OBJECT:
+      return g_strdup (row.object != NULL ? row.object->name : "<Unknown>");
+    case STRATA_CODE_OUTSIDE:
+      return g_strdup ("<Total>");
+    case STRATA_CODE_SELF:
+      return g_strdup ("<Self>");
+    default:
+      return g_strdup (strata_paths_get_function_name (row.paths, row.function));
+    }
+}
+
+/* Two runs may well name their programs differently. */
+static char *
+dup_identity (const StrataTable *table, gint64 key)
+{
+  StrataRowFacts row = strata_code_describe_row (table, key);
+  const char *object = row.object != NULL && !row.object->is_program ? row.object->name : "";
+  g_autofree char *name = NULL;
+
+  if (row.type == STRATA_CODE_OBJECT)
+    return g_strdup (row.object != NULL ? object : "<Unknown>");
+  if (row.type == STRATA_CODE_FUNCTION)
+    name = strata_paths_dup_name_as (row.paths, row.function, STRATA_NAMES_LONG);
+  else
+    name = dup_name (table, key);
+  return g_strconcat (name, "\n", row.type != STRATA_CODE_SELF ? object : "", NULL);
+}
+
+static char *
+dup_location (const StrataTable *table, gint64 key)
+{
+  StrataRowFacts row = strata_code_describe_row (table, key);
+
+  if (row.type == STRATA_CODE_OBJECT || row.type == STRATA_CODE_OUTSIDE)
+    return NULL;
+  if (row.type == STRATA_CODE_SCOPE || row.type == STRATA_CODE_LINE || row.type == STRATA_CODE_INSTRUCTION)
+    return strata_paths_dup_location (row.paths, row.node);
+  return strata_paths_dup_unique_name (row.paths, row.function);
+}
+
+/* Nodes are made in the order of the stacks, so the first stack to get as far as a node is the one that made it. */
+static guint32
+get_stack (const StrataTable *table, gint64 key)
+{
+  StrataRowFacts row = strata_code_describe_row (table, key);
+
+  for (guint32 stack = 0; stack < row.paths->profile->stacks.len; stack++)
+    if (row.paths->stack_nodes[stack] >= row.node)
+      return stack;
+  return STRATA_NONE;
+}
+
+const StrataRowKind strata_function_rows = { "function",   dup_name, strata_code_dup_filter,
+                                             dup_identity, NULL,     dup_location };
+const StrataRowKind strata_line_rows = { "line", dup_name, strata_code_dup_filter, dup_identity, NULL, dup_location };
+const StrataRowKind strata_instruction_rows = {
+  "pc", dup_name, strata_code_dup_filter, dup_identity, NULL, dup_location
+};
+const StrataRowKind strata_object_rows = { "object", dup_name, strata_code_dup_filter, dup_identity };
+const StrataRowKind strata_structure_rows = { "function",   dup_name, strata_code_dup_filter,
+                                              dup_identity, NULL,     dup_location };
+const StrataRowKind strata_top_down_rows = { "function",   dup_name,  strata_code_dup_top_down_filter,
+                                             dup_identity, get_stack, dup_location };
+const StrataRowKind strata_bottom_up_rows = { "function",   dup_name, strata_code_dup_bottom_up_filter,
+                                              dup_identity, NULL,     dup_location };
+
+static char *
+dup_object (const StrataTable *table, const StrataColumn *column, guint index)
+{
+  StrataRowFacts row = strata_code_describe_row (table, index);
+
+  return row.object != NULL ? g_strdup (row.object->name) : NULL;
+}
+
+static char *
+dup_call_site (const StrataTable *table, const StrataColumn *column, guint index)
+{
+  guint32 node = strata_code_table_get_row (table, index)->call_site;
+
+  return node != STRATA_NONE ? dup_position (get_data (table)->paths, node) : NULL;
+}
+
+void
+strata_code_table_add_attributes (StrataTable *table)
+{
+  guint row = 0;
+
+  while (row < table->n_rows && strata_code_table_get_row (table, row)->call_site == STRATA_NONE)
+    row++;
+  if (row < table->n_rows)
+    strata_table_add_column (table, "call-site", _ ("Call Site"), STRATA_UNIT_TEXT, STRATA_COLUMN_ATTRIBUTE)->dup_text =
+        dup_call_site;
+  strata_table_add_column (table, "object", _ ("Object"), STRATA_UNIT_TEXT, STRATA_COLUMN_ATTRIBUTE)->dup_text =
+      dup_object;
+}

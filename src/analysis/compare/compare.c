@@ -1,0 +1,169 @@
+#include "analysis/compare/compare.h"
+
+#include "analysis/compare/compared-table.h"
+#include "analysis/filter/filter.h"
+#include "analysis/grouping/grouping.h"
+#include "analysis/table/order.h"
+#include "analysis/views/list.h"
+#include "symbols/binary.h"
+
+#include <glib/gi18n-lib.h>
+
+/* Left to itself, a view would pick each run's own costliest function, and so compare two different ones. */
+static char *
+dup_costliest_function (StrataQuery *query, GCancellable *cancellable)
+{
+
+  g_autoptr (StrataTable) table = strata_view_compute (&strata_functions_view, query, NULL, cancellable, NULL);
+
+  if (table == NULL)
+    return NULL;
+
+  StrataOrderSpec spec = strata_order_spec_for (table);
+  g_autoptr (StrataOrder) order = strata_order_compute (table, &spec, cancellable, NULL);
+  guint n_rows = 0;
+  const guint32 *rows = order != NULL ? strata_order_get_children (order, STRATA_TOTAL_ROW, &n_rows) : NULL;
+
+  return n_rows > 0 ? strata_table_dup_name (table, rows[0]) : NULL;
+}
+
+/* A run that lacks what is selected spent nothing on it. */
+static StrataTable *
+compute_other_run (const StrataViewRequest *request, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  StrataTable *table =
+      strata_view_compute (request->view, request->query, request->selection, request->cancellable, &failure);
+  static const StrataRowKind no_rows = { "none" };
+
+  if (table != NULL)
+    return table;
+  if (request->selection[0] == NULL || !g_error_matches (failure, STRATA_ERROR, STRATA_ERROR_USAGE))
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return NULL;
+    }
+  table = strata_table_new (request->query, &no_rows, 0);
+  strata_warnings_add (table->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "not-in-baseline", "%s",
+                       failure->message);
+  return table;
+}
+
+gboolean
+strata_compare_check_filter (const StrataProfile *profile, const char *expression, GError **error)
+{
+  gboolean has_ranks = profile->processes->len > 0 && strata_profile_get_process (profile, 0)->collector->has_ranks;
+  g_autofree char *name = strata_filter_find_run_number (expression, has_ranks);
+
+  if (name != NULL)
+    g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE,
+                 _ ("The filter tests %s against a number of this run, which means something else in the baseline. To "
+                    "compare, filter by name, as in THREAD == 'worker', FILE == 'journal' or IN_FUNCTION('parse')."),
+                 name);
+  return name == NULL;
+}
+
+/* A binary gets a mere note only if it is the collector or the loader, which no comparison is about. */
+static gboolean
+is_about_tools (const StrataWarning *warning)
+{
+  return warning->severity == STRATA_SEVERITY_NOTE && g_str_has_prefix (warning->code, STRATA_BINARY_WARNING);
+}
+
+static void
+copy_warnings (StrataTable *table, const GPtrArray *sides)
+{
+  const GPtrArray *own = g_ptr_array_index (sides, sides->len - 1);
+  const StrataWarning *why_empty = ((const StrataTable *) own->pdata[own->len - 1])->why_empty;
+
+  if (table->n_rows == 0)
+    strata_table_add_reason (table, why_empty->severity, why_empty->code, why_empty->message);
+  for (guint side = sides->len; side-- > 0;)
+    {
+      const GPtrArray *repeats = g_ptr_array_index (sides, side);
+
+      for (guint i = repeats->len; i-- > 0;)
+        {
+          const StrataTable *source = repeats->pdata[i];
+          g_autoptr (GPtrArray) warnings = strata_table_list_warnings (source);
+
+          for (guint j = 0; j < warnings->len; j++)
+            {
+              const StrataWarning *warning = g_ptr_array_index (warnings, j);
+              /* Those of the run in question's profile are listed with the table's own anyway. */
+              gboolean is_listed =
+                  repeats == own && strata_warnings_contain (strata_table_get_profile (table)->warnings, warning);
+              /* That one repeat has no rows, or what it alone measured, says nothing of the others. */
+              gboolean is_minor = warning->severity == STRATA_SEVERITY_NOTE
+                                  && (i + 1 < repeats->len || (repeats->len > 1 && warning == source->why_empty));
+
+              if (!is_listed && !is_minor && (repeats == own || !is_about_tools (warning)))
+                strata_warnings_add (table->warnings, warning->severity, warning->kinds, warning->code,
+                                     repeats == own ? "%s" : _ ("Baseline: %s"), warning->message);
+            }
+        }
+    }
+}
+
+static GPtrArray *
+compute_side (const StrataViewRequest *request, gboolean is_baseline, GError **error)
+{
+  g_autoptr (GPtrArray) queries = strata_query_list_repeats (request->query, error);
+  g_autoptr (GPtrArray) tables = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_table_unref);
+
+  if (queries != NULL && request->view->of_one_repeat)
+    g_ptr_array_remove_range (queries, 0, queries->len - 1);
+  for (guint i = 0; queries != NULL && i < queries->len; i++)
+    {
+      StrataViewRequest of_repeat = { request->view, queries->pdata[i], request->selection, request->cancellable };
+      StrataTable *table =
+          is_baseline || i + 1 < queries->len
+              ? compute_other_run (&of_repeat, error)
+              : strata_view_compute (request->view, request->query, request->selection, request->cancellable, error);
+
+      if (table == NULL)
+        return NULL;
+      g_ptr_array_add (tables, table);
+
+      g_autofree char *repeat =
+          request->view->of_one_repeat ? strata_profile_describe_repeat (strata_table_get_profile (table)) : NULL;
+      if (repeat != NULL)
+        strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "one-repeat",
+                             _ ("This view shows %s."), repeat);
+    }
+  return queries != NULL ? g_steal_pointer (&tables) : NULL;
+}
+
+StrataTable *
+strata_compare_view (const StrataView *view, StrataQuery *const *queries, guint n_queries, const char *const *selection,
+                     GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail (n_queries > 0, NULL);
+
+  StrataQuery *last = queries[n_queries - 1];
+  if (n_queries == 1)
+    return strata_view_compute (view, last, selection, cancellable, error);
+  if (!strata_compare_check_filter (strata_query_get_profile (last), strata_query_get_expression (last), error))
+    return NULL;
+
+  gboolean selected = selection != NULL && selection[0] != NULL;
+  gboolean picks = !selected && view->takes_selection && view->section == STRATA_SECTION_CODE;
+  g_autofree char *function = picks ? dup_costliest_function (last, cancellable) : NULL;
+  const char *const picked[] = { function, NULL };
+  g_autoptr (GPtrArray) sides = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+
+  for (guint i = 0; i < n_queries; i++)
+    {
+      StrataViewRequest request = { view, queries[i], selected ? selection : picked, cancellable };
+      GPtrArray *side = compute_side (&request, i + 1 < n_queries, error);
+
+      if (side == NULL)
+        return NULL;
+      g_ptr_array_add (sides, side);
+    }
+
+  StrataTable *table = strata_comparison_new (sides, cancellable, error);
+  if (table != NULL)
+    copy_warnings (table, sides);
+  return table;
+}

@@ -1,0 +1,8 @@
+analysis_sources += files(
+  'budget.c',
+  'changes.c',
+  'compare.c',
+  'compared-table.c',
+  'heading.c',
+  'row-matching.c',
+)

@@ -1,0 +1,312 @@
+#include "analysis/details/details.h"
+
+#include "analysis/details/call-statistics.h"
+#include "analysis/details/stack-table.h"
+#include "analysis/events/event-table.h"
+#include "analysis/events/event-text.h"
+#include "analysis/grouping/grouping.h"
+#include "analysis/grouping/stack-rows.h"
+#include "analysis/query/record-filters.h"
+#include "analysis/query/repeats.h"
+#include "analysis/views/list.h"
+#include "analysis/views/overview.h"
+
+#include <glib/gi18n-lib.h>
+
+#define TOP_ROWS 5
+
+typedef struct
+{
+  StrataQuery *query;
+  GCancellable *cancellable;
+  GPtrArray *details;
+  StrataKinds kinds; /* of which the query has events */
+} Builder;
+
+static void
+detail_free (gpointer data)
+{
+  StrataDetail *detail = data;
+
+  strata_table_unref (detail->table);
+  g_free (detail);
+}
+
+/* Takes the detail's table, and leaves it out if that is empty. */
+static void
+add_detail (GPtrArray *details, StrataDetail detail)
+{
+  if (detail.table->n_rows > 0)
+    g_ptr_array_add (details, g_memdup2 (&detail, sizeof detail));
+  else
+    strata_table_unref (detail.table);
+}
+
+static void
+add_properties (GPtrArray *details, const char *id, const char *title, StrataPropertyTable *properties,
+                StrataQuery *query)
+{
+  add_detail (details, (StrataDetail){ id, title, strata_property_table_free_to_table (properties, query) });
+}
+
+static void
+add_stack (GPtrArray *details, StrataQuery *query, guint32 stack)
+{
+  if (stack != STRATA_NONE)
+    add_detail (details, (StrataDetail){ "stack", _ ("Call Stack"), strata_frames_table_new (query, stack) });
+}
+
+static gboolean
+add_metrics (Builder *builder, GError **error)
+{
+  g_autoptr (StrataTable) table = strata_sum_all_events (builder->query, builder->cancellable, error);
+
+  if (table == NULL)
+    return FALSE;
+
+  StrataPropertyTable *properties = strata_property_table_new ();
+
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      const StrataColumn *column = g_ptr_array_index (table->columns, i);
+
+      if (!strata_table_column_is_empty (table, column))
+        builder->kinds |= STRATA_KIND_BIT (column->metric->kind);
+    }
+  strata_property_table_add_cells (properties, table, STRATA_TOTAL_ROW);
+  add_properties (builder->details, "metrics", _ ("Metrics"), properties, builder->query);
+  return TRUE;
+}
+
+/* The calls that a histogram's row counts, in one column to draw. Syncs are already among the other calls. */
+static void
+add_calls_column (StrataTable *table)
+{
+  static const char *const parts[] = { "ioreadcnt", "iowritecnt", "ioothercnt", "ioerrorcnt", "heapalloccnt" };
+  StrataColumn *calls = strata_table_add_column (table, "calls", _ ("Calls"), STRATA_UNIT_COUNT, STRATA_COLUMN_METRIC);
+
+  calls->values[table->n_rows] = 0;
+  for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
+    {
+      const StrataColumn *part = strata_table_find_column (table, parts[i]);
+
+      for (guint row = 0; part != NULL && row <= table->n_rows; row++)
+        calls->values[row] += MAX (part->values[row], 0);
+    }
+  table->sort = calls;
+}
+
+static void
+drop_leading_gap (StrataTable *table)
+{
+  g_autofree guint8 *kept = g_new0 (guint8, table->n_rows + 1);
+
+  for (guint row = 0; row < table->n_rows; row++)
+    kept[row] = table->sort->values[row] != 0 || (row > 0 && kept[row - 1] && table->keys[row - 1] != 0);
+  strata_table_keep_rows (table, kept);
+}
+
+static gboolean
+add_view (Builder *builder, const StrataView *view, StrataDetail detail, GError **error)
+{
+  if (!(builder->kinds & view->kinds))
+    return TRUE;
+  detail.table = strata_view_compute (view, builder->query, NULL, builder->cancellable, error);
+  if (detail.table == NULL)
+    return FALSE;
+  if (detail.is_histogram)
+    {
+      add_calls_column (detail.table);
+      drop_leading_gap (detail.table);
+    }
+  add_detail (builder->details, detail);
+  return TRUE;
+}
+
+static void
+add_file_system (StrataPropertyTable *properties, const StrataTable *files)
+{
+  const char *shared = NULL;
+
+  for (guint row = 0; row < files->n_rows; row++)
+    {
+      const char *own = strata_profile_get_file (strata_table_get_profile (files), files->keys[row])->file_system;
+
+      if (own == NULL || (shared != NULL && !g_str_equal (shared, own)))
+        return;
+      shared = own;
+    }
+  strata_property_table_add_text (properties, _ ("File System"), shared);
+}
+
+static gboolean
+add_io (Builder *builder, GError **error)
+{
+  StrataQuery *query = builder->query;
+  g_autoptr (StrataTable) files = strata_view_compute (&strata_files_view, query, NULL, builder->cancellable, error);
+
+  if (files == NULL)
+    return FALSE;
+
+  StrataPropertyTable *properties = strata_property_table_new ();
+  add_file_system (properties, files);
+  gboolean finished =
+      strata_property_table_add_sizes (properties, query, builder->cancellable, error)
+      && strata_property_table_add_latencies (properties, query, STRATA_KIND_IO, builder->cancellable, error);
+  add_properties (builder->details, "requests", _ ("I/O Calls"), properties, query);
+
+  if (!finished
+      || !add_view (builder, &strata_io_sizes_view, (StrataDetail){ "sizes", _ ("Request Sizes"), NULL, TRUE }, error)
+      || !add_view (builder, &strata_io_latencies_view, (StrataDetail){ "latencies", _ ("Latencies"), NULL, TRUE },
+                    error))
+    return FALSE;
+  if (files->n_rows > 1)
+    add_detail (builder->details, (StrataDetail){ "files", _ ("Files"), strata_table_ref (files), FALSE, TOP_ROWS });
+  return add_view (builder, &strata_descriptors_view,
+                   (StrataDetail){ "descriptors", _ ("Descriptors"), .limit = TOP_ROWS }, error);
+}
+
+static gboolean
+add_waits (Builder *builder, GError **error)
+{
+  StrataPropertyTable *properties = strata_property_table_new ();
+  gboolean finished =
+      strata_property_table_add_latencies (properties, builder->query, STRATA_KIND_WAIT, builder->cancellable, error);
+
+  add_properties (builder->details, "waits", _ ("Waits"), properties, builder->query);
+  return finished
+         && add_view (builder, &strata_locks_view, (StrataDetail){ "locks", _ ("Locks"), .limit = TOP_ROWS }, error);
+}
+
+static gboolean
+add_threads (Builder *builder, GError **error)
+{
+  return strata_profile_has_costly_threads (strata_query_get_profile (builder->query))
+         || add_view (builder, &strata_threads_view, (StrataDetail){ "threads", _ ("Threads"), .limit = TOP_ROWS },
+                      error);
+}
+
+/* Ranked by the first metric that has values, so only the events of its kind are listed. */
+static gboolean
+add_top_stacks (Builder *builder, GError **error)
+{
+  static const StrataKind preferred[] = { STRATA_KIND_CLOCK, STRATA_KIND_IO,      STRATA_KIND_WAIT,
+                                          STRATA_KIND_HEAP,  STRATA_KIND_COUNTER, STRATA_KIND_VALUE };
+  StrataViewRequest request = { NULL, builder->query, NULL, builder->cancellable };
+  guint i = 0;
+
+  while (i < G_N_ELEMENTS (preferred) && !(builder->kinds & STRATA_KIND_BIT (preferred[i])))
+    i++;
+  if (i == G_N_ELEMENTS (preferred))
+    return TRUE;
+
+  StrataTable *table = strata_group_stacks (&request, STRATA_KIND_BIT (preferred[i]), NULL, NULL, NULL, error);
+  if (table != NULL)
+    add_detail (builder->details, (StrataDetail){ "stacks", _ ("Top Stacks"), table, FALSE, TOP_ROWS });
+  return table != NULL;
+}
+
+static gboolean
+add_events (GPtrArray *details, StrataQuery *query, GCancellable *cancellable, GError **error)
+{
+  Builder builder = { query, cancellable, details };
+  g_autofree char *repeat = strata_profile_describe_repeat (strata_query_get_profile (query));
+  StrataPropertyTable *properties = strata_property_table_new ();
+
+  strata_property_table_add_text (properties, _ ("Run"), repeat);
+  add_properties (details, "repeat", _ ("Events of One Repeat"), properties, query);
+  return add_metrics (&builder, error) && (!(builder.kinds & STRATA_IO_KINDS) || add_io (&builder, error))
+         && (!(builder.kinds & STRATA_WAIT_KINDS) || add_waits (&builder, error))
+         && add_view (&builder, &strata_heap_sizes_view, (StrataDetail){ "block-sizes", _ ("Block Sizes"), NULL, TRUE },
+                      error)
+         && add_threads (&builder, error) && add_top_stacks (&builder, error);
+}
+
+GPtrArray *
+strata_details_compute (StrataQuery *query, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) details = g_ptr_array_new_with_free_func (detail_free);
+
+  return add_events (details, query, cancellable, error) ? g_steal_pointer (&details) : NULL;
+}
+
+static gboolean
+is_about (gconstpointer detail, gconstpointer id)
+{
+  return g_str_equal (((const StrataDetail *) detail)->id, id);
+}
+
+static void
+drop_detail (GPtrArray *details, const char *id)
+{
+  guint position;
+
+  if (g_ptr_array_find_with_equal_func (details, id, is_about, &position))
+    g_ptr_array_remove_index (details, position);
+}
+
+GPtrArray *
+strata_details_for_row (StrataTable *table, guint row, GCancellable *cancellable, GError **error)
+{
+  const StrataEvents *listed = strata_table_get_listed_events (table);
+
+  if (listed != NULL && row < table->n_rows)
+    return strata_details_for_event (table->query, listed, table->keys[row]);
+
+  g_autofree char *filter = strata_table_dup_filter (table, row);
+  g_autoptr (StrataQuery) query = strata_query_narrow (table->query, filter, error);
+  g_autoptr (GPtrArray) details = g_ptr_array_new_with_free_func (detail_free);
+  g_autoptr (GPtrArray) of_events = g_ptr_array_new_with_free_func (detail_free);
+
+  if (query == NULL || ((filter != NULL || row >= table->n_rows) && !add_events (of_events, query, cancellable, error)))
+    return NULL;
+
+  StrataPropertyTable *properties = strata_property_table_new ();
+  strata_property_table_add_cells (properties, table, row);
+  add_properties (details, "metrics", _ ("Metrics"), properties, query);
+  add_stack (details, query, strata_table_get_stack (table, row));
+
+  /* A row need not be told about itself. */
+  g_autofree char *own_kind = g_strconcat (table->row_kind->id, "s", NULL);
+  drop_detail (of_events, "metrics");
+  if (row < table->n_rows)
+    drop_detail (of_events, own_kind);
+  g_ptr_array_extend_and_steal (details, g_steal_pointer (&of_events));
+  return g_steal_pointer (&details);
+}
+
+GPtrArray *
+strata_details_for_event (StrataQuery *query, const StrataEvents *events, StrataEventId event)
+{
+  GPtrArray *details = g_ptr_array_new_with_free_func (detail_free);
+  StrataEvent read = strata_event_read (strata_query_get_profile (query), events, event);
+  StrataPropertyTable *properties = strata_property_table_new ();
+
+  strata_event_add_properties (&read, properties);
+  add_properties (details, "event", _ ("Event"), properties, query);
+  add_stack (details, query, strata_event_get_stack (&read, strata_query_get_settings (query)));
+  return details;
+}
+
+GPtrArray *
+strata_details_for_sample (StrataQuery *query, guint32 sample, GCancellable *cancellable, GError **error)
+{
+  g_autofree char *filter = strata_sample_dup_filter (strata_query_get_profile (query), sample);
+  g_autoptr (StrataQuery) within = strata_query_narrow (query, filter, error);
+  g_autoptr (StrataTable) overview = within != NULL ? strata_overview_new (query, sample, 1, cancellable, error) : NULL;
+  g_autoptr (GPtrArray) details = g_ptr_array_new_with_free_func (detail_free);
+
+  if (overview == NULL)
+    return NULL;
+
+  StrataPropertyTable *properties = strata_property_table_new ();
+  if (overview->n_rows > 0)
+    strata_property_table_add_cells (properties, overview, 0);
+  else
+    strata_property_table_add_text (properties, _ ("Thread States"), _ ("left out by the filters"));
+  for (guint state = 0; state < STRATA_N_STATES && overview->n_rows > 0; state++)
+    if (strata_table_find_column (overview, strata_states[state].id)->values[0] == STRATA_NOT_RECORDED)
+      strata_property_table_add_text (properties, _ (strata_states[state].title), _ ("not recorded"));
+  add_properties (details, "sample", _ ("Sample"), properties, query);
+  return add_events (details, within, cancellable, error) ? g_steal_pointer (&details) : NULL;
+}

@@ -1,0 +1,6 @@
+analysis_sources += files(
+  'call-statistics.c',
+  'details.c',
+  'run-summary.c',
+  'stack-table.c',
+)

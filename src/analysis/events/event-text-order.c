@@ -1,0 +1,132 @@
+#include "analysis/events/event-text-order.h"
+
+#include "analysis/events/event-table.h"
+#include "analysis/table/order.h"
+
+typedef struct
+{
+  StrataInterner classes;
+  GArray *members; /* a StrataEventId for each class */
+} Census;
+
+struct _StrataEventTextOrder
+{
+  StrataField field; /* that decides the text; STRATA_N_FIELDS for the name */
+  Census workers[STRATA_MAX_WORKERS];
+  Census all;
+  guint32 *ranks; /* by class */
+};
+
+/* A name is made of the call or else the category, and of the file. Returns the number of events. */
+static guint
+get_classes (const StrataEventTextOrder *self, StrataBatch *batch, StrataPair *classes)
+{
+  const StrataProfile *profile = strata_query_get_profile (batch->query);
+  guint n = batch->n_events;
+  gboolean is_name = self->field == STRATA_N_FIELDS;
+  const gint64 *values = strata_batch_get_field (batch, is_name ? STRATA_FIELD_CATEGORY : self->field);
+
+  for (guint i = 0; i < n; i++)
+    classes[i] = (StrataPair){ values[i], 0 };
+  if (!is_name || batch->events->kind != STRATA_KIND_IO)
+    return n;
+
+  const gint64 *calls = strata_batch_get_field (batch, STRATA_FIELD_CALL);
+  const gint64 *descriptors = strata_batch_get_field (batch, STRATA_FIELD_DESCRIPTOR);
+  for (guint i = 0; i < n; i++)
+    classes[i].b = (guint64) calls[i] << 32 | strata_profile_get_descriptor (profile, descriptors[i])->file;
+  return n;
+}
+
+static void
+census_add (Census *self, StrataPair class, StrataEventId member)
+{
+  if (strata_interner_add (&self->classes, class.a, class.b) == self->members->len)
+    g_array_append_val (self->members, member);
+}
+
+static void
+census_clear (Census *self)
+{
+  strata_interner_clear (&self->classes);
+  g_array_unref (self->members);
+}
+
+static void
+count_batch (StrataBatch *batch, gpointer data)
+{
+  StrataEventTextOrder *self = data;
+  StrataPair classes[STRATA_CHUNK_SIZE];
+  guint n = get_classes (self, batch, classes);
+
+  for (guint i = 0; i < n; i++)
+    census_add (&self->workers[batch->worker], classes[i], STRATA_EVENT_ID (batch->chunk_index, batch->rows[i]));
+}
+
+static void
+find_classes (StrataEventTextOrder *self, StrataQuery *query)
+{
+  self->all.members = g_array_new (FALSE, FALSE, sizeof (StrataEventId));
+  for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
+    self->workers[worker].members = g_array_new (FALSE, FALSE, sizeof (StrataEventId));
+  strata_scan (query, strata_events_choose (query), NULL, count_batch, self, NULL, NULL);
+  for (Census *census = self->workers; census < self->workers + STRATA_MAX_WORKERS; census++)
+    {
+      for (guint i = 0; i < census->members->len; i++)
+        census_add (&self->all, census->classes.pairs[i], g_array_index (census->members, StrataEventId, i));
+      census_clear (census);
+    }
+}
+
+StrataEventTextOrder *
+strata_event_text_order_new (StrataQuery *query, const StrataColumn *column, const char *search)
+{
+  StrataEventTextOrder *self = g_new0 (StrataEventTextOrder, 1);
+
+  self->field = column != NULL ? strata_events_get_column_field (column) : STRATA_N_FIELDS;
+  find_classes (self, query);
+
+  g_autoptr (StrataTable) table = strata_events_compute_listed (query, self->all.members, NULL);
+  const StrataColumn *own = column != NULL ? strata_table_find_column (table, column->id) : NULL;
+  StrataOrderSpec spec = { own != NULL ? STRATA_SORT_COLUMN : STRATA_SORT_NAME, own, TRUE, search };
+  g_autoptr (StrataOrder) order = strata_order_compute (table, &spec, NULL, NULL);
+  guint n_rows;
+  const guint32 *rows = strata_order_get_children (order, STRATA_TOTAL_ROW, &n_rows);
+  g_autofree char *previous = NULL;
+
+  self->ranks = g_new (guint32, table->n_rows + 1);
+  for (guint row = 0; row <= table->n_rows; row++)
+    self->ranks[row] = STRATA_NONE;
+  for (guint i = 0; i < n_rows; i++)
+    {
+      g_autofree char *before = previous;
+
+      previous = own != NULL ? strata_table_format_cell (table, own, rows[i]) : strata_table_dup_name (table, rows[i]);
+      /* Classes with equal texts share a rank, so that their events mix in the order of time. */
+      self->ranks[rows[i]] = i > 0 && g_ascii_strcasecmp (before, previous) == 0 ? self->ranks[rows[i - 1]] : i;
+    }
+  return self;
+}
+
+void
+strata_event_text_order_get_ranks (const StrataEventTextOrder *self, StrataBatch *batch, guint32 *ranks)
+{
+  StrataPair classes[STRATA_CHUNK_SIZE];
+  guint n = get_classes (self, batch, classes);
+
+  /* A file that is read on demand can have changed, and so have a new class. */
+  for (guint i = 0; i < n; i++)
+    {
+      guint32 class = strata_interner_find (&self->all.classes, classes[i].a, classes[i].b);
+
+      ranks[i] = self->ranks[MIN (class, self->all.classes.len)];
+    }
+}
+
+void
+strata_event_text_order_free (StrataEventTextOrder *self)
+{
+  census_clear (&self->all);
+  g_free (self->ranks);
+  g_free (self);
+}

@@ -1,0 +1,15 @@
+#include "analysis/findings/rule-context.h"
+#include "analysis/grouping/untraced-calls.h"
+
+#include <glib/gi18n-lib.h>
+
+void
+strata_find_blind_spots (StrataRuleContext *context)
+{
+  const char *sentence = strata_rule_context_take (context, strata_describe_untraced_calls (context->query, FALSE));
+
+  if (sentence != NULL)
+    strata_rule_context_add (context, (StrataFinding){ "untraced-calls", NULL, sentence,
+                                                       _ ("Record with “strata record”, which traces them."),
+                                                       STRATA_NOT_RECORDED, "files" });
+}

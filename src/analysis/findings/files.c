@@ -1,0 +1,219 @@
+/* Files that are used wastefully: in tiny pieces, or opened or read again and again. */
+#include "analysis/findings/rule-context.h"
+#include "base/text.h"
+
+#include <glib/gi18n-lib.h>
+
+#define TINY_SIZE 256
+#define MANY_TINY_CALLS 1000
+#define MANY_OPENS 100
+#define MANY_PASSES 10
+
+typedef struct
+{
+  gint64 count;
+  gint64 bytes;
+  gint64 time;
+} Tally;
+
+typedef struct
+{
+  Tally tiny[2]; /* reads and writes that are tiny and unbuffered */
+  Tally reads;
+  Tally opens; /* its time includes the closes */
+  gint64 written;
+  gint64 extent; /* the furthest position read, where positions were recorded */
+} Usage;
+
+typedef struct
+{
+  const StrataProfile *profile;
+  guint8 *buffered; /* by string id: whether it names a call of stdio */
+  Usage *usages[STRATA_MAX_WORKERS];
+} Survey;
+
+/* Calls of stdio seldom reach the kernel, so they may be as small as they like. */
+static guint8 *
+mark_buffered_calls (const StrataProfile *profile)
+{
+  static const char *const marks[] = { "fread", "fwrite", "printf", "scanf",   "getc",
+                                       "putc",  "gets",   "puts",   "getline", "getdelim" };
+  guint32 n_strings = strata_profile_get_n_strings (profile);
+  guint8 *buffered = g_new0 (guint8, n_strings);
+
+  for (guint32 id = 0; id < n_strings; id++)
+    for (guint i = 0; i < G_N_ELEMENTS (marks) && !buffered[id]; i++)
+      buffered[id] = strstr (strata_profile_get_string (profile, id), marks[i]) != NULL;
+  return buffered;
+}
+
+static void
+add_tally (Tally *sum, Tally part)
+{
+  *sum = (Tally){ sum->count + part.count, sum->bytes + part.bytes, sum->time + part.time };
+}
+
+static void
+survey_calls (StrataBatch *batch, gpointer data)
+{
+  Survey *survey = data;
+  const gint64 *descriptors = strata_batch_get_field (batch, STRATA_FIELD_DESCRIPTOR);
+  const gint64 *operations = strata_batch_get_field (batch, STRATA_FIELD_CATEGORY);
+  const gint64 *calls = strata_batch_get_field (batch, STRATA_FIELD_CALL);
+  const gint64 *offsets = strata_batch_get_field (batch, STRATA_FIELD_OFFSET);
+  const gint64 *sizes = strata_batch_get_field (batch, STRATA_FIELD_AMOUNT);
+  const gint64 *counts = strata_batch_get_measure (batch, STRATA_MEASURE_COUNT);
+  const gint64 *times = strata_batch_get_measure (batch, STRATA_MEASURE_DURATION);
+
+  if (survey->usages[batch->worker] == NULL)
+    survey->usages[batch->worker] = g_new0 (Usage, survey->profile->files->len);
+  for (guint i = 0; i < batch->n_events; i++)
+    {
+      Usage *usage =
+          &survey->usages[batch->worker][strata_profile_get_descriptor (survey->profile, descriptors[i])->file];
+      Tally call = { counts[i], counts[i] * sizes[i], times[i] };
+
+      if (operations[i] <= STRATA_OPERATION_WRITE && sizes[i] > 0 && sizes[i] <= TINY_SIZE
+          && !survey->buffered[calls[i]])
+        add_tally (&usage->tiny[operations[i]], call);
+      if (operations[i] == STRATA_OPERATION_READ)
+        add_tally (&usage->reads, call);
+      if (operations[i] == STRATA_OPERATION_READ && sizes[i] > 0)
+        usage->extent = MAX (usage->extent, offsets[i] > 0 ? offsets[i] - 1 + sizes[i] : G_MAXINT64);
+      if (operations[i] == STRATA_OPERATION_WRITE)
+        usage->written += sizes[i];
+      if (operations[i] == STRATA_OPERATION_OPEN || operations[i] == STRATA_OPERATION_CLOSE)
+        add_tally (&usage->opens, (Tally){ operations[i] == STRATA_OPERATION_OPEN ? counts[i] : 0, 0, times[i] });
+    }
+}
+
+static Usage
+sum_usage (const Survey *survey, guint file)
+{
+  Usage sum = { 0 };
+
+  for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
+    {
+      const Usage *part = survey->usages[worker] != NULL ? &survey->usages[worker][file] : &(Usage){ 0 };
+
+      add_tally (&sum.tiny[STRATA_OPERATION_READ], part->tiny[STRATA_OPERATION_READ]);
+      add_tally (&sum.tiny[STRATA_OPERATION_WRITE], part->tiny[STRATA_OPERATION_WRITE]);
+      add_tally (&sum.reads, part->reads);
+      add_tally (&sum.opens, part->opens);
+      sum.written += part->written;
+      sum.extent = MAX (sum.extent, part->extent);
+    }
+  return sum;
+}
+
+static const char *
+filter_file (StrataRuleContext *context, const char *file)
+{
+  return strata_rule_context_printf (context, "FILE == %s",
+                                     strata_rule_context_take (context, strata_text_quote (file)));
+}
+
+static void
+check_tiny_calls (StrataRuleContext *context, const char *file, StrataOperation operation, Tally tiny)
+{
+  gboolean reads = operation == STRATA_OPERATION_READ;
+
+  if (tiny.count < MANY_TINY_CALLS || !strata_rule_context_matters (context, tiny.time, 2))
+    return;
+
+  const char *sentence = strata_rule_context_printf (
+      context,
+      reads ? _ ("“%s” was read in %s tiny calls of %s on average, which took %s.")
+            : _ ("“%s” was written in %s tiny calls of %s on average, which took %s."),
+      file, strata_rule_context_format (context, STRATA_UNIT_COUNT, tiny.count),
+      strata_rule_context_format (context, STRATA_UNIT_BYTES, (tiny.bytes + tiny.count / 2) / tiny.count),
+      strata_rule_context_format (context, STRATA_UNIT_NS, tiny.time));
+  const char *filter =
+      strata_rule_context_printf (context, "%s && OP == '%s' && SIZE > 0 && SIZE <= %d", filter_file (context, file),
+                                  strata_operations[operation].id, TINY_SIZE);
+
+  strata_rule_context_add (
+      context, (StrataFinding){ reads ? "tiny-reads" : "tiny-writes", file, sentence,
+                                _ ("Buffer them into calls of several KiB."), tiny.time, "io-stacks", filter,
+                                strata_rule_context_printf (
+                                    context, reads ? _ ("Tiny reads of %s") : _ ("Tiny writes to %s"), file) });
+}
+
+static void
+check_reopening (StrataRuleContext *context, const char *file, const Usage *usage)
+{
+  /* Reading a file that never changed is part of the cost of opening it again. */
+  gint64 time = usage->opens.time + (usage->written == 0 ? usage->reads.time : 0);
+
+  if (usage->opens.count < MANY_OPENS || !strata_rule_context_matters (context, time, 2))
+    return;
+
+  const char *count = strata_rule_context_format (context, STRATA_UNIT_COUNT, usage->opens.count);
+  const char *taken = strata_rule_context_format (context, STRATA_UNIT_NS, time);
+  const char *sentence =
+      time > usage->opens.time
+          ? strata_rule_context_printf (
+              context, _ ("“%s” was opened %s times to read %s in all, which took %s."), file, count,
+              strata_rule_context_format (context, STRATA_UNIT_BYTES, usage->reads.bytes), taken)
+          : strata_rule_context_printf (context, _ ("“%s” was opened %s times; opening and closing it took %s."), file,
+                                        count, taken);
+
+  strata_rule_context_add (context, (StrataFinding){ "reopened-file", file, sentence,
+                                                     _ ("Keep it open, or keep what was read from it."), time,
+                                                     "io-stacks", filter_file (context, file), file });
+}
+
+static void
+check_rereading (StrataRuleContext *context, const char *file, const Usage *usage)
+{
+  gint64 passes = usage->extent > 0 ? usage->reads.bytes / usage->extent : 0;
+
+  if (passes < MANY_PASSES || usage->written > 0 || usage->opens.count >= MANY_OPENS
+      || !strata_rule_context_matters (context, usage->reads.time, 2))
+    return;
+
+  const char *sentence =
+      strata_rule_context_printf (context, _ ("The same %s of “%s” were read %s times over, which took %s."),
+                                  strata_rule_context_format (context, STRATA_UNIT_BYTES, usage->extent), file,
+                                  strata_rule_context_format (context, STRATA_UNIT_COUNT, passes),
+                                  strata_rule_context_format (context, STRATA_UNIT_NS, usage->reads.time));
+
+  strata_rule_context_add (context,
+                           (StrataFinding){ "reread-file", file, sentence, _ ("Keep what was read from it."),
+                                            usage->reads.time, "io-stacks", filter_file (context, file), file });
+}
+
+/* Pipes, sockets and devices have many lives under one name, and a read from them mostly waits for the other end. */
+static gboolean
+is_stream (const char *name)
+{
+  return *name == '<' || g_str_has_prefix (name, "pipe:") || g_str_has_prefix (name, "socket:")
+         || g_str_has_prefix (name, "anon_inode:") || g_str_has_prefix (name, "/dev/pts/")
+         || g_str_has_prefix (name, "/dev/tty");
+}
+
+void
+strata_find_wasteful_files (StrataRuleContext *context)
+{
+  if (strata_profile_find_events (context->profile, STRATA_KIND_IO) == NULL)
+    return;
+
+  g_autofree guint8 *buffered = mark_buffered_calls (context->profile);
+  Survey survey = { context->profile, buffered };
+  gboolean finished = strata_rule_context_scan (context, STRATA_KIND_IO, survey_calls, &survey);
+
+  for (guint i = 0; finished && i < context->profile->files->len; i++)
+    {
+      const char *file = strata_profile_get_file (context->profile, i)->name;
+      Usage usage = sum_usage (&survey, i);
+
+      check_tiny_calls (context, file, STRATA_OPERATION_WRITE, usage.tiny[STRATA_OPERATION_WRITE]);
+      if (is_stream (file))
+        continue;
+      check_tiny_calls (context, file, STRATA_OPERATION_READ, usage.tiny[STRATA_OPERATION_READ]);
+      check_reopening (context, file, &usage);
+      check_rereading (context, file, &usage);
+    }
+  for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
+    g_free (survey.usages[worker]);
+}

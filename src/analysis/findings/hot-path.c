@@ -1,0 +1,127 @@
+/* One function that takes much of the processors' time, and the way it is mostly reached. */
+#include "analysis/findings/rule-context.h"
+#include "analysis/query/call-sites.h"
+#include "base/text.h"
+
+#include <glib/gi18n-lib.h>
+
+#define DOMINANT_PERCENT 40
+#define LEAST_TICKS 20
+#define CALLERS_SHOWN 3
+
+typedef struct
+{
+  gint64 time;
+  gint64 heaviest; /* the time of one stack that ends in it, and that stack's node */
+  guint32 node;
+} Cost;
+
+static const char *
+describe_callers (StrataRuleContext *context, const StrataSites *sites, guint32 node)
+{
+  GString *path = g_string_new (NULL);
+  guint32 previous = strata_paths_get_function (sites->paths, node);
+
+  for (guint n_shown = 0; node != STRATA_ROOT_NODE && n_shown < CALLERS_SHOWN;
+       node = strata_paths_get_parent (sites->paths, node))
+    {
+      guint32 function = strata_paths_get_function (sites->paths, node);
+      const char *name = strata_sites_get_function (sites, node);
+
+      if (function == previous || !strata_sites_is_users (sites, node) || g_str_equal (name, "_start"))
+        continue;
+      g_string_append_printf (path, "%s%s", n_shown++ > 0 ? STRATA_CALLED_FROM : "", name);
+      previous = function;
+    }
+  return strata_rule_context_take (context, g_string_free (path, FALSE));
+}
+
+static void
+report (StrataRuleContext *context, const StrataSites *sites, const StrataMetric *metric, guint32 node, gint64 time,
+        gint64 all)
+{
+  const char *function = strata_sites_get_function (sites, node), *callers = describe_callers (context, sites, node);
+  const char *taken = strata_rule_context_format (context, STRATA_UNIT_NS, time);
+  const char *share = strata_rule_context_format_share (context, time, all);
+  g_autofree char *unique = strata_paths_dup_unique_name (sites->paths, strata_paths_get_function (sites->paths, node));
+  g_autofree char *quoted = strata_text_quote (unique);
+  const char *sentence =
+      *callers != '\0'
+          ? strata_rule_context_printf (context, _ ("“%s” itself takes %s, %s of all %s, most often called from %s."),
+                                        function, taken, share, strata_metric_get_phrase (metric), callers)
+          : strata_rule_context_printf (context, _ ("“%s” itself takes %s, %s of all %s."), function, taken, share,
+                                        strata_metric_get_phrase (metric));
+
+  strata_rule_context_add (
+      context, (StrataFinding){ "hot-path", function, sentence, _ ("Make it faster, or call it less often."), time,
+                                "lines", strata_rule_context_printf (context, "ENDS_WITH(%s)", quoted),
+                                strata_rule_context_printf (context, _ ("In %s itself"), function) });
+}
+
+/* Time in the recorder is the price of looking, even where it counts with the call that is traced. */
+static gboolean
+is_tracing (const StrataSites *sites, guint32 stack, guint32 node)
+{
+  guint32 frame = strata_profile_get_stack_frame (sites->profile, stack);
+  guint32 object = strata_profile_get_frame (sites->profile, frame)->object;
+
+  return strata_profile_is_collector (sites->profile, object) && strata_paths_get_frame (sites->paths, node) != frame;
+}
+
+/* Returns the costliest function's cost, and sets *@all to the sum of all. */
+static Cost
+find_costliest (const StrataSites *sites, const gint64 *by_stack, gint64 *all)
+{
+  g_autofree Cost *costs = g_new0 (Cost, strata_paths_get_n_functions (sites->paths) + 1);
+  Cost costliest = { 0 };
+
+  *all = by_stack[STRATA_EMPTY_STACK];
+  for (guint32 stack = 1; stack < sites->profile->stacks.len; stack++)
+    {
+      guint32 node = strata_paths_get_node (sites->paths, stack);
+
+      *all += by_stack[stack];
+      if (by_stack[stack] <= 0 || node == STRATA_ROOT_NODE || is_tracing (sites, stack, node))
+        continue;
+
+      Cost *cost = &costs[strata_paths_get_function (sites->paths, node)];
+      *cost = (Cost){ cost->time + by_stack[stack], MAX (cost->heaviest, by_stack[stack]),
+                      by_stack[stack] > cost->heaviest ? node : cost->node };
+      if (cost->time >= costliest.time)
+        costliest = *cost;
+    }
+  return costliest;
+}
+
+void
+strata_find_hot_path (StrataRuleContext *context)
+{
+  StrataProfile *profile = context->profile;
+  double ns;
+  const StrataMetric *metric = strata_profile_find_cpu_metric (profile, &ns);
+
+  if (metric == NULL)
+    return;
+
+  StrataGrouping grouping = { STRATA_KIND_BIT (metric->kind), STRATA_FIELD_STACK, .n_keys = profile->stacks.len };
+  g_autoptr (StrataTotals) totals = strata_rule_context_compute_totals (context, &grouping);
+  const gint64 *by_stack = totals != NULL ? totals->sums[strata_profile_get_metric_index (profile, metric)] : NULL;
+  if (by_stack == NULL)
+    return;
+
+  StrataSites sites = strata_sites_for (context->query, STRATA_ALL_KINDS);
+  gint64 all;
+  Cost cost = find_costliest (&sites, by_stack, &all);
+  if (!strata_rule_context_can_state (ns * (double) cost.time) || !strata_rule_context_can_state (ns * (double) all))
+    return;
+
+  gint64 time = (gint64) (ns * (double) cost.time);
+  if (cost.time < all / 100 * DOMINANT_PERCENT || !strata_rule_context_matters (context, time, 10)
+      || time < LEAST_TICKS * strata_profile_get_process (profile, 0)->tick)
+    return;
+
+  /* Time in the collector is the price of looking, and <Unknown> is no place to start. */
+  guint32 object = strata_paths_get_function_object (sites.paths, strata_paths_get_function (sites.paths, cost.node));
+  if (object != STRATA_NONE && !strata_profile_get_object (profile, object)->is_collector)
+    report (context, &sites, metric, cost.node, time, (gint64) (ns * (double) all));
+}

@@ -1,0 +1,158 @@
+#include "analysis/findings/rule-context.h"
+
+#include "base/units.h"
+
+#include <glib/gi18n-lib.h>
+
+#define LEAST_TIME_OF_INTEREST 5000000
+
+StrataRuleContext *
+strata_rule_context_new (StrataQuery *query, GCancellable *cancellable)
+{
+  StrataRuleContext *self = g_new0 (StrataRuleContext, 1);
+  StrataRange range = strata_query_get_range (query);
+
+  self->query = strata_query_ref (query);
+  self->profile = strata_query_get_profile (query);
+  self->range.start = MAX (range.start, 0);
+  self->range.end = MAX (self->range.start, MIN (range.end, strata_profile_get_end (self->profile)));
+  self->cancellable = cancellable;
+  self->strings = g_string_chunk_new (1024);
+  self->findings = g_array_new (FALSE, FALSE, sizeof (StrataFinding));
+  return self;
+}
+
+void
+strata_rule_context_free (StrataRuleContext *self)
+{
+  g_clear_error (&self->error);
+  g_array_unref (self->findings);
+  g_string_chunk_free (self->strings);
+  strata_query_unref (self->query);
+  g_free (self);
+}
+
+void
+strata_rule_context_add (StrataRuleContext *self, StrataFinding finding)
+{
+  g_array_append_val (self->findings, finding);
+}
+
+gboolean
+strata_rule_context_can_state (double time)
+{
+  return time > -9e18 && time < 9e18;
+}
+
+gboolean
+strata_rule_context_matters (const StrataRuleContext *self, gint64 time, guint percent)
+{
+  return time >= LEAST_TIME_OF_INTEREST && time >= strata_rule_context_get_elapsed (self) / 100 * percent;
+}
+
+StrataTable *
+strata_rule_context_compute_view (StrataRuleContext *self, const StrataView *view, const char *filter)
+{
+  if (self->error != NULL || !strata_view_has_data (view, self->profile))
+    return NULL;
+
+  g_autoptr (StrataQuery) query = strata_query_narrow (self->query, filter, &self->error);
+  return query != NULL ? strata_view_compute (view, query, NULL, self->cancellable, &self->error) : NULL;
+}
+
+StrataTotals *
+strata_rule_context_compute_totals (StrataRuleContext *self, const StrataGrouping *grouping)
+{
+  if (self->error != NULL || !strata_profile_has_field (self->profile, grouping->kinds, grouping->field))
+    return NULL;
+  return strata_totals_compute (self->query, grouping, self->cancellable, &self->error);
+}
+
+gboolean
+strata_rule_context_scan (StrataRuleContext *self, StrataKind kind, StrataBatchFunc func, gpointer data)
+{
+  const StrataEvents *events = strata_query_get_events (self->query, kind, 0);
+
+  return self->error == NULL && events != NULL
+         && strata_scan (self->query, events, NULL, func, data, self->cancellable, &self->error);
+}
+
+const char *
+strata_rule_context_take (StrataRuleContext *self, char *text)
+{
+  g_autofree char *owned = text;
+
+  return owned != NULL ? g_string_chunk_insert (self->strings, owned) : NULL;
+}
+
+const char *
+strata_rule_context_printf (StrataRuleContext *self, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  char *text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  return strata_rule_context_take (self, text);
+}
+
+const char *
+strata_rule_context_format (StrataRuleContext *self, StrataUnit unit, gint64 value)
+{
+  return strata_rule_context_take (self, strata_format_value (unit, value));
+}
+
+const char *
+strata_rule_context_format_share (StrataRuleContext *self, gint64 part, gint64 whole)
+{
+  return strata_rule_context_take (self, strata_format_share ((double) part / (double) MAX (whole, 1)));
+}
+
+gint64
+strata_table_get_number (const StrataTable *table, const char *column, guint row)
+{
+  const StrataColumn *found = strata_table_find_column (table, column);
+
+  return found != NULL ? MAX (strata_table_get_value (table, found, row), 0) : 0;
+}
+
+guint
+strata_table_find_greatest (const StrataTable *table, const char *column)
+{
+  const StrataColumn *found = strata_table_find_column (table, column);
+  guint greatest = 0;
+
+  for (guint row = 1; found != NULL && row < table->n_rows; row++)
+    if (strata_table_get_value (table, found, row) > strata_table_get_value (table, found, greatest))
+      greatest = row;
+  return greatest;
+}
+
+const char *
+strata_metric_get_phrase (const StrataMetric *metric)
+{
+  return metric->kind == STRATA_KIND_CLOCK ? _ ("sampled CPU time") : metric->title;
+}
+
+/* A summed metric of time says its unit only in its name. */
+const StrataMetric *
+strata_profile_find_cpu_metric (const StrataProfile *profile, double *ns)
+{
+  const StrataMetric *cpu = strata_profile_find_metric (profile, "totalcpu");
+
+  *ns = 1;
+  if (cpu->recorded)
+    return cpu;
+  for (guint i = 0; i < profile->metrics->len; i++)
+    {
+      const StrataMetric *metric = strata_profile_get_metric (profile, i);
+      StrataUnit unit = metric->unit;
+      double factor = strata_unit_adopt (&unit, metric->unit_name);
+
+      if (metric->kind != STRATA_KIND_VALUE || unit != STRATA_UNIT_NS)
+        continue;
+      *ns = factor * (metric->scale != 0 ? metric->scale : 1);
+      return metric;
+    }
+  return NULL;
+}

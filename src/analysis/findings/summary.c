@@ -1,0 +1,137 @@
+/* The findings, with the most time at stake first. */
+#include "analysis/findings/summary.h"
+
+#include "analysis/findings/rule-context.h"
+
+#include "analysis/views/list.h"
+
+#include <glib/gi18n-lib.h>
+
+/* clang-format off */
+static void (*const rules[]) (StrataRuleContext *context) = {
+  strata_find_frequent_syncs,
+  strata_find_wasteful_files,
+  strata_find_failing_calls,
+  strata_find_contended_locks,
+  strata_find_run_queue,
+  strata_find_serial_phase,
+  strata_find_imbalance,
+  strata_find_page_faults,
+  strata_find_hot_path,
+  strata_find_leaks,
+  strata_find_churn,
+  strata_find_blind_spots,
+};
+/* clang-format on */
+
+static const StrataFinding *
+get_finding (const StrataTable *table, gint64 key)
+{
+  return &g_array_index (((const StrataRuleContext *) table->data)->findings, StrataFinding, key);
+}
+
+static char *
+dup_name (const StrataTable *table, gint64 key)
+{
+  return g_strdup (get_finding (table, key)->sentence);
+}
+
+static char *
+dup_filter (const StrataTable *table, gint64 key)
+{
+  return g_strdup (get_finding (table, key)->filter);
+}
+
+static char *
+dup_identity (const StrataTable *table, gint64 key)
+{
+  return g_strjoin ("\n", get_finding (table, key)->rule, get_finding (table, key)->subject, NULL);
+}
+
+/* The column's data is the offset of a string in a finding. */
+static char *
+dup_member (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return g_strdup (G_STRUCT_MEMBER (const char *, get_finding (table, row), column->data));
+}
+
+static int
+compare_stakes (gconstpointer a, gconstpointer b)
+{
+  gint64 first = ((const StrataFinding *) a)->stake, second = ((const StrataFinding *) b)->stake;
+
+  return (first < second) - (first > second);
+}
+
+static void
+add_columns (StrataTable *table)
+{
+  static const struct
+  {
+    const char *id;
+    const char *title;
+    gint64 offset;
+  } texts[] = {
+    { "rule", N_ ("Rule"), G_STRUCT_OFFSET (StrataFinding, rule) },
+    { "advice", N_ ("Advice"), G_STRUCT_OFFSET (StrataFinding, advice) },
+    { "evidence", N_ ("See View"), G_STRUCT_OFFSET (StrataFinding, view) },
+    { "filter", N_ ("Filter"), G_STRUCT_OFFSET (StrataFinding, filter) },
+    { "label", N_ ("Filter Label"), G_STRUCT_OFFSET (StrataFinding, label) },
+  };
+  const StrataColumnFlags hidden = STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN;
+  StrataColumn *stake =
+      strata_table_add_column (table, "stake", _ ("Time at Stake"), STRATA_UNIT_NS, STRATA_COLUMN_NO_SHARE);
+
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
+    strata_table_add_text (table, texts[i].id, _ (texts[i].title),
+                           g_str_equal (texts[i].id, "evidence") ? 0 : STRATA_COLUMN_HIDDEN, dup_member)
+        ->data = texts[i].offset;
+
+  StrataColumn *start = strata_table_add_column (table, "start", _ ("Start"), STRATA_UNIT_TIME, hidden);
+  StrataColumn *end = strata_table_add_column (table, "end", _ ("End"), STRATA_UNIT_TIME, hidden);
+  for (guint row = 0; row < table->n_rows; row++)
+    {
+      const StrataFinding *finding = get_finding (table, row);
+      gboolean has_range = finding->range.end > finding->range.start;
+
+      stake->values[row] = finding->stake;
+      start->values[row] = has_range ? finding->range.start : STRATA_NOT_RECORDED;
+      end->values[row] = has_range ? finding->range.end : STRATA_NOT_RECORDED;
+    }
+}
+
+static StrataTable *
+compute_summary (const StrataViewRequest *request, GError **error)
+{
+  static const StrataRowKind finding_rows = { "finding", dup_name, dup_filter, dup_identity };
+  g_autoptr (StrataRuleContext) context = strata_rule_context_new (request->query, request->cancellable);
+
+  for (guint i = 0; i < G_N_ELEMENTS (rules) && context->error == NULL; i++)
+    rules[i](context);
+  if (context->error != NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&context->error));
+      return NULL;
+    }
+  g_array_sort (context->findings, compare_stakes);
+
+  StrataTable *table = strata_table_new (request->query, &finding_rows, context->findings->len);
+  table->data = g_steal_pointer (&context);
+  table->destroy_data = (GDestroyNotify) strata_rule_context_free;
+  add_columns (table);
+  if (strata_profile_has_costly_threads (strata_table_get_profile (table)))
+    strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "imbalance-not-checked",
+                         _ ("Imbalance is not checked in a database this large. The view “imbalance” shows it."));
+  if (table->n_rows == 0)
+    strata_table_add_reason (table, STRATA_SEVERITY_NOTE, "no-findings",
+                             _ ("Nothing stands out in what was recorded."));
+  return table;
+}
+
+const StrataView strata_summary_view = { "summary",
+                                         N_ ("Summary"),
+                                         STRATA_SECTION_RUN,
+                                         STRATA_ALL_KINDS,
+                                         compute_summary,
+                                         strata_view_always_has_data,
+                                         .of_one_repeat = TRUE };

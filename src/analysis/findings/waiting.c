@@ -1,0 +1,98 @@
+/* Threads that are held up: by a lock, or for want of a CPU. */
+#include "analysis/findings/rule-context.h"
+#include "analysis/query/call-sites.h"
+#include "analysis/views/list.h"
+#include "base/units.h"
+
+#include <glib/gi18n-lib.h>
+
+/* A wait for a condition, a semaphore or a thread is a wait for work, not for a turn. */
+static gboolean
+is_exclusive_lock (const StrataSites *sites, guint32 stack)
+{
+  guint32 leaf = strata_paths_get_node (sites->paths, stack);
+  const char *call = strata_sites_get_call (sites, stack), *file = NULL;
+
+  /* A Java method with a line is no native wait or park, so it was entering a monitor. */
+  if (strata_sites_get_line (sites, leaf, &file) > 0 && g_str_has_suffix (file, ".java"))
+    return TRUE;
+  return call != NULL && (strstr (call, "mutex") != NULL || strstr (call, "rwlock") != NULL);
+}
+
+static void
+report_lock (StrataRuleContext *context, const StrataTable *locks, guint row, const StrataSites *sites, guint32 site)
+{
+  const StrataColumn *variables = strata_table_find_column (locks, "variable");
+  const char *variable = strata_rule_context_take (context, variables->dup_text (locks, variables, row));
+  const char *function = strata_sites_get_function (sites, site);
+  const char *name =
+      variable != NULL
+          ? variable
+          : strata_rule_context_take (
+              context, strata_format_value (STRATA_UNIT_ADDRESS, strata_table_get_number (locks, "address", row)));
+  gint64 time = strata_table_get_number (locks, "sync", row), threads = strata_table_get_number (locks, "threads", row);
+  g_autoptr (GString) place = g_string_new (NULL);
+
+  strata_sites_append_node (sites, site, place);
+
+  const char *sentence = strata_rule_context_printf (
+      context,
+      g_dngettext (GETTEXT_PACKAGE, "%s thread waited %s for the lock “%s” in a run of %s, longest in %s.",
+                   "%s threads waited %s in all for the lock “%s” in a run of %s, longest in %s.", threads),
+      strata_rule_context_format (context, STRATA_UNIT_COUNT, threads),
+      strata_rule_context_format (context, STRATA_UNIT_NS, time), name,
+      strata_rule_context_format (context, STRATA_UNIT_NS, strata_rule_context_get_elapsed (context)), place->str);
+
+  strata_rule_context_add (
+      context, (StrataFinding){ "contended-lock", variable != NULL ? variable : function, sentence,
+                                _ ("Do less work while holding it, or split what it guards."), time, "wait-stacks",
+                                strata_rule_context_take (context, strata_table_dup_filter (locks, row)),
+                                strata_rule_context_printf (context, _ ("Waits for %s"), name) });
+}
+
+void
+strata_find_contended_locks (StrataRuleContext *context)
+{
+  g_autoptr (StrataTable) locks = strata_rule_context_compute_view (context, &strata_locks_view, NULL);
+
+  for (guint row = 0; locks != NULL && row < locks->n_rows; row++)
+    {
+      if (!strata_rule_context_matters (context, strata_table_get_number (locks, "sync", row), 20))
+        continue;
+
+      StrataSites sites = strata_sites_for (context->query, STRATA_WAIT_KINDS);
+      guint32 stack = strata_table_get_stack (locks, row), site = strata_sites_find (&sites, stack);
+      if (site != STRATA_ROOT_NODE && is_exclusive_lock (&sites, stack))
+        report_lock (context, locks, row, &sites, site);
+    }
+}
+
+void
+strata_find_run_queue (StrataRuleContext *context)
+{
+  if (!strata_profile_find_metric (context->profile, "wait")->recorded)
+    return;
+
+  g_autoptr (StrataTable) threads = strata_rule_context_compute_view (context, &strata_threads_view, "KIND == 'clock'");
+
+  if (threads == NULL)
+    return;
+
+  gint64 queued = strata_table_get_number (threads, "wait", STRATA_TOTAL_ROW);
+  gint64 running = strata_table_get_number (threads, "totalcpu", STRATA_TOTAL_ROW);
+  double elapsed = (double) MAX (strata_rule_context_get_elapsed (context), 1);
+  if (queued < running / 4 || !strata_rule_context_matters (context, queued, 20))
+    return;
+
+  const char *sentence = strata_rule_context_printf (
+      context, _ ("Threads waited %s for a CPU: on average %.1f were ready to run, but only %.1f ran."),
+      strata_rule_context_format (context, STRATA_UNIT_NS, queued), (double) (queued + running) / elapsed,
+      (double) running / elapsed);
+
+  strata_rule_context_add (
+      context,
+      (StrataFinding){ "run-queue", NULL, sentence,
+                       _ ("Use no more busy threads than there are CPUs, and check what else the machine was running. "
+                          "Such waiting also skews how a thread's CPU time is shared among its functions."),
+                       queued, "threads" });
+}

@@ -1,0 +1,49 @@
+/* What the views that sum events by a key have in common. */
+#pragma once
+
+#include "analysis/grouping/totals.h"
+#include "analysis/table/view.h"
+
+#define STRATA_IO_KINDS STRATA_KIND_BIT (STRATA_KIND_IO)
+#define STRATA_HEAP_KINDS STRATA_KIND_BIT (STRATA_KIND_HEAP)
+#define STRATA_WAIT_KINDS STRATA_KIND_BIT (STRATA_KIND_WAIT)
+#define STRATA_CLOCK_KINDS STRATA_KIND_BIT (STRATA_KIND_CLOCK)
+/* The kinds whose events have a moment and count in some metric. */
+#define STRATA_TIMED_KINDS                                                                                             \
+  (STRATA_CLOCK_KINDS | STRATA_IO_KINDS | STRATA_HEAP_KINDS | STRATA_WAIT_KINDS | STRATA_KIND_BIT (STRATA_KIND_COUNTER))
+
+static inline StrataProfile *
+strata_table_get_profile (const StrataTable *table)
+{
+  return strata_query_get_profile (table->query);
+}
+
+/* Sums the request's events into a table. */
+StrataTable *strata_group_events (const StrataViewRequest *request, const StrataGrouping *grouping,
+                                  const StrataRowKind *row_kind, StrataTotalsFlags flags, GError **error);
+
+/* A table whose Total row has every measured metric. Its one other row has no name. */
+StrataTable *strata_sum_all_events (StrataQuery *query, GCancellable *cancellable, GError **error);
+
+gboolean strata_view_always_has_data (const StrataProfile *profile);
+/* Whether some recorded events of @kinds have @field. */
+gboolean strata_profile_has_field (const StrataProfile *profile, StrataKinds kinds, StrataField field);
+/* Whether going through the values of each thread means reading so much from disk that only the user should ask. */
+gboolean strata_profile_has_costly_threads (const StrataProfile *profile);
+/* The sum of a metric in @totals for the key at @index; 0 if it was not measured. */
+gint64 strata_totals_get_sum (const StrataTotals *totals, const char *metric, guint index);
+
+typedef char *(*StrataCellTextFunc) (const StrataTable *table, const StrataColumn *column, guint row);
+/* Adds an attribute column whose texts are made on demand. */
+StrataColumn *strata_table_add_text (StrataTable *table, const char *id, const char *title, StrataColumnFlags flags,
+                                     StrataCellTextFunc dup_text);
+/* Adds an attribute column that starts hidden, from the gint64 at @offset in the element of @records for each key. */
+void strata_table_add_member (StrataTable *table, const char *id, const char *title, StrataUnit unit, GArray *records,
+                              gsize offset);
+/* Drops the metric columns that are not in the NULL-terminated @ids, and shows the rest in that order. The first
+ * that has values becomes the sort column. */
+void strata_table_keep_metrics (StrataTable *table, const char *const *ids);
+/* Drops the rows for which @kept is 0, from a flat table. The totals stay. */
+void strata_table_keep_rows (StrataTable *table, const guint8 *kept);
+/* The row with @key, in a table whose keys rise. */
+guint strata_table_find_key (const StrataTable *table, gint64 key);

@@ -1,0 +1,23 @@
+/* The heap's size over time: the blocks that pass a query's filter, each from its allocation to its release. */
+#pragma once
+
+#include "analysis/query/query.h"
+
+typedef struct
+{
+  gint64 time;
+  gint64 bytes; /* from this moment until the next point */
+} StrataHeapPoint;
+
+typedef struct
+{
+  GArray *points;       /* StrataHeapPoint by time, all processes together */
+  StrataHeapPoint peak; /* the highest within the query's range */
+} StrataHeapCurve;
+
+/* @process may be STRATA_NONE for all. Blocks, so call it from a task. */
+StrataHeapCurve *strata_heap_curve_compute (StrataQuery *query, guint32 process, GCancellable *cancellable,
+                                            GError **error);
+void strata_heap_curve_free (StrataHeapCurve *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataHeapCurve, strata_heap_curve_free)

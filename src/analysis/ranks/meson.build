@@ -1,1 +1,0 @@
-rank_sources = files('population.c', 'ranks.c', 'spread.c', 'statistics.c', 'views.c')

@@ -1,0 +1,7 @@
+analysis_sources += files(
+  'names.c',
+  'paths.c',
+  'positions.c',
+  'sites.c',
+  'wrappers.c',
+)

@@ -1,0 +1,10 @@
+/* An empty table must never read as “nothing happened” when nothing was measured. */
+#pragma once
+
+#include "analysis/table/view.h"
+
+/* The code of the reason that events were recorded, but that the query keeps none. */
+#define STRATA_NOTHING_KEPT "nothing-kept"
+
+/* Gives a table without rows a warning or a note that says why, and what to do about it. */
+void strata_explain_empty_table (const StrataView *view, StrataTable *table);

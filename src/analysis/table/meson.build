@@ -1,0 +1,10 @@
+analysis_sources += files(
+  'derived-metrics.c',
+  'empty-tables.c',
+  'formula.c',
+  'order.c',
+  'parts.c',
+  'property-table.c',
+  'table.c',
+  'view.c',
+)

@@ -1,0 +1,232 @@
+#include "analysis/table/property-table.h"
+
+#include "analysis/grouping/grouping.h"
+#include "analysis/table/parts.h"
+#include "base/units.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+typedef struct
+{
+  const char *section;
+  const char *name;
+  const char *text;
+  const char *filter;
+  gint64 number;
+  guint indent;
+} Entry;
+
+struct _StrataPropertyTable
+{
+  GStringChunk *strings;
+  GArray *entries;
+  const char *section;
+  gboolean last_was_added;
+};
+
+StrataPropertyTable *
+strata_property_table_new (void)
+{
+  StrataPropertyTable *self = g_new0 (StrataPropertyTable, 1);
+
+  self->strings = g_string_chunk_new (1024);
+  self->entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+  return self;
+}
+
+static void
+property_table_free (gpointer data)
+{
+  StrataPropertyTable *self = data;
+
+  g_string_chunk_free (self->strings);
+  g_array_unref (self->entries);
+  g_free (self);
+}
+
+void
+strata_property_table_add (StrataPropertyTable *self, const char *name, const char *text, gint64 number)
+{
+  self->last_was_added = text != NULL && *text != '\0';
+  if (!self->last_was_added)
+    return;
+
+  Entry entry = { self->section, g_string_chunk_insert (self->strings, name),
+                  g_string_chunk_insert (self->strings, text), NULL, number };
+  g_array_append_val (self->entries, entry);
+}
+
+void
+strata_property_table_add_text (StrataPropertyTable *self, const char *name, const char *text)
+{
+  strata_property_table_add (self, name, text, STRATA_NOT_RECORDED);
+}
+
+void
+strata_property_table_add_value (StrataPropertyTable *self, const char *name, StrataUnit unit, gint64 value)
+{
+  g_autofree char *text = value != STRATA_NOT_RECORDED ? strata_format_value (unit, value) : NULL;
+
+  strata_property_table_add (self, name, text, value);
+}
+
+void
+strata_property_table_take_filter (StrataPropertyTable *self, char *filter)
+{
+  if (self->last_was_added)
+    g_array_index (self->entries, Entry, self->entries->len - 1).filter = g_string_chunk_insert (self->strings, filter);
+  g_free (filter);
+}
+
+void
+strata_property_table_begin_section (StrataPropertyTable *self, const char *title)
+{
+  self->section = g_string_chunk_insert (self->strings, title);
+}
+
+/* @text, with the number of processes that measured @column if that is not all of them. */
+static char *
+qualify (const char *text, const StrataTable *table, const StrataColumn *column)
+{
+  const StrataMetricGroup *group = strata_query_find_group (table->query, column->metric);
+
+  if (group == NULL)
+    return g_strdup (text);
+  return g_strdup_printf (_ ("%s in %u of %u processes"), text, group->n_processes,
+                          strata_query_get_measured (table->query)->n_processes);
+}
+
+void
+strata_property_table_add_total (StrataPropertyTable *self, const StrataTable *table, const StrataColumn *column)
+{
+  g_autofree char *name = qualify (column->title, table, column);
+  g_autofree char *text = strata_table_format_cell (table, column, STRATA_TOTAL_ROW);
+
+  strata_property_table_add (self, name, text, strata_table_get_value (table, column, STRATA_TOTAL_ROW));
+}
+
+/* A part does not repeat what its @whole says of the processes. */
+static void
+add_part (StrataPropertyTable *self, const StrataTable *table, const StrataColumn *column, const StrataColumn *whole,
+          guint row)
+{
+  g_autofree char *text = strata_table_format_cell (table, column, row);
+  gboolean is_said = whole != NULL
+                     && strata_query_find_group (table->query, whole->metric)
+                            == strata_query_find_group (table->query, column->metric);
+  g_autofree char *qualified = row >= table->n_rows && !is_said ? qualify (text, table, column) : NULL;
+
+  strata_property_table_add (self, column->title, qualified != NULL ? qualified : text,
+                             strata_table_get_value (table, column, row));
+}
+
+static gboolean
+says_something (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  double value = strata_table_get_real (table, column, row);
+  gboolean zero_counts = (column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_SIGNED)) != 0;
+
+  if (column->flags & STRATA_COLUMN_COMPANION)
+    return FALSE;
+  return column->dup_text != NULL || (!isnan (value) && (value != 0 || zero_counts));
+}
+
+/* @wholes has the whole of each column. */
+static void
+add_parts (StrataPropertyTable *self, const StrataTable *table, guint row, const StrataColumn **wholes,
+           const StrataColumn *whole, guint indent)
+{
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      const StrataColumn *column = g_ptr_array_index (table->columns, i);
+
+      if (wholes[i] != whole || !says_something (table, column, row))
+        continue;
+      add_part (self, table, column, whole, row);
+      if (!self->last_was_added)
+        continue;
+      g_array_index (self->entries, Entry, self->entries->len - 1).indent = indent;
+      add_parts (self, table, row, wholes, column, indent + 1);
+    }
+}
+
+void
+strata_property_table_add_cells (StrataPropertyTable *self, const StrataTable *table, guint row)
+{
+  g_autofree const StrataColumn **wholes = g_new0 (const StrataColumn *, table->columns->len + 1);
+
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      wholes[i] = strata_table_find_whole (table, g_ptr_array_index (table->columns, i));
+      if (wholes[i] != NULL && !says_something (table, wholes[i], row))
+        wholes[i] = NULL;
+    }
+  add_parts (self, table, row, wholes, NULL, 0);
+}
+
+static const Entry *
+get_entry (const StrataTable *table, gint64 key)
+{
+  return &g_array_index (((const StrataPropertyTable *) table->data)->entries, Entry, key);
+}
+
+static char *
+dup_name (const StrataTable *table, gint64 key)
+{
+  return g_strdup (get_entry (table, key)->name);
+}
+
+static char *
+dup_filter (const StrataTable *table, gint64 key)
+{
+  return g_strdup (get_entry (table, key)->filter);
+}
+
+static guint
+get_indent (const StrataTable *table, gint64 key)
+{
+  return get_entry (table, key)->indent;
+}
+
+static char *
+dup_whole (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  const Entry *entry = get_entry (table, row), *whole = entry;
+
+  while (entry->indent > 0 && whole->indent >= entry->indent)
+    whole--;
+  return whole != entry ? g_strdup (whole->name) : NULL;
+}
+
+static char *
+dup_value (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return g_strdup (get_entry (table, row)->text);
+}
+
+static char *
+dup_section (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return g_strdup (get_entry (table, row)->section);
+}
+
+StrataTable *
+strata_property_table_free_to_table (StrataPropertyTable *self, StrataQuery *query)
+{
+  static const StrataRowKind entry_rows = { "fact", dup_name, dup_filter, .get_indent = get_indent };
+  StrataTable *table = strata_table_new (query, &entry_rows, self->entries->len);
+
+  table->data = self;
+  table->destroy_data = property_table_free;
+  strata_table_add_column (table, "value", _ ("Value"), STRATA_UNIT_TEXT, STRATA_COLUMN_NO_SHARE)->dup_text = dup_value;
+  if (self->section != NULL)
+    strata_table_add_text (table, "section", _ ("About"), 0, dup_section);
+
+  StrataColumn *number = strata_table_add_column (table, "number", _ ("Number"), STRATA_UNIT_NUMBER,
+                                                  STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN);
+  for (guint row = 0; row < table->n_rows; row++)
+    number->values[row] = get_entry (table, row)->number;
+  strata_table_add_text (table, "part_of", _ ("Part Of"), STRATA_COLUMN_HIDDEN, dup_whole);
+  return table;
+}

@@ -1,0 +1,120 @@
+/* The result of a view: rows, flat or in a tree, and columns that describe themselves. One list model, one widget
+ * and one printer serve them all. A view builds it on one thread; after that any thread may read it. */
+#pragma once
+
+#include "analysis/query/query.h"
+
+typedef struct _StrataTable StrataTable;
+
+/* Stands for the Total row wherever a row is asked for. */
+#define STRATA_TOTAL_ROW G_MAXUINT
+
+/* What a table's rows are. Each row has a key, which only these functions interpret. They run on demand, on any
+ * thread, so a million rows cost no strings. All but id and dup_name may be NULL. */
+typedef struct
+{
+  const char *id; /* "file", "stack", "function": rows of one kind have comparable names in any view */
+  char *(*dup_name) (const StrataTable *table, gint64 key);
+  /* A filter expression that keeps just this row's events; NULL if there is none. */
+  char *(*dup_filter) (const StrataTable *table, gint64 key);
+  /* What matches it with a row of another run, where its name does not. In a tree, among its siblings. */
+  char *(*dup_identity) (const StrataTable *table, gint64 key);
+  /* A stack of the profile that the row stands for, or that ends in it; STRATA_NONE if there is none. */
+  guint32 (*get_stack) (const StrataTable *table, gint64 key);
+  /* What to pass as a view's selection to get the source, disassembly or callers of this row; NULL if none. */
+  char *(*dup_location) (const StrataTable *table, gint64 key);
+  /* In a flat list: under how many wholes the row stands, as a part of them. */
+  guint (*get_indent) (const StrataTable *table, gint64 key);
+} StrataRowKind;
+
+typedef enum
+{
+  STRATA_COLUMN_METRIC = 0,
+  STRATA_COLUMN_ATTRIBUTE = 1 << 0, /* describes the row; --metrics does not choose it, and comparing keeps it */
+  STRATA_COLUMN_HIDDEN = 1 << 1,    /* starts hidden in the window and in text */
+  STRATA_COLUMN_NO_SHARE = 1 << 2,  /* is no part of the total, as with a median: it gets no percentage */
+  STRATA_COLUMN_SIGNED = 1 << 3,    /* is a difference: positive values show their sign */
+  STRATA_COLUMN_COMPANION = 1 << 4, /* is another column's spread, low or high, and so shows in its cells */
+} StrataColumnFlags;
+
+typedef struct _StrataColumn StrataColumn;
+struct _StrataColumn
+{
+  char *id; /* "ioreadbytes", "e.totalcpu" */
+  char *title;
+  StrataUnit unit;
+  StrataColumnFlags flags;
+  const char *unit_name;      /* for STRATA_UNIT_OTHER */
+  const StrataMetric *metric; /* the one that it shows, if any */
+  /* Exactly one of these three is set. The arrays have an element for each row, and then one for the total. */
+  gint64 *values; /* STRATA_NOT_RECORDED for none */
+  double *reals;  /* NAN for none */
+  char *(*dup_text) (const StrataTable *table, const StrataColumn *column, guint row); /* may return NULL */
+  guint8 *dimmed; /* NULL, or laid out like values: the value is within sampling noise */
+  gint64 data;    /* for dup_text */
+  /* In a comparison of repeated runs, other columns that its cells show too: the standard deviation among the repeats
+   * of which it is the mean; or for a change, the ends of its 95% interval. */
+  const StrataColumn *spread;
+  const StrataColumn *low;
+  const StrataColumn *high;
+};
+
+struct _StrataTable
+{
+  StrataQuery *query;
+  const char *view; /* its id */
+  const StrataRowKind *row_kind;
+  guint n_rows;
+  gint64 *keys;
+  guint32 *parents;   /* NULL if flat; else each row's parent, which comes before it, or STRATA_NONE */
+  GPtrArray *columns; /* StrataColumn */
+  /* The column that it is sorted by at first, largest on top; NULL keeps the rows in their own order. */
+  const StrataColumn *sort;
+  StrataKinds kinds;              /* the data that it shows, and so which of the profile's warnings concern it */
+  StrataWarnings *warnings;       /* its own: why it is empty, what a filter cannot narrow */
+  const StrataWarning *why_empty; /* one of those, if it has no rows */
+  gpointer data;                  /* for the row kind */
+  GDestroyNotify destroy_data;
+};
+
+/* Keys start as the row numbers. */
+StrataTable *strata_table_new (StrataQuery *query, const StrataRowKind *row_kind, guint n_rows);
+StrataTable *strata_table_ref (StrataTable *self);
+void strata_table_unref (StrataTable *self);
+/* The new column is all 0, and its total is not recorded. It holds reals if @unit is a ratio, a percentage or
+ * STRATA_UNIT_OTHER; for STRATA_UNIT_TEXT, set its dup_text. */
+StrataColumn *strata_table_add_column (StrataTable *self, const char *id, const char *title, StrataUnit unit,
+                                       StrataColumnFlags flags);
+/* Adds a metric's column, and takes @values: n_rows + 1 raw sums, the last being the total. NULL means that it was
+ * not measured. @flavor is 'e', 'i' or 'a' (exclusive, inclusive, attributed), or 0. */
+StrataColumn *strata_table_take_metric (StrataTable *self, const StrataMetric *metric, char flavor, gint64 *values);
+/* "Self CPU Time" for 'e', and "Total CPU Time" for 'i'. */
+char *strata_flavored_title (const char *title, char flavor);
+
+StrataColumn *strata_table_find_column (const StrataTable *self, const char *id);
+/* The first metric that is shown from the start and is not empty; failing that, any metric that is not empty. */
+StrataColumn *strata_table_find_leading_column (const StrataTable *self);
+/* The first row with this name, or G_MAXUINT. */
+guint strata_table_find_row (const StrataTable *self, const char *name);
+/* These take STRATA_TOTAL_ROW too. Names and texts are raw: they can hold newlines and markup. */
+char *strata_table_dup_name (const StrataTable *self, guint row);
+char *strata_table_dup_filter (const StrataTable *self, guint row);
+guint32 strata_table_get_stack (const StrataTable *self, guint row);
+char *strata_table_dup_location (const StrataTable *self, guint row);
+guint strata_table_get_indent (const StrataTable *self, guint row);
+/* STRATA_NOT_RECORDED or NAN if there is no value. */
+gint64 strata_table_get_value (const StrataTable *self, const StrataColumn *column, guint row);
+double strata_table_get_real (const StrataTable *self, const StrataColumn *column, guint row);
+/* The row's part of the total; NAN where that has no meaning. */
+double strata_table_get_share (const StrataTable *self, const StrataColumn *column, guint row);
+gboolean strata_table_is_dimmed (const StrataTable *self, const StrataColumn *column, guint row);
+/* One line for people: "1.25 ms", "not recorded", or "" for an attribute that does not apply. */
+char *strata_table_format_cell (const StrataTable *self, const StrataColumn *column, guint row);
+/* Whether no row has a value other than 0. */
+gboolean strata_table_column_is_empty (const StrataTable *self, const StrataColumn *column);
+/* Adds a warning, which is why_empty if the table has no rows and no such reason yet. */
+void strata_table_add_reason (StrataTable *self, StrataSeverity severity, const char *code, const char *message);
+/* Its own warnings and those of the profile that concern it, gravest first: const StrataWarning. */
+GPtrArray *strata_table_list_warnings (const StrataTable *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataTable, strata_table_unref)

@@ -1,0 +1,143 @@
+/* Each function, and under it the chains of its callers, with the part of its cost that came along each. The whole
+ * tree can be quadratic in the depth of the stacks, so the heaviest rows are opened first, up to a limit. */
+#include "analysis/code/code-table-builder.h"
+#include "analysis/views/list.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MOST_CALLER_ROWS 200000
+#define MOST_STEPS 40000000
+
+/* A position on its way up the stack. Each is in the list of one row, in rising order. */
+typedef struct
+{
+  guint32 cursor; /* the call or inlined region that it has climbed to */
+  guint32 next;   /* 0 ends the list */
+} Climber;
+
+typedef struct
+{
+  guint32 first;
+  guint32 last;
+  double weight;
+} List;
+
+typedef struct
+{
+  StrataCodeTableBuilder *builder;
+  Climber *climbers;
+  GArray *lists; /* by row */
+  GTree *closed; /* the rows that are still to be opened, heaviest first */
+  guint64 n_steps;
+} Climb;
+
+static int
+compare_rows (gconstpointer a, gconstpointer b, gpointer lists)
+{
+  guint first = GPOINTER_TO_UINT (a), second = GPOINTER_TO_UINT (b);
+  double difference =
+      g_array_index ((GArray *) lists, List, second).weight - g_array_index ((GArray *) lists, List, first).weight;
+
+  return difference != 0 ? (difference > 0 ? 1 : -1) : (first > second) - (first < second);
+}
+
+static void
+move_to_row (Climb *climb, guint32 position, guint32 cursor, guint32 row)
+{
+  if (row == climb->lists->len)
+    g_array_set_size (climb->lists, row + 1);
+
+  List *list = &g_array_index (climb->lists, List, row);
+  *(list->first == 0 ? &list->first : &climb->climbers[list->last].next) = position;
+  list->last = position;
+  climb->climbers[position] = (Climber){ cursor, 0 };
+  strata_code_table_builder_add_exclusive (climb->builder, row, position);
+  strata_code_table_builder_add_inclusive (climb->builder, row, position,
+                                           climb->builder->tree->positions[position].end);
+}
+
+static void
+queue_rows_from (Climb *climb, guint32 first)
+{
+  for (guint32 row = first; row < climb->lists->len; row++)
+    {
+      g_array_index (climb->lists, List, row).weight = strata_code_table_builder_get_weight (climb->builder, row);
+      g_tree_insert (climb->closed, GUINT_TO_POINTER (row), NULL);
+    }
+}
+
+static guint32
+find_caller (const StrataTreeSums *tree, guint32 position)
+{
+  do
+    position = tree->positions[position].parent;
+  while (!strata_tree_sums_is_call (tree, position)
+         && strata_paths_get_scope (tree->paths, tree->positions[position].node) != STRATA_SCOPE_REGION);
+  return position;
+}
+
+static void
+open_row (Climb *climb, guint32 row)
+{
+  guint32 first_child = climb->lists->len, next;
+
+  g_tree_remove (climb->closed, GUINT_TO_POINTER (row));
+  for (guint32 position = g_array_index (climb->lists, List, row).first; position != 0; position = next)
+    {
+      guint32 callee = climb->climbers[position].cursor;
+      guint32 caller = find_caller (climb->builder->tree, callee);
+
+      next = climb->climbers[position].next;
+      climb->n_steps++;
+      if (caller != 0)
+        move_to_row (climb, position, caller,
+                     strata_code_table_builder_get_call_row (climb->builder, row, caller, callee));
+    }
+  queue_rows_from (climb, first_child);
+}
+
+static void
+add_top_rows (Climb *climb)
+{
+  const StrataTreeSums *tree = climb->builder->tree;
+
+  for (guint32 position = 1; position < tree->n_positions; position++)
+    if ((strata_tree_sums_is_call (tree, position) || strata_tree_sums_has_cost (tree, position))
+        && strata_tree_sums_is_listed (tree, position))
+      move_to_row (climb, position, tree->positions[position].call,
+                   strata_code_table_builder_get_function_row (climb->builder, STRATA_NONE, position));
+  queue_rows_from (climb, 0);
+}
+
+static StrataTable *
+compute_bottom_up (const StrataViewRequest *request, GError **error)
+{
+  g_autoptr (StrataCodeTableBuilder) builder = strata_code_table_builder_new (request, error);
+
+  if (builder == NULL)
+    return NULL;
+
+  g_autofree Climber *climbers = g_new0 (Climber, builder->tree->n_positions);
+  g_autoptr (GArray) lists = g_array_new (FALSE, TRUE, sizeof (List));
+  g_autoptr (GTree) closed = g_tree_new_with_data (compare_rows, lists);
+  Climb climb = { builder, climbers, lists, closed };
+
+  add_top_rows (&climb);
+  for (guint most_rows = lists->len + MOST_CALLER_ROWS; g_tree_nnodes (closed) > 0;)
+    {
+      if (g_cancellable_set_error_if_cancelled (request->cancellable, error))
+        return NULL;
+      if (lists->len > most_rows || climb.n_steps > MOST_STEPS)
+        {
+          strata_warnings_add (builder->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "bottom-up-shortened",
+                               _ ("There are too many chains of callers to list, so some end early. The values shown "
+                                  "are exact. Filter by a function, or use the Callers view, to follow one further."));
+          break;
+        }
+      open_row (&climb, GPOINTER_TO_UINT (g_tree_node_key (g_tree_node_first (closed))));
+    }
+  return strata_code_table_builder_finish (builder, &strata_bottom_up_rows, STRATA_CODE_TABLE_TREE);
+}
+
+const StrataView strata_bottom_up_view = { "bottom-up", N_ ("Bottom-Up"), STRATA_SECTION_CODE, STRATA_ALL_KINDS,
+                                           compute_bottom_up };

@@ -1,0 +1,238 @@
+/* The value of a function, a call fragment or the whole program in each thread, in the order of the ranks. */
+#include "analysis/code/counted-threads.h"
+#include "analysis/grouping/grouping.h"
+#include "analysis/stacks/paths.h"
+#include "analysis/views/list.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+/* Where a stack ends, as seen from the selection. */
+typedef enum
+{
+  OUTSIDE = FALSE,
+  WITHIN = TRUE,
+  BELOW,
+  N_PLACES
+} Place;
+
+static char *
+dup_name (const StrataTable *table, gint64 key)
+{
+  return g_strdup (strata_profile_get_thread (strata_table_get_profile (table), key)->label);
+}
+
+static char *
+dup_filter (const StrataTable *table, gint64 key)
+{
+  return g_strdup_printf ("THREAD_INDEX == %u", (guint) key);
+}
+
+/* The functions that a name means. A location such as "solve:21" stands for its function. */
+static GArray *
+find_functions (StrataPaths *paths, char *name, GError **error)
+{
+  g_autoptr (GArray) found = strata_paths_find_functions (paths, g_strstrip (name));
+  char *colon = strrchr (name, ':');
+
+  if (found->len == 0 && colon != NULL && g_ascii_string_to_unsigned (colon + 1, 10, 0, G_MAXUINT, NULL, NULL))
+    {
+      *colon = '\0';
+      g_array_unref (found);
+      found = strata_paths_find_functions (paths, name);
+    }
+  if (found->len > 0)
+    return g_steal_pointer (&found);
+  g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("There is no function “%s”."), name);
+  return NULL;
+}
+
+/* Of the nodes whose calls so far end in some fragment, finds those that go on to one of @functions. */
+static void
+extend_fragment (StrataPaths *paths, guint8 *ends, const GArray *functions)
+{
+  guint32 n_nodes = strata_paths_get_n_nodes (paths);
+  g_autofree guint8 *wanted = g_new0 (guint8, strata_paths_get_n_functions (paths));
+  g_autofree guint8 *before = g_memdup2 (ends, n_nodes);
+
+  for (guint i = 0; i < functions->len; i++)
+    wanted[g_array_index (functions, guint32, i)] = TRUE;
+  ends[STRATA_ROOT_NODE] = FALSE;
+  for (guint32 node = 1; node < n_nodes; node++)
+    {
+      guint32 parent = strata_paths_get_parent (paths, node);
+
+      ends[node] = strata_paths_is_call (paths, node)
+                       ? before[parent] && wanted[strata_paths_get_function (paths, node)]
+                       : ends[parent];
+    }
+}
+
+/* The Place of each stack. Trims @names to those of functions. */
+static guint8 *
+place_stacks (StrataQuery *query, GStrv names, GError **error)
+{
+  StrataProfile *profile = strata_query_get_profile (query);
+  StrataPaths *paths = strata_paths_get (profile, strata_query_get_settings (query));
+  guint32 n_nodes = strata_paths_get_n_nodes (paths);
+  g_autofree guint8 *places = memset (g_malloc (n_nodes), TRUE, n_nodes);
+
+  for (GStrv name = names; *name != NULL; name++)
+    {
+      g_autoptr (GArray) functions = find_functions (paths, *name, error);
+
+      if (functions == NULL)
+        return NULL;
+      extend_fragment (paths, places, functions);
+    }
+  for (guint32 node = 1; node < n_nodes; node++)
+    if (places[node] == OUTSIDE && places[strata_paths_get_parent (paths, node)] != OUTSIDE)
+      places[node] = BELOW;
+
+  guint8 *by_stack = g_malloc (profile->stacks.len);
+  for (guint32 stack = 0; stack < profile->stacks.len; stack++)
+    by_stack[stack] = places[strata_paths_get_node (paths, stack)];
+  return by_stack;
+}
+
+static void
+get_keys (StrataBatch *batch, gint64 *keys, gpointer places)
+{
+  const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
+  const gint64 *threads = strata_batch_get_field (batch, STRATA_FIELD_THREAD);
+
+  for (guint i = 0; i < batch->n_events; i++)
+    keys[i] = threads[i] * N_PLACES + ((const guint8 *) places)[stacks[i]];
+}
+
+/* @population is NULL if there is no filter, and then the totals tell. */
+static gboolean
+thread_counts (const StrataTotals *totals, const StrataTotals *population, gsize metric, gint64 thread)
+{
+  /* The two queries keep different processes, so either may lack a metric that the other has. */
+  if (totals->sums[metric] == NULL || (population != NULL && population->sums[metric] == NULL))
+    return FALSE;
+
+  const gint64 *sums = totals->sums[metric] + thread * N_PLACES;
+  return population != NULL ? population->sums[metric][thread] != 0 : (sums[OUTSIDE] | sums[WITHIN] | sums[BELOW]) != 0;
+}
+
+static StrataTable *
+list_threads (StrataQuery *query, const StrataTotals *totals, const StrataTotals *population)
+{
+  static const StrataRowKind thread_rows = { "thread", dup_name, dup_filter };
+  const StrataProfile *profile = strata_query_get_profile (query);
+  g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (gint64));
+
+  for (gint64 thread = 0; thread < profile->threads->len; thread++)
+    for (guint metric = 0; metric < profile->metrics->len; metric++)
+      if (thread_counts (totals, population, metric, thread))
+        {
+          g_array_append_val (threads, thread);
+          break;
+        }
+
+  StrataTable *table = strata_table_new (query, &thread_rows, threads->len);
+  for (guint row = 0; row < table->n_rows; row++)
+    table->keys[row] = g_array_index (threads, gint64, row);
+  return table;
+}
+
+static StrataColumn *
+add_metric (StrataTable *table, const StrataTotals *totals, guint metric, char flavor)
+{
+  const StrataProfile *profile = strata_table_get_profile (table);
+  gint64 *values = g_new0 (gint64, table->n_rows + 1);
+
+  for (guint row = 0; row < table->n_rows; row++)
+    {
+      const gint64 *sums = totals->sums[metric] + table->keys[row] * N_PLACES;
+
+      values[row] = sums[WITHIN] + (flavor == 'i' ? sums[BELOW] : 0);
+      values[table->n_rows] = (gint64) ((guint64) values[table->n_rows] + values[row]);
+      if (!strata_profile_measures (profile, strata_profile_get_thread (profile, table->keys[row])->process, metric))
+        values[row] = STRATA_NOT_RECORDED;
+    }
+  return strata_table_take_metric (table, strata_profile_get_metric (profile, metric), flavor, values);
+}
+
+/* Each thread against the mean, so that the greatest is the imbalance. */
+static void
+add_ratio (StrataTable *table, const StrataColumn *source, const StrataTotals *totals, const StrataTotals *population)
+{
+  gsize metric = strata_profile_get_metric_index (strata_table_get_profile (table), source->metric);
+  StrataColumn *column =
+      strata_table_add_column (table, "of-mean", _ ("Times the Mean"), STRATA_UNIT_RATIO, STRATA_COLUMN_NO_SHARE);
+  guint n_counted = 0;
+
+  for (guint row = 0; row < table->n_rows; row++)
+    n_counted += thread_counts (totals, population, metric, table->keys[row]);
+  for (guint row = 0; row < table->n_rows; row++)
+    column->reals[row] = thread_counts (totals, population, metric, table->keys[row])
+                             ? strata_table_get_share (table, source, row) * n_counted
+                             : NAN;
+}
+
+static void
+add_attributes (StrataTable *table)
+{
+  const StrataColumnFlags flags = STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN;
+  const StrataProfile *profile = strata_table_get_profile (table);
+  StrataColumn *ranks = strata_table_add_column (table, "rank", _ ("Rank"), STRATA_UNIT_NUMBER, flags);
+  StrataColumn *tids = strata_table_add_column (table, "tid", _ ("Thread ID"), STRATA_UNIT_NUMBER, flags);
+
+  for (guint row = 0; row < table->n_rows; row++)
+    {
+      const StrataThread *thread = strata_profile_get_thread (profile, table->keys[row]);
+
+      ranks->values[row] = strata_profile_get_process (profile, thread->process)->pid;
+      tids->values[row] = thread->tid;
+    }
+}
+
+static StrataTable *
+compute_ranks (const StrataViewRequest *request, GError **error)
+{
+  StrataQuery *query = request->query;
+  StrataProfile *profile = strata_query_get_profile (query);
+  g_auto (GStrv) names = g_strdupv ((GStrv) request->selection);
+  g_autofree guint8 *places = place_stacks (query, names, error);
+  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, get_keys, places,
+                              N_PLACES * MAX (profile->threads->len, 1) };
+  g_autoptr (StrataTotals) totals =
+      places != NULL ? strata_totals_compute (query, &grouping, request->cancellable, error) : NULL;
+  g_autoptr (StrataTotals) population = NULL;
+
+  if (totals == NULL
+      || (strata_query_get_filter (query) != NULL
+          && (population = strata_counted_threads_compute (query, request->cancellable, error)) == NULL))
+    return NULL;
+
+  StrataTable *table = list_threads (query, totals, population);
+  for (guint metric = 0; metric < profile->metrics->len; metric++)
+    if (totals->sums[metric] != NULL)
+      {
+        add_metric (table, totals, metric, 'i');
+        if (*names != NULL)
+          add_metric (table, totals, metric, 'e');
+      }
+
+  const StrataColumn *leading = strata_table_find_leading_column (table);
+  if (leading != NULL)
+    add_ratio (table, leading, totals, population);
+  add_attributes (table);
+
+  g_autofree char *subject = g_strjoinv (" → ", names);
+  if (*names != NULL)
+    strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "ranks-subject",
+                         _ ("These are the values of “%s”."), subject);
+  return table;
+}
+
+const StrataView strata_ranks_view = { "ranks",
+                                       N_ ("Ranks"),
+                                       STRATA_SECTION_RUN,
+                                       STRATA_ALL_KINDS,
+                                       compute_ranks,
+                                       strata_profile_has_ranks,
+                                       .takes_selection = TRUE };

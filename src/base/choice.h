@@ -1,0 +1,8 @@
+/* Finds what a user named in a table of views, charts or formats. */
+#pragma once
+
+#include "base/error.h"
+
+/* @table is a NULL-terminated array of pointers to structs that begin with their id. Letter case and surrounding spaces
+ * are ignored. @message is the format of the error: it is given @id, and then the ids there are. */
+gconstpointer strata_choice_find (gconstpointer table, const char *id, const char *message, GError **error);

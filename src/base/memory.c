@@ -1,0 +1,16 @@
+#include "base/memory.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define LEAST_SIZE (4 << 20)
+
+gpointer
+strata_prefer_huge_pages (gpointer memory, gsize size)
+{
+  gsize lead = GPOINTER_TO_SIZE (memory) % getpagesize ();
+
+  if (size >= LEAST_SIZE)
+    madvise ((char *) memory - lead, size + lead, MADV_HUGEPAGE);
+  return memory;
+}

@@ -1,0 +1,32 @@
+/* Numbers with units, as people read and type them. Every function that returns a string gives a new one. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum
+{
+  STRATA_UNIT_COUNT,
+  STRATA_UNIT_NS, /* a length of time */
+  STRATA_UNIT_BYTES,
+  STRATA_UNIT_TIME,    /* a moment: ns from the start of the run */
+  STRATA_UNIT_NUMBER,  /* a number that names something, such as a thread id: never grouped or summed */
+  STRATA_UNIT_ADDRESS, /* shown in hexadecimal */
+  STRATA_UNIT_RATIO,
+  STRATA_UNIT_PERCENT,
+  STRATA_UNIT_OTHER, /* the recording's own unit: see unit_name */
+  STRATA_UNIT_TEXT,
+} StrataUnit;
+
+/* For people: about three significant digits and a unit, such as "1.25 ms" or "4.00 KiB". Counts are exact. */
+char *strata_format_value (StrataUnit unit, gint64 value);
+/* If @unit_name is a recording's word for a time or a size, such as "sec", makes *@unit ours and returns how many of
+ * ours one of it is. Otherwise returns 1. */
+double strata_unit_adopt (StrataUnit *unit, const char *unit_name);
+/* Like strata_format_value(), for a value that need not be whole. @unit_name is for STRATA_UNIT_OTHER. */
+char *strata_format_amount (StrataUnit unit, const char *unit_name, double value);
+/* "66%", "0.4%" or "<0.1%". */
+char *strata_format_share (double fraction);
+/* A moment in seconds, with just enough decimals to tell it from one that is @resolution ns away. */
+char *strata_format_time (gint64 time, gint64 resolution);
+/* Parses "1.5s", "200 ms", "3us", "10ns", "2min" or "1h", in either case; a bare number is seconds. */
+gboolean strata_parse_time (const char *text, gint64 *ns, GError **error);

@@ -1,8 +1,0 @@
-/* Finds what a user named in a table of views, charts or formats. */
-#pragma once
-
-#include "profile/error.h"
-
-/* @table is a NULL-terminated array of pointers to structs that begin with their id. Letter case and surrounding spaces
- * are ignored. @message is the format of the error: it is given @id, and then the ids there are. */
-gconstpointer strata_choice_find (gconstpointer table, const char *id, const char *message, GError **error);
