@@ -1,4 +1,4 @@
-foreach name : ['install', 'manual', 'settings', 'translations']
+foreach name : ['install', 'layout', 'manual', 'settings', 'translations']
   test('release-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
     kwargs: python_test,
