@@ -25,8 +25,8 @@ def rank(path):
 
 
 def module(path):
-    """A source and its header are one."""
-    return str(path.with_suffix(""))
+    """A source, its header and its private header are one."""
+    return str(path.with_suffix("")).removesuffix("-private")
 
 
 def find_cycle(uses):
