@@ -43,10 +43,11 @@ quit (GSimpleAction *action, GVariant *parameter, gpointer app)
   close_windows (app);
 }
 
-/* Has other threads draw the icons while the window is built. The first frame with a sidebar would wait for them all.
- * They are asked for as a GtkImage will ask, so that it finds them in the theme's cache, and held so that they stay. */
+/* Starts loading the icons on other threads while the window is built. Otherwise the first frame with a sidebar would
+ * wait for them all. They are looked up exactly as a GtkImage does, so that it finds them in the theme's cache, and a
+ * reference keeps them there. */
 static void
-warm_up_icons (GApplication *app)
+preload_icons (GApplication *app)
 {
   const int size = 16;
   GdkDisplay *display = gdk_display_get_default ();
@@ -75,15 +76,16 @@ on_startup (GApplication *app)
     { "quit", quit },
   };
 
-  /* This changes the icon theme. GTK tells its images so when it is next idle, and they would then load again. */
+  /* This changes the icon theme. GTK notifies its images when it is next idle, so let that happen before any exist, or
+   * they would load their icons again. */
   gtk_source_init ();
   while (g_main_context_pending (NULL))
     g_main_context_iteration (NULL, FALSE);
-  warm_up_icons (app);
+  preload_icons (app);
   g_action_map_add_action_entries (G_ACTION_MAP (app), actions, G_N_ELEMENTS (actions), app);
   gtk_window_set_default_icon_name (STRATA_APP_ID);
   strata_preferences_follow_style ();
-  strata_listing_view_warm_up ();
+  strata_listing_view_preload ();
 }
 
 static void

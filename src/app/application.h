@@ -1,3 +1,4 @@
+/* The GTK application: its start-up, its actions and its first window. */
 #pragma once
 
 #include "model/view-spec.h"

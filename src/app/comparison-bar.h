@@ -1,4 +1,4 @@
-/* The line that leads a comparison: which runs, and how their elapsed time differs. */
+/* The bar above a comparison. It names the baselines, and says how the elapsed times differ. */
 #pragma once
 
 #include "model/view-state.h"

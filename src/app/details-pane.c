@@ -3,7 +3,7 @@
 #include "app/details-section.h"
 #include "app/widgets.h"
 #include "base/text.h"
-#include "model/arrangement.h"
+#include "model/read-ahead.h"
 
 #include <glib/gi18n.h>
 
@@ -113,13 +113,13 @@ make_sections (gpointer data)
 {
   StrataDetailsPane *self = data;
 
-  for (guint weight = 0; self->n_made < self->details->len; self->n_made++)
+  for (guint cost = 0; self->n_made < self->details->len; self->n_made++)
     {
       const StrataDetail *detail = self->details->pdata[self->n_made];
-      gboolean is_first = weight == 0;
+      gboolean is_first = cost == 0;
 
-      weight += strata_details_section_weigh (detail);
-      if (weight > ROWS_PER_FRAME && !is_first)
+      cost += strata_details_section_estimate_cost (detail);
+      if (cost > ROWS_PER_FRAME && !is_first)
         return G_SOURCE_CONTINUE;
       replace_next_outdated (self, strata_details_section_new (self->state, detail, self->orders->pdata[self->n_made]));
     }
@@ -152,7 +152,7 @@ on_details_computed (gpointer owner, gpointer result, const GError *error)
 }
 
 static void
-outdate_sections (StrataDetailsPane *self)
+mark_sections_outdated (StrataDetailsPane *self)
 {
   stop_making_sections (self);
   for (GtkWidget *section = gtk_widget_get_first_child (GTK_WIDGET (self->sections)); section != NULL;
@@ -179,7 +179,7 @@ refresh_if_stale (StrataDetailsPane *self)
   gtk_widget_set_visible (GTK_WIDGET (self->hint), selection == NULL);
   gtk_widget_set_visible (self->buttons, selection != NULL);
   gtk_widget_set_visible (self->close, selection != NULL);
-  outdate_sections (self);
+  mark_sections_outdated (self);
   strata_job_start_last (self->job, g_memdup2 (&request, sizeof request));
 }
 
@@ -220,7 +220,7 @@ static void
 strata_details_pane_init (StrataDetailsPane *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  strata_label_reveal_on_hover (self->title);
+  strata_label_add_full_text_tooltip (self->title);
   g_signal_connect_after (self, "map", G_CALLBACK (refresh_if_stale), NULL);
   self->stale = TRUE;
 }

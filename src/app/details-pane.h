@@ -1,4 +1,5 @@
-/* Everything about the selection, or with none about all that passes the filter. It computes only while on screen. */
+/* The pane with the details of the selection, or of everything that passes the filter if nothing is selected. It
+ * computes only while it is on screen. */
 #pragma once
 
 #include "model/view-state.h"

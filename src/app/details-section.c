@@ -10,7 +10,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* The rows are real widgets, and a stack can be 30,000 deep. */
+/* Each row is a widget, and a stack can be 30,000 frames deep. */
 #define MOST_ROWS 64
 #define SHORT_LINE 34
 #define INDENT 12
@@ -85,7 +85,8 @@ create_row (Section *section, const StrataColumn *column, guint index)
   gtk_box_append (box, value_label);
   if (column != NULL && column->dup_text != NULL)
     gtk_label_set_ellipsize (GTK_LABEL (value_label), PANGO_ELLIPSIZE_MIDDLE);
-  /* A number must not lose its middle. Labels that wrap are slow to measure, so short lines do without. */
+  /* A long line with a number wraps, because an ellipsis would hide digits. Short lines do not, because labels that
+   * wrap are slow to measure. */
   if (number != NULL && !isnan (strata_table_get_real (table, number, index))
       && g_utf8_strlen (tooltip, -1) > SHORT_LINE)
     {
@@ -128,7 +129,7 @@ get_row_limit (const StrataDetail *detail)
 }
 
 guint
-strata_details_section_weigh (const StrataDetail *detail)
+strata_details_section_estimate_cost (const StrataDetail *detail)
 {
   const guint heading = 2, histogram = 6;
 

@@ -9,5 +9,5 @@
 
 /* @order is that of the detail's table. */
 GtkWidget *strata_details_section_new (StrataViewState *state, const StrataDetail *detail, StrataOrder *order);
-/* What its section costs to make, in rows. */
-guint strata_details_section_weigh (const StrataDetail *detail);
+/* Estimates the time that making the section takes, in units of one list row. */
+guint strata_details_section_estimate_cost (const StrataDetail *detail);

@@ -1,4 +1,4 @@
-/* The dialogs whose toolkit classes later versions replace, kept in one place. */
+/* The dialogs whose classes are deprecated in later versions of GTK and libadwaita, kept in one file. */
 #pragma once
 
 #include <gtk/gtk.h>
@@ -6,7 +6,7 @@
 /* Called only if the user chose, and @owner still exists. */
 typedef void (*StrataChosenFunc) (GtkWidget *owner, const char *path, gpointer data);
 
-/* @name is what a file to save is called at first, or NULL. */
+/* @name is the suggested name of a file to save, or NULL. */
 void strata_choose_path (GtkWidget *owner, GtkFileChooserAction action, const char *title, const char *name,
                          StrataChosenFunc chosen, gpointer data);
 /* Both are plain text. */

@@ -74,8 +74,8 @@ strata_export_menu_new (StrataPage *page)
   g_autoptr (GMenuModel) images = strata_export_chart_menu_new (ACTION, "chart");
   g_autoptr (GMenuModel) lanes = strata_export_chart_menu_new (ACTION, "lanes");
   g_autoptr (StrataChart) chart = strata_page_dup_chart (page, &(StrataViewport){ 0 });
-  StrataArrangement *arrangement = strata_page_get_arrangement (page);
-  StrataTable *table = arrangement != NULL ? strata_order_get_table (arrangement->order) : NULL;
+  StrataSortedTable *sorted_table = strata_page_get_sorted_table (page);
+  StrataTable *table = sorted_table != NULL ? strata_order_get_table (sorted_table->order) : NULL;
 
   if (chart != NULL)
     g_menu_append_section (menu, _ (chart->kind->title), images);

@@ -10,5 +10,5 @@
 GMenuModel *strata_export_menu_new (StrataPage *page);
 /* An item for each image format, which activates @action with "@part.FORMAT". */
 GMenuModel *strata_export_chart_menu_new (const char *action, const char *part);
-/* Whether its chart is a histogram rather than a bar for each row. */
+/* Whether the chart of @table is a histogram, rather than a bar for each row. */
 gboolean strata_export_is_histogram (const StrataTable *table);

@@ -9,28 +9,29 @@
 typedef struct
 {
   char *path;           /* NULL for the clipboard */
-  gboolean must_be_new; /* the user was not asked about replacing it */
+  gboolean must_be_new; /* the user has not agreed to replace an existing file */
   GPtrArray *queries;   /* those of the window */
 
-  /* A table, or with an image format the rows to chart. */
+  /* The table to write. With an image format, these are the rows to draw as a chart. */
   const StrataTableFormat *table_format;
   StrataOrder *order;
   StrataTable *table; /* in place of an order: all its rows */
   GArray *columns;
   char *heading;
 
-  /* A chart, or else the kind to make: of the order if there is one, and otherwise of the queries. */
+  /* The chart to draw. If it is NULL, one of this kind is made from the order, or from the queries if there is no
+   * order. */
   const StrataImageFormat *image_format;
   StrataChart *chart;
   const StrataChartKind *kind;
   const char *metric;
   StrataViewport viewport; /* owns its filters and search */
 
-  /* The whole recording, from the queries, the metric and the filters above. */
+  /* The format for the whole recording. It uses the queries, the metric and the filters above. */
   const StrataSharingFormat *sharing_format;
-  char *remark; /* afterwards, what the format has to tell the user; or NULL */
+  char *remark; /* set by the export: a message for the user, or NULL */
 
-  /* What to write if there is no format; afterwards, what to put on the clipboard. */
+  /* Without a format, the bytes to write. After the export, the bytes for the clipboard. */
   GBytes *bytes;
 } StrataExport;
 

@@ -11,12 +11,12 @@
 
 #define PENDING_KEY "strata-pending-export"
 
-/* One export under way. It holds the state, so closing the window does not cut a file short. */
+/* A running export holds a reference to the state, so that closing the window does not truncate the file. */
 typedef struct
 {
   StrataViewState *state;
   StrataJob *job;
-} Errand;
+} RunningExport;
 
 static StrataExport *
 export_new (StrataViewState *state)
@@ -30,20 +30,20 @@ export_new (StrataViewState *state)
 static void
 on_exported (gpointer owner, gpointer result, const GError *error)
 {
-  g_autofree Errand *errand = owner;
-  g_autoptr (StrataViewState) state = errand->state;
+  g_autofree RunningExport *running = owner;
+  g_autoptr (StrataViewState) state = running->state;
   StrataExport *export = result;
 
-  strata_job_free (errand->job);
+  strata_job_free (running->job);
   if (export == NULL)
-    strata_view_state_tell (state, error->message);
+    strata_view_state_show_message (state, error->message);
   else if (export->path != NULL)
     {
       g_autofree char *name = g_filename_display_basename (export->path);
       g_autofree char *saved = g_strdup_printf (_ ("Saved “%s”"), name);
       g_autofree char *message = g_strjoin (" · ", saved, export->remark, NULL);
 
-      strata_view_state_tell (state, message);
+      strata_view_state_show_message (state, message);
     }
   else
     {
@@ -58,7 +58,7 @@ on_exported (gpointer owner, gpointer result, const GError *error)
         }
       else
         gdk_clipboard_set_text (clipboard, g_bytes_get_data (export->bytes, NULL));
-      strata_view_state_tell (state, _ ("Copied to the clipboard"));
+      strata_view_state_show_message (state, _ ("Copied to the clipboard"));
     }
 }
 
@@ -66,11 +66,11 @@ static void
 start (StrataViewState *state, StrataExport *export)
 {
   static const StrataWork work = { strata_export_run, (GDestroyNotify) strata_export_free };
-  Errand *errand = g_new (Errand, 1);
+  RunningExport *running = g_new (RunningExport, 1);
 
-  errand->state = g_object_ref (state);
-  errand->job = strata_job_new (strata_view_state_get_jobs (state), &work, on_exported, errand);
-  strata_job_start (errand->job, export);
+  running->state = g_object_ref (state);
+  running->job = strata_job_new (strata_view_state_get_jobs (state), &work, on_exported, running);
+  strata_job_start (running->job, export);
 }
 
 static const StrataImageFormat *
@@ -89,7 +89,7 @@ on_path_chosen (GtkWidget *owner, const char *path, gpointer state)
 
   if (export == NULL)
     return;
-  /* The name that the user typed outranks the item that they picked. */
+  /* The extension that the user typed overrides the format that they picked in the menu. */
   if (export->image_format != NULL && strata_image_format_for_path (path, NULL) != NULL)
     export->image_format = strata_image_format_for_path (path, NULL);
   for (const StrataTableFormat *const *format = strata_table_formats; *format != NULL; format++)
@@ -111,7 +111,7 @@ suggest_name (StrataViewState *state, const char *topic, const char *suffix)
 
 /* Takes @export. */
 static void
-deliver (GtkWidget *owner, StrataViewState *state, StrataExport *export, const char *topic, const char *format)
+copy_or_save (GtkWidget *owner, StrataViewState *state, StrataExport *export, const char *topic, const char *format)
 {
   if (g_str_equal (format, STRATA_EXPORT_COPY))
     {
@@ -138,7 +138,7 @@ describe_filters (StrataViewState *state)
 
 /* Turns the viewport that a page filled in into that of a figure. */
 static void
-finish_chart (StrataExport *export, StrataViewState *state, const char *format)
+prepare_figure (StrataExport *export, StrataViewState *state, const char *format)
 {
   export->image_format = find_image_format (g_str_equal (format, STRATA_EXPORT_COPY) ? "png" : format);
   export->viewport.width = STRATA_FIGURE_WIDTH;
@@ -150,18 +150,18 @@ finish_chart (StrataExport *export, StrataViewState *state, const char *format)
   export->viewport.filters = describe_filters (state);
 }
 
-/* The rows as they are on screen; of a page without a table widget, all those of its table. */
+/* Exports the rows as they are on screen. A page without a table view exports all the rows of its table. */
 static gboolean
-take_rows (StrataExport *export, StrataPage *page)
+set_rows_from_page (StrataExport *export, StrataPage *page)
 {
-  StrataArrangement *arrangement = strata_page_get_arrangement (page);
+  StrataSortedTable *sorted_table = strata_page_get_sorted_table (page);
 
-  if (arrangement != NULL)
+  if (sorted_table != NULL)
     {
-      export->order = strata_order_ref (arrangement->order);
+      export->order = strata_order_ref (sorted_table->order);
       export->columns = strata_table_view_list_columns (strata_page_get_table_view (page));
-      if (arrangement->sort != NULL && !(arrangement->sort->flags & STRATA_COLUMN_ATTRIBUTE))
-        export->metric = arrangement->sort->id;
+      if (sorted_table->sort != NULL && !(sorted_table->sort->flags & STRATA_COLUMN_ATTRIBUTE))
+        export->metric = sorted_table->sort->id;
     }
   else if (strata_page_get_table (page) != NULL)
     export->table = strata_table_ref (strata_page_get_table (page));
@@ -169,15 +169,15 @@ take_rows (StrataExport *export, StrataPage *page)
 }
 
 static void
-take_recording (StrataExport *export, StrataPage *page, const char *format)
+set_recording_from_page (StrataExport *export, StrataPage *page, const char *format)
 {
   StrataViewState *state = strata_page_get_state (page);
-  StrataArrangement *arrangement = strata_page_get_arrangement (page);
+  StrataSortedTable *sorted_table = strata_page_get_sorted_table (page);
 
   export->sharing_format = strata_sharing_format_find (format, NULL);
   export->viewport.filters = describe_filters (state);
-  if (arrangement != NULL && arrangement->sort != NULL && arrangement->sort->metric != NULL)
-    export->metric = arrangement->sort->metric->id;
+  if (sorted_table != NULL && sorted_table->sort != NULL && sorted_table->sort->metric != NULL)
+    export->metric = sorted_table->sort->metric->id;
 }
 
 void
@@ -190,7 +190,7 @@ strata_export_page (StrataPage *page, const char *target)
 
   if (g_str_has_prefix (target, "table"))
     {
-      if (!take_rows (export, page))
+      if (!set_rows_from_page (export, page))
         return;
       export->table_format =
           strata_table_format_find (g_str_equal (format, STRATA_EXPORT_COPY) ? "text" : format, NULL);
@@ -198,24 +198,25 @@ strata_export_page (StrataPage *page, const char *target)
         export->heading = strata_compare_describe_elapsed ((StrataQuery *const *) queries->pdata, queries->len);
     }
   else if (g_str_has_prefix (target, "recording"))
-    take_recording (export, page, format);
+    set_recording_from_page (export, page, format);
   else
     {
       export->chart = strata_page_dup_chart (page, &export->viewport);
-      finish_chart (export, state, format);
+      prepare_figure (export, state, format);
       if (g_str_has_prefix (target, "lanes"))
         {
           g_clear_pointer (&export->chart, strata_chart_unref);
           export->kind = &strata_threads_chart;
         }
-      else if (export->chart == NULL && strata_page_get_arrangement (page) != NULL && take_rows (export, page))
+      else if (export->chart == NULL && strata_page_get_sorted_table (page) != NULL
+               && set_rows_from_page (export, page))
         export->kind = strata_export_is_histogram (strata_order_get_table (export->order)) ? &strata_sizes_chart
                                                                                            : &strata_bars_chart;
       else if (export->chart == NULL)
         return;
     }
-  deliver (GTK_WIDGET (page), state, g_steal_pointer (&export),
-           g_str_has_prefix (target, "recording") ? format : strata_page_get_id (page), format);
+  copy_or_save (GTK_WIDGET (page), state, g_steal_pointer (&export),
+                g_str_has_prefix (target, "recording") ? format : strata_page_get_id (page), format);
 }
 
 static void
@@ -228,13 +229,13 @@ export_histogram (GSimpleAction *action, GVariant *target, gpointer button)
   export->order = strata_order_ref (g_object_get_data (button, "order"));
   export->metric = strata_order_get_table (export->order)->sort->id;
   export->kind = &strata_sizes_chart;
-  finish_chart (export, state, format);
+  prepare_figure (export, state, format);
 
   /* The histogram is of the selection, which the chips do not name. */
   StrataSelection *selection = strata_view_state_get_selection (state);
   g_autofree char *chips = (char *) export->viewport.filters;
   export->viewport.filters = selection != NULL ? g_strjoin (" · ", selection->title, chips, NULL) : g_strdup (chips);
-  deliver (button, state, export, strata_order_get_table (export->order)->view, format);
+  copy_or_save (button, state, export, strata_order_get_table (export->order)->view, format);
 }
 
 GtkWidget *

@@ -1,4 +1,4 @@
-/* Takes what is on screen out of Strata: asks where to, and does the work in a job. */
+/* Exports what is on screen: asks for the destination, and does the work in a job. */
 #pragma once
 
 #include "app/page.h"

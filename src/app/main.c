@@ -1,7 +1,8 @@
+/* The entry point of strata-gui: turns the command line into a view spec, and runs the application. */
 #include "analysis/query/options.h"
 #include "app/application.h"
+#include "app/data-files.h"
 #include "app/page-list.h"
-#include "app/preferences.h"
 #include "base/translations.h"
 #include "model/job.h"
 
@@ -10,7 +11,7 @@
 #define EXIT_USAGE 2
 
 static void
-adopt_values (StrataViewSpec *spec, const StrataOptionValues *values)
+apply_option_values (StrataViewSpec *spec, const StrataOptionValues *values)
 {
   g_autoptr (StrataFilters) old = spec->filters;
 
@@ -46,7 +47,7 @@ parse_arguments (int argc, char **argv, GError **error)
   if (!g_option_context_parse (context, &argc, &argv, error) || !strata_options_parse (options, FALSE, &values, error)
       || (spec->page != NULL && strata_page_list_find (spec->page, error) == NULL))
     return NULL;
-  adopt_values (spec, &values);
+  apply_option_values (spec, &values);
   if (paths == NULL)
     {
       paths = g_new0 (char *, 2);

@@ -40,6 +40,7 @@ strata_notice_new (StrataSeverity least, StrataSeverity most)
 {
   StrataNotice *self = g_object_new (STRATA_TYPE_NOTICE, NULL);
 
+  g_assert_cmpint (least, <=, most);
   self->least = least;
   self->most = most;
   gtk_label_set_lines (self->first, most == STRATA_SEVERITY_NOTE ? 1 : 2);

@@ -1,4 +1,4 @@
-/* A strip that shows the gravest of some warnings, and the others on demand. It hides when there are none. */
+/* A bar that shows the most severe of some warnings, and the others on demand. It hides when there are none. */
 #pragma once
 
 #include "profile/warnings.h"
@@ -10,5 +10,5 @@ G_DECLARE_FINAL_TYPE (StrataNotice, strata_notice, STRATA, NOTICE, GtkBox)
 
 /* It shows only warnings from @least to @most severe. */
 StrataNotice *strata_notice_new (StrataSeverity least, StrataSeverity most);
-/* @warnings are const StrataWarning, gravest first, or NULL. */
+/* @warnings are const StrataWarning, the most severe first, or NULL. */
 void strata_notice_set_warnings (StrataNotice *self, GPtrArray *warnings);

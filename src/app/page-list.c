@@ -1,6 +1,8 @@
 #include "app/page-list.h"
 
 #include "analysis/catalog.h"
+#include "app/charts/pages.h"
+#include "app/code/pages.h"
 #include "app/summary/summary-page.h"
 #include "app/table-page.h"
 #include "base/choice.h"

@@ -3,7 +3,7 @@
 
 #include "app/page.h"
 
-/* StrataPageInfo with every field filled in, in the order of the sidebar. */
+/* Returns a complete StrataPageInfo for each page, in the order of the sidebar. */
 GArray *strata_page_list (void);
 /* Ignores letter case. The error lists the pages there are. */
 const StrataPageInfo *strata_page_list_find (const char *id, GError **error);

@@ -33,7 +33,7 @@ enum
   PROP_STATE,
 };
 
-/* The I/O views take a selection too, but theirs is a file. */
+/* The I/O views take a selection too, but it is a file and not code. */
 static gboolean
 takes_subject (const StrataView *view)
 {
@@ -65,7 +65,8 @@ on_query_changed (StrataPage *self)
 
   priv->stale = TRUE;
   strata_job_stop (priv->job);
-  /* A click within the page must not change what it is about. */
+  /* A click within the page changes the state's subject. The page goes back to its own, so that a new query does not
+   * change what it shows. */
   if (gtk_widget_get_mapped (GTK_WIDGET (self)) && priv->subject != NULL && takes_subject (priv->view))
     strata_view_state_navigate (priv->state, NULL, (const char *const *) priv->subject);
   refresh_if_stale (self);
@@ -299,10 +300,10 @@ strata_page_dup_chart (StrataPage *self, StrataViewport *viewport)
                                                          : NULL;
 }
 
-StrataArrangement *
-strata_page_get_arrangement (StrataPage *self)
+StrataSortedTable *
+strata_page_get_sorted_table (StrataPage *self)
 {
   StrataTableView *table_view = strata_page_get_table_view (self);
 
-  return table_view != NULL ? strata_table_view_get_arrangement (table_view) : NULL;
+  return table_view != NULL ? strata_table_view_get_sorted_table (table_view) : NULL;
 }

@@ -1,5 +1,6 @@
 #include "app/preferences.h"
 
+#include "app/data-files.h"
 #include "config.h"
 
 #include <adwaita.h>
@@ -9,34 +10,10 @@
 
 static GSettings *preferences;
 
-/* In the build tree, or under whichever prefix the program now stands. */
-static char *
-find_data_file (const char *name)
-{
-  static const char *const places[] = { "../../share/strata", "../../../data" };
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
-
-  for (guint i = 0; program != NULL && i < G_N_ELEMENTS (places); i++)
-    {
-      g_autofree char *relative = g_build_filename (places[i], name, NULL);
-      g_autofree char *path = g_canonicalize_filename (relative, program);
-
-      if (g_file_test (path, G_FILE_TEST_EXISTS))
-        return g_steal_pointer (&path);
-    }
-  return g_build_filename (STRATA_DATADIR, "strata", name, NULL);
-}
-
-char *
-strata_find_example (void)
-{
-  return find_data_file ("example.er.tar.zst");
-}
-
 gboolean
 strata_preferences_load (GError **error)
 {
-  g_autofree char *compiled = find_data_file ("gschemas.compiled");
+  g_autofree char *compiled = strata_find_data_file ("gschemas.compiled");
   g_autofree char *folder = g_path_get_dirname (compiled);
   g_autoptr (GSettingsSchemaSource) source = g_settings_schema_source_new_from_directory (folder, NULL, FALSE, error);
 
@@ -51,6 +28,8 @@ strata_preferences_load (GError **error)
 GSettings *
 strata_preferences_get (void)
 {
+  g_assert (preferences != NULL);
+
   return preferences;
 }
 

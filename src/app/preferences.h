@@ -1,4 +1,4 @@
-/* What is remembered from one run to the next, and the files that are installed along with it. */
+/* The preferences that are kept from one run to the next, and the window that edits them. */
 #pragma once
 
 #include "model/view-spec.h"
@@ -12,5 +12,3 @@ void strata_preferences_follow_style (void);
 void strata_preferences_apply (StrataViewSpec *spec);
 void strata_preferences_add_recent (const char *path);
 void strata_preferences_present (GtkWindow *parent);
-
-char *strata_find_example (void);

@@ -19,7 +19,7 @@ get_section (gpointer row)
   return GPOINTER_TO_UINT (g_object_get_data (row, "section"));
 }
 
-/* The views of code that few recordings need are folded away with the other breakdowns. */
+/* Views of code that few recordings need go in the section of breakdowns, which starts folded. */
 static StrataSection
 choose_section (const StrataPageInfo *page, const StrataProfile *profile)
 {

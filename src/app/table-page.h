@@ -1,4 +1,4 @@
-/* The page of any view that has none of its own: just its table. */
+/* The default page of a view, which shows only its table. */
 #pragma once
 
 #include "app/page.h"

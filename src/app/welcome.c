@@ -1,6 +1,6 @@
 #include "app/welcome.h"
 
-#include "app/options/rows.h"
+#include "app/list-rows.h"
 #include "app/preferences.h"
 
 static void

@@ -27,7 +27,7 @@ on_query_tooltip (GtkLabel *label, int x, int y, gboolean by_keyboard, GtkToolti
 }
 
 void
-strata_label_reveal_on_hover (GtkLabel *label)
+strata_label_add_full_text_tooltip (GtkLabel *label)
 {
   gtk_widget_set_has_tooltip (GTK_WIDGET (label), TRUE);
   g_signal_connect (label, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);

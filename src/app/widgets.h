@@ -7,7 +7,7 @@
 void strata_widget_show_alone (gpointer child);
 /* Gives a new widget its tooltip and returns it. Setting the property on a visible one would wait for the X server. */
 GtkWidget *strata_widget_with_tooltip (GtkWidget *widget, const char *text);
-/* Shows the whole of its text in a tooltip while that is cut short. */
-void strata_label_reveal_on_hover (GtkLabel *label);
+/* Shows the label's whole text in a tooltip whenever the label is ellipsized. */
+void strata_label_add_full_text_tooltip (GtkLabel *label);
 /* @tooltip is also its accessible name. */
 GtkWidget *strata_icon_button_new (const char *icon, const char *tooltip);

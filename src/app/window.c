@@ -1,22 +1,231 @@
+#include "app/window.h"
+
+#include "analysis/compare/compare.h"
+#include "app/data-files.h"
 #include "app/dialogs.h"
 #include "app/preferences.h"
+#include "app/record/record-dialog.h"
 #include "app/shortcuts.h"
 #include "app/welcome.h"
 #include "app/widgets.h"
-#include "app/window-private.h"
+#include "app/workspace.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "model/open-job.h"
 
 #include <glib/gi18n.h>
 
 #define PROGRESS_INTERVAL_MS 150
 
+struct _StrataWindow
+{
+  AdwApplicationWindow parent_instance;
+  StrataWorkspace *workspace; /* NULL until something is open */
+  StrataJob *open_job;
+  StrataOpenRequest *open_request;
+  char *opened_path; /* for the recent files, if the load succeeds */
+  guint progress_source;
+  guint fit_source;
+  AdwToast *toast; /* weak */
+
+  AdwWindowTitle *title;
+  GtkWidget *view_start;
+  GtkWidget *view_end;
+  GtkMenuButton *export_button;
+  AdwToastOverlay *toasts;
+  AdwBin *welcome_slot;
+  AdwBin *workspace_slot;
+  AdwStatusPage *loading;
+  GtkProgressBar *progress;
+};
+
 G_DEFINE_FINAL_TYPE (StrataWindow, strata_window, ADW_TYPE_APPLICATION_WINDOW)
+
+/* Choosing what to open. */
+
+static StrataViewState *
+get_state (gpointer self)
+{
+  return strata_workspace_get_state (STRATA_WINDOW (self)->workspace);
+}
+
+static StrataWindow *
+present_new_window (StrataWindow *self)
+{
+  StrataWindow *window = strata_window_new (gtk_window_get_application (GTK_WINDOW (self)));
+
+  gtk_window_present (GTK_WINDOW (window));
+  return window;
+}
+
+/* Opens a new window if this one already shows a recording. */
+static void
+open_paths (StrataWindow *self, const char *const *paths)
+{
+  g_autoptr (StrataViewSpec) spec = strata_view_spec_new (paths);
+
+  strata_preferences_apply (spec);
+  strata_window_open (self->workspace != NULL ? present_new_window (self) : self, spec, NULL);
+}
+
+static void
+on_path_chosen (GtkWidget *self, const char *path, gpointer action)
+{
+  gtk_widget_activate_action (self, action, "^ay", path);
+}
+
+static const struct
+{
+  const char *id;
+  const char *title;
+  GtkFileChooserAction mode;
+  const char *action;
+} choosers[] = {
+  { "folder", N_ ("Open Experiment"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, "win.open-path" },
+  { "file", N_ ("Open Archive, Group or Saved View"), GTK_FILE_CHOOSER_ACTION_OPEN, "win.open-path" },
+  { "added-folder", N_ ("Add Experiment"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, "win.add-path" },
+  { "added-file", N_ ("Add Archive or Group"), GTK_FILE_CHOOSER_ACTION_OPEN, "win.add-path" },
+  { "baseline-folder", N_ ("Compare with Experiment"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, "win.add-baseline" },
+  { "baseline-file", N_ ("Compare with Archive or Group"), GTK_FILE_CHOOSER_ACTION_OPEN, "win.add-baseline" },
+};
+
+static void
+show_chooser (GSimpleAction *action, GVariant *id, gpointer self)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (choosers); i++)
+    if (g_str_equal (choosers[i].id, g_variant_get_string (id, NULL)))
+      strata_choose_path (self, choosers[i].mode, _ (choosers[i].title), NULL, on_path_chosen,
+                          (gpointer) choosers[i].action);
+}
+
+static void
+open_path (GSimpleAction *action, GVariant *path, gpointer self)
+{
+  open_paths (self, (const char *[]){ g_variant_get_bytestring (path), NULL });
+}
+
+static void
+open_example (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autofree char *path = strata_find_example ();
+
+  open_paths (self, (const char *[]){ path, NULL });
+}
+
+static gboolean
+on_drop (StrataWindow *self, const GValue *value)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_autoptr (GSList) files = gdk_file_list_get_files (g_value_get_boxed (value));
+
+  for (GSList *file = files; file != NULL; file = file->next)
+    if (g_file_peek_path (file->data) != NULL)
+      g_strv_builder_add (builder, g_file_peek_path (file->data));
+
+  g_auto (GStrv) paths = g_strv_builder_end (builder);
+  if (paths[0] != NULL)
+    open_paths (self, (const char *const *) paths);
+  return paths[0] != NULL;
+}
+
+/* The actions with the prefix "win" that need an open recording. */
+
+/* Removing an experiment renumbers the stacks and processes of the others, so chips that use such numbers are
+ * dropped. */
+static void
+drop_numbered_chips (StrataViewSpec *spec, const StrataProfile *profile)
+{
+  for (guint i = spec->filters->n_chips; i-- > 0;)
+    if (!strata_compare_check_filter (profile, spec->filters->chips[i].expression, NULL))
+      {
+        g_autoptr (StrataFilters) old = spec->filters;
+
+        spec->filters = strata_filters_with_chip (old, i, NULL);
+      }
+}
+
+static void
+change_recordings (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  const char *name = g_action_get_name (G_ACTION (action));
+  const char *path = g_variant_get_bytestring (parameter);
+  g_autoptr (StrataViewSpec) spec = strata_view_spec_copy (strata_view_state_get_spec (get_state (self)));
+  GStrv *list = g_str_has_suffix (name, "baseline") ? &spec->baselines : &spec->paths;
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  for (GStrv old = *list; *old != NULL; old++)
+    if (!g_str_equal (*old, path))
+      g_strv_builder_add (builder, *old);
+  if (g_str_has_prefix (name, "add"))
+    g_strv_builder_add (builder, path);
+  g_strfreev (*list);
+  *list = g_strv_builder_end (builder);
+  if (g_str_equal (name, "drop-path"))
+    drop_numbered_chips (spec, strata_view_state_get_profile (get_state (self)));
+  if (spec->paths[0] != NULL)
+    strata_window_open (self, spec, NULL);
+}
+
+static void
+stop_comparing (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autoptr (StrataViewSpec) spec = strata_view_spec_copy (strata_view_state_get_spec (get_state (self)));
+  g_autoptr (GPtrArray) profiles = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_profile_unref);
+
+  g_strfreev (spec->baselines);
+  spec->baselines = g_new0 (char *, 1);
+  g_ptr_array_add (profiles, strata_profile_ref (strata_view_state_get_profile (get_state (self))));
+  /* Outside a comparison repeats are summed, so a profile that has them must be loaded again. */
+  strata_window_open (self, spec,
+                      strata_view_state_get_profile (get_state (self))->repeats->len == 0 ? profiles : NULL);
+}
+
+static void
+reload (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  strata_window_open (self, strata_view_state_get_spec (get_state (self)), NULL);
+}
+
+static void
+duplicate (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  strata_window_open (present_new_window (self), strata_view_state_get_spec (get_state (self)),
+                      strata_view_state_get_profiles (get_state (self)));
+}
+
+static void
+show_export_menu (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_menu_button_popup (STRATA_WINDOW (self)->export_button);
+}
+
+static const GActionEntry recording_actions[] = {
+  { "choose-more", show_chooser, "s" },
+  { "add-path", change_recordings, "ay" },
+  { "drop-path", change_recordings, "ay" },
+  { "add-baseline", change_recordings, "ay" },
+  { "drop-baseline", change_recordings, "ay" },
+  { "stop-comparing", stop_comparing },
+  { "reload", reload },
+  { "duplicate", duplicate },
+  { "export", show_export_menu },
+};
+
+static void
+update_actions (StrataWindow *self)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (recording_actions); i++)
+    g_simple_action_set_enabled (
+        G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), recording_actions[i].name)),
+        self->workspace != NULL);
+}
+
+/* Opening a recording and showing it. */
 
 static void
 show_message (StrataWindow *self, const char *text)
 {
-  /* A toast has one line, and would cut off the reason. */
+  /* A toast's own title has one line, and would cut off a long message. */
   const glong longest_toast = 70;
   g_autofree char *valid = strata_text_from_bytes (text);
   g_autofree char *line = strata_text_one_line (valid);
@@ -41,7 +250,7 @@ update_title (StrataWindow *self, StrataViewState *state)
   const char *program = profile->processes->len > 0 ? strata_profile_get_process (profile, 0)->name : NULL;
   g_autoptr (GString) subtitle = g_string_new (program);
 
-  /* Repeats have their mean in the comparison bar. */
+  /* For repeated runs, the comparison bar shows the mean elapsed time instead. */
   if (strata_profile_get_end (profile) > 0 && profile->repeats->len == 0)
     {
       g_autofree char *elapsed = strata_format_value (STRATA_UNIT_NS, strata_profile_get_end (profile));
@@ -76,7 +285,7 @@ show_state (StrataWindow *self, StrataViewState *state)
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
   self->workspace = strata_workspace_new (state);
   if (old != NULL)
-    strata_workspace_take_over (self->workspace, old);
+    strata_workspace_restore_from (self->workspace, old);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "view", strata_workspace_get_actions (self->workspace));
   adw_bin_set_child (self->workspace_slot, GTK_WIDGET (self->workspace));
   g_signal_connect_object (state, "message", G_CALLBACK (show_message), self, G_CONNECT_SWAPPED);
@@ -87,46 +296,47 @@ show_state (StrataWindow *self, StrataViewState *state)
   gtk_widget_set_visible (self->view_end, TRUE);
 }
 
-void
-strata_window_stop_opening (StrataWindow *self)
+static void
+stop_opening (StrataWindow *self)
 {
   strata_job_stop (self->open_job);
   g_clear_handle_id (&self->progress_source, g_source_remove);
   /* A bar that pulses keeps the frame clock running, even out of sight. */
   gtk_progress_bar_set_fraction (self->progress, 0);
-  g_clear_pointer (&self->opening, strata_opening_unref);
+  g_clear_pointer (&self->open_request, strata_open_request_unref);
   g_clear_pointer (&self->opened_path, g_free);
   strata_widget_show_alone (self->workspace != NULL ? self->workspace_slot : self->welcome_slot);
-  strata_window_update_actions (self);
+  update_actions (self);
 }
 
 static void
-on_opened (gpointer owner, gpointer opening, const GError *error)
+on_opened (gpointer owner, gpointer open_request, const GError *error)
 {
   StrataWindow *self = owner;
 
-  if (opening != NULL)
+  if (open_request != NULL)
     {
-      g_autoptr (StrataViewState) state = strata_opening_create_state (opening);
+      g_autoptr (StrataViewState) state = strata_open_request_create_state (open_request);
 
       show_state (self, state);
       if (self->opened_path != NULL)
         strata_preferences_add_recent (self->opened_path);
     }
-  strata_window_stop_opening (self);
-  if (opening != NULL)
+  stop_opening (self);
+  if (open_request != NULL)
     gtk_widget_grab_focus (GTK_WIDGET (self->workspace));
-  if (opening == NULL)
+  if (open_request == NULL)
     strata_show_alert (GTK_WIDGET (self), _ ("Cannot Open the Recording"), error->message);
-  else if (strata_opening_get_complaint (opening) != NULL)
-    strata_show_alert (GTK_WIDGET (self), _ ("Opened Without the Filter"), strata_opening_get_complaint (opening));
+  else if (strata_open_request_get_filter_error (open_request) != NULL)
+    strata_show_alert (GTK_WIDGET (self), _ ("Opened Without the Filter"),
+                       strata_open_request_get_filter_error (open_request));
 }
 
 static gboolean
 show_progress (gpointer data)
 {
   StrataWindow *self = data;
-  double fraction = strata_opening_get_fraction (self->opening);
+  double fraction = strata_open_request_get_fraction (self->open_request);
 
   if (fraction > 0 && fraction < 1)
     gtk_progress_bar_set_fraction (self->progress, fraction);
@@ -160,15 +370,58 @@ strata_window_open (StrataWindow *self, const StrataViewSpec *spec, GPtrArray *p
 
   make_absolute (absolute->paths);
   make_absolute (absolute->baselines);
-  strata_window_stop_opening (self);
-  self->opening = strata_opening_new (absolute, profiles);
+  stop_opening (self);
+  self->open_request = strata_open_request_new (absolute, profiles);
   self->opened_path = self->workspace == NULL && spec->paths[1] == NULL ? g_strdup (absolute->paths[0]) : NULL;
   self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
   adw_status_page_set_description (self->loading, markup);
   if (self->workspace == NULL)
     strata_widget_show_alone (self->loading);
-  strata_job_start (self->open_job, strata_opening_ref (self->opening));
+  strata_job_start (self->open_job, strata_open_request_ref (self->open_request));
 }
+
+/* The actions with the prefix "win" that are always enabled. */
+
+static void
+cancel_opening (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  stop_opening (self);
+}
+
+static void
+show_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  strata_shortcuts_present (self);
+}
+
+static void
+record (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  strata_record_dialog_present (window);
+}
+
+static const GActionEntry general_actions[] = {
+  { "choose", show_chooser, "s" },
+  { "open-path", open_path, "ay" },
+  { "open-example", open_example },
+  { "cancel-opening", cancel_opening },
+  { "record", record },
+  { "shortcuts", show_shortcuts },
+};
+
+static void
+add_actions (StrataWindow *self)
+{
+  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), general_actions, G_N_ELEMENTS (general_actions), self);
+  g_action_map_add_action_entries (G_ACTION_MAP (self), recording_actions, G_N_ELEMENTS (recording_actions), self);
+  update_actions (self);
+  g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), self);
+  gtk_widget_add_controller (GTK_WIDGET (self->toasts), GTK_EVENT_CONTROLLER (target));
+}
+
+/* The widget. */
 
 static void
 create_export_menu (GtkMenuButton *button, gpointer data)
@@ -208,7 +461,7 @@ strata_window_dispose (GObject *object)
   g_clear_pointer (&self->open_job, strata_job_free);
   g_clear_handle_id (&self->progress_source, g_source_remove);
   g_clear_handle_id (&self->fit_source, g_source_remove);
-  g_clear_pointer (&self->opening, strata_opening_unref);
+  g_clear_pointer (&self->open_request, strata_open_request_unref);
   g_clear_pointer (&self->opened_path, g_free);
   g_clear_weak_pointer (&self->toast);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "view", NULL);
@@ -245,7 +498,7 @@ strata_window_init (StrataWindow *self)
   adw_bin_set_child (self->welcome_slot, strata_welcome_new ());
   gtk_menu_button_set_create_popup_func (self->export_button, create_export_menu, self, NULL);
   strata_widget_show_alone (self->welcome_slot);
-  strata_window_add_actions (self);
+  add_actions (self);
   strata_shortcuts_install (GTK_WIDGET (self));
 
   g_settings_get (strata_preferences_get (), "window-size", "(ii)", &width, &height);

@@ -9,5 +9,6 @@
 G_DECLARE_FINAL_TYPE (StrataWindow, strata_window, STRATA, WINDOW, AdwApplicationWindow)
 
 StrataWindow *strata_window_new (GtkApplication *app);
-/* Replaces what it shows once @spec has loaded. With @profiles, which may be NULL, nothing is loaded again. */
+/* Loads @spec, and then shows it in place of the current recording. If @profiles is not NULL, they are used and nothing
+ * is loaded. */
 void strata_window_open (StrataWindow *self, const StrataViewSpec *spec, GPtrArray *profiles);

@@ -9,12 +9,12 @@
 G_DECLARE_FINAL_TYPE (StrataWorkspace, strata_workspace, STRATA, WORKSPACE, AdwBin)
 
 StrataWorkspace *strata_workspace_new (StrataViewState *state);
-/* For a new workspace: carries on with the search and the selection of @old, which showed an earlier load. */
-void strata_workspace_take_over (StrataWorkspace *self, StrataWorkspace *old);
+/* Copies the search and the selection of @old, which showed an earlier load, into this new workspace. */
+void strata_workspace_restore_from (StrataWorkspace *self, StrataWorkspace *old);
 StrataViewState *strata_workspace_get_state (StrataWorkspace *self);
-/* For the window to offer under the prefix "view". */
+/* The window adds these under the prefix "view". */
 GActionGroup *strata_workspace_get_actions (StrataWorkspace *self);
-/* Folds the panes away as the window gets narrow. */
+/* Rearranges or hides the panes to suit the window's @width. */
 void strata_workspace_fit (StrataWorkspace *self, int width);
 /* What the current page can export. */
 GMenuModel *strata_workspace_create_export_menu (StrataWorkspace *self);

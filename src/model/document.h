@@ -1,5 +1,5 @@
-/* A document is the profiles that a window shows: its baselines and then, last, the run in question. Its queries are
- * in the same order. These calls block. */
+/* Loads and queries a document, which is the profiles that a window shows: first the baselines, and last the run that
+ * is compared with them. The queries are in the same order. These calls block. */
 #pragma once
 
 #include "model/view-spec.h"

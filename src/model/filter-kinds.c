@@ -46,7 +46,7 @@ match_operations (const char *property, const char *text, GError **error)
   return g_string_free (any, FALSE);
 }
 
-/* The two sides of a dash, or just one if there is none. */
+/* Returns the texts before and after the dash, or the whole text if it has no dash. */
 static GStrv
 split_bounds (const char *text)
 {

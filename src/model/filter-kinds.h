@@ -1,4 +1,4 @@
-/* The ways to type a filter. Each turns a short text into an expression, but for the time range. */
+/* The kinds of filter that the user can type. All but the time range turn a short text into an expression. */
 #pragma once
 
 #include "model/filters.h"
@@ -22,7 +22,7 @@ enum
 /* Ends with a row that has no title. */
 extern const StrataFilterKind strata_filter_kinds[];
 
-/* "0.5s - 1.2s"; either end may be left out. */
+/* Parses a text such as "0.5s - 1.2s". Either end may be left out. */
 gboolean strata_range_parse (const char *text, StrataRange *range, GError **error);
-/* Exact, in the form that strata_range_parse() takes. */
+/* Writes @range without rounding, in the form that strata_range_parse() takes. */
 char *strata_range_to_text (StrataRange range);

@@ -4,13 +4,13 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* So that the main thread gets a core as soon as it wants one. */
+/* Jobs run at a lower priority, so that the main thread gets a core as soon as it wants one. */
 #define EXTRA_NICENESS 7
 
 struct _StrataJobGroup
 {
   GObject parent_instance;
-  GList *running; /* StrataJob, also those that wait for the others */
+  GList *running; /* StrataJob, including those that wait for the others */
 };
 
 G_DEFINE_FINAL_TYPE (StrataJobGroup, strata_job_group, G_TYPE_OBJECT)
@@ -21,8 +21,8 @@ typedef struct
   const StrataWork *work;
   gpointer input;
   GCancellable *cancellable;
-  gpointer result; /* kept here, because a task would free it only after the run counts as ended */
-  GTask *task;     /* until it is given a thread */
+  gpointer result; /* not in the task, which would free it only after the run counts as ended */
+  GTask *task;     /* NULL once the run has a thread */
 } Run;
 
 struct _StrataJob
@@ -36,6 +36,12 @@ struct _StrataJob
 
 static guint changed_signal;
 static int n_runs;
+
+gboolean
+strata_is_main_thread (void)
+{
+  return gettid () == getpid ();
+}
 
 static void
 strata_job_group_class_init (StrataJobGroupClass *klass)
@@ -66,6 +72,7 @@ strata_job_group_cancel (StrataJobGroup *self)
 {
   g_autoptr (GError) error = g_error_new_literal (G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("Cancelled."));
 
+  g_assert (strata_is_main_thread ());
   for (guint n = g_list_length (self->running); n > 0 && self->running != NULL; n--)
     {
       StrataJob *job = self->running->data;
@@ -80,6 +87,8 @@ strata_job_new (StrataJobGroup *group, const StrataWork *work, StrataDoneFunc do
 {
   StrataJob *self = g_new (StrataJob, 1);
 
+  g_assert (strata_is_main_thread ());
+  g_assert (work->work != NULL && done != NULL);
   *self = (StrataJob){ group != NULL ? g_object_ref (group) : strata_job_group_new (), work, done, owner };
   return self;
 }
@@ -101,7 +110,7 @@ work_in_thread (gpointer data)
 
   if (g_task_return_error_if_cancelled (task))
     return NULL;
-  /* On Linux this is for the one thread, and those that it starts. */
+  /* On Linux this affects only the calling thread, and the threads that it starts. */
   setpriority (PRIO_PROCESS, 0, getpriority (PRIO_PROCESS, getpid ()) + EXTRA_NICENESS);
   run->result = run->work->work (run->input, run->cancellable, &error);
   if (error != NULL)
@@ -111,8 +120,8 @@ work_in_thread (gpointer data)
   return NULL;
 }
 
-/* Not in GLib's pool. A thread cannot get its priority back, and the main thread waits for the icons that GTK loads
- * in that pool. */
+/* Each run gets a thread of its own, and not one from GLib's pool. A thread cannot regain its priority, and the main
+ * thread waits for the icons that GTK loads in that pool. */
 static void
 launch (Run *run)
 {
@@ -123,7 +132,7 @@ launch (Run *run)
 }
 
 static gboolean
-launch_if_all_wait (gpointer data)
+launch_if_all_are_waiting (gpointer data)
 {
   StrataJobGroup *group = data;
 
@@ -135,12 +144,13 @@ launch_if_all_wait (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* When idle, because a job that has just ended may start another, and its result is to be painted first. */
+/* This waits until the main loop is idle, because a job that has just ended may start another, and its result should be
+ * painted first. */
 static void
-consider_waiting_jobs (StrataJobGroup *group)
+schedule_waiting_jobs (StrataJobGroup *group)
 {
   if (group->running != NULL)
-    g_idle_add_full (G_PRIORITY_LOW, launch_if_all_wait, g_object_ref (group), g_object_unref);
+    g_idle_add_full (G_PRIORITY_LOW, launch_if_all_are_waiting, g_object_ref (group), g_object_unref);
 }
 
 static void
@@ -149,15 +159,17 @@ detach_run (StrataJob *self)
   Run *run = g_steal_pointer (&self->run);
 
   run->job = NULL;
-  launch (run); /* one that was stopped while it waited frees its input as any other does */
+  launch (run); /* a run that was stopped while waiting needs a thread too, to free its input */
   self->group->running = g_list_remove (self->group->running, self);
-  consider_waiting_jobs (self->group);
+  schedule_waiting_jobs (self->group);
   g_signal_emit (self->group, changed_signal, 0);
 }
 
 void
 strata_job_stop (StrataJob *self)
 {
+  g_assert (strata_is_main_thread ());
+
   if (self->run == NULL)
     return;
   g_cancellable_cancel (self->run->cancellable);
@@ -186,6 +198,7 @@ on_finished (GObject *source, GAsyncResult *task, gpointer data)
   StrataJob *self = run->job;
   g_autoptr (GError) error = NULL;
 
+  g_assert (strata_is_main_thread ());
   if (self == NULL)
     return;
 
@@ -201,6 +214,7 @@ attach_run (StrataJob *self, gpointer input)
 {
   Run *run = g_new (Run, 1);
 
+  g_assert (strata_is_main_thread ());
   strata_job_stop (self);
   *run = (Run){ self, self->work, input, g_cancellable_new () };
   run->task = g_task_new (NULL, run->cancellable, on_finished, run);
@@ -222,7 +236,7 @@ void
 strata_job_start_last (StrataJob *self, gpointer input)
 {
   attach_run (self, input);
-  consider_waiting_jobs (self->group);
+  schedule_waiting_jobs (self->group);
   g_signal_emit (self->group, changed_signal, 0);
 }
 
@@ -235,6 +249,8 @@ strata_job_is_running (const StrataJob *self)
 void
 strata_jobs_wait (void)
 {
+  g_assert (strata_is_main_thread ());
+
   while (g_atomic_int_get (&n_runs) > 0)
     g_main_context_iteration (NULL, TRUE);
 }

@@ -1,8 +1,11 @@
-/* Runs a blocking engine call on another thread. A job is a slot: starting it again cancels the earlier run, whose
- * result is dropped. For the main thread only. */
+/* Runs a blocking engine call on another thread. A job has one run at a time: starting it again cancels the earlier
+ * run, whose result is dropped. Only the main thread may use jobs and their groups. */
 #pragma once
 
 #include <gio/gio.h>
+
+/* For assertions. */
+gboolean strata_is_main_thread (void);
 
 /* The jobs of one window, so that it can show that they run and cancel them. Emits "changed". */
 #define STRATA_TYPE_JOB_GROUP (strata_job_group_get_type ())
@@ -15,7 +18,7 @@ void strata_job_group_cancel (StrataJobGroup *self);
 
 /* Runs on another thread, and may touch only @input. Returns the result, or NULL with @error set. */
 typedef gpointer (*StrataWorkFunc) (gpointer input, GCancellable *cancellable, GError **error);
-/* Runs on the main thread. @result is lent: take a reference to keep it. */
+/* Runs on the main thread. @result is borrowed: take a reference to keep it. */
 typedef void (*StrataDoneFunc) (gpointer owner, gpointer result, const GError *error);
 
 typedef struct
@@ -32,11 +35,11 @@ StrataJob *strata_job_new (StrataJobGroup *group, const StrataWork *work, Strata
 void strata_job_free (StrataJob *self);
 /* Takes @input. */
 void strata_job_start (StrataJob *self, gpointer input);
-/* The same, but leaves the cores to the group's other jobs until they are done. */
+/* Like strata_job_start(), but the run begins only when the group's other jobs are done. */
 void strata_job_start_last (StrataJob *self, gpointer input);
 /* Drops the run, if there is one, without calling done. */
 void strata_job_stop (StrataJob *self);
 gboolean strata_job_is_running (const StrataJob *self);
 
-/* Waits until every run has let go of its input, so that an unpacked archive is removed before the program ends. */
+/* Waits until every run has freed its input, so that an unpacked archive is removed before the program ends. */
 void strata_jobs_wait (void);

@@ -3,50 +3,50 @@
 #include "model/document.h"
 #include "model/saved-view.h"
 
-struct _StrataOpening
+struct _StrataOpenRequest
 {
   StrataViewSpec *spec;
   StrataProgress progress;
   GPtrArray *profiles;
   GPtrArray *queries;
-  GError *complaint;
+  GError *filter_error;
 };
 
-StrataOpening *
-strata_opening_new (const StrataViewSpec *spec, GPtrArray *profiles)
+StrataOpenRequest *
+strata_open_request_new (const StrataViewSpec *spec, GPtrArray *profiles)
 {
-  StrataOpening *self = g_atomic_rc_box_new0 (StrataOpening);
+  StrataOpenRequest *self = g_atomic_rc_box_new0 (StrataOpenRequest);
 
   self->spec = strata_view_spec_copy (spec);
   self->profiles = profiles != NULL ? g_ptr_array_ref (profiles) : NULL;
   return self;
 }
 
-StrataOpening *
-strata_opening_ref (StrataOpening *self)
+StrataOpenRequest *
+strata_open_request_ref (StrataOpenRequest *self)
 {
   return g_atomic_rc_box_acquire (self);
 }
 
 static void
-opening_clear (gpointer data)
+open_request_clear (gpointer data)
 {
-  StrataOpening *self = data;
+  StrataOpenRequest *self = data;
 
   g_clear_pointer (&self->spec, strata_view_spec_free);
   g_clear_pointer (&self->queries, g_ptr_array_unref);
   g_clear_pointer (&self->profiles, g_ptr_array_unref);
-  g_clear_error (&self->complaint);
+  g_clear_error (&self->filter_error);
 }
 
 void
-strata_opening_unref (StrataOpening *self)
+strata_open_request_unref (StrataOpenRequest *self)
 {
-  g_atomic_rc_box_release_full (self, opening_clear);
+  g_atomic_rc_box_release_full (self, open_request_clear);
 }
 
 double
-strata_opening_get_fraction (StrataOpening *self)
+strata_open_request_get_fraction (StrataOpenRequest *self)
 {
   return strata_progress_get_fraction (&self->progress);
 }
@@ -54,7 +54,7 @@ strata_opening_get_fraction (StrataOpening *self)
 static gpointer
 open_view (gpointer data, GCancellable *cancellable, GError **error)
 {
-  StrataOpening *self = data;
+  StrataOpenRequest *self = data;
 
   if (self->spec->paths[1] == NULL && strata_is_saved_view (self->spec->paths[0]))
     {
@@ -70,27 +70,30 @@ open_view (gpointer data, GCancellable *cancellable, GError **error)
   if (self->profiles == NULL)
     return NULL;
 
-  self->queries = strata_document_query (self->profiles, self->spec->filters, self->spec->settings, &self->complaint);
+  self->queries =
+      strata_document_query (self->profiles, self->spec->filters, self->spec->settings, &self->filter_error);
   if (self->queries == NULL)
     {
       strata_filters_unref (self->spec->filters);
       self->spec->filters = strata_filters_new ();
       self->queries = strata_document_query (self->profiles, self->spec->filters, self->spec->settings, error);
     }
-  return self->queries != NULL ? strata_opening_ref (self) : NULL;
+  return self->queries != NULL ? strata_open_request_ref (self) : NULL;
 }
 
-const StrataWork strata_open_work = { open_view, (GDestroyNotify) strata_opening_unref,
-                                      (GDestroyNotify) strata_opening_unref };
+const StrataWork strata_open_work = { open_view, (GDestroyNotify) strata_open_request_unref,
+                                      (GDestroyNotify) strata_open_request_unref };
 
 StrataViewState *
-strata_opening_create_state (StrataOpening *self)
+strata_open_request_create_state (StrataOpenRequest *self)
 {
+  g_assert (self->queries != NULL);
+
   return strata_view_state_new (self->spec, self->profiles, self->queries);
 }
 
 const char *
-strata_opening_get_complaint (StrataOpening *self)
+strata_open_request_get_filter_error (StrataOpenRequest *self)
 {
-  return self->complaint != NULL ? self->complaint->message : NULL;
+  return self->filter_error != NULL ? self->filter_error->message : NULL;
 }

@@ -3,18 +3,19 @@
 
 #include "model/view-state.h"
 
-typedef struct _StrataOpening StrataOpening;
+typedef struct _StrataOpenRequest StrataOpenRequest;
 
-/* A spec whose one path is a saved view opens that. With @profiles, which may be NULL, nothing is loaded again. */
-StrataOpening *strata_opening_new (const StrataViewSpec *spec, GPtrArray *profiles);
-StrataOpening *strata_opening_ref (StrataOpening *self);
-void strata_opening_unref (StrataOpening *self);
-double strata_opening_get_fraction (StrataOpening *self);
+/* If the only path of @spec is a saved view, that view is opened. If @profiles is not NULL, they are used and nothing
+ * is loaded. */
+StrataOpenRequest *strata_open_request_new (const StrataViewSpec *spec, GPtrArray *profiles);
+StrataOpenRequest *strata_open_request_ref (StrataOpenRequest *self);
+void strata_open_request_unref (StrataOpenRequest *self);
+double strata_open_request_get_fraction (StrataOpenRequest *self);
 
-/* For when the job has succeeded. */
-StrataViewState *strata_opening_create_state (StrataOpening *self);
+/* Call these two only after the job has succeeded. */
+StrataViewState *strata_open_request_create_state (StrataOpenRequest *self);
 /* Why the filter had to be dropped, or NULL. */
-const char *strata_opening_get_complaint (StrataOpening *self);
+const char *strata_open_request_get_filter_error (StrataOpenRequest *self);
 
-/* Its input is a reference to a StrataOpening, and so is its result. */
+/* The input of this work is a reference to a StrataOpenRequest, and so is its result. */
 extern const StrataWork strata_open_work;

@@ -9,7 +9,7 @@ typedef struct
 struct _StrataRowList
 {
   GObject parent_instance;
-  StrataArrangement *arrangement;
+  StrataSortedTable *sorted_table;
   GArray *entries; /* Entry: the lines of a tree. Those of a flat table come straight from its order. */
   guint n_lines;
 };
@@ -21,12 +21,12 @@ get_entry (StrataRowList *self, guint position)
 {
   guint n_rows;
 
-  if (position >= self->n_lines || (position == 0 && self->arrangement->has_total))
+  if (position >= self->n_lines || (position == 0 && self->sorted_table->has_total))
     return (Entry){ STRATA_TOTAL_ROW, 0 };
-  position -= self->arrangement->has_total;
-  if (self->arrangement->expanded != NULL)
+  position -= self->sorted_table->has_total;
+  if (self->sorted_table->expanded != NULL)
     return g_array_index (self->entries, Entry, position);
-  return (Entry){ strata_order_get_children (self->arrangement->order, STRATA_TOTAL_ROW, &n_rows)[position], 0 };
+  return (Entry){ strata_order_get_children (self->sorted_table->order, STRATA_TOTAL_ROW, &n_rows)[position], 0 };
 }
 
 G_DEFINE_FINAL_TYPE (StrataRowList, strata_row_list, G_TYPE_OBJECT)
@@ -36,7 +36,7 @@ strata_row_list_finalize (GObject *object)
 {
   StrataRowList *self = STRATA_ROW_LIST (object);
 
-  g_clear_pointer (&self->arrangement, strata_arrangement_unref);
+  g_clear_pointer (&self->sorted_table, strata_sorted_table_unref);
   g_clear_pointer (&self->entries, g_array_unref);
   G_OBJECT_CLASS (strata_row_list_parent_class)->finalize (object);
 }
@@ -64,7 +64,7 @@ static void
 push_children (StrataRowList *self, GArray *pending, guint row, guint depth)
 {
   guint n_children;
-  const guint32 *children = strata_order_get_children (self->arrangement->order, row, &n_children);
+  const guint32 *children = strata_order_get_children (self->sorted_table->order, row, &n_children);
 
   while (n_children > 0)
     g_array_append_vals (pending, &(Entry){ children[--n_children], depth }, 1);
@@ -84,41 +84,41 @@ list_descendants (StrataRowList *self, guint row, guint depth)
 
       g_array_set_size (pending, pending->len - 1);
       g_array_append_val (entries, entry);
-      if (self->arrangement->expanded[entry.row])
+      if (self->sorted_table->expanded[entry.row])
         push_children (self, pending, entry.row, entry.depth + 1);
     }
   return entries;
 }
 
 void
-strata_row_list_set (StrataRowList *self, StrataArrangement *arrangement)
+strata_row_list_set (StrataRowList *self, StrataSortedTable *sorted_table)
 {
-  StrataArrangement *old = self->arrangement;
+  StrataSortedTable *old = self->sorted_table;
   guint n_old = self->n_lines, n_rows;
 
   g_clear_pointer (&self->entries, g_array_unref);
-  self->arrangement = arrangement != NULL ? strata_arrangement_ref (arrangement) : NULL;
-  g_clear_pointer (&old, strata_arrangement_unref);
+  self->sorted_table = sorted_table != NULL ? strata_sorted_table_ref (sorted_table) : NULL;
+  g_clear_pointer (&old, strata_sorted_table_unref);
   self->n_lines = 0;
-  if (arrangement != NULL)
+  if (sorted_table != NULL)
     {
-      strata_order_get_children (arrangement->order, STRATA_TOTAL_ROW, &n_rows);
-      self->entries = arrangement->expanded != NULL ? list_descendants (self, STRATA_TOTAL_ROW, 0) : NULL;
-      self->n_lines = (self->entries != NULL ? self->entries->len : n_rows) + arrangement->has_total;
+      strata_order_get_children (sorted_table->order, STRATA_TOTAL_ROW, &n_rows);
+      self->entries = sorted_table->expanded != NULL ? list_descendants (self, STRATA_TOTAL_ROW, 0) : NULL;
+      self->n_lines = (self->entries != NULL ? self->entries->len : n_rows) + sorted_table->has_total;
     }
   g_signal_emit (self, changed_signal, 0, 0, n_old, self->n_lines);
 }
 
-StrataArrangement *
-strata_row_list_get_arrangement (StrataRowList *self)
+StrataSortedTable *
+strata_row_list_get_sorted_table (StrataRowList *self)
 {
-  return self->arrangement;
+  return self->sorted_table;
 }
 
 StrataTable *
 strata_row_list_get_table (StrataRowList *self)
 {
-  return self->arrangement != NULL ? strata_order_get_table (self->arrangement->order) : NULL;
+  return self->sorted_table != NULL ? strata_order_get_table (self->sorted_table->order) : NULL;
 }
 
 guint
@@ -153,29 +153,30 @@ strata_row_list_has_children (StrataRowList *self, guint row)
 {
   guint n_children = 0;
 
-  if (row != STRATA_TOTAL_ROW && self->arrangement != NULL)
-    strata_order_get_children (self->arrangement->order, row, &n_children);
+  if (row != STRATA_TOTAL_ROW && self->sorted_table != NULL)
+    strata_order_get_children (self->sorted_table->order, row, &n_children);
   return n_children > 0;
 }
 
 gboolean
 strata_row_list_is_expanded (StrataRowList *self, guint row)
 {
-  return strata_row_list_has_children (self, row) && self->arrangement->expanded[row];
+  return strata_row_list_has_children (self, row) && self->sorted_table->expanded[row];
 }
 
-/* Makes the lines under @position agree with the arrangement. */
+/* Rebuilds the lines under @position after rows were expanded or collapsed. */
 static void
 refill_descendants (StrataRowList *self, guint position)
 {
   Entry entry = get_entry (self, position);
   guint n_old = 0, n_added = 0;
 
+  g_assert (self->entries != NULL && self->sorted_table->has_total);
   while (position + n_old + 1 < self->n_lines
          && (position == 0 || get_entry (self, position + n_old + 1).depth > entry.depth))
     n_old++;
   g_array_remove_range (self->entries, position, n_old);
-  if (position == 0 || self->arrangement->expanded[entry.row])
+  if (position == 0 || self->sorted_table->expanded[entry.row])
     {
       g_autoptr (GArray) added = list_descendants (self, entry.row, position > 0 ? entry.depth + 1 : 0);
 
@@ -191,9 +192,9 @@ strata_row_list_set_expanded (StrataRowList *self, guint position, gboolean expa
 {
   guint row = strata_row_list_get_row (self, position);
 
-  if (!strata_row_list_has_children (self, row) || self->arrangement->expanded[row] == expanded)
+  if (!strata_row_list_has_children (self, row) || self->sorted_table->expanded[row] == expanded)
     return;
-  self->arrangement->expanded[row] = expanded;
+  self->sorted_table->expanded[row] = expanded;
   refill_descendants (self, position);
 }
 
@@ -203,7 +204,7 @@ strata_row_list_open_hot_path (StrataRowList *self, guint position)
   if (self->entries == NULL)
     return position;
 
-  guint end = strata_arrangement_open_hot_path (self->arrangement, get_entry (self, position).row, 0, G_MAXUINT);
+  guint end = strata_sorted_table_open_hot_path (self->sorted_table, get_entry (self, position).row, 0, G_MAXUINT);
   refill_descendants (self, position);
   return strata_row_list_find (self, end);
 }

@@ -1,17 +1,17 @@
-/* The lines of an arranged table: the Total row if it has one, and then the rows that are not folded away.
- * Emits "changed" with a position, and the numbers of lines removed and added there. */
+/* The lines of a sorted table: the Total row if it has one, and then the rows that are not inside a collapsed row. It
+ * emits "changed" with a position, and the numbers of lines removed and added there. */
 #pragma once
 
-#include "model/arrangement.h"
+#include "model/sorted-table.h"
 
 #define STRATA_TYPE_ROW_LIST (strata_row_list_get_type ())
 G_DECLARE_FINAL_TYPE (StrataRowList, strata_row_list, STRATA, ROW_LIST, GObject)
 
 StrataRowList *strata_row_list_new (void);
-/* @arrangement may be NULL. */
-void strata_row_list_set (StrataRowList *self, StrataArrangement *arrangement);
+/* @sorted_table may be NULL. */
+void strata_row_list_set (StrataRowList *self, StrataSortedTable *sorted_table);
 /* NULL while it is empty. */
-StrataArrangement *strata_row_list_get_arrangement (StrataRowList *self);
+StrataSortedTable *strata_row_list_get_sorted_table (StrataRowList *self);
 StrataTable *strata_row_list_get_table (StrataRowList *self);
 
 guint strata_row_list_get_length (StrataRowList *self);

@@ -7,7 +7,8 @@
 #define RECORDER "lib(?:strata|gp)-[^][<> ]*"
 #define C_LIBRARY "libc.so.6"
 
-/* The groups of the match, of which the first is all of it; NULL if there is none. Unused ones are "". */
+/* Returns the groups of the match, or NULL if there is no match. Group 0 is the whole match, and unused groups are
+ * "". */
 static GStrv
 match (const char *pattern, const char *text)
 {
@@ -33,7 +34,7 @@ matches (const char *pattern, const char *text)
   return groups != NULL;
 }
 
-/* What can follow a name: the object that tells it from its namesakes, and a line. */
+/* What can follow a name: the object that distinguishes functions of the same name, and a line number. */
 #define TAIL "((?: \\[.*\\])?(?::\\d+)?)$"
 
 char *
@@ -48,7 +49,8 @@ strata_saved_view_upgrade_name (const char *name)
 
   if (stripped != NULL)
     return g_strdup_printf ("%s+0x%s%s", stripped[2], stripped[1], stripped[3]);
-  /* This was an address. Such code is in the vDSO, which starts at a page and has its functions in the first. */
+  /* Without a file, the number is an address. Such code is in the vDSO, which is aligned to a page and has all its
+   * functions in the first page, so the last three digits are the offset. */
   if (fileless != NULL)
     return g_strdup_printf ("%s+0x%x%s", fileless[2], (guint) g_ascii_strtoull (fileless[1], NULL, 16), fileless[3]);
   if (any_offset != NULL)
@@ -71,7 +73,8 @@ append_nameless_regex (const GMatchInfo *info, GString *result, gpointer unused)
   return FALSE;
 }
 
-/* For FNAME. Dots may stand for the parentheses, and the empty group at the end makes every match have all groups. */
+/* Upgrades the argument of FNAME. Dots may stand for the parentheses. The empty group at the end makes every match have
+ * all the groups. */
 static char *
 upgrade_regex (const char *regex)
 {
@@ -82,7 +85,8 @@ upgrade_regex (const char *regex)
   return g_regex_replace_eval (nameless, regex, -1, 0, 0, append_nameless_regex, NULL, NULL);
 }
 
-/* A test for a function whose events no single name has any more, or NULL. */
+/* If @name is a function of version 1 that no single name matches, returns a test for its events. Otherwise returns
+ * NULL. */
 static char *
 replace_lost_function (const char *test, const char *name)
 {
@@ -99,7 +103,7 @@ replace_lost_function (const char *test, const char *name)
   return recorder != NULL ? g_strdup_printf ("%s(%s)", is_leaf ? "RAN_IN" : "RAN_THROUGH", object) : NULL;
 }
 
-/* Whether @name was the real function beneath @wrapper, with which it is now one. */
+/* Whether @name is the real function that @wrapper calls. Version 1 showed two frames where Strata shows one. */
 static gboolean
 is_beneath_wrapper (const char *wrapper, const char *name)
 {
@@ -112,7 +116,7 @@ is_beneath_wrapper (const char *wrapper, const char *name)
              || (unnamed != NULL && strata_get_wrapped_name (inner[1]) != NULL));
 }
 
-/* @names are those of a test such as HAS_CALLS. NULL if none changes. */
+/* @names are the arguments of a test such as HAS_CALLS. Returns the new test, or NULL if no name changes. */
 static char *
 upgrade_fragment (const char *test, const GPtrArray *names)
 {
@@ -144,9 +148,9 @@ advance (Cursor *self)
   self->token = filter_token_read (&self->source, self->token.end);
 }
 
-/* Moves on if @text is next. */
+/* Consumes the next token if it is @text. */
 static gboolean
-take (Cursor *self, const char *text)
+accept_token (Cursor *self, const char *text)
 {
   FilterToken next = filter_token_read (&self->source, self->token.end);
 
@@ -155,9 +159,9 @@ take (Cursor *self, const char *text)
   return filter_token_is (&next, text);
 }
 
-/* Moves on if a string is next. */
+/* Consumes the next token if it is a string, and returns its text. */
 static char *
-take_string (Cursor *self)
+accept_string (Cursor *self)
 {
   FilterToken next = filter_token_read (&self->source, self->token.end);
 
@@ -167,17 +171,17 @@ take_string (Cursor *self)
   return filter_token_dup_text (&next);
 }
 
-/* The strings of "('a', 'b')", or NULL. */
+/* Consumes a list such as "('a', 'b')", and returns its strings. Returns NULL if no such list follows. */
 static GPtrArray *
-take_arguments (Cursor *self)
+accept_arguments (Cursor *self)
 {
   g_autoptr (GPtrArray) strings = g_ptr_array_new_with_free_func (g_free);
   char *string;
 
-  for (gboolean has_more = take (self, "("); has_more && (string = take_string (self)) != NULL;
-       has_more = take (self, ","))
+  for (gboolean has_more = accept_token (self, "("); has_more && (string = accept_string (self)) != NULL;
+       has_more = accept_token (self, ","))
     g_ptr_array_add (strings, string);
-  return strings->len > 0 && take (self, ")") ? g_steal_pointer (&strings) : NULL;
+  return strings->len > 0 && accept_token (self, ")") ? g_steal_pointer (&strings) : NULL;
 }
 
 static char *
@@ -194,27 +198,28 @@ upgrade_fname (Cursor *self, const char *regex)
   g_auto (GStrv) part = match ("^(\\w+)\\\\?\\.cold$", regex);
   g_autofree char *upgraded = upgrade_regex (regex);
 
-  /* FNAME lists functions, which a cold part no longer is. */
+  /* FNAME lists functions. A cold part is a function of its own only in version 1. */
   if (part != NULL)
-    take (self, "SOME");
-  if (part != NULL && take (self, "IN") && take (self, "STACK"))
+    accept_token (self, "SOME");
+  if (part != NULL && accept_token (self, "IN") && accept_token (self, "STACK"))
     return g_strdup_printf ("IN_FUNCTION('%s.cold')", part[1]);
   return !g_str_equal (upgraded, regex) ? write_call ("FNAME", upgraded) : NULL;
 }
 
-/* Wrapped calls have moved from the recorder's library to the C library. */
+/* Version 1 put wrapped calls in the recorder's library. Strata puts them in the C library. */
 static char *
 upgrade_object_comparison (Cursor *self)
 {
-  gboolean is_negated = take (self, "!=");
-  g_autofree char *object = is_negated || take (self, "==") ? take_string (self) : NULL;
+  gboolean is_negated = accept_token (self, "!=");
+  g_autofree char *object = is_negated || accept_token (self, "==") ? accept_string (self) : NULL;
 
   if (object == NULL || !matches ("^(" RECORDER "|libc[.-].*)$", object))
     return NULL;
   return write_call (is_negated ? "!RAN_IN" : "RAN_IN", object);
 }
 
-/* What replaces the test that starts at the cursor, which moves to its last token. NULL if it stays. */
+/* Returns the replacement for the test that starts at the cursor, or NULL if it needs none. Moves the cursor to the
+ * test's last token. */
 static char *
 upgrade_test (Cursor *self)
 {
@@ -224,7 +229,7 @@ upgrade_test (Cursor *self)
   if (filter_token_is (&test, "OBJECT"))
     return upgrade_object_comparison (self);
 
-  g_autoptr (GPtrArray) arguments = test.type == FILTER_TOKEN_WORD ? take_arguments (self) : NULL;
+  g_autoptr (GPtrArray) arguments = test.type == FILTER_TOKEN_WORD ? accept_arguments (self) : NULL;
   if (arguments == NULL)
     return NULL;
   if (filter_token_is (&test, "FNAME") && arguments->len == 1)

@@ -25,8 +25,8 @@ replace_second (const GMatchInfo *match, GString *result, gpointer unused)
   return FALSE;
 }
 
-/* A row of the view “seconds” was the events that ended in it. The second itself cuts those that last longer.
- * Only a chip that was made from rows has a label. */
+/* In version 1, a row of the view “seconds” filtered to the events that ended in that second. A test of Seconds also
+ * cuts longer events at the second's edges. Only a chip that was made from rows has a label. */
 static char *
 upgrade_seconds (const StrataChip *chip)
 {

@@ -1,3 +1,4 @@
+/* Upgrades saved views of version 1. */
 #pragma once
 
 #include "model/view-spec.h"

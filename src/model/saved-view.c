@@ -14,9 +14,12 @@
 #define LAYOUT_PREFIX "Table "
 
 static const char *const numbers_ids[] = { "values", "percentages", "both", NULL };
-/* Each key lists the columns whose choice is its index. */
+/* Each key lists the columns for which the user's choice equals the key's index in these arrays. */
 static const char *const shown_keys[] = { "Hidden", "Shown", NULL };
 static const char *const numbers_keys[] = { "AsValues", "AsPercentages", "AsBoth", NULL };
+
+G_STATIC_ASSERT (G_N_ELEMENTS (numbers_ids) == STRATA_NUMBERS_BOTH + 2);
+G_STATIC_ASSERT (G_N_ELEMENTS (numbers_keys) == G_N_ELEMENTS (numbers_ids));
 
 gboolean
 strata_is_saved_view (const char *path)
@@ -79,7 +82,7 @@ write_choices (GKeyFile *file, const char *group, const char *const *keys, GHash
 static void
 write_layout (gpointer view, gpointer value, gpointer file)
 {
-  const StrataLayout *layout = value;
+  const StrataTableLayout *layout = value;
   g_autofree char *group = g_strconcat (LAYOUT_PREFIX, view, NULL);
 
   write_choices (file, group, shown_keys, layout->shown);
@@ -127,7 +130,7 @@ strata_saved_view_to_text (const StrataViewSpec *spec, const char *path)
   return g_key_file_to_data (file, NULL, NULL);
 }
 
-/* Keeps the first fault, so that reading can go straight on. */
+/* Keeps the first error, so that callers need not check after each key. */
 typedef struct
 {
   GKeyFile *file;
@@ -137,7 +140,7 @@ typedef struct
 
 /* Takes @names, and returns the one that is @wanted in any letter case, or NULL. */
 static char *
-pick_name (GStrv names, const char *wanted)
+find_name (GStrv names, const char *wanted)
 {
   g_auto (GStrv) all = names;
 
@@ -147,11 +150,11 @@ pick_name (GStrv names, const char *wanted)
   return NULL;
 }
 
-/* The key as the file spells it; NULL if it is not there, or after a fault. */
+/* Returns @key as the file spells it. Returns NULL if it is absent, or after an error. */
 static char *
 find_key (const Reader *reader, const char *key)
 {
-  return reader->error == NULL ? pick_name (g_key_file_get_keys (reader->file, reader->group, NULL, NULL), key) : NULL;
+  return reader->error == NULL ? find_name (g_key_file_get_keys (reader->file, reader->group, NULL, NULL), key) : NULL;
 }
 
 static GStrv
@@ -286,7 +289,7 @@ read_choices (Reader *reader, const char *const *keys, GHashTable *choices)
 }
 
 static void
-read_layout (Reader *reader, StrataLayout *layout)
+read_layout (Reader *reader, StrataTableLayout *layout)
 {
   gint64 limit = read_number (reader, "Limit", 0);
 
@@ -320,7 +323,7 @@ read_groups (Reader *reader, StrataViewSpec *spec, const char *folder)
 
 /* Editors add a byte order mark, other line ends and spaces after a value, all of which GKeyFile would keep. */
 static char *
-tidy_lines (GBytes *bytes, GError **error)
+normalize_lines (GBytes *bytes, GError **error)
 {
   const char *text = g_bytes_get_size (bytes) > 0 ? g_bytes_get_data (bytes, NULL) : "";
 
@@ -346,12 +349,12 @@ strata_saved_view_load (const char *path, GError **error)
   g_autofree char *folder = g_path_get_dirname (absolute);
   Reader reader = { file, MAIN };
   g_autoptr (GBytes) bytes = strata_input_load (path, MOST_BYTES, &reader.error);
-  g_autofree char *text = bytes != NULL ? tidy_lines (bytes, &reader.error) : NULL;
+  g_autofree char *text = bytes != NULL ? normalize_lines (bytes, &reader.error) : NULL;
 
   if (text != NULL)
     g_key_file_load_from_data (file, text, (gsize) -1, G_KEY_FILE_NONE, &reader.error);
 
-  g_autofree char *main_group = pick_name (g_key_file_get_groups (file, NULL), MAIN);
+  g_autofree char *main_group = find_name (g_key_file_get_groups (file, NULL), MAIN);
   reader.group = main_group != NULL ? main_group : MAIN;
 
   gint64 version = read_number (&reader, "Version", 0);

@@ -1,4 +1,4 @@
-/* A view spec as a small key file. docs/window.md describes the format. */
+/* Reads and writes a view spec as a small key file. docs/window.md describes the format. */
 #pragma once
 
 #include "model/view-spec.h"
@@ -7,5 +7,6 @@
 
 gboolean strata_is_saved_view (const char *path);
 StrataViewSpec *strata_saved_view_load (const char *path, GError **error);
-/* The text for a file at @path. Recordings within its folder are named relative to it, so that they can move along. */
+/* Returns the text for a file at @path. Recordings inside that file's folder get relative paths, so that the folder can
+ * be moved. */
 char *strata_saved_view_to_text (const StrataViewSpec *spec, const char *path);

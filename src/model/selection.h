@@ -16,7 +16,7 @@ typedef struct
 {
   StrataSelectionType type;
   char *title;
-  char *filter;      /* keeps just its events, which is how a chart marks them; NULL if there is none */
+  char *filter;      /* keeps only the selected events, so that a chart can mark them; may be NULL */
   StrataRange range; /* STRATA_ALL_TIME unless it is an event, a sample or a range */
   guint32 stack;     /* or STRATA_NONE */
 
@@ -37,9 +37,10 @@ StrataSelection *strata_selection_ref (StrataSelection *self);
 void strata_selection_unref (StrataSelection *self);
 
 gboolean strata_selection_has_range (const StrataSelection *self);
-/* The function or line that it leads to, as a view's selection; NULL if none. Can read symbols. */
+/* The function or line that the selection refers to, in the form of a view's selection, or NULL. This may read
+ * symbols. */
 char *strata_selection_dup_location (const StrataSelection *self, StrataQuery *query);
-/* StrataDetail items about it, under @query. Blocks. */
+/* Returns the StrataDetail items of the selection under @query. This blocks. */
 GPtrArray *strata_selection_compute_details (const StrataSelection *self, StrataQuery *query, GCancellable *cancellable,
                                              GError **error);
 

@@ -4,7 +4,7 @@
 #include "analysis/table/view.h"
 #include "model/view-state.h"
 
-/* @done is lent a StrataTable. */
+/* @done borrows a StrataTable. */
 StrataJob *strata_table_job_new (StrataViewState *state, StrataDoneFunc done, gpointer owner);
 /* @subject may be NULL. */
 void strata_table_job_start (StrataJob *job, StrataViewState *state, const StrataView *view,

@@ -7,7 +7,7 @@
 static void
 layout_free (gpointer data)
 {
-  StrataLayout *layout = data;
+  StrataTableLayout *layout = data;
 
   g_hash_table_unref (layout->shown);
   g_hash_table_unref (layout->column_numbers);
@@ -39,11 +39,11 @@ copy_choice (gpointer column, gpointer choice, gpointer target)
 static void
 copy_layout (gpointer view, gpointer value, gpointer target)
 {
-  const StrataLayout *layout = value;
-  StrataLayout *copy = strata_view_spec_get_layout (target, view);
+  const StrataTableLayout *layout = value;
+  StrataTableLayout *copy = strata_view_spec_get_layout (target, view);
 
-  *copy = (StrataLayout){ copy->shown,       copy->column_numbers, g_strdup (layout->sort),
-                          layout->ascending, layout->numbers,      layout->limit };
+  *copy = (StrataTableLayout){ copy->shown,       copy->column_numbers, g_strdup (layout->sort),
+                               layout->ascending, layout->numbers,      layout->limit };
   g_hash_table_foreach (layout->shown, copy_choice, copy->shown);
   g_hash_table_foreach (layout->column_numbers, copy_choice, copy->column_numbers);
 }
@@ -77,14 +77,14 @@ strata_view_spec_free (StrataViewSpec *self)
   g_free (self);
 }
 
-StrataLayout *
+StrataTableLayout *
 strata_view_spec_get_layout (StrataViewSpec *self, const char *view)
 {
-  StrataLayout *layout = g_hash_table_lookup (self->layouts, view);
+  StrataTableLayout *layout = g_hash_table_lookup (self->layouts, view);
 
   if (layout == NULL)
     {
-      layout = g_new0 (StrataLayout, 1);
+      layout = g_new0 (StrataTableLayout, 1);
       layout->shown = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
       layout->column_numbers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
       g_hash_table_insert (self->layouts, g_strdup (view), layout);
@@ -93,7 +93,7 @@ strata_view_spec_get_layout (StrataViewSpec *self, const char *view)
 }
 
 StrataNumbers
-strata_layout_get_numbers (const StrataLayout *self, const char *column)
+strata_table_layout_get_numbers (const StrataTableLayout *self, const char *column)
 {
   gpointer chosen;
 

@@ -11,7 +11,7 @@ typedef enum
   STRATA_NUMBERS_BOTH,
 } StrataNumbers;
 
-/* How the user arranged one view's table. */
+/* The columns, the sort order and the row limit that the user chose for one view's table. */
 typedef struct
 {
   GHashTable *shown;          /* column id to GINT_TO_POINTER (shown), for those that the user chose */
@@ -20,19 +20,19 @@ typedef struct
   gboolean ascending;
   StrataNumbers numbers;
   guint limit; /* 0 for all rows */
-} StrataLayout;
+} StrataTableLayout;
 
 typedef struct
 {
-  GStrv paths;     /* summed */
-  GStrv baselines; /* each is compared with by itself */
+  GStrv paths;     /* the recordings, which are summed */
+  GStrv baselines; /* each is compared separately with that sum */
   gboolean archive_only;
-  char *page;    /* NULL for the first */
+  char *page;    /* NULL for the first page */
   GStrv subject; /* the function or call fragment that callers, source and disassembly are about */
   StrataFilters *filters;
   StrataSettings *settings;
   StrataRange visible_time; /* STRATA_ALL_TIME until the user zooms */
-  GHashTable *layouts;      /* view id to StrataLayout */
+  GHashTable *layouts;      /* view id to StrataTableLayout */
 } StrataViewSpec;
 
 StrataViewSpec *strata_view_spec_new (const char *const *paths);
@@ -41,10 +41,10 @@ void strata_view_spec_free (StrataViewSpec *self);
 /* @values as for strata_settings_with(). */
 gboolean strata_view_spec_change_setting (StrataViewSpec *self, StrataSetting setting, const char *const *values,
                                           GError **error);
-/* "run.er", or "run.er and 2 more". */
+/* Returns "run.er", or "run.er and 2 more". */
 char *strata_recordings_describe (const char *const *paths);
-/* Adds it if it is not there yet. */
-StrataLayout *strata_view_spec_get_layout (StrataViewSpec *self, const char *view);
-StrataNumbers strata_layout_get_numbers (const StrataLayout *self, const char *column);
+/* Returns the layout of @view, which is created if the spec has none yet. */
+StrataTableLayout *strata_view_spec_get_layout (StrataViewSpec *self, const char *view);
+StrataNumbers strata_table_layout_get_numbers (const StrataTableLayout *self, const char *column);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataViewSpec, strata_view_spec_free)

@@ -1,4 +1,23 @@
-#include "model/view-state-private.h"
+#include "model/view-state.h"
+
+#include "analysis/compare/compare.h"
+#include "model/document.h"
+#include "model/history.h"
+
+struct _StrataViewState
+{
+  GObject parent_instance;
+  StrataViewSpec *spec; /* what the user asked for; the queries can lag behind it */
+  GPtrArray *profiles;
+  GPtrArray *unclipped_queries;
+  GPtrArray *queries;
+  StrataFilters *applied_filters; /* the filters that the queries were made with */
+  StrataHistory *filter_history;
+  StrataHistory *page_history; /* GStrv: a page, then its subject */
+  StrataSelection *selection;
+  StrataJobGroup *jobs;
+  StrataJob *query_job;
+};
 
 G_DEFINE_FINAL_TYPE (StrataViewState, strata_view_state, G_TYPE_OBJECT)
 
@@ -15,15 +34,131 @@ enum
 
 static guint signals[N_SIGNALS];
 
+typedef struct
+{
+  GPtrArray *profiles;
+  StrataFilters *filters;
+  StrataSettings *settings;
+} QueryInput;
+
+/* The queries, which follow the filters and the settings. */
+
+static gpointer
+make_queries (gpointer data, GCancellable *cancellable, GError **error)
+{
+  QueryInput *input = data;
+
+  return strata_document_query (input->profiles, input->filters, input->settings, error);
+}
+
+static void
+query_input_free (gpointer data)
+{
+  QueryInput *input = data;
+
+  g_ptr_array_unref (input->profiles);
+  strata_filters_unref (input->filters);
+  strata_settings_unref (input->settings);
+  g_free (input);
+}
+
+static const StrataWork query_work = { make_queries, query_input_free, (GDestroyNotify) g_ptr_array_unref };
+
+static void
+set_queries (StrataViewState *self, GPtrArray *unclipped)
+{
+  g_assert (strata_is_main_thread ());
+  g_assert_cmpuint (unclipped->len, ==, self->profiles->len);
+
+  g_ptr_array_ref (unclipped);
+  g_clear_pointer (&self->unclipped_queries, g_ptr_array_unref);
+  g_clear_pointer (&self->queries, g_ptr_array_unref);
+  g_clear_pointer (&self->applied_filters, strata_filters_unref);
+  self->unclipped_queries = unclipped;
+  self->applied_filters = strata_filters_ref (self->spec->filters);
+  self->queries = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_query_unref);
+  for (guint i = 0; i < unclipped->len; i++)
+    g_ptr_array_add (self->queries, strata_query_clip (unclipped->pdata[i], self->applied_filters->range));
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+static void
+follow_filter_history (StrataViewState *self)
+{
+  strata_filters_unref (self->spec->filters);
+  self->spec->filters = strata_filters_ref (strata_history_get (self->filter_history));
+  g_signal_emit (self, signals[FILTERS_CHANGED], 0);
+}
+
+static void
+on_queries_made (gpointer owner, gpointer queries, const GError *error)
+{
+  StrataViewState *self = owner;
+
+  if (queries != NULL)
+    {
+      set_queries (self, queries);
+      return;
+    }
+  strata_settings_unref (self->spec->settings);
+  self->spec->settings = strata_settings_ref (strata_query_get_settings (strata_view_state_get_query (self)));
+  strata_history_return_to (self->filter_history, self->applied_filters);
+  follow_filter_history (self);
+  strata_view_state_show_message (self, error->message);
+}
+
+static void
+update_queries (StrataViewState *self)
+{
+  g_autofree char *wanted = strata_filters_dup_expression (self->spec->filters);
+  g_autofree char *applied = strata_filters_dup_expression (self->applied_filters);
+
+  if (g_str_equal (wanted, applied)
+      && self->spec->settings == strata_query_get_settings (strata_view_state_get_query (self)))
+    {
+      strata_job_stop (self->query_job);
+      set_queries (self, self->unclipped_queries);
+      return;
+    }
+
+  QueryInput input = { g_ptr_array_ref (self->profiles), strata_filters_ref (self->spec->filters),
+                       strata_settings_ref (self->spec->settings) };
+  strata_job_start (self->query_job, g_memdup2 (&input, sizeof input));
+}
+
+StrataQuery *
+strata_view_state_get_query (StrataViewState *self)
+{
+  return self->queries->pdata[self->queries->len - 1];
+}
+
+StrataQuery *
+strata_view_state_get_unclipped_query (StrataViewState *self)
+{
+  return self->unclipped_queries->pdata[self->unclipped_queries->len - 1];
+}
+
+GPtrArray *
+strata_view_state_get_queries (StrataViewState *self)
+{
+  return self->queries;
+}
+
+/* The object. */
+
 static void
 strata_view_state_finalize (GObject *object)
 {
   StrataViewState *self = STRATA_VIEW_STATE (object);
 
-  strata_view_state_clear_queries (self);
+  strata_job_free (self->query_job);
+  strata_history_free (self->filter_history);
+  strata_filters_unref (self->applied_filters);
+  g_ptr_array_unref (self->queries);
+  g_ptr_array_unref (self->unclipped_queries);
   g_object_unref (self->jobs);
   g_clear_pointer (&self->selection, strata_selection_unref);
-  strata_history_free (self->places);
+  strata_history_free (self->page_history);
   g_ptr_array_unref (self->profiles);
   strata_view_spec_free (self->spec);
   G_OBJECT_CLASS (strata_view_state_parent_class)->finalize (object);
@@ -46,7 +181,7 @@ static void
 strata_view_state_init (StrataViewState *self)
 {
   self->jobs = strata_job_group_new ();
-  self->places = strata_history_new ((GDestroyNotify) g_strfreev);
+  self->page_history = strata_history_new ((GDestroyNotify) g_strfreev);
 }
 
 StrataViewState *
@@ -54,9 +189,14 @@ strata_view_state_new (const StrataViewSpec *spec, GPtrArray *profiles, GPtrArra
 {
   StrataViewState *self = g_object_new (STRATA_TYPE_VIEW_STATE, NULL);
 
+  g_assert (strata_is_main_thread ());
+  g_assert_cmpuint (profiles->len, >, 0);
   self->spec = strata_view_spec_copy (spec);
   self->profiles = g_ptr_array_ref (profiles);
-  strata_view_state_init_queries (self, queries);
+  self->query_job = strata_job_new (self->jobs, &query_work, on_queries_made, self);
+  self->filter_history = strata_history_new ((GDestroyNotify) strata_filters_unref);
+  strata_history_push (self->filter_history, strata_filters_ref (self->spec->filters));
+  set_queries (self, queries);
   return self;
 }
 
@@ -84,6 +224,180 @@ strata_view_state_get_profile (StrataViewState *self)
   return self->profiles->pdata[self->profiles->len - 1];
 }
 
+void
+strata_view_state_show_message (StrataViewState *self, const char *text)
+{
+  g_assert (strata_is_main_thread ());
+
+  g_signal_emit (self, signals[MESSAGE], 0, text);
+}
+
+/* Filters and settings. */
+
+StrataFilters *
+strata_view_state_get_filters (StrataViewState *self)
+{
+  return self->spec->filters;
+}
+
+static void
+step_filters (StrataViewState *self, int step)
+{
+  if (!strata_history_move (self->filter_history, step))
+    return;
+  follow_filter_history (self);
+  update_queries (self);
+}
+
+void
+strata_view_state_set_filters (StrataViewState *self, StrataFilters *filters)
+{
+  g_autofree char *old = strata_filters_dup_expression (self->spec->filters),
+                  *new = strata_filters_dup_expression (filters);
+  const StrataProfile *profile = strata_view_state_get_profile (self);
+  g_autoptr (GError) error = NULL;
+
+  g_assert (strata_is_main_thread ());
+  /* A filter that cannot be compared may date from before the comparison. The user must still be able to change or
+   * remove it. */
+  if (self->profiles->len > 1 && strata_compare_check_filter (profile, old, NULL)
+      && !strata_compare_check_filter (profile, new, &error))
+    {
+      strata_view_state_show_message (self, error->message);
+      return;
+    }
+  strata_history_push (self->filter_history, strata_filters_ref (filters));
+  step_filters (self, 0);
+}
+
+void
+strata_view_state_add_chip (StrataViewState *self, const char *label, const char *expression, gboolean exclude)
+{
+  const StrataFilters *old = self->spec->filters;
+  StrataChip chip = { (char *) label, (char *) expression, exclude };
+  guint index = 0;
+
+  /* Including and excluding the same thing would leave nothing, so the newer chip replaces the older. */
+  while (index < old->n_chips && !g_str_equal (old->chips[index].expression, expression))
+    index++;
+  if (index < old->n_chips && old->chips[index].exclude == exclude)
+    return;
+
+  g_autoptr (StrataFilters) filters = strata_filters_with_chip (old, index, &chip);
+  strata_view_state_set_filters (self, filters);
+}
+
+void
+strata_view_state_set_range (StrataViewState *self, StrataRange range)
+{
+  if (memcmp (&range, &self->spec->filters->range, sizeof range) == 0)
+    return;
+
+  g_autoptr (StrataFilters) filters = strata_filters_with_range (self->spec->filters, range);
+  strata_view_state_set_filters (self, filters);
+}
+
+gboolean
+strata_view_state_can_filter_selection (StrataViewState *self, gboolean exclude)
+{
+  return self->selection != NULL
+         && (self->selection->filter != NULL || (!exclude && strata_selection_has_range (self->selection)));
+}
+
+void
+strata_view_state_filter_selection (StrataViewState *self, gboolean exclude)
+{
+  if (!strata_view_state_can_filter_selection (self, exclude))
+    return;
+
+  g_autoptr (StrataSelection) selection = strata_selection_ref (self->selection);
+  if (exclude || selection->type == STRATA_SELECTION_RANGE)
+    strata_view_state_select (self, NULL);
+  if (selection->filter != NULL)
+    strata_view_state_add_chip (self, selection->title, selection->filter, exclude);
+  else
+    strata_view_state_set_range (self, selection->range);
+}
+
+gboolean
+strata_view_state_can_undo (StrataViewState *self)
+{
+  return strata_history_can_move (self->filter_history, -1);
+}
+
+gboolean
+strata_view_state_can_redo (StrataViewState *self)
+{
+  return strata_history_can_move (self->filter_history, 1);
+}
+
+void
+strata_view_state_undo (StrataViewState *self)
+{
+  step_filters (self, -1);
+}
+
+void
+strata_view_state_redo (StrataViewState *self)
+{
+  step_filters (self, 1);
+}
+
+StrataSettings *
+strata_view_state_get_settings (StrataViewState *self)
+{
+  return self->spec->settings;
+}
+
+void
+strata_view_state_set_setting (StrataViewState *self, StrataSetting setting, const char *const *values)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (StrataSettings) settings = strata_settings_with (self->spec->settings, setting, values, &error);
+
+  g_assert (strata_is_main_thread ());
+  if (settings == NULL)
+    strata_view_state_show_message (self, error->message);
+  else if (!g_strv_equal (strata_settings_get_values (settings, setting),
+                          strata_settings_get_values (self->spec->settings, setting)))
+    {
+      strata_settings_unref (self->spec->settings);
+      self->spec->settings = g_steal_pointer (&settings);
+      update_queries (self);
+    }
+}
+
+void
+strata_view_state_set_list_item (StrataViewState *self, StrataSetting setting, const char *value, gboolean included)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  for (const char *const *old = strata_settings_get_values (strata_view_state_get_settings (self), setting);
+       *old != NULL; old++)
+    if (!g_str_equal (*old, value))
+      g_strv_builder_add (builder, *old);
+  if (included)
+    g_strv_builder_add (builder, value);
+
+  g_auto (GStrv) values = g_strv_builder_end (builder);
+  strata_view_state_set_setting (self, setting, (const char *const *) values);
+}
+
+gboolean
+strata_view_state_setting_applies (StrataViewState *self, StrataSetting setting)
+{
+  StrataProfile *profile = strata_view_state_get_profile (self);
+
+  if (setting == STRATA_SETTING_COMPARE)
+    return strata_view_state_get_profiles (self)->len > 1;
+  for (guint i = 0; setting == STRATA_SETTING_MODE && i < profile->processes->len; i++)
+    if (strata_profile_get_process (profile, i)->has_java)
+      return TRUE;
+  return setting != STRATA_SETTING_MODE;
+}
+
+/* The selection, the visible time and navigation. */
+
 StrataSelection *
 strata_view_state_get_selection (StrataViewState *self)
 {
@@ -104,6 +418,7 @@ strata_view_state_select (StrataViewState *self, StrataSelection *selection)
   g_autoptr (StrataSelection) old = self->selection;
   g_autofree char *location = NULL;
 
+  g_assert (strata_is_main_thread ());
   self->selection = selection;
   if (selection != NULL && selection->table != NULL)
     location = strata_table_dup_location (selection->table, selection->row);
@@ -124,6 +439,8 @@ strata_view_state_get_visible_time (StrataViewState *self)
 void
 strata_view_state_set_visible_time (StrataViewState *self, StrataRange range)
 {
+  g_assert (strata_is_main_thread ());
+
   /* A timeline that shows everything still does so after a running experiment has grown. */
   if (range.start <= 0 && range.end >= strata_profile_get_end (strata_view_state_get_profile (self)))
     range = STRATA_ALL_TIME;
@@ -136,6 +453,8 @@ strata_view_state_set_visible_time (StrataViewState *self, StrataRange range)
 const char *const *
 strata_view_state_get_subject (StrataViewState *self)
 {
+  g_assert (self->spec->subject != NULL);
+
   return (const char *const *) self->spec->subject;
 }
 
@@ -143,38 +462,34 @@ void
 strata_view_state_navigate (StrataViewState *self, const char *page, const char *const *subject)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  const char *const *current = strata_history_get (self->places);
+  const char *const *current = strata_history_get (self->page_history);
 
   g_strv_builder_add (builder, page != NULL ? page : self->spec->page);
   g_strv_builder_addv (builder, (const char **) (subject != NULL ? subject : strata_view_state_get_subject (self)));
 
-  g_auto (GStrv) place = g_strv_builder_end (builder);
-  if (current == NULL || !g_strv_equal (current, (const char *const *) place))
-    strata_history_push (self->places, g_steal_pointer (&place));
+  g_auto (GStrv) entry = g_strv_builder_end (builder);
+  if (current == NULL || !g_strv_equal (current, (const char *const *) entry))
+    strata_history_push (self->page_history, g_steal_pointer (&entry));
   strata_view_state_go (self, 0);
 }
 
 gboolean
 strata_view_state_can_go (StrataViewState *self, int step)
 {
-  return strata_history_can_move (self->places, step);
+  return strata_history_can_move (self->page_history, step);
 }
 
 void
 strata_view_state_go (StrataViewState *self, int step)
 {
-  if (!strata_history_move (self->places, step))
+  g_assert (strata_is_main_thread ());
+
+  if (!strata_history_move (self->page_history, step))
     return;
 
-  const char *const *place = strata_history_get (self->places);
+  const char *const *entry = strata_history_get (self->page_history);
   g_free (self->spec->page);
-  self->spec->page = g_strdup (place[0]);
-  set_subject (self, place + 1);
+  self->spec->page = g_strdup (entry[0]);
+  set_subject (self, entry + 1);
   g_signal_emit (self, signals[NAVIGATED], 0);
-}
-
-void
-strata_view_state_tell (StrataViewState *self, const char *text)
-{
-  g_signal_emit (self, signals[MESSAGE], 0, text);
 }

@@ -1,4 +1,4 @@
-/* What one window looks at: the filter and its history, the settings, the selection and the visible time. Its
+/* The state of one window: the filter and its history, the settings, the selection and the visible time. Its
  * profiles never change; reloading makes a new state and new widgets. For the main thread only.
  *
  * Signals, without arguments unless noted:
@@ -7,7 +7,7 @@
  *   selection-changed
  *   visible-time-changed
  *   navigated             another page or subject was asked for
- *   message (char *text)  something to tell the user in passing */
+ *   message (char *text)  a short message to show to the user */
 #pragma once
 
 #include "model/job.h"
@@ -19,27 +19,28 @@ G_DECLARE_FINAL_TYPE (StrataViewState, strata_view_state, STRATA, VIEW_STATE, GO
 
 /* @queries are what strata_document_query() made of @profiles and @spec. */
 StrataViewState *strata_view_state_new (const StrataViewSpec *spec, GPtrArray *profiles, GPtrArray *queries);
-/* Change nothing in it but the layouts. */
+/* Callers may change the layouts in the spec, and nothing else. */
 StrataViewSpec *strata_view_state_get_spec (StrataViewState *self);
 StrataJobGroup *strata_view_state_get_jobs (StrataViewState *self);
 GPtrArray *strata_view_state_get_profiles (StrataViewState *self);
 StrataProfile *strata_view_state_get_profile (StrataViewState *self);
 
-/* Take a reference to these to use them in a job. */
+/* A job that uses one of the next three must take a reference to it. */
 StrataQuery *strata_view_state_get_query (StrataViewState *self);
-/* The same without the time range, for a chart that draws the range over the whole run. */
+/* The query without its time range, for a chart that draws the range over the whole run. */
 StrataQuery *strata_view_state_get_unclipped_query (StrataViewState *self);
 /* The baselines' queries and then the run's own, as strata_compare_view() takes them. */
 GPtrArray *strata_view_state_get_queries (StrataViewState *self);
 
-/* Each change is one step to undo. One that the engine refuses gives a message, and leaves things as they were. */
+/* Each change of the filters is one step to undo. If the engine refuses a change, the state emits "message" and keeps
+ * the filters that it had. */
 StrataFilters *strata_view_state_get_filters (StrataViewState *self);
 void strata_view_state_set_filters (StrataViewState *self, StrataFilters *filters);
 /* @label may be NULL. */
 void strata_view_state_add_chip (StrataViewState *self, const char *label, const char *expression, gboolean exclude);
 /* STRATA_ALL_TIME removes the range. */
 void strata_view_state_set_range (StrataViewState *self, StrataRange range);
-/* "Only This" and "Exclude". */
+/* The commands "Only This" and "Exclude", which turn the selection into a filter. */
 gboolean strata_view_state_can_filter_selection (StrataViewState *self, gboolean exclude);
 void strata_view_state_filter_selection (StrataViewState *self, gboolean exclude);
 gboolean strata_view_state_can_undo (StrataViewState *self);
@@ -50,23 +51,31 @@ void strata_view_state_redo (StrataViewState *self);
 StrataSettings *strata_view_state_get_settings (StrataViewState *self);
 /* @values as for strata_settings_with(). */
 void strata_view_state_set_setting (StrataViewState *self, StrataSetting setting, const char *const *values);
+/* Adds @value to a setting that is a list, or removes it. */
+void strata_view_state_set_list_item (StrataViewState *self, StrataSetting setting, const char *value,
+                                      gboolean included);
+/* FALSE if @setting would change nothing in this recording. */
+gboolean strata_view_state_setting_applies (StrataViewState *self, StrataSetting setting);
 
 /* NULL if nothing is selected. */
 StrataSelection *strata_view_state_get_selection (StrataViewState *self);
-/* Takes @selection, which may be NULL. A row with a location also becomes the subject, without "navigated". */
+/* Takes @selection, which may be NULL. A row with a location also becomes the subject, but "navigated" is not
+ * emitted. */
 void strata_view_state_select (StrataViewState *self, StrataSelection *selection);
 
-/* The stretch that the timeline is zoomed to; at first the whole run. It filters nothing. */
+/* The time that the timeline is zoomed to, which at first is the whole run. It filters nothing. */
 StrataRange strata_view_state_get_visible_time (StrataViewState *self);
 void strata_view_state_set_visible_time (StrataViewState *self, StrataRange range);
 
-/* The selection to give to a view that takes one. Never NULL, but may be empty. */
+/* The subject is the code that pages such as Source are about, in the form of a view's selection. It is never NULL, but
+ * may be empty. */
 const char *const *strata_view_state_get_subject (StrataViewState *self);
-/* Goes to a page, such as "source", and to a subject. NULL keeps either as it is. Alt+Left comes back. */
+/* Goes to a page, such as "source", and to a subject, and adds both to the history of Back and Forward. NULL keeps
+ * either as it is. */
 void strata_view_state_navigate (StrataViewState *self, const char *page, const char *const *subject);
 /* @step is -1 for back and 1 for forward. */
 gboolean strata_view_state_can_go (StrataViewState *self, int step);
 void strata_view_state_go (StrataViewState *self, int step);
 
 /* Shows plain text in a toast. */
-void strata_view_state_tell (StrataViewState *self, const char *text);
+void strata_view_state_show_message (StrataViewState *self, const char *text);

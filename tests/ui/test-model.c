@@ -114,10 +114,10 @@ test_a_refused_filter_leaves_the_old_one (void)
 }
 
 static void
-show_arrangement (gpointer rows, gpointer arrangement, const GError *error)
+show_sorted_table (gpointer rows, gpointer sorted_table, const GError *error)
 {
   g_assert_no_error ((GError *) error);
-  strata_row_list_set (rows, arrangement);
+  strata_row_list_set (rows, sorted_table);
 }
 
 static void
@@ -126,10 +126,10 @@ show_tree (StrataRowList *rows, StrataProfile *profile, const char *filter)
   g_autoptr (StrataViewSpec) spec = strata_view_spec_new (NULL);
   g_autoptr (StrataQuery) query = test_query_new (profile, filter);
   g_autoptr (StrataTable) table = test_view_compute (query, "calltree");
-  StrataJob *job = strata_arrangement_job_new (NULL, show_arrangement, rows);
+  StrataJob *job = strata_sorted_table_job_new (NULL, show_sorted_table, rows);
 
-  strata_arrangement_job_start (job, table, strata_view_spec_get_layout (spec, "calltree"), NULL,
-                                strata_row_list_get_arrangement (rows), NULL);
+  strata_sorted_table_job_start (job, table, strata_view_spec_get_layout (spec, "calltree"), NULL,
+                                 strata_row_list_get_sorted_table (rows), NULL);
   strata_jobs_wait ();
   strata_job_free (job);
 }
@@ -293,7 +293,7 @@ static void
 test_saved_view_keeps_the_numbers_of_each_column (void)
 {
   g_autoptr (StrataViewSpec) spec = strata_view_spec_new ((const char *[]){ "run.er", NULL });
-  StrataLayout *layout = strata_view_spec_get_layout (spec, "files");
+  StrataTableLayout *layout = strata_view_spec_get_layout (spec, "files");
   g_autofree char *path = NULL;
 
   layout->numbers = STRATA_NUMBERS_BOTH;
@@ -308,9 +308,9 @@ test_saved_view_keeps_the_numbers_of_each_column (void)
 
   g_autoptr (StrataViewSpec) loaded = strata_saved_view_load (path, NULL);
   layout = strata_view_spec_get_layout (loaded, "files");
-  g_assert_cmpint (strata_layout_get_numbers (layout, "ioreadcnt"), ==, STRATA_NUMBERS_VALUES);
-  g_assert_cmpint (strata_layout_get_numbers (layout, "iowritecnt"), ==, STRATA_NUMBERS_PERCENTAGES);
-  g_assert_cmpint (strata_layout_get_numbers (layout, "iowritebytes"), ==, STRATA_NUMBERS_BOTH);
+  g_assert_cmpint (strata_table_layout_get_numbers (layout, "ioreadcnt"), ==, STRATA_NUMBERS_VALUES);
+  g_assert_cmpint (strata_table_layout_get_numbers (layout, "iowritecnt"), ==, STRATA_NUMBERS_PERCENTAGES);
+  g_assert_cmpint (strata_table_layout_get_numbers (layout, "iowritebytes"), ==, STRATA_NUMBERS_BOTH);
   g_unlink (path);
 }
 
@@ -318,7 +318,7 @@ static void
 keep_state (gpointer state, gpointer opening, const GError *error)
 {
   g_assert_no_error ((GError *) error);
-  *(StrataViewState **) state = strata_opening_create_state (opening);
+  *(StrataViewState **) state = strata_open_request_create_state (opening);
 }
 
 static void
@@ -351,13 +351,13 @@ test_opening_cancelling_and_closing_100_times (void)
       StrataViewState *state = NULL;
       StrataJob *job = strata_job_new (NULL, &strata_open_work, keep_state, &state);
 
-      strata_job_start (job, strata_opening_new (spec, NULL));
+      strata_job_start (job, strata_open_request_new (spec, NULL));
       g_usleep ((gulong) i * 200);
       strata_job_stop (job);
       strata_jobs_wait ();
       g_assert_null (state);
 
-      strata_job_start (job, strata_opening_new (spec, NULL));
+      strata_job_start (job, strata_open_request_new (spec, NULL));
       strata_jobs_wait ();
       strata_job_free (job);
       g_assert_cmpint (strata_profile_get_end (strata_view_state_get_profile (state)), >, 0);

@@ -47,7 +47,8 @@ make_chart (gpointer input, GCancellable *cancellable, GError **error)
 
   StrataChart *chart = source.metric != NULL ? strata_chart_new (request->kind, &source, cancellable, NULL) : NULL;
 
-  /* A metric that was picked earlier can be gone under this filter, as summed values are under a time range. */
+  /* The picked metric may not exist under this filter, so fall back to the default. For example, values without times
+   * are absent under a time range. */
   source.metric = NULL;
   return chart != NULL ? chart : strata_chart_new (request->kind, &source, cancellable, error);
 }

@@ -1,4 +1,4 @@
-/* Making a chart and painting it, off the main thread. */
+/* The jobs that make a chart and paint it, off the main thread. */
 #pragma once
 
 #include "chart/chart.h"
@@ -17,11 +17,11 @@ typedef struct
 StrataPicture *strata_picture_ref (StrataPicture *self);
 void strata_picture_unref (StrataPicture *self);
 
-/* @done is lent a StrataChart. */
+/* @done borrows a StrataChart. */
 StrataJob *strata_chart_job_new (StrataJobGroup *group, StrataDoneFunc done, gpointer owner);
 /* Copies what @source refers to, except for its order, view and title. */
 void strata_chart_job_start (StrataJob *job, const StrataChartKind *kind, const StrataChartSource *source);
 
-/* @done is lent a StrataPicture. */
+/* @done borrows a StrataPicture. */
 StrataJob *strata_picture_job_new (StrataJobGroup *group, StrataDoneFunc done, gpointer owner);
 void strata_picture_job_start (StrataJob *job, StrataChart *chart, const StrataViewport *viewport, int scale);

@@ -4,9 +4,9 @@
 #define MAX_LINE_WIDTH 900
 
 static void
-question_free (gpointer data)
+search_free (gpointer data)
 {
-  StrataEventQuestion *self = data;
+  StrataEventSearch *self = data;
 
   g_clear_pointer (&self->selection, strata_selection_unref);
   strata_chart_unref (self->chart);
@@ -37,7 +37,7 @@ append_stack (GString *text, StrataQuery *query, guint32 stack)
 }
 
 static char *
-describe (const StrataEventQuestion *self)
+describe (const StrataEventSearch *self)
 {
   g_autofree char *range = strata_format_range (self->event.time);
   GString *text = g_string_new (NULL);
@@ -49,17 +49,17 @@ describe (const StrataEventQuestion *self)
 }
 
 static gpointer
-answer (gpointer input, GCancellable *cancellable, GError **error)
+find_event (gpointer input, GCancellable *cancellable, GError **error)
 {
-  StrataEventQuestion *self = input;
+  StrataEventSearch *self = input;
   const StrataLanes *lanes = strata_chart_get_timeline (self->chart)->lanes;
 
-  if (self->search == STRATA_EVENT_NEAR)
+  if (self->type == STRATA_EVENT_NEAR)
     self->event = strata_lanes_find_event (lanes, self->from.track, self->from.time.end, self->tolerance);
-  else if (self->search == STRATA_EVENT_SAME)
+  else if (self->type == STRATA_EVENT_SAME)
     self->event = strata_lanes_locate (lanes, self->from.events, self->from.id);
   else
-    self->event = strata_lanes_step (lanes, &self->from, self->search == STRATA_EVENT_NEXT);
+    self->event = strata_lanes_step (lanes, &self->from, self->type == STRATA_EVENT_NEXT);
 
   if (self->event.events != NULL)
     {
@@ -67,7 +67,7 @@ answer (gpointer input, GCancellable *cancellable, GError **error)
                                                     self->event.id);
       self->text = describe (self);
     }
-  else if (self->search == STRATA_EVENT_NEAR)
+  else if (self->type == STRATA_EVENT_NEAR)
     self->text =
         strata_chart_describe (self->chart, &(StrataHit){ .type = STRATA_HIT_TRACK, .index = self->from.track });
   return self;
@@ -76,14 +76,14 @@ answer (gpointer input, GCancellable *cancellable, GError **error)
 StrataJob *
 strata_event_job_new (StrataDoneFunc done, gpointer owner)
 {
-  static const StrataWork work = { answer, question_free };
+  static const StrataWork work = { find_event, search_free };
 
   return strata_job_new (NULL, &work, done, owner);
 }
 
 void
-strata_event_job_start (StrataJob *job, const StrataEventQuestion *question)
+strata_event_job_start (StrataJob *job, const StrataEventSearch *search)
 {
-  strata_chart_ref (question->chart);
-  strata_job_start (job, g_memdup2 (question, sizeof *question));
+  strata_chart_ref (search->chart);
+  strata_job_start (job, g_memdup2 (search, sizeof *search));
 }

@@ -7,25 +7,25 @@
 
 typedef enum
 {
-  STRATA_EVENT_NEAR, /* the track and moment of from, within tolerance */
+  STRATA_EVENT_NEAR, /* the event in the track of "from", within "tolerance" of its time */
   STRATA_EVENT_NEXT,
   STRATA_EVENT_PREVIOUS,
-  STRATA_EVENT_SAME, /* the events and id of from */
-} StrataEventSearch;
+  STRATA_EVENT_SAME, /* the event with the same events and id as "from" */
+} StrataEventSearchType;
 
 typedef struct
 {
   StrataChart *chart;
-  StrataEventSearch search;
+  StrataEventSearchType type;
   StrataLaneEvent from;
   gint64 tolerance;
 
-  /* The answer. The selection is NULL if there is no such event. */
+  /* The result. The selection is NULL if there is no such event. */
   StrataLaneEvent event;
   StrataSelection *selection;
-  char *text; /* a few lines about it and its stack, or else about the track */
-} StrataEventQuestion;
+  char *text; /* describes the event and its stack, or the track if there is no event */
+} StrataEventSearch;
 
-/* @done is lent the StrataEventQuestion, answered. */
+/* @done borrows the StrataEventSearch, with its result filled in. */
 StrataJob *strata_event_job_new (StrataDoneFunc done, gpointer owner);
-void strata_event_job_start (StrataJob *job, const StrataEventQuestion *question);
+void strata_event_job_start (StrataJob *job, const StrataEventSearch *search);

@@ -1,6 +1,7 @@
+#include "app/charts/flame-page.h"
+
 #include "app/charts/flame-view.h"
 #include "app/charts/metric-chooser.h"
-#include "app/charts/pages.h"
 #include "app/charts/toolbar.h"
 
 #include <glib/gi18n.h>
@@ -11,7 +12,7 @@ struct _StrataFlamePage
   StrataChartView *view;
   StrataMetricChooser *metrics;
   GtkToggleButton *invert;
-  StrataTable *table; /* of the current query, once it is known: another metric needs no new one */
+  StrataTable *table; /* the current query's, once known; it is reused when the metric changes */
 };
 
 G_DEFINE_FINAL_TYPE (StrataFlamePage, strata_flame_page, STRATA_TYPE_PAGE)
@@ -49,7 +50,7 @@ on_loaded (StrataFlamePage *self, const StrataChart *chart)
 {
   g_clear_pointer (&self->table, strata_table_unref);
   self->table = chart != NULL ? strata_table_ref (chart->table) : NULL;
-  strata_metric_chooser_follow (self->metrics, chart);
+  strata_metric_chooser_set_chart (self->metrics, chart);
 }
 
 static void

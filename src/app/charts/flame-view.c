@@ -11,10 +11,10 @@
 struct _StrataFlameView
 {
   StrataRowView parent_instance;
-  StrataChart *chart; /* the one that zoomed is a row of */
+  StrataChart *chart; /* the chart that the row "zoomed" belongs to */
   guint32 zoomed;
   char *search;
-  double zoom_steps; /* of a touchpad, until they add up to a whole one */
+  double zoom_steps; /* a touchpad's fractions of a step, until they add up to one */
 };
 
 G_DEFINE_FINAL_TYPE (StrataFlameView, strata_flame_view, STRATA_TYPE_ROW_VIEW)
@@ -54,7 +54,7 @@ find_child (const StrataChart *chart, guint32 parent, const char *name, guint *n
 
 /* The deepest row of @chart that lies on the path which was zoomed to. */
 static guint32
-follow_zoom (const StrataFlameView *self, const StrataChart *chart)
+find_zoomed_row_in (const StrataFlameView *self, const StrataChart *chart)
 {
   g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (guint32));
   guint32 found = chart->table->n_rows;
@@ -82,13 +82,13 @@ on_loaded (StrataFlameView *self, StrataChart *chart)
 {
   if (chart == NULL || chart->empty != NULL)
     return;
-  self->zoomed = follow_zoom (self, chart);
+  self->zoomed = find_zoomed_row_in (self, chart);
   g_clear_pointer (&self->chart, strata_chart_unref);
   self->chart = strata_chart_ref (chart);
 }
 
 static void
-strata_flame_view_frame (StrataChartView *view, const StrataChart *chart, StrataViewport *viewport)
+strata_flame_view_fill_viewport (StrataChartView *view, const StrataChart *chart, StrataViewport *viewport)
 {
   viewport->zoomed_row = STRATA_FLAME_VIEW (view)->zoomed + 1;
   viewport->search = STRATA_FLAME_VIEW (view)->search;
@@ -96,12 +96,12 @@ strata_flame_view_frame (StrataChartView *view, const StrataChart *chart, Strata
 
 /* A function that was selected on another page is outlined wherever it stands. */
 static void
-strata_flame_view_decorate (StrataChartView *view, GtkSnapshot *snapshot, const StrataScene *scene)
+strata_flame_view_draw_overlay (StrataChartView *view, GtkSnapshot *snapshot, const StrataScene *scene)
 {
   const StrataSelection *selection = strata_view_state_get_selection (strata_chart_view_get_state (view));
   const StrataTable *table = strata_chart_view_get_chart (view)->table;
 
-  STRATA_CHART_VIEW_CLASS (strata_flame_view_parent_class)->decorate (view, snapshot, scene);
+  STRATA_CHART_VIEW_CLASS (strata_flame_view_parent_class)->draw_overlay (view, snapshot, scene);
   for (guint i = 0; selection != NULL && selection->table != NULL && selection->table != table && i < scene->hits->len;
        i++)
     {
@@ -109,7 +109,7 @@ strata_flame_view_decorate (StrataChartView *view, GtkSnapshot *snapshot, const 
       g_autofree char *name = hit->box.width >= 3 ? strata_table_dup_name (table, hit->index) : NULL;
 
       if (g_strcmp0 (name, selection->title) == 0)
-        strata_snapshot_outline (snapshot, hit->box, scene->palette->text);
+        strata_draw_outline (snapshot, hit->box, scene->palette->text);
     }
 }
 
@@ -237,8 +237,8 @@ strata_flame_view_class_init (StrataFlameViewClass *klass)
   StrataChartViewClass *view_class = STRATA_CHART_VIEW_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = strata_flame_view_finalize;
-  view_class->frame = strata_flame_view_frame;
-  view_class->decorate = strata_flame_view_decorate;
+  view_class->fill_viewport = strata_flame_view_fill_viewport;
+  view_class->draw_overlay = strata_flame_view_draw_overlay;
   view_class->click = strata_flame_view_click;
   view_class->zoom = strata_flame_view_zoom;
   view_class->pan = strata_flame_view_pan;

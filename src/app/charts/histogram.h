@@ -1,3 +1,4 @@
+/* The histogram in the details pane. */
 #pragma once
 
 #include "model/view-state.h"

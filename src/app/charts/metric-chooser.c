@@ -10,7 +10,7 @@ struct _StrataMetricChooser
   GtkDropDown *drop_down;
   GPtrArray *listed; /* const StrataMetric */
   const char *picked;
-  gboolean is_following;
+  gboolean is_updating;
 };
 
 G_DEFINE_FINAL_TYPE (StrataMetricChooser, strata_metric_chooser, ADW_TYPE_BIN)
@@ -22,7 +22,7 @@ on_selected (StrataMetricChooser *self)
 {
   guint position = gtk_drop_down_get_selected (self->drop_down);
 
-  if (self->is_following || position >= self->listed->len)
+  if (self->is_updating || position >= self->listed->len)
     return;
   self->picked = ((const StrataMetric *) g_ptr_array_index (self->listed, position))->id;
   g_signal_emit (self, changed_signal, 0);
@@ -68,7 +68,7 @@ strata_metric_chooser_get_metric (StrataMetricChooser *self)
 }
 
 void
-strata_metric_chooser_follow (StrataMetricChooser *self, const StrataChart *chart)
+strata_metric_chooser_set_chart (StrataMetricChooser *self, const StrataChart *chart)
 {
   if (chart == NULL || chart->table == NULL)
     return;
@@ -93,9 +93,9 @@ strata_metric_chooser_follow (StrataMetricChooser *self, const StrataChart *char
       gtk_string_list_append (titles, metric->title);
     }
 
-  self->is_following = TRUE;
+  self->is_updating = TRUE;
   gtk_drop_down_set_model (self->drop_down, G_LIST_MODEL (titles));
   gtk_drop_down_set_selected (self->drop_down, position);
   gtk_drop_down_set_enable_search (self->drop_down, self->listed->len > MOST_WITHOUT_SEARCH);
-  self->is_following = FALSE;
+  self->is_updating = FALSE;
 }

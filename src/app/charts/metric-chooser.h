@@ -10,5 +10,5 @@ G_DECLARE_FINAL_TYPE (StrataMetricChooser, strata_metric_chooser, STRATA, METRIC
 StrataMetricChooser *strata_metric_chooser_new (void);
 /* The id of the metric that the user picked; NULL until then. */
 const char *strata_metric_chooser_get_metric (StrataMetricChooser *self);
-/* Lists the metrics of the table of @chart, which may be NULL, with its own selected. */
-void strata_metric_chooser_follow (StrataMetricChooser *self, const StrataChart *chart);
+/* Lists the metrics in the table of @chart, and selects the one that the chart shows. @chart may be NULL. */
+void strata_metric_chooser_set_chart (StrataMetricChooser *self, const StrataChart *chart);

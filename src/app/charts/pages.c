@@ -1,6 +1,9 @@
 #include "app/charts/pages.h"
 
 #include "analysis/catalog.h"
+#include "app/charts/flame-page.h"
+#include "app/charts/plot-page.h"
+#include "app/charts/timeline-page.h"
 
 #include <glib/gi18n.h>
 

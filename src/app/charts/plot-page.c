@@ -1,5 +1,6 @@
+#include "app/charts/plot-page.h"
+
 #include "app/charts/metric-chooser.h"
-#include "app/charts/pages.h"
 #include "app/charts/row-view.h"
 
 #include <glib/gi18n.h>
@@ -14,14 +15,15 @@ struct _StrataPlotPage
   StrataMetricChooser *metrics;
   GtkLabel *title;
 
-  /* Ranks: the code whose values are shown, and the button that drops it. */
+  /* On the Ranks page: the code whose values are shown, and the button that returns to the whole program. */
   StrataSelection *context;
-  GtkWidget *whole;
+  GtkWidget *whole_program_button;
 };
 
 G_DEFINE_FINAL_TYPE (StrataPlotPage, strata_plot_page, STRATA_TYPE_PAGE)
 
-/* Sizes are a chart of the page's table. Ranks are the other way round, since their chart can have a context. */
+/* A histogram is made from the page's table. For ranks the table comes from the chart, because the chart can be limited
+ * to the selected code. */
 static gboolean
 shows_ranks (StrataPlotPage *self)
 {
@@ -49,12 +51,12 @@ set_context (StrataPlotPage *self, StrataSelection *context)
 {
   g_clear_pointer (&self->context, strata_selection_unref);
   self->context = context != NULL ? strata_selection_ref (context) : NULL;
-  gtk_widget_set_visible (self->whole, context != NULL);
+  gtk_widget_set_visible (self->whole_program_button, context != NULL);
   load (self);
 }
 
 static void
-drop_context (StrataPlotPage *self)
+clear_context (StrataPlotPage *self)
 {
   set_context (self, NULL);
 }
@@ -93,7 +95,7 @@ on_loaded (StrataPlotPage *self, const StrataChart *chart)
 {
   if (chart == NULL)
     return;
-  strata_metric_chooser_follow (self->metrics, chart);
+  strata_metric_chooser_set_chart (self->metrics, chart);
   gtk_label_set_text (self->title, chart->title);
   if (shows_ranks (self))
     strata_table_view_set_table (strata_page_get_table_view (STRATA_PAGE (self)), chart->table);
@@ -116,17 +118,17 @@ create_plot (StrataPlotPage *self)
   self->metrics = strata_metric_chooser_new ();
   self->title = g_object_new (GTK_TYPE_LABEL, "hexpand", TRUE, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
                               "margin-start", 6, "css-classes", (const char *[]){ "heading", NULL }, NULL);
-  self->whole = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Whole Program"), "visible", FALSE, NULL);
+  self->whole_program_button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Whole Program"), "visible", FALSE, NULL);
   g_object_set (self->view, "vexpand", TRUE, "height-request", MIN_PLOT_HEIGHT, NULL);
   gtk_box_append (toolbar, GTK_WIDGET (self->title));
-  gtk_box_append (toolbar, self->whole);
+  gtk_box_append (toolbar, self->whole_program_button);
   gtk_box_append (toolbar, GTK_WIDGET (self->metrics));
   gtk_box_append (box, GTK_WIDGET (toolbar));
   gtk_box_append (box, GTK_WIDGET (self->view));
-  strata_chart_view_report_to (self->view, STRATA_PAGE (self));
+  strata_chart_view_show_warnings_on (self->view, STRATA_PAGE (self));
   g_signal_connect_swapped (self->view, "loaded", G_CALLBACK (on_loaded), self);
   g_signal_connect_swapped (self->metrics, "changed", G_CALLBACK (load), self);
-  g_signal_connect_swapped (self->whole, "clicked", G_CALLBACK (drop_context), self);
+  g_signal_connect_swapped (self->whole_program_button, "clicked", G_CALLBACK (clear_context), self);
   return GTK_WIDGET (box);
 }
 

@@ -22,20 +22,20 @@ strata_row_view_select_row (StrataChartView *view, guint32 row)
 }
 
 static void
-strata_row_view_decorate (StrataChartView *view, GtkSnapshot *snapshot, const StrataScene *scene)
+strata_row_view_draw_overlay (StrataChartView *view, GtkSnapshot *snapshot, const StrataScene *scene)
 {
   guint32 selected = strata_row_view_get_selected (view);
   double x, y;
   const StrataHit *hovered = strata_chart_view_get_pointer (view, &x, &y) ? strata_scene_pick (scene, x, y) : NULL;
 
   if (hovered != NULL)
-    strata_snapshot_fill (snapshot, hovered->box, scene->palette->grid);
+    strata_draw_box (snapshot, hovered->box, scene->palette->grid);
   for (guint i = 0; i < scene->hits->len; i++)
     {
       const StrataHit *hit = &g_array_index (scene->hits, StrataHit, i);
 
       if (hit->type == STRATA_HIT_ROW && hit->index == selected)
-        strata_snapshot_outline (snapshot, hit->box, scene->palette->text);
+        strata_draw_outline (snapshot, hit->box, scene->palette->text);
     }
 }
 
@@ -60,7 +60,7 @@ strata_row_view_class_init (StrataRowViewClass *klass)
 {
   StrataChartViewClass *view_class = STRATA_CHART_VIEW_CLASS (klass);
 
-  view_class->decorate = strata_row_view_decorate;
+  view_class->draw_overlay = strata_row_view_draw_overlay;
   view_class->select = strata_row_view_select;
   view_class->move = strata_row_view_move;
 }

@@ -1,13 +1,13 @@
 #include "app/charts/state-strip.h"
 
-#include "app/charts/time-marks.h"
+#include "app/charts/time-chart.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define HEIGHT 58
 #define RULER_HEIGHT 34
-#define GRIP_REACH 5
+#define HANDLE_MARGIN 5
 
 #define STRATA_TYPE_STATE_STRIP (strata_state_strip_get_type ())
 G_DECLARE_FINAL_TYPE (StrataStateStrip, strata_state_strip, STRATA, STATE_STRIP, StrataChartView)
@@ -39,30 +39,31 @@ has_range (StrataChartView *view)
 }
 
 static gboolean
-is_on_grip (StrataChartView *view, gint64 edge, double x)
+is_on_handle (StrataChartView *view, gint64 edge, double x)
 {
-  return has_range (view) && fabs (strata_scene_time_to_x (strata_chart_view_get_scene (view), edge) - x) <= GRIP_REACH;
+  return has_range (view)
+         && fabs (strata_scene_time_to_x (strata_chart_view_get_scene (view), edge) - x) <= HANDLE_MARGIN;
 }
 
 static void
 draw_range (GtkSnapshot *snapshot, const StrataScene *scene, StrataRange range)
 {
   StrataBox rest = scene->plot, inside = strata_scene_place_range (scene, scene->plot, range, 1);
-  StrataColor veil = strata_color_with_alpha (scene->palette->background, 0.68);
+  StrataColor dimming = strata_color_with_alpha (scene->palette->background, 0.68);
 
-  strata_snapshot_fill (snapshot, strata_box_cut_left (&rest, inside.x - rest.x), veil);
+  strata_draw_box (snapshot, strata_box_cut_left (&rest, inside.x - rest.x), dimming);
   strata_box_cut_left (&rest, inside.width);
-  strata_snapshot_fill (snapshot, rest, veil);
-  strata_snapshot_outline (snapshot, strata_box_inset (inside, inside.width > 2 ? 1 : 0, 1), scene->palette->accent);
+  strata_draw_box (snapshot, rest, dimming);
+  strata_draw_outline (snapshot, strata_box_inset (inside, inside.width > 2 ? 1 : 0, 1), scene->palette->accent);
   for (int side = 0; side < 2; side++)
-    strata_snapshot_fill (snapshot,
-                          (StrataBox){ inside.x + side * (inside.width - 2) - 2, inside.y + inside.height * 0.25, 6,
-                                       inside.height * 0.5 },
-                          scene->palette->accent);
+    strata_draw_box (snapshot,
+                     (StrataBox){ inside.x + side * (inside.width - 2) - 2, inside.y + inside.height * 0.25, 6,
+                                  inside.height * 0.5 },
+                     scene->palette->accent);
 }
 
 static void
-strata_state_strip_decorate (StrataChartView *view, GtkSnapshot *snapshot, const StrataScene *scene)
+strata_state_strip_draw_overlay (StrataChartView *view, GtkSnapshot *snapshot, const StrataScene *scene)
 {
   StrataStateStrip *self = STRATA_STATE_STRIP (view);
   StrataViewState *state = strata_chart_view_get_state (view);
@@ -73,9 +74,9 @@ strata_state_strip_decorate (StrataChartView *view, GtkSnapshot *snapshot, const
   if (self->is_dragging || has_range (view))
     draw_range (snapshot, scene, self->is_dragging ? self->dragged : get_range (view));
   if (selection != NULL && strata_selection_has_range (selection))
-    strata_snapshot_range (snapshot, scene, selection->range, 0.3);
+    strata_time_chart_draw_range (snapshot, scene, selection->range, 0.3);
   if (is_zoomed && g_strcmp0 (strata_view_state_get_spec (state)->page, "timeline") == 0)
-    strata_snapshot_fill (
+    strata_draw_box (
         snapshot,
         strata_scene_place_range (scene, (StrataBox){ 0, scene->plot.y + scene->plot.height, 0, 3 }, visible, 3),
         scene->palette->text);
@@ -84,25 +85,25 @@ strata_state_strip_decorate (StrataChartView *view, GtkSnapshot *snapshot, const
 static void
 strata_state_strip_hover (StrataChartView *view, const StrataHit *hit, double x)
 {
-  gboolean on_grip = is_on_grip (view, get_range (view).start, x) || is_on_grip (view, get_range (view).end, x);
+  gboolean on_handle = is_on_handle (view, get_range (view).start, x) || is_on_handle (view, get_range (view).end, x);
 
-  gtk_widget_set_cursor_from_name (GTK_WIDGET (view), on_grip ? "ew-resize" : "text");
-  strata_chart_view_describe_sample (view, strata_chart_view_pick_sample (view, hit, x));
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (view), on_handle ? "ew-resize" : "text");
+  strata_time_chart_describe_sample (view, strata_time_chart_pick_sample (view, hit, x));
 }
 
 static void
 strata_state_strip_select (StrataChartView *view, const StrataHit *hit, double x)
 {
-  strata_chart_view_select_sample (view, strata_chart_view_pick_sample (view, hit, x));
+  strata_time_chart_select_sample (view, strata_time_chart_pick_sample (view, hit, x));
 }
 
 static StrataRange
-follow_drag (StrataChartView *view, const StrataDrag *drag)
+get_dragged_range (StrataChartView *view, const StrataDrag *drag)
 {
   const StrataScene *scene = strata_chart_view_get_scene (view);
   StrataRange range = get_range (view);
-  gint64 anchor = is_on_grip (view, range.start, drag->start_x) ? range.end : range.start;
-  gint64 pointer = strata_time_between (scene, drag->x, drag->x).start;
+  gint64 anchor = is_on_handle (view, range.start, drag->start_x) ? range.end : range.start;
+  gint64 pointer = strata_time_chart_get_range (scene, drag->x, drag->x).start;
 
   if (drag->pans)
     {
@@ -111,9 +112,9 @@ follow_drag (StrataChartView *view, const StrataDrag *drag)
       shift = CLAMP (shift, scene->time.start - range.start, scene->time.end - range.end);
       return (StrataRange){ range.start + shift, range.end + shift };
     }
-  if (is_on_grip (view, range.start, drag->start_x) || is_on_grip (view, range.end, drag->start_x))
+  if (is_on_handle (view, range.start, drag->start_x) || is_on_handle (view, range.end, drag->start_x))
     return (StrataRange){ MIN (anchor, pointer), MAX (anchor, pointer) };
-  return strata_time_between (scene, drag->start_x, drag->x);
+  return strata_time_chart_get_range (scene, drag->start_x, drag->x);
 }
 
 static void
@@ -122,7 +123,7 @@ strata_state_strip_drag (StrataChartView *view, const StrataDrag *drag)
   StrataStateStrip *self = STRATA_STATE_STRIP (view);
   StrataRange all = strata_chart_view_get_scene (view)->time;
 
-  self->dragged = follow_drag (view, drag);
+  self->dragged = get_dragged_range (view, drag);
   self->is_dragging = !drag->is_last;
 
   gboolean is_all = self->dragged.start <= all.start && self->dragged.end >= all.end;
@@ -133,7 +134,7 @@ strata_state_strip_drag (StrataChartView *view, const StrataDrag *drag)
 static void
 strata_state_strip_move (StrataChartView *view, GtkDirectionType direction)
 {
-  strata_chart_view_step_sample (view, direction == GTK_DIR_RIGHT || direction == GTK_DIR_DOWN);
+  strata_time_chart_step_sample (view, direction == GTK_DIR_RIGHT || direction == GTK_DIR_DOWN);
 }
 
 static void
@@ -162,7 +163,7 @@ strata_state_strip_class_init (StrataStateStripClass *klass)
   StrataChartViewClass *view_class = STRATA_CHART_VIEW_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = strata_state_strip_finalize;
-  view_class->decorate = strata_state_strip_decorate;
+  view_class->draw_overlay = strata_state_strip_draw_overlay;
   view_class->hover = strata_state_strip_hover;
   view_class->select = strata_state_strip_select;
   view_class->drag = strata_state_strip_drag;

@@ -1,4 +1,5 @@
-#include "app/charts/pages.h"
+#include "app/charts/timeline-page.h"
+
 #include "app/charts/timeline-view.h"
 #include "app/charts/toolbar.h"
 

@@ -1,4 +1,9 @@
-#include "app/charts/timeline-view-private.h"
+#include "app/charts/timeline-view.h"
+
+#include "analysis/query/record-filters.h"
+#include "app/charts/event-job.h"
+#include "app/charts/time-chart.h"
+#include "base/units.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -6,14 +11,32 @@
 #define ZOOM_PER_STEP 1.5
 #define PAN_PER_STEP 0.15
 #define SHORTEST_VIEW 200 /* ns */
+#define PICK_DISTANCE 3   /* pixels */
+
+struct _StrataTimelineView
+{
+  StrataChartView parent_instance;
+  StrataJob *hover_job;
+  StrataJob *select_job;
+  StrataJob *locate_job;
+  StrataLaneEvent hovered;
+  StrataLaneEvent selected; /* the selected event; for a selected lane, only its first track is set */
+  gboolean hover_is_stale;  /* the pointer moved while its event was being looked for */
+  int steps_pending;        /* key presses that came while the select job was running */
+  gboolean is_dragging;
+  StrataRange dragged; /* the range under the drag; when it pans, the visible time at its start */
+};
 
 G_DEFINE_FINAL_TYPE (StrataTimelineView, strata_timeline_view, STRATA_TYPE_CHART_VIEW)
 
-StrataRange
-strata_timeline_view_get_visible (StrataChartView *view, const StrataChart *chart)
+/* Zooming, panning and dragging. */
+
+/* The time that is on screen, or will be once @chart is painted. */
+static StrataRange
+get_visible_in_chart (StrataChartView *view, const StrataChart *chart)
 {
   StrataRange wanted = strata_view_state_get_visible_time (strata_chart_view_get_state (view));
-  /* The state's whole run ends a moment before the chart's does. */
+  /* The state's range for the whole run ends 1 ns before the chart's does. */
   StrataRange visible = { MAX (wanted.start, chart->time.start),
                           wanted.end + 1 >= chart->time.end ? chart->time.end : wanted.end };
 
@@ -23,10 +46,10 @@ strata_timeline_view_get_visible (StrataChartView *view, const StrataChart *char
 static StrataRange
 get_visible (StrataChartView *view)
 {
-  return strata_timeline_view_get_visible (view, strata_chart_view_get_chart (view));
+  return get_visible_in_chart (view, strata_chart_view_get_chart (view));
 }
 
-/* Slides the stretch back within the chart's time. */
+/* Shows @length of time from @start, shifted if need be to stay within the chart's time. */
 static void
 set_visible (StrataChartView *view, gint64 start, gint64 length)
 {
@@ -38,8 +61,9 @@ set_visible (StrataChartView *view, gint64 start, gint64 length)
                                       is_all ? STRATA_ALL_TIME : (StrataRange){ start, start + length });
 }
 
-void
-strata_timeline_view_show_time (StrataChartView *view, StrataRange range)
+/* Pans to @range if it is out of sight. */
+static void
+pan_to_range (StrataChartView *view, StrataRange range)
 {
   StrataRange visible = get_visible (view);
   gint64 length = visible.end - visible.start;
@@ -49,18 +73,19 @@ strata_timeline_view_show_time (StrataChartView *view, StrataRange range)
 }
 
 static void
-strata_timeline_view_frame (StrataChartView *view, const StrataChart *chart, StrataViewport *viewport)
+strata_timeline_view_fill_viewport (StrataChartView *view, const StrataChart *chart, StrataViewport *viewport)
 {
   const StrataSelection *selection = strata_view_state_get_selection (strata_chart_view_get_state (view));
 
-  viewport->time = strata_timeline_view_get_visible (view, chart);
+  viewport->time = get_visible_in_chart (view, chart);
   if (selection != NULL && !strata_selection_has_range (selection))
     viewport->marked = selection->filter;
 }
 
-/* Where zooming holds still, as a fraction of the plot: the pointer, else the selection, else the middle. */
+/* The point that stays still during a zoom, as a fraction of the plot's width. It is the pointer, or else the
+ * selection, or else the middle. */
 static double
-find_pivot (StrataChartView *view, StrataRange visible)
+find_zoom_center (StrataChartView *view, StrataRange visible)
 {
   const StrataScene *scene = strata_chart_view_get_scene (view);
   const StrataSelection *selection = strata_view_state_get_selection (strata_chart_view_get_state (view));
@@ -72,8 +97,8 @@ find_pivot (StrataChartView *view, StrataRange visible)
     return 0.5;
 
   gint64 middle = (selection->range.start + selection->range.end) / 2;
-  double place = (double) (middle - visible.start) / (double) (visible.end - visible.start);
-  return place >= 0 && place <= 1 ? place : 0.5;
+  double position = (double) (middle - visible.start) / (double) (visible.end - visible.start);
+  return position >= 0 && position <= 1 ? position : 0.5;
 }
 
 static void
@@ -83,7 +108,7 @@ strata_timeline_view_zoom (StrataChartView *view, double steps)
   double before = (double) (visible.end - visible.start);
   double after = CLAMP (before / pow (ZOOM_PER_STEP, steps), SHORTEST_VIEW, 1e18);
 
-  set_visible (view, visible.start + llround ((before - after) * find_pivot (view, visible)), llround (after));
+  set_visible (view, visible.start + llround ((before - after) * find_zoom_center (view, visible)), llround (after));
 }
 
 static void
@@ -136,14 +161,261 @@ strata_timeline_view_drag (StrataChartView *view, const StrataDrag *drag)
       return;
     }
 
-  self->dragged = strata_time_between (scene, drag->start_x, drag->x);
+  self->dragged = strata_time_chart_get_range (scene, drag->start_x, drag->x);
   self->is_dragging = !drag->is_last;
 
   g_autofree char *text = self->is_dragging ? strata_format_range (self->dragged) : NULL;
-  strata_chart_view_set_card (view, text);
+  strata_chart_view_set_hover_text (view, text);
   if (drag->is_last && self->dragged.end > self->dragged.start)
     strata_view_state_select (strata_chart_view_get_state (view), strata_selection_new_range (self->dragged));
 }
+
+/* Hovering and selecting. */
+
+static const StrataTimeline *
+get_timeline (StrataChartView *view)
+{
+  return strata_chart_get_timeline (strata_chart_view_get_chart (view));
+}
+
+static void
+find_event_near (StrataChartView *view, StrataJob *job, const StrataHit *hit, double x)
+{
+  const StrataScene *scene = strata_chart_view_get_scene (view);
+  gint64 time = strata_scene_x_to_time (scene, x);
+
+  strata_event_job_start (job, &(StrataEventSearch){ strata_chart_view_get_chart (view),
+                                                     STRATA_EVENT_NEAR,
+                                                     { .time = { time, time }, .track = hit->index },
+                                                     strata_scene_x_to_time (scene, x + PICK_DISTANCE) - time });
+}
+
+static char *
+describe_heap (StrataChartView *view, double x)
+{
+  StrataRange time = strata_time_chart_get_range (strata_chart_view_get_scene (view), x, x + 1);
+  g_autofree char *size =
+      strata_format_value (STRATA_UNIT_BYTES, strata_heap_plot_get_most (get_timeline (view)->heap, time));
+  g_autofree char *moment = strata_format_time (time.start, time.end - time.start);
+
+  return g_strdup_printf (_ ("%s in use\nat %s"), size, moment);
+}
+
+static void
+strata_timeline_view_hover (StrataChartView *view, const StrataHit *hit, double x)
+{
+  StrataTimelineView *self = STRATA_TIMELINE_VIEW (view);
+
+  if (hit != NULL && hit->type == STRATA_HIT_TRACK)
+    {
+      self->hover_is_stale = strata_job_is_running (self->hover_job);
+      if (!self->hover_is_stale)
+        find_event_near (view, self->hover_job, hit, x);
+      return;
+    }
+
+  strata_job_stop (self->hover_job);
+  self->hovered.events = NULL;
+  if (hit == NULL || hit->type == STRATA_HIT_SAMPLES)
+    strata_time_chart_describe_sample (view, strata_time_chart_pick_sample (view, hit, x));
+  else
+    {
+      g_autofree char *text = hit->type == STRATA_HIT_HEAP
+                                  ? describe_heap (view, x)
+                                  : strata_chart_describe (strata_chart_view_get_chart (view), hit);
+
+      strata_chart_view_set_hover_text (view, text);
+    }
+}
+
+static void
+on_hover_found (gpointer owner, gpointer result, const GError *error)
+{
+  StrataTimelineView *self = owner;
+  const StrataEventSearch *search = result;
+  const StrataScene *scene = strata_chart_view_get_scene (owner);
+  double x, y;
+
+  self->hovered = search->event;
+  strata_chart_view_set_hover_text (owner, search->text);
+  gtk_widget_queue_draw (owner);
+  if (self->hover_is_stale && scene != NULL && strata_chart_view_get_pointer (owner, &x, &y))
+    strata_timeline_view_hover (owner, strata_scene_pick (scene, x, y), x);
+}
+
+static void
+reveal_lane (StrataChartView *view, guint32 lane)
+{
+  StrataBox box = strata_lane_rows_find (get_timeline (view)->rows, lane);
+
+  strata_chart_view_reveal (view, box.y, box.height);
+}
+
+static void
+select_lane (StrataChartView *view, guint32 lane)
+{
+  const StrataLanes *lanes = get_timeline (view)->lanes;
+  g_autofree char *label = strata_lanes_dup_label (lanes, lane), *filter = strata_lanes_dup_filter (lanes, lane);
+
+  strata_view_state_select (strata_chart_view_get_state (view), strata_selection_new_filter (label, filter));
+  STRATA_TIMELINE_VIEW (view)->selected.track =
+      STRATA_TRACK (lane, g_bit_nth_lsf (strata_lanes_get (lanes, lane)->kinds, -1), FALSE);
+  reveal_lane (view, lane);
+}
+
+static StrataSelection *
+new_heap_selection (StrataChartView *view, double x)
+{
+  StrataRange time = strata_time_chart_get_range (strata_chart_view_get_scene (view), x, x + 1);
+  g_autofree char *moment = strata_format_time (time.start, time.end - time.start);
+  g_autofree char *title = g_strdup_printf (_ ("Heap blocks at %s"), moment);
+  g_autofree char *filter = g_strdup_printf ("LIVE_AT(%" G_GINT64_FORMAT ")", time.start);
+
+  return strata_selection_new_filter (title, filter);
+}
+
+static StrataSelection *
+new_selection (StrataChartView *view, const StrataHit *hit, double x)
+{
+  const StrataProfile *profile = strata_view_state_get_profile (strata_chart_view_get_state (view));
+
+  if (hit->type == STRATA_HIT_HEAP)
+    return new_heap_selection (view, x);
+  if (hit->type == STRATA_HIT_SPAN)
+    return strata_selection_new_range ((StrataRange){ strata_profile_get_span (profile, hit->index)->start,
+                                                      strata_profile_get_span (profile, hit->index)->end });
+
+  g_autofree char *filter = strata_process_dup_filter (profile, hit->index);
+  return strata_selection_new_filter (strata_profile_get_process (profile, hit->index)->label, filter);
+}
+
+static void
+strata_timeline_view_select (StrataChartView *view, const StrataHit *hit, double x)
+{
+  StrataTimelineView *self = STRATA_TIMELINE_VIEW (view);
+
+  strata_job_stop (self->select_job);
+  self->steps_pending = 0;
+  if (hit == NULL || hit->type == STRATA_HIT_SAMPLES)
+    strata_time_chart_select_sample (view, strata_time_chart_pick_sample (view, hit, x));
+  else if (hit->type == STRATA_HIT_TRACK)
+    find_event_near (view, self->select_job, hit, x);
+  else if (hit->type == STRATA_HIT_LANE)
+    select_lane (view, hit->index);
+  else
+    strata_view_state_select (strata_chart_view_get_state (view), new_selection (view, hit, x));
+}
+
+/* Starts from the selected event. Without one it starts from the edge of the view, in the selected lane or else the
+ * first. */
+static void
+select_adjacent_event (StrataChartView *view, gboolean forward)
+{
+  StrataTimelineView *self = STRATA_TIMELINE_VIEW (view);
+  StrataChart *chart = strata_chart_view_get_chart (view);
+  StrataRange visible = get_visible_in_chart (view, chart);
+  StrataLaneEvent from = self->selected;
+
+  if (from.track == STRATA_NONE)
+    from = (StrataLaneEvent){
+      .track = STRATA_TRACK (0, g_bit_nth_lsf (strata_lanes_get (get_timeline (view)->lanes, 0)->kinds, -1), FALSE)
+    };
+  if (from.events == NULL)
+    from.time.end = forward ? visible.start : visible.end;
+  strata_event_job_start (self->select_job,
+                          &(StrataEventSearch){ chart, forward ? STRATA_EVENT_NEXT : STRATA_EVENT_PREVIOUS, from });
+}
+
+static void
+on_selection_found (gpointer owner, gpointer result, const GError *error)
+{
+  StrataTimelineView *self = owner;
+  const StrataEventSearch *search = result;
+  int pending = self->steps_pending;
+
+  self->steps_pending = 0;
+  if (search->chart != strata_chart_view_get_chart (owner)
+      || (search->selection == NULL && search->type != STRATA_EVENT_NEAR))
+    return;
+  strata_view_state_select (strata_chart_view_get_state (owner),
+                            search->selection ? strata_selection_ref (search->selection) : NULL);
+  if (search->selection == NULL)
+    return;
+
+  self->selected = search->event;
+  if (pending != 0)
+    {
+      self->steps_pending = pending - (pending > 0 ? 1 : -1);
+      select_adjacent_event (owner, pending > 0);
+    }
+}
+
+static void
+strata_timeline_view_move (StrataChartView *view, GtkDirectionType direction)
+{
+  StrataTimelineView *self = STRATA_TIMELINE_VIEW (view);
+  StrataViewState *state = strata_chart_view_get_state (view);
+  const StrataSelection *selection = strata_view_state_get_selection (state);
+  guint32 n_lanes = get_timeline (view)->lanes->lanes->len;
+  gboolean forward = direction == GTK_DIR_RIGHT || direction == GTK_DIR_DOWN;
+
+  if (direction == GTK_DIR_UP || direction == GTK_DIR_DOWN)
+    {
+      guint32 lane =
+          self->selected.track == STRATA_NONE ? 0 : STRATA_TRACK_LANE (self->selected.track) + (forward ? 1 : -1);
+
+      if (lane < n_lanes)
+        select_lane (view, lane);
+    }
+  else if (n_lanes == 0 || (selection != NULL && selection->type == STRATA_SELECTION_SAMPLE))
+    {
+      strata_time_chart_step_sample (view, forward);
+      if (strata_view_state_get_selection (state) != NULL)
+        pan_to_range (view, strata_view_state_get_selection (state)->range);
+    }
+  else if (strata_job_is_running (self->select_job))
+    self->steps_pending += forward ? 1 : -1;
+  else
+    select_adjacent_event (view, forward);
+}
+
+static void
+on_located (gpointer owner, gpointer result, const GError *error)
+{
+  const StrataEventSearch *search = result;
+
+  STRATA_TIMELINE_VIEW (owner)->selected = search->event;
+  if (search->chart == strata_chart_view_get_chart (owner) && search->event.track != STRATA_NONE)
+    {
+      pan_to_range (owner, search->event.time);
+      reveal_lane (owner, STRATA_TRACK_LANE (search->event.track));
+    }
+  gtk_widget_queue_draw (owner);
+}
+
+/* Finds out where @chart, which may be NULL, draws the selection. */
+static void
+locate_selection (StrataTimelineView *self, StrataChart *chart)
+{
+  const StrataSelection *selection =
+      strata_view_state_get_selection (strata_chart_view_get_state (STRATA_CHART_VIEW (self)));
+
+  strata_job_stop (self->locate_job);
+  self->selected = (StrataLaneEvent){ .track = STRATA_NONE };
+  if (chart != NULL && selection != NULL && selection->type == STRATA_SELECTION_EVENT
+      && strata_selection_has_range (selection))
+    strata_event_job_start (self->locate_job,
+                            &(StrataEventSearch){ chart, STRATA_EVENT_SAME, { selection->events, selection->event } });
+}
+
+static void
+on_selection_changed (StrataTimelineView *self)
+{
+  locate_selection (self, strata_chart_view_get_chart (STRATA_CHART_VIEW (self)));
+  strata_chart_view_update (STRATA_CHART_VIEW (self));
+}
+
+/* The widget. */
 
 static void
 outline_event (GtkSnapshot *snapshot, const StrataScene *scene, const StrataLaneEvent *event, StrataColor color)
@@ -151,11 +423,11 @@ outline_event (GtkSnapshot *snapshot, const StrataScene *scene, const StrataLane
   const StrataHit *hit = event->events != NULL ? strata_scene_find_hit (scene, STRATA_HIT_TRACK, event->track) : NULL;
 
   if (hit != NULL)
-    strata_snapshot_outline (snapshot, strata_scene_place_range (scene, hit->box, event->time, 4), color);
+    strata_draw_outline (snapshot, strata_scene_place_range (scene, hit->box, event->time, 4), color);
 }
 
 static void
-strata_timeline_view_decorate (StrataChartView *view, GtkSnapshot *snapshot, const StrataScene *scene)
+strata_timeline_view_draw_overlay (StrataChartView *view, GtkSnapshot *snapshot, const StrataScene *scene)
 {
   StrataTimelineView *self = STRATA_TIMELINE_VIEW (view);
   const StrataSelection *selection = strata_view_state_get_selection (strata_chart_view_get_state (view));
@@ -163,15 +435,15 @@ strata_timeline_view_decorate (StrataChartView *view, GtkSnapshot *snapshot, con
   double x, y;
 
   if (lane != NULL)
-    strata_snapshot_fill (snapshot, strata_box_inset (lane->box, -2, 0),
-                          strata_color_with_alpha (scene->palette->accent, 0.2));
+    strata_draw_box (snapshot, strata_box_inset (lane->box, -2, 0),
+                     strata_color_with_alpha (scene->palette->accent, 0.2));
   if (self->is_dragging)
-    strata_snapshot_range (snapshot, scene, self->dragged, 0.18);
+    strata_time_chart_draw_range (snapshot, scene, self->dragged, 0.18);
   else if (selection != NULL && strata_selection_has_range (selection) && selection->type != STRATA_SELECTION_EVENT)
-    strata_snapshot_range (snapshot, scene, selection->range, 0.18);
+    strata_time_chart_draw_range (snapshot, scene, selection->range, 0.18);
   if (strata_chart_view_get_pointer (view, &x, &y) && strata_box_contains (scene->plot, x, y))
-    strata_snapshot_fill (snapshot, (StrataBox){ x, scene->plot.y, 1, scene->plot.height },
-                          strata_color_with_alpha (scene->palette->text, 0.3));
+    strata_draw_box (snapshot, (StrataBox){ x, scene->plot.y, 1, scene->plot.height },
+                     strata_color_with_alpha (scene->palette->text, 0.3));
   outline_event (snapshot, scene, &self->hovered, strata_color_with_alpha (scene->palette->text, 0.45));
   outline_event (snapshot, scene, &self->selected, scene->palette->text);
 }
@@ -193,8 +465,8 @@ strata_timeline_view_class_init (StrataTimelineViewClass *klass)
   StrataChartViewClass *view_class = STRATA_CHART_VIEW_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = strata_timeline_view_dispose;
-  view_class->frame = strata_timeline_view_frame;
-  view_class->decorate = strata_timeline_view_decorate;
+  view_class->fill_viewport = strata_timeline_view_fill_viewport;
+  view_class->draw_overlay = strata_timeline_view_draw_overlay;
   view_class->hover = strata_timeline_view_hover;
   view_class->select = strata_timeline_view_select;
   view_class->drag = strata_timeline_view_drag;
@@ -208,14 +480,10 @@ static void
 strata_timeline_view_init (StrataTimelineView *self)
 {
   gtk_widget_set_vexpand (GTK_WIDGET (self), TRUE);
-  strata_timeline_view_start_picking (self);
-}
-
-static void
-on_selection_changed (StrataTimelineView *self)
-{
-  strata_timeline_view_locate (self, strata_chart_view_get_chart (STRATA_CHART_VIEW (self)));
-  strata_chart_view_update (STRATA_CHART_VIEW (self));
+  self->hover_job = strata_event_job_new (on_hover_found, self);
+  self->select_job = strata_event_job_new (on_selection_found, self);
+  self->locate_job = strata_event_job_new (on_located, self);
+  self->selected.track = STRATA_NONE;
 }
 
 StrataChartView *
@@ -226,6 +494,6 @@ strata_timeline_view_new (StrataViewState *state)
   g_signal_connect_object (state, "visible-time-changed", G_CALLBACK (strata_chart_view_update), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (state, "selection-changed", G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect (self, "loaded", G_CALLBACK (strata_timeline_view_locate), NULL);
+  g_signal_connect (self, "loaded", G_CALLBACK (locate_selection), NULL);
   return self;
 }

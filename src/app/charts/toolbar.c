@@ -33,7 +33,7 @@ strata_chart_toolbar_add (StrataPage *page, StrataChartView *view, const char *h
   gtk_box_append (content, GTK_WIDGET (view));
 
   strata_chart_view_add_controls (view, GTK_WIDGET (content));
-  strata_chart_view_report_to (view, page);
+  strata_chart_view_show_warnings_on (view, page);
   strata_page_set_content (page, GTK_WIDGET (content));
   return GTK_BOX (controls);
 }

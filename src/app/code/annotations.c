@@ -143,6 +143,8 @@ strata_annotations_format_cell (const StrataAnnotations *self, const StrataColum
 guint
 strata_annotations_find_hot_row (const StrataAnnotations *self, guint row, int step)
 {
+  g_assert (step == 1 || step == -1);
+
   for (guint i = 0; i < self->n_rows; i++)
     {
       row = (row + self->n_rows + step) % self->n_rows;

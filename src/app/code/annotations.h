@@ -19,11 +19,11 @@ typedef struct
 /* @metric is the id of the exclusive column to choose. If it is NULL or absent, one that has values is chosen. */
 StrataAnnotations *strata_annotations_new (StrataTable *table, const char *metric);
 void strata_annotations_free (StrataAnnotations *self);
-/* "CPU Time". */
+/* Returns a title such as "CPU Time". */
 char *strata_annotations_dup_metric_title (const StrataAnnotations *self, guint metric);
-/* "Self", or in a comparison "Self Change". */
+/* Returns "Self" or "Total", or in a comparison a title such as "Change". */
 char *strata_annotations_dup_column_title (const StrataColumn *column);
-/* "" for 0. */
+/* Returns "" for a value of 0. */
 char *strata_annotations_format_cell (const StrataAnnotations *self, const StrataColumn *column, guint row);
 /* The next hot row after (@step 1) or before (-1) @row, going round at the ends; G_MAXUINT if there is none. */
 guint strata_annotations_find_hot_row (const StrataAnnotations *self, guint row, int step);

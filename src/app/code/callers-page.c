@@ -1,8 +1,8 @@
-/* The callers of a call fragment above it, and its callees below. */
+#include "app/code/callers-page.h"
+
 #include "analysis/catalog.h"
 #include "analysis/code/code-table.h"
 #include "analysis/compare/compare.h"
-#include "app/code/pages.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "model/table-job.h"

@@ -1,6 +1,7 @@
+#include "app/code/listing-page.h"
+
 #include "analysis/catalog.h"
 #include "app/code/listing-view.h"
-#include "app/code/pages.h"
 #include "app/dialogs.h"
 #include "base/text.h"
 #include "symbols/remarks.h"
@@ -20,8 +21,8 @@ struct _StrataListingPage
   GtkWidget *finder;
   StrataListingView *view;
   GSimpleActionGroup *remark_actions;
-  char *metric; /* the id of the column that the user chose, or NULL */
-  char *asked;  /* the subject of the listing on screen */
+  char *metric;        /* the id of the column that the user chose, or NULL */
+  char *shown_subject; /* the subject of the listing on screen */
   gboolean refocus;
   gboolean updating;
 };
@@ -144,9 +145,9 @@ show_heading (StrataListingPage *self, const StrataListing *listing)
   const StrataSettings *settings = strata_view_state_get_settings (get_state (self));
   g_autofree char *title = strata_text_one_line (listing->title != NULL ? listing->title : "");
   g_autofree char *file = listing->file != NULL ? g_filename_display_basename (listing->file) : NULL;
-  g_autofree char *place =
+  g_autofree char *origin =
       g_strjoin (" · ", file != NULL ? file : listing->object, file != NULL ? listing->object : NULL, NULL);
-  g_autofree char *subtitle = strata_text_one_line (place);
+  g_autofree char *subtitle = strata_text_one_line (origin);
 
   g_object_set (self->title, "label", title, "tooltip-text", title, NULL);
   g_object_set (self->subtitle, "label", subtitle, "tooltip-text", listing->found, NULL);
@@ -202,10 +203,10 @@ static void
 strata_listing_page_refresh (StrataPage *page)
 {
   StrataListingPage *self = STRATA_LISTING_PAGE (page);
-  g_autofree char *before = self->asked;
+  g_autofree char *before = self->shown_subject;
 
-  self->asked = g_strjoinv ("\n", (GStrv) strata_view_state_get_subject (get_state (self)));
-  self->refocus |= g_strcmp0 (before, self->asked) != 0;
+  self->shown_subject = g_strjoinv ("\n", (GStrv) strata_view_state_get_subject (get_state (self)));
+  self->refocus |= g_strcmp0 (before, self->shown_subject) != 0;
   STRATA_PAGE_CLASS (strata_listing_page_parent_class)->refresh (page);
 }
 
@@ -241,7 +242,7 @@ strata_listing_page_finalize (GObject *object)
 
   g_object_unref (self->remark_actions);
   g_free (self->metric);
-  g_free (self->asked);
+  g_free (self->shown_subject);
   G_OBJECT_CLASS (strata_listing_page_parent_class)->finalize (object);
 }
 

@@ -113,7 +113,7 @@ on_pressed (StrataListingView *self, int n_presses, double x, double y, GtkGestu
   gtk_text_view_get_line_at_y (GTK_TEXT_VIEW (self->view), &iter, buffer_y, NULL);
   if (gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (gesture)) != GDK_BUTTON_PRIMARY)
     n_presses = 1;
-  /* A click in the gutter, or for the menu, does not move the cursor by itself. */
+  /* GTK does not move the cursor for a click in the gutter, or for one that opens the menu. */
   if (!gtk_text_buffer_get_has_selection (GTK_TEXT_BUFFER (self->buffer))
       && gtk_text_iter_get_line (&iter) != (int) self->row
       && !(gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (gesture)) & GDK_SHIFT_MASK))
@@ -169,7 +169,7 @@ make_class (gpointer data)
 }
 
 void
-strata_listing_view_warm_up (void)
+strata_listing_view_preload (void)
 {
   g_idle_add_full (G_PRIORITY_LOW, make_class, NULL, NULL);
 }

@@ -12,14 +12,14 @@
 #define STRATA_TYPE_LISTING_VIEW (strata_listing_view_get_type ())
 G_DECLARE_FINAL_TYPE (StrataListingView, strata_listing_view, STRATA, LISTING_VIEW, GtkBox)
 
-/* Sets GtkSourceView up in idle moments, which would otherwise hold up the first listing. */
-void strata_listing_view_warm_up (void);
+/* Initializes GtkSourceView while the main loop is idle, so that the first listing does not wait for it. */
+void strata_listing_view_preload (void);
 /* Takes @annotations. Goes to the listing's focus if the text is new, or with @refocus. */
 void strata_listing_view_set_annotations (StrataListingView *self, StrataAnnotations *annotations, gboolean refocus);
 /* NULL at first. */
 const StrataAnnotations *strata_listing_view_get_annotations (StrataListingView *self);
 guint strata_listing_view_get_row (StrataListingView *self);
-/* As if the user had gone there. */
+/* Moves the cursor to @row, and emits "row-changed" as if the user had done so. */
 void strata_listing_view_go_to (StrataListingView *self, guint row);
 /* Marks every match of @text, and goes to the nearest. */
 void strata_listing_view_search (StrataListingView *self, const char *text);

@@ -1,5 +1,5 @@
-/* The instruction mix of the whole program, or of the function that was selected last. */
-#include "app/code/pages.h"
+#include "app/code/opcodes-page.h"
+
 #include "base/text.h"
 #include "model/table-job.h"
 

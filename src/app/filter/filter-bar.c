@@ -2,7 +2,7 @@
 
 #include "app/filter/filter-editor.h"
 #include "app/widgets.h"
-#include "model/coverage.h"
+#include "model/kept-share.h"
 
 #include <glib/gi18n.h>
 
@@ -12,13 +12,13 @@ struct _StrataFilterBar
 {
   AdwBin parent_instance;
   StrataViewState *state;
-  StrataJob *coverage_job;
+  StrataJob *kept_share_job;
   StrataFilterEditor *editor;
 
   GtkBox *chips;
   GtkWidget *add;
   GtkWidget *clear;
-  GtkLabel *coverage;
+  GtkLabel *coverage; /* says how much of the run the filter keeps */
 };
 
 G_DEFINE_FINAL_TYPE (StrataFilterBar, strata_filter_bar, ADW_TYPE_BIN)
@@ -109,15 +109,15 @@ update_chips (StrataFilterBar *self)
 }
 
 static void
-on_coverage_computed (gpointer owner, gpointer text, const GError *error)
+on_kept_share_computed (gpointer owner, gpointer text, const GError *error)
 {
   gtk_label_set_text (STRATA_FILTER_BAR (owner)->coverage, text != NULL ? text : "");
 }
 
 static void
-update_coverage (StrataFilterBar *self)
+update_kept_share (StrataFilterBar *self)
 {
-  strata_job_start (self->coverage_job, strata_query_ref (strata_view_state_get_query (self->state)));
+  strata_job_start (self->kept_share_job, strata_query_ref (strata_view_state_get_query (self->state)));
 }
 
 static void
@@ -125,7 +125,7 @@ strata_filter_bar_dispose (GObject *object)
 {
   StrataFilterBar *self = STRATA_FILTER_BAR (object);
 
-  g_clear_pointer (&self->coverage_job, strata_job_free);
+  g_clear_pointer (&self->kept_share_job, strata_job_free);
   if (self->editor != NULL)
     gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->editor)));
   G_OBJECT_CLASS (strata_filter_bar_parent_class)->dispose (object);
@@ -158,13 +158,13 @@ strata_filter_bar_new (StrataViewState *state)
 
   self->state = g_object_ref (state);
   self->editor = strata_filter_editor_new (state);
-  self->coverage_job =
-      strata_job_new (strata_view_state_get_jobs (state), &strata_coverage_work, on_coverage_computed, self);
+  self->kept_share_job =
+      strata_job_new (strata_view_state_get_jobs (state), &strata_kept_share_work, on_kept_share_computed, self);
   gtk_widget_set_parent (GTK_WIDGET (self->editor), GTK_WIDGET (self));
   g_signal_connect_object (state, "filters-changed", G_CALLBACK (update_chips), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (state, "changed", G_CALLBACK (update_coverage), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (state, "changed", G_CALLBACK (update_kept_share), self, G_CONNECT_SWAPPED);
   update_chips (self);
-  update_coverage (self);
+  update_kept_share (self);
   return self;
 }
 

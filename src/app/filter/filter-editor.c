@@ -162,6 +162,7 @@ strata_filter_editor_edit (StrataFilterEditor *self, guint chip)
   const StrataChip *old = chip < filters->n_chips ? &filters->chips[chip] : NULL;
   g_autofree char *range = chip == STRATA_RANGE_CHIP ? strata_range_to_text (filters->range) : NULL;
 
+  g_return_if_fail (old != NULL || chip == STRATA_NEW_CHIP || chip == STRATA_RANGE_CHIP);
   self->chip = chip;
   gtk_widget_set_visible (GTK_WIDGET (self->kinds), chip == STRATA_NEW_CHIP);
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (gtk_grid_get_child_at (self->kinds, 0, 0)), TRUE);

@@ -1,4 +1,4 @@
-/* A popover that adds a filter, or edits one as text. A text that is wrong stays in it, with the fault marked. */
+/* A popover that adds a filter, or edits one as text. After an error it stays open, and marks the fault in the text. */
 #pragma once
 
 #include "model/view-state.h"

@@ -8,7 +8,7 @@ struct _StrataColumnChooser
 {
   GtkPopover parent_instance;
   StrataTableView *table_view; /* outlives it */
-  StrataLayout *layout;
+  StrataTableLayout *layout;
 
   GtkEditable *search;
   GtkListBox *list;
@@ -23,7 +23,7 @@ on_column_toggled (StrataColumnChooser *self, GtkCheckButton *check)
 {
   g_hash_table_insert (self->layout->shown, g_strdup (gtk_widget_get_name (GTK_WIDGET (check))),
                        GINT_TO_POINTER (gtk_check_button_get_active (check)));
-  strata_table_view_rearrange (self->table_view);
+  strata_table_view_refresh (self->table_view);
 }
 
 /* A row holds a check button and, if its column has shares, a toggle for the value and one for the percentage. */
@@ -48,16 +48,16 @@ show_numbers (GtkWidget *check, StrataNumbers numbers)
 static void
 show_all_numbers (StrataColumnChooser *self)
 {
-  StrataArrangement *arrangement = strata_table_view_get_arrangement (self->table_view);
+  StrataSortedTable *sorted_table = strata_table_view_get_sorted_table (self->table_view);
   GtkListBoxRow *row;
 
-  for (int i = 0; arrangement != NULL && (row = gtk_list_box_get_row_at_index (self->list, i)) != NULL; i++)
+  for (int i = 0; sorted_table != NULL && (row = gtk_list_box_get_row_at_index (self->list, i)) != NULL; i++)
     {
-      const StrataColumn *column =
-          strata_table_find_column (strata_order_get_table (arrangement->order), gtk_widget_get_name (get_check (row)));
+      const StrataColumn *column = strata_table_find_column (strata_order_get_table (sorted_table->order),
+                                                             gtk_widget_get_name (get_check (row)));
 
       if (column != NULL)
-        show_numbers (get_check (row), strata_arrangement_get_numbers (arrangement, self->layout, column));
+        show_numbers (get_check (row), strata_sorted_table_get_numbers (sorted_table, self->layout, column));
     }
 }
 
@@ -75,7 +75,7 @@ on_part_clicked (StrataColumnChooser *self, GtkWidget *toggle)
     numbers = has_value ? STRATA_NUMBERS_BOTH : toggle == value ? STRATA_NUMBERS_PERCENTAGES : STRATA_NUMBERS_VALUES;
   g_hash_table_insert (self->layout->column_numbers, g_strdup (gtk_widget_get_name (check)), GINT_TO_POINTER (numbers));
   show_numbers (check, numbers);
-  strata_table_view_rearrange (self->table_view);
+  strata_table_view_refresh (self->table_view);
 }
 
 static gboolean
@@ -113,7 +113,7 @@ on_numbers_clicked (StrataColumnChooser *self, GtkWidget *toggle)
     self->layout->numbers++;
   g_hash_table_remove_all (self->layout->column_numbers);
   show_all_numbers (self);
-  strata_table_view_rearrange (self->table_view);
+  strata_table_view_refresh (self->table_view);
 }
 
 static void
@@ -122,7 +122,7 @@ on_limit_changed (StrataColumnChooser *self)
   if (self->layout->limit == (guint) gtk_adjustment_get_value (self->limit))
     return;
   self->layout->limit = (guint) gtk_adjustment_get_value (self->limit);
-  strata_table_view_rearrange (self->table_view);
+  strata_table_view_refresh (self->table_view);
 }
 
 static void
@@ -131,8 +131,8 @@ on_reset_clicked (StrataColumnChooser *self)
   g_hash_table_remove_all (self->layout->shown);
   g_hash_table_remove_all (self->layout->column_numbers);
   g_free (self->layout->sort);
-  *self->layout = (StrataLayout){ self->layout->shown, self->layout->column_numbers };
-  strata_table_view_rearrange (self->table_view);
+  *self->layout = (StrataTableLayout){ self->layout->shown, self->layout->column_numbers };
+  strata_table_view_refresh (self->table_view);
   gtk_popover_popdown (GTK_POPOVER (self));
 }
 
@@ -183,14 +183,14 @@ add_part_toggle (StrataColumnChooser *self, GtkWidget *check, const char *sign, 
 }
 
 static void
-add_column (StrataColumnChooser *self, const StrataArrangement *arrangement, guint index)
+add_column (StrataColumnChooser *self, const StrataSortedTable *sorted_table, guint index)
 {
-  const StrataColumn *column = strata_order_get_table (arrangement->order)->columns->pdata[index];
+  const StrataColumn *column = strata_order_get_table (sorted_table->order)->columns->pdata[index];
   g_autofree char *label =
-      arrangement->empty[index] ? g_strdup_printf (_ ("%s (empty)"), column->title) : g_strdup (column->title);
+      sorted_table->empty[index] ? g_strdup_printf (_ ("%s (empty)"), column->title) : g_strdup (column->title);
   GtkWidget *check =
       g_object_new (GTK_TYPE_CHECK_BUTTON, "label", label, "name", column->id, "active",
-                    strata_arrangement_shows_column (arrangement, self->layout, index), "hexpand", TRUE, NULL);
+                    strata_sorted_table_shows_column (sorted_table, self->layout, index), "hexpand", TRUE, NULL);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 2);
 
   gtk_box_append (GTK_BOX (box), strata_widget_with_tooltip (check, column->id));
@@ -208,16 +208,16 @@ GtkWidget *
 strata_column_chooser_new (StrataTableView *table_view)
 {
   StrataColumnChooser *self = g_object_new (STRATA_TYPE_COLUMN_CHOOSER, NULL);
-  StrataArrangement *arrangement = strata_table_view_get_arrangement (table_view);
-  guint n_columns = arrangement != NULL ? strata_order_get_table (arrangement->order)->columns->len : 0;
+  StrataSortedTable *sorted_table = strata_table_view_get_sorted_table (table_view);
+  guint n_columns = sorted_table != NULL ? strata_order_get_table (sorted_table->order)->columns->len : 0;
   GtkWidget *toggle = gtk_widget_get_first_child (self->numbers);
 
   self->table_view = table_view;
   self->layout = strata_table_view_get_layout (table_view);
   for (int empty = FALSE; empty <= TRUE; empty++)
     for (guint i = 0; i < n_columns; i++)
-      if (arrangement->empty[arrangement->sequence[i]] == empty)
-        add_column (self, arrangement, arrangement->sequence[i]);
+      if (sorted_table->empty[sorted_table->column_order[i]] == empty)
+        add_column (self, sorted_table, sorted_table->column_order[i]);
   show_all_numbers (self);
   for (guint i = 0; i < self->layout->numbers; i++)
     toggle = gtk_widget_get_next_sibling (toggle);

@@ -1,4 +1,4 @@
-/* A popover that chooses a table's columns, how their numbers read, and how many rows it has. */
+/* A popover that chooses a table's columns, whether they show values or percentages, and how many rows it has. */
 #pragma once
 
 #include "app/table/table-view.h"
@@ -6,5 +6,5 @@
 #define STRATA_TYPE_COLUMN_CHOOSER (strata_column_chooser_get_type ())
 G_DECLARE_FINAL_TYPE (StrataColumnChooser, strata_column_chooser, STRATA, COLUMN_CHOOSER, GtkPopover)
 
-/* It lists the columns that @table_view has now. */
+/* It lists the columns that @table_view has at the time of this call. */
 GtkWidget *strata_column_chooser_new (StrataTableView *table_view);

@@ -1,5 +1,6 @@
-#include "app/options/options-window.h"
-#include "app/options/rows.h"
+#include "app/options/libraries-page.h"
+
+#include "app/list-rows.h"
 
 #include <glib/gi18n.h>
 
@@ -16,8 +17,9 @@ on_chosen (AdwComboRow *row, GParamSpec *pspec, StrataViewState *state)
 {
   const char *name = gtk_widget_get_name (GTK_WIDGET (row));
 
-  strata_setting_include (state, STRATA_SETTING_API_LIBRARY, name, adw_combo_row_get_selected (row) == API_ONLY);
-  strata_setting_include (state, STRATA_SETTING_HIDE_LIBRARY, name, adw_combo_row_get_selected (row) == HIDE);
+  strata_view_state_set_list_item (state, STRATA_SETTING_API_LIBRARY, name,
+                                   adw_combo_row_get_selected (row) == API_ONLY);
+  strata_view_state_set_list_item (state, STRATA_SETTING_HIDE_LIBRARY, name, adw_combo_row_get_selected (row) == HIDE);
 }
 
 static GtkWidget *

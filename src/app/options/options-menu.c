@@ -1,7 +1,5 @@
 #include "app/options/options-menu.h"
 
-#include "app/options/rows.h"
-
 #include <glib/gi18n.h>
 
 static StrataSetting
@@ -87,7 +85,7 @@ strata_options_menu_new (StrataViewState *state, guint32 settings)
       g_autofree char *action = g_strconcat (is_switch ? "view.set-" : "view.options::", info->id, NULL);
       g_autofree char *label = g_strconcat (_ (info->title), is_switch ? "" : "…", NULL);
 
-      if (!(settings & (1U << i)) || !strata_setting_applies (state, i))
+      if (!(settings & (1U << i)) || !strata_view_state_setting_applies (state, i))
         continue;
       if (info->type == STRATA_SETTING_TYPE_CHOICE)
         append_choice (quick, info);

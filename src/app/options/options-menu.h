@@ -5,5 +5,5 @@
 
 /* Adds an action "set-ID" for each switch and each choice. */
 void strata_options_add_actions (GActionMap *map, StrataViewState *state);
-/* Offers @settings, a bit for each, and those that concern every view. */
+/* The menu offers @settings, which has a bit for each, and the settings that concern every view. */
 GMenuModel *strata_options_menu_new (StrataViewState *state, guint32 settings);

@@ -1,11 +1,12 @@
 #include "app/options/options-window.h"
 
-#include "app/options/rows.h"
+#include "app/options/libraries-page.h"
+#include "app/options/recordings-page.h"
 #include "app/options/setting-row.h"
 
 #include <glib/gi18n.h>
 
-/* Each runs from its first setting up to the next group's. */
+/* Each group holds the settings from its first up to the next group's first. */
 static const struct
 {
   StrataSetting first;
@@ -17,6 +18,10 @@ static const struct
   { STRATA_SETTING_LANES, N_ ("Charts") },
   { STRATA_SETTING_SHOW_ARGUMENTS, N_ ("Exports") },
 };
+
+G_STATIC_ASSERT (STRATA_SETTING_MODE < STRATA_SETTING_DEBUGINFOD && STRATA_SETTING_DEBUGINFOD < STRATA_SETTING_DERIVE
+                 && STRATA_SETTING_DERIVE < STRATA_SETTING_LANES
+                 && STRATA_SETTING_LANES < STRATA_SETTING_SHOW_ARGUMENTS);
 
 static gboolean
 is_about_libraries (StrataSetting setting)
@@ -36,7 +41,7 @@ create_options_page (StrataViewState *state)
       guint end = i + 1 < G_N_ELEMENTS (groups) ? groups[i + 1].first : STRATA_N_SETTINGS;
 
       for (guint setting = groups[i].first; setting < end; setting++)
-        if (strata_setting_applies (state, setting) && !is_about_libraries (setting))
+        if (strata_view_state_setting_applies (state, setting) && !is_about_libraries (setting))
           adw_preferences_group_add (group, strata_setting_row_new (state, setting));
       adw_preferences_page_add (page, group);
     }

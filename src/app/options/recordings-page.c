@@ -1,10 +1,11 @@
+#include "app/options/recordings-page.h"
+
 #include "analysis/query/record-filters.h"
-#include "app/options/options-window.h"
-#include "app/options/rows.h"
+#include "app/list-rows.h"
 
 #include <glib/gi18n.h>
 
-/* The Processes view lists any number, and can exclude them too. */
+/* The limit loses nothing, because the Processes view lists every process and can exclude them too. */
 #define MOST_PROCESSES 200
 
 static void
@@ -54,7 +55,7 @@ create_paths_group (GtkWidget *owner, GStrv paths, gboolean are_baselines)
   return group;
 }
 
-/* What is disabled is an excluding chip, so it shows in the filter bar and can be undone. */
+/* Disabling a process adds an excluding chip, so that it shows in the filter bar and can be undone. */
 static guint
 find_exclusion (StrataViewState *state, const char *expression)
 {
@@ -140,7 +141,7 @@ strata_recordings_page_new (GtkWidget *owner, StrataViewState *state)
 
   adw_preferences_page_add (page, create_paths_group (owner, spec->paths, FALSE));
   adw_preferences_page_add (page, create_paths_group (owner, spec->baselines, TRUE));
-  /* Its switches filter by numbers, which mean something else in a baseline. */
+  /* The switches filter by process numbers, which mean something else in a baseline. */
   if (strata_view_state_get_profile (state)->processes->len > 1 && spec->baselines[0] == NULL)
     adw_preferences_page_add (page, create_enabled_group (state));
   return page;

@@ -3,7 +3,7 @@
 #include "analysis/filter/filter.h"
 #include "analysis/table/derived-metrics.h"
 #include "app/dialogs.h"
-#include "app/options/rows.h"
+#include "app/list-rows.h"
 
 #include <glib/gi18n.h>
 
@@ -48,7 +48,7 @@ on_number_changed (GtkSpinButton *spin, Control *control)
   set_value (control, text);
 }
 
-/* Catches what would otherwise break every view until it is removed again. */
+/* Refuses a value that would make every view fail until the user removed it. */
 static gboolean
 check_text (Control *control, const char *text)
 {
@@ -80,7 +80,7 @@ on_item_removed (GtkWidget *button, Control *control)
 {
   GtkWidget *item = gtk_widget_get_ancestor (button, ADW_TYPE_ACTION_ROW);
 
-  strata_setting_include (control->state, control->setting, gtk_widget_get_name (button), FALSE);
+  strata_view_state_set_list_item (control->state, control->setting, gtk_widget_get_name (button), FALSE);
   gtk_widget_grab_focus (control->row);
   adw_expander_row_remove (ADW_EXPANDER_ROW (control->row), item);
 }
@@ -103,7 +103,7 @@ on_item_applied (GtkEditable *entry, Control *control)
 
   if (*text == '\0' || g_strv_contains (get_values (control), text) || !check_text (control, text))
     return;
-  strata_setting_include (control->state, control->setting, text, TRUE);
+  strata_view_state_set_list_item (control->state, control->setting, text, TRUE);
   add_item (control, text);
   gtk_editable_set_text (entry, "");
 }
@@ -111,8 +111,8 @@ on_item_applied (GtkEditable *entry, Control *control)
 static void
 on_kind_switched (GtkSwitch *toggle, GParamSpec *pspec, Control *control)
 {
-  strata_setting_include (control->state, control->setting, gtk_widget_get_name (GTK_WIDGET (toggle)),
-                          gtk_switch_get_active (toggle));
+  strata_view_state_set_list_item (control->state, control->setting, gtk_widget_get_name (GTK_WIDGET (toggle)),
+                                   gtk_switch_get_active (toggle));
 }
 
 static void

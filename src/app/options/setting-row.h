@@ -1,3 +1,4 @@
+/* The rows of the options window, each of which edits one setting. */
 #pragma once
 
 #include "model/view-state.h"
@@ -6,5 +7,5 @@
 
 /* A row of a preferences window that changes one setting, of whatever type. @state must outlive it. */
 GtkWidget *strata_setting_row_new (StrataViewState *state, StrataSetting setting);
-/* Opens it and gives it the focus. */
+/* Expands the row and gives it the focus. */
 void strata_setting_row_reveal (GtkWidget *row);

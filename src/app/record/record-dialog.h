@@ -1,3 +1,4 @@
+/* The dialog that records a program. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -125,7 +125,7 @@ add_variables (GStrvBuilder *builder, const char *text, GError **error)
   return TRUE;
 }
 
-/* It lies beside the window's program, or in its own folder of the build tree. */
+/* The strata program is beside strata-gui when installed, and in a folder of its own in the build tree. */
 static char *
 find_strata (void)
 {
@@ -175,7 +175,8 @@ resolve_folder (const char *text, GError **error)
   return NULL;
 }
 
-/* A group of its own lets Stop reach every descendant. It does not outlive the window. */
+/* A process group of its own lets Stop reach every descendant. The child is also ended when the window's process
+ * ends. */
 static void
 set_up_child (gpointer unused)
 {

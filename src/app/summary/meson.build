@@ -1,1 +1,1 @@
-app_sources += files('finding-list.c', 'state-bar.c', 'summary-page.c')
+app_sources += files('finding-list.c', 'state-bar.c', 'summary-list.c', 'summary-page.c')

@@ -2,6 +2,7 @@
 
 #include "app/summary/finding-list.h"
 #include "app/summary/state-bar.h"
+#include "app/summary/summary-list.h"
 #include "base/text.h"
 
 #include <glib/gi18n.h>
@@ -80,9 +81,9 @@ explain_states (const StrataRunSummary *summary)
   return NULL;
 }
 
-/* Not in the frame that first shows the page, which has the rest of the window to lay out. */
+/* The content stays hidden in the page's first frame, which has the rest of the window to lay out. */
 static gboolean
-reveal_content (GtkWidget *page, GdkFrameClock *clock, gpointer data)
+show_content_after_layout (GtkWidget *page, GdkFrameClock *clock, gpointer data)
 {
   gboolean is_laid_out = gtk_widget_get_width (page) > 0;
 
@@ -110,7 +111,7 @@ on_summary_computed (gpointer owner, gpointer result, const GError *error)
   adw_preferences_group_set_description (self->states_group, explain_states (summary));
   gtk_widget_set_visible (GTK_WIDGET (self->states_group), summary->thread_time > 0);
   if (!gtk_widget_get_visible (self->content))
-    gtk_widget_add_tick_callback (GTK_WIDGET (self), reveal_content, NULL, NULL);
+    gtk_widget_add_tick_callback (GTK_WIDGET (self), show_content_after_layout, NULL, NULL);
 }
 
 static gpointer
@@ -124,7 +125,7 @@ strata_summary_page_refresh (StrataPage *page)
 {
   StrataSummaryPage *self = STRATA_SUMMARY_PAGE (page);
 
-  /* The old findings' evidence is not the new query's. */
+  /* The findings on screen belong to the previous query, so they must not be activated. */
   gtk_widget_set_sensitive (GTK_WIDGET (self->findings), FALSE);
   strata_job_start (self->job, strata_query_ref (strata_view_state_get_query (strata_page_get_state (page))));
   STRATA_PAGE_CLASS (strata_summary_page_parent_class)->refresh (page);

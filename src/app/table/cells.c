@@ -26,7 +26,7 @@ text_label_new (void)
   GtkWidget *label =
       g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
 
-  strata_label_reveal_on_hover (GTK_LABEL (label));
+  strata_label_add_full_text_tooltip (GTK_LABEL (label));
   return label;
 }
 
@@ -60,7 +60,7 @@ strata_cells_is_arrow (GtkWidget *widget)
   return GTK_IS_IMAGE (widget) && gtk_image_get_icon_name (GTK_IMAGE (widget)) != NULL;
 }
 
-/* GTK 4.8 lays out the same text anew. */
+/* GTK 4.8 lays a label out again even if its text is the same. */
 static void
 set_text (GtkWidget *label, const char *text)
 {
@@ -116,7 +116,7 @@ fill_value (GtkWidget *cell, const StrataGridColumn *item, const StrataTable *ta
   set_class (part, "success", is_change && real < 0);
 }
 
-/* Returns the cell after @previous, which it makes if there is none with these parts. */
+/* Returns the cell after @previous. It is created, or replaced, unless it already has these @parts. */
 static GtkWidget *
 ensure_cell (GtkWidget *line, GtkWidget *previous, StrataCellParts parts)
 {

@@ -20,7 +20,7 @@ measure_text (GtkWidget *widget, const char *text)
   return width;
 }
 
-/* It wraps onto two lines, in a smaller font, beside the sort arrow. */
+/* A title wraps onto two lines, in a smaller font, beside the sort arrow. */
 static int
 measure_title (GtkWidget *widget, const char *title)
 {
@@ -36,7 +36,7 @@ measure_title (GtkWidget *widget, const char *title)
   return least * 9 / 10 + ARROW_WIDTH;
 }
 
-/* From a sample of rows, so that the columns do not move as the user scrolls. */
+/* The width comes from a sample of rows, so that the columns do not move as the user scrolls. */
 static int
 choose_width (const StrataTable *table, const StrataColumn *column, StrataCellParts parts, GtkWidget *widget)
 {
@@ -59,18 +59,18 @@ choose_width (const StrataTable *table, const StrataColumn *column, StrataCellPa
   return MAX (width, measure_title (widget, column->title)) + CELL_PADDING;
 }
 
-/* Enough for the first names, within reason. */
+/* Returns a width that fits the first names, up to a limit. */
 static int
-choose_name_width (const StrataArrangement *arrangement, GtkWidget *widget)
+choose_name_width (const StrataSortedTable *sorted_table, GtkWidget *widget)
 {
   const guint n_samples = 30;
   guint n_rows;
-  const guint32 *rows = strata_order_get_children (arrangement->order, STRATA_TOTAL_ROW, &n_rows);
-  int width = arrangement->expanded != NULL ? MOST_NAME_WIDTH : LEAST_NAME_WIDTH;
+  const guint32 *rows = strata_order_get_children (sorted_table->order, STRATA_TOTAL_ROW, &n_rows);
+  int width = sorted_table->expanded != NULL ? MOST_NAME_WIDTH : LEAST_NAME_WIDTH;
 
   for (guint i = 0; i < MIN (n_rows, n_samples); i++)
     {
-      g_autofree char *name = strata_table_dup_name (strata_order_get_table (arrangement->order), rows[i]);
+      g_autofree char *name = strata_table_dup_name (strata_order_get_table (sorted_table->order), rows[i]);
       g_autofree char *text = strata_text_one_line (name);
       int needed = measure_text (widget, text) * 21 / 20 + CELL_PADDING;
 
@@ -80,7 +80,7 @@ choose_name_width (const StrataArrangement *arrangement, GtkWidget *widget)
 }
 
 static StrataCellParts
-choose_parts (const StrataArrangement *arrangement, const StrataLayout *layout, const StrataColumn *column)
+choose_parts (const StrataSortedTable *sorted_table, const StrataTableLayout *layout, const StrataColumn *column)
 {
   static const StrataCellParts parts[] = { [STRATA_NUMBERS_VALUES] = STRATA_CELL_VALUE,
                                            [STRATA_NUMBERS_PERCENTAGES] = STRATA_CELL_PERCENT,
@@ -90,12 +90,12 @@ choose_parts (const StrataArrangement *arrangement, const StrataLayout *layout, 
     return STRATA_CELL_VALUE | STRATA_CELL_TEXT;
   if (column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE))
     return STRATA_CELL_VALUE;
-  return parts[strata_arrangement_get_numbers (arrangement, layout, column)]
-         | (column == arrangement->sort ? STRATA_CELL_BAR : 0);
+  return parts[strata_sorted_table_get_numbers (sorted_table, layout, column)]
+         | (column == sorted_table->sort ? STRATA_CELL_BAR : 0);
 }
 
 static const StrataGridColumn *
-find_alike (const StrataGridColumns *self, const StrataGridColumn *wanted)
+find_same_column (const StrataGridColumns *self, const StrataGridColumn *wanted)
 {
   for (guint i = 1; self->items != NULL && i < self->items->len; i++)
     {
@@ -109,29 +109,29 @@ find_alike (const StrataGridColumns *self, const StrataGridColumn *wanted)
 }
 
 void
-strata_grid_columns_choose (StrataGridColumns *self, StrataArrangement *arrangement, const StrataLayout *layout,
+strata_grid_columns_choose (StrataGridColumns *self, StrataSortedTable *sorted_table, const StrataTableLayout *layout,
                             GtkWidget *widget)
 {
-  StrataTable *table = strata_order_get_table (arrangement->order);
+  StrataTable *table = strata_order_get_table (sorted_table->order);
   GArray *items = g_array_new (FALSE, FALSE, sizeof (StrataGridColumn));
   StrataGridColumn name = self->items != NULL
                               ? *strata_grid_columns_get (self, 0)
-                              : (StrataGridColumn){ NULL, STRATA_CELL_NAME, choose_name_width (arrangement, widget) };
+                              : (StrataGridColumn){ NULL, STRATA_CELL_NAME, choose_name_width (sorted_table, widget) };
 
   g_array_append_val (items, name);
   for (guint i = 0; i < table->columns->len; i++)
-    if (strata_arrangement_shows_column (arrangement, layout, arrangement->sequence[i]))
+    if (strata_sorted_table_shows_column (sorted_table, layout, sorted_table->column_order[i]))
       {
-        const StrataColumn *column = table->columns->pdata[arrangement->sequence[i]];
-        StrataGridColumn item = { column, choose_parts (arrangement, layout, column) };
-        const StrataGridColumn *old = find_alike (self, &item);
+        const StrataColumn *column = table->columns->pdata[sorted_table->column_order[i]];
+        StrataGridColumn item = { column, choose_parts (sorted_table, layout, column) };
+        const StrataGridColumn *old = find_same_column (self, &item);
 
         item.width = old != NULL ? old->width : choose_width (table, column, item.parts, widget);
         g_array_append_val (items, item);
       }
-  strata_arrangement_ref (arrangement);
+  strata_sorted_table_ref (sorted_table);
   strata_grid_columns_clear (self);
-  self->arrangement = arrangement;
+  self->sorted_table = sorted_table;
   self->items = items;
   strata_grid_columns_place (self, self->right - self->left);
 }
@@ -141,6 +141,7 @@ strata_grid_columns_place (StrataGridColumns *self, int room)
 {
   int end = 0;
 
+  g_assert (strata_grid_columns_get (self, 0)->column == NULL);
   for (guint i = 0; i < self->items->len; i++)
     room -= strata_grid_columns_get (self, i)->width;
   for (guint i = 0; i < self->items->len; i++)
@@ -157,7 +158,7 @@ void
 strata_grid_columns_clear (StrataGridColumns *self)
 {
   g_clear_pointer (&self->items, g_array_unref);
-  g_clear_pointer (&self->arrangement, strata_arrangement_unref);
+  g_clear_pointer (&self->sorted_table, strata_sorted_table_unref);
 }
 
 static gboolean

@@ -1,7 +1,7 @@
 /* The columns that the table widget shows of a table, their widths, and where they are on the screen. */
 #pragma once
 
-#include "model/arrangement.h"
+#include "model/sorted-table.h"
 
 #include <gtk/gtk.h>
 
@@ -20,28 +20,30 @@ typedef struct
   StrataCellParts parts;
   int width;
   gboolean was_resized;
-  int start; /* these two as placed */
+  int start; /* these two are set by strata_grid_columns_place() */
   int end;
 } StrataGridColumn;
 
 typedef struct
 {
-  StrataArrangement *arrangement;
+  StrataSortedTable *sorted_table;
   GArray *items; /* StrataGridColumn */
-  int left;      /* of what is in sight */
+  int left;      /* these two are the edges of the visible part */
   int right;
 } StrataGridColumns;
 
 #define strata_grid_columns_get(self, i) (&g_array_index ((self)->items, StrataGridColumn, i))
 
-/* A column that it had before keeps its width, so nothing moves. @widget gives the font. */
-void strata_grid_columns_choose (StrataGridColumns *self, StrataArrangement *arrangement, const StrataLayout *layout,
-                                 GtkWidget *widget);
-/* Gives the name what is spare of @room, and returns the width of all. */
+/* Chooses the columns to show. One that was shown before keeps its width, so that nothing moves. @widget gives the
+ * font. */
+void strata_grid_columns_choose (StrataGridColumns *self, StrataSortedTable *sorted_table,
+                                 const StrataTableLayout *layout, GtkWidget *widget);
+/* Positions the columns, and gives the spare part of @room to the name. Returns their total width. */
 int strata_grid_columns_place (StrataGridColumns *self, int room);
 void strata_grid_columns_clear (StrataGridColumns *self);
 
 /* A box that puts each child under a column, and does not even measure those out of sight. @self must outlive it. */
 GtkWidget *strata_grid_columns_row_new (StrataGridColumns *self, const char *css_name);
-/* Makes room for the row's numbers, as one that is cut short reads as another. Returns whether it had to. */
+/* Widens the columns to fit the row's numbers, because a truncated number would be misread. Returns whether any column
+ * was widened. */
 gboolean strata_grid_columns_widen_for (StrataGridColumns *self, GtkWidget *row);

@@ -10,8 +10,8 @@
 G_DECLARE_FINAL_TYPE (StrataGrid, strata_grid, STRATA, GRID, GtkWidget)
 
 StrataGrid *strata_grid_new (StrataRowList *rows, StrataSortFunc sort, gpointer owner);
-/* Puts @arrangement in the row list, and goes to its top. */
-void strata_grid_show (StrataGrid *self, StrataArrangement *arrangement, const StrataLayout *layout);
+/* Puts @sorted_table in the row list, and goes to its top. */
+void strata_grid_show (StrataGrid *self, StrataSortedTable *sorted_table, const StrataTableLayout *layout);
 
 /* The selected positions. */
 const GtkBitset *strata_grid_get_selection (StrataGrid *self);

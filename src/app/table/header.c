@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define EDGE_REACH 5
+#define EDGE_MARGIN 5
 #define LEAST_WIDTH 48
 
 #define HEADER_KEY "strata-header"
@@ -75,10 +75,10 @@ fill_title (GtkWidget *title, const StrataGridColumn *item, GtkAccessibleSort so
 }
 
 void
-strata_header_update (GtkWidget *header, const StrataLayout *layout)
+strata_header_update (GtkWidget *header, const StrataTableLayout *layout)
 {
   const StrataGridColumns *columns = ((const Header *) g_object_get_data (G_OBJECT (header), HEADER_KEY))->columns;
-  const char *sort = columns->arrangement->sort != NULL ? columns->arrangement->sort->id : layout->sort;
+  const char *sort = columns->sorted_table->sort != NULL ? columns->sorted_table->sort->id : layout->sort;
   GtkAccessibleSort direction = layout->ascending && g_strcmp0 (sort, layout->sort) == 0
                                     ? GTK_ACCESSIBLE_SORT_ASCENDING
                                     : GTK_ACCESSIBLE_SORT_DESCENDING;
@@ -100,13 +100,13 @@ strata_header_update (GtkWidget *header, const StrataLayout *layout)
   gtk_widget_queue_resize (header);
 }
 
-/* The column under @x, or with @edge the one that ends there. G_MAXUINT if there is none. */
+/* The column under @x, or if @edge is set the one whose right edge is there. G_MAXUINT if there is none. */
 static guint
 find_column (const Header *self, double x, gboolean edge)
 {
   x += self->columns->left;
   for (guint i = 0; self->columns->items != NULL && i < self->columns->items->len; i++)
-    if (edge ? fabs (x - strata_grid_columns_get (self->columns, i)->end) <= EDGE_REACH
+    if (edge ? fabs (x - strata_grid_columns_get (self->columns, i)->end) <= EDGE_MARGIN
              : x < strata_grid_columns_get (self->columns, i)->end)
       return i;
   return G_MAXUINT;
@@ -136,7 +136,7 @@ on_drag_update (Header *self, double dx, double dy, GtkGestureDrag *drag)
 
   StrataGridColumn *item = strata_grid_columns_get (self->columns, self->resized);
   StrataGridColumn *name = strata_grid_columns_get (self->columns, 0);
-  /* Or the name would give way, and the edge stay where it was. */
+  /* Fix the name's width. Otherwise it would absorb the change, and the dragged edge would not move. */
   name->width = name->end;
   name->was_resized = TRUE;
   item->width = MAX ((int) (x + dx) + self->columns->left - item->start, LEAST_WIDTH);

@@ -9,5 +9,5 @@ typedef void (*StrataSortFunc) (gpointer owner, const StrataColumn *column);
 /* @resized is called with the header's parent, when a drag has changed a column's width. */
 GtkWidget *strata_header_new (StrataGridColumns *columns, StrataSortFunc sort, gpointer owner,
                               void (*resized) (GtkWidget *parent));
-/* Call it when the columns have been chosen. */
-void strata_header_update (GtkWidget *header, const StrataLayout *layout);
+/* Call this after strata_grid_columns_choose(). */
+void strata_header_update (GtkWidget *header, const StrataTableLayout *layout);

@@ -5,7 +5,7 @@
  * the row's source, or else filters to the row. */
 #pragma once
 
-#include "model/arrangement.h"
+#include "model/sorted-table.h"
 #include "model/view-state.h"
 #include "output/table-writer.h"
 
@@ -14,18 +14,19 @@
 #define STRATA_TYPE_TABLE_VIEW (strata_table_view_get_type ())
 G_DECLARE_FINAL_TYPE (StrataTableView, strata_table_view, STRATA, TABLE_VIEW, AdwBin)
 
-/* @layout_id names its choice of columns and its sort order, in saved views too: usually the id of a view. */
+/* @layout_id is the key under which its columns and sort order are kept, in saved views too. It is usually the id of a
+ * view. */
 StrataTableView *strata_table_view_new (StrataViewState *state, const char *layout_id);
 void strata_table_view_set_table (StrataTableView *self, StrataTable *table);
 /* @text may be NULL. */
 void strata_table_view_set_search (StrataTableView *self, const char *text);
 
-/* What it shows now; NULL until the first table is in order. */
-StrataArrangement *strata_table_view_get_arrangement (StrataTableView *self);
-/* After changing the layout, call strata_table_view_rearrange(). */
-StrataLayout *strata_table_view_get_layout (StrataTableView *self);
-void strata_table_view_rearrange (StrataTableView *self);
+/* The table on screen, or NULL until the first one has been sorted. */
+StrataSortedTable *strata_table_view_get_sorted_table (StrataTableView *self);
+/* After changing the layout, call strata_table_view_refresh(). */
+StrataTableLayout *strata_table_view_get_layout (StrataTableView *self);
+void strata_table_view_refresh (StrataTableView *self);
 /* The columns on screen, as StrataShownColumn. */
 GArray *strata_table_view_list_columns (StrataTableView *self);
-/* For a new view: opens and selects the rows that @old had, which showed an earlier load of the recording. */
-void strata_table_view_take_over (StrataTableView *self, StrataTableView *old);
+/* Makes this new view expand and select the same rows as @old, which showed an earlier load of the recording. */
+void strata_table_view_restore_from (StrataTableView *self, StrataTableView *old);

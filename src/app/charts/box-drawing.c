@@ -1,4 +1,4 @@
-#include "app/charts/snapshot.h"
+#include "app/charts/box-drawing.h"
 
 #include <math.h>
 
@@ -12,7 +12,7 @@ strata_box_to_rect (StrataBox box)
 }
 
 void
-strata_snapshot_fill (GtkSnapshot *snapshot, StrataBox box, StrataColor color)
+strata_draw_box (GtkSnapshot *snapshot, StrataBox box, StrataColor color)
 {
   graphene_rect_t rect = strata_box_to_rect (box);
   GdkRGBA rgba = { (float) strata_color_get_channel (color, 0), (float) strata_color_get_channel (color, 1),
@@ -23,13 +23,13 @@ strata_snapshot_fill (GtkSnapshot *snapshot, StrataBox box, StrataColor color)
 }
 
 void
-strata_snapshot_outline (GtkSnapshot *snapshot, StrataBox box, StrataColor color)
+strata_draw_outline (GtkSnapshot *snapshot, StrataBox box, StrataColor color)
 {
   if (box.width <= 0 || box.height <= 0)
     return;
   box = strata_box_inset (box, -1, -1);
-  strata_snapshot_fill (snapshot, strata_box_cut_top (&box, 2), color);
-  strata_snapshot_fill (snapshot, strata_box_cut_bottom (&box, 2), color);
-  strata_snapshot_fill (snapshot, strata_box_cut_left (&box, 2), color);
-  strata_snapshot_fill (snapshot, strata_box_cut_right (&box, 2), color);
+  strata_draw_box (snapshot, strata_box_cut_top (&box, 2), color);
+  strata_draw_box (snapshot, strata_box_cut_bottom (&box, 2), color);
+  strata_draw_box (snapshot, strata_box_cut_left (&box, 2), color);
+  strata_draw_box (snapshot, strata_box_cut_right (&box, 2), color);
 }

@@ -1,9 +1,9 @@
-#include "app/charts/time-marks.h"
+#include "app/charts/time-chart.h"
 
 #include "chart/samples.h"
 
 StrataRange
-strata_time_between (const StrataScene *scene, double x1, double x2)
+strata_time_chart_get_range (const StrataScene *scene, double x1, double x2)
 {
   gint64 start = strata_scene_x_to_time (scene, MIN (x1, x2)), end = strata_scene_x_to_time (scene, MAX (x1, x2));
 
@@ -12,15 +12,15 @@ strata_time_between (const StrataScene *scene, double x1, double x2)
 }
 
 void
-strata_snapshot_range (GtkSnapshot *snapshot, const StrataScene *scene, StrataRange range, double opacity)
+strata_time_chart_draw_range (GtkSnapshot *snapshot, const StrataScene *scene, StrataRange range, double opacity)
 {
   StrataBox box = strata_scene_place_range (scene, scene->plot, range, 1);
 
-  strata_snapshot_fill (snapshot, box, strata_color_with_alpha (scene->palette->accent, opacity));
+  strata_draw_box (snapshot, box, strata_color_with_alpha (scene->palette->accent, opacity));
   if (range.start >= scene->time.start)
-    strata_snapshot_fill (snapshot, strata_box_cut_left (&box, 1), scene->palette->accent);
+    strata_draw_box (snapshot, strata_box_cut_left (&box, 1), scene->palette->accent);
   if (range.end <= scene->time.end)
-    strata_snapshot_fill (snapshot, strata_box_cut_right (&box, 1), scene->palette->accent);
+    strata_draw_box (snapshot, strata_box_cut_right (&box, 1), scene->palette->accent);
 }
 
 static StrataProfile *
@@ -30,7 +30,7 @@ get_profile (StrataChartView *view)
 }
 
 guint32
-strata_chart_view_pick_sample (StrataChartView *view, const StrataHit *hit, double x)
+strata_time_chart_pick_sample (StrataChartView *view, const StrataHit *hit, double x)
 {
   if (hit == NULL || hit->type != STRATA_HIT_SAMPLES)
     return STRATA_NONE;
@@ -39,23 +39,23 @@ strata_chart_view_pick_sample (StrataChartView *view, const StrataHit *hit, doub
 }
 
 void
-strata_chart_view_describe_sample (StrataChartView *view, guint32 sample)
+strata_time_chart_describe_sample (StrataChartView *view, guint32 sample)
 {
   g_autofree char *text =
       sample != STRATA_NONE ? strata_sample_summarize (strata_chart_view_get_chart (view)->samples, sample) : NULL;
 
-  strata_chart_view_set_card (view, text);
+  strata_chart_view_set_hover_text (view, text);
 }
 
 void
-strata_chart_view_select_sample (StrataChartView *view, guint32 sample)
+strata_time_chart_select_sample (StrataChartView *view, guint32 sample)
 {
   strata_view_state_select (strata_chart_view_get_state (view),
                             sample != STRATA_NONE ? strata_selection_new_sample (get_profile (view), sample) : NULL);
 }
 
 void
-strata_chart_view_step_sample (StrataChartView *view, gboolean forward)
+strata_time_chart_step_sample (StrataChartView *view, gboolean forward)
 {
   const StrataProfile *profile = get_profile (view);
   const StrataSelection *selection = strata_view_state_get_selection (strata_chart_view_get_state (view));
@@ -65,5 +65,5 @@ strata_chart_view_step_sample (StrataChartView *view, gboolean forward)
   if (to < profile->samples->len
       && (from == STRATA_NONE
           || strata_profile_get_sample (profile, to)->process == strata_profile_get_sample (profile, from)->process))
-    strata_chart_view_select_sample (view, to);
+    strata_time_chart_select_sample (view, to);
 }

@@ -1,12 +1,13 @@
-#include "model/arrangement.h"
+#include "model/sorted-table.h"
+
+#include "model/read-ahead.h"
 
 #include <math.h>
 
-/* Past this, looking for the selection by name would hold up the table. */
+/* In a table with more rows, looking for the selection by name would delay the table. */
 #define MOST_ROWS_TO_MATCH 200000
-/* A GPU profile has hundreds, and GTK makes 200 cells for each. */
-#define MOST_SUGGESTED_METRICS 16
-#define ROWS_AT_ONCE 210
+/* A GPU profile has hundreds of metrics, and each column that is shown needs a cell in every line. */
+#define MOST_DEFAULT_METRICS 16
 
 typedef struct
 {
@@ -37,8 +38,8 @@ dup_identity (const StrataTable *table, guint row)
                                                : strata_table_dup_name (table, row);
 }
 
-/* Returns a hash of the path of each row whose parent is open, and 0 for the others. With @wanted, a set of such
- * hashes, opens those rows as it goes. */
+/* Returns a hash of the path of each row whose parent is expanded, and 0 for the others. If @wanted is a set of such
+ * hashes, the rows that are in it are expanded along the way. */
 static guint64 *
 hash_paths (const StrataTable *table, guint8 *expanded, GHashTable *wanted)
 {
@@ -61,7 +62,7 @@ hash_paths (const StrataTable *table, guint8 *expanded, GHashTable *wanted)
 }
 
 static void
-reopen_tree (StrataArrangement *self, const Input *input)
+reopen_tree (StrataSortedTable *self, const Input *input)
 {
   g_autoptr (GHashTable) open = g_hash_table_new (g_int64_hash, g_int64_equal);
   g_autofree guint64 *old_hashes = hash_paths (input->old_table, input->old_expanded, NULL);
@@ -79,7 +80,8 @@ reopen_tree (StrataArrangement *self, const Input *input)
       self->selected = row;
 }
 
-/* The row of a flat table that is the same thing as the selected row of another, if just one is. */
+/* Finds the row of a flat table that stands for the same thing as the selected row of another table. Returns
+ * STRATA_NO_ROW unless exactly one does. */
 static guint
 match_row (const StrataTable *table, const StrataSelection *selection)
 {
@@ -114,7 +116,7 @@ get_metric (const StrataColumn *column)
   return dot != NULL ? dot + 1 : column->id;
 }
 
-/* Whoever typed a formula wants to see it. */
+/* Whether the column comes from a formula of the user's. Such a column is always worth showing. */
 static gboolean
 is_derived (const StrataTable *table, const StrataColumn *column)
 {
@@ -129,22 +131,22 @@ is_derived (const StrataTable *table, const StrataColumn *column)
 }
 
 static void
-survey_columns (StrataArrangement *self, const StrataTable *table)
+choose_default_columns (StrataSortedTable *self, const StrataTable *table)
 {
   guint n_metrics = 0;
 
   self->empty = g_new (guint8, table->columns->len + 1);
-  self->suggested = g_new (guint8, table->columns->len + 1);
+  self->shown_by_default = g_new (guint8, table->columns->len + 1);
   self->has_total = table->parents != NULL;
   for (guint i = 0; i < table->columns->len; i++)
     {
       const StrataColumn *column = table->columns->pdata[i];
 
       self->empty[i] = strata_table_column_is_empty (table, column);
-      self->suggested[i] = !(column->flags & STRATA_COLUMN_HIDDEN) && !self->empty[i]
-                           && ((column->flags & STRATA_COLUMN_ATTRIBUTE) || n_metrics++ < MOST_SUGGESTED_METRICS
-                               || is_derived (table, column));
-      self->suggested[i] |= column == self->sort;
+      self->shown_by_default[i] = !(column->flags & STRATA_COLUMN_HIDDEN) && !self->empty[i]
+                                  && ((column->flags & STRATA_COLUMN_ATTRIBUTE) || n_metrics++ < MOST_DEFAULT_METRICS
+                                      || is_derived (table, column));
+      self->shown_by_default[i] |= column == self->sort;
       self->has_total |= !isnan (strata_table_get_real (table, column, STRATA_TOTAL_ROW));
     }
 }
@@ -172,59 +174,40 @@ compare_columns (gconstpointer a, gconstpointer b, gpointer data)
 }
 
 static guint *
-sequence_columns (GPtrArray *columns)
+order_columns (GPtrArray *columns)
 {
-  guint *sequence = g_new (guint, columns->len + 1);
+  guint *column_order = g_new (guint, columns->len + 1);
 
   for (guint i = 0; i < columns->len; i++)
-    sequence[i] = i;
+    column_order[i] = i;
   if (columns->len > 0 && g_str_equal (((const StrataColumn *) columns->pdata[0])->id, "iotime"))
-    g_qsort_with_data (sequence, (int) columns->len, sizeof *sequence, compare_columns, columns);
-  return sequence;
+    g_qsort_with_data (column_order, (int) columns->len, sizeof *column_order, compare_columns, columns);
+  return column_order;
 }
 
 gboolean
-strata_arrangement_shows_column (const StrataArrangement *self, const StrataLayout *layout, guint index)
+strata_sorted_table_shows_column (const StrataSortedTable *self, const StrataTableLayout *layout, guint index)
 {
   const StrataColumn *column = strata_order_get_table (self->order)->columns->pdata[index];
   gpointer chosen;
 
   if (g_hash_table_lookup_extended (layout->shown, column->id, NULL, &chosen))
     return GPOINTER_TO_INT (chosen);
-  return self->suggested[index];
+  return self->shown_by_default[index];
 }
 
 StrataNumbers
-strata_arrangement_get_numbers (const StrataArrangement *self, const StrataLayout *layout, const StrataColumn *column)
+strata_sorted_table_get_numbers (const StrataSortedTable *self, const StrataTableLayout *layout,
+                                 const StrataColumn *column)
 {
   if (column == self->sort && layout->numbers == STRATA_NUMBERS_VALUES
       && !g_hash_table_contains (layout->column_numbers, column->id))
     return STRATA_NUMBERS_BOTH;
-  return strata_layout_get_numbers (layout, column->id);
-}
-
-void
-strata_order_read_ahead (const StrataOrder *order, GCancellable *cancellable)
-{
-  const StrataTable *table = strata_order_get_table (order);
-  guint n_rows;
-  const guint32 *rows = strata_order_get_children (order, STRATA_TOTAL_ROW, &n_rows);
-
-  for (guint i = 0; i < MIN (n_rows, ROWS_AT_ONCE) && !g_cancellable_is_cancelled (cancellable); i++)
-    {
-      g_free (strata_table_dup_name (table, rows[i]));
-      for (guint j = 0; j < table->columns->len; j++)
-        {
-          const StrataColumn *column = table->columns->pdata[j];
-
-          if (column->dup_text != NULL && !(column->flags & STRATA_COLUMN_HIDDEN))
-            g_free (column->dup_text (table, column, rows[i]));
-        }
-    }
+  return strata_table_layout_get_numbers (layout, column->id);
 }
 
 static gpointer
-arrange (gpointer data, GCancellable *cancellable, GError **error)
+sort_table (gpointer data, GCancellable *cancellable, GError **error)
 {
   Input *input = data;
   StrataTable *table = input->table;
@@ -233,11 +216,11 @@ arrange (gpointer data, GCancellable *cancellable, GError **error)
   if (order == NULL)
     return NULL;
 
-  StrataArrangement *self = g_atomic_rc_box_new0 (StrataArrangement);
-  *self = (StrataArrangement){ order, input->spec.column, .selected = STRATA_NO_ROW,
+  StrataSortedTable *self = g_atomic_rc_box_new0 (StrataSortedTable);
+  *self = (StrataSortedTable){ order, input->spec.column, .selected = STRATA_NO_ROW,
                                .searched = input->spec.search != NULL };
-  survey_columns (self, table);
-  self->sequence = sequence_columns (table->columns);
+  choose_default_columns (self, table);
+  self->column_order = order_columns (table->columns);
   strata_order_read_ahead (order, cancellable);
 
   if (table->parents != NULL)
@@ -246,7 +229,7 @@ arrange (gpointer data, GCancellable *cancellable, GError **error)
       if (!self->searched && input->old_table != NULL)
         reopen_tree (self, input);
       else if (!self->searched)
-        strata_arrangement_open_hot_path (self, STRATA_TOTAL_ROW, 0.2, 12);
+        strata_sorted_table_open_hot_path (self, STRATA_TOTAL_ROW, 0.2, 12);
     }
   if (input->selection != NULL && input->selection->table == table)
     self->selected = input->selection->row;
@@ -256,7 +239,7 @@ arrange (gpointer data, GCancellable *cancellable, GError **error)
 }
 
 guint
-strata_arrangement_open_hot_path (StrataArrangement *self, guint row, double least_share, guint most_levels)
+strata_sorted_table_open_hot_path (StrataSortedTable *self, guint row, double least_share, guint most_levels)
 {
   StrataTable *table = strata_order_get_table (self->order);
   /* What is hot below a row shows only in an inclusive value. */
@@ -284,41 +267,41 @@ strata_arrangement_open_hot_path (StrataArrangement *self, guint row, double lea
   return row;
 }
 
-StrataArrangement *
-strata_arrangement_ref (StrataArrangement *self)
+StrataSortedTable *
+strata_sorted_table_ref (StrataSortedTable *self)
 {
   return g_atomic_rc_box_acquire (self);
 }
 
 static void
-arrangement_clear (gpointer data)
+sorted_table_clear (gpointer data)
 {
-  StrataArrangement *self = data;
+  StrataSortedTable *self = data;
 
   strata_order_unref (self->order);
   g_free (self->expanded);
-  g_free (self->suggested);
+  g_free (self->shown_by_default);
   g_free (self->empty);
-  g_free (self->sequence);
+  g_free (self->column_order);
 }
 
 void
-strata_arrangement_unref (StrataArrangement *self)
+strata_sorted_table_unref (StrataSortedTable *self)
 {
-  g_atomic_rc_box_release_full (self, arrangement_clear);
+  g_atomic_rc_box_release_full (self, sorted_table_clear);
 }
 
 StrataJob *
-strata_arrangement_job_new (StrataJobGroup *group, StrataDoneFunc done, gpointer owner)
+strata_sorted_table_job_new (StrataJobGroup *group, StrataDoneFunc done, gpointer owner)
 {
-  static const StrataWork work = { arrange, input_free, (GDestroyNotify) strata_arrangement_unref };
+  static const StrataWork work = { sort_table, input_free, (GDestroyNotify) strata_sorted_table_unref };
 
   return strata_job_new (group, &work, done, owner);
 }
 
 void
-strata_arrangement_job_start (StrataJob *job, StrataTable *table, const StrataLayout *layout, const char *search,
-                              const StrataArrangement *previous, StrataSelection *selection)
+strata_sorted_table_job_start (StrataJob *job, StrataTable *table, const StrataTableLayout *layout, const char *search,
+                               const StrataSortedTable *previous, StrataSelection *selection)
 {
   Input *input = g_new0 (Input, 1);
   const StrataColumn *column = layout->sort != NULL ? strata_table_find_column (table, layout->sort) : NULL;

@@ -1,4 +1,4 @@
-#include "app/options/rows.h"
+#include "app/list-rows.h"
 
 #include "app/widgets.h"
 #include "base/text.h"
@@ -12,6 +12,7 @@ strata_plain_row_new (GType type, const char *title, const char *subtitle)
   g_autofree char *title_line = strata_text_one_line (title);
   g_autofree char *subtitle_line = strata_text_one_line (subtitle != NULL ? subtitle : "");
 
+  g_assert (ADW_IS_ACTION_ROW (row));
   adw_preferences_row_set_use_markup (ADW_PREFERENCES_ROW (row), FALSE);
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), title_line);
   adw_action_row_set_subtitle (row, subtitle_line);
@@ -46,33 +47,4 @@ strata_row_add_remove_button (AdwActionRow *row)
 
   adw_action_row_add_suffix (row, button);
   return button;
-}
-
-gboolean
-strata_setting_applies (StrataViewState *state, StrataSetting setting)
-{
-  StrataProfile *profile = strata_view_state_get_profile (state);
-
-  if (setting == STRATA_SETTING_COMPARE)
-    return strata_view_state_get_profiles (state)->len > 1;
-  for (guint i = 0; setting == STRATA_SETTING_MODE && i < profile->processes->len; i++)
-    if (strata_profile_get_process (profile, i)->has_java)
-      return TRUE;
-  return setting != STRATA_SETTING_MODE;
-}
-
-void
-strata_setting_include (StrataViewState *state, StrataSetting setting, const char *value, gboolean included)
-{
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-
-  for (const char *const *old = strata_settings_get_values (strata_view_state_get_settings (state), setting);
-       *old != NULL; old++)
-    if (!g_str_equal (*old, value))
-      g_strv_builder_add (builder, *old);
-  if (included)
-    g_strv_builder_add (builder, value);
-
-  g_auto (GStrv) values = g_strv_builder_end (builder);
-  strata_view_state_set_setting (state, setting, (const char *const *) values);
 }

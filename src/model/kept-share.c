@@ -1,4 +1,4 @@
-#include "model/coverage.h"
+#include "model/kept-share.h"
 
 #include "analysis/query/scan.h"
 #include "base/units.h"
@@ -12,7 +12,7 @@ count_batch (StrataBatch *batch, gpointer count)
 }
 
 static gpointer
-describe_coverage (gpointer query, GCancellable *cancellable, GError **error)
+describe_kept_share (gpointer query, GCancellable *cancellable, GError **error)
 {
   StrataProfile *profile = strata_query_get_profile (query);
   StrataRange range = strata_query_get_range (query);
@@ -43,4 +43,4 @@ describe_coverage (gpointer query, GCancellable *cancellable, GError **error)
   return g_strdup_printf (_ ("%s of the events"), share);
 }
 
-const StrataWork strata_coverage_work = { describe_coverage, (GDestroyNotify) strata_query_unref, g_free };
+const StrataWork strata_kept_share_work = { describe_kept_share, (GDestroyNotify) strata_query_unref, g_free };
