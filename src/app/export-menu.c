@@ -1,7 +1,10 @@
 #include "app/export-menu.h"
 
-#include "chart/image.h"
-#include "output/sharing.h"
+#include "chart/catalog.h"
+#include "chart/scene/image.h"
+#include "output/profile-export-formats.h"
+#include "output/profile-export.h"
+#include "output/table-formats.h"
 
 #include <glib/gi18n.h>
 

@@ -1,10 +1,10 @@
 /* One export: a table, a chart or a text, written to a file or made ready for the clipboard. */
 #pragma once
 
-#include "chart/chart.h"
-#include "chart/image.h"
-#include "output/sharing.h"
-#include "output/table-writer.h"
+#include "chart/layout/chart.h"
+#include "chart/scene/image.h"
+#include "output/profile-export.h"
+#include "output/report.h"
 
 typedef struct
 {

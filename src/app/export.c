@@ -5,7 +5,10 @@
 #include "app/export-menu.h"
 #include "app/export-task.h"
 #include "app/widgets.h"
+#include "chart/catalog.h"
 #include "model/saved-view.h"
+#include "output/profile-export-formats.h"
+#include "output/table-formats.h"
 
 #include <glib/gi18n.h>
 

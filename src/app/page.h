@@ -4,7 +4,7 @@
 #pragma once
 
 #include "app/table/table-view.h"
-#include "chart/chart.h"
+#include "chart/layout/chart.h"
 
 typedef struct
 {

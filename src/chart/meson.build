@@ -1,37 +1,11 @@
+chart_sources = files('catalog.c')
+
+subdir('scene')
+subdir('layout')
+subdir('timeline')
+subdir('figures')
+
 chart_dep = declare_dependency(
-  link_with: static_library('strata-chart',
-    files(
-      'axis.c',
-      'bars.c',
-      'bins.c',
-      'cells.c',
-      'chart.c',
-      'stacked-columns.c',
-      'figure.c',
-      'flame-tree.c',
-      'flame.c',
-      'font.c',
-      'heap.c',
-      'image.c',
-      'labels.c',
-      'lane-events.c',
-      'lane-rows.c',
-      'lanes.c',
-      'legend.c',
-      'marks.c',
-      'paint.c',
-      'palette.c',
-      'samples.c',
-      'scene.c',
-      'series.c',
-      'sizes.c',
-      'spread.c',
-      'states.c',
-      'svg.c',
-      'timeline.c',
-      'tracks.c',
-    ),
-    dependencies: [analysis_dep, pangocairo_dep],
-  ),
+  link_with: static_library('strata-chart', chart_sources, dependencies: [analysis_dep, pangocairo_dep]),
   dependencies: [analysis_dep, pangocairo_dep],
 )

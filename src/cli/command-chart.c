@@ -1,6 +1,6 @@
 #include "base/text.h"
-#include "chart/chart.h"
-#include "chart/image.h"
+#include "chart/catalog.h"
+#include "chart/scene/image.h"
 #include "cli/input.h"
 #include "output/save.h"
 

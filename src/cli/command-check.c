@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "cli/input.h"
 #include "output/metric-spec.h"
-#include "output/sharing.h"
+#include "output/profile-export.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

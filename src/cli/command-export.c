@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/input.h"
-#include "output/sharing.h"
+#include "output/profile-export-formats.h"
+#include "output/profile-export.h"
 
 #include <glib/gi18n-lib.h>
 

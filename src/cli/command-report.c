@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/input.h"
 #include "output/metric-spec.h"
+#include "output/table-formats.h"
 
 #include <glib/gi18n-lib.h>
 

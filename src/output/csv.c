@@ -1,4 +1,7 @@
-#include "output/cells.h"
+#include "output/csv.h"
+
+#include "output/cell-numbers.h"
+#include "output/report.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "analysis/events/event-text.h"
-#include "output/sharing.h"
+#include "output/profile-export.h"
 
 /* The event's stack is in the query's view mode. */
 typedef void (*StrataEventFunc) (const StrataEvent *event, gpointer data);
 
-/* Calls @func for the events of @kind that have a time, in recording order, until a write to @stream fails. */
+/* Calls @func for the events of @kind that have a time, in recording order, until a write to @stream fails. Returns
+ * FALSE if cancelled. */
 gboolean strata_sharing_walk_events (const StrataSharing *self, StrataKind kind, FILE *stream, StrataEventFunc func,
                                      gpointer data, GError **error);

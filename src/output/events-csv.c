@@ -1,7 +1,8 @@
-/* Every event that has a time as a line of CSV, written a chunk at a time. */
+/* Exports every event that has a time as a line of CSV, a chunk at a time. */
 #include "analysis/events/event-table.h"
-#include "output/cells.h"
+#include "output/csv.h"
 #include "output/event-walk.h"
+#include "output/folded.h"
 
 #include <glib/gi18n-lib.h>
 

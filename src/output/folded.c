@@ -1,4 +1,5 @@
-/* Folded stacks, as flame graph tools read them: "main;solve;dot 1200" on each line. */
+#include "output/folded.h"
+
 #include "analysis/catalog.h"
 #include "analysis/grouping/totals.h"
 #include "analysis/stacks/paths.h"
@@ -6,12 +7,12 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "output/metric-spec.h"
-#include "output/sharing.h"
+#include "output/profile-export.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-/* Of the total, what rounding may move before a finer unit is chosen. */
+/* If rounding would move more than this fraction of the total, a finer unit is chosen. */
 #define ROUNDING_TOLERANCE 1e-6
 
 void
@@ -53,7 +54,7 @@ choose_metric (const StrataSharing *sharing, GError **error)
   return column != NULL ? column->metric : NULL;
 }
 
-/* Numbers the paths of functions: stacks that differ only in lines or addresses are one. */
+/* Numbers the paths of functions. Stacks that differ only in lines or addresses get the same number. */
 static guint32 *
 number_paths (StrataPaths *paths, StrataInterner *ids)
 {
@@ -69,10 +70,10 @@ number_paths (StrataPaths *paths, StrataInterner *ids)
   return numbers;
 }
 
-/* What one count of a line stands for. */
+/* The unit of the count at the end of each line. */
 typedef struct
 {
-  double factor; /* counts in one of the metric's raw values; 0 if those are the counts */
+  double factor; /* converts the metric's raw values to counts; 0 if they are the counts */
   const char *name;
 } Unit;
 
@@ -91,7 +92,7 @@ rounds_well (const gint64 *sums, guint n_sums, double factor)
   return moved <= ROUNDING_TOLERANCE * total;
 }
 
-/* The tools drop a line whose count is not whole. */
+/* Flame graph tools drop a line whose count is not a whole number, so the unit must be fine enough to round to. */
 static Unit
 choose_unit (const StrataMetric *metric, const gint64 *sums, guint n_sums)
 {

@@ -1,21 +1,22 @@
-/* A report as one HTML file that needs nothing else: the summary, the charts and the main tables. */
+/* Exports a profile as one HTML file that needs no others: the summary, the charts and the main tables. */
 #include "analysis/catalog.h"
 #include "analysis/code/counted-threads.h"
 #include "analysis/compare/compare.h"
 #include "analysis/views/experiment.h"
 #include "base/units.h"
-#include "chart/chart.h"
-#include "chart/image.h"
+#include "chart/catalog.h"
+#include "chart/scene/image.h"
+#include "chart/scene/svg.h"
 #include "output/html-table.h"
 #include "output/metric-spec.h"
-#include "output/sharing.h"
+#include "output/profile-export.h"
 #include "output/stream.h"
 
 #include <glib/gi18n-lib.h>
 
-#define MOST_ROWS 25
+#define MAX_ROWS 25
 /* A browser is slow to draw more shapes than this, so such a chart becomes a bitmap. */
-#define MOST_SHAPES 20000
+#define MAX_SHAPES 20000
 
 static const char *const chart_ids[] = { "timeline", "flame", "heap" };
 static const char *const view_ids[] = { "functions", "threads", "files", "io-stacks", "locks", "heap", "leaks" };
@@ -170,7 +171,7 @@ write_findings (Page *self, GError **error)
 static gboolean
 write_scene (const StrataScene *scene, FILE *stream, GError **error)
 {
-  if (scene->shapes->len <= MOST_SHAPES)
+  if (scene->shapes->len <= MAX_SHAPES)
     {
       g_autofree char *svg = strata_scene_to_svg (scene, 1);
 
@@ -226,7 +227,7 @@ write_view (Page *self, const StrataView *view, GError **error)
     return FALSE;
   strata_html_write_element ("h2", NULL, _ (view->title), self->stream);
   write_warnings (self, strata_table_list_warnings (table));
-  strata_html_write_table (order, MOST_ROWS, self->stream);
+  strata_html_write_table (order, MAX_ROWS, self->stream);
   return TRUE;
 }
 
@@ -257,7 +258,7 @@ write_html (const StrataSharing *sharing, FILE *stream, GError **error)
     return FALSE;
   if (!write_view (&self, &strata_shared_experiment_view, error))
     return FALSE;
-  /* Reading traces and symbols can have added some. */
+  /* Reading traces and symbols for the page can have added warnings. */
   write_warnings (&self, strata_sharing_list_warnings (sharing));
   fputs ("</body>\n</html>\n", stream);
   return TRUE;

@@ -50,7 +50,8 @@ write_row (const StrataTable *table, const GPtrArray *columns, const StrataColum
   fputs ("</tr>\n", stream);
 }
 
-/* A page is narrow, so only the metric that it is sorted by has both its flavours. */
+/* A page is narrow, so only the metric that the table is sorted by shows both its exclusive and its inclusive
+ * column. */
 static gboolean
 is_shown (const StrataTable *table, const StrataColumn *column)
 {

@@ -30,9 +30,9 @@ is_same (const char *path, const struct stat *wanted)
   return stat (path, &status) == 0 && status.st_dev == wanted->st_dev && status.st_ino == wanted->st_ino;
 }
 
-/* A file can have other names than the one in its recording, so this looks at every file there. */
+/* A hard link gives a file of a recording another name outside it, so this compares @file with every file in @input. */
 static gboolean
-holds (const char *input, const struct stat *file)
+contains_file (const char *input, const struct stat *file)
 {
   g_autoptr (GPtrArray) pending = strata_input_list (input);
 
@@ -76,7 +76,7 @@ strata_inputs_find (const StrataInputs *self, const char *path)
   /* A terminal can be read and written at once. */
   if (stat (path, &status) == 0 && S_ISREG (status.st_mode))
     for (guint i = 0; i < self->len; i++)
-      if (holds (self->pdata[i], &status))
+      if (contains_file (self->pdata[i], &status))
         return self->pdata[i];
   return find_enclosing (self, path);
 }

@@ -6,9 +6,10 @@
 /* Paths, as strings that the array owns. */
 typedef GPtrArray StrataInputs;
 
-/* What the profiles of @queries were read from, and their binaries. */
+/* Lists the files and folders that the profiles of @queries were read from, and their binaries. */
 StrataInputs *strata_inputs_new (StrataQuery *const *queries, guint n_queries);
-/* The input that @path is or lies in, under whatever name or link; or NULL. @path need not exist. */
+/* Returns the input that @path is or lies in, even by another name or through a link, or else NULL. @path need not
+ * exist. */
 const char *strata_inputs_find (const StrataInputs *self, const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataInputs, g_ptr_array_unref)

@@ -1,6 +1,8 @@
-/* Written as it goes: a document tree would cost gigabytes for a long table, and recursion for a deep one. */
+#include "output/json.h"
+
 #include "analysis/table/parts.h"
-#include "output/cells.h"
+#include "output/cell-numbers.h"
+#include "output/report.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -98,6 +100,19 @@ write_row (const StrataReportRow *row, gpointer data)
   self->is_first = self->is_tree;
 }
 
+static const char *
+get_unit_id (const StrataColumn *column)
+{
+  static const char *const ids[] = {
+    [STRATA_UNIT_COUNT] = "count", [STRATA_UNIT_NS] = "ns",           [STRATA_UNIT_BYTES] = "bytes",
+    [STRATA_UNIT_TIME] = "ns",     [STRATA_UNIT_NUMBER] = "number",   [STRATA_UNIT_ADDRESS] = "address",
+    [STRATA_UNIT_RATIO] = "ratio", [STRATA_UNIT_PERCENT] = "percent", [STRATA_UNIT_OTHER] = "count",
+    [STRATA_UNIT_TEXT] = "text",
+  };
+
+  return column->unit == STRATA_UNIT_OTHER && column->unit_name != NULL ? column->unit_name : ids[column->unit];
+}
+
 static void
 write_table (const StrataReport *report, FILE *stream)
 {
@@ -113,7 +128,7 @@ write_table (const StrataReport *report, FILE *stream)
 
       write_member (i == 0 ? "\n    {" : ",\n    {", "id", column->id, stream);
       write_member (", ", "title", column->title, stream);
-      write_member (", ", "unit", strata_column_get_unit_id (column), stream);
+      write_member (", ", "unit", get_unit_id (column), stream);
       if (whole != NULL)
         write_member (", ", "part_of", whole->id, stream);
       putc_unlocked ('}', stream);
@@ -178,7 +193,7 @@ write_json (const StrataReport *report, FILE *stream)
   if (report->details != NULL)
     write_details (report->details, stream);
 
-  /* Last, because naming the rows can add to them. */
+  /* The warnings come last, because naming the rows can add to them. */
   g_autoptr (GPtrArray) warnings = strata_table_list_warnings (table);
   write_messages ("warnings", warnings, FALSE, stream);
   write_messages ("notes", warnings, TRUE, stream);

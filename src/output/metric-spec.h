@@ -2,7 +2,7 @@
  * visibilities ("ei.%totalcpu"). Letter case does not matter. */
 #pragma once
 
-#include "output/table-writer.h"
+#include "output/report.h"
 
 /* The StrataShownColumn for a list joined by ":" or ",", after the table's attributes. */
 GArray *strata_metric_spec_parse (const StrataTable *table, const char *spec, GError **error);

@@ -1,13 +1,14 @@
-/* Aligned columns for people. The name comes last, so that a long one pushes nothing aside. */
+/* Reports as aligned columns of text, for people to read. The name comes last, so that a long one pushes nothing
+ * aside. */
 #include "base/parallel.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "output/cells.h"
+#include "output/report.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-/* Deeper rows state their depth instead, or the text would grow with its square. */
+/* Rows deeper than this print their depth as a number. Otherwise the text would grow with the square of the depth. */
 #define MAX_INDENT 60
 /* Rows are formatted on all cores, a block at a time. Only one round's lines are in memory at once. */
 #define ROWS_PER_BLOCK 128
@@ -17,7 +18,7 @@ typedef struct
 {
   const StrataColumn *column;
   gboolean is_share;
-  const char *id; /* of the column, which is another one on each page */
+  const char *id; /* finds the column again in the table of each page */
   glong width;
 } Field;
 
@@ -31,7 +32,7 @@ typedef struct
 {
   Line lines[ROWS_PER_BLOCK];
   guint n_lines;
-  GString *cells; /* each ends in a 0. They are kept from measuring, since formatting is most of the work. */
+  GString *cells; /* the texts, each ending in a NUL; kept from measuring, since formatting is most of the work */
 } Block;
 
 typedef struct
@@ -41,7 +42,7 @@ typedef struct
   GArray *fields;
   gboolean has_begun;
   gboolean is_facts; /* a list of facts has its names first */
-  glong name_width;  /* of facts */
+  glong name_width;  /* only for a list of facts */
   GArray *blocks;
   GMutex widths_lock;
   guint round_start;
@@ -227,7 +228,8 @@ is_shown_within (const GArray *columns, const StrataColumn *companion)
   return FALSE;
 }
 
-/* Names in @unmeasured the columns that are left out for want of data, so that their absence is not read as 0. */
+/* Columns that are left out because nothing was measured are named in @unmeasured, so that their absence is not read as
+ * 0. */
 static GArray *
 choose_fields (const StrataReport *report, GString *unmeasured)
 {
@@ -325,7 +327,7 @@ block_clear (gpointer data)
     g_string_free (block->cells, TRUE);
 }
 
-/* A later page can widen a column. */
+/* Each page is measured on its own, so a later page can widen a column. */
 static void
 write_page (const StrataReport *page, gpointer data)
 {

@@ -1,7 +1,7 @@
 #include "output/save.h"
 
 #include "base/text.h"
-#include "output/draft.h"
+#include "output/pending-file.h"
 #include "output/stream.h"
 
 #include <errno.h>
@@ -11,10 +11,10 @@
 struct _StrataDestination
 {
   char *path;
-  char *target; /* where its links lead */
+  char *target; /* where the path's links lead */
   gboolean append;
   StrataInputs *inputs;
-  StrataDraft *draft; /* NULL for a stream */
+  StrataPendingFile *pending; /* NULL for a stream */
   FILE *stream;
 };
 
@@ -30,13 +30,13 @@ fail (const StrataDestination *self, const char *cause, GError **error)
 static gboolean
 is_recording (const char *folder)
 {
-  static const char *const marks[] = { "data.frameinfo", "experiment.xml", "meta.db" };
+  static const char *const marker_files[] = { "data.frameinfo", "experiment.xml", "meta.db" };
 
-  for (guint i = 0; i < G_N_ELEMENTS (marks); i++)
+  for (guint i = 0; i < G_N_ELEMENTS (marker_files); i++)
     {
-      g_autofree char *mark = g_build_filename (folder, marks[i], NULL);
+      g_autofree char *marker = g_build_filename (folder, marker_files[i], NULL);
 
-      if (g_file_test (mark, G_FILE_TEST_EXISTS))
+      if (g_file_test (marker, G_FILE_TEST_EXISTS))
         return TRUE;
     }
   return FALSE;
@@ -61,7 +61,7 @@ check_path (const StrataDestination *self, GError **error)
   g_autofree char *folder = g_path_get_dirname (self->target);
   struct stat status;
 
-  /* The kernel decides which links may be followed. */
+  /* This uses the path rather than the target, so that the kernel decides which links may be followed. */
   if (stat (self->path, &status) != 0)
     return errno == ENOENT && *self->path != '\0' ? check_inputs (self, error) : fail (self, g_strerror (errno), error);
   if (!check_inputs (self, error))
@@ -81,8 +81,8 @@ strata_destination_open (const char *path, gboolean append, StrataInputs *inputs
     return NULL;
   if (strata_is_stream (self->target))
     self->stream = strata_stream_open (self->target);
-  else if ((self->draft = strata_draft_new (self->target)) != NULL)
-    self->stream = strata_draft_get_stream (self->draft);
+  else if ((self->pending = strata_pending_file_new (self->target)) != NULL)
+    self->stream = strata_pending_file_get_stream (self->pending);
   if (self->stream != NULL)
     return g_steal_pointer (&self);
   fail (self, g_strerror (errno), error);
@@ -98,7 +98,7 @@ strata_destination_get_stream (const StrataDestination *self)
 gboolean
 strata_destination_replaces (const StrataDestination *self)
 {
-  return self->draft != NULL && !self->append && g_file_test (self->target, G_FILE_TEST_EXISTS);
+  return self->pending != NULL && !self->append && g_file_test (self->target, G_FILE_TEST_EXISTS);
 }
 
 gboolean
@@ -106,11 +106,11 @@ strata_destination_finish (StrataDestination *self, GError **error)
 {
   int code = strata_stream_flush (self->stream);
 
-  if (code == 0 && self->draft != NULL)
+  if (code == 0 && self->pending != NULL)
     {
       if (!check_inputs (self, error))
         return FALSE;
-      code = self->append ? strata_draft_append (self->draft) : strata_draft_replace (self->draft);
+      code = self->append ? strata_pending_file_append (self->pending) : strata_pending_file_replace (self->pending);
     }
   return code == 0 || fail (self, g_strerror (code), error);
 }
@@ -118,8 +118,8 @@ strata_destination_finish (StrataDestination *self, GError **error)
 void
 strata_destination_free (StrataDestination *self)
 {
-  if (self->draft != NULL)
-    strata_draft_free (self->draft);
+  if (self->pending != NULL)
+    strata_pending_file_free (self->pending);
   else if (self->stream != NULL)
     fclose (self->stream);
   g_ptr_array_unref (self->inputs);

@@ -1,5 +1,6 @@
-/* Writes to a path that the user named, and destroys nothing else. A file is either whole or as it was, and keeps its
- * mode and owner. A pipe, a terminal or a descriptor's link is written through. All of it blocks. */
+/* Writes to a path that the user named, and destroys nothing else. A file ends up either complete or unchanged, and
+ * keeps its mode and owner. A pipe, a terminal or a link to an open descriptor is written to directly. All of these
+ * functions block. */
 #pragma once
 
 #include "output/inputs.h"
@@ -8,11 +9,11 @@
 
 typedef struct _StrataDestination StrataDestination;
 
-/* Refuses a path that is or lies in one of @inputs, and a file of any other recording. Keeps a reference to @inputs,
- * which may grow until it is finished. */
+/* Refuses a path that is or lies in one of @inputs, and a file of any other recording. Keeps a reference to @inputs, so
+ * that inputs which are added before strata_destination_finish() are protected too. */
 StrataDestination *strata_destination_open (const char *path, gboolean append, StrataInputs *inputs, GError **error);
 FILE *strata_destination_get_stream (const StrataDestination *self);
-/* Whether finishing would take the place of an earlier file's contents. */
+/* Whether finishing would replace the contents of an existing file. */
 gboolean strata_destination_replaces (const StrataDestination *self);
 /* Reports any write that failed. Without this call, a file stays as it was. */
 gboolean strata_destination_finish (StrataDestination *self, GError **error);
@@ -20,7 +21,7 @@ void strata_destination_free (StrataDestination *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataDestination, strata_destination_free)
 
-/* All of the above at once. @func need not check its writes. */
+/* These open, write and finish in one call. @func need not check its writes. */
 typedef gboolean (*StrataSaveFunc) (FILE *stream, gpointer data, GError **error);
 gboolean strata_save (const char *path, StrataInputs *inputs, StrataSaveFunc func, gpointer data, GError **error);
 gboolean strata_save_bytes (const char *path, StrataInputs *inputs, GBytes *bytes, GError **error);

@@ -39,7 +39,8 @@ strata_follow_links (const char *path)
   return target;
 }
 
-/* The descriptor of ours that is open on @target and that it names, or else a standard stream that is; or -1. */
+/* Returns our open descriptor that @target names, or else a standard stream that is open on the same file, or else
+ * -1. */
 static int
 find_descriptor (const char *target)
 {
@@ -69,7 +70,8 @@ strata_is_stream (const char *target)
          && (!S_ISREG (status.st_mode) || is_descriptor_link (target) || find_descriptor (target) >= 0);
 }
 
-/* Opening a descriptor's link anew would start at another place in its file, and fails for a socket. */
+/* A descriptor is duplicated, because opening its link again would start at another offset in its file, and fails for a
+ * socket. */
 FILE *
 strata_stream_open (const char *target)
 {

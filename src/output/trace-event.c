@@ -1,14 +1,14 @@
-/* The timeline in the Trace Event format, which Perfetto and Chromium's about:tracing open. */
+/* Exports the timeline in the Trace Event format, which Perfetto and Chromium's about:tracing open. */
 #include "analysis/query/heap-curve.h"
-#include "output/cells.h"
 #include "output/event-walk.h"
-#include "output/trace-slices.h"
+#include "output/json.h"
+#include "output/trace-writer.h"
 
 #include <glib/gi18n-lib.h>
 
 typedef struct
 {
-  StrataSlices *slices;
+  StrataTraceWriter *trace;
   FILE *stream;
 } Writer;
 
@@ -33,20 +33,20 @@ write_event (const StrataEvent *event, gpointer data)
   /* A tick stands for the time before it. */
   gint64 tick = event->kind == STRATA_KIND_CLOCK ? fields[STRATA_FIELD_AMOUNT] : 0;
   StrataRange range = { fields[STRATA_FIELD_TIME] - fields[STRATA_FIELD_DURATION] - tick, fields[STRATA_FIELD_TIME] };
-  StrataTrack track = event->kind == STRATA_KIND_IO     ? STRATA_TRACK_IO
-                      : event->kind == STRATA_KIND_WAIT ? STRATA_TRACK_WAIT
-                                                        : STRATA_TRACK_STATE;
+  StrataTraceTrack track = event->kind == STRATA_KIND_IO     ? STRATA_TRACE_TRACK_IO
+                           : event->kind == STRATA_KIND_WAIT ? STRATA_TRACE_TRACK_WAIT
+                                                             : STRATA_TRACE_TRACK_STATE;
 
   range.start = CLAMP (range.start, 0, MAX (range.end, 0));
-  if (track == STRATA_TRACK_STATE)
-    range = strata_slices_add_stack (self->slices, thread, fields[STRATA_FIELD_STACK], range, tick);
+  if (track == STRATA_TRACE_TRACK_STATE)
+    range = strata_trace_writer_add_stack (self->trace, thread, fields[STRATA_FIELD_STACK], range, tick);
   if (event->kind == STRATA_KIND_TRACE)
     return;
 
-  strata_slices_start_slice (self->slices, thread, track, strata_event_get_title (event), range);
-  if (track == STRATA_TRACK_IO)
+  strata_trace_writer_start_slice (self->trace, thread, track, strata_event_get_title (event), range);
+  if (track == STRATA_TRACE_TRACK_IO)
     write_io_arguments (event, self->stream);
-  else if (track == STRATA_TRACK_WAIT)
+  else if (track == STRATA_TRACE_TRACK_WAIT)
     fprintf (self->stream, ",\"args\":{\"address\":\"0x%" G_GINT64_MODIFIER "x\"}", fields[STRATA_FIELD_ADDRESS]);
   fputc ('}', self->stream);
 }
@@ -71,7 +71,7 @@ write_spans (const Writer *self, const StrataQuery *query)
 
       if (span->process < profile->processes->len && overlaps (strata_query_get_range (query), span->start, span->end))
         {
-          strata_slices_start_span (self->slices, span, _ (titles[span->kind]));
+          strata_trace_writer_start_span (self->trace, span, _ (titles[span->kind]));
           fputc ('}', self->stream);
         }
     }
@@ -89,7 +89,7 @@ write_heap (const Writer *self, const StrataSharing *sharing, guint32 process, G
 
       if (!overlaps (strata_query_get_range (query), point.time, point.time))
         continue;
-      strata_slices_start_entry (self->slices, 'C', _ ("Heap"), process, point.time);
+      strata_trace_writer_start_entry (self->trace, 'C', _ ("Heap"), process, point.time);
       fprintf (self->stream, ",\"args\":{\"bytes\":%" G_GINT64_FORMAT "}}", point.bytes);
     }
   return curve != NULL;
@@ -106,13 +106,13 @@ write_trace (const StrataSharing *sharing, FILE *stream, GError **error)
   fputs ("{\"displayTimeUnit\":\"ns\",\"otherData\":{\"generator\":\"Strata\",\"version\":1},\"traceEvents\":[",
          stream);
 
-  Writer self = { strata_slices_new (query, stream), stream };
+  Writer self = { strata_trace_writer_new (query, stream), stream };
   for (guint i = 0; i < G_N_ELEMENTS (kinds) && finished; i++)
     finished = strata_sharing_walk_events (sharing, kinds[i], stream, write_event, &self, error);
   for (guint32 process = 0; has_heap && process < profile->processes->len && finished && !ferror (stream); process++)
     finished = write_heap (&self, sharing, process, error);
   write_spans (&self, query);
-  strata_slices_finish (self.slices);
+  strata_trace_writer_finish (self.trace);
   fputs ("\n]}\n", stream);
   return finished;
 }

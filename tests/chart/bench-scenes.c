@@ -1,5 +1,6 @@
 /* Times the timeline's scenes on 10 million I/O calls of 1,000 threads, while zooming, panning and scrolling. */
-#include "chart/image.h"
+#include "chart/catalog.h"
+#include "chart/scene/image.h"
 #include "scenes.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Lays charts out, and measures what was drawn. */
 #pragma once
 
-#include "chart/chart.h"
+#include "chart/layout/chart.h"
 #include "support/profiles.h"
 
 #define MS G_GINT64_CONSTANT (1000000)

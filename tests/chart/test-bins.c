@@ -1,4 +1,5 @@
-#include "chart/bins.h"
+#include "chart/timeline/bins.h"
+#include "chart/timeline/lane-events.h"
 #include "scenes.h"
 
 /* What one thread's events of one kind add to each bin and category, worked out an event and a bin at a time. */

@@ -1,3 +1,4 @@
+#include "chart/catalog.h"
 #include "scenes.h"
 
 #define HEAD "allocate_the_working_storage_for_the"

@@ -1,4 +1,6 @@
-#include "chart/image.h"
+#include "chart/catalog.h"
+#include "chart/scene/image.h"
+#include "chart/scene/svg.h"
 #include "scenes.h"
 
 #define STACKS "main;walk;walk 30\nmain;walk 10\nmain;sort;compare 50\nmain 10\n"

@@ -1,4 +1,5 @@
-#include "chart/timeline.h"
+#include "chart/catalog.h"
+#include "chart/timeline/timeline.h"
 #include "scenes.h"
 
 #include <math.h>

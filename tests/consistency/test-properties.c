@@ -4,9 +4,10 @@
 #include "analysis/code/code-table.h"
 #include "analysis/details/details.h"
 #include "analysis/details/run-summary.h"
-#include "chart/bins.h"
+#include "chart/catalog.h"
+#include "chart/layout/series.h"
 #include "chart/scenes.h"
-#include "chart/series.h"
+#include "chart/timeline/bins.h"
 #include "mixed.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
  * fails if an answer is not the one that a profile of its own gives to a single thread. */
 #include "analysis/catalog.h"
 #include "analysis/details/details.h"
-#include "chart/chart.h"
+#include "chart/catalog.h"
 #include "readers/load.h"
 #include "support/profiles.h"
 

@@ -1,7 +1,7 @@
 /* Draws boxes in a scene's coordinates into a GtkSnapshot, rounded to whole pixels. */
 #pragma once
 
-#include "chart/scene.h"
+#include "chart/scene/scene.h"
 
 #include <gtk/gtk.h>
 

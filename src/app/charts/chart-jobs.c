@@ -1,6 +1,6 @@
 #include "app/charts/chart-jobs.h"
 
-#include "chart/image.h"
+#include "chart/scene/image.h"
 
 typedef struct
 {

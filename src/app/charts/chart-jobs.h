@@ -1,7 +1,7 @@
 /* The jobs that make a chart and paint it, off the main thread. */
 #pragma once
 
-#include "chart/chart.h"
+#include "chart/layout/chart.h"
 #include "model/job.h"
 
 #include <gtk/gtk.h>

@@ -1,5 +1,8 @@
 #include "app/charts/event-job.h"
 
+#include "chart/layout/chart.h"
+#include "chart/scene/axis.h"
+
 #define MAX_FRAMES 8
 #define MAX_LINE_WIDTH 900
 

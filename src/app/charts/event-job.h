@@ -1,7 +1,8 @@
 /* Looks for an event in a timeline's lanes, off the main thread. */
 #pragma once
 
-#include "chart/timeline.h"
+#include "chart/timeline/lane-events.h"
+#include "chart/timeline/timeline.h"
 #include "model/job.h"
 #include "model/selection.h"
 

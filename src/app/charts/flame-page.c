@@ -3,6 +3,7 @@
 #include "app/charts/flame-view.h"
 #include "app/charts/metric-chooser.h"
 #include "app/charts/toolbar.h"
+#include "chart/catalog.h"
 
 #include <glib/gi18n.h>
 

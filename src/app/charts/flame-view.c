@@ -1,6 +1,6 @@
 #include "app/charts/flame-view.h"
 
-#include "chart/flame-tree.h"
+#include "chart/figures/flame-tree.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

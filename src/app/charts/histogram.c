@@ -1,6 +1,7 @@
 #include "app/charts/histogram.h"
 
 #include "app/charts/row-view.h"
+#include "chart/catalog.h"
 
 #include <glib/gi18n.h>
 

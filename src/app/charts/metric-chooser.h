@@ -1,7 +1,7 @@
 /* A drop-down of the metrics that a chart could show. Emits "changed" when the user picks one. */
 #pragma once
 
-#include "chart/chart.h"
+#include "chart/layout/chart.h"
 
 #include <adwaita.h>
 

@@ -2,6 +2,7 @@
 
 #include "app/charts/metric-chooser.h"
 #include "app/charts/row-view.h"
+#include "chart/catalog.h"
 
 #include <glib/gi18n.h>
 

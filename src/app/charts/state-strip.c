@@ -1,6 +1,7 @@
 #include "app/charts/state-strip.h"
 
 #include "app/charts/time-chart.h"
+#include "chart/catalog.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "app/charts/time-chart.h"
 
-#include "chart/samples.h"
+#include "chart/timeline/state-plot.h"
 
 StrataRange
 strata_time_chart_get_range (const StrataScene *scene, double x1, double x2)

@@ -2,6 +2,7 @@
 
 #include "app/charts/timeline-view.h"
 #include "app/charts/toolbar.h"
+#include "chart/catalog.h"
 
 #include <glib/gi18n.h>
 

@@ -4,6 +4,7 @@
 #include "app/charts/event-job.h"
 #include "app/charts/time-chart.h"
 #include "base/units.h"
+#include "chart/scene/axis.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

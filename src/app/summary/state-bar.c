@@ -1,7 +1,7 @@
 #include "app/summary/state-bar.h"
 
 #include "base/units.h"
-#include "chart/palette.h"
+#include "chart/scene/palette.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>

@@ -1,6 +1,7 @@
 #include "app/table/table-view.h"
 
 #include "app/table/grid.h"
+#include "output/table-formats.h"
 
 #include <glib/gi18n.h>
 

@@ -7,7 +7,7 @@
 
 #include "model/sorted-table.h"
 #include "model/view-state.h"
-#include "output/table-writer.h"
+#include "output/report.h"
 
 #include <adwaita.h>
 

@@ -1,0 +1,178 @@
+#include "chart/layout/chart.h"
+
+#include "analysis/views/experiment.h"
+#include "base/error.h"
+#include "chart/layout/figure-frame.h"
+#include "chart/layout/series.h"
+
+#include <glib/gi18n-lib.h>
+#include <locale.h>
+#include <math.h>
+
+#define EMPTY_HEIGHT 120
+
+static StrataRange
+get_query_time (StrataQuery *query)
+{
+  StrataRange range = strata_query_get_range (query);
+  gint64 start = MAX (range.start, 0);
+  /* A range leaves out its end, and an event can happen at the run's last moment. */
+  gint64 end = MIN (range.end, strata_profile_get_end (strata_query_get_profile (query)) + 1);
+
+  return (StrataRange){ start, MAX (end, start + 1) };
+}
+
+StrataChart *
+strata_chart_new (const StrataChartKind *kind, const StrataChartSource *source, GCancellable *cancellable,
+                  GError **error)
+{
+  g_autoptr (StrataChart) self = g_atomic_rc_box_new0 (StrataChart);
+  StrataTable *table = source->order != NULL ? strata_order_get_table (source->order) : source->table;
+
+  g_assert (table != NULL || source->n_queries > 0);
+  self->kind = kind;
+  self->table = table != NULL ? strata_table_ref (table) : NULL;
+  self->query = strata_query_ref (source->n_queries > 0 ? source->queries[source->n_queries - 1] : table->query);
+  self->time = get_query_time (self->query);
+  if (!kind->prepare (self, source, cancellable, error))
+    return NULL;
+  if (source->metric != NULL && self->table == NULL && strata_chart_find_metric (self, source->metric) == NULL)
+    {
+      g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("There is no metric “%s”."), source->metric);
+      return NULL;
+    }
+  if (source->title != NULL || self->title == NULL)
+    {
+      g_free (self->title);
+      self->title = g_strdup (source->title != NULL ? source->title : _ (kind->title));
+    }
+  return g_steal_pointer (&self);
+}
+
+StrataChart *
+strata_chart_ref (StrataChart *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+chart_clear (gpointer data)
+{
+  StrataChart *self = data;
+
+  if (self->data != NULL)
+    self->kind->free_data (self->data);
+  g_clear_pointer (&self->table, strata_table_unref);
+  g_clear_pointer (&self->baseline, strata_query_unref);
+  strata_query_unref (self->query);
+  g_free (self->title);
+  g_free (self->empty);
+}
+
+void
+strata_chart_unref (StrataChart *self)
+{
+  g_atomic_rc_box_release_full (self, chart_clear);
+}
+
+static void
+draw_empty (const StrataChart *self, StrataScene *scene, StrataBox box)
+{
+  g_auto (GStrv) lines = strata_font_wrap (STRATA_FONT_BODY, self->empty, box.width - 24, 4);
+
+  strata_box_cut_top (&box, fmax (box.height - g_strv_length (lines) * STRATA_LINE_HEIGHT, 0) / 2);
+  for (guint i = 0; lines[i] != NULL; i++)
+    strata_scene_add_text (scene, strata_box_cut_top (&box, STRATA_LINE_HEIGHT), lines[i],
+                           (StrataTextStyle){ STRATA_FONT_BODY, scene->palette->dim_text, 0.5 });
+}
+
+/* A figure may be passed on to others, so it names only a process's program. On screen the whole command is shown. */
+static char *
+describe_in_figure (const StrataChart *self, const StrataHit *hit)
+{
+  if (hit->type != STRATA_HIT_PROCESS)
+    return strata_chart_describe (self, hit);
+  return g_strjoin ("\n", strata_profile_get_process (strata_query_get_profile (self->query), hit->index)->label,
+                    strata_query_name_program (self->query, hit->index), NULL);
+}
+
+static void
+add_tips (const StrataChart *self, StrataScene *scene)
+{
+  for (guint i = 0; i < scene->hits->len; i++)
+    {
+      StrataHit *hit = &g_array_index (scene->hits, StrataHit, i);
+      g_autofree char *tip = hit->box.width >= 2 && hit->box.height >= 2 ? describe_in_figure (self, hit) : NULL;
+
+      hit->tip = tip != NULL ? g_string_chunk_insert (scene->strings, tip) : NULL;
+    }
+}
+
+static double
+choose_height (const StrataChart *self, const StrataViewport *viewport, const GPtrArray *warnings)
+{
+  if (viewport->height > 0)
+    return viewport->height;
+  return ceil ((self->empty != NULL ? EMPTY_HEIGHT : self->kind->get_height (self, viewport))
+               + (viewport->is_figure ? strata_figure_frame_measure (self, viewport, warnings) : 0));
+}
+
+static StrataScene *
+lay_out (StrataChart *self, const StrataViewport *viewport, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) warnings = viewport->is_figure ? strata_chart_list_warnings (self) : NULL;
+  g_autoptr (StrataScene) scene =
+      strata_scene_new (viewport->width, choose_height (self, viewport, warnings), viewport->dark);
+  StrataBox box = { 0, 0, scene->width, scene->height };
+
+  scene->title = g_string_chunk_insert (scene->strings, self->title);
+  scene->time = viewport->time.end > viewport->time.start ? viewport->time : self->time;
+  scene->is_opaque = viewport->is_figure;
+  if (viewport->is_figure)
+    box = strata_figure_frame_draw (self, viewport, warnings, scene);
+
+  if (self->empty != NULL)
+    draw_empty (self, scene, box);
+  else
+    self->kind->draw (self, viewport, scene, box, cancellable);
+  strata_scene_tell_labels_apart (scene);
+  if (viewport->is_figure)
+    add_tips (self, scene);
+  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&scene);
+}
+
+/* A figure may be read anywhere, so its numbers are written in the same way in every locale. */
+StrataScene *
+strata_chart_lay_out (StrataChart *self, const StrataViewport *viewport, GCancellable *cancellable, GError **error)
+{
+  if (!viewport->is_figure)
+    return lay_out (self, viewport, cancellable, error);
+
+  locale_t c_numbers = newlocale (LC_NUMERIC_MASK, "C", duplocale (LC_GLOBAL_LOCALE));
+  locale_t previous = uselocale (c_numbers);
+  StrataScene *scene = lay_out (self, viewport, cancellable, error);
+
+  uselocale (previous);
+  freelocale (c_numbers);
+  return scene;
+}
+
+char *
+strata_chart_describe (const StrataChart *self, const StrataHit *hit)
+{
+  return self->kind->describe != NULL ? self->kind->describe (self, hit) : NULL;
+}
+
+GPtrArray *
+strata_chart_list_warnings (const StrataChart *self)
+{
+  static const StrataRowKind no_rows = { "none" };
+
+  if (self->table != NULL)
+    return strata_table_list_warnings (self->table);
+
+  /* An empty table has no warnings of its own, so the profile owns all that it lists, and they outlive the table. */
+  g_autoptr (StrataTable) empty_table = strata_table_new (self->query, &no_rows, 0);
+  empty_table->kinds = self->kinds;
+  return strata_table_list_warnings (empty_table);
+}

@@ -1,0 +1,1 @@
+chart_sources += files('chart.c', 'figure-frame.c', 'series.c')

@@ -1,0 +1,278 @@
+#include "chart/layout/series.h"
+
+#include "analysis/compare/compare.h"
+#include "analysis/query/measured.h"
+#include "base/units.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#define MAX_LISTED_METRICS 40
+#define MAX_NAME_WIDTH 1500
+
+/* Returns @query with the setting that compares in full. A chart draws both runs and their difference, even if the
+ * tables show only some of these. */
+static StrataQuery *
+compare_fully (StrataQuery *query, GError **error)
+{
+  StrataSettings *settings = strata_query_get_settings (query);
+
+  if (strata_settings_has (settings, STRATA_SETTING_COMPARE, "all"))
+    return strata_query_ref (query);
+
+  g_autoptr (StrataSettings) full = strata_settings_with (settings, STRATA_SETTING_COMPARE, NULL, NULL);
+  return strata_query_new (strata_query_get_profile (query), strata_query_get_expression (query),
+                           strata_query_get_range (query), full, error);
+}
+
+gboolean
+strata_chart_compute_table (StrataChart *chart, const StrataChartSource *source, const StrataView *view,
+                            GCancellable *cancellable, GError **error)
+{
+  const char *const *selection = view->takes_selection ? source->selection : NULL;
+
+  if (source->n_queries > 1)
+    chart->baseline = strata_query_ref (source->queries[0]);
+  if (chart->table != NULL)
+    return TRUE;
+
+  g_autoptr (StrataQuery) query =
+      chart->baseline ? compare_fully (chart->query, error) : strata_query_ref (chart->query);
+  StrataQuery *queries[] = { chart->baseline != NULL ? chart->baseline : query, query };
+  if (query != NULL)
+    chart->table = strata_compare_view (view, queries, chart->baseline != NULL ? 2 : 1, selection, cancellable, error);
+  return chart->table != NULL;
+}
+
+static const char *
+skip_flavor (const char *id)
+{
+  return id[0] != '\0' && strchr ("eiaEIA", id[0]) != NULL && id[1] == '.' ? id + 2 : id;
+}
+
+const StrataMetric *
+strata_chart_find_metric (const StrataChart *chart, const char *id)
+{
+  const StrataProfile *profile = strata_query_get_profile (chart->query);
+
+  for (guint i = 0; id != NULL && i < profile->metrics->len; i++)
+    if (g_ascii_strcasecmp (strata_profile_get_metric (profile, i)->id, skip_flavor (id)) == 0)
+      return strata_profile_get_metric (profile, i);
+  return NULL;
+}
+
+static gboolean
+is_chartable (const StrataColumn *column)
+{
+  return column->dup_text == NULL && column->unit != STRATA_UNIT_NUMBER && column->unit != STRATA_UNIT_ADDRESS;
+}
+
+static const StrataColumn *
+find_named (const StrataTable *table, const char *id)
+{
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      const StrataColumn *column = g_ptr_array_index (table->columns, i);
+
+      if (is_chartable (column) && g_ascii_strcasecmp (column->id, id) == 0)
+        return column;
+    }
+  return NULL;
+}
+
+static const StrataColumn *
+find_flavored (const StrataTable *table, const char *id, char flavor)
+{
+  int own_flavor = table->sort != NULL && skip_flavor (table->sort->id) != table->sort->id ? table->sort->id[0] : 'e';
+  g_autofree char *flavored = g_strdup_printf ("%c.%s", flavor != 0 ? flavor : own_flavor, skip_flavor (id));
+  const StrataColumn *column = find_named (table, flavor != 0 ? flavored : id);
+
+  if (column == NULL)
+    column = find_named (table, flavored);
+  return column != NULL ? column : find_named (table, skip_flavor (id));
+}
+
+static void
+set_unknown_metric_error (const StrataTable *table, const char *metric, GError **error)
+{
+  g_autoptr (GString) ids = g_string_new (NULL);
+
+  for (guint i = 0, n = 0; i < table->columns->len && n < MAX_LISTED_METRICS; i++)
+    {
+      const StrataColumn *column = g_ptr_array_index (table->columns, i);
+
+      if (is_chartable (column))
+        g_string_append_printf (ids, "%s%s", n++ > 0 ? ", " : "", column->id);
+    }
+  g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("This chart has no metric “%s”. It has: %s."), metric,
+               ids->len > 0 ? ids->str : _ ("none"));
+}
+
+gboolean
+strata_chart_choose_column (StrataChart *chart, const char *metric, char flavor, GError **error)
+{
+  const StrataTable *table = chart->table;
+  const StrataColumn *leading =
+      table->sort != NULL && is_chartable (table->sort) ? table->sort : strata_table_find_leading_column (table);
+  const StrataMetric *named = strata_chart_find_metric (chart, metric);
+
+  chart->column =
+      metric != NULL || leading != NULL ? find_flavored (table, metric ? metric : leading->id, flavor) : NULL;
+  if (metric != NULL && chart->column == NULL && (named == NULL || strata_query_measures (chart->query, named)))
+    {
+      set_unknown_metric_error (table, metric, error);
+      return FALSE;
+    }
+
+  if (named != NULL && !strata_query_measures (chart->query, named)
+      && (chart->column == NULL || strata_table_column_is_empty (table, chart->column)))
+    chart->empty = g_strdup_printf (_ ("%s was not recorded."), named->title);
+  else if (chart->column == NULL || table->n_rows == 0)
+    chart->empty = g_strdup (table->why_empty != NULL ? table->why_empty->message : _ ("There are no events to show."));
+  return TRUE;
+}
+
+char *
+strata_chart_dup_axis_title (const StrataChart *chart, const char *title)
+{
+  StrataUnit shown = chart->column->unit;
+
+  strata_unit_adopt (&shown, chart->column->unit_name);
+
+  const char *unit = shown == STRATA_UNIT_OTHER ? chart->column->unit_name : NULL;
+
+  return unit != NULL && strstr (title, unit) == NULL ? g_strdup_printf ("%s (%s)", title, unit) : g_strdup (title);
+}
+
+static const StrataColumn *
+find_prefixed (const StrataTable *table, const char *prefix, gsize length, const char *id)
+{
+  g_autofree char *whole = g_strdup_printf ("%.*s%s", (int) length, prefix, id);
+
+  return strata_table_find_column (table, whole);
+}
+
+StrataSeries
+strata_series_find (const StrataChart *chart)
+{
+  static const char *const calls[] = { "ioreadtime", "iowritetime", "iosynctime", "ioothertime", "ioerrortime" };
+  const char *id = chart->column->id;
+  StrataSeries self = { find_prefixed (chart->table, "baseline.", G_MAXINT, id),
+                        find_prefixed (chart->table, "delta.", G_MAXINT, id) };
+  gboolean is_io = g_str_equal (skip_flavor (id), "iotime");
+  const StrataColumn *columns[STRATA_N_STATES + 1] = { 0 };
+
+  if (self.baseline != NULL || !(is_io || g_str_equal (skip_flavor (id), "total")))
+    return self;
+  for (guint i = 0; i < (is_io ? G_N_ELEMENTS (calls) : STRATA_N_STATES); i++)
+    columns[i] = find_prefixed (chart->table, id, skip_flavor (id) - id, is_io ? calls[i] : strata_states[i].id);
+  if (!is_io)
+    columns[STRATA_N_STATES] = strata_table_find_column (chart->table, "leftover");
+  self.n_parts = strata_parts_list (chart->table, columns, G_N_ELEMENTS (columns), self.parts);
+  if (self.n_parts + is_io < 2)
+    self.n_parts = 0;
+  return self;
+}
+
+StrataColor
+strata_part_get_color (const StrataPart *part, const StrataPalette *palette)
+{
+  const StrataMetric *metric = part->column->metric;
+
+  return metric != NULL ? strata_palette_get_category (palette, metric->kind, metric->first_category)
+                        : palette->leftover;
+}
+
+char *
+strata_part_describe (const StrataPart *part, const StrataChart *chart, guint row)
+{
+  g_autofree char *title = strata_part_dup_title (part);
+  g_autofree char *value =
+      part->except == NULL
+          ? strata_table_format_cell (chart->table, part->column, row)
+          : strata_format_value (part->column->unit, llround (strata_part_get_value (part, chart->table, row)));
+
+  return g_strdup_printf (_ ("%s: %s"), title, value);
+}
+
+void
+strata_series_fill_legend (const StrataSeries *self, const StrataPalette *palette, double fade, StrataLegend *legend)
+{
+  for (guint i = 0; i < self->n_parts; i++)
+    {
+      g_autofree char *title = strata_part_dup_title (&self->parts[i]);
+
+      strata_legend_add (legend,
+                         strata_color_mix (strata_part_get_color (&self->parts[i], palette), palette->background, fade),
+                         title);
+    }
+}
+
+void
+strata_series_draw_parts (const StrataSeries *self, const StrataChart *chart, guint row, StrataScene *scene,
+                          StrataBox box, double fade)
+{
+  double total = strata_chart_get_value (chart, chart->column, row), width = box.width;
+
+  for (guint i = 0; i < self->n_parts && total > 0; i++)
+    {
+      StrataBox part =
+          strata_box_cut_left (&box, strata_part_get_value (&self->parts[i], chart->table, row) / total * width);
+      StrataColor color = strata_part_get_color (&self->parts[i], scene->palette);
+
+      if (part.width >= 0.3)
+        strata_scene_add_box (scene, part, strata_color_mix (color, scene->palette->background, fade));
+    }
+}
+
+double
+strata_chart_get_value (const StrataChart *chart, const StrataColumn *column, guint row)
+{
+  double value = column != NULL ? strata_table_get_real (chart->table, column, row) : 0;
+
+  return isfinite (value) ? value : 0;
+}
+
+char *
+strata_chart_format_cell (const StrataChart *chart, const StrataColumn *column, guint row)
+{
+  g_autofree char *value = strata_table_format_cell (chart->table, column, row);
+  double fraction = strata_table_get_share (chart->table, column, row);
+  g_autofree char *share = isfinite (fraction) && fraction != 0 ? strata_format_share (fraction) : NULL;
+
+  return share != NULL ? g_strdup_printf ("%s (%s)", value, share) : g_steal_pointer (&value);
+}
+
+static void
+append_value (GString *text, const StrataChart *chart, const StrataColumn *column, const char *title, guint row)
+{
+  g_autofree char *value = strata_chart_format_cell (chart, column, row);
+
+  g_string_append_printf (text, "\n%s: %s", title, value);
+}
+
+char *
+strata_series_describe (const StrataSeries *self, const StrataChart *chart, guint row)
+{
+  g_autofree char *name = strata_table_dup_name (chart->table, row);
+  g_autofree char *line = strata_font_fit (STRATA_FONT_BODY, name, MAX_NAME_WIDTH, STRATA_SHORTEN_MIDDLE);
+  GString *text = g_string_new (line);
+
+  append_value (text, chart, chart->column,
+                chart->column->metric && chart->table->parents ? chart->column->metric->title : chart->column->title,
+                row);
+  if (self->baseline != NULL)
+    append_value (text, chart, self->baseline, _ ("Baseline"), row);
+  if (self->delta != NULL)
+    append_value (text, chart, self->delta,
+                  strata_table_is_dimmed (chart->table, self->delta, row) ? _ ("Change, within noise") : _ ("Change"),
+                  row);
+  for (guint i = 0; i < self->n_parts; i++)
+    if (strata_part_get_value (&self->parts[i], chart->table, row) > 0)
+      {
+        g_autofree char *part = strata_part_describe (&self->parts[i], chart, row);
+
+        g_string_append_printf (text, "\n%s", part);
+      }
+  return g_string_free (text, FALSE);
+}

@@ -1,0 +1,15 @@
+/* A legend: swatches of color with their labels, wrapped into lines below a chart. */
+#pragma once
+
+#include "chart/scene/scene.h"
+
+typedef struct _StrataLegend StrataLegend;
+
+StrataLegend *strata_legend_new (void);
+void strata_legend_free (StrataLegend *self);
+/* Ignores an entry that is already there. */
+void strata_legend_add (StrataLegend *self, StrataColor color, const char *label);
+/* Cuts as many lines as it needs, up to @max_lines, from the bottom of @box, and draws the legend there. */
+void strata_legend_draw (const StrataLegend *self, StrataScene *scene, StrataBox *box, guint max_lines);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataLegend, strata_legend_free)

@@ -1,0 +1,311 @@
+#include "chart/timeline/lane-rows.h"
+
+#include "chart/scene/axis.h"
+#include "chart/timeline/marked-bins.h"
+#include "chart/timeline/track-painter.h"
+
+#include <math.h>
+
+#define HEADING_HEIGHT 26
+#define LANE_GAP 5
+#define TRACK_GAP 1
+#define INDENT 10
+#define LABEL_HEIGHT 14
+/* When there are few lanes they grow to use the room, up to these factors. */
+#define MAX_STRETCH 2
+#define MAX_FIGURE_STRETCH 8
+/* Rows that must shrink below this factor lose their headings and gaps, and all get the same height. */
+#define MIN_STRETCH 0.55
+
+static const double track_heights[STRATA_N_KINDS] = {
+  [STRATA_KIND_CLOCK] = 18,  [STRATA_KIND_IO] = 11,   [STRATA_KIND_HEAP] = 4,   [STRATA_KIND_WAIT] = 6,
+  [STRATA_KIND_COUNTER] = 6, [STRATA_KIND_VALUE] = 6, [STRATA_KIND_TRACE] = 16,
+};
+
+typedef struct
+{
+  double top, height; /* of the lane itself; a heading is above it */
+  gboolean has_heading;
+} Row;
+
+struct _StrataLaneRows
+{
+  const StrataLanes *lanes;
+  const StrataStatePlot *state_plot;
+  StrataBinCache *cache;
+  StrataMarkedBins *marked_bins;
+  Row *rows;
+  guint n_rows;
+  gboolean has_headings;
+  double height;
+};
+
+static double
+get_track_height (const StrataLanes *lanes, StrataKinds kinds, guint track)
+{
+  if (!(kinds & STRATA_KIND_BIT (STRATA_TRACK_KIND (track))))
+    return 0;
+  if (STRATA_TRACK_IS_STACK (track))
+    return lanes->stack_depth * (lanes->stack_depth <= 16 ? 13 : 4);
+  return track_heights[STRATA_TRACK_KIND (track)];
+}
+
+static double
+sum_track_heights (const StrataLanes *lanes, StrataKinds kinds)
+{
+  double height = 0;
+
+  for (guint track = 0; track < STRATA_TRACKS_PER_LANE; track++)
+    height += get_track_height (lanes, kinds, track);
+  return height;
+}
+
+/* The threads of MPI ranks are named after their rank, and have no samples to show. */
+static gboolean
+needs_headings (const StrataLanes *lanes)
+{
+  const StrataProfile *profile = strata_query_get_profile (lanes->query);
+
+  return lanes->grouping == STRATA_LANES_BY_THREAD && profile->processes->len > 1
+         && lanes->events[STRATA_KIND_TRACE] == NULL;
+}
+
+StrataLaneRows *
+strata_lane_rows_new (const StrataLanes *lanes, const StrataStatePlot *state_plot, StrataRange time)
+{
+  StrataLaneRows *self = g_new0 (StrataLaneRows, 1);
+  guint n_rows = lanes->lanes->len;
+
+  *self = (StrataLaneRows){ lanes,
+                            state_plot,
+                            strata_bin_cache_new (lanes, time),
+                            strata_marked_bins_new (lanes, time),
+                            g_new (Row, n_rows + 1),
+                            n_rows,
+                            needs_headings (lanes) };
+  for (guint i = 0; i < n_rows; i++)
+    {
+      const StrataLane *lane = strata_lanes_get (lanes, i);
+      Row *row = &self->rows[i];
+
+      row->has_heading = self->has_headings && (i == 0 || lane[-1].process != lane->process);
+      row->top = self->height + (row->has_heading ? HEADING_HEIGHT : 0);
+      row->height = fmax (sum_track_heights (lanes, lane->kinds), 16) + LANE_GAP;
+      self->height = row->top + row->height;
+    }
+  return self;
+}
+
+void
+strata_lane_rows_free (StrataLaneRows *self)
+{
+  strata_marked_bins_free (self->marked_bins);
+  strata_bin_cache_free (self->cache);
+  g_free (self->rows);
+  g_free (self);
+}
+
+double
+strata_lane_rows_get_height (const StrataLaneRows *self)
+{
+  return self->height;
+}
+
+double
+strata_lane_rows_measure_labels (const StrataLaneRows *self)
+{
+  const StrataProfile *profile = strata_query_get_profile (self->lanes->query);
+  double width = 0;
+
+  /* Measures a sample of the lanes. It includes the last one, whose number is the longest. */
+  for (gint64 i = (gint64) self->n_rows - 1; i >= 0; i -= self->n_rows / 64 + 1)
+    {
+      g_autofree char *label = strata_lanes_dup_label (self->lanes, i);
+
+      width = fmax (width, strata_font_measure (STRATA_FONT_SMALL, label) + (self->has_headings ? INDENT : 0));
+      if (self->has_headings)
+        {
+          guint32 process = strata_lanes_get (self->lanes, i)->process;
+
+          width = fmax (
+              width, strata_font_measure (STRATA_FONT_HEADING, strata_profile_get_process (profile, process)->label));
+        }
+    }
+  return ceil (width) + 2 * STRATA_TICK_GAP;
+}
+
+StrataBox
+strata_lane_rows_find (const StrataLaneRows *self, guint32 lane)
+{
+  return (StrataBox){ 0, self->rows[lane].top, 0, self->rows[lane].height };
+}
+
+static StrataBox
+cut_label (const StrataScene *scene, StrataBox *row)
+{
+  StrataBox label = strata_box_cut_left (row, scene->plot.x - row->x);
+
+  row->width = scene->plot.width;
+  return label;
+}
+
+static void
+draw_label (const StrataLaneRows *self, StrataScene *scene, StrataBox box, guint32 lane)
+{
+  g_autofree char *label = strata_lanes_dup_label (self->lanes, lane);
+
+  strata_box_cut_left (&box, self->has_headings ? INDENT : 0);
+  strata_box_cut_right (&box, STRATA_TICK_GAP);
+  strata_scene_add_text (scene, box, label,
+                         (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->text, 0, STRATA_SHORTEN_MIDDLE });
+}
+
+static void
+draw_heading (const StrataLaneRows *self, StrataScene *scene, StrataBox box, guint32 process)
+{
+  const StrataProfile *profile = strata_query_get_profile (self->lanes->query);
+
+  strata_scene_add_box (scene, (StrataBox){ box.x, box.y, scene->plot.x + scene->plot.width - box.x, 1 },
+                        scene->palette->grid);
+  box = strata_box_inset (box, 0, 4);
+
+  StrataBox label = cut_label (scene, &box);
+  strata_scene_add_hit (scene, label, STRATA_HIT_PROCESS, process);
+  strata_box_cut_right (&label, STRATA_TICK_GAP);
+  strata_scene_add_text (scene, label, strata_profile_get_process (profile, process)->label,
+                         (StrataTextStyle){ STRATA_FONT_HEADING, scene->palette->text, 0, STRATA_SHORTEN_MIDDLE });
+  if (self->state_plot != NULL)
+    strata_state_plot_draw (self->state_plot, scene, box, process, 0);
+}
+
+static void
+draw_tracks (const StrataLaneRows *self, StrataScene *scene, StrataTrackPainter *painter, StrataBox box, guint32 index,
+             const StrataLane *lane)
+{
+  double stretch = box.height / sum_track_heights (self->lanes, lane->kinds), top = box.y;
+  gboolean is_tall = box.height >= 12;
+
+  strata_scene_add_box (scene, box, scene->palette->shade);
+  for (guint32 track = STRATA_TRACK (index, 0, FALSE); track < STRATA_TRACK (index + 1, 0, FALSE); track++)
+    {
+      double height = get_track_height (self->lanes, lane->kinds, track) * stretch;
+      StrataBox area = { box.x, top, box.width, height };
+
+      if (height == 0)
+        continue;
+      if (is_tall)
+        area = (StrataBox){ box.x, round (top), box.width, round (top + height) - round (top) };
+      strata_scene_add_hit (scene, area, STRATA_HIT_TRACK, track);
+      strata_box_cut_top (&area, is_tall && top > box.y && !STRATA_TRACK_IS_STACK (track) ? TRACK_GAP : 0);
+      strata_track_painter_draw (painter, track, area, lane->capacity);
+      top += height;
+    }
+}
+
+/* The number of rows that end at or above @y. */
+static guint
+count_rows_above (const StrataLaneRows *self, double y)
+{
+  guint low = 0, high = self->n_rows;
+
+  while (low < high)
+    {
+      guint middle = (low + high) / 2;
+
+      if (self->rows[middle].top + self->rows[middle].height <= y)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+static void
+draw_rows (const StrataLaneRows *self, StrataScene *scene, StrataTrackPainter *painter, const StrataBins *bins,
+           double stretch)
+{
+  StrataBox box = scene->scrolled;
+  guint first_hit = scene->hits->len;
+
+  strata_scene_clip (scene, box);
+  for (guint32 i = bins->first_lane; i < bins->first_lane + bins->n_lanes; i++)
+    {
+      const Row *row = &self->rows[i];
+      double top = round (box.y + row->top * stretch - scene->scroll), heading = round (HEADING_HEIGHT * stretch);
+      StrataBox area = { box.x, top, box.width, round (row->height * stretch - LANE_GAP * fmin (stretch, 1)) };
+      StrataBox label = cut_label (scene, &area);
+
+      if (row->has_heading)
+        draw_heading (self, scene, (StrataBox){ box.x, top - heading, box.width, heading },
+                      strata_lanes_get (self->lanes, i)->process);
+      strata_scene_add_hit (scene, label, STRATA_HIT_LANE, i);
+      draw_label (self, scene, strata_box_cut_top (&label, self->lanes->stack_depth > 0 ? 40 : label.height), i);
+      draw_tracks (self, scene, painter, area, i, strata_lanes_get (self->lanes, i));
+    }
+  strata_scene_unclip (scene);
+  for (guint i = first_hit; i < scene->hits->len; i++)
+    g_array_index (scene->hits, StrataHit, i).box =
+        strata_box_intersect (g_array_index (scene->hits, StrataHit, i).box, box);
+}
+
+static void
+draw_packed (const StrataLaneRows *self, StrataScene *scene, StrataTrackPainter *painter, guint lanes_per_row)
+{
+  StrataBox box = scene->scrolled;
+  guint n_rows = (self->n_rows + lanes_per_row - 1) / lanes_per_row;
+  double height = box.height / n_rows, next_label_y = box.y;
+
+  for (guint row = 0; row < n_rows; row++)
+    {
+      StrataBox area = { box.x, box.y + row * height, box.width, height - (height >= 6) };
+      StrataBox label = cut_label (scene, &area);
+      StrataLane sum = { 0 };
+
+      for (guint32 i = row * lanes_per_row; i < MIN ((row + 1) * lanes_per_row, self->n_rows); i++)
+        {
+          sum.kinds |= strata_lanes_get (self->lanes, i)->kinds;
+          sum.capacity += strata_lanes_get (self->lanes, i)->capacity;
+        }
+      if (area.y >= next_label_y)
+        {
+          draw_label (self, scene, label, row * lanes_per_row);
+          next_label_y = area.y + LABEL_HEIGHT * (height >= LABEL_HEIGHT / 2.0 ? 0.9 : 2);
+        }
+      draw_tracks (self, scene, painter, area, row * lanes_per_row, &sum);
+    }
+}
+
+void
+strata_lane_rows_draw (const StrataLaneRows *self, const StrataViewport *viewport, StrataScene *scene, StrataBox box,
+                       StrataLegend *legend, GCancellable *cancellable)
+{
+  if (self->n_rows == 0 || box.height < 1)
+    return;
+
+  double stretch = viewport->is_figure ? fmin (box.height / self->height, MAX_FIGURE_STRETCH)
+                                       : CLAMP (box.height / self->height, 1, MAX_STRETCH);
+  guint lanes_per_row = stretch < MIN_STRETCH ? (guint) ceil (2 * self->n_rows / box.height) : 1;
+
+  scene->scrolled = box;
+  scene->content_height = self->height * stretch;
+  scene->scroll = round (CLAMP (viewport->scroll, 0, fmax (scene->content_height - box.height, 0)));
+
+  guint first = count_rows_above (self, scene->scroll / stretch);
+  guint end = MIN (count_rows_above (self, (scene->scroll + box.height) / stretch) + 1, self->n_rows);
+  g_autoptr (StrataBins) bins =
+      strata_bins_compute (self->lanes, viewport->is_figure ? NULL : self->cache, first, end - first, lanes_per_row,
+                           scene->time, scene->plot.width, cancellable);
+  if (bins == NULL)
+    return;
+
+  g_autoptr (StrataBins) marked =
+      viewport->marked != NULL && !viewport->is_figure
+          ? strata_marked_bins_compute (self->marked_bins, viewport->marked, bins, scene, cancellable)
+          : NULL;
+  g_autoptr (StrataTrackPainter) painter = strata_track_painter_new (scene, self->lanes, bins, marked);
+  if (stretch < MIN_STRETCH)
+    draw_packed (self, scene, painter, lanes_per_row);
+  else
+    draw_rows (self, scene, painter, bins, stretch);
+  strata_track_painter_list_functions (painter, legend);
+}

@@ -1,0 +1,12 @@
+/* The formats in which a whole profile can be exported. Each is one source and one row of the table. */
+#pragma once
+
+#include "output/profile-export.h"
+
+extern const StrataSharingFormat strata_html_format, strata_folded_format, strata_trace_event_format,
+    strata_events_csv_format;
+/* NULL-terminated. */
+extern const StrataSharingFormat *const strata_sharing_formats[];
+
+/* Ignores letter case. The error lists the formats there are. */
+const StrataSharingFormat *strata_sharing_format_find (const char *id, GError **error);

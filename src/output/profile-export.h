@@ -1,0 +1,41 @@
+/* Exports a whole profile, as far as the filter keeps it, for other people and other tools. The window and the command
+ * line both use it. Writing blocks. */
+#pragma once
+
+#include "analysis/query/query.h"
+
+#include <stdio.h>
+
+typedef struct
+{
+  StrataQuery *const *queries; /* the baselines, and last the run to export */
+  guint n_queries;
+  const char *metric;  /* the id of a metric or a column; NULL for the leading one */
+  const char *filters; /* describes the active filters; NULL prints the query's expression and range */
+  GCancellable *cancellable;
+  char **remark; /* may be NULL; gets a sentence for the user about what the file cannot say itself */
+} StrataSharing;
+
+typedef struct
+{
+  const char *id;
+  const char *title; /* pass to _() */
+  const char *extension;
+  gboolean (*write) (const StrataSharing *sharing, FILE *stream, GError **error);
+  gboolean needs_times; /* there is nothing to write if no event has a time */
+  gboolean compares;    /* it shows the baselines too */
+} StrataSharingFormat;
+
+gboolean strata_sharing_format_has_data (const StrataSharingFormat *self, const StrataProfile *profile);
+/* Writes to @path with the same care as strata_save(). */
+gboolean strata_sharing_save (const StrataSharing *self, const StrataSharingFormat *format, const char *path,
+                              GError **error);
+/* All the warnings about the run to export, most severe first, as const StrataWarning. */
+GPtrArray *strata_sharing_list_warnings (const StrataSharing *self);
+
+static inline StrataQuery *
+strata_sharing_get_query (const StrataSharing *self)
+{
+  g_assert (self->n_queries > 0);
+  return self->queries[self->n_queries - 1];
+}
