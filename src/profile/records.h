@@ -1,5 +1,5 @@
-/* The things that events refer to by index. Strings are interned in the profile, and are valid UTF-8 unless
- * they are paths to open. A string that is not known is NULL. Times are ns from the start of the run. */
+/* The records that events refer to by index. Strings are interned in the profile, and are valid UTF-8 unless they are
+ * paths to open. A string that is not known is NULL. Times are ns from the start of the run. */
 #pragma once
 
 #include "base/interner.h"
@@ -15,20 +15,47 @@ typedef struct
   gint64 end;
 } StrataRange;
 
+/* A function of the C library that does I/O which a collector does not see. */
+typedef struct
+{
+  const char *name;
+  gboolean moves_file_data; /* it reads, writes or flushes a file's data */
+} StrataUntracedCall;
+
 /* The tool that recorded a process, and how it was used. Pass the sentences to _(). */
 typedef struct
 {
   const char *advice[STRATA_N_KINDS]; /* how to record a kind of data that it left out; may be NULL */
   const char *tick_advice;            /* how to get clock ticks from a brief run; may be NULL */
-  gboolean misses_io_calls;           /* it does not trace every call that can move data */
   gboolean has_ranks;                 /* its processes have ranks in place of pids */
+  /* The I/O calls that it does not trace, most important first, up to one without a name. NULL if it traces all. */
+  const StrataUntracedCall *untraced_calls;
+  /* Makes the translated sentence that some @objects can make some of those @calls. Both are lists for display. */
+  char *(*describe_untraced) (const char *objects, const char *calls);
 } StrataCollector;
 
-/* One recording: an experiment with its descendants, or a database. */
+/* A rule for finding the function that a collector's wrapper stands for, from the wrapper's symbol. */
+typedef struct
+{
+  const char *prefix;
+  const char *suffix;   /* the function's name is what lies between the prefix and this */
+  const char *function; /* set instead of the suffix if the prefix is the whole symbol */
+} StrataWrapperName;
+
+/* What a reader knows about a library that the collector loads into the program. */
+typedef struct
+{
+  /* For wrappers that are not named like their function; up to one without a prefix. */
+  const StrataWrapperName *wrapper_names;
+  gboolean counts_with_call;  /* its work beneath a wrapper is measured as part of the traced call */
+  gboolean has_other_entries; /* stacks also enter it other than by a wrapper: it starts threads or takes signals */
+} StrataCollectorLibrary;
+
+/* One recording: an experiment with its descendants, a database, or a single file. */
 typedef struct
 {
   const char *name;      /* "run.er" */
-  const char *directory; /* where its files are now; a temporary folder if it came from an archive */
+  const char *directory; /* its folder, or its only file; in a temporary folder if it came from an archive */
   guint32 group;         /* which of the paths that were opened it came from, counting from 0 */
   gint64 origin;         /* the recording machine's clock at time 0 */
   gint64 end;
@@ -55,9 +82,9 @@ typedef struct
   guint cpu_mhz;
   const StrataCollector *collector; /* never NULL */
   gboolean has_java;                /* Java stacks and garbage collections were recorded */
-  gboolean is_exec;                 /* it goes on in its parent's process, so it is not one more */
-  gboolean is_vfork;                /* the moment from vfork to exec, in which no call is traced */
-  gboolean has_spans; /* its clock events are spans that tile its threads' lives, and its samples cover them all */
+  gboolean is_exec;                 /* it replaced its parent's image, so it does not count as another process */
+  gboolean is_vfork;                /* it only lasts from a vfork to the exec, and no call in it is traced */
+  gboolean has_spans; /* its clock events are spans that fill its threads' lives, and its samples cover them all */
 } StrataProcess;
 
 typedef struct
@@ -107,7 +134,7 @@ typedef enum
 {
   STRATA_SPAN_PAUSE, /* nothing was recorded */
   STRATA_SPAN_GC,    /* a Java garbage collection */
-  STRATA_SPAN_LABEL, /* a stretch that the user named */
+  STRATA_SPAN_LABEL, /* a period that the user named */
 } StrataSpanKind;
 
 typedef struct
@@ -137,7 +164,7 @@ typedef struct
   gint64 closed;  /* or STRATA_NOT_RECORDED */
 } StrataDescriptor;
 
-/* An executable or library, or a stand-in that groups code which is in no file. */
+/* An executable or library, or a group of code that is in no file. */
 typedef struct
 {
   const char *name;          /* "libc.so.6" */
@@ -147,7 +174,8 @@ typedef struct
   const char *archive;       /* the folder that may hold copies of its sources */
   guint32 run;
   gboolean is_program;
-  gboolean is_collector; /* part of the tool that recorded */
+  gboolean is_collector;                           /* part of the tool that recorded */
+  const StrataCollectorLibrary *collector_library; /* set if and only if is_collector is */
 } StrataObject;
 
 /* Where a process had the code of an object. Its data lies at a fixed distance from that. */
@@ -160,12 +188,12 @@ typedef struct
   guint64 offset; /* in the file */
 } StrataMapping;
 
-/* Memory that was given a use other than code or heap blocks. It lasts until a later region takes its place. */
+/* Memory with a use other than code or heap blocks. It lasts until a later region replaces it. */
 typedef struct
 {
   guint32 process;
-  guint32 thread;   /* whose stack it is, or STRATA_NONE */
-  const char *file; /* that is mapped there, or NULL */
+  guint32 thread;   /* the thread whose stack it is, or STRATA_NONE */
+  const char *file; /* the file that is mapped there, or NULL */
   gint64 start;
   guint64 address;
   guint64 size;

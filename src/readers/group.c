@@ -15,17 +15,17 @@ find_in (const char *folder, const char *name)
   return g_file_test (path, G_FILE_TEST_EXISTS) ? g_steal_pointer (&path) : NULL;
 }
 
-/* gprofng takes a line's first word, relative to the current folder. A whole line, and the group's own folder, are
- * what people mean more often, so they come first. */
+/* gprofng takes a line's first word, relative to the current folder. People more often mean the whole line, relative to
+ * the group's own folder, so those are tried first. */
 static char *
 find_member (const char *folder, const char *line)
 {
   g_autofree char *word = g_strndup (line, strcspn (line, " \t"));
-  const char *places[][2] = { { folder, line }, { ".", line }, { folder, word }, { ".", word } };
+  const char *candidates[][2] = { { folder, line }, { ".", line }, { folder, word }, { ".", word } };
 
-  for (guint i = 0; i < G_N_ELEMENTS (places); i++)
+  for (guint i = 0; i < G_N_ELEMENTS (candidates); i++)
     {
-      char *path = find_in (places[i][0], places[i][1]);
+      char *path = find_in (candidates[i][0], candidates[i][1]);
 
       if (path != NULL)
         return path;

@@ -1,4 +1,4 @@
-/* A gprofng group (*.erg): a text file that lists experiments. */
+/* Reads a gprofng group (*.erg): a text file that lists experiments. */
 #pragma once
 
 #include <glib.h>

@@ -2,6 +2,7 @@
 
 #include "base/input.h"
 #include "base/text.h"
+#include "readers/common/reader.h"
 #include "readers/group.h"
 #include "readers/repeats.h"
 #include "readers/unpack.h"
@@ -11,22 +12,30 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* How far a recording may lie above a file inside it, or below the top of an archive. */
+/* How many folders a recording may lie above a file inside it, or below the top of an archive. */
 #define MAX_FOLDER_DEPTH 12
 #define MAX_STACK_DEPTH 100000
 
+extern const StrataReader strata_gprofng_reader;
+extern const StrataReader strata_hpctoolkit_reader;
+
+/* The input formats. The first that recognizes a path reads it. */
 static const StrataReader *const readers[] = {
   &strata_gprofng_reader,
   &strata_hpctoolkit_reader,
-  NULL,
 };
 
 static const StrataReader *
-find_reader (const char *directory)
+find_reader (const char *path)
 {
-  for (const StrataReader *const *reader = readers; *reader != NULL; reader++)
-    if ((*reader)->recognize (directory))
-      return *reader;
+  struct stat status;
+
+  /* Looking into a named pipe or a device could hang. */
+  if (stat (path, &status) != 0 || !(S_ISDIR (status.st_mode) || S_ISREG (status.st_mode)))
+    return NULL;
+  for (guint i = 0; i < G_N_ELEMENTS (readers); i++)
+    if (readers[i]->recognize (path))
+      return readers[i];
   return NULL;
 }
 
@@ -46,6 +55,7 @@ find_enclosing_recording (const char *path)
   return NULL;
 }
 
+/* The recordings, whether files or folders, at the least depth that has any. */
 static GPtrArray *
 find_recordings_below (const char *top, guint max_depth)
 {
@@ -55,19 +65,19 @@ find_recordings_below (const char *top, guint max_depth)
   g_ptr_array_add (level, g_strdup (top));
   for (guint depth = 0; depth <= max_depth && found->len == 0; depth++)
     {
-      g_autoptr (GPtrArray) folders = g_steal_pointer (&level);
+      g_autoptr (GPtrArray) paths = g_steal_pointer (&level);
 
       level = g_ptr_array_new_with_free_func (g_free);
-      for (guint i = 0; i < folders->len; i++)
+      for (guint i = 0; i < paths->len; i++)
         {
-          const char *folder = folders->pdata[i];
-          g_autoptr (GPtrArray) names = depth < max_depth ? strata_input_list (folder) : g_ptr_array_new ();
+          const char *path = paths->pdata[i];
+          g_autoptr (GPtrArray) names = depth < max_depth ? strata_input_list (path) : g_ptr_array_new ();
 
-          if (g_file_test (folder, G_FILE_TEST_IS_DIR) && find_reader (folder) != NULL)
-            g_ptr_array_add (found, g_strdup (folder));
+          if (find_reader (path) != NULL)
+            g_ptr_array_add (found, g_strdup (path));
           for (guint j = 0; j < names->len; j++)
             if (!g_str_equal (names->pdata[j], "__MACOSX"))
-              g_ptr_array_add (level, g_build_filename (folder, names->pdata[j], NULL));
+              g_ptr_array_add (level, g_build_filename (path, names->pdata[j], NULL));
         }
     }
   return found;
@@ -88,20 +98,27 @@ note_input (StrataLoad *load, const char *path)
   g_ptr_array_add (load->profile->inputs, g_strdup (path));
 }
 
+/* With a NULL @name, the recording is called after its path. */
 static gboolean
-read_recording (StrataLoad *load, const char *directory, const char *name, GError **error)
+read_recording (StrataLoad *load, const char *path, const char *name, GError **error)
 {
-  const StrataReader *reader = find_reader (directory);
-  g_autofree char *absolute = g_canonicalize_filename (directory, NULL);
-  g_autofree char *own_name = name_of (directory);
+  const StrataReader *reader = find_reader (path);
+  g_autofree char *absolute = g_canonicalize_filename (path, NULL);
+  g_autofree char *own_name = name_of (path);
+  guint n_runs = load->profile->runs->len;
 
-  if (reader != NULL)
-    return reader->read (load, absolute, name != NULL ? name : own_name, error);
-  g_set_error (error, STRATA_ERROR, STRATA_ERROR_FORMAT, _ ("“%s” changed while it was being opened."), own_name);
-  return FALSE;
+  if (reader == NULL)
+    {
+      g_set_error (error, STRATA_ERROR, STRATA_ERROR_FORMAT, _ ("“%s” changed while it was being opened."), own_name);
+      return FALSE;
+    }
+  if (!reader->read (load, absolute, name != NULL ? name : own_name, error))
+    return FALSE;
+  g_assert_cmpuint (load->profile->runs->len, ==, n_runs + 1);
+  return TRUE;
 }
 
-/* A shell pattern for the files of a recording names it many times. */
+/* A shell pattern can name many files of one recording, which must count only once. */
 static gboolean
 read_recording_once (StrataLoad *load, const char *directory, GError **error)
 {
@@ -162,7 +179,7 @@ refuse_folder (const char *path, const char *shown, GError **error)
   return FALSE;
 }
 
-/* Anything but a group. */
+/* Reads any path that is not a group. */
 static gboolean
 read_path (StrataLoad *load, const char *path, GError **error)
 {
@@ -181,13 +198,17 @@ read_path (StrataLoad *load, const char *path, GError **error)
   if (S_ISDIR (status.st_mode) && find_reader (path) != NULL)
     return read_recording (load, path, NULL, error);
 
+  /* A file inside a recording stands for that recording, even if it resembles a format of its own. */
   g_autofree char *enclosing = find_enclosing_recording (path);
   if (enclosing != NULL)
     return read_recording_once (load, enclosing, error);
-  return S_ISDIR (status.st_mode) ? refuse_folder (path, shown, error) : read_archive (load, path, shown, error);
+  if (S_ISDIR (status.st_mode))
+    return refuse_folder (path, shown, error);
+  return find_reader (path) != NULL ? read_recording (load, path, NULL, error)
+                                    : read_archive (load, path, shown, error);
 }
 
-/* A member that cannot be read costs only its own data. */
+/* A member that cannot be read is left out with a warning, and the others are still read. */
 static gboolean
 read_group (StrataLoad *load, const char *path, GPtrArray *members, GError **error)
 {
@@ -224,7 +245,7 @@ tidy_path (const char *typed)
   return g_file_test (typed, G_FILE_TEST_EXISTS) ? g_strdup (typed) : g_steal_pointer (&trimmed);
 }
 
-/* Some exports spell out each stack, which a small file of deep ones could make endless. */
+/* Some exports write every stack in full, so a small file of very deep stacks could make them endless. */
 static gboolean
 check_stack_depth (const StrataProfile *profile, GArray *known_depths, const char *path, GError **error)
 {
@@ -294,7 +315,8 @@ load_repeat (const GArray *runs, const guint *numbers, guint number, const Strat
   return g_steal_pointer (&profile);
 }
 
-/* The first repeat speaks for all: it has their warnings and inputs, and keeps their unpacked archives. */
+/* Returns the first repeat. It holds the others, has the warnings and inputs of all, and keeps the unpacked archives
+ * alive. @found has just the runs. */
 static StrataProfile *
 load_repeats (StrataProfile *found, const StrataLoadOptions *options, GCancellable *cancellable, GError **error)
 {

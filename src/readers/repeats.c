@@ -8,7 +8,7 @@
 static gboolean
 overlap (const StrataRun *a, const StrataRun *b)
 {
-  /* Those that began in the same nanosecond are copies of one recording. */
+  /* Recordings that began in the same nanosecond are copies of one, and so count as repeats. */
   if (a->started == 0 || b->started == 0 || (a->origin == b->origin && a->started == b->started))
     return FALSE;
 

@@ -1,4 +1,4 @@
-/* Tells the repeats of a run from its parts. Recordings that overlap in time are parts of one run, as ranks are. */
+/* Sorts recordings into repeats of a run. Recordings that overlap in time are parts of one repeat, as MPI ranks are. */
 #pragma once
 
 #include "profile/records.h"

@@ -40,9 +40,10 @@ remove_folder (gpointer folder)
   g_free (folder);
 }
 
-/* NULL for a name that leads out of the folder. No links are unpacked, so the text alone decides. */
+/* Returns NULL for a name that leads out of the folder. No symbolic links are unpacked, so checking the text is
+ * enough. */
 static char *
-place_entry (const Unpacking *self, const char *entry_name)
+dup_entry_path (const Unpacking *self, const char *entry_name)
 {
   g_autofree char *joined = g_build_filename (self->folder, entry_name != NULL ? entry_name : "..", NULL);
   g_autofree char *path = g_canonicalize_filename (joined, NULL);
@@ -104,8 +105,8 @@ copy_data (Unpacking *self, int fd, GError **error)
 static gboolean
 unpack_entry (Unpacking *self, struct archive_entry *entry, GError **error)
 {
-  g_autofree char *path = place_entry (self, archive_entry_pathname (entry));
-  g_autofree char *original = place_entry (self, archive_entry_hardlink (entry));
+  g_autofree char *path = dup_entry_path (self, archive_entry_pathname (entry));
+  g_autofree char *original = dup_entry_path (self, archive_entry_hardlink (entry));
 
   self->n_files++;
   if (!check_limits (self, MAX (archive_entry_size (entry), 0), error))

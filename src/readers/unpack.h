@@ -1,7 +1,7 @@
 /* Unpacks a tar or zip archive into a temporary folder that lasts as long as the profile. */
 #pragma once
 
-#include "readers/reader.h"
+#include "readers/common/reader.h"
 
 #define STRATA_MAX_UNPACKED_BYTES (G_GUINT64_CONSTANT (64) << 30)
 #define STRATA_MAX_UNPACKED_FILES 1000000

@@ -1,3 +1,4 @@
+/* The finding that the program can do I/O which its collector does not trace. */
 #include "analysis/findings/rule-context.h"
 #include "analysis/grouping/untraced-calls.h"
 

@@ -4,20 +4,8 @@
 #include "analysis/query/measured.h"
 #include "symbols/binary.h"
 
-#include <glib/gi18n-lib.h>
-
-#define CALLS_NAMED 5
-/* This many of the calls move or flush a file's data. */
-#define N_FILE_CALLS 13
-
-/* Those that move or flush data come first, since only the first few are named. */
-static const char *const untraced_calls[] = {
-  "pwrite64",      "pread64",     "fdatasync",     "preadv",     "pwritev",         "preadv64",   "pwritev64",
-  "preadv2",       "pwritev2",    "sendfile",      "sendfile64", "copy_file_range", "splice",     "send",
-  "sendto",        "sendmsg",     "recv",          "recvfrom",   "recvmsg",         "__read_chk", "__pread_chk",
-  "__pread64_chk", "__fread_chk", "__fprintf_chk", "open64",     "openat64",        "fopen64",    "creat64",
-  "__open_2",      "__open64_2",  "__openat_2",
-};
+/* The most objects, and the most calls, that a sentence names. */
+#define MAX_NAMED 5
 
 /* Only an object that is on some stack is known to have run. */
 static guint8 *
@@ -30,76 +18,106 @@ mark_active_objects (const StrataProfile *profile)
   return active;
 }
 
-/* For each run: whether a process of it that is in scope had its I/O traced by a collector that misses calls. */
-static guint8 *
-mark_affected_runs (StrataQuery *query)
+/* For each run, the collector that traced the I/O of a process in the query's scope and misses calls, or NULL. */
+static const StrataCollector **
+find_incomplete_collectors (StrataQuery *query)
 {
   const StrataProfile *profile = strata_query_get_profile (query);
   guint io = strata_profile_get_metric_index (profile, strata_profile_find_metric (profile, "iotime"));
-  guint8 *runs = g_new0 (guint8, profile->runs->len + 1);
+  const StrataCollector **by_run = g_new0 (const StrataCollector *, profile->runs->len + 1);
 
   for (guint i = 0; i < profile->processes->len; i++)
     {
       const StrataProcess *process = strata_profile_get_process (profile, i);
 
-      runs[process->run] |= strata_query_get_measured (query)->in_scope[i] && process->collector->misses_io_calls
-                            && strata_profile_measures (profile, i, io);
+      if (strata_query_get_measured (query)->in_scope[i] && process->collector->untraced_calls != NULL
+          && strata_profile_measures (profile, i, io))
+        by_run[process->run] = process->collector;
     }
-  return runs;
+  return by_run;
 }
 
-/* For each object of the user's that ran under such a collector, a bit for each of the calls that it imports. */
+/* An untraced call that an object imports. */
+typedef struct
+{
+  guint32 object;
+  const StrataUntracedCall *call;
+} Import;
+
+/* Returns a GArray of Import, in the order of the objects, for the user's objects that ran. */
 static gpointer
 list_imports (StrataProfile *profile, gpointer unused)
 {
-  G_STATIC_ASSERT (G_N_ELEMENTS (untraced_calls) <= 32);
   g_autoptr (StrataQuery) all = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL);
-  g_autofree guint8 *runs = mark_affected_runs (all), *active = mark_active_objects (profile);
-  guint32 *imports = g_new0 (guint32, profile->objects->len + 1);
+  g_autofree const StrataCollector **by_run = find_incomplete_collectors (all);
+  g_autofree guint8 *active = mark_active_objects (profile);
+  GArray *imports = g_array_new (FALSE, FALSE, sizeof (Import));
 
-  for (guint i = 0; i < profile->objects->len; i++)
+  for (guint32 i = 0; i < profile->objects->len; i++)
     {
       const StrataObject *object = strata_profile_get_object (profile, i);
-      gboolean counts = runs[object->run] && (active[i] || object->is_program) && !strata_object_is_system (object);
-      StrataBinary *binary = counts ? strata_binary_for_object (profile, i) : NULL;
+      const StrataCollector *collector = by_run[object->run];
 
-      for (guint call = 0; binary != NULL && call < G_N_ELEMENTS (untraced_calls); call++)
-        imports[i] |= (guint32) strata_binary_imports (binary, untraced_calls[call]) << call;
+      if (collector == NULL || !(active[i] || object->is_program) || strata_object_is_system (object))
+        continue;
+
+      StrataBinary *binary = strata_binary_for_object (profile, i);
+      for (const StrataUntracedCall *call = collector->untraced_calls; binary != NULL && call->name != NULL; call++)
+        if (strata_binary_imports (binary, call->name))
+          g_array_append_vals (imports, &(Import){ i, call }, 1);
     }
   return imports;
+}
+
+/* The sentence about the runs that @collector recorded, or NULL if they import none of its untraced calls. */
+static char *
+describe_collector (StrataProfile *profile, const StrataCollector *collector, const StrataCollector *const *by_run,
+                    gboolean file_data_only)
+{
+  const GArray *imports =
+      strata_profile_get_derived (profile, "untraced-imports", list_imports, NULL, (GDestroyNotify) g_array_unref);
+  g_autoptr (GHashTable) calls = g_hash_table_new (NULL, NULL);
+  g_autoptr (GString) objects = g_string_new (NULL), names = g_string_new (NULL);
+
+  g_assert (collector->describe_untraced != NULL);
+  for (guint i = 0, n_named = 0; i < imports->len; i++)
+    {
+      const Import *import = &g_array_index (imports, Import, i);
+      const StrataObject *object = strata_profile_get_object (profile, import->object);
+
+      if (by_run[object->run] != collector || (file_data_only && !import->call->moves_file_data))
+        continue;
+      g_hash_table_add (calls, (gpointer) import->call);
+      if (strstr (objects->str, object->name) != NULL || n_named++ >= MAX_NAMED)
+        continue;
+      g_string_append_printf (objects, "%s“%s”", objects->len > 0 ? ", " : "", object->name);
+      if (profile->runs->len > 1)
+        g_string_append_printf (objects, " (%s)", strata_profile_get_run (profile, object->run)->name);
+    }
+
+  guint n_calls = 0;
+  for (const StrataUntracedCall *call = collector->untraced_calls; call->name != NULL; call++)
+    if (g_hash_table_contains (calls, call) && n_calls++ <= MAX_NAMED)
+      g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "", n_calls <= MAX_NAMED ? call->name : "…");
+  return n_calls > 0 ? collector->describe_untraced (objects->str, names->str) : NULL;
 }
 
 char *
 strata_describe_untraced_calls (StrataQuery *query, gboolean file_data_only)
 {
   StrataProfile *profile = strata_query_get_profile (query);
-  g_autofree guint8 *runs = mark_affected_runs (query);
+  g_autofree const StrataCollector **by_run = find_incomplete_collectors (query);
+  g_autoptr (GHashTable) described = g_hash_table_new (NULL, NULL);
+  GString *text = g_string_new (NULL);
 
-  if (memchr (runs, TRUE, profile->runs->len) == NULL)
-    return NULL;
-
-  const guint32 *imports = strata_profile_get_derived (profile, "untraced-imports", list_imports, NULL, g_free);
-  guint32 wanted = file_data_only ? (1u << N_FILE_CALLS) - 1 : G_MAXUINT32, calls = 0;
-  g_autoptr (GString) objects = g_string_new (NULL), names = g_string_new (NULL);
-  for (guint i = 0, n_named = 0; i < profile->objects->len; i++)
+  for (guint run = 0; run < profile->runs->len; run++)
     {
-      const StrataObject *object = strata_profile_get_object (profile, i);
+      if (by_run[run] == NULL || !g_hash_table_add (described, (gpointer) by_run[run]))
+        continue;
 
-      if (!runs[object->run] || !(imports[i] & wanted))
-        continue;
-      calls |= imports[i] & wanted;
-      if (strstr (objects->str, object->name) != NULL || n_named++ >= CALLS_NAMED)
-        continue;
-      g_string_append_printf (objects, "%s“%s”", objects->len > 0 ? ", " : "", object->name);
-      if (profile->runs->len > 1)
-        g_string_append_printf (objects, " (%s)", strata_profile_get_run (profile, object->run)->name);
+      g_autofree char *sentence = describe_collector (profile, by_run[run], by_run, file_data_only);
+      if (sentence != NULL)
+        g_string_append_printf (text, "%s%s", text->len > 0 ? " " : "", sentence);
     }
-  for (guint i = 0, n_named = 0; i < G_N_ELEMENTS (untraced_calls); i++)
-    if ((calls >> i & 1) && n_named++ <= CALLS_NAMED)
-      g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "",
-                              n_named <= CALLS_NAMED ? untraced_calls[i] : "…");
-  if (calls == 0)
-    return NULL;
-  return g_strdup_printf (_ ("Some I/O may be missing or unnamed: gprofng does not trace calls that %s can make (%s)."),
-                          objects->str, names->str);
+  return g_string_free (text, text->len == 0);
 }

@@ -1,20 +1,9 @@
 #include "analysis/stacks/wrappers.h"
 
+#include "format/wrapper-names.h"
 #include "symbols/instructions.h"
 
 #include <dlfcn.h>
-
-/* Strata puts these into the C library's tables of stream operations. */
-static const struct
-{
-  const char *hook;
-  const char *name;
-} stream_hooks[] = {
-  { "buffered_read", "_IO_file_read" },
-  { "buffered_write", "_IO_file_write" },
-  { "buffered_close", "_IO_file_close" },
-  { "buffered_pipe_close", "_IO_proc_close" },
-};
 
 /* The libraries that a wrapper passes its call on to, in the order in which they usually come. The C library proper
  * is last. Before glibc 2.34, some of its functions were in others. */
@@ -30,7 +19,7 @@ typedef struct
   GHashTable *wrappers;
 } Search;
 
-/* Strata's own C library has the same functions as the one that was recorded. */
+/* Asks the C library of this process, which has the same functions as the one that was recorded. */
 static gboolean
 is_c_library_function (const char *name)
 {
@@ -42,21 +31,25 @@ is_c_library_function (const char *name)
   return found;
 }
 
-/* gprofng's wrappers with several versions share a function, named like gprofng_fopen or __collector_fopen_symver. */
+/* The function that @symbol stands for by one of @rules, or NULL. */
 static char *
-dup_helped_name (const char *symbol)
+apply_naming_rules (const StrataWrapperName *rules, const char *symbol)
 {
-  if (g_str_has_prefix (symbol, "gprofng_"))
-    return g_strdup (symbol + strlen ("gprofng_"));
-  if (g_str_has_prefix (symbol, "__collector_") && g_str_has_suffix (symbol + strlen ("__collector_"), "_symver"))
-    return g_strndup (symbol + strlen ("__collector_"), strlen (symbol) - strlen ("__collector__symver"));
-  for (guint i = 0; i < G_N_ELEMENTS (stream_hooks); i++)
-    if (g_str_equal (symbol, stream_hooks[i].hook))
-      return g_strdup (stream_hooks[i].name);
+  for (const StrataWrapperName *rule = rules; rule->prefix != NULL; rule++)
+    {
+      if (!g_str_has_prefix (symbol, rule->prefix))
+        continue;
+
+      const char *rest = symbol + strlen (rule->prefix);
+      if (rule->function != NULL && *rest == '\0')
+        return g_strdup (rule->function);
+      if (rule->function == NULL && g_str_has_suffix (rest, rule->suffix))
+        return g_strndup (rest, strlen (rest) - strlen (rule->suffix));
+    }
   return NULL;
 }
 
-/* Leaves out a version, and the suffix of a part or a clone. */
+/* A symbol without its version, and without the suffix of a part or a clone, such as ".cold". */
 static char *
 dup_stem (const char *symbol)
 {
@@ -66,8 +59,8 @@ dup_stem (const char *symbol)
 const char *
 strata_get_wrapped_name (const char *symbol)
 {
-  g_autofree char *stem = dup_stem (symbol), *helped = dup_helped_name (stem);
-  const char *name = helped != NULL ? helped : stem;
+  g_autofree char *stem = dup_stem (symbol), *by_rule = apply_naming_rules (strata_wrapper_names, stem);
+  const char *name = by_rule != NULL ? by_rule : stem;
 
   return is_c_library_function (name) ? g_intern_string (name) : NULL;
 }
@@ -75,7 +68,7 @@ strata_get_wrapped_name (const char *symbol)
 gboolean
 strata_counts_with_call (const StrataObject *object)
 {
-  return object->is_collector && g_str_has_prefix (object->name, "libstrata-");
+  return object->is_collector && object->collector_library->counts_with_call;
 }
 
 static guint32 *
@@ -95,7 +88,7 @@ list_providers (const StrataProfile *profile)
   return objects;
 }
 
-/* Sets the object and the offset. FALSE if no library of the run has such a function. */
+/* Sets the wrapper's object and offset. Returns FALSE if no library of the run has such a function. */
 static gboolean
 find_provider (const Search *search, guint32 run, StrataWrapper *wrapper)
 {
@@ -146,13 +139,14 @@ identify_by_symbol (Search *search, guint32 index)
   if (symbol == NULL)
     return FALSE;
 
-  g_autofree char *stem = dup_stem (symbol), *helped = dup_helped_name (stem);
-  if (helped != NULL || strata_binary_find_export (binary, stem, &(guint64){ 0 }))
-    add_wrapper (search, index, helped != NULL ? helped : stem, symbol);
+  const StrataWrapperName *rules = get_object (search, index)->collector_library->wrapper_names;
+  g_autofree char *stem = dup_stem (symbol), *by_rule = apply_naming_rules (rules, stem);
+  if (by_rule != NULL || strata_binary_find_export (binary, stem, &(guint64){ 0 }))
+    add_wrapper (search, index, by_rule != NULL ? by_rule : stem, symbol);
   return TRUE;
 }
 
-/* The instruction that called it names the function. */
+/* Takes the function's name from the call instruction in the frame @caller. */
 static gboolean
 identify_by_caller (Search *search, guint32 index, guint32 caller)
 {
@@ -164,16 +158,16 @@ identify_by_caller (Search *search, guint32 index, guint32 caller)
   return callee != NULL && add_wrapper (search, index, callee, NULL);
 }
 
-/* The loader runs a library's constructors, and gprofng's main library also starts threads and takes signals. */
+/* Whether a call into the collector's library must be to a wrapper. The loader also calls its constructors. */
 static gboolean
-can_only_be_wrapper (const StrataObject *recorder, const StrataObject *caller)
+can_only_be_wrapper (const StrataObject *collector, const StrataObject *caller)
 {
-  return !g_str_has_prefix (caller->name, "ld-") && !g_str_has_prefix (recorder->name, "libgp-collector");
+  return !g_str_has_prefix (caller->name, "ld-") && !collector->collector_library->has_other_entries;
 }
 
-/* Where the recorder's library is missing or stripped, its wrappers are the frames by which stacks enter it. */
+/* Where the collector's library is missing or stripped, its wrappers are the frames by which stacks enter it. */
 static void
-identify_entrances (Search *search, GHashTable *nameless)
+identify_entry_frames (Search *search, GHashTable *nameless)
 {
   const StrataProfile *profile = search->profile;
 
@@ -202,6 +196,12 @@ strata_find_wrappers (StrataProfile *profile)
   g_autoptr (GHashTable) nameless = g_hash_table_new (NULL, NULL);
   Search search = { profile, objects, g_hash_table_new_full (NULL, NULL, NULL, g_free) };
 
+  for (guint32 i = 0; i < profile->objects->len; i++)
+    {
+      const StrataObject *object = strata_profile_get_object (profile, i);
+
+      g_assert (!object->is_collector == (object->collector_library == NULL));
+    }
   for (guint32 frame = 0; frame < profile->frames->len; frame++)
     {
       const StrataObject *object = get_object (&search, frame);
@@ -210,6 +210,6 @@ strata_find_wrappers (StrataProfile *profile)
           && !identify_by_symbol (&search, frame))
         g_hash_table_add (nameless, GUINT_TO_POINTER (frame));
     }
-  identify_entrances (&search, nameless);
+  identify_entry_frames (&search, nameless);
   return search.wrappers;
 }

@@ -1,4 +1,4 @@
-/* A recorder traces the C library's calls by putting functions of its own in their place. This finds the frames of
+/* A collector traces the C library's calls by putting functions of its own in their place. This finds the frames of
  * such wrappers, and the functions that they stand for. */
 #pragma once
 
@@ -15,8 +15,8 @@ typedef struct
 
 /* Frame → StrataWrapper. The strings last as long as the profile. */
 GHashTable *strata_find_wrappers (StrataProfile *profile);
-/* The C library's function that a recorder's function with this symbol stands for, or NULL. The result is interned. */
+/* The C library's function that a wrapper with this symbol stands for, or NULL. The result is interned. This is for
+ * names in saved views, which come without a profile. */
 const char *strata_get_wrapped_name (const char *symbol);
-/* Whether what this object does beneath a wrapper is part of the call. Strata's recorder counts tracing with the call,
- * and only by chance has a stack of it. gprofng's collector has a cost of its own. */
+/* Whether what this object does beneath a wrapper is part of the traced call, rather than a cost of the collector. */
 gboolean strata_counts_with_call (const StrataObject *object);

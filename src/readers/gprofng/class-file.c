@@ -45,7 +45,7 @@ take_number (Cursor *cursor, gsize size)
   return value;
 }
 
-/* The constants by index; those that are no text are NULL. */
+/* The constants by index. Those that are not text are NULL. */
 static GPtrArray *
 read_constants (Cursor *cursor)
 {

@@ -1,4 +1,4 @@
-/* The line numbers in a Java class file. */
+/* Reads the line numbers of a Java class file. */
 #pragma once
 
 #include <glib.h>

@@ -1,52 +1,19 @@
 #include "readers/gprofng/descriptors.h"
 
 #include "base/sort.h"
-#include "readers/gprofng/bindings.h"
-#include "readers/gprofng/streams.h"
+#include "readers/gprofng/fd-table.h"
+#include "readers/gprofng/stdio-streams.h"
 
-#define N_RECENT 64
+#define N_CACHED 64
 
 typedef struct
 {
   StrataExperiment *experiment;
-  StrataBindings *bindings;
+  StrataFdTable *fd_table;
   StrataPiece *pieces;
   StrataStreams *streams;
   GHashTable *half_pipes; /* by thread: the file, plus one, of a pipe whose second end is still to come */
 } Assigner;
-
-StrataFileChanges *
-strata_file_changes_new (void)
-{
-  StrataFileChanges *self = g_new (StrataFileChanges, 1);
-
-  *self = (StrataFileChanges){ g_array_new (FALSE, FALSE, sizeof (StrataFileChange)), g_string_chunk_new (4096) };
-  return self;
-}
-
-void
-strata_file_changes_free (StrataFileChanges *self)
-{
-  g_array_unref (self->items);
-  g_string_chunk_free (self->names);
-  g_free (self);
-}
-
-gint64
-strata_file_changes_note (StrataDecoder *decoder, StrataFileChange change)
-{
-  StrataFileChanges *changes = *decoder->notes;
-  gsize length = strnlen (decoder->text, decoder->text_room);
-
-  if (changes == NULL)
-    changes = *decoder->notes = strata_file_changes_new ();
-  change.end = decoder->time;
-  change.start = decoder->time - decoder->builder->values[STRATA_FIELD_DURATION][decoder->builder->n_events];
-  change.tid = decoder->tid;
-  change.name = length > 0 ? g_string_chunk_insert_len (changes->names, decoder->text, (gssize) length) : NULL;
-  g_array_append_val (changes->items, change);
-  return changes->items->len;
-}
 
 static StrataDescriptor *
 get_descriptor (const Assigner *self, guint32 descriptor)
@@ -76,22 +43,22 @@ add_nameless_file (Assigner *self, const StrataFileChange *change)
 static void
 unbind (Assigner *self, gint32 fd, const StrataFileChange *change)
 {
-  guint32 descriptor = strata_bindings_use (self->bindings, fd, change->start);
+  guint32 descriptor = strata_fd_table_use (self->fd_table, fd, change->start);
 
   get_descriptor (self, descriptor)->closed = change->end;
-  strata_bindings_set (self->bindings, fd, (StrataBinding){ change->start + 1, STRATA_NONE });
+  strata_fd_table_set (self->fd_table, fd, (StrataFdBinding){ change->start + 1, STRATA_NONE });
 }
 
 static guint32
 open_descriptor (Assigner *self, const StrataFileChange *change, guint32 file, gboolean is_duplicate)
 {
   gboolean is_open = !change->has_failed && change->fd >= 0;
-  guint32 descriptor = strata_bindings_add_descriptor (self->bindings, file, is_open ? change->fd : -1, change->end);
+  guint32 descriptor = strata_fd_table_add_descriptor (self->fd_table, file, is_open ? change->fd : -1, change->end);
 
   if (!is_open)
     return descriptor;
   get_descriptor (self, descriptor)->opened = change->end;
-  strata_bindings_set (self->bindings, change->fd, (StrataBinding){ change->end, descriptor, is_duplicate });
+  strata_fd_table_set (self->fd_table, change->fd, (StrataFdBinding){ change->end, descriptor, is_duplicate });
   strata_streams_forget (self->streams, change->fd);
   return descriptor;
 }
@@ -99,47 +66,47 @@ open_descriptor (Assigner *self, const StrataFileChange *change, guint32 file, g
 static guint32
 apply_open (Assigner *self, const StrataFileChange *change)
 {
-  StrataBindings *bindings = self->bindings;
-  gboolean makes_own = (change->flags & (STRATA_CALL_PIPE | STRATA_CALL_SOCKET)) != 0;
+  StrataFdTable *fd_table = self->fd_table;
+  gboolean is_pipe_or_socket = (change->flags & (STRATA_CALL_PIPE | STRATA_CALL_SOCKET)) != 0;
 
   if (change->name != NULL)
     return open_descriptor (self, change, strata_profile_add_file (self->experiment->profile, change->name), FALSE);
-  /* A source of 0 also means none, so only the call tells a copy of standard input. */
+  /* A source of 0 can also mean that there is none, so only the call's name shows a copy of standard input. */
   if (change->source_fd > 0 || (change->flags & STRATA_CALL_DUPLICATE))
     {
-      if (change->has_failed && !strata_bindings_knows (bindings, change->source_fd, change->start))
-        return strata_bindings_get_other_descriptor (bindings);
+      if (change->has_failed && !strata_fd_table_knows (fd_table, change->source_fd, change->start))
+        return strata_fd_table_get_other_descriptor (fd_table);
 
-      guint32 source = strata_bindings_use (bindings, change->source_fd, change->start);
+      guint32 source = strata_fd_table_use (fd_table, change->source_fd, change->start);
       return open_descriptor (self, change, get_descriptor (self, source)->file, TRUE);
     }
   if (change->has_failed)
-    return strata_bindings_get_other_descriptor (bindings);
+    return strata_fd_table_get_other_descriptor (fd_table);
   if ((change->flags & STRATA_CALL_STDIO)
-      || (!makes_own && strata_bindings_knows (bindings, change->fd, change->start)))
-    return strata_bindings_use (bindings, change->fd, change->start);
+      || (!is_pipe_or_socket && strata_fd_table_knows (fd_table, change->fd, change->start)))
+    return strata_fd_table_use (fd_table, change->fd, change->start);
   return open_descriptor (self, change, add_nameless_file (self, change), FALSE);
 }
 
 static guint32
 apply_close (Assigner *self, const StrataFileChange *change)
 {
-  guint32 descriptor = strata_bindings_get_other_descriptor (self->bindings);
+  guint32 descriptor = strata_fd_table_get_other_descriptor (self->fd_table);
 
   if (change->fd < 0 && (!change->has_failed || (change->flags & STRATA_CALL_STDIO)))
     {
       g_autoptr (GArray) fds = strata_streams_close (self->streams, change->tid, change->start);
 
       if (fds->len == 1)
-        descriptor = strata_bindings_use (self->bindings, g_array_index (fds, gint32, 0), change->start);
+        descriptor = strata_fd_table_use (self->fd_table, g_array_index (fds, gint32, 0), change->start);
       for (guint i = 0; i < fds->len; i++)
         unbind (self, g_array_index (fds, gint32, i), change);
     }
   /* Programs close whole ranges of numbers that were never open. */
   else if (change->fd >= 0
-           && (!change->has_failed || strata_bindings_knows (self->bindings, change->fd, change->start)))
+           && (!change->has_failed || strata_fd_table_knows (self->fd_table, change->fd, change->start)))
     {
-      descriptor = strata_bindings_use (self->bindings, change->fd, change->start);
+      descriptor = strata_fd_table_use (self->fd_table, change->fd, change->start);
       unbind (self, change->fd, change);
       strata_streams_forget (self->streams, change->fd);
     }
@@ -152,7 +119,7 @@ apply (Assigner *self, const StrataFileChange *change)
   if (change->names_descriptor)
     {
       guint32 file = strata_profile_add_file (self->experiment->profile, change->name);
-      guint32 descriptor = strata_bindings_name (self->bindings, change->fd, change->start, file);
+      guint32 descriptor = strata_fd_table_use_for_file (self->fd_table, change->fd, change->start, file);
 
       if (change->operation != STRATA_OPERATION_CLOSE)
         return descriptor;
@@ -160,9 +127,9 @@ apply (Assigner *self, const StrataFileChange *change)
   if (change->operation == STRATA_OPERATION_CLOSE)
     return apply_close (self, change);
   if (change->operation != STRATA_OPERATION_OPEN)
-    return change->name != NULL ? strata_bindings_get_path_descriptor (
-               self->bindings, strata_profile_add_file (self->experiment->profile, change->name))
-                                : strata_bindings_get_other_descriptor (self->bindings);
+    return change->name != NULL ? strata_fd_table_get_path_descriptor (
+               self->fd_table, strata_profile_add_file (self->experiment->profile, change->name))
+                                : strata_fd_table_get_other_descriptor (self->fd_table);
 
   guint32 descriptor = apply_open (self, change);
   if ((change->flags & STRATA_CALL_STDIO) && !change->has_failed && change->fd >= 0)
@@ -170,8 +137,8 @@ apply (Assigner *self, const StrataFileChange *change)
   return descriptor;
 }
 
-/* A number is free from some time within its close, so another thread's open can end first. Closes therefore count
- * from their start. */
+/* A number becomes free at some time during its close, so another thread's open can get it and end first. Closes are
+ * therefore ordered by their start. */
 static void
 apply_changes (Assigner *self, guint n_pieces)
 {
@@ -179,7 +146,7 @@ apply_changes (Assigner *self, guint n_pieces)
 
   for (guint i = 0; i < n_pieces; i++)
     {
-      const StrataFileChanges *changes = self->pieces[i].notes;
+      const StrataFileChanges *changes = self->pieces[i].data;
 
       for (guint j = 0; changes != NULL && j < changes->items->len; j++)
         {
@@ -196,7 +163,7 @@ apply_changes (Assigner *self, guint n_pieces)
   for (guint i = 0; i < order->len; i++)
     {
       guint64 item = g_array_index (order, StrataSortEntry, i).item;
-      const StrataFileChanges *changes = self->pieces[item >> 32].notes;
+      const StrataFileChanges *changes = self->pieces[item >> 32].data;
       StrataFileChange *change = &g_array_index (changes->items, StrataFileChange, (guint32) item);
 
       change->descriptor = apply (self, change);
@@ -209,14 +176,15 @@ typedef struct
   StrataRange life;
   gint64 descriptor;
   gboolean is_assumed;
-} Recent;
+} CachedBinding;
 
-/* Without @may_add it changes no binding, and gives up on a chunk that uses a number with no recorded open. */
+/* Without @may_add, this changes no binding, so that threads can share the table. It then returns FALSE for a chunk
+ * that uses a number with no recorded open. */
 static gboolean
 fill_chunk (const Assigner *self, const StrataFileChanges *changes, StrataChunk *chunk, gboolean may_add)
 {
   gint64 descriptors[STRATA_CHUNK_SIZE], fds[STRATA_CHUNK_SIZE], ends[STRATA_CHUNK_SIZE], lengths[STRATA_CHUNK_SIZE];
-  Recent recents[N_RECENT] = { 0 };
+  CachedBinding cache[N_CACHED] = { 0 };
 
   strata_chunk_read (chunk, STRATA_FIELD_DESCRIPTOR, descriptors);
   strata_chunk_read (chunk, STRATA_FIELD_FD, fds);
@@ -224,7 +192,7 @@ fill_chunk (const Assigner *self, const StrataFileChanges *changes, StrataChunk 
   strata_chunk_read (chunk, STRATA_FIELD_DURATION, lengths);
   for (guint row = 0; row < chunk->n_events; row++)
     {
-      Recent *recent = &recents[(guint64) fds[row] % N_RECENT];
+      CachedBinding *cached = &cache[(guint64) fds[row] % N_CACHED];
       gint64 start = ends[row] - lengths[row];
 
       if (descriptors[row] > 0)
@@ -232,22 +200,23 @@ fill_chunk (const Assigner *self, const StrataFileChanges *changes, StrataChunk 
           descriptors[row] = g_array_index (changes->items, StrataFileChange, descriptors[row] - 1).descriptor;
           continue;
         }
-      if (recent->fd != fds[row] || start < recent->life.start || start >= recent->life.end)
+      if (cached->fd != fds[row] || start < cached->life.start || start >= cached->life.end)
         {
-          *recent = (Recent){ fds[row] };
+          *cached = (CachedBinding){ fds[row] };
 
-          const StrataBinding *binding = strata_bindings_find (self->bindings, (gint32) fds[row], start, &recent->life);
-          recent->descriptor = binding != NULL ? binding->descriptor : STRATA_NONE;
-          recent->is_assumed = recent->descriptor == STRATA_NONE || binding->is_assumed;
-          if (recent->is_assumed && !may_add)
+          const StrataFdBinding *binding =
+              strata_fd_table_find (self->fd_table, (gint32) fds[row], start, &cached->life);
+          cached->descriptor = binding != NULL ? binding->descriptor : STRATA_NONE;
+          cached->is_assumed = cached->descriptor == STRATA_NONE || binding->is_assumed;
+          if (cached->is_assumed && !may_add)
             return FALSE;
-          if (recent->descriptor == STRATA_NONE)
-            recent->descriptor = strata_bindings_use (self->bindings, (gint32) fds[row], start);
+          if (cached->descriptor == STRATA_NONE)
+            cached->descriptor = strata_fd_table_use (self->fd_table, (gint32) fds[row], start);
         }
-      descriptors[row] = recent->descriptor;
-      if (G_UNLIKELY (recent->is_assumed)
+      descriptors[row] = cached->descriptor;
+      if (G_UNLIKELY (cached->is_assumed)
           && strata_chunk_get (chunk, STRATA_FIELD_TYPE, row) % STRATA_N_IO_TYPES <= STRATA_OPERATION_WRITE)
-        strata_bindings_note_transfer (self->bindings, recent->descriptor, ends[row]);
+        strata_fd_table_note_transfer (self->fd_table, cached->descriptor, ends[row]);
     }
   strata_chunk_set (chunk, STRATA_FIELD_DESCRIPTOR, descriptors);
   return TRUE;
@@ -267,7 +236,7 @@ fill_piece (guint index, guint worker, gpointer data)
 
   filling->unfinished[index] = g_ptr_array_new ();
   for (guint i = 0; i < piece->chunks->len; i++)
-    if (!fill_chunk (filling->assigner, piece->notes, piece->chunks->pdata[i], FALSE))
+    if (!fill_chunk (filling->assigner, piece->data, piece->chunks->pdata[i], FALSE))
       g_ptr_array_add (filling->unfinished[index], piece->chunks->pdata[i]);
 }
 
@@ -277,16 +246,16 @@ strata_descriptors_assign (StrataExperiment *experiment, StrataPiece *pieces, gu
   g_autoptr (GHashTable) half_pipes = g_hash_table_new (NULL, NULL);
   g_autoptr (StrataStreams) streams = strata_streams_new (experiment, pieces, n_pieces);
   g_autofree GPtrArray **unfinished = g_new0 (GPtrArray *, n_pieces + 1);
-  Assigner self = { experiment, strata_bindings_new (experiment), pieces, streams, half_pipes };
+  Assigner self = { experiment, strata_fd_table_new (experiment), pieces, streams, half_pipes };
 
-  experiment->bindings = self.bindings;
+  experiment->fd_table = self.fd_table;
   apply_changes (&self, n_pieces);
   strata_parallel_for (n_pieces, fill_piece, &(Filling){ &self, unfinished }, NULL, NULL);
   for (guint i = 0; i < n_pieces; i++)
     {
       for (guint j = 0; j < unfinished[i]->len; j++)
-        fill_chunk (&self, pieces[i].notes, unfinished[i]->pdata[j], TRUE);
+        fill_chunk (&self, pieces[i].data, unfinished[i]->pdata[j], TRUE);
       g_ptr_array_unref (unfinished[i]);
     }
-  strata_bindings_number (self.bindings);
+  strata_fd_table_number_descriptors (self.fd_table);
 }

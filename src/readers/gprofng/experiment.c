@@ -13,7 +13,8 @@ strata_experiment_is_closed (const StrataExperiment *self)
 gboolean
 strata_experiment_may_be_interrupted (const StrataExperiment *self, guint64 size)
 {
-  return !strata_experiment_is_closed (self) && (self->extras != NULL || size % self->log->block_size == 0);
+  return !strata_experiment_is_closed (self)
+         && (strata_experiment_is_from_strata (self) || size % self->log->block_size == 0);
 }
 
 gboolean
@@ -69,7 +70,7 @@ strata_experiment_warn (const StrataExperiment *self, StrataSeverity severity, S
 }
 
 void
-strata_experiment_warn_of_elements (const StrataExperiment *self, const char *file, const StrataElementDamage *damage)
+strata_experiment_warn_of_xml_damage (const StrataExperiment *self, const char *file, const StrataXmlDamage *damage)
 {
   if (damage->is_cut && !strata_experiment_may_be_interrupted (self, damage->size))
     strata_experiment_warn (self, STRATA_SEVERITY_DAMAGE, STRATA_ALL_KINDS, "file-cut", file,
@@ -96,4 +97,12 @@ strata_experiment_set_measured (const StrataExperiment *self, const char *metric
   guint index = strata_profile_get_metric_index (self->profile, strata_profile_find_metric (self->profile, metric));
 
   strata_profile_set_measured (self->profile, self->process, index, measured);
+}
+
+void
+strata_experiment_mark_kind_measured (const StrataExperiment *self, StrataKind kind)
+{
+  for (guint i = 0; i < self->profile->metrics->len; i++)
+    if (strata_profile_get_metric (self->profile, i)->kind == kind)
+      strata_profile_set_measured (self->profile, self->process, i, TRUE);
 }

@@ -20,7 +20,7 @@ typedef struct
   StrataInterner list_ids;
 } Parser;
 
-/* A list can be named before it is written. */
+/* Finds or adds a list, because a link can refer to one before it is written. */
 static guint32
 find_list (Parser *parser, guint64 id)
 {
@@ -94,8 +94,8 @@ read_stack (Parser *parser, const guint8 *bytes, gsize size)
   return offset <= size && size - offset < HEADER_SIZE;
 }
 
-/* The ids are hashes, so in a large file each misses the cache unless it is asked for ahead. Returns how many packets
- * that was done for. */
+/* The ids are hashes, so in a large file each lookup misses the cache unless it is prefetched. Returns how many packets
+ * were prefetched. */
 static guint
 prefetch_ids (const Parser *parser, StrataPackets ahead)
 {

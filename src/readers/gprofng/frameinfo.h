@@ -1,9 +1,10 @@
-/* The raw call stacks of data.frameinfo: lists of words, innermost first, that can go on in another list. */
+/* Reads the raw call stacks of data.frameinfo. A stack is a list of words, innermost first, that can continue in
+ * another list. */
 #pragma once
 
 #include "readers/gprofng/experiment.h"
 
-/* Words that are no addresses. */
+/* Words that are markers rather than addresses. */
 #define STRATA_WORD_LEAF_MARKER ((guint64) -1)
 #define STRATA_WORD_TRUNCATED ((guint64) -2)
 #define STRATA_WORD_UNWIND_FAILED ((guint64) -3)

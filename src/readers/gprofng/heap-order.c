@@ -1,5 +1,5 @@
-/* A file is nearly in time order, so it is sorted a stretch at a time, within the cache. Events that a later chunk may
- * precede wait for the next stretch. */
+/* A file is nearly in time order, so it is sorted in batches that fit the cache. An event waits for a later batch if a
+ * chunk that is still unread may have an earlier one. */
 #include "readers/gprofng/heap-order.h"
 
 #include "base/interner.h"
@@ -8,7 +8,7 @@
 #include "base/sort.h"
 
 #define LOOK_AHEAD 16
-#define LEAST_STRETCH (2 * STRATA_CHUNK_SIZE)
+#define LEAST_BATCH (2 * STRATA_CHUNK_SIZE)
 
 struct _StrataHeapOrder
 {
@@ -16,11 +16,11 @@ struct _StrataHeapOrder
   GArray *addresses;
   /* Each worker numbers the addresses that it meets. */
   StrataInterner met[STRATA_MAX_WORKERS];
-  guint32 *ranks[STRATA_MAX_WORKERS]; /* by those numbers */
+  guint32 *ranks[STRATA_MAX_WORKERS]; /* for each worker, the rank of each of its numbers */
   guint32 *numbers;                   /* by event */
   guint *workers;                     /* by chunk */
 
-  gint64 *earliest; /* of a chunk and all after it */
+  gint64 *earliest; /* for each chunk, the earliest time in it and in all after it */
   guint next_chunk;
   GArray *waiting;
   GArray *sorted;
@@ -89,8 +89,8 @@ strata_heap_order_new (GPtrArray *chunks)
   for (guint i = chunks->len; i-- > 0;)
     self->earliest[i] =
         MIN (self->earliest[i + 1], ((const StrataChunk *) chunks->pdata[i])->columns[STRATA_FIELD_TIME].min);
-  self->waiting = g_array_new (FALSE, FALSE, sizeof (StrataHeapStep));
-  self->sorted = g_array_new (FALSE, FALSE, sizeof (StrataHeapStep));
+  self->waiting = g_array_new (FALSE, FALSE, sizeof (StrataOrderedHeapEvent));
+  self->sorted = g_array_new (FALSE, FALSE, sizeof (StrataOrderedHeapEvent));
   self->keys = g_array_new (FALSE, FALSE, sizeof (StrataSortEntry));
   return self;
 }
@@ -128,12 +128,13 @@ take_chunk (StrataHeapOrder *self, guint index)
   strata_chunk_read (chunk, STRATA_FIELD_TYPE, types);
   g_array_set_size (self->waiting, self->waiting->len + chunk->n_events);
 
-  StrataHeapStep *events = &g_array_index (self->waiting, StrataHeapStep, self->waiting->len - chunk->n_events);
+  StrataOrderedHeapEvent *events =
+      &g_array_index (self->waiting, StrataOrderedHeapEvent, self->waiting->len - chunk->n_events);
   for (guint row = 0; row < chunk->n_events; row++)
     {
       StrataEventId id = STRATA_EVENT_ID (index, row);
 
-      events[row] = (StrataHeapStep){ times[row], id, sizes[row], ranks[self->numbers[id]], types[row] };
+      events[row] = (StrataOrderedHeapEvent){ times[row], id, sizes[row], ranks[self->numbers[id]], types[row] };
     }
 }
 
@@ -141,7 +142,7 @@ take_chunk (StrataHeapOrder *self, guint index)
 static void
 release_until (StrataHeapOrder *self, gint64 limit)
 {
-  StrataHeapStep *waiting = (StrataHeapStep *) self->waiting->data;
+  StrataOrderedHeapEvent *waiting = (StrataOrderedHeapEvent *) self->waiting->data;
   StrataSortEntry *keys = (StrataSortEntry *) g_array_set_size (self->keys, self->waiting->len)->data;
   guint n_due = 0, n_left = 0;
 
@@ -151,7 +152,7 @@ release_until (StrataHeapOrder *self, gint64 limit)
   strata_sort_entries (keys, n_due);
   g_array_set_size (self->sorted, n_due);
   for (guint i = 0; i < n_due; i++)
-    g_array_index (self->sorted, StrataHeapStep, i) = waiting[keys[i].item];
+    g_array_index (self->sorted, StrataOrderedHeapEvent, i) = waiting[keys[i].item];
   for (guint i = 0; i < self->waiting->len; i++)
     if (waiting[i].time > limit)
       waiting[n_left++] = waiting[i];
@@ -161,8 +162,8 @@ release_until (StrataHeapOrder *self, gint64 limit)
 const GArray *
 strata_heap_order_next (StrataHeapOrder *self)
 {
-  /* Taking as many as are waiting keeps the work linear, however long they wait. */
-  gsize wanted = self->waiting->len + MAX (self->waiting->len, LEAST_STRETCH);
+  /* Reading at least as many new events as are waiting keeps the work linear, however long they wait. */
+  gsize wanted = self->waiting->len + MAX (self->waiting->len, LEAST_BATCH);
 
   if (self->next_chunk == self->chunks->len)
     return NULL;

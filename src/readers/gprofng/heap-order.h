@@ -1,4 +1,4 @@
-/* A process's heap events in time order, with their addresses numbered from the lowest. */
+/* Gives a process's heap events in time order. Each address gets a rank: its index among all the addresses, sorted. */
 #pragma once
 
 #include "profile/events.h"
@@ -10,7 +10,7 @@ typedef struct
   gint64 size;
   guint32 rank; /* of its address */
   guint32 type;
-} StrataHeapStep;
+} StrataOrderedHeapEvent;
 
 typedef struct _StrataHeapOrder StrataHeapOrder;
 
@@ -18,7 +18,7 @@ StrataHeapOrder *strata_heap_order_new (GPtrArray *chunks);
 void strata_heap_order_free (StrataHeapOrder *self);
 /* gint64, by rank. */
 const GArray *strata_heap_order_get_addresses (const StrataHeapOrder *self);
-/* The next few events (StrataHeapStep), which may be none, or NULL at the end. Ties keep the file's order. */
+/* The next few events (StrataOrderedHeapEvent), which may be none, or NULL at the end. Ties keep the file's order. */
 const GArray *strata_heap_order_next (StrataHeapOrder *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataHeapOrder, strata_heap_order_free)

@@ -1,4 +1,4 @@
-/* Gives each event of a Java process its three stacks: the user's, the expert's and the machine's. */
+/* Gives each event of a Java process its stack in each of the three view modes: user, expert and machine. */
 #pragma once
 
 #include "readers/gprofng/frameinfo.h"

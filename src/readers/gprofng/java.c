@@ -1,7 +1,6 @@
 #include "readers/gprofng/java.h"
 
 #include "readers/gprofng/class-file.h"
-#include "readers/gprofng/objects.h"
 #include "readers/gprofng/packets.h"
 #include "symbols/archive-name.h"
 

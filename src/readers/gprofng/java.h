@@ -1,4 +1,4 @@
-/* The names of Java methods, from jclasses. */
+/* Reads the names of Java methods from the file jclasses. */
 #pragma once
 
 #include "readers/gprofng/experiment.h"

@@ -23,7 +23,7 @@ keep_value (StrataLog *self, const char *key, const char *value)
 }
 
 static void
-keep_values (StrataLog *self, const char *prefix, const StrataElement *element)
+keep_values (StrataLog *self, const char *prefix, const StrataXmlElement *element)
 {
   for (guint i = 0; i < element->n_attributes; i++)
     {
@@ -34,10 +34,10 @@ keep_values (StrataLog *self, const char *prefix, const StrataElement *element)
 }
 
 static gboolean
-read_profile (StrataLog *self, const StrataElement *element)
+read_profile (StrataLog *self, const StrataXmlElement *element)
 {
-  const char *name = strata_element_get (element, "name");
-  StrataLogCounter counter = { keep (self, strata_element_get (element, "hwcname")) };
+  const char *name = strata_xml_element_get (element, "name");
+  StrataLogCounter counter = { keep (self, strata_xml_element_get (element, "hwcname")) };
 
   if (name == NULL)
     return FALSE;
@@ -45,19 +45,19 @@ read_profile (StrataLog *self, const StrataElement *element)
   keep_values (self, name, element);
   if (!g_str_equal (name, "hwcounter"))
     return TRUE;
-  if (counter.name == NULL || !strata_element_get_number (element, "tag", &counter.tag))
+  if (counter.name == NULL || !strata_xml_element_get_number (element, "tag", &counter.tag))
     return FALSE;
   g_array_append_val (self->counters, counter);
   return TRUE;
 }
 
 static gboolean
-read_layout (Parser *parser, const StrataElement *element)
+read_layout (Parser *parser, const StrataXmlElement *element)
 {
   gint64 type = -1;
 
   parser->layout = NULL;
-  if (!strata_element_get_number (element, "kind", &type) || type < 0)
+  if (!strata_xml_element_get_number (element, "kind", &type) || type < 0)
     return FALSE;
   if (type < STRATA_N_PACKET_TYPES && parser->log->layouts[type] == NULL)
     parser->layout = parser->log->layouts[type] = g_array_new (FALSE, FALSE, sizeof (StrataLogField));
@@ -65,18 +65,18 @@ read_layout (Parser *parser, const StrataElement *element)
 }
 
 static gboolean
-read_field (Parser *parser, const StrataElement *element)
+read_field (Parser *parser, const StrataXmlElement *element)
 {
   static const StrataLogField types[] = {
     { "INT32", 0, 4, TRUE }, { "UINT32", 0, 4 }, { "INT64", 0, 8, TRUE }, { "UINT64", 0, 8 }, { "STRING", 0, 0 },
   };
-  const char *name = keep (parser->log, strata_element_get (element, "name"));
+  const char *name = keep (parser->log, strata_xml_element_get (element, "name"));
   gint64 offset = -1;
 
-  if (name == NULL || !strata_element_get_number (element, "offset", &offset) || offset < 4 || offset > G_MAXUINT16)
+  if (name == NULL || !strata_xml_element_get_number (element, "offset", &offset) || offset < 4 || offset > G_MAXUINT16)
     return FALSE;
   for (guint i = 0; parser->layout != NULL && i < G_N_ELEMENTS (types); i++)
-    if (strata_element_is (element, "type", types[i].name))
+    if (strata_xml_element_is (element, "type", types[i].name))
       g_array_append_vals (parser->layout, &(StrataLogField){ name, offset, types[i].width, types[i].is_signed }, 1);
   return TRUE;
 }
@@ -88,7 +88,7 @@ static const struct
   const char *text_key; /* NULL: the element's own text, and no time */
   const char *id_key;
   gboolean is_absolute;
-} mark_forms[] = {
+} mark_types[] = {
   { "sample", STRATA_MARK_SAMPLE, "label", "id" },
   { "pause", STRATA_MARK_PAUSE, "name", "" },
   { "resume", STRATA_MARK_RESUME, "name", "" },
@@ -104,24 +104,24 @@ static const struct
 };
 
 static gboolean
-read_mark (StrataLog *self, const char *kind, const StrataElement *element)
+read_mark (StrataLog *self, const char *kind, const StrataXmlElement *element)
 {
-  for (guint i = 0; i < G_N_ELEMENTS (mark_forms); i++)
-    if (g_str_equal (kind, mark_forms[i].name))
+  for (guint i = 0; i < G_N_ELEMENTS (mark_types); i++)
+    if (g_str_equal (kind, mark_types[i].name))
       {
-        const char *text_key = mark_forms[i].text_key;
+        const char *text_key = mark_types[i].text_key;
         StrataMark mark = {
-          .kind = mark_forms[i].kind,
-          .text = keep (self, text_key != NULL ? strata_element_get (element, text_key) : element->text),
-          .group = keep (self, strata_element_get (element, "grpname")),
-          .parent_group = keep (self, strata_element_get (element, "prntname")),
+          .kind = mark_types[i].kind,
+          .text = keep (self, text_key != NULL ? strata_xml_element_get (element, text_key) : element->text),
+          .group = keep (self, strata_xml_element_get (element, "grpname")),
+          .parent_group = keep (self, strata_xml_element_get (element, "prntname")),
         };
 
-        if (text_key != NULL && !strata_element_get_time (element, "tstamp", &mark.time))
+        if (text_key != NULL && !strata_xml_element_get_time (element, "tstamp", &mark.time))
           return FALSE;
-        if (mark_forms[i].is_absolute)
+        if (mark_types[i].is_absolute)
           mark.time -= self->origin;
-        strata_element_get_number (element, mark_forms[i].id_key, &mark.id);
+        strata_xml_element_get_number (element, mark_types[i].id_key, &mark.id);
         g_array_append_val (self->marks, mark);
       }
   return TRUE;
@@ -139,13 +139,13 @@ name_last_child (StrataLog *self, const char *message)
 }
 
 static gboolean
-read_event (StrataLog *self, const StrataElement *element)
+read_event (StrataLog *self, const StrataXmlElement *element)
 {
-  const char *kind = strata_element_get (element, "kind");
-  const char *variant = strata_element_get (element, "variant");
-  const char *message = strata_element_get (element, "msg");
+  const char *kind = strata_xml_element_get (element, "kind");
+  const char *variant = strata_xml_element_get (element, "variant");
+  const char *message = strata_xml_element_get (element, "msg");
   gint64 time = 0;
-  gboolean has_time = strata_element_get_time (element, "tstamp", &time);
+  gboolean has_time = strata_xml_element_get_time (element, "tstamp", &time);
 
   if (kind == NULL)
     return FALSE;
@@ -171,7 +171,7 @@ read_event (StrataLog *self, const StrataElement *element)
 }
 
 static gboolean
-read_element (const StrataElement *element, gpointer data)
+read_element (const StrataXmlElement *element, gpointer data)
 {
   Parser *parser = data;
   StrataLog *self = parser->log;
@@ -218,9 +218,9 @@ strata_log_read (const char *directory, GError **error)
   self->marks = g_array_new (FALSE, FALSE, sizeof (StrataMark));
   self->counters = g_array_new (FALSE, FALSE, sizeof (StrataLogCounter));
   self->origin = -1;
-  if (!strata_elements_read (path, read_element, &parser, &self->damage, error))
+  if (!strata_xml_elements_read (path, read_element, &parser, &self->damage, error))
     return NULL;
-  strata_elements_read (launcher_path, read_element, &parser, &(StrataElementDamage){ 0 }, NULL);
+  strata_xml_elements_read (launcher_path, read_element, &parser, &(StrataXmlDamage){ 0 }, NULL);
   describe_machine (self);
   return g_steal_pointer (&self);
 }
@@ -258,6 +258,7 @@ strata_log_get_number (const StrataLog *self, const char *key, gint64 fallback)
 const StrataLogField *
 strata_log_find_field (const StrataLog *self, guint type, const char *name)
 {
+  g_assert_cmpuint (type, <, STRATA_N_PACKET_TYPES);
   for (guint i = 0; self->layouts[type] != NULL && i < self->layouts[type]->len; i++)
     if (g_str_equal (g_array_index (self->layouts[type], StrataLogField, i).name, name))
       return &g_array_index (self->layouts[type], StrataLogField, i);

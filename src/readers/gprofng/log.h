@@ -1,8 +1,8 @@
-/* What one process's log.xml says. Strings are raw bytes that last as long as the log, and NULL if absent. Times are
- * ns from the process's own start. */
+/* Reads one process's log.xml. Strings are raw bytes that last as long as the log, and NULL if absent. Times are ns
+ * from the process's own start. */
 #pragma once
 
-#include "readers/gprofng/elements.h"
+#include "readers/gprofng/xml-elements.h"
 
 /* Packet types from here up are never events. */
 #define STRATA_N_PACKET_TYPES 32
@@ -64,10 +64,10 @@ typedef struct
   gboolean is_big_endian;
   guint word_size;
   gsize block_size;
-  StrataElementDamage damage;
+  StrataXmlDamage damage;
 } StrataLog;
 
-/* The message of an error is just the cause. */
+/* An error's message is just the cause, without the file's name. */
 StrataLog *strata_log_read (const char *directory, GError **error);
 void strata_log_free (StrataLog *self);
 

@@ -72,6 +72,7 @@ get_buffer_size (const StrataPackets *self)
 void
 strata_packets_init (StrataPackets *self, const StrataPacketFile *file, guint64 start, guint64 stop)
 {
+  g_assert_cmpuint (start % file->experiment->log->block_size, ==, 0);
   *self = (StrataPackets){ file, start, MIN (stop, file->size), .is_big_endian = file->experiment->log->is_big_endian };
   self->buffer = g_malloc (get_buffer_size (self) + sizeof (guint64));
   memset (self->buffer, 0, sizeof (guint64));

@@ -1,4 +1,4 @@
-/* The framing that the event, stack and class files share: blocks of packets, each with its size and type. */
+/* Reads the framing that the event, stack and class files share: blocks of packets, each with its size and type. */
 #pragma once
 
 #include "readers/gprofng/experiment.h"
@@ -18,7 +18,7 @@ typedef struct
   guint64 n_invalid; /* packets with impossible contents */
 } StrataPacketDamage;
 
-/* Goes through a stretch of whole blocks. */
+/* A cursor over the packets in a range of whole blocks. */
 typedef struct
 {
   const StrataPacketFile *file;
@@ -39,7 +39,7 @@ typedef struct
 
 void strata_packet_damage_add (StrataPacketDamage *self, const StrataPacketDamage *more);
 
-/* Reports a file that cannot be opened as damage to @kinds; @loss is a sentence on what that costs. */
+/* Reports a file that cannot be opened as damage to @kinds. @loss is a sentence on what the user loses by that. */
 gboolean strata_packet_file_open (StrataPacketFile *self, const StrataExperiment *experiment, const char *name,
                                   StrataKinds kinds, const char *loss);
 /* Reports @damage, and a file that is cut. Returns whether there was any. */

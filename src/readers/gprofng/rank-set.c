@@ -5,6 +5,8 @@
 void
 strata_rank_set_init (StrataRankSet *self, guint32 limit)
 {
+  G_STATIC_ASSERT (6 * STRATA_RANK_SET_LEVELS >= 8 * sizeof limit);
+
   self->n_levels = 0;
   do
     {

@@ -1,5 +1,5 @@
-/* A set of small numbers that finds a member's neighbours in a few steps: a bit for each number, and above that a
- * bit for each word that is not empty, and so on. */
+/* A set of small numbers, such as the ranks of heap addresses, that finds a member's neighbours in a few steps. The
+ * lowest level has a bit for each number, and each level above has a bit for each word below that is not empty. */
 #pragma once
 
 #include "base/interner.h"

@@ -1,18 +1,31 @@
+/* The reader of gprofng's experiments, and of Strata's recordings, which extend them. */
 #include "readers/gprofng/collectors.h"
-#include "readers/gprofng/extras.h"
-#include "readers/gprofng/family.h"
-#include "readers/gprofng/header.h"
-#include "readers/gprofng/objects.h"
+#include "readers/gprofng/event-file.h"
+#include "readers/gprofng/metadata.h"
+#include "readers/gprofng/process-tree.h"
 #include "readers/gprofng/samples.h"
-#include "readers/gprofng/source.h"
+#include "readers/gprofng/split-waits.h"
 #include "readers/gprofng/stacks.h"
-#include "readers/gprofng/whole-waits.h"
+#include "readers/gprofng/strata-tsv.h"
 
 #include <glib/gi18n-lib.h>
 
-/* In the order in which gprofng meets threads, and so numbers them. */
-static const StrataSource *const sources[] = {
-  &strata_clock_source, &strata_wait_source, &strata_heap_source, &strata_io_source, &strata_counter_source,
+extern const StrataSource strata_clock_source;
+extern const StrataSource strata_counter_source;
+extern const StrataSource strata_heap_source;
+extern const StrataSource strata_io_source;
+extern const StrataSource strata_recorded_io_source;
+extern const StrataSource strata_wait_source;
+
+/* The event files, in the order in which gprofng reads them. Threads are numbered as they are first met. */
+static const struct
+{
+  const StrataSource *source;
+  const StrataSource *from_strata; /* reads the file instead if strata record wrote it; may be NULL */
+} event_files[] = {
+  { &strata_clock_source },   { &strata_wait_source },
+  { &strata_heap_source },    { &strata_io_source, &strata_recorded_io_source },
+  { &strata_counter_source },
 };
 
 static gboolean
@@ -23,7 +36,7 @@ has_file (const char *directory, const char *name)
   return g_file_test (path, G_FILE_TEST_EXISTS);
 }
 
-/* Any one of its files may be lost, and other programs have a log.xml too. */
+/* Any one of an experiment's files may be lost, and other programs have a log.xml too, so this wants two signs. */
 static gboolean
 recognize (const char *directory)
 {
@@ -36,10 +49,10 @@ recognize (const char *directory)
 static void
 expect_files (const StrataExperiment *experiment)
 {
-  for (guint i = 0; i <= G_N_ELEMENTS (sources); i++)
+  for (guint i = 0; i <= G_N_ELEMENTS (event_files); i++)
     {
-      gint64 size = strata_experiment_get_file_size (experiment,
-                                                     i < G_N_ELEMENTS (sources) ? sources[i]->file : "data.frameinfo");
+      gint64 size = strata_experiment_get_file_size (
+          experiment, i < G_N_ELEMENTS (event_files) ? event_files[i].source->file : "data.frameinfo");
 
       if (size >= 0)
         strata_progress_expect (experiment->recording->load->progress, size);
@@ -115,47 +128,52 @@ add_labels (const StrataExperiment *experiment)
 static void
 read_experiment (StrataExperiment *experiment)
 {
+  /* A child takes its name and its inherited files from its parent, so parents are read first. */
+  g_assert (experiment->parent == NULL || strata_experiment_get_process (experiment->parent)->name != NULL);
   experiment->first_thread = experiment->profile->threads->len;
   strata_samples_read (experiment);
   add_java_threads (experiment);
   experiment->stacks = strata_stacks_read (experiment);
-  for (guint i = 0; i < G_N_ELEMENTS (sources); i++)
-    strata_source_read (experiment->extras != NULL && sources[i]->extended != NULL ? sources[i]->extended : sources[i],
-                        experiment);
+  for (guint i = 0; i < G_N_ELEMENTS (event_files); i++)
+    {
+      gboolean is_extended = strata_experiment_is_from_strata (experiment) && event_files[i].from_strata != NULL;
+
+      strata_event_file_read (is_extended ? event_files[i].from_strata : event_files[i].source, experiment);
+    }
   if (strata_experiment_get_process (experiment)->has_spans && !experiment->recording->load->as_written)
     {
-      StrataRange spans = strata_whole_waits_join (experiment);
+      StrataRange spans = strata_split_waits_join (experiment);
 
       if (spans.end > spans.start)
         strata_samples_cover (experiment, spans);
     }
-  if (experiment->extras != NULL)
-    strata_extras_apply (experiment);
+  if (strata_experiment_is_from_strata (experiment))
+    strata_tsv_apply (experiment);
   strata_experiment_get_process (experiment)->is_vfork = strata_collector_is_vfork (experiment);
   g_clear_pointer (&experiment->stacks, strata_stacks_finish);
-  strata_header_add (experiment);
+  strata_metadata_add (experiment);
   add_labels (experiment);
 }
 
-/* An empty file can be right, but must never read as "no leaks". A run without ticks or waits is common, and a
- * recording by Strata notes its files' sizes; there the views' own remark is enough. */
+/* An empty event file can be right, but must never be taken for "no leaks". A run without ticks or waits is common, and
+ * strata record notes its files' sizes. In those cases the remark that an empty view shows is enough. */
 static void
 warn_of_empty_files (const StrataRecording *recording)
 {
   const StrataExperiment *top = recording->experiments->pdata[0];
 
-  for (guint i = 0; i < G_N_ELEMENTS (sources) && top->extras == NULL; i++)
+  for (guint i = 0; i < G_N_ELEMENTS (event_files) && !strata_experiment_is_from_strata (top); i++)
     {
-      StrataKind kind = sources[i]->kind;
+      StrataKind kind = event_files[i].source->kind;
 
       if ((recording->declared & STRATA_KIND_BIT (kind)) && recording->n_events[kind] == 0 && kind != STRATA_KIND_CLOCK
           && kind != STRATA_KIND_WAIT)
-        strata_experiment_warn (top, STRATA_SEVERITY_WARNING, STRATA_KIND_BIT (kind), "no-events", sources[i]->file,
-                                _ ("The file is empty: no events recorded."));
+        strata_experiment_warn (top, STRATA_SEVERITY_WARNING, STRATA_KIND_BIT (kind), "no-events",
+                                event_files[i].source->file, _ ("The file is empty: no events recorded."));
     }
 }
 
-/* A descendant that is opened by itself uses its founder's. */
+/* A descendant that is opened by itself uses the archive of the top experiment. */
 static const char *
 find_archive (StrataProfile *profile, const char *directory)
 {
@@ -177,29 +195,28 @@ read_recording (StrataLoad *load, const char *directory, const char *name, GErro
                            strata_profile_intern (profile, name),
                            find_archive (profile, directory),
                            .experiments = experiments };
-  g_autoptr (GPtrArray) by_start = strata_family_read (&self, directory, error);
+  g_autoptr (GPtrArray) by_start = strata_process_tree_read (&self, directory, error);
 
   if (by_start == NULL)
     return FALSE;
 
-  StrataRun run = { self.name, strata_profile_intern_path (profile, directory), load->group, self.origin };
-  run.started =
+  StrataRun *run = strata_profile_get_run (profile, strata_load_add_run (load, directory, name));
+  run->origin = self.origin;
+  run->started =
       CLAMP (strata_log_get_number (((StrataExperiment *) experiments->pdata[0])->log, "run.time", 0), 0, G_MAXUINT32);
   for (guint i = 0; i < by_start->len; i++)
-    run.end = MAX (run.end, strata_experiment_get_process (by_start->pdata[i])->end);
-  g_array_append_val (profile->runs, run);
+    run->end = MAX (run->end, strata_experiment_get_process (by_start->pdata[i])->end);
   if (load->runs_only)
     return TRUE;
-  self.objects = strata_objects_new (&self);
+  self.objects = strata_objects_new (profile, self.run, self.archive);
   for (guint i = 0; i < by_start->len; i++)
     expect_files (by_start->pdata[i]);
   for (guint i = 0; i < by_start->len && !g_cancellable_is_cancelled (load->cancellable); i++)
     {
       read_experiment (by_start->pdata[i]);
-      run.end = MAX (run.end, strata_experiment_get_process (by_start->pdata[i])->end);
+      run->end = MAX (run->end, strata_experiment_get_process (by_start->pdata[i])->end);
     }
-  strata_profile_get_run (profile, self.run)->end = run.end;
-  strata_collector_note_refusals (&self);
+  strata_collector_unmark_hidden_waits (&self);
   strata_samples_check_ticks (&self);
   warn_of_empty_files (&self);
   strata_objects_warn (self.objects);

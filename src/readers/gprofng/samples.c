@@ -12,10 +12,10 @@
 #define FIRST_STATE_WORD 8
 #define FIRST_USAGE_WORD 40
 #define N_VALUES (1 + STRATA_N_STATES + STRATA_N_USAGES)
-/* No process has more threads, so no state grows faster than this times the clock. */
+/* No process has more threads than this, so no state grows faster than this times the clock. */
 #define MAX_THREADS (1 << 16)
 #define MAX_COUNTS_PER_NS 16
-/* Good runs have 0.86 and more; the known faults give 0.25 and less. */
+/* The share of CPU time that ticks cover is 0.86 or more in good runs, and 0.25 or less with the known faults. */
 #define LEAST_TICKED_SHARE 0.7
 #define LEAST_TICKS_TO_JUDGE 5
 
@@ -128,7 +128,7 @@ add_samples (StrataExperiment *experiment, const GArray *records)
       for (guint j = 0, at = 1; j < STRATA_N_STATES; j++, at++)
         sample.states[j] =
             process->sampled_states & (1u << j) ? record->values[at] - before->values[at] : STRATA_NOT_RECORDED;
-      /* Linux leaves the others at 0. */
+      /* Linux leaves the other usages at 0, so they count as measured only if they ever rose. */
       for (guint j = 0, at = 1 + STRATA_N_STATES; j < STRATA_N_USAGES; j++, at++)
         sample.usage[j] = (LINUX_USAGES & (1u << j)) || last->values[at] > 0 ? record->values[at] - before->values[at]
                                                                              : STRATA_NOT_RECORDED;
@@ -151,7 +151,7 @@ strata_samples_read (StrataExperiment *experiment)
 
   process->first_sample = experiment->profile->samples->len;
   process->sampled_states = strata_experiment_has_states (experiment) ? STRATA_ALL_STATES : LINUX_STATES;
-  if (experiment->extras != NULL)
+  if (strata_experiment_is_from_strata (experiment))
     process->sampled_states &= ~(1u << STRATA_STATE_TRAP);
   if (bytes == NULL)
     {
@@ -167,8 +167,8 @@ strata_samples_read (StrataExperiment *experiment)
   guint n_records = g_bytes_get_size (bytes) / record_size;
   gboolean is_whole = g_bytes_get_size (bytes) % record_size == 0;
   g_autoptr (GArray) records = load_records (log, g_bytes_get_data (bytes, NULL), n_records, record_size, marks);
-  /* The two files of a live process are read at different moments, the log first. A file grows by a record or, in the
-   * middle of writing one, by a page. */
+  /* For a running process, log.xml and overview are read at different moments, the log first. overview grows by a
+   * record or, in the middle of writing one, by a page. */
   gboolean may_differ = strata_experiment_may_be_interrupted (experiment, log->damage.size)
                         && n_records + 1 >= marks->len && (is_whole || g_bytes_get_size (bytes) % LEAST_PAGE_SIZE == 0);
 

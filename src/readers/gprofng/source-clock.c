@@ -1,3 +1,4 @@
+/* Decodes clock events: gprofng's ticks, and the exact spans of thread states from strata record. */
 #include "format/recording.h"
 #include "readers/gprofng/source.h"
 
@@ -39,12 +40,13 @@ prepare (StrataExperiment *experiment)
   process->has_spans = clock->has_spans = clock->has_states && clock->unit == 1000;
   process->tick = clock->has_spans ? 0 : MAX (clock->unit, 0);
   if (clock->has_states)
-    strata_source_mark_recorded (experiment, STRATA_KIND_CLOCK);
+    strata_experiment_mark_kind_measured (experiment, STRATA_KIND_CLOCK);
   strata_experiment_set_measured (experiment, "totalcpu", TRUE);
   /* Linux does not tell traps from system time, and only Strata's recorder gives reasons. */
-  if (experiment->extras != NULL)
+  if (strata_experiment_is_from_strata (experiment))
     strata_experiment_set_measured (experiment, "trap", FALSE);
-  for (guint reason = STRATA_REASON_NONE + 1; reason < STRATA_N_REASONS && experiment->extras == NULL; reason++)
+  for (guint reason = STRATA_REASON_NONE + 1;
+       reason < STRATA_N_REASONS && !strata_experiment_is_from_strata (experiment); reason++)
     strata_experiment_set_measured (experiment, strata_activities[reasons[reason]].term.id, FALSE);
   return clock;
 }
@@ -82,6 +84,7 @@ decode (StrataDecoder *decoder)
 static void
 complete (StrataExperiment *experiment, StrataPiece *pieces, guint n_pieces)
 {
+  G_STATIC_ASSERT (STRATA_N_ACTIVITIES <= 8 * sizeof experiment->activities);
   gint64 amounts[STRATA_CHUNK_SIZE], activities[STRATA_CHUNK_SIZE];
 
   for (guint i = 0; i < n_pieces; i++)

@@ -1,3 +1,4 @@
+/* Decodes the events of hardware and software counters, and adds a metric for each counter. */
 #include "readers/gprofng/source.h"
 
 #include <glib/gi18n-lib.h>

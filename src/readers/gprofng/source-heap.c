@@ -1,4 +1,5 @@
-#include "readers/gprofng/blocks.h"
+/* Decodes heap events: allocations, releases and mappings. */
+#include "readers/gprofng/heap-blocks.h"
 #include "readers/gprofng/source.h"
 
 #include <glib/gi18n-lib.h>
@@ -17,7 +18,7 @@ enum
 static gpointer
 prepare (StrataExperiment *experiment)
 {
-  strata_source_mark_recorded (experiment, STRATA_KIND_HEAP);
+  strata_experiment_mark_kind_measured (experiment, STRATA_KIND_HEAP);
   return NULL;
 }
 
@@ -52,9 +53,9 @@ complete (StrataExperiment *experiment, StrataPiece *pieces, guint n_pieces)
   for (guint i = 0; i < n_pieces; i++)
     g_ptr_array_extend (chunks, pieces[i].chunks, NULL, NULL);
 
-  guint n_unsure = strata_blocks_match (chunks, strata_experiment_get_process (experiment)->end,
-                                        experiment->recording->load->cancellable);
-  if (n_unsure > 0 && experiment->extras == NULL)
+  guint n_unsure = strata_heap_blocks_match (chunks, strata_experiment_get_process (experiment)->end,
+                                             experiment->recording->load->cancellable);
+  if (n_unsure > 0 && !strata_experiment_is_from_strata (experiment))
     strata_experiment_warn (
         experiment, STRATA_SEVERITY_WARNING, STRATA_KIND_BIT (STRATA_KIND_HEAP), "heap-realloc", "heaptrace",
         g_dngettext (GETTEXT_PACKAGE,

@@ -1,3 +1,4 @@
+/* Decodes gprofng's I/O events, and warns of what they lack. */
 #include "readers/gprofng/source-io.h"
 
 #include <glib/gi18n-lib.h>
@@ -12,7 +13,7 @@ prepare (StrataExperiment *experiment)
 {
   Io *io = g_new (Io, 1);
 
-  strata_source_mark_recorded (experiment, STRATA_KIND_IO);
+  strata_experiment_mark_kind_measured (experiment, STRATA_KIND_IO);
   strata_calls_identify (experiment);
   for (guint i = 0; i < STRATA_N_CALLS; i++)
     io->call_names[i] = strata_profile_intern_id (experiment->profile, strata_calls[i].name);
@@ -45,7 +46,7 @@ decode (StrataDecoder *decoder)
   if (!is_transfer
       && (operation != STRATA_OPERATION_OTHER || (decoder->text_room > 0 && *decoder->text != '\0')
           || (fd == 0 && (flags & STRATA_CALL_NO_DESCRIPTOR))))
-    change = strata_file_changes_note (decoder, (StrataFileChange){ operation, has_failed, flags, fd, source_fd });
+    change = strata_file_changes_add (decoder, (StrataFileChange){ operation, has_failed, flags, fd, source_fd });
   if (operation == STRATA_OPERATION_OTHER && (flags & STRATA_CALL_SYNC))
     operation = STRATA_OPERATION_SYNC;
   strata_chunk_builder_set (builder, STRATA_FIELD_TYPE, type);
@@ -97,7 +98,7 @@ warn_of_blind_spots (StrataExperiment *experiment, const StrataPiece *pieces, gu
                                          "Bytes is a lower bound.",
                                          n_unsized),
                             n_unsized);
-  /* With no sync among the calls that have a name, nothing at all is known of them. */
+  /* An unnamed call may be a sync. If no named call is one, nothing at all is known about syncs. */
   if (n_unnamed > 0 && !strata_calls_include (experiment, STRATA_CALL_SYNC))
     {
       strata_experiment_set_measured (experiment, "iosynccnt", FALSE);
@@ -117,7 +118,7 @@ complete (StrataExperiment *experiment, StrataPiece *pieces, guint n_pieces)
   strata_descriptors_assign (experiment, pieces, n_pieces);
   warn_of_blind_spots (experiment, pieces, n_pieces);
   for (guint i = 0; i < n_pieces; i++)
-    g_clear_pointer (&pieces[i].notes, strata_file_changes_free);
+    g_clear_pointer (&pieces[i].data, strata_file_changes_free);
 }
 
 const StrataSource strata_io_source = {
@@ -128,5 +129,4 @@ const StrataSource strata_io_source = {
   .prepare = prepare,
   .decode = decode,
   .complete = complete,
-  .extended = &strata_recorded_io_source,
 };

@@ -5,7 +5,7 @@
 
 #include <glib/gi18n-lib.h>
 
-/* Places in the decoder's values. */
+/* Indices into the decoder's values. */
 enum
 {
   IOTYPE,

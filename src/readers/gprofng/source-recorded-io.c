@@ -1,7 +1,8 @@
-/* The I/O events of strata record, which say for themselves what gprofng's leave to be worked out. */
+/* Decodes the I/O events of strata record. They state the call, the error and the offset, which gprofng's events
+ * lack. */
 #include "format/recording.h"
-#include "readers/gprofng/extras.h"
 #include "readers/gprofng/source-io.h"
+#include "readers/gprofng/strata-tsv.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -32,10 +33,10 @@ static gpointer
 prepare (StrataExperiment *experiment)
 {
   StrataProfile *profile = experiment->profile;
-  const GArray *ids = strata_extras_get_names (experiment->extras);
+  const GArray *ids = strata_tsv_get_names (experiment->tsv);
   Names *self = g_malloc0 (sizeof *self + ids->len * sizeof *self->names);
 
-  strata_source_mark_recorded (experiment, STRATA_KIND_IO);
+  strata_experiment_mark_kind_measured (experiment, STRATA_KIND_IO);
   self->n_names = ids->len;
   for (guint i = 0; i < ids->len; i++)
     if (g_array_index (ids, guint32, i) != 0)
@@ -59,7 +60,7 @@ find_name (const Names *self, gint64 number, gboolean is_buffered)
 }
 
 static gint64
-note_change (StrataDecoder *decoder, StrataOperation operation, gboolean has_failed)
+add_change (StrataDecoder *decoder, StrataOperation operation, gboolean has_failed)
 {
   gboolean has_name = decoder->text_room > 0 && *decoder->text != '\0';
   StrataFileChange change = { operation, has_failed, 0, (gint32) decoder->values[IOFD],
@@ -69,7 +70,7 @@ note_change (StrataDecoder *decoder, StrataOperation operation, gboolean has_fai
     return 0;
   change.names_descriptor = has_name && change.fd >= 0 && operation != STRATA_OPERATION_OPEN;
   change.file_system = find_name (decoder->context, decoder->values[IOFSNAME], FALSE);
-  return strata_file_changes_note (decoder, change);
+  return strata_file_changes_add (decoder, change);
 }
 
 static gboolean
@@ -97,7 +98,7 @@ decode (StrataDecoder *decoder)
       find_name (decoder->context, values[IOCALL], (values[IOFLAGS] & STRATA_IO_FLAG_BUFFERED) != 0));
   strata_chunk_builder_set (builder, STRATA_FIELD_ERRNO, CLAMP (values[IOERRNO], 0, MAX_ERRNO));
   strata_chunk_builder_set (builder, STRATA_FIELD_OFFSET, CLAMP (values[IOOFFSET], -1, G_MAXINT64 - 1) + 1);
-  strata_chunk_builder_set (builder, STRATA_FIELD_DESCRIPTOR, note_change (decoder, operation, has_failed));
+  strata_chunk_builder_set (builder, STRATA_FIELD_DESCRIPTOR, add_change (decoder, operation, has_failed));
   return TRUE;
 }
 
@@ -120,8 +121,8 @@ complete (StrataExperiment *experiment, StrataPiece *pieces, guint n_pieces)
   strata_descriptors_assign (experiment, pieces, n_pieces);
   for (guint i = 0; i < n_pieces; i++)
     {
-      name_file_systems (experiment->profile, pieces[i].notes);
-      g_clear_pointer (&pieces[i].notes, strata_file_changes_free);
+      name_file_systems (experiment->profile, pieces[i].data);
+      g_clear_pointer (&pieces[i].data, strata_file_changes_free);
     }
 }
 

@@ -1,3 +1,4 @@
+/* Decodes the events of waits for locks. */
 #include "readers/gprofng/source.h"
 
 #include <glib/gi18n-lib.h>
@@ -11,7 +12,7 @@ enum
 static gpointer
 prepare (StrataExperiment *experiment)
 {
-  strata_source_mark_recorded (experiment, STRATA_KIND_WAIT);
+  strata_experiment_mark_kind_measured (experiment, STRATA_KIND_WAIT);
   return NULL;
 }
 

@@ -18,14 +18,15 @@ add_words (StrataStacks *self, guint32 stack, const StrataWordList *list, gint64
         stack = strata_experiment_add_named_frame (
             self->experiment, stack, word == STRATA_WORD_TRUNCATED ? "<Truncated-stack>" : "<Stack-unwind-failed>");
       else if (word != STRATA_WORD_LEAF_MARKER)
-        stack = strata_profile_add_stack (self->experiment->profile, stack,
-                                          strata_maps_get_frame (self->maps, word - self->call_size, time, varies));
+        stack = strata_profile_add_stack (
+            self->experiment->profile, stack,
+            strata_address_space_get_frame (self->address_space, word - self->call_size, time, varies));
     }
   return stack;
 }
 
 static guint32
-recall (const StrataStacks *self, guint32 list, guint32 epoch)
+find_varying (const StrataStacks *self, guint32 list, guint32 epoch)
 {
   guint32 index = strata_interner_find (&self->varying, list, epoch);
 
@@ -33,7 +34,7 @@ recall (const StrataStacks *self, guint32 list, guint32 epoch)
 }
 
 static void
-remember (StrataStacks *self, guint32 list, guint32 epoch, guint32 stack)
+add_varying (StrataStacks *self, guint32 list, guint32 epoch, guint32 stack)
 {
   strata_interner_add (&self->varying, list, epoch);
   g_array_append_val (self->varying_stacks, stack);
@@ -44,13 +45,13 @@ static guint32
 resolve_list (StrataStacks *self, guint32 list, gint64 time)
 {
   g_autoptr (GArray) unknown = NULL;
-  guint32 epoch = strata_maps_get_epoch (self->maps, time);
+  guint32 epoch = strata_address_space_get_epoch (self->address_space, time);
   guint32 stack = STRATA_EMPTY_STACK;
   gboolean varies = FALSE;
 
   for (; list != STRATA_NONE; list = strata_frame_info_get_list (&self->raw, list)->link)
     {
-      guint32 known = self->fixed[list] == VARIES ? recall (self, list, epoch) : self->fixed[list];
+      guint32 known = self->fixed[list] == VARIES ? find_varying (self, list, epoch) : self->fixed[list];
 
       if (known != UNRESOLVED)
         {
@@ -68,12 +69,12 @@ resolve_list (StrataStacks *self, guint32 list, gint64 time)
       stack = add_words (self, stack, strata_frame_info_get_list (&self->raw, list), time, &varies);
       self->fixed[list] = varies ? VARIES : stack;
       if (varies)
-        remember (self, list, epoch, stack);
+        add_varying (self, list, epoch, stack);
     }
   return stack;
 }
 
-/* The innermost word is an instruction itself, not one to return to. */
+/* The innermost word is the address of an instruction itself, not a return address. */
 static guint32
 resolve_native (StrataStacks *self, guint32 list, gint64 time)
 {
@@ -89,7 +90,7 @@ resolve_native (StrataStacks *self, guint32 list, gint64 time)
   if (leaf >= STRATA_WORD_UNWIND_FAILED)
     return stack;
   return strata_profile_add_stack (profile, strata_profile_get_stack_caller (profile, stack),
-                                   strata_maps_get_frame (self->maps, leaf, time, &varies));
+                                   strata_address_space_get_frame (self->address_space, leaf, time, &varies));
 }
 
 StrataStacks *
@@ -99,7 +100,7 @@ strata_stacks_read (StrataExperiment *experiment)
 
   self->experiment = experiment;
   self->java = strata_experiment_get_process (experiment)->has_java ? strata_java_read (experiment) : NULL;
-  self->maps = strata_maps_read (experiment, self->java);
+  self->address_space = strata_map_file_read (experiment, self->java, &self->is_map_file_cut);
   self->varying_stacks = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->call_size = g_strcmp0 (strata_log_get (experiment->log, "system.arch"), "aarch64") == 0 ? 4 : 0;
   strata_frame_info_read (&self->raw, experiment);
@@ -115,7 +116,7 @@ strata_stacks_read (StrataExperiment *experiment)
       guint32 list = g_array_index (self->raw.stacks, StrataRawStack, i).native;
 
       self->entries[i].stack = resolve_native (self, list, experiment->start);
-      self->entries[i].epoch = strata_maps_get_epoch (self->maps, experiment->start);
+      self->entries[i].epoch = strata_address_space_get_epoch (self->address_space, experiment->start);
       self->entries[i].varies = self->java != NULL || (list != STRATA_NONE && self->fixed[list] == VARIES);
     }
   return self;
@@ -155,7 +156,7 @@ resolve_entry (StrataStacks *self, gsize index, gint64 time, guint32 epoch)
 }
 
 void
-strata_stacks_settle (StrataStacks *self, StrataChunk *chunk)
+strata_stacks_resolve_chunk (StrataStacks *self, StrataChunk *chunk)
 {
   gint64 stacks[STRATA_CHUNK_SIZE], times[STRATA_CHUNK_SIZE];
   guint32 java_lists[STRATA_CHUNK_SIZE];
@@ -163,8 +164,9 @@ strata_stacks_settle (StrataStacks *self, StrataChunk *chunk)
   if (chunk->columns[STRATA_FIELD_STACK].min >= 0 && self->java == NULL)
     return;
 
-  guint32 epoch = strata_maps_get_epoch (self->maps, chunk->columns[STRATA_FIELD_TIME].min);
-  gboolean has_one_epoch = epoch == strata_maps_get_epoch (self->maps, chunk->columns[STRATA_FIELD_TIME].max);
+  guint32 epoch = strata_address_space_get_epoch (self->address_space, chunk->columns[STRATA_FIELD_TIME].min);
+  gboolean has_one_epoch =
+      epoch == strata_address_space_get_epoch (self->address_space, chunk->columns[STRATA_FIELD_TIME].max);
   strata_chunk_read (chunk, STRATA_FIELD_STACK, stacks);
   strata_chunk_read (chunk, STRATA_FIELD_TIME, times);
   for (guint row = 0; row < chunk->n_events; row++)
@@ -174,8 +176,9 @@ strata_stacks_settle (StrataStacks *self, StrataChunk *chunk)
       if (self->java != NULL)
         java_lists[row] = index >= 0 ? g_array_index (self->raw.stacks, StrataRawStack, index).java : STRATA_NONE;
       if (index >= 0)
-        stacks[row] = resolve_entry (self, index, times[row],
-                                     has_one_epoch ? epoch : strata_maps_get_epoch (self->maps, times[row]));
+        stacks[row] =
+            resolve_entry (self, index, times[row],
+                           has_one_epoch ? epoch : strata_address_space_get_epoch (self->address_space, times[row]));
     }
   strata_chunk_set (chunk, STRATA_FIELD_STACK, stacks);
   if (self->java != NULL)
@@ -193,19 +196,20 @@ warn_of_unused (const StrataStacks *self)
   for (gsize i = 0; i < self->n_slots; i++)
     n_unused -= self->slots[i].is_taken && self->slots[i].is_used;
   /* strata record notes the files' sizes instead. */
-  if (n_unused == 0 || experiment->extras != NULL)
+  if (n_unused == 0 || strata_experiment_is_from_strata (experiment))
     return;
 
-  /* Any thread that did not end the process may have been between the two. A run with no ticks is common. */
+  /* Any thread but the one that ended the process may have written a stack and not yet its event. A run with no ticks
+   * is common too. */
   gboolean is_closed = strata_experiment_is_closed (experiment);
-  gboolean is_chance = is_closed ? n_unused < experiment->tids.len : n_unused <= MAX (experiment->tids.len, 1);
-  gboolean has_suspect = self->empty_files != NULL && !(is_chance && g_str_equal (self->empty_files, "profile"));
-  if (has_suspect && (is_closed || !is_chance))
+  gboolean may_be_harmless = is_closed ? n_unused < experiment->tids.len : n_unused <= MAX (experiment->tids.len, 1);
+  gboolean has_suspect = self->empty_files != NULL && !(may_be_harmless && g_str_equal (self->empty_files, "profile"));
+  if (has_suspect && (is_closed || !may_be_harmless))
     strata_experiment_warn (experiment, STRATA_SEVERITY_DAMAGE, STRATA_ALL_KINDS, "events-missing", NULL,
                             _ ("Events are missing, for %u of %u call stacks belong to none. These data files are "
                                "empty: %s."),
                             n_unused, self->raw.stacks->len, self->empty_files);
-  else if (has_suspect || !is_chance)
+  else if (has_suspect || !may_be_harmless)
     strata_experiment_warn (experiment, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "events-missing", NULL,
                             _ ("Events seem to be missing, because a data file was cut or the collector dropped them: "
                                "%u of %u call stacks belong to no event."),
@@ -234,7 +238,8 @@ strata_stacks_finish (StrataStacks *self)
            "function."),
         strata_profile_intern_printf (self->experiment->profile, "%" G_GUINT64_FORMAT, self->n_events_without));
   warn_of_unused (self);
-  strata_maps_finish (self->maps);
+  strata_map_file_warn (self->experiment, self->address_space, self->is_map_file_cut);
+  strata_address_space_free (self->address_space);
   g_clear_pointer (&self->java_stacks, strata_java_stacks_free);
   g_clear_pointer (&self->java, strata_java_free);
   strata_frame_info_clear (&self->raw);

@@ -1,9 +1,9 @@
-/* Turns a process's raw stacks into the profile's. Most mean the same throughout, and are resolved once. The rest
- * depend on the event's time (a library took another's place) or thread (Java), and are resolved for each event. */
+/* Turns a process's raw stacks into the profile's. Most mean the same throughout the run, and are resolved once. The
+ * rest depend on the event's time (one library replaced another) or thread (Java), and are resolved for each event. */
 #pragma once
 
 #include "readers/gprofng/java-stacks.h"
-#include "readers/gprofng/maps.h"
+#include "readers/gprofng/map-file.h"
 
 typedef struct
 {
@@ -13,11 +13,12 @@ typedef struct
   guint8 varies;
 } StrataStackEntry;
 
-/* All that decoding an event needs of its stack, in one place: finding it is most of the work. */
+/* A slot of the hash table of stacks. It holds all that decoding an event needs, because finding it is most of the
+ * work. */
 typedef struct
 {
   guint64 id;
-  gint32 value; /* for the STACK column: a stack, or a negative number that strata_stacks_settle() replaces */
+  gint32 value; /* for the STACK column: a stack, or a negative number for strata_stacks_resolve_chunk() */
   guint16 call;
   guint8 is_taken;
   guint8 is_used; /* set by several threads at once */
@@ -28,13 +29,14 @@ struct _StrataStacks
   StrataExperiment *experiment;
   StrataJava *java; /* NULL without Java, like java_stacks */
   StrataJavaStacks *java_stacks;
-  StrataMaps *maps;
+  StrataAddressSpace *address_space;
+  gboolean is_map_file_cut;
   StrataFrameInfo raw;
-  StrataStackEntry *entries; /* like raw.stacks */
+  StrataStackEntry *entries; /* in the order of raw.stacks */
   StrataStackSlot *slots;    /* a hash table that runs on past its end rather than wrap */
   gsize n_slots;
   guint slot_shift;
-  guint32 *fixed;         /* by list: its stack, or a mark */
+  guint32 *fixed;         /* by list: its stack, or UNRESOLVED or VARIES */
   StrataInterner varying; /* (list, epoch) */
   GArray *varying_stacks;
   guint call_size; /* what to take from a return address to get the call */
@@ -50,7 +52,7 @@ void strata_stacks_finish (StrataStacks *self);
 /* Fills the slots from the entries. */
 void strata_stacks_index (StrataStacks *self);
 
-/* Where the search for @id starts. FRINFO is a hash already, but not every writer's. */
+/* Where the search for @id starts. Not every writer makes FRINFO a good hash, so it is mixed again. */
 static inline StrataStackSlot *
 strata_stacks_get_first_slot (const StrataStacks *self, guint64 id)
 {
@@ -75,5 +77,5 @@ strata_stack_slot_mark_used (StrataStackSlot *slot)
     __atomic_store_n (&slot->is_used, TRUE, __ATOMIC_RELAXED);
 }
 
-/* Needs the chunk's final TIME and THREAD. One thread at a time. */
-void strata_stacks_settle (StrataStacks *self, StrataChunk *chunk);
+/* Resolves the stacks that vary. The chunk's TIME and THREAD must be final. Only one thread may call this at a time. */
+void strata_stacks_resolve_chunk (StrataStacks *self, StrataChunk *chunk);

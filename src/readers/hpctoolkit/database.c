@@ -10,7 +10,7 @@ database_free (gpointer data)
 
   strata_interner_clear (&self->context_ids);
   strata_interner_clear (&self->statistic_ids);
-  hpc_costs_clear (&self->summary);
+  hpc_value_table_clear (&self->summary);
   g_array_unref (self->contexts);
   g_array_unref (self->metrics);
   g_array_unref (self->threads);
@@ -59,7 +59,7 @@ hpc_database_has_file (HpcDatabase *self, const char *file)
 }
 
 void
-hpc_database_take_damage (HpcDatabase *self, StrataKind kind, GError *error)
+hpc_database_report_damage (HpcDatabase *self, StrataKind kind, GError *error)
 {
   gboolean trace = kind == STRATA_KIND_TRACE;
 
@@ -103,7 +103,9 @@ guint32
 hpc_database_add_context (HpcDatabase *self, guint64 id, guint32 parent, StrataFrame frame)
 {
   const HpcContext *above = hpc_database_get_context (self, parent);
-  HpcContext context = { .payer = above->silent ? above->payer : parent, .caller = above->caller, .idle = above->idle };
+  HpcContext context = { .included_in = above->repeats_children ? above->included_in : parent,
+                         .caller = above->caller,
+                         .idle = above->idle };
   gboolean is_call = frame.scope == STRATA_SCOPE_FUNCTION || frame.scope == STRATA_SCOPE_INLINED;
 
   if (strata_interner_add (&self->context_ids, id, 0) != self->contexts->len)
@@ -151,23 +153,25 @@ hpc_columns_add (GHashTable *columns, guint32 id, HpcColumn column)
 }
 
 void
-hpc_database_charge (const HpcDatabase *self, HpcCosts *costs, guint32 context, const HpcColumn *column, double value)
+hpc_database_add_value (const HpcDatabase *self, HpcValueTable *value_table, guint32 context, const HpcColumn *column,
+                        double value)
 {
-  const HpcContext *charged = hpc_database_get_context (self, context);
-  gboolean own = hpc_database_get_metric (self, column->metric)->own_values;
+  const HpcContext *owner = hpc_database_get_context (self, context);
+  gboolean own = hpc_database_get_metric (self, column->metric)->is_exclusive;
 
-  if (own || !charged->silent)
-    hpc_costs_add (costs, context, own ? STRATA_NONE : charged->payer, column->metric, value * column->factor);
+  if (own || !owner->repeats_children)
+    hpc_value_table_add (value_table, context, own ? STRATA_NONE : owner->included_in, column->metric,
+                         value * column->factor);
 }
 
 void
-hpc_database_add_summary (HpcDatabase *self, guint32 context, const HpcColumn *column, double value)
+hpc_database_add_summary_value (HpcDatabase *self, guint32 context, const HpcColumn *column, double value)
 {
   const double unknown[HPC_N_STATISTICS] = { NAN, NAN, NAN, NAN, NAN };
 
   if (column->statistic == HPC_STATISTIC_SUM)
-    hpc_database_charge (self, &self->summary, context, column, value);
-  else if (!hpc_database_get_context (self, context)->silent)
+    hpc_database_add_value (self, &self->summary, context, column, value);
+  else if (!hpc_database_get_context (self, context)->repeats_children)
     {
       guint32 id = strata_interner_add (&self->statistic_ids, context, column->metric);
 

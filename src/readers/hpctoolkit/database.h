@@ -1,10 +1,10 @@
-/* What the three versions of a database have in common. A version's reader describes its contexts, metrics and
- * threads here, and publish.h turns them into the profile's events. After that it never changes. */
+/* What the three versions of a database have in common. A version's reader describes its contexts, metrics and threads
+ * here, and reader.c then adds them to the profile. After that the database never changes. */
 #pragma once
 
-#include "readers/hpctoolkit/costs.h"
+#include "readers/common/reader.h"
 #include "readers/hpctoolkit/file.h"
-#include "readers/reader.h"
+#include "readers/hpctoolkit/value-table.h"
 
 #define HPC_ROOT_CONTEXT 0
 #define HPC_TRACE_RECORD_SIZE 12
@@ -12,18 +12,18 @@
 typedef struct
 {
   guint32 stack;
-  guint32 payer;   /* the nearest ancestor whose values include this one's */
-  guint32 caller;  /* the profile's frame of the function that it is in; STRATA_NONE for the root */
-  gboolean silent; /* its values only repeat those of its children */
-  gboolean idle;   /* in a trace, it means that nothing ran */
+  guint32 included_in;       /* the nearest ancestor whose values include this one's */
+  guint32 caller;            /* the profile's frame of the function that it is in; STRATA_NONE for the root */
+  gboolean repeats_children; /* its values only repeat those of its children */
+  gboolean idle;             /* in a trace, it means that nothing ran */
 } HpcContext;
 
 typedef struct
 {
   const char *name;
   gboolean hidden;
-  gboolean own_values; /* the stored values leave out the descendants */
-  guint32 index;       /* among the profile's metrics, once published */
+  gboolean is_exclusive; /* the stored values leave out the descendants */
+  guint32 index;         /* among the profile's metrics, once it is added there */
 } HpcMetric;
 
 /* What a stored number says about a metric's values in all threads. */
@@ -58,13 +58,14 @@ typedef struct
   HpcExtent trace;
   guint trace_stride;
   guint64 time_mask;
-  guint32 profile_thread; /* once published */
+  guint32 profile_thread; /* once it is added to the profile */
 } HpcThread;
 
 typedef struct _HpcDatabase HpcDatabase;
 
 /* Adds one thread's values to @costs. Called on demand, from any thread. */
-typedef gboolean (*HpcValuesReader) (HpcDatabase *self, const HpcThread *thread, HpcCosts *costs, GError **error);
+typedef gboolean (*HpcValuesReader) (HpcDatabase *self, const HpcThread *thread, HpcValueTable *value_table,
+                                     GError **error);
 
 struct _HpcDatabase
 {
@@ -85,37 +86,37 @@ struct _HpcDatabase
   GHashTable *thread_columns;
   GArray *threads; /* HpcThread */
 
-  HpcCosts summary;
+  HpcValueTable summary;
   StrataInterner statistic_ids; /* (context, metric) */
   GArray *statistics;           /* double[HPC_N_STATISTICS], in the same order */
 
   HpcValuesReader read_values; /* NULL if there are no values for each thread */
   gpointer values_data;        /* for read_values */
-  gpointer shelves;            /* for publish-values.c */
+  gpointer thread_caches;      /* for thread-values.c */
   gboolean big_endian_traces;
   guint64 first_time; /* in the traces' ticks since 1970 */
   guint64 last_time;
   double ns_per_tick;
 };
 
-/* The profile keeps it. */
+/* The profile owns the result. */
 HpcDatabase *hpc_database_new (StrataLoad *load, const char *directory, const char *name);
 /* The path of one of its files. */
 const char *hpc_database_get_path (HpcDatabase *self, const char *file);
 gboolean hpc_database_has_file (HpcDatabase *self, const char *file);
 /* Reports, and frees, an error that leaves the rest of the database usable. */
-void hpc_database_take_damage (HpcDatabase *self, StrataKind kind, GError *error);
+void hpc_database_report_damage (HpcDatabase *self, StrataKind kind, GError *error);
 
 guint32 hpc_database_add_object (HpcDatabase *self, const char *path);
-/* Fills in what @frame leaves to its function. Returns the context, or STRATA_NONE if @id is taken. */
+/* Adds a context. What @frame leaves unset comes from the enclosing function. Returns STRATA_NONE if @id is taken. */
 guint32 hpc_database_add_context (HpcDatabase *self, guint64 id, guint32 parent, StrataFrame frame);
 guint32 hpc_database_add_metric (HpcDatabase *self, const char *name);
 void hpc_columns_add (GHashTable *columns, guint32 id, HpcColumn column);
 /* Adds a stored value of all threads together. */
-void hpc_database_add_summary (HpcDatabase *self, guint32 context, const HpcColumn *column, double value);
-/* Adds a stored value to @costs, and takes it from the context that includes it. */
-void hpc_database_charge (const HpcDatabase *self, HpcCosts *costs, guint32 context, const HpcColumn *column,
-                          double value);
+void hpc_database_add_summary_value (HpcDatabase *self, guint32 context, const HpcColumn *column, double value);
+/* Adds a stored value to @value_table, where it is also subtracted from the context that includes it. */
+void hpc_database_add_value (const HpcDatabase *self, HpcValueTable *value_table, guint32 context,
+                             const HpcColumn *column, double value);
 
 static inline HpcContext *
 hpc_database_get_context (const HpcDatabase *self, guint32 context)

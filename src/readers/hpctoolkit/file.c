@@ -95,3 +95,13 @@ hpc_fail_damaged (const char *path, const char *cause, GError **error)
                _ ("%s is damaged: %s. Copy the database again, or run hpcprof again."), name, cause);
   return FALSE;
 }
+
+gboolean
+hpc_fail_development_format (const char *years, GError **error)
+{
+  g_set_error (error, STRATA_ERROR, STRATA_ERROR_VERSION,
+               _ ("It was written by a development build of HPCToolkit from %s, in a format that was never released. "
+                  "Run hpcprof of release 2022.10 or later on the measurements."),
+               years);
+  return FALSE;
+}

@@ -1,4 +1,4 @@
-/* One of a database's binary files, read through a window. Every read is checked against the file's length. */
+/* Reads one of a database's binary files through a buffered window. Every read is checked against the file's length. */
 #pragma once
 
 #include "base/error.h"
@@ -8,13 +8,13 @@ typedef struct
   char *path;
   int fd;
   guint64 size;
-  gsize readahead; /* the least that one read fetches; lower it before jumping about */
+  gsize readahead; /* the least that one read fetches; lower it before scattered reads */
   guint8 *window;
   guint64 window_start;
   gsize window_size;
 } HpcFile;
 
-/* A stretch of a file that is read later. */
+/* A range of a file that is read later. */
 typedef struct
 {
   const char *path; /* NULL if there is none */
@@ -28,13 +28,15 @@ void hpc_file_close (HpcFile *self);
 gboolean hpc_file_holds (const HpcFile *self, guint64 offset, guint64 count, guint64 stride);
 /* Valid until the next call. NULL if the bytes are not all there. */
 const guint8 *hpc_file_peek (HpcFile *self, guint64 offset, gsize size);
-/* Has the system start to fetch a few bytes, so that many scattered reads wait for the disk together. */
+/* Asks the system to start fetching a few bytes, so that many scattered reads wait for the disk together. */
 void hpc_file_prefetch (const HpcFile *self, guint64 offset);
 gboolean hpc_file_has_text (HpcFile *self, guint64 offset, const char *text);
 
 /* Both set @error to a sentence about the file at @path, and return FALSE. */
 gboolean hpc_fail_cut (const char *path, GError **error);
 gboolean hpc_fail_damaged (const char *path, const char *cause, GError **error);
+/* Sets @error to say that the format is an unreleased one from @years, and returns FALSE. */
+gboolean hpc_fail_development_format (const char *years, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HpcFile, hpc_file_close)
 

@@ -1,5 +1,4 @@
-/* Versions 2 and 3 know a thread by its rank and its number. */
-#include "readers/hpctoolkit/versions.h"
+#include "readers/hpctoolkit/numbered-threads.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -29,12 +28,12 @@ hpc_drop_lone_rank (HpcDatabase *database)
 }
 
 void
-hpc_check_thread_totals (HpcDatabase *database, const HpcCosts *costs)
+hpc_check_thread_totals (HpcDatabase *database, const HpcValueTable *value_table)
 {
   for (guint32 metric = 0; metric < database->metrics->len; metric++)
     {
-      double whole = hpc_costs_find_stored (&database->summary, HPC_ROOT_CONTEXT, metric);
-      double share = hpc_costs_find_stored (costs, HPC_ROOT_CONTEXT, metric) / whole;
+      double whole = hpc_value_table_find_stored (&database->summary, HPC_ROOT_CONTEXT, metric);
+      double share = hpc_value_table_find_stored (value_table, HPC_ROOT_CONTEXT, metric) / whole;
 
       if (whole != 0 && fabs (share - 1) > 4 * database->precision)
         {

@@ -1,5 +1,13 @@
-#include "readers/hpctoolkit/publish.h"
-#include "readers/hpctoolkit/versions.h"
+/* The reader of HPCToolkit's databases, in versions 2, 3 and 4. */
+#include "readers/hpctoolkit/summary.h"
+#include "readers/hpctoolkit/thread-values.h"
+#include "readers/hpctoolkit/threads.h"
+#include "readers/hpctoolkit/traces.h"
+#include "readers/hpctoolkit/v2-files.h"
+#include "readers/hpctoolkit/v3-files.h"
+#include "readers/hpctoolkit/v4-data.h"
+#include "readers/hpctoolkit/v4-meta.h"
+#include "readers/hpctoolkit/xml-experiment.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -16,9 +24,10 @@ has_file_ending (const char *directory, const char *const *endings)
   return FALSE;
 }
 
-/* Other programs have files named meta.db or profile.db too. One that is too short to tell may have been cut. */
+/* Other programs have files named meta.db or profile.db too, so this checks the signature. A meta.db that is too short
+ * to have one may have been cut. */
 static gboolean
-has_signed_file (const char *directory, const char *name)
+has_signature (const char *directory, const char *name)
 {
   g_autofree char *path = g_build_filename (directory, name, NULL);
   g_autoptr (HpcFile) file = hpc_file_open (path, NULL);
@@ -32,10 +41,10 @@ static gboolean
 recognize (const char *directory)
 {
   static const char *const signs[] = { "experiment.xml", "experiment.mt", ".hpcrun", ".hpctrace", ".metric-db", NULL };
-  static const char *const signed_files[] = { "meta.db", "profile.db", "cct.db", "summary.db" };
+  static const char *const binary_files[] = { "meta.db", "profile.db", "cct.db", "summary.db" };
 
-  for (guint i = 0; i < G_N_ELEMENTS (signed_files); i++)
-    if (has_signed_file (directory, signed_files[i]))
+  for (guint i = 0; i < G_N_ELEMENTS (binary_files); i++)
+    if (has_signature (directory, binary_files[i]))
       return TRUE;
   return has_file_ending (directory, signs);
 }
@@ -78,7 +87,7 @@ read_files (HpcDatabase *database, StrataLoad *load, GError **error)
                               "then hpcprof on it, and open the folder that hpcprof makes."));
       return FALSE;
     }
-  /* The main file is missing, which either reader reports. */
+  /* The main file is missing. The reader of the version that the other files suggest reports that. */
   return has_file_ending (database->directory, v4_files) ? read_v4 (database, load, error)
                                                          : read_v2_or_v3 (database, load, error);
 }
@@ -88,10 +97,7 @@ read_database (StrataLoad *load, const char *directory, const char *name, GError
 {
   if (load->runs_only)
     {
-      StrataRun run = { strata_profile_intern (load->profile, name),
-                        strata_profile_intern_path (load->profile, directory), load->group };
-
-      g_array_append_val (load->profile->runs, run);
+      strata_load_add_run (load, directory, name);
       return TRUE;
     }
 
@@ -101,11 +107,12 @@ read_database (StrataLoad *load, const char *directory, const char *name, GError
       g_prefix_error (error, _ ("Cannot open “%s”: "), database->name);
       return FALSE;
     }
-  hpc_publish_summary (database, hpc_publish_threads (database, load->group));
-  hpc_publish_thread_values (database);
-  if (!hpc_publish_traces (database, load->cancellable, error))
+  strata_load_add_run (load, directory, name);
+  hpc_add_summary (database, hpc_add_threads (database));
+  hpc_add_thread_values (database);
+  if (!hpc_add_traces (database, load->cancellable, error))
     return FALSE;
-  hpc_publish_measured (database);
+  hpc_mark_measured (database);
   return TRUE;
 }
 

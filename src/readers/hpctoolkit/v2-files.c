@@ -1,5 +1,6 @@
-/* Version 2 has a metric file and a trace file for each thread, unless hpcviewer has merged them. */
-#include "readers/hpctoolkit/versions.h"
+#include "readers/hpctoolkit/v2-files.h"
+
+#include "readers/hpctoolkit/numbered-threads.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -16,7 +17,7 @@ typedef struct
 {
   HpcDatabase *database;
   StrataInterner thread_ids; /* (rank and number, how many before had the same) */
-  HpcCosts roots;
+  HpcValueTable roots;
 } Files;
 
 /* A file of one thread, by itself or within a merged one. */
@@ -39,7 +40,7 @@ typedef struct
 
 /* Without MPI, several processes all have rank 0. Their files pair up in the order of their names. */
 static HpcThread *
-take_thread (Files *self, const Part *part, StrataKind kind)
+ensure_thread (Files *self, const Part *part, StrataKind kind)
 {
   for (guint64 repeat = 0;; repeat++)
     {
@@ -60,7 +61,7 @@ take_thread (Files *self, const Part *part, StrataKind kind)
 
 /* Reads the first @n_nodes rows. The row of node N is number N - 1. */
 static gboolean
-read_rows (HpcDatabase *database, HpcFile *file, const HpcThread *thread, guint64 n_nodes, HpcCosts *costs)
+read_rows (HpcDatabase *database, HpcFile *file, const HpcThread *thread, guint64 n_nodes, HpcValueTable *value_table)
 {
   guint64 n_columns = thread->index.count;
 
@@ -76,19 +77,19 @@ read_rows (HpcDatabase *database, HpcFile *file, const HpcThread *thread, guint6
           guint32 context = column != NULL ? hpc_database_find_context (database, node + 1) : STRATA_NONE;
 
           if (context != STRATA_NONE)
-            hpc_database_charge (database, costs, context, column, hpc_be_double (row + 8 * i));
+            hpc_database_add_value (database, value_table, context, column, hpc_be_double (row + 8 * i));
         }
     }
   return TRUE;
 }
 
 static gboolean
-read_values (HpcDatabase *database, const HpcThread *thread, HpcCosts *costs, GError **error)
+read_values (HpcDatabase *database, const HpcThread *thread, HpcValueTable *value_table, GError **error)
 {
   g_autoptr (HpcFile) file = hpc_file_open (thread->values.path, error);
 
   return file != NULL
-         && (read_rows (database, file, thread, thread->values.count / thread->index.count, costs)
+         && (read_rows (database, file, thread, thread->values.count / thread->index.count, value_table)
              || hpc_fail_cut (file->path, error));
 }
 
@@ -109,7 +110,7 @@ read_metrics_part (Files *self, const Part *part, GError **error)
   if (n_values * 8 != part->size - METRICS_HEADER_SIZE || n_columns > G_MAXUINT16)
     return hpc_fail_damaged (file->path, _ ("its length does not match its header"), error);
 
-  HpcThread *thread = take_thread (self, part, STRATA_KIND_VALUE);
+  HpcThread *thread = ensure_thread (self, part, STRATA_KIND_VALUE);
   thread->values = (HpcExtent){ strata_profile_intern_path (self->database->profile, file->path),
                                 part->start + METRICS_HEADER_SIZE, n_values };
   thread->index.count = n_columns;
@@ -130,7 +131,7 @@ read_trace_part (Files *self, const Part *part, GError **error)
     return hpc_fail_damaged (file->path, _ ("it does not start as a file of this name does"), error);
 
   guint64 flags = header_size > 24 ? hpc_be64 (header + 24) : 0, size = part->size - header_size;
-  HpcThread *thread = take_thread (self, part, STRATA_KIND_TRACE);
+  HpcThread *thread = ensure_thread (self, part, STRATA_KIND_TRACE);
   thread->trace_stride += flags & TRACE_HAS_METRIC_ID ? 4 : 0;
   thread->time_mask >>= flags & TRACE_HAS_SHORT_TIMES ? 10 : 0;
   thread->trace = (HpcExtent){ strata_profile_intern_path (self->database->profile, file->path),
@@ -189,7 +190,7 @@ read_file (Files *self, const PartKind *kind, const char *name, gboolean merged)
   if (file != NULL)
     file->readahead = 256;
   if (file == NULL || !(merged ? read_merged : read_loose) (self, kind, file, &error))
-    hpc_database_take_damage (self->database, kind->kind, error);
+    hpc_database_report_damage (self->database, kind->kind, error);
 }
 
 /* Both forms are there if a merge was interrupted, and then the loose files are the complete ones. */
@@ -236,5 +237,5 @@ hpc_read_v2_files (HpcDatabase *database)
 
   g_list_free_full (names, g_free);
   strata_interner_clear (&self.thread_ids);
-  hpc_costs_clear (&self.roots);
+  hpc_value_table_clear (&self.roots);
 }

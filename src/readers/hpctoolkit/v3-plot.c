@@ -1,6 +1,4 @@
-/* plot.db lists the threads' values node by node. The first time that a thread is asked for, they are all read and
- * sorted by thread. */
-#include "readers/hpctoolkit/v3-file.h"
+#include "readers/hpctoolkit/v3-plot.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -82,7 +80,7 @@ transpose (Plot *self, HpcDatabase *database, GError **error)
 }
 
 static gboolean
-read_values (HpcDatabase *database, const HpcThread *thread, HpcCosts *costs, GError **error)
+read_values (HpcDatabase *database, const HpcThread *thread, HpcValueTable *value_table, GError **error)
 {
   Plot *self = database->values_data;
 
@@ -102,8 +100,8 @@ read_values (HpcDatabase *database, const HpcThread *thread, HpcCosts *costs, GE
     {
       Value value = g_array_index (values, Value, i);
 
-      hpc_database_charge (database, costs, value.context, hpc_columns_find (database->thread_columns, value.column),
-                           value.value);
+      hpc_database_add_value (database, value_table, value.context,
+                              hpc_columns_find (database->thread_columns, value.column), value.value);
     }
   return TRUE;
 }

@@ -1,5 +1,4 @@
-/* The calling context tree of meta.db, and the modules, files and functions that it refers to. */
-#include "readers/hpctoolkit/v4-meta.h"
+#include "readers/hpctoolkit/v4-contexts.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -49,7 +48,7 @@ get_table (HpcMeta *meta, HpcSection section, guint least_stride)
                                least_stride);
 }
 
-/* The element that @pointer points to. For none it is the spare one after the last. */
+/* The index of the element that @pointer points to. If there is none, it is that of a spare element after the last. */
 static guint64
 find_element (Tree *self, HpcArray table, const guint8 *pointer)
 {

@@ -1,5 +1,6 @@
-/* profile.db and trace.db. cct.db holds the values of profile.db in another order, so it is only checked. */
-#include "readers/hpctoolkit/versions.h"
+#include "readers/hpctoolkit/v4-data.h"
+
+#include "readers/hpctoolkit/v4-header.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -33,30 +34,31 @@ read_table (HpcFile *file, gsize section_size, guint least_stride, Table *table,
   return NULL;
 }
 
-/* Reads one context's values. With @costs they are a thread's, and without they are the summary's. */
+/* Reads one context's values. With @value_table they are a thread's, and without it they are the summary's. */
 static gboolean
-read_run (HpcDatabase *database, HpcFile *file, guint64 offset, guint64 count, guint32 context, HpcCosts *costs)
+read_context_values (HpcDatabase *database, HpcFile *file, guint64 offset, guint64 count, guint32 context,
+                     HpcValueTable *value_table)
 {
   const guint8 *values = count <= G_MAXUINT16 + 1 ? hpc_file_peek (file, offset, count * VALUE_SIZE) : NULL;
 
   for (guint64 i = 0; values != NULL && i < count; i++)
     {
       const guint8 *value = values + i * VALUE_SIZE;
-      const HpcColumn *column =
-          hpc_columns_find (costs != NULL ? database->thread_columns : database->summary_columns, hpc_le16 (value));
+      const HpcColumn *column = hpc_columns_find (
+          value_table != NULL ? database->thread_columns : database->summary_columns, hpc_le16 (value));
 
       if (i > 0 && hpc_le16 (value) <= hpc_le16 (value - VALUE_SIZE))
         return FALSE;
-      if (column != NULL && costs != NULL)
-        hpc_database_charge (database, costs, context, column, hpc_le_double (value + 2));
+      if (column != NULL && value_table != NULL)
+        hpc_database_add_value (database, value_table, context, column, hpc_le_double (value + 2));
       else if (column != NULL)
-        hpc_database_add_summary (database, context, column, hpc_le_double (value + 2));
+        hpc_database_add_summary_value (database, context, column, hpc_le_double (value + 2));
     }
   return values != NULL;
 }
 
 static gboolean
-read_profile (HpcDatabase *database, const HpcThread *thread, HpcCosts *costs, GError **error)
+read_profile (HpcDatabase *database, const HpcThread *thread, HpcValueTable *value_table, GError **error)
 {
   g_autoptr (HpcFile) index = hpc_file_open (thread->values.path, error);
   g_autoptr (HpcFile) values = index != NULL ? hpc_file_open (thread->values.path, error) : NULL;
@@ -75,12 +77,13 @@ read_profile (HpcDatabase *database, const HpcThread *thread, HpcCosts *costs, G
         return hpc_fail_cut (index->path, error);
 
       guint64 first = hpc_le64 (entry + 4), end = last ? thread->values.count : hpc_le64 (entry + INDEX_SIZE + 4);
-      /* Those that are not in the tree are instructions, which their line includes. */
+      /* Contexts that are not in the tree are instructions, whose values their line includes. */
       guint32 context = hpc_database_find_context (database, hpc_le32 (entry));
 
       if (first > end || end > thread->values.count || (!last && hpc_le32 (entry + INDEX_SIZE) <= hpc_le32 (entry))
           || (context != STRATA_NONE
-              && !read_run (database, values, thread->values.offset + first * VALUE_SIZE, end - first, context, costs)))
+              && !read_context_values (database, values, thread->values.offset + first * VALUE_SIZE, end - first,
+                                       context, value_table)))
         return hpc_fail_damaged (index->path, _ ("its values are out of order"), error);
     }
   return TRUE;
@@ -244,6 +247,6 @@ hpc_read_v4_data (HpcDatabase *database, GPtrArray *kind_names, GCancellable *ca
                          "cct-damaged", _ ("The values of “%s” come from profile.db and are complete, but %s"),
                          database->name, cct_damage->message);
   if (hpc_database_has_file (database, "trace.db") && !read_traces (database, threads, &trace_damage))
-    hpc_database_take_damage (database, STRATA_KIND_TRACE, trace_damage);
+    hpc_database_report_damage (database, STRATA_KIND_TRACE, trace_damage);
   return TRUE;
 }

@@ -1,5 +1,8 @@
 #include "readers/hpctoolkit/v4-meta.h"
 
+#include "readers/hpctoolkit/v4-contexts.h"
+#include "readers/hpctoolkit/v4-header.h"
+
 #include <glib/gi18n-lib.h>
 
 #define METRIC_SIZE 28
@@ -17,57 +20,6 @@ enum
   COMBINE_MIN,
   COMBINE_MAX,
 };
-
-void
-hpc_meta_fail (HpcMeta *self, const char *cause)
-{
-  if (self->damage == NULL)
-    self->damage = cause;
-}
-
-const guint8 *
-hpc_meta_at (HpcMeta *self, guint64 position, gsize size)
-{
-  static const guint8 zeros[256];
-
-  if (position <= self->size && size <= self->size - position)
-    return self->bytes + position;
-  hpc_meta_fail (self, _ ("it points beyond its own end"));
-  return zeros;
-}
-
-const guint8 *
-hpc_meta_get_section (HpcMeta *self, HpcSection section, gsize size)
-{
-  return hpc_meta_at (self, hpc_le64 (hpc_meta_at (self, 24 + 16 * section, 8)), size);
-}
-
-const char *
-hpc_meta_get_string (HpcMeta *self, const guint8 *pointer)
-{
-  guint64 position = hpc_le64 (pointer);
-
-  if (position == 0)
-    return NULL;
-  if (position < self->size && memchr (self->bytes + position, 0, self->size - position) != NULL)
-    return (const char *) self->bytes + position;
-  hpc_meta_fail (self, _ ("it points beyond its own end"));
-  return NULL;
-}
-
-HpcArray
-hpc_meta_check_array (HpcMeta *self, HpcArray array, guint least_stride)
-{
-  if (array.count == 0)
-    return array;
-  if (array.stride < least_stride)
-    hpc_meta_fail (self, _ ("a table’s records are too short"));
-  else if (array.start > self->size || array.count > (self->size - array.start) / array.stride)
-    hpc_meta_fail (self, _ ("it points beyond its own end"));
-  else
-    return array;
-  return (HpcArray){ 0 };
-}
 
 /* Both an instance and a summary start with a pointer to their scope. */
 static guint
@@ -125,7 +77,7 @@ read_metric (HpcMeta *self, const guint8 *header, const guint8 *record)
   HpcArray summaries =
       hpc_meta_check_array (self, (HpcArray){ hpc_le64 (record + 16), hpc_le16 (record + 26), header[14] }, 20);
   const char *name = hpc_meta_get_string (self, record);
-  /* The inclusive values are enough: a context's own cost is what its children leave of them. */
+  /* The inclusive values are enough: a context's exclusive value is its inclusive one less those of its children. */
   guint scope = has_sum (self, summaries, SCOPE_EXECUTION) ? SCOPE_EXECUTION : SCOPE_POINT;
 
   if (name == NULL || !has_sum (self, summaries, scope))
@@ -137,7 +89,7 @@ read_metric (HpcMeta *self, const guint8 *header, const guint8 *record)
     }
 
   guint32 metric = hpc_database_add_metric (database, name);
-  hpc_database_get_metric (database, metric)->own_values = scope == SCOPE_POINT;
+  hpc_database_get_metric (database, metric)->is_exclusive = scope == SCOPE_POINT;
   for (guint64 i = 0; i < instances.count; i++)
     {
       const guint8 *instance = hpc_meta_get_element (self, instances, i);
@@ -210,7 +162,7 @@ hpc_read_meta (HpcDatabase *database, GCancellable *cancellable, GError **error)
       return NULL;
     }
 
-  /* Drafts of the format also call themselves 4.0. Their shorter metrics give them away. */
+  /* Drafts of the format also call themselves 4.0, but their metric records are shorter. */
   const guint8 *metrics = hpc_meta_get_section (&self, HPC_SECTION_METRICS, 15);
   if (metrics[12] == 24)
     {

@@ -1,6 +1,7 @@
-/* experiment.xml: what versions 2 and 3 say of their metrics and their other files. */
+#include "readers/hpctoolkit/xml-experiment.h"
+
 #include "readers/hpctoolkit/xml-metrics.h"
-#include "readers/hpctoolkit/xml-parse.h"
+#include "readers/hpctoolkit/xml-tree.h"
 
 #include <glib/gi18n-lib.h>
 

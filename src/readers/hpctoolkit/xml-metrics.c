@@ -58,7 +58,7 @@ declare_metric (HpcDatabase *database, const HpcDeclaredMetric *declared, Strata
     {
       column.metric = hpc_database_add_metric (database, name);
       hpc_database_get_metric (database, column.metric)->hidden = declared->hidden;
-      hpc_database_get_metric (database, column.metric)->own_values =
+      hpc_database_get_metric (database, column.metric)->is_exclusive =
           raw && !g_str_equal (declared->flavor, "inclusive");
     }
 
@@ -76,9 +76,9 @@ hpc_declare_metrics (HpcDatabase *database, const GArray *declared)
   for (guint i = 0; i < 2 * declared->len; i++)
     {
       const HpcDeclaredMetric *metric = &g_array_index (declared, HpcDeclaredMetric, i % declared->len);
-      gboolean twin = g_str_equal (metric->flavor, "exclusive") && !g_str_equal (metric->kind, "raw");
+      gboolean has_inclusive_column = g_str_equal (metric->flavor, "exclusive") && !g_str_equal (metric->kind, "raw");
 
-      if (!metric->computed && !g_str_equal (metric->kind, "derived") && !twin
+      if (!metric->computed && !g_str_equal (metric->kind, "derived") && !has_inclusive_column
           && !g_str_has_suffix (metric->name, " (E)"))
         declare_metric (database, metric, &seen);
     }
@@ -90,6 +90,6 @@ hpc_declare_thread_column (HpcDatabase *database, guint32 id, const char *name)
   g_autofree char *measured = g_strdup (name);
   guint32 metric = cut_suffix (measured, " (I)") ? find_metric (database, measured) : STRATA_NONE;
 
-  if (metric != STRATA_NONE && !hpc_database_get_metric (database, metric)->own_values)
+  if (metric != STRATA_NONE && !hpc_database_get_metric (database, metric)->is_exclusive)
     hpc_columns_add (database->thread_columns, id, (HpcColumn){ metric, HPC_STATISTIC_SUM, 1 });
 }

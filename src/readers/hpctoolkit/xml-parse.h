@@ -1,13 +1,14 @@
-/* The state of reading experiment.xml. */
+/* The state that the handlers of experiment.xml's elements share. */
 #pragma once
 
-#include "readers/hpctoolkit/versions.h"
+#include "readers/hpctoolkit/database.h"
+#include "readers/hpctoolkit/v3-header.h"
 #include "readers/hpctoolkit/xml-stream.h"
 
 typedef struct
 {
   guint32 context;
-  const char *file; /* that of its descendants which name none */
+  const char *file; /* the file of those of its descendants that name none */
 } HpcOpenNode;
 
 typedef struct
@@ -39,10 +40,3 @@ hpc_parse_get_text (HpcParse *self, HpcXml *xml, const char *attribute, const ch
 
   return strata_profile_intern (self->database->profile, text != NULL ? text : fallback);
 }
-
-/* The elements that the tree refers to and the one that starts it, and those within it. Both end with a NULL name. */
-extern const HpcElement hpc_table_elements[];
-extern const HpcElement hpc_tree_elements[];
-
-/* Whether the element is a node, whose end takes it off the open ones. */
-gboolean hpc_element_is_node (const HpcElement *element);

@@ -1,8 +1,8 @@
 /* Streams the elements of an XML file. It loads nothing else, expands no entity, and has no limit on depth. */
 #pragma once
 
+#include "readers/common/reader.h"
 #include "readers/hpctoolkit/file.h"
-#include "readers/reader.h"
 
 typedef struct _HpcXml HpcXml;
 

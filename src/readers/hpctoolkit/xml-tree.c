@@ -1,5 +1,4 @@
-/* The calling context tree of experiment.xml, and the modules, files and procedures that it refers to. */
-#include "readers/hpctoolkit/xml-parse.h"
+#include "readers/hpctoolkit/xml-tree.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -20,7 +19,7 @@ start_name (HpcParse *self, HpcXml *xml, int is_file)
 
   if (!is_file && hpc_xml_get_number (xml, "f") == FEATURE_ENTRY_POINT)
     g_hash_table_add (self->entry_points, (gpointer) name);
-  /* Version 4 writes a copy's path in the same way. */
+  /* Drops the "./", so that the path of a source's copy is the same as in version 4. */
   if (is_file && g_str_has_prefix (name, "./src/"))
     name = strata_profile_intern (self->database->profile, name + strlen ("./"));
   g_hash_table_insert (is_file ? self->files : self->procedures, GUINT_TO_POINTER (hpc_xml_get_number (xml, "i")),
@@ -110,7 +109,7 @@ start_node (HpcParse *self, HpcXml *xml, int detail)
     }
 
   HpcContext *context = hpc_database_get_context (database, node.context);
-  context->silent = (detail & CALL_SITE) != 0;
+  context->repeats_children = (detail & CALL_SITE) != 0;
   context->idle |= g_strcmp0 (frame.function, "<no activity>") == 0;
   if (trace_id != STRATA_NONE && trace_id != 0)
     g_hash_table_insert (database->trace_ids, GUINT_TO_POINTER (trace_id), GUINT_TO_POINTER (node.context + 1));
@@ -123,8 +122,9 @@ start_value (HpcParse *self, HpcXml *xml, int unused)
   const HpcColumn *column = hpc_columns_find (self->database->summary_columns, hpc_xml_get_number (xml, "n"));
 
   if (column != NULL && !self->experiment->is_v3)
-    hpc_database_add_summary (self->database, g_array_index (self->open, HpcOpenNode, self->open->len - 1).context,
-                              column, hpc_xml_get_real (xml, "v"));
+    hpc_database_add_summary_value (self->database,
+                                    g_array_index (self->open, HpcOpenNode, self->open->len - 1).context, column,
+                                    hpc_xml_get_real (xml, "v"));
 }
 
 const HpcElement hpc_table_elements[] = {

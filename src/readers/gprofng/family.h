@@ -1,9 +1,0 @@
-/* The experiments of a recording, and how they descend from one another. */
-#pragma once
-
-#include "readers/gprofng/experiment.h"
-
-/* Reads every log, and adds the experiments to the recording and their processes to the profile. Fails only if the
- * top one cannot be read. Returns the experiments in the order that they started, so parents come first. */
-GPtrArray *strata_family_read (StrataRecording *recording, const char *directory, GError **error);
-void strata_experiment_free (StrataExperiment *self);
