@@ -63,7 +63,7 @@ typedef struct
 
 typedef struct _HpcDatabase HpcDatabase;
 
-/* Adds one thread's values to @costs. Called on demand, from any thread. */
+/* Adds one thread's values to @value_table. Called on demand, from any thread. */
 typedef gboolean (*HpcValuesReader) (HpcDatabase *self, const HpcThread *thread, HpcValueTable *value_table,
                                      GError **error);
 
