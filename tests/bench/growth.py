@@ -55,7 +55,7 @@ def write_debug_info(path, megabytes):
         'extern "C" long work () { std::map<std::string, long> seen; for (long i = 0; i < 2000; i++)\n'
         'seen[std::to_string (i)] += std::regex_match ("ab", std::regex ("a.")) + write (1, "", 0); return 0; }\n'
     )
-    (folder / "main.cc").write_text('extern "C" long work (); int main () { return work (); }\n')
+    (folder / "main.cc").write_text('extern "C" long work (); int main () { work (); }\n')
     subprocess.run(["g++", "-O1", "-g", "-c", "unit.cc"], cwd=folder, check=True)
     command = ["size", "-A", "unit.o"]
     sections = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout.splitlines()

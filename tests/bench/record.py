@@ -14,7 +14,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "record"))
 
-from accuracy import state_errors, wrong_points
+from accuracy import state_errors, wrong_percent
 from harness import compile_workload, scratch
 
 N_CALLS = 500_000
@@ -54,7 +54,7 @@ def main():
     print(f"Start and end: {(recorded[1] - recorded[0] - alone[1] + alone[0]) * 1000:.0f} ms", flush=True)
     show_cost_per_call("I/O", [program, "io", N_CALLS], STRATA, [*GPROFNG, "-i", "on"], "(target: 0.5)")
     show_cost_per_call("Heap", [program, "heap", N_CALLS], [*STRATA, "--heap"], [*GPROFNG, "-H", "on"])
-    runs = [wrong_points([state_errors(2)]).values() for _ in range(N_ROUNDS)]
+    runs = [wrong_percent(state_errors(2)).values() for _ in range(N_ROUNDS)]
     for title, summarize, target in ("on average", statistics.mean, 1), ("at worst", max, 4):
         points = sorted(map(summarize, runs))
         print(f"Time in the wrong state {title}: {statistics.median(points):.1f}%, at most {points[-1]:.1f}% (target: {target}%)")

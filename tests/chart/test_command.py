@@ -118,7 +118,7 @@ class Corpus(unittest.TestCase):
         for name in "names-2.44", "names-utf8-2.44", "names-xml-2.44":
             for kind in "bars", "timeline", "flame":
                 with self.subTest(name=name, kind=kind):
-                    self.assertIn(name, texts(chart(kind, corpus_experiment(name), status=None))[1])
+                    self.assertIn(name, texts(chart(kind, corpus_experiment(name)))[1])
 
     def test_pauses_and_collections_have_rows(self):
         self.assertIn("Recording Paused", texts(chart("timeline", corpus_experiment("phases-2.44"))))

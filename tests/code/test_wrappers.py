@@ -57,6 +57,7 @@ class Recorded(unittest.TestCase):
 
     def test_no_instruction_gets_the_cost_of_a_whole_call(self):
         listing = report("disassembly", self.path, "--select=write")
+        self.assertTrue(listing["rows"])
         self.assertEqual([row for row in listing["rows"] if row["i.iowritecnt"]], [])
         self.assertIn("traced-call", [note["code"] for note in listing["notes"]])
         self.assertEqual(by_name(report("pcs", self.path))["write"]["e.iowritecnt"], 50000)

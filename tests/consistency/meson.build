@@ -1,5 +1,6 @@
 test('consistency-properties',
   executable('test-consistency', 'test-properties.c', 'mixed.c', dependencies: scenes_dep),
+  priority: long_priority,
   kwargs: c_test,
 )
 

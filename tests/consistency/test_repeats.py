@@ -4,23 +4,20 @@ import shutil
 import statistics
 import subprocess
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 
-from harness import STRATA, by_name, report, scratch, strata
+from harness import by_name, record, report, scratch, strata
 
 KIB = 1024
 OLD, NEW = [100, 104, 96], [50, 53, 47, 51, 49]
+OUTPUT = scratch().resolve() / "out"  # all runs write to one file, so that their rows match
+
+
+def record_writes(name, count, size=KIB):
+    return record("dd", "if=/dev/zero", f"of={OUTPUT}", f"bs={size}", f"count={count}", "status=none", name=name).path
 
 
 class Repeats(unittest.TestCase):
-    @classmethod
-    def command(cls, name, *program):
-        return ["record", "-q", "-o", cls.folder / name, "--", *program]
-
-    @classmethod
-    def record(cls, name, count):
-        strata(*cls.command(name, "dd", "if=/dev/zero", "of=out", "bs=1k", f"count={count}", "status=none"), cwd=cls.folder)
-        return cls.folder / name
-
     @classmethod
     def group(cls, name, paths):
         (cls.folder / name).write_text("#analyzer experiment group\n" + "".join(f"{path}\n" for path in paths))
@@ -29,8 +26,8 @@ class Repeats(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         cls.folder = scratch()
-        cls.old = [cls.record(f"old{i}.er", count) for i, count in enumerate(OLD)]
-        cls.new = [cls.record(f"new{i}.er", count) for i, count in enumerate(NEW)]
+        cls.old = [record_writes(f"old{i}.er", count) for i, count in enumerate(OLD)]
+        cls.new = [record_writes(f"new{i}.er", count) for i, count in enumerate(NEW)]
         cls.olds = cls.group("old.erg", cls.old)
 
     def test_five_runs_against_one_show_a_halving(self):
@@ -41,10 +38,9 @@ class Repeats(unittest.TestCase):
         self.assertIn("Baseline: 1 run · This run: the mean of 5 repeats", result["heading"])
 
     def test_a_finding_and_its_stake_come_from_one_repeat(self):
-        for name, count in ("few.er", 50_000), ("many.er", 100_000):
-            strata(*self.command(name, "dd", "if=/dev/zero", "of=out", "bs=1", f"count={count}", "status=none"), cwd=self.folder)
-        alone = {row["name"]: row["stake"] for row in report("summary", self.folder / "few.er")["rows"]}
-        result = report("summary", self.folder / "few.er", self.folder / "many.er", "--baseline", self.old[0])
+        few, many = record_writes("few.er", 50_000, size=1), record_writes("many.er", 100_000, size=1)
+        alone = {row["name"]: row["stake"] for row in report("summary", few)["rows"]}
+        result = report("summary", few, many, "--baseline", self.old[0])
         self.assertTrue(any("50000" in name for name in alone), alone)
         self.assertEqual({row["name"]: row["stake"] for row in result["rows"] if row["name"] in alone}, alone)
         self.assertIn("This view shows few.er, the first of 2 repeats.", [note["message"] for note in result["notes"]])
@@ -53,7 +49,7 @@ class Repeats(unittest.TestCase):
         self.assertEqual(report("files", *self.new)["total"]["iowritecnt"], sum(NEW))
 
     def test_spread_and_interval_are_welchs(self):
-        row = by_name(report("files", *self.new, "--baseline", self.olds))[str(self.folder.resolve() / "out")]
+        row = by_name(report("files", *self.new, "--baseline", self.olds))[str(OUTPUT)]
         self.assertAlmostEqual(row["spread.iowritecnt"], statistics.stdev(NEW))
         self.assertAlmostEqual(row["spread.baseline.iowritecnt"], statistics.stdev(OLD))
         # The standard error is √(16/3 + 5/5), with 2.77 degrees of freedom, for which Student's t is 3.337.
@@ -82,10 +78,12 @@ class Repeats(unittest.TestCase):
     def test_runs_that_overlap_are_parts(self):
         def record_pair(name):
             script = "touch $0.$1; until [ -e $0.0 -a -e $0.1 ]; do sleep 0.01; done; head -c 1000 /dev/zero >$0.out$1"
-            ranks = [subprocess.Popen([STRATA, *self.command(f"{name}{i}.er", "sh", "-c", script, name, str(i))], cwd=self.folder)
-                     for i in range(2)]
-            self.assertEqual([rank.wait() for rank in ranks], [0, 0])
-            return [self.folder / f"{name}{i}.er" for i in range(2)]
+
+            def record_rank(i):
+                return record("sh", "-c", script, self.folder / name, i, name=f"{name}{i}.er").path
+
+            with ThreadPoolExecutor(2) as pool:
+                return list(pool.map(record_rank, range(2)))
 
         first, second = record_pair("a"), record_pair("b")
         result = report("files", first[0], *second, first[1], "--baseline", self.group("a.erg", first))
@@ -95,7 +93,8 @@ class Repeats(unittest.TestCase):
     def test_copies_and_archives_hold_repeats(self):
         copy = shutil.copytree(self.old[0], scratch() / "copy.er")
         archive = self.folder / "old.tar"
-        subprocess.run(["tar", "-cf", archive, "-C", self.folder, *(path.name for path in self.old)], check=True)
+        members = [word for path in self.old for word in ("-C", path.parent, path.name)]
+        subprocess.run(["tar", "-cf", archive, *members], check=True)
         total = report("functions", self.old[0], copy, "--baseline", archive)["total"]
         self.assertEqual((total["e.iowritecnt"], total["baseline.e.iowritecnt"]), (100, 100))
 

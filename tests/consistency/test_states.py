@@ -1,23 +1,16 @@
 """Thread states and the parts of a whole, on real recordings."""
 
 import re
-import shutil
 import subprocess
 import unittest
 from pathlib import Path
 
-from harness import EXAMPLE, ROOT, by_name, compile_workload, report, scratch, strata
+from harness import EXAMPLE, ROOT, by_name, compile_workload, gprofng_text, record, report, scratch, strata
 
 HERE = Path(__file__).parent
 MS = 1_000_000
 STATES = ["total", "user", "system", "lock", "sleep", "wait"]
 FORMAT_1 = ROOT / "tests/record/format-1.er.tar.zst"
-
-
-def record(*command, flags=()):
-    path = scratch() / "run.er"
-    done = strata("record", "-q", "-o", path, *flags, "--", *command, cwd=path.parent)
-    return path, done.stdout
 
 
 def states(row):
@@ -60,7 +53,7 @@ class Samples(unittest.TestCase):
 class Waits(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.path, _ = record(compile_workload(HERE / "waits.c", scratch()))
+        cls.path = record(compile_workload(HERE / "waits.c", scratch())).path
 
     def waits(self, function):
         options = "--event-kind", "clock", "--filter", f"IN_FUNCTION('{function}') && (STATE IN 'lock', 'sleep')"
@@ -82,13 +75,12 @@ class Waits(unittest.TestCase):
     def test_spans_still_tile_each_thread(self):
         lines = strata("export", "events", self.path, "--event-kind", "clock").stdout.splitlines()[1:]
         spans = sorted((int(fields[8]), int(fields[3]), int(fields[4])) for fields in (line.split(",") for line in lines))
+        self.assertGreater(len(spans), 10)
         self.assertEqual([(a, b) for a, b in zip(spans, spans[1:]) if a[0] == b[0] and a[2] != b[1]], [])
 
-    @unittest.skipUnless(shutil.which("gprofng"), "gprofng is not installed")
     def test_text_keeps_the_samples_of_gprofng(self):
         command = "-metrics", "e.sleep", "-sample_select", "3-6", "-limit", "1", "-functions", self.path
-        theirs = subprocess.run(["gprofng", "display", "text", *command], capture_output=True, text=True, check=True)
-        totals = [re.search(r"([\d.]+) +<Total>", text)[1] for text in (theirs.stdout, strata("text", *command).stdout)]
+        totals = [re.search(r"([\d.]+) +<Total>", text)[1] for text in (gprofng_text(*command), strata("text", *command).stdout)]
         self.assertEqual(totals[0], totals[1])
 
 
@@ -107,10 +99,10 @@ class Parts(unittest.TestCase):
         self.assertRegex(strata("report", "files", EXAMPLE, *selection).stdout, r"\n  Other I/O Time .*\n    Fsync Time ")
 
     def test_an_exec_is_not_one_more_process(self):
-        path, printed = record("sh", "-c", "echo $$; (exec sh -c 'echo $$; exec sleep 0.1'); exec sleep 0.1")
-        facts = by_name(report("experiment", path))
-        self.assertEqual((facts["Processes"]["number"], facts["Threads"]["number"]), (len(set(printed.split())),) * 2)
-        self.assertIn("These are 2 processes", str(report("processes", path)["notes"]))
+        done = record("sh", "-c", "echo $$; (exec sh -c 'echo $$; exec sleep 0.1'); exec sleep 0.1")
+        facts = by_name(report("experiment", done.path))
+        self.assertEqual((facts["Processes"]["number"], facts["Threads"]["number"]), (len(set(done.stdout.split())),) * 2)
+        self.assertIn("These are 2 processes", str(report("processes", done.path)["notes"]))
 
     def test_the_total_of_callers_and_callees_is_their_function(self):
         whole = by_name(report("functions", EXAMPLE))["reserve_stock"]["i.total"]
@@ -122,6 +114,6 @@ class Parts(unittest.TestCase):
         self.assertEqual(total, {id: report("threads", EXAMPLE)["total"][id] for id in ("totalcpu", "user", "system")})
 
     def test_page_faults_claim_only_their_own_time(self):
-        path, printed = record(compile_workload(HERE / "faults.c", scratch()))
-        (finding,) = [row for row in report("summary", path)["rows"] if row["rule"] == "page-faults"]
-        self.assertTrue(0.2 < finding["stake"] / int(printed) < 1.3, (finding["stake"], printed))
+        done = record(compile_workload(HERE / "faults.c", scratch()))
+        (finding,) = [row for row in report("summary", done.path)["rows"] if row["rule"] == "page-faults"]
+        self.assertTrue(0.2 < finding["stake"] / int(done.stdout) < 1.3, (finding["stake"], done.stdout))

@@ -128,7 +128,9 @@ class Quirks(unittest.TestCase):
         self.assertTrue(23_000_000 < peak <= exact("heap-2.44")["heap_peak_bytes"], peak)
 
     def test_states_that_were_not_measured_are_null(self):
-        for sample in view("overview", "phases-2.44")["rows"]:
+        samples = view("overview", "phases-2.44")["rows"]
+        self.assertTrue(samples)
+        for sample in samples:
             self.assertIsNone(sample["sleep"])
             self.assertEqual(sample["leftover"], max(0, sample["duration"] - sample["user"] - sample["system"]))
 

@@ -37,8 +37,7 @@ class WholeFiles(unittest.TestCase):
     def damaged(self, file, change):
         path = copy_of_recorded()
         change(path / file)
-        done = strata("report", "functions", path, "--format", "json", status=None)
-        self.assertIn(done.returncode, (1, 3) if file == "log.xml" else (3,), done.stderr)
+        done = strata("report", "functions", path, "--format", "json", status=(1, 3) if file == "log.xml" else 3)
         self.assertIn(file, done.stderr)
         return json.loads(done.stdout) if done.returncode == 3 else None
 
@@ -248,7 +247,7 @@ class RandomFaults(unittest.TestCase):
             done = strata("report", "functions", path, "--format", "json", status=None)
             file.write_bytes(original)
             with self.subTest(seed=seed, file=file.name):
-                self.assertIn(done.returncode, (0, 1, 3), done.stderr)
+                self.assertIn(done.returncode, (0, 1, 3) if file.name == "log.xml" else (0, 3), done.stderr)
                 self.assertNotIn("runtime error", done.stderr)
                 self.assertNotIn("Sanitizer", done.stderr)
                 if done.returncode == 0 and json.loads(done.stdout)["warnings"] == whole["warnings"]:

@@ -93,6 +93,7 @@ class Limits(unittest.TestCase):
 class ClaimedSizes(unittest.TestCase):
     def try_huge_numbers(self, folder, names, order):
         """Puts a count of 2,000 million at each place of the files' first bytes, where their headers are."""
+        self.assertTrue(names)
         for path in (folder / name for name in names):
             original = path.read_bytes()
             for offset in range(0, min(len(original) - 4, 160), 4):

@@ -2,12 +2,11 @@
 
 import random
 import re
-import subprocess
 import unittest
 from collections import Counter
 
 from experiments import CLOSE, FAILED, FREE, MALLOC, MMAP, MUNMAP, OPEN, OTHER, READ, REALLOC, SECOND, WRITE, Experiment
-from harness import by_name, report, scratch, strata, warning_codes
+from harness import gprofng_text, report, scratch, strata, warning_codes
 
 MS = 10**6
 
@@ -55,9 +54,8 @@ class Platforms(unittest.TestCase):
         run.count(40 * MS, "insts", 1 << 63 | 5)
         path = write(run)
         total = report("functions", path)["total"]
-        command = ["gprofng", "display", "text", "-metrics", "e+dcm:e+insts", "-functions", path]
-        theirs = re.search(r"(\d+) +(\d+) +<Total>", subprocess.run(command, capture_output=True, text=True).stdout)
         self.assertEqual((total["e.dcm"], total["e.insts"]), (10135, 20300))
+        theirs = re.search(r"(\d+) +(\d+) +<Total>", gprofng_text("-metrics", "e+dcm:e+insts", "-functions", path))
         self.assertEqual(tuple(map(int, theirs.groups())), (10135, 20300))
 
     def test_a_stack_30000_deep_opens_searches_and_exports(self):

@@ -2,10 +2,9 @@
 
 import re
 import shutil
-import subprocess
 import unittest
 
-from harness import by_name, collect, compile_workload, report, scratch, warning_codes
+from harness import by_name, collect, compile_workload, gprofng_text, report, scratch, warning_codes
 from known import SOURCE, recorded
 
 
@@ -60,9 +59,9 @@ class Files(unittest.TestCase):
         self.assertIn("fdatasync", warning["message"])
 
     def test_every_event_counts_in_every_view(self):
-        dump = subprocess.run(["gprofng", "display", "text", "-diotrace", recorded()], capture_output=True, text=True)
+        dump = gprofng_text("-diotrace", recorded())
         counts = ("ioreadcnt", "iowritecnt", "ioothercnt", "ioerrorcnt")
-        n_packets = sum(map(int, re.findall(r"Packets:\s+(\d+)", dump.stdout)))
+        n_packets = sum(map(int, re.findall(r"Packets:\s+(\d+)", dump)))
         for view, prefix in ("files", ""), ("descriptors", ""), ("io-stacks", ""), ("threads", ""), ("functions", "e."):
             total = report(view, recorded())["total"]
             self.assertEqual(sum(total[prefix + count] for count in counts), n_packets, view)

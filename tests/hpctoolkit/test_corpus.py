@@ -23,7 +23,9 @@ def database(name):
 
 
 def names(pattern):
-    return sorted(path.name.removesuffix(".tar.zst") for path in FOLDER.glob(f"{pattern}.tar.zst"))
+    found = sorted(path.name.removesuffix(".tar.zst") for path in FOLDER.glob(f"{pattern}.tar.zst"))
+    assert found, f"{FOLDER} has no database named {pattern}"
+    return found
 
 
 def twin(name):
@@ -99,6 +101,7 @@ class Corpus(unittest.TestCase):
         for name in sorted(set(names("v*")) - set(names("v*allgather*"))):
             metric, views = viewer(name)
             rows = report("calltree", database(name), "--sort", "i." + metric, "--limit", "1")["rows"]
+            self.assertTrue(views["hot-path"], name)
             for label, inclusive, _ in views["hot-path"]:
                 self.assertTrue(close(rows[0]["i." + metric], inclusive), (name, label))
                 rows = rows[0]["children"]
@@ -113,8 +116,10 @@ class Corpus(unittest.TestCase):
     def test_threads_add_up_to_the_summary(self):
         for name in set(names("v*")) - {"v3-cpi-converted"}:
             summary, threads = report("functions", database(name))["total"], report("ranks", database(name))["total"]
-            for column, value in summary.items():
-                self.assertTrue(not column.startswith("i.") or close(threads[column], value), (name, column))
+            columns = [column for column in summary if column.startswith("i.")]
+            self.assertTrue(columns, name)
+            for column in columns:
+                self.assertTrue(close(threads[column], summary[column]), (name, column))
 
     def test_traces_are_sound(self):
         for name in names("v*"):

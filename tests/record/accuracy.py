@@ -4,7 +4,6 @@ import collections
 import csv
 import functools
 import re
-import statistics
 
 from harness import report
 from recording import STATES, record, workload
@@ -13,26 +12,29 @@ TRUE_NAMES = ["user", "system", "text_fault", "data_fault", "kernel_fault", "use
 
 
 def state_errors(seconds):
-    """For each thread and state, the recorded share of the thread's time less the true one."""
+    """For each thread and state of one run, the recorded time less the true time, as a share of the thread's true life."""
     done = record(workload("states.c"), seconds)
     origin = int("".join(re.search(r'"run" tstamp="(\d+)\.(\d+)', (done.path / "log.xml").read_text()).groups()))
 
     @functools.cache
     def measure(tid, start, end):
-        during = ["--from", f"{int(start) - origin}ns", "--to", f"{int(end) - origin}ns"]
+        during = ["--from", f"{start - origin}ns", "--to", f"{end - origin}ns"]
         return report("threads", done.path, "--filter", f"TID == {tid}", *during)["total"]
 
-    errors = {}
+    errors = collections.defaultdict(dict)
     for line in csv.DictReader(done.stdout.splitlines()):
-        row = measure(line["tid"], line["start_ns"], line["end_ns"])
-        found = row[STATES[TRUE_NAMES.index(line["state"])]] / row["total"]
-        errors[line["role"], line["state"]] = found - int(line["ns"]) / (int(line["end_ns"]) - int(line["start_ns"]))
+        start, end, state = int(line["start_ns"]), int(line["end_ns"]), line["state"]
+        recorded = measure(line["tid"], start, end)[STATES[TRUE_NAMES.index(state)]]
+        errors[line["role"]][state] = (recorded - int(line["ns"])) / (end - start)
     return errors
 
 
-def wrong_points(runs):
-    """For each thread, the percentage of its time in all these runs that is in the wrong state."""
-    points = collections.Counter()
-    for role, state in runs[0]:
-        points[role] += 50 * abs(statistics.mean(errors[role, state] for errors in runs))
-    return points
+def wrong_percent(errors):
+    """For each thread of one run, the percentage of its time that is in the wrong state, lost or invented.
+
+    Misplaced time is too much in one state and too little in another, so it counts on one side only.
+    """
+    return {
+        role: 100 * max(sum(max(error, 0) for error in states.values()), sum(max(-error, 0) for error in states.values()))
+        for role, states in errors.items()
+    }

@@ -8,10 +8,9 @@ import time
 from pathlib import Path
 
 from harness import BUILD, STRATA, by_name, compile_workload, report, scratch
+from machine import AS_USER, require_visible_waits
 
 WORKLOADS = Path(__file__).parent / "workloads"
-NOBODY = 65534
-AS_USER = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
 STATES = ["user", "system", "textpfault", "datapfault", "kernelpfault", "lock", "sleep", "wait", "stop"]
 
 
@@ -33,6 +32,7 @@ def copy_recorder(folder):
 
 @functools.cache
 def recorder():
+    require_visible_waits(**AS_USER)
     return copy_recorder(workspace())
 
 

@@ -61,7 +61,7 @@ class FormatOne(unittest.TestCase):
             return head + body
 
         for _ in range(10):
-            self.assertEqual(report("files", edited("_x1.er/strata.tsv", garble), status=None)["total"], expected)
+            self.assertEqual(report("files", edited("_x1.er/strata.tsv", garble), status=(0, 3))["total"], expected)
 
 
 class Example(unittest.TestCase):

@@ -10,6 +10,7 @@ import subprocess
 import unittest.mock
 
 from harness import report, warning_codes
+from machine import AS_USER, require_strace
 from recording import record, rows, run, total, workload, workspace
 
 METRICS = ("ioreadbytes", "iowritebytes", "iowritecnt", "iosynccnt")
@@ -34,6 +35,7 @@ print(len(open("copy", "rb").read()))
 
 
 def traffic_by_strace(folder, *command, **options):
+    require_strace(**AS_USER)
     logs = workspace()
     calls = ",".join(READS | WRITES | SYNCS | COPIES.keys())
     done = run(folder, "strace", "-ff", "-y", "-s0", "-e", f"trace={calls}", "-o", logs / "log", *command, **options)

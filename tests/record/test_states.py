@@ -2,12 +2,10 @@
 
 import functools
 import re
-import statistics
-import subprocess
 import unittest
 
-from accuracy import state_errors, wrong_points
-from harness import report, warning_codes
+from harness import gprofng_text, report, require_perf_events, warning_codes
+from machine import AS_USER, require_visible_waits_of_siblings
 from recording import STATES, record, recorder, rows, run, start, threads, total, workload, workspace
 
 WAITS = {
@@ -23,18 +21,6 @@ WAITS = {
 @functools.cache
 def waits(*flags):
     return record(workload("waits.c", *flags))
-
-
-class Accuracy(unittest.TestCase):
-    def test_time_is_in_the_right_state(self):
-        # Ticks and polls are samples. Their noise shrinks as runs are added up, and a wrong recorder's bias does not.
-        runs = []
-        for _ in range(5):
-            runs.append(state_errors(3))
-            points = wrong_points(runs)
-            if statistics.mean(points.values()) < 1 and max(points.values()) < 4:
-                return self.assertEqual(len(points), 16)
-        self.fail(points)
 
 
 class Reasons(unittest.TestCase):
@@ -79,7 +65,9 @@ class Reasons(unittest.TestCase):
         self.assertGreater(total(waits().path, "user", "IN_FUNCTION('compare') && IN_FUNCTION('on_cpu')"), 0.15e9)
 
     def test_states_fill_each_life(self):
-        for row in report("threads", waits().path)["rows"]:
+        found = report("threads", waits().path)["rows"]
+        self.assertGreater(len(found), len(WAITS))
+        for row in found:
             self.assertEqual(sum(row[state] for state in STATES), row["end"] - row["start"], row["name"])
             self.assertIsNone(row["trap"])
 
@@ -106,8 +94,10 @@ class Reasons(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stderr)
         row = threads(folder / "run.er")["sleep"]
         self.assertGreater(row["sleep"], 0.3e9)
-        # Yama shows the waits of descendants alone.
-        self.assertTrue(row["sleeptimer"] > 0.3e9 or "would not show" in done.stderr)
+        if "would not show" in done.stderr:
+            require_visible_waits_of_siblings(**AS_USER)
+            self.fail(f"The kernel shows the waits, but Strata says: {done.stderr}")
+        self.assertGreater(row["sleeptimer"], 0.3e9)
 
 
 class Memory(unittest.TestCase):
@@ -119,11 +109,12 @@ class Memory(unittest.TestCase):
             self.assertEqual(tuple(found[name][metric] for metric in metrics), expected, name)
         self.assertEqual(result["warnings"], [])
 
-    def test_page_faults_or_a_message(self):
+    def test_page_faults(self):
         done = record(workload("habits.c"), "faults", flags=["--page-faults"])
-        codes = warning_codes(report("functions", done.path))
-        if "does not allow perf events" in done.stderr:
-            return self.assertIn("faults-not-recorded", codes)
+        is_refused = "does not allow perf events" in done.stderr
+        self.assertEqual("faults-not-recorded" in warning_codes(report("functions", done.path)), is_refused)
+        require_perf_events(**AS_USER)
+        self.assertFalse(is_refused, done.stderr)
         low, high = done.stdout.split()
         inside = rows("functions", done.path, "--filter", f"ADDRESS >= {low} && ADDRESS < {high}")
         self.assertAlmostEqual(inside["main"]["i.pagefaults"], 10000, delta=500)
@@ -136,10 +127,10 @@ class Gprofng(unittest.TestCase):
         ours = report("threads", path)["total"]
         times = ["total", "user", "system", "lock", "sleep", "wait", "sync"]
         counts = ["ioreadbytes", "ioreadcnt", "iowritebytes", "iowritecnt", "heapallocbytes", "heapleakbytes", "syncn"]
-        command = ["gprofng", "display", "text", "-limit", "1"]
+        command = ["-limit", "1"]
         for metric in times + counts:
             command += ["-metrics", f"e.{metric}", "-functions"]
-        text = subprocess.run([*command, path], capture_output=True, text=True, check=True).stdout
+        text = gprofng_text(*command, path)
         theirs = [float(number) for number in re.findall(r"^\s*([\d.]+)\s+<Total>", text, re.M)]
         self.assertEqual(theirs[len(times) :], [ours[metric] for metric in counts])
         for metric, seconds in zip(times, theirs):

@@ -18,7 +18,9 @@ class Sources(unittest.TestCase):
     def test_potfiles_names_every_file_with_a_message(self):
         listed = set((ROOT / "po/POTFILES").read_text().split())
         sources = [path.relative_to(ROOT) for pattern in ("src/**/*.[ch]", "ui/**/*.ui") for path in ROOT.glob(pattern)]
-        self.assertEqual(files_with_messages(sources) - listed, set(), "run po/update")
+        found = files_with_messages(sources)
+        self.assertTrue(found)
+        self.assertEqual(found - listed, set(), "run po/update")
         self.assertEqual([name for name in listed if not (ROOT / name).is_file()], [], "run po/update")
 
     def test_every_message_has_a_valid_translation(self):

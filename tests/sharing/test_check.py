@@ -46,10 +46,10 @@ class Check(unittest.TestCase):
         strata("check", write_v4(scratch(), grown), "--baseline", self.before, "--max", "UNUSED (B)=+1000%", status=4)
 
     def test_a_fixed_limit_needs_no_baseline(self):
-        written = report("files", EXAMPLE, status=None)["total"]["iowritebytes"]
+        written = report("files", EXAMPLE)["total"]["iowritebytes"]
         for limit, exceeded in (written, False), (written - 1, True), ("1KiB", True), ("1 tb", False):
-            done = strata("check", EXAMPLE, "--max", f"iowritebytes={limit}", status=None)
-            self.assertEqual((done.returncode == 4, done.stdout[:4]), (exceeded, "FAIL" if exceeded else "PASS"))
+            done = strata("check", EXAMPLE, "--max", f"iowritebytes={limit}", status=4 if exceeded else 0)
+            self.assertEqual(done.stdout[:4], "FAIL" if exceeded else "PASS")
 
     def test_what_was_not_measured_never_passes(self):
         self.assertEqual(self.check(f"{TIME}=+99%", "ioreadbytes=+5%", status=2).stdout, "")

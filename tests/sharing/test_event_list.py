@@ -2,6 +2,7 @@
 
 import csv
 import io
+import operator
 import random
 import unittest
 
@@ -35,9 +36,11 @@ class EventList(unittest.TestCase):
 
     def listed(self, *options):
         text = strata("report", "events", *self.arguments, "--format", "csv", *options).stdout
-        total, *rows = csv.DictReader(io.StringIO(text))
-        self.assertEqual(total["name"], "<Total>")
-        return [(int(row["time"]), int(row["duration"]), int(row["size"]), row["name"].lower()) for row in rows]
+        lines = csv.reader(io.StringIO(text))
+        titles = next(lines)
+        total, *rows = map(operator.itemgetter(*map(titles.index, ["time", "duration", "size", "name"])), lines)
+        self.assertEqual(total[-1], "<Total>")
+        return [(int(time), int(duration), int(size), name.lower()) for time, duration, size, name in rows]
 
     def assert_lists(self, events, *options):
         expected = [(event["time"], event["duration"], event["size"], event["name"]) for event in events]

@@ -16,9 +16,7 @@ ODD_NAME = '=a;b,"c"\n\x1b'
 
 
 def export(format, *arguments):
-    done = strata("export", format, *arguments, status=None)
-    assert done.returncode in (0, 3), done.stderr
-    return done.stdout
+    return strata("export", format, *arguments).stdout
 
 
 def folded(*arguments):
@@ -52,7 +50,7 @@ class Exports(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         cls.path = write_v2(scratch(), example())
-        cls.totals = report("functions", EXAMPLE, status=None)["total"]
+        cls.totals = report("functions", EXAMPLE)["total"]
 
     def test_folded_stacks_have_functions_only(self):
         below = f"main;{SOLVE}"
@@ -101,7 +99,9 @@ class Exports(unittest.TestCase):
         self.assertEqual((sums["State"], sums["I/O"]), (self.totals["e.total"], self.totals["e.iotime"]))
 
     def test_slices_of_a_track_never_cross(self):
-        for name, slices in tracks(EXAMPLE).items():
+        found = tracks(EXAMPLE)
+        self.assertTrue(found)
+        for name, slices in found.items():
             open_ends = []
             for start, end, _ in sorted(slices, key=lambda slice: (slice[0], -slice[1])):
                 open_ends = [other for other in open_ends if other > start]

@@ -42,15 +42,14 @@ class Page(HTMLParser):
         return next(row for row in self.rows if row[0] == name)
 
 
-def write_page(*arguments):
+def write_page(*arguments, status=0):
     file = scratch() / "report.html"
-    done = strata("html", *arguments, "-o", file, status=None)
-    assert done.returncode in (0, 3), done.stderr
+    strata("html", *arguments, "-o", file, status=status)
     return file
 
 
-def page_of(*arguments):
-    return Page(write_page(*arguments).read_text())
+def page_of(*arguments, status=0):
+    return Page(write_page(*arguments, status=status).read_text())
 
 
 def with_markup():
@@ -60,7 +59,7 @@ def with_markup():
 class Html(unittest.TestCase):
     def test_it_has_the_findings_charts_and_tables(self):
         page = page_of(EXAMPLE)
-        findings = report("summary", EXAMPLE, status=None)["rows"]
+        findings = report("summary", EXAMPLE)["rows"]
         self.assertTrue(findings)
         for sentence in [row["name"] for row in findings] + ["Elapsed time", "Functions", "Threads", "Files"]:
             self.assertIn(sentence, page.text)
@@ -84,7 +83,7 @@ class Html(unittest.TestCase):
     def test_damage_is_on_the_page(self):
         path = write_v4(scratch(), example())
         (path / "trace.db").write_bytes(b"")
-        self.assertIn("trace.db is cut short", page_of(path).text)
+        self.assertIn("trace.db is cut short", page_of(path, status=3).text)
 
     def test_names_stay_text(self):
         page = page_of(with_markup())

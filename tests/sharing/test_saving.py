@@ -10,8 +10,8 @@ import unittest
 
 from experiments import WRITE, Experiment
 from harness import STRATA, scratch, strata
+from machine import AS_USER, NOBODY, require_strace
 
-NOBODY = 65534
 is_root = os.geteuid() == 0
 # Each takes the path last. A chart's path must end in .svg, so all do.
 WRITERS = [
@@ -129,8 +129,8 @@ class Saving(unittest.TestCase):
         self.out.touch()
         try:
             os.setxattr(self.out, "system.posix_acl_access", access)
-        except OSError:
-            self.skipTest("this file system has no access lists")
+        except OSError as error:
+            self.skipTest(f"this file system refuses an access list: {error}")
         self.write(WRITERS[1], self.out)
         self.assertEqual(os.getxattr(self.out, "system.posix_acl_access"), access)
 
@@ -145,14 +145,13 @@ class Saving(unittest.TestCase):
             self.assertTrue(self.out.is_symlink() and target.samefile(twin))
 
     def test_the_rights_to_the_file_decide_and_not_those_to_its_folder(self):
-        user = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if is_root else {}
         program = shutil.copy(STRATA, self.folder)
         self.addCleanup(self.folder.chmod, 0o700)
         self.out.write_bytes(b"old")
         for folder_mode, mode, status, expected in (0o777, 0o444, 1, b"old"), (0o555, 0o666, 0, self.contents(WRITERS[2])):
             self.folder.chmod(folder_mode)
             self.out.chmod(mode)
-            self.write(WRITERS[2], self.out, status=status, program=program, **user)
+            self.write(WRITERS[2], self.out, status=status, program=program, **AS_USER)
             self.assertEqual(self.out.read_bytes(), expected)
 
     def test_appending_keeps_the_file_that_others_have_open(self):
@@ -262,6 +261,7 @@ class ClosedPipe(unittest.TestCase):
             return subprocess.run(command, stdout=stream, stderr=subprocess.PIPE, text=True, timeout=120, **options)
 
     def test_nothing_more_is_written_and_the_archive_is_removed(self):
+        require_strace()
         log, temporary = scratch() / "log", scratch()
         commands = [["report", view, "--format", form] for view in ("events", "functions") for form in ("text", "csv", "json")]
         commands += [["export", form] for form in ("folded", "trace", "events", "html")]

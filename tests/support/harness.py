@@ -10,6 +10,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import machine
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("STRATA_BUILD_DIR", ROOT / "build/release"))
 STRATA = BUILD / "src/cli/strata"
@@ -27,16 +29,25 @@ def scratch():
 
 
 def strata(*args, status=0, **options):
-    """Runs strata and checks its exit status, unless that is None."""
+    """Runs strata and checks its exit status, which is one number or a tuple of those allowed. None leaves it to the caller."""
     command = [STRATA, *map(str, args)]
     done = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
-    if status is not None and done.returncode != status:
+    if status is not None and done.returncode not in (status if isinstance(status, tuple) else (status,)):
         raise AssertionError(f"{command} ended with {done.returncode}, not {status}:\n{done.stderr}")
     return done
 
 
 def report(view, *args, status=0):
     return json.loads(strata("report", view, *args, "--format", "json", status=status).stdout)
+
+
+def record(*command, name="run.er", flags=()):
+    """Records a command with Strata in a new folder. Returns the finished process, with the recording as its `path`."""
+    machine.require_visible_waits()
+    path = scratch() / name
+    done = strata("record", "-q", "-o", path, *flags, "--", *command, cwd=path.parent)
+    done.path = path
+    return done
 
 
 def by_name(result):
@@ -48,7 +59,9 @@ def warning_codes(result):
 
 
 def corpus_names():
-    return sorted(path.name.removesuffix(".er.tar.zst") for path in CORPUS.glob("gprofng/*.er.tar.zst"))
+    names = sorted(path.name.removesuffix(".er.tar.zst") for path in CORPUS.glob("gprofng/*.er.tar.zst"))
+    assert names, f"{CORPUS} has no gprofng experiments"
+    return names
 
 
 @functools.cache
@@ -59,6 +72,7 @@ def corpus_experiment(name):
     return folder / f"{name}.er"
 
 
+@functools.cache
 def expected(name, file):
     """The text of one of gprofng's reports on a corpus experiment, or None if there is none."""
     path = CORPUS / "gprofng/expected" / name / file
@@ -81,9 +95,30 @@ def compile_workload(source, folder, *flags):
     return program
 
 
+def require_perf_events(**user):
+    folder = scratch()
+    folder.chmod(0o755)
+    machine.require("open perf events", compile_workload(Path(__file__).with_name("allows-perf-events.c"), folder), **user)
+
+
+def gprofng(*args, **options):
+    if not shutil.which("gprofng"):
+        raise unittest.SkipTest("gprofng is not installed")
+    return subprocess.run(["gprofng", *map(str, args)], capture_output=True, **options)
+
+
+def gprofng_text(*args):
+    """What `gprofng display text` prints."""
+    return gprofng("display", "text", *args, text=True, check=True).stdout
+
+
 def collect(command, *options, name="run.er", **run_options):
     """Records a command with real gprofng in its program's folder, and returns the experiment."""
     folder = Path(command[0]).parent
-    recording = ["gprofng", "collect", "app", "-O", name, *options, *map(str, command)]
-    subprocess.run(recording, cwd=folder, capture_output=True, **run_options)
+    done = gprofng("collect", "app", "-O", name, *options, *command, cwd=folder, **run_options)
+    if done.returncode != 0 or not (folder / name / "log.xml").exists():
+        # The machine is to blame only if gprofng cannot record the simplest program either.
+        script = 'gprofng collect app -O probe.er "$@" /bin/true && ls probe.er/log.xml'
+        machine.require("record with gprofng", "sh", "-c", script, "sh", *options, cwd=scratch())
+        raise AssertionError(f"{command} ended with {done.returncode} under gprofng:\n{done.stderr}")
     return folder / name

@@ -1,11 +1,9 @@
+"""The experiment that the tests of `strata text` share."""
+
 import functools
-import shutil
-import unittest
 from pathlib import Path
 
 import harness
-
-needs_gprofng = unittest.skipUnless(shutil.which("gprofng"), "gprofng is not installed")
 
 
 @functools.cache

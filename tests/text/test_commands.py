@@ -5,7 +5,7 @@ import os
 import re
 import unittest
 
-from recording import experiment, needs_gprofng
+from recording import experiment
 import harness
 
 BYTES = ("-metrics", "i+iowritebytes")
@@ -15,7 +15,6 @@ def rows(output):
     return {name: int(value) for value, name in re.findall(r"^ *(\d+)  +(\S.*)$", output, re.M)}
 
 
-@needs_gprofng
 class Commands(unittest.TestCase):
     def setUp(self):
         self.folder = harness.scratch()
@@ -66,7 +65,7 @@ class Commands(unittest.TestCase):
     def test_never_writes_into_the_recording(self):
         log = experiment() / "log.xml"
         before = log.read_bytes()
-        self.assertNotEqual(self.text("-outfile", log, "-functions", status=None).returncode, 0)
+        self.assertIn("would change the input", self.text("-outfile", log, "-functions", status=1).stderr)
         self.assertEqual(log.read_bytes(), before)
 
     def test_print_modes_keep_names_as_text(self):

@@ -3,10 +3,9 @@
 import random
 import re
 import shlex
-import subprocess
 import unittest
 
-from recording import experiment, needs_gprofng
+from recording import experiment
 import harness
 
 METRICS = "-metrics i+iowritebytes:e+iowritecnt:i+heapleakbytes:name"
@@ -19,8 +18,7 @@ def normalize(text):
 
 
 def run_both(*arguments):
-    command = ["gprofng", "display", "text", *arguments, experiment()]
-    theirs = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    theirs = harness.gprofng_text(*arguments, experiment())
     return normalize(theirs), normalize(harness.strata("text", *arguments, experiment()).stdout)
 
 
@@ -34,7 +32,6 @@ def make_filter(dice, depth):
     return dice.choice([*forms, f"({a} ? {b} : {c})"])
 
 
-@needs_gprofng
 class Peer(unittest.TestCase):
     def test_same_lines(self):
         for commands in [

@@ -5,5 +5,6 @@ ask_at_once = executable('ask-at-once', 'ask-at-once.c', dependencies: support_d
 
 test('threads-at-once', python,
   args: [python_runner, files('test_at_once.py')],
+  priority: long_priority,
   kwargs: python_test + {'depends': [strata_exe, ask_at_once], 'env': threads_env},
 )

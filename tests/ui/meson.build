@@ -2,6 +2,7 @@
 foreach name : ['charts', 'code', 'export', 'filters', 'german', 'grid', 'record', 'summary', 'tables', 'tutorials', 'window']
   test('ui-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
+    priority: name in ['charts', 'export', 'tables', 'window'] ? longest_priority : long_priority,
     kwargs: python_test + {'depends': [strata_exe, strata_gui_exe]},
   )
 endforeach

@@ -1,4 +1,7 @@
-"""Regenerates docs/images/window.png from the example: /usr/bin/python3 tests/ui/screenshots.py"""
+"""Regenerates docs/images/window.png from the example: /usr/bin/python3 tests/ui/screenshots.py
+
+It needs ImageMagick, which the tests do not.
+"""
 
 import sys
 from pathlib import Path

@@ -41,7 +41,8 @@ class Timeline(ChartTest):
         """The two are fractions of the run."""
 
         def is_near():
-            return all(abs(time / RUN_SECONDS - part) < 0.03 for time, part in zip(seconds(self.chart.description), (start, end)))
+            first, last = (time / RUN_SECONDS for time in seconds(self.chart.description))
+            return abs(first - start) < 0.03 and abs(last - end) < 0.03
 
         self.window.wait(is_near, lambda: f"{start} to {end} of the run, not {self.chart.description}")
 
@@ -111,6 +112,8 @@ class Timeline(ChartTest):
             window.settle()
             if "← main" in "".join(texts(self.chart)):
                 break
+        else:
+            self.fail("No point of the timeline shows an event that main called")
         xdotool("click", 1)
         window.wait(lambda: any(text.startswith("main") for text in window.details()), "the stack")
 

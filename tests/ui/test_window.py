@@ -1,5 +1,6 @@
 """Opening, combining and comparing recordings, and the window around them."""
 
+import itertools
 import os
 import shutil
 import subprocess
@@ -36,14 +37,23 @@ class Opening(WindowTest):
         handle = window.wait(lambda: xdotool("search", "--onlyvisible", "--name", "^Drag Source$").strip())
         xdotool("windowmove", "--sync", handle, 1100, 100)
 
-        def drag():
-            xdotool("mousemove", 1180, 220, "mousedown", 1)
-            for x in range(1160, 500, -80):
-                xdotool("mousemove", x, 220, "sleep", 0.1)
-            xdotool("mouseup", 1, "sleep", 1)
-            return window.frame.name == "run10.er"
+        def move_until(title, *xs):
+            """Moves the pointer to and fro until the source has this title. Only motion makes a drag go on."""
+            places = itertools.cycle(xs)
 
-        window.wait(drag, "the drop")
+            def has_title():
+                xdotool("mousemove", next(places), 220)
+                return xdotool("getwindowname", handle).strip() == title
+
+            window.wait(has_title, f"the source to read {title}")
+
+        move_until("Ready", 1180, 1181)
+        xdotool("mousedown", 1)
+        self.addCleanup(xdotool, "mouseup", 1)
+        move_until("Dragging", 1150, 1120)
+        move_until("Accepted", 600, 580)
+        xdotool("mouseup", 1)
+        window.expect(lambda: window.frame.name, "run10.er")
 
     def test_a_wrong_path_is_named_and_leaves_the_welcome_page(self):
         window = self.open(scratch() / "no <such>.er")

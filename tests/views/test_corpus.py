@@ -117,6 +117,7 @@ class CorpusTest(unittest.TestCase):
     def test_index_views(self):
         for view_id in INDEX_VIEWS:
             their_key, our_key = KEYS[view_id]
+            checked = 0
             for name in names_with(view_id + ".txt"):
                 # Java's threads go by their names, and a moved block's life is longer for gprofng.
                 if (view_id, name[:4]) in {("threads", "java"), ("duration", "heap")}:
@@ -130,6 +131,8 @@ class CorpusTest(unittest.TestCase):
                     skipped |= TIMES - {"totalcpu"} if view_id in ("seconds", "samples", "gcevents") else set()
                     for key in theirs:
                         self.assert_row(ours[key], theirs[key], skipped)
+                    checked += len(theirs)
+            self.assertGreater(checked, 0, view_id)
 
     def test_files_and_descriptors(self):
         # Strata follows the descriptors that gprofng loses, and charges fsync and lseek to their file.
@@ -160,6 +163,7 @@ class CorpusTest(unittest.TestCase):
         self.assertEqual(len(names), len(set(names)))
 
     def test_request_sizes_fall_in_gprofngs_buckets(self):
+        checked = 0
         for name in names_with("iostat.txt"):
             for section, metric in [("Write", "iowritecnt"), ("Read", "ioreadcnt")]:
                 text = expected(name, "iostat.txt").partition(section + " Statistics")[2].partition("Longest")[0]
@@ -170,6 +174,8 @@ class CorpusTest(unittest.TestCase):
                     if edge & (edge - 1) == 0:
                         rows = view(name, "io-sizes")["rows"]
                         self.assertEqual(sum(row[metric] for row in rows if row["max"] <= edge), below, (name, label))
+                        checked += 1
+        self.assertGreater(checked, 0)
 
     def test_allocations_by_stack(self):
         for name in names_with("allocs.txt"):

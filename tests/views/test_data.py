@@ -4,26 +4,20 @@ import os
 import unittest
 from pathlib import Path
 
-from harness import by_name, compile_workload, report, scratch, strata
+from harness import by_name, compile_workload, record, report, require_perf_events, scratch
 
 SOURCE = Path(__file__).with_name("data.c")
 
 
-def record(*flags, options=("--heap", "--page-faults")):
-    folder = scratch()
-    strata("record", "-o", folder / "run.er", *options, "--", compile_workload(SOURCE, folder, *flags), cwd=folder)
-    return folder / "run.er"
+def record_data(*compiler_flags, flags=("--heap", "--page-faults")):
+    return record(compile_workload(SOURCE, scratch(), *compiler_flags), flags=flags).path
 
 
 class DataTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.run_path = record()
+        cls.run_path = record_data()
         cls.objects = report("data-objects", cls.run_path)
-
-    def needs_faults(self):
-        if "pagefaults" not in self.objects["total"]:
-            self.skipTest("the kernel does not allow perf events")
 
     def test_locks_have_their_names(self):
         names = list(by_name(report("locks", self.run_path)))
@@ -45,12 +39,12 @@ class DataTest(unittest.TestCase):
         self.assertEqual(queue["sync"], by_name(self.objects)["queue.lock"]["sync"])
 
     def test_dwarf_5_gives_the_same_layout(self):
-        layouts = [by_name(report("data-layout", run))["queue"] for run in [self.run_path, record("-gdwarf-5")]]
+        layouts = [by_name(report("data-layout", run))["queue"] for run in [self.run_path, record_data("-gdwarf-5")]]
         older, newer = ([(row["name"], row["offset"], row["type"]) for row in each["children"]] for each in layouts)
         self.assertEqual(older, newer)
 
     def test_one_array_takes_nine_tenths_of_the_faults(self):
-        self.needs_faults()
+        require_perf_events()
         rows = by_name(self.objects)
         large, small = (rows[name]["pagefaults"] for name in ["large[]", "small[]"])
         self.assertAlmostEqual(large / (large + small), 0.9, delta=0.02)
@@ -61,7 +55,7 @@ class DataTest(unittest.TestCase):
         self.assertIn(f"Stack of data {pid}", [row["name"] for row in self.objects["rows"] if row["sync"] > 10**7])
 
     def test_a_mapped_file_has_its_faults(self):
-        self.needs_faults()
+        require_perf_events()
         for result in self.objects, report("memory-objects", self.run_path, "--memory-unit", "mapping"):
             (file,) = [row for row in result["rows"] if row["name"].endswith("/mapped.bin")]
             self.assertAlmostEqual(file["pagefaults"], 1300 * 4096 / os.sysconf("SC_PAGE_SIZE"), delta=100)
@@ -80,7 +74,7 @@ class DataTest(unittest.TestCase):
         self.assertEqual(int(line["name"], 16), int(str(address), 0) - 40)
 
     def test_without_debug_information_there_are_symbols_and_a_hint(self):
-        run = record("-g0", options=())
+        run = record_data("-g0", flags=())
         self.assertIn("queue+40", by_name(report("locks", run)))
         hints = {note["code"] for note in report("data-objects", run)["notes"]}
         self.assertLessEqual({"no-debug-info", "no-heap-names"}, hints)

@@ -1,10 +1,9 @@
 """Each rule of the summary, on a recorded program that has the habit and on one that does not."""
 
-import shutil
 import unittest
 from pathlib import Path
 
-from harness import collect, compile_workload, report, scratch, strata
+from harness import collect, compile_workload, record, report, scratch
 
 
 def findings(experiment, rule):
@@ -14,14 +13,11 @@ def findings(experiment, rule):
 class HabitTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.folder = scratch()
-        cls.program = compile_workload(Path(__file__).with_name("habits.c"), cls.folder)
+        cls.program = compile_workload(Path(__file__).with_name("habits.c"), scratch())
 
     def check(self, rule, pattern, *options):
         """Returns the table that the finding gives as its evidence."""
-        runs = [self.folder / f"{rule}.er", self.folder / f"{rule}-healthy.er"]
-        for run, arguments in zip(runs, [[], ["healthy"]]):
-            strata("record", "-o", run, *options, "--", self.program, rule, *arguments, cwd=self.folder)
+        runs = [record(self.program, rule, *arguments, flags=options).path for arguments in ([], ["healthy"])]
         self.assertEqual(findings(runs[1], rule), [])
         found = findings(runs[0], rule)
         self.assertEqual(len(found), 1, found)
@@ -83,7 +79,6 @@ class HabitTest(unittest.TestCase):
         self.check("hot-path", r"^“burn” itself takes")
 
 
-@unittest.skipUnless(shutil.which("gprofng"), "gprofng is not installed")
 class BlindSpotTest(unittest.TestCase):
     def build(self, call):
         source = scratch() / "flush.c"
@@ -100,6 +95,4 @@ class BlindSpotTest(unittest.TestCase):
         self.assertEqual(findings(collect([self.build("fsync")], "-i", "on"), "untraced-calls"), [])
 
     def test_stratas_own_recording_has_no_such_gap(self):
-        program = self.build("fdatasync")
-        strata("record", "-o", "run.er", "--", program, cwd=program.parent)
-        self.assertEqual(findings(program.parent / "run.er", "untraced-calls"), [])
+        self.assertEqual(findings(record(self.build("fdatasync")).path, "untraced-calls"), [])
