@@ -3,6 +3,7 @@ profile_dep = declare_dependency(
     files(
       'chunk.c',
       'events.c',
+      'heap-size.c',
       'kinds.c',
       'metric.c',
       'profile.c',

@@ -15,6 +15,9 @@ typedef struct
   gint64 end;
 } StrataRange;
 
+/* A range holds the moments from start up to, but not including, end. */
+#define STRATA_ALL_TIME ((StrataRange){ G_MININT64 / 4, G_MAXINT64 / 4 })
+
 /* A function of the C library that does I/O which a collector does not see. */
 typedef struct
 {

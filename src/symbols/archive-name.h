@@ -1,3 +1,4 @@
+/* Names the copies of files in a recording's archive, as gprofng does. */
 #pragma once
 
 #include <glib.h>

@@ -1,12 +1,12 @@
-/* Compilers move the unlikely paths of a function f far from the rest, under the symbol f.cold. */
-#include "symbols/source-names.h"
-#include "symbols/symbol-table.h"
+#include "symbols/cold-parts.h"
+
+#include "symbols/binary-private.h"
 
 #define SUFFIX ".cold"
 /* Static functions of one name beyond this many are not looked at. */
 #define MOST_NAMESAKES 4096
 
-/* The length of the function's own symbol, or 0 if this is not that of a cold part. */
+/* The length of the "f" in "f.cold", or 0 if @symbol is not that of a cold part. */
 static gsize
 get_stem_length (const char *symbol)
 {
@@ -19,15 +19,15 @@ get_stem_length (const char *symbol)
   return *rest == '\0' || (*rest == '.' && rest[strspn (rest, ".0123456789")] == '\0') ? suffix - symbol : 0;
 }
 
-/* LLVM numbers the parts that it makes into functions. */
+/* LLVM turns cold parts into real functions and numbers them, as in f.cold.1. */
 gboolean
 strata_cold_part_may_be_called (const char *symbol)
 {
   return !g_str_has_suffix (symbol, SUFFIX);
 }
 
-/* Static functions can share a name. A part belongs to the one from its own source file, or else to the one that is not
- * static. Where the table does not name the files, the nearest entry is from the same one. */
+/* Ranks the functions of one name; the lowest owns the part. That is the function from the part's source file, or else
+ * one that is not static. If the table names no files, the nearest entry is from the same file. */
 static guint64
 get_distance (const StrataTableEntry *part, const StrataTableEntry *function)
 {
@@ -51,11 +51,11 @@ choose_function (const StrataTableEntry *part, const GPtrArray *namesakes)
 static GHashTable *
 link_parts (StrataBinary *self)
 {
-  const GArray *entries = strata_binary_get_entries (self);
+  const GArray *entries = strata_binary_get_symbol_table (self)->entries;
   g_autoptr (GHashTable) by_stem =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
   g_autoptr (GPtrArray) parts = g_ptr_array_new ();
-  GHashTable *wholes = g_hash_table_new (NULL, NULL);
+  GHashTable *owners = g_hash_table_new (NULL, NULL);
 
   for (guint i = 0; i < entries->len; i++)
     {
@@ -83,29 +83,29 @@ link_parts (StrataBinary *self)
       gpointer known;
 
       /* The linker can merge the parts of different functions, and then they belong to none. */
-      if (g_hash_table_lookup_extended (wholes, GSIZE_TO_POINTER (part->start), NULL, &known) && known != start)
+      if (g_hash_table_lookup_extended (owners, GSIZE_TO_POINTER (part->start), NULL, &known) && known != start)
         start = NULL;
-      g_hash_table_insert (wholes, GSIZE_TO_POINTER (part->start), start);
+      g_hash_table_insert (owners, GSIZE_TO_POINTER (part->start), start);
     }
-  return wholes;
+  return owners;
 }
 
 static GHashTable *
-get_wholes (StrataBinary *self)
+get_owners (StrataBinary *self)
 {
-  if (self->wholes == NULL)
-    self->wholes = link_parts (self);
-  return self->wholes;
+  if (self->cold_part_owners == NULL)
+    self->cold_part_owners = link_parts (self);
+  return self->cold_part_owners;
 }
 
 gboolean
-strata_binary_find_whole (StrataBinary *self, const StrataSymbol *part, StrataSymbol *function)
+strata_binary_find_cold_part_owner (StrataBinary *self, const StrataSymbol *part, StrataSymbol *function)
 {
   if (part->name == NULL || get_stem_length (part->name) == 0)
     return FALSE;
 
   STRATA_LOCK_BINARY (self);
-  guint64 start = GPOINTER_TO_SIZE (g_hash_table_lookup (get_wholes (self), GSIZE_TO_POINTER (part->start)));
+  guint64 start = GPOINTER_TO_SIZE (g_hash_table_lookup (get_owners (self), GSIZE_TO_POINTER (part->start)));
   if (start != 0)
     *function = strata_binary_find_function (self, start);
   return start != 0;
@@ -117,10 +117,10 @@ strata_binary_list_cold_parts (StrataBinary *self, guint64 start)
   STRATA_LOCK_BINARY (self);
   GArray *parts = g_array_new (FALSE, FALSE, sizeof (StrataSymbol));
   GHashTableIter iter;
-  gpointer part, whole;
+  gpointer part, owner;
 
-  for (g_hash_table_iter_init (&iter, get_wholes (self)); g_hash_table_iter_next (&iter, &part, &whole);)
-    if (whole != NULL && GPOINTER_TO_SIZE (whole) == start)
+  for (g_hash_table_iter_init (&iter, get_owners (self)); g_hash_table_iter_next (&iter, &part, &owner);)
+    if (owner != NULL && GPOINTER_TO_SIZE (owner) == start)
       {
         StrataSymbol symbol = strata_binary_find_function (self, GPOINTER_TO_SIZE (part));
 

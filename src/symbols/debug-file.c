@@ -1,7 +1,7 @@
-/* Finds the separate file that holds a stripped binary's symbols and DWARF, where debuggers look for it. */
+#include "symbols/debug-file.h"
+
 #include "base/input.h"
 #include "symbols/archive-name.h"
-#include "symbols/binary-private.h"
 
 #include <dlfcn.h>
 #include <elfutils/libdwelf.h>
@@ -33,7 +33,7 @@ compute_checksum (const StrataElf *file)
 
 /* A file from another build would give wrong names and lines. */
 static StrataHeldFile *
-open_if_same_build (StrataBinary *self, const char *path, guint32 checksum, gboolean *is_whole)
+open_if_same_build (const StrataBinaryFile *binary, const char *path, guint32 checksum, gboolean *is_whole)
 {
   g_autoptr (StrataHeldFile) held = strata_held_file_new (path, NULL);
   g_autoptr (StrataElf) file = held != NULL ? strata_elf_open (held) : NULL;
@@ -46,39 +46,39 @@ open_if_same_build (StrataBinary *self, const char *path, guint32 checksum, gboo
 
   g_autofree char *build_id = strata_elf_dup_build_id (file);
   gboolean same =
-      self->build_id != NULL ? g_strcmp0 (build_id, self->build_id) == 0 : compute_checksum (file) == checksum;
+      binary->build_id != NULL ? g_strcmp0 (build_id, binary->build_id) == 0 : compute_checksum (file) == checksum;
   *is_whole = same && file->is_whole;
   return same ? g_steal_pointer (&held) : NULL;
 }
 
 static void
-add_build_id_paths (StrataBinary *self, GPtrArray *paths)
+add_build_id_paths (const StrataBinaryFile *binary, GPtrArray *paths)
 {
   const char *listed = g_getenv ("STRATA_DEBUG_DIRS");
   g_auto (GStrv) folders = g_strsplit (listed != NULL ? listed : SYSTEM_DEBUG_DIR, G_SEARCHPATH_SEPARATOR_S, -1);
 
   for (char **folder = folders; *folder != NULL; folder++)
     g_ptr_array_add (paths,
-                     g_strdup_printf ("%s/.build-id/%.2s/%s.debug", *folder, self->build_id, self->build_id + 2));
+                     g_strdup_printf ("%s/.build-id/%.2s/%s.debug", *folder, binary->build_id, binary->build_id + 2));
 }
 
 static void
-add_link_paths (StrataBinary *self, const char *binary_path, const char *link, GPtrArray *paths)
+add_link_paths (const StrataBinaryFile *binary, const char *binary_path, const char *link, GPtrArray *paths)
 {
   g_autofree char *folder = g_path_get_dirname (binary_path);
   g_autofree char *beside = g_build_filename (folder, link, NULL);
   g_autofree char *archived = strata_archive_name (beside);
 
-  if (self->archive != NULL)
-    g_ptr_array_add (paths, g_build_filename (self->archive, archived, NULL));
-  if (self->archive_only)
+  if (binary->archive != NULL)
+    g_ptr_array_add (paths, g_build_filename (binary->archive, archived, NULL));
+  if (binary->archive_only)
     return;
   g_ptr_array_add (paths, g_steal_pointer (&beside));
   g_ptr_array_add (paths, g_build_filename (folder, ".debug", link, NULL));
   g_ptr_array_add (paths, g_build_filename (SYSTEM_DEBUG_DIR, folder, link, NULL));
 }
 
-/* The client library is loaded only now: it brings an HTTP and TLS stack that would slow every start. */
+/* The client library is loaded on demand, because it brings an HTTP and TLS stack that would slow every start. */
 static char *
 download (const char *build_id)
 {
@@ -104,18 +104,18 @@ download (const char *build_id)
 }
 
 static void
-warn_if_damaged (StrataBinary *self, const char *path)
+warn_if_damaged (const StrataBinaryFile *binary, const char *path)
 {
   g_autoptr (StrataHeldFile) held = strata_held_file_new (path, NULL);
   g_autoptr (StrataElf) file = held != NULL ? strata_elf_open (held) : NULL;
 
   if (file != NULL ? !file->is_whole : g_access (path, R_OK) == 0)
-    strata_binary_warn (self, STRATA_BINARY_WARNING "debug-damaged",
-                        _ ("The debug file “%s” is cut off or damaged, so names and lines may be missing."), path);
+    strata_binary_file_warn (binary, STRATA_BINARY_WARNING "debug-damaged",
+                             _ ("The debug file “%s” is cut off or damaged, so names and lines may be missing."), path);
 }
 
 static StrataHeldFile *
-find_debug_file (StrataBinary *self, StrataElf *own)
+find_debug_file (const StrataBinaryFile *binary, StrataElf *own)
 {
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
   GElf_Word checksum = 0;
@@ -123,29 +123,35 @@ find_debug_file (StrataBinary *self, StrataElf *own)
   StrataHeldFile *file = NULL;
   gboolean is_whole = FALSE;
 
-  if (self->build_id != NULL && !self->archive_only)
-    add_build_id_paths (self, paths);
-  if (link != NULL && self->recorded_path != NULL)
-    add_link_paths (self, self->recorded_path, link, paths);
+  if (binary->build_id != NULL && !binary->archive_only)
+    add_build_id_paths (binary, paths);
+  if (link != NULL && binary->recorded_path != NULL)
+    add_link_paths (binary, binary->recorded_path, link, paths);
   if (link != NULL)
-    add_link_paths (self, strata_held_file_get_path (self->file), link, paths);
+    add_link_paths (binary, strata_held_file_get_path (binary->held), link, paths);
   for (guint i = 0; file == NULL && i < paths->len; i++)
-    file = open_if_same_build (self, g_ptr_array_index (paths, i), checksum, &is_whole);
+    file = open_if_same_build (binary, g_ptr_array_index (paths, i), checksum, &is_whole);
   for (guint i = 0; !is_whole && i < paths->len; i++)
-    warn_if_damaged (self, g_ptr_array_index (paths, i));
+    warn_if_damaged (binary, g_ptr_array_index (paths, i));
 
-  g_autofree char *cached = file == NULL && self->download && self->build_id ? download (self->build_id) : NULL;
-  return cached != NULL ? open_if_same_build (self, cached, checksum, &is_whole) : file;
+  g_autofree char *cached = file == NULL && binary->download && binary->build_id ? download (binary->build_id) : NULL;
+  return cached != NULL ? open_if_same_build (binary, cached, checksum, &is_whole) : file;
 }
 
 const StrataHeldFile *
-strata_binary_get_debug_file (StrataBinary *self)
+strata_debug_file_get (StrataDebugFile *self, const StrataBinaryFile *binary)
 {
-  g_autoptr (StrataElf) own = !self->debug_file_sought ? strata_binary_read (self, self->file) : NULL;
+  g_autoptr (StrataElf) own = !self->was_sought ? strata_binary_file_read (binary, binary->held) : NULL;
   GElf_Shdr header;
 
   if (own != NULL && strata_elf_find_section (own, ".debug_info", &header) == NULL)
-    self->debug_file = find_debug_file (self, own);
-  self->debug_file_sought = TRUE;
-  return self->debug_file;
+    self->held = find_debug_file (binary, own);
+  self->was_sought = TRUE;
+  return self->held;
+}
+
+void
+strata_debug_file_clear (StrataDebugFile *self)
+{
+  g_clear_pointer (&self->held, strata_held_file_free);
 }

@@ -1,3 +1,4 @@
+/* Turns the symbols of C++ and Rust into readable names. */
 #pragma once
 
 #include <glib.h>
@@ -11,5 +12,5 @@ typedef enum
   STRATA_N_NAME_FORMATS
 } StrataNameFormat;
 
-/* A symbol's name as valid UTF-8. One that a reader has already spelt out can still be shortened. */
+/* A symbol's name as valid UTF-8. A name that is already demangled can still be shortened. */
 char *strata_demangle (const char *name, StrataNameFormat format);

@@ -16,7 +16,7 @@ lies_within (guint64 offset, guint64 length, guint64 size)
   return length == 0 || (offset <= size && length <= size - offset);
 }
 
-/* libelf takes a file that was cut for one that has no sections. */
+/* Checks that the file is not cut off. libelf gives no error for that, and just finds no sections. */
 static gboolean
 is_whole (Elf *elf, const GElf_Ehdr *file, guint64 size)
 {
@@ -29,14 +29,15 @@ is_whole (Elf *elf, const GElf_Ehdr *file, guint64 size)
     if (gelf_getshdr (section, &header) == NULL
         || (header.sh_type != SHT_NOBITS && !lies_within (header.sh_offset, header.sh_size, size)))
       return FALSE;
-  /* Only without sections, since a debug file keeps the segments of its binary. */
+  /* Segments are checked only in a file without sections, since a debug file lists the segments of its binary without
+   * having their bytes. */
   for (int i = 0; file->e_shoff == 0 && i < file->e_phnum; i++)
     if (gelf_getphdr (elf, i, &segment) == NULL || !lies_within (segment.p_offset, segment.p_filesz, size))
       return FALSE;
   return TRUE;
 }
 
-/* Takes @fd and @image, of which one is given. */
+/* Takes over either @fd or @image. */
 static StrataElf *
 elf_new (int fd, GBytes *image, guint64 size)
 {
@@ -44,6 +45,7 @@ elf_new (int fd, GBytes *image, guint64 size)
   g_autoptr (StrataElf) self = g_new0 (StrataElf, 1);
   GElf_Ehdr header;
 
+  g_assert ((fd >= 0) != (image != NULL));
   g_once (&once, start_libelf, NULL);
   self->fd = fd;
   self->image = image;

@@ -19,7 +19,7 @@ struct _StrataHeldFile
 static int n_descriptors;
 
 static void
-give_up_descriptor (StrataHeldFile *self)
+close_descriptor (StrataHeldFile *self)
 {
   close (self->fd);
   self->fd = -1;
@@ -39,7 +39,7 @@ strata_held_file_new (const char *path, GError **error)
   *self = (StrataHeldFile){ g_strdup (path), fd, size };
   fstat (fd, &self->status);
   if (g_atomic_int_add (&n_descriptors, 1) >= MOST_DESCRIPTORS)
-    give_up_descriptor (self);
+    close_descriptor (self);
   return self;
 }
 
@@ -47,7 +47,7 @@ void
 strata_held_file_free (StrataHeldFile *self)
 {
   if (self->fd >= 0)
-    give_up_descriptor (self);
+    close_descriptor (self);
   g_free (self->path);
   g_free (self);
 }

@@ -1,6 +1,6 @@
-/* A file that is read now and then, for as long as a profile is open. The first ones keep a descriptor, so that they
- * outlive a rebuild. The rest are opened anew for each use, so that any number fit within the limit on descriptors.
- * Any thread may call these. */
+/* A file that is read from time to time, for as long as a profile is open. The first files keep a descriptor, so that
+ * they can still be read after the program is rebuilt. The rest are opened for each use, to stay within the limit on
+ * descriptors. Any thread may call these. */
 #pragma once
 
 #include <glib.h>

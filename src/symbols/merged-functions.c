@@ -1,7 +1,7 @@
-/* Several symbols at one place are either aliases of one function, like write and __write, or different functions that
- * the linker or the compiler merged because their code came out identical. */
+#include "symbols/merged-functions.h"
+
+#include "symbols/binary-private.h"
 #include "symbols/source-names.h"
-#include "symbols/symbol-table.h"
 
 static gboolean
 is_mangled (const char *symbol)
@@ -9,14 +9,15 @@ is_mangled (const char *symbol)
   return g_str_has_prefix (symbol, "_Z") || g_str_has_prefix (symbol, "_R") || strata_is_module_symbol (symbol);
 }
 
-/* C keeps these for its implementation, whose functions have many such aliases. */
+/* C reserves these names for its implementation, whose functions have many such aliases. */
 static gboolean
 is_reserved (const char *symbol)
 {
   return symbol[0] == '_' && (symbol[1] == '_' || g_ascii_isupper (symbol[1])) && !is_mangled (symbol);
 }
 
-/* What is left without a version or a suffix such as .localalias. The variants of a constructor demangle alike. */
+/* The name without a version or a suffix such as .localalias. It is demangled, so that the variants of a constructor
+ * count as one function. */
 static char *
 dup_identity (const char *symbol)
 {
@@ -32,11 +33,11 @@ dup_identity (const char *symbol)
   return name;
 }
 
-/* lld, mold and gold leave their mark. GNU ld merges nothing. */
+/* lld, mold and gold can merge functions, and each leaves a mark in the file. GNU ld merges nothing. */
 static gboolean
 has_mark_of_merging_linker (StrataBinary *self, const StrataHeldFile *held)
 {
-  g_autoptr (StrataElf) file = strata_binary_read (self, held);
+  g_autoptr (StrataElf) file = strata_binary_file_read (self->file, held);
   GElf_Shdr header;
   const Elf_Data *comment = elf_getdata (strata_elf_find_section (file, ".comment", &header), NULL);
 
@@ -50,12 +51,12 @@ static gboolean
 linker_may_have_merged (StrataBinary *self)
 {
   if (self->has_merging_linker == STRATA_UNKNOWN)
-    self->has_merging_linker = has_mark_of_merging_linker (self, self->file)
+    self->has_merging_linker = has_mark_of_merging_linker (self, self->file->held)
                                || has_mark_of_merging_linker (self, strata_binary_get_debug_file (self));
   return self->has_merging_linker;
 }
 
-/* One entry for each identity that may be a function of its own. */
+/* Maps the identity of each symbol that may be a function of its own to its entry with the shortest name. */
 static GHashTable *
 list_candidates (const StrataTableEntry *entries, guint n_entries)
 {
@@ -92,7 +93,8 @@ lacks_definition (gpointer identity, gpointer entry, gpointer definitions)
   return is_plain (identity, entry, NULL) && !g_hash_table_contains (definitions, identity);
 }
 
-/* Aliases are mostly weak, and a compiler merges only what no other file can see. */
+/* A guess for when there is no debug information. Aliases are mostly weak, and a compiler merges only local
+ * functions. */
 static gboolean
 looks_like_alias (gpointer identity, gpointer data, gpointer by_linker)
 {
@@ -110,7 +112,8 @@ has_reserved_name (const StrataTableEntry *entries, guint n_entries)
   return FALSE;
 }
 
-/* Mangled names that differ are different functions. For plain ones, the debug information knows best. */
+/* Mangled names that differ are different functions. A plain name is a function of its own if the debug information has
+ * a definition of it. */
 static void
 remove_aliases (StrataBinary *self, const StrataTableEntry *entries, guint n_entries, GHashTable *candidates)
 {
@@ -124,7 +127,8 @@ remove_aliases (StrataBinary *self, const StrataTableEntry *entries, guint n_ent
       return;
     }
 
-  GHashTable *definitions = strata_binary_get_definitions (self, entries->start, by_linker);
+  GHashTable *definitions =
+      strata_dwarf_index_get_definitions (strata_binary_get_dwarf_index (self), entries->start, by_linker);
   if (definitions != NULL && (!by_linker || g_hash_table_size (definitions) > 0))
     g_hash_table_foreach_remove (candidates, lacks_definition, definitions);
   else
@@ -159,7 +163,7 @@ strata_binary_find_merged (StrataBinary *self, guint64 start)
 {
   STRATA_LOCK_BINARY (self);
   guint n_entries;
-  const StrataTableEntry *entries = strata_binary_find_entries (self, start, &n_entries);
+  const StrataTableEntry *entries = strata_symbol_table_find (strata_binary_get_symbol_table (self), start, &n_entries);
 
   /* An exported function is in two tables. */
   if (n_entries < 2 || (n_entries == 2 && g_str_equal (entries[0].name, entries[1].name)))

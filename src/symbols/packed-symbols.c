@@ -1,5 +1,4 @@
-/* Fedora and RHEL leave a stripped binary its symbols in .gnu_debugdata: a small ELF file, compressed with xz. */
-#include "symbols/binary-private.h"
+#include "symbols/packed-symbols.h"
 
 #include <archive.h>
 #include <glib/gi18n-lib.h>
@@ -27,7 +26,7 @@ decompress (const Elf_Data *packed)
 }
 
 StrataElf *
-strata_binary_unpack_symbols (StrataBinary *self, StrataElf *file)
+strata_packed_symbols_read (const StrataBinaryFile *binary, StrataElf *file)
 {
   GElf_Shdr header;
   const Elf_Data *packed = elf_rawdata (strata_elf_find_section (file, ".gnu_debugdata", &header), NULL);
@@ -38,8 +37,8 @@ strata_binary_unpack_symbols (StrataBinary *self, StrataElf *file)
   g_autoptr (GBytes) image = decompress (packed);
   StrataElf *symbols = image != NULL ? strata_elf_new_from_bytes (image) : NULL;
   if (symbols == NULL || !symbols->is_whole)
-    strata_binary_warn (self, STRATA_BINARY_WARNING "debug-damaged",
-                        _ ("The section .gnu_debugdata of “%s” is damaged or too large, so names may be missing."),
-                        strata_binary_get_shown_path (self));
+    strata_binary_file_warn (binary, STRATA_BINARY_WARNING "debug-damaged",
+                             _ ("The section .gnu_debugdata of “%s” is damaged or too large, so names may be missing."),
+                             strata_binary_file_get_shown_path (binary));
   return symbols;
 }

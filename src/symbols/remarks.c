@@ -117,7 +117,7 @@ get_text (JsonNode *node)
   return node != NULL && JSON_NODE_HOLDS_VALUE (node) ? json_node_get_string (node) : NULL;
 }
 
-/* From the id of each pass to the class of its successes. */
+/* Maps the id of each pass to the class of the remarks about its successes. */
 static GHashTable *
 classify_passes (JsonNode *passes)
 {
@@ -146,7 +146,7 @@ classify_passes (JsonNode *passes)
   return classes;
 }
 
-/* GCC appends its own numbers to functions ("main/5"), and lets its statistics run on after the first line. */
+/* Leaves out the numbers that GCC appends to functions ("main/5"), and the statistics after the first line. */
 static char *
 dup_message (JsonNode *parts)
 {
@@ -177,7 +177,7 @@ is_same_file (const char *name, const StrataUnitInfo *unit, const char *file)
   return g_str_equal (first, second);
 }
 
-/* Only a record's top level is read: below it is the trace of the analysis, with every attempt that was dropped. */
+/* Only a record's top level is read. The levels below trace the analysis, with every attempt that was dropped. */
 static gboolean
 read_remark (JsonNode *entry, GHashTable *classes, const StrataUnitInfo *unit, const char *file, StrataRemark *remark)
 {
@@ -193,6 +193,9 @@ read_remark (JsonNode *entry, GHashTable *classes, const StrataUnitInfo *unit, c
   if (pass == NULL || !g_hash_table_lookup_extended (classes, pass, NULL, &found))
     found = GUINT_TO_POINTER (STRATA_REMARK_OTHER);
   remark->kind = GPOINTER_TO_UINT (found);
+  /* Each of the first two kinds of success is followed by its failure. */
+  G_STATIC_ASSERT (STRATA_REMARK_NOT_VECTORIZED == STRATA_REMARK_VECTORIZED + 1
+                   && STRATA_REMARK_NOT_INLINED == STRATA_REMARK_INLINED + 1);
   remark->kind += failed && remark->kind < STRATA_REMARK_LOOP;
   remark->line = json_node_get_int (line);
   remark->message = dup_message (get_member (entry, "message"));

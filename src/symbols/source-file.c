@@ -35,11 +35,11 @@ add_mapped (GPtrArray *candidates, const char *map, const char *path)
 }
 
 static void
-add_outside (GPtrArray *candidates, const StrataSourcePlaces *places, const char *path)
+add_outside (GPtrArray *candidates, const StrataSourceSearch *search, const char *path)
 {
-  for (const char *const *map = places->path_maps; *map != NULL; map++)
+  for (const char *const *map = search->path_maps; *map != NULL; map++)
     add_mapped (candidates, *map, path);
-  for (const char *const *folder = places->folders; *folder != NULL; folder++)
+  for (const char *const *folder = search->folders; *folder != NULL; folder++)
     for (const char *tail = path; tail != NULL && *tail != '\0'; tail = strchr (tail + 1, '/'))
       g_ptr_array_add (candidates, g_build_filename (*folder, tail, NULL));
   g_ptr_array_add (candidates, g_strdup (path));
@@ -67,16 +67,16 @@ split_lines (GBytes *bytes)
 }
 
 StrataSourceFile *
-strata_source_file_find (const char *path, const StrataSourcePlaces *places, GError **error)
+strata_source_file_find (const char *path, const StrataSourceSearch *search, GError **error)
 {
   g_autoptr (GPtrArray) candidates = g_ptr_array_new_with_free_func (g_free);
 
-  if (places->archive != NULL)
-    add_archived (candidates, places->archive, path);
+  if (search->archive != NULL)
+    add_archived (candidates, search->archive, path);
 
   guint n_archived = candidates->len;
-  if (!places->archive_only)
-    add_outside (candidates, places, path);
+  if (!search->archive_only)
+    add_outside (candidates, search, path);
 
   for (guint i = 0; i < candidates->len; i++)
     if (g_file_test (g_ptr_array_index (candidates, i), G_FILE_TEST_IS_REGULAR))
@@ -90,7 +90,7 @@ strata_source_file_find (const char *path, const StrataSourcePlaces *places, GEr
         return g_memdup2 (&file, sizeof file);
       }
   g_set_error_literal (error, G_FILE_ERROR, G_FILE_ERROR_NOENT,
-                       places->archive_only ? _ ("The recording has no copy of it") : _ ("It was not found"));
+                       search->archive_only ? _ ("The recording has no copy of it") : _ ("It was not found"));
   return NULL;
 }
 

@@ -1,13 +1,13 @@
-/* Names the stubs of the procedure linkage table. Their size varies with the linker and its options, and the section
- * does not always state it, so they are told apart by their code. */
+#include "symbols/stubs.h"
+
 #include "symbols/binary-private.h"
-#include "symbols/instructions.h"
-#include "symbols/source-names.h"
 
 /* An instruction starts at each multiple of this within the table. */
 #define ALIGNMENT 16
 /* A multiple of ALIGNMENT that no stub is longer than. */
 #define REACH G_GUINT64_CONSTANT (32)
+
+G_STATIC_ASSERT (REACH % ALIGNMENT == 0);
 
 StrataSymbol
 strata_binary_find_stub (StrataBinary *self, guint64 offset)
@@ -43,6 +43,6 @@ strata_binary_find_stub (StrataBinary *self, guint64 offset)
     }
 
   g_autofree char *name = import != NULL ? g_strconcat (import, STRATA_STUB_SUFFIX, NULL) : NULL;
-  stub.name = name != NULL ? g_string_chunk_insert_const (self->strings, name) : NULL;
+  stub.name = name != NULL ? g_string_chunk_insert_const (self->stub_names, name) : NULL;
   return stub;
 }

@@ -1,6 +1,7 @@
 #include "symbols/symbol-table.h"
 
 #include "base/sort.h"
+#include "symbols/packed-symbols.h"
 
 static gboolean
 is_code (const GElf_Sym *symbol, const GElf_Shdr *section, const char *name)
@@ -16,7 +17,7 @@ is_code (const GElf_Sym *symbol, const GElf_Shdr *section, const char *name)
 
 /* Returns whether the file has that table. */
 static gboolean
-add_table (StrataBinary *self, StrataElf *file, const char *table, GArray *entries)
+add_table (const StrataBinaryFile *binary, StrataElf *file, const char *table, GArray *entries)
 {
   GElf_Shdr header;
   Elf_Data *data = elf_getdata (strata_elf_find_section (file, table, &header), NULL);
@@ -35,7 +36,8 @@ add_table (StrataBinary *self, StrataElf *file, const char *table, GArray *entri
       if (type == STT_NOTYPE || symbol.st_size == 0)
         gelf_getshdr (elf_getscn (file->elf, symbol.st_shndx), &section);
       entry.name = elf_strptr (file->elf, header.sh_link, symbol.st_name);
-      if (!is_code (&symbol, &section, entry.name) || !strata_binary_get_offset (self, symbol.st_value, &entry.start))
+      if (!is_code (&symbol, &section, entry.name)
+          || !strata_binary_file_get_offset (binary, symbol.st_value, &entry.start))
         continue;
       entry.has_size = symbol.st_size > 0;
       entry.end = entry.start + (entry.has_size ? symbol.st_size : section.sh_addr + section.sh_size - symbol.st_value);
@@ -45,27 +47,40 @@ add_table (StrataBinary *self, StrataElf *file, const char *table, GArray *entri
   return data != NULL;
 }
 
+/* Takes @file, which may be NULL. The names point into it, so it is kept without its descriptor. */
+static void
+keep_file (StrataSymbolTable *self, StrataElf *file)
+{
+  if (file == NULL)
+    return;
+  strata_elf_stop_reading (file);
+  g_ptr_array_add (self->files, file);
+}
+
 /* Takes @file, which may be NULL. */
 static gboolean
-add_table_of_other_file (StrataBinary *self, StrataElf *file, GArray *entries)
+add_table_of_other_file (StrataSymbolTable *self, const StrataBinaryFile *binary, StrataElf *file, GArray *entries)
 {
-  gboolean has_table = add_table (self, file, ".symtab", entries);
+  gboolean has_table = add_table (binary, file, ".symtab", entries);
 
-  strata_binary_keep (self, file);
+  keep_file (self, file);
   return has_table;
 }
 
-static GArray *
-read_entries (StrataBinary *self)
+StrataSymbolTable *
+strata_symbol_table_read (const StrataBinaryFile *binary, StrataDebugFile *debug_file)
 {
+  StrataSymbolTable *self = g_new (StrataSymbolTable, 1);
   g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (StrataTableEntry));
-  StrataElf *file = strata_binary_read (self, self->file);
+  StrataElf *file = strata_binary_file_read (binary, binary->held);
 
-  add_table (self, file, ".dynsym", found);
-  if (!add_table (self, file, ".symtab", found)
-      && !add_table_of_other_file (self, strata_binary_read (self, strata_binary_get_debug_file (self)), found))
-    add_table_of_other_file (self, strata_binary_unpack_symbols (self, file), found);
-  strata_binary_keep (self, file);
+  self->files = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_elf_free);
+  add_table (binary, file, ".dynsym", found);
+  if (!add_table (binary, file, ".symtab", found)
+      && !add_table_of_other_file (self, binary,
+                                   strata_binary_file_read (binary, strata_debug_file_get (debug_file, binary)), found))
+    add_table_of_other_file (self, binary, strata_packed_symbols_read (binary, file), found);
+  keep_file (self, file);
 
   GArray *entries = g_array_sized_new (FALSE, FALSE, sizeof (StrataTableEntry), found->len + 1);
   g_autofree StrataSortEntry *order = g_new (StrataSortEntry, found->len + 1);
@@ -74,38 +89,27 @@ read_entries (StrataBinary *self)
   strata_sort_entries (order, found->len);
   for (guint i = 0; i < found->len; i++)
     g_array_append_val (entries, g_array_index (found, StrataTableEntry, order[i].item));
-  return entries;
+  self->entries = entries;
+  return self;
 }
 
-const GArray *
-strata_binary_get_entries (StrataBinary *self)
+void
+strata_symbol_table_free (StrataSymbolTable *self)
 {
-  if (self->entries == NULL)
-    self->entries = read_entries (self);
-  return self->entries;
+  g_array_unref (self->entries);
+  g_ptr_array_unref (self->files);
+  g_free (self);
 }
 
 const StrataTableEntry *
-strata_binary_find_entries (StrataBinary *self, guint64 offset, guint *n_entries)
+strata_symbol_table_find (const StrataSymbolTable *self, guint64 offset, guint *n_entries)
 {
-  const GArray *entries = strata_binary_get_entries (self);
+  G_STATIC_ASSERT (G_STRUCT_OFFSET (StrataTableEntry, start) == 0);
+  const GArray *entries = self->entries;
   const StrataTableEntry *all = (const StrataTableEntry *) entries->data;
   gint64 start = (gint64) MIN (offset, G_MAXINT64);
   gsize first = strata_count_at_most ((const gint64 *) all, entries->len, sizeof *all, start - 1);
 
   *n_entries = strata_count_at_most ((const gint64 *) all, entries->len, sizeof *all, start) - first;
   return all + first;
-}
-
-GPtrArray *
-strata_binary_list_symbols_at (StrataBinary *self, guint64 offset)
-{
-  STRATA_LOCK_BINARY (self);
-  GPtrArray *names = g_ptr_array_new ();
-  guint n_entries;
-  const StrataTableEntry *entries = strata_binary_find_entries (self, offset, &n_entries);
-
-  for (guint i = 0; i < n_entries; i++)
-    g_ptr_array_add (names, (gpointer) entries[i].name);
-  return names;
 }

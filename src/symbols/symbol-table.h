@@ -1,21 +1,28 @@
-/* The symbols of a binary's code, as its tables list them. These need the binary's lock. */
+/* The symbols of a binary's code, as its ELF symbol tables list them. Immutable. */
 #pragma once
 
-#include "symbols/binary-private.h"
+#include "symbols/debug-file.h"
 
 typedef struct
 {
   guint64 start;
-  guint64 end; /* without a size, that of its section */
+  guint64 end; /* for a symbol without a size, the end of its section */
   const char *name;
-  guint32 order;  /* among all entries, as they were read */
-  guint32 source; /* numbers the source files, for a local symbol; otherwise 0 */
+  guint32 order;  /* its index in the order in which the entries were read */
+  guint32 source; /* for a local symbol, the number of its source file; otherwise 0 */
   guint8 binding;
   guint8 type; /* STT_FUNC, STT_GNU_IFUNC, or STT_NOTYPE for an assembly label */
   guint8 has_size;
 } StrataTableEntry;
 
-/* StrataTableEntry, by their starts. One symbol can be there twice, from two tables. */
-const GArray *strata_binary_get_entries (StrataBinary *self);
+typedef struct
+{
+  GArray *entries;  /* StrataTableEntry, sorted by start; a symbol that is in two tables is here twice */
+  GPtrArray *files; /* the StrataElf that the names point into */
+} StrataSymbolTable;
+
+/* Looks for the debug file only if @binary is stripped. */
+StrataSymbolTable *strata_symbol_table_read (const StrataBinaryFile *binary, StrataDebugFile *debug_file);
+void strata_symbol_table_free (StrataSymbolTable *self);
 /* The *@n_entries entries that start at @offset. */
-const StrataTableEntry *strata_binary_find_entries (StrataBinary *self, guint64 offset, guint *n_entries);
+const StrataTableEntry *strata_symbol_table_find (const StrataSymbolTable *self, guint64 offset, guint *n_entries);

@@ -1,22 +1,27 @@
 #include "symbols/variables.h"
 
 #include "base/sort.h"
+#include "base/text.h"
 #include "symbols/binary-private.h"
 #include "symbols/source-names.h"
-#include "symbols/types.h"
 
 #include <dwarf.h>
 
+/* Damaged DWARF can make a type contain itself. */
+#define MAX_NESTING 8
+#define MAX_MEMBERS 2000
+
 gboolean
-strata_binary_place (StrataBinary *self, const StrataMapping *mapping, guint64 *bias, guint64 *start, guint64 *end)
+strata_binary_find_loaded_range (StrataBinary *self, const StrataMapping *mapping, guint64 *bias, guint64 *start,
+                                 guint64 *end)
 {
   gboolean found = FALSE;
 
   *start = G_MAXUINT64;
   *end = 0;
-  for (guint i = 0; i < self->segments->len; i++)
+  for (guint i = 0; i < self->file->segments->len; i++)
     {
-      const GElf_Phdr *segment = &g_array_index (self->segments, GElf_Phdr, i);
+      const GElf_Phdr *segment = &g_array_index (self->file->segments, GElf_Phdr, i);
 
       *start = MIN (*start, segment->p_vaddr);
       *end = MAX (*end, segment->p_vaddr + segment->p_memsz);
@@ -123,6 +128,192 @@ strata_variables_find (const GPtrArray *variables, guint64 address)
   return NULL;
 }
 
+static gboolean
+get_type (Dwarf_Die *entry, Dwarf_Die *type)
+{
+  Dwarf_Attribute attribute;
+
+  return dwarf_formref_die (dwarf_attr_integrate (entry, DW_AT_type, &attribute), type) != NULL;
+}
+
+static guint64
+get_size (Dwarf_Die *type)
+{
+  Dwarf_Word size;
+
+  return dwarf_aggregate_size (type, &size) == 0 ? size : 0;
+}
+
+static char *
+dup_type_name (Dwarf_Die type)
+{
+  g_autoptr (GString) suffix = g_string_new (NULL);
+  gboolean has_target = TRUE;
+
+  for (guint depth = 0; depth < MAX_NESTING && has_target && dwarf_diename (&type) == NULL; depth++)
+    {
+      int tag = dwarf_tag (&type);
+      guint64 size = get_size (&type);
+
+      if (tag == DW_TAG_structure_type || tag == DW_TAG_union_type || tag == DW_TAG_subroutine_type)
+        return g_strconcat (tag == DW_TAG_subroutine_type ? "()" : "{…}", suffix->str, NULL);
+      has_target = get_type (&type, &type);
+      if (tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type)
+        g_string_prepend (suffix, tag == DW_TAG_pointer_type ? " *" : " &");
+      else if (tag == DW_TAG_array_type && has_target)
+        {
+          guint64 element_size = get_size (&type);
+
+          g_string_append_printf (suffix, "[%" G_GUINT64_FORMAT "]", size / MAX (element_size, 1));
+        }
+    }
+
+  g_autofree char *name =
+      strata_text_from_bytes (has_target && dwarf_diename (&type) != NULL ? dwarf_diename (&type) : "void");
+  return g_strconcat (name, suffix->str, NULL);
+}
+
+/* Whether @type is a structure whose members are worth listing. Those of a mutex or a std::string, which all have
+ * reserved names, are not. */
+static gboolean
+shows_members (Dwarf_Die *type, guint depth)
+{
+  Dwarf_Die child;
+
+  if (depth >= MAX_NESTING || (dwarf_tag (type) != DW_TAG_structure_type && dwarf_tag (type) != DW_TAG_class_type))
+    return FALSE;
+  for (int end = dwarf_child (type, &child); end == 0; end = dwarf_siblingof (&child, &child))
+    {
+      const char *name = dwarf_diename (&child);
+      Dwarf_Die base;
+
+      if (dwarf_tag (&child) == DW_TAG_inheritance && get_type (&child, &base) && dwarf_peel_type (&base, &base) == 0
+          && shows_members (&base, depth + 1))
+        return TRUE;
+      if (dwarf_tag (&child) == DW_TAG_member && !dwarf_hasattr (&child, DW_AT_declaration)
+          && (name == NULL || !(name[0] == '_' && (name[1] == '_' || g_ascii_isupper (name[1])))))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Returns FALSE for a static member, or a base class whose offset is found at run time. A bit field gets all the bytes
+ * that it touches. */
+static gboolean
+find_extent (Dwarf_Die *member, Dwarf_Die *type, guint64 *offset, guint64 *size)
+{
+  Dwarf_Attribute attribute;
+  Dwarf_Word bit;
+
+  *size = get_size (type);
+  if (dwarf_formudata (dwarf_attr (member, DW_AT_data_bit_offset, &attribute), &bit) != 0)
+    {
+      if (dwarf_formudata (dwarf_attr (member, DW_AT_data_member_location, &attribute), offset) != 0)
+        return FALSE;
+      if (dwarf_bitoffset (member) < 0)
+        return TRUE;
+      /* DWARF 4 counts from the most significant bit, which on the supported machines is the last. */
+      bit = (*offset + *size) * 8 - dwarf_bitoffset (member) - dwarf_bitsize (member);
+    }
+  *offset = bit / 8;
+  *size = (bit % 8 + MAX (dwarf_bitsize (member), 1) + 7) / 8;
+  return TRUE;
+}
+
+static void
+list_members (GArray *members, Dwarf_Die *structure, const char *prefix, guint64 base, guint depth, guint *budget)
+{
+  Dwarf_Die child, type, bare;
+
+  for (int end = dwarf_child (structure, &child); end == 0 && *budget > 0; end = dwarf_siblingof (&child, &child))
+    {
+      guint64 offset, size;
+
+      if ((dwarf_tag (&child) != DW_TAG_member && dwarf_tag (&child) != DW_TAG_inheritance) || !get_type (&child, &type)
+          || dwarf_peel_type (&type, &bare) != 0 || !find_extent (&child, &type, &offset, &size))
+        continue;
+      --*budget;
+
+      gboolean is_expanded = shows_members (&bare, depth + 1);
+      const char *raw = dwarf_diename (&child);
+      g_autofree char *own = raw != NULL ? strata_text_from_bytes (raw) : is_expanded ? NULL : dup_type_name (type);
+      g_autofree char *path = g_strconcat (prefix, own, is_expanded ? "." : "", NULL);
+
+      if (is_expanded)
+        list_members (members, &bare, path, base + offset, depth + 1, budget);
+      else if (size > 0)
+        g_array_append_vals (members,
+                             &(StrataMember){ base + offset, size, g_steal_pointer (&path), dup_type_name (type) }, 1);
+    }
+}
+
+static int
+compare_offsets (gconstpointer a, gconstpointer b)
+{
+  const StrataMember *first = a, *second = b;
+
+  return (first->offset > second->offset) - (first->offset < second->offset);
+}
+
+/* Sorts the @found members into the variable, adding holes between them, and takes their strings. Bit fields that share
+ * a byte become one member. */
+static void
+set_members (StrataVariable *self, GArray *found)
+{
+  guint64 end = 0;
+
+  g_array_sort (found, compare_offsets);
+  for (guint i = 0; i < found->len; i++)
+    {
+      StrataMember member = g_array_index (found, StrataMember, i);
+      gboolean fits = member.offset < self->element_size && member.size <= self->element_size - member.offset;
+
+      if (fits && member.offset > end)
+        g_array_append_vals (self->members, &(StrataMember){ end, member.offset - end }, 1);
+      if (fits && member.offset >= end)
+        {
+          g_array_append_val (self->members, member);
+          end = member.offset + member.size;
+          continue;
+        }
+      if (fits)
+        {
+          StrataMember *last = &g_array_index (self->members, StrataMember, self->members->len - 1);
+          g_autofree char *names = last->name;
+
+          end = MAX (end, member.offset + member.size);
+          last->size = end - last->offset;
+          last->name = g_strdup_printf ("%s, %s", names, member.name);
+        }
+      g_free (member.name);
+      g_free (member.type);
+    }
+  if (end > 0 && end < self->element_size)
+    g_array_append_vals (self->members, &(StrataMember){ end, self->element_size - end }, 1);
+}
+
+/* Sets the type, element size and members of a variable from its DWARF entry. */
+static void
+read_type (StrataVariable *self, Dwarf_Die *entry)
+{
+  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (StrataMember));
+  Dwarf_Die type;
+
+  if (!get_type (entry, &type))
+    return;
+  self->type = dup_type_name (type);
+  for (guint depth = 0; dwarf_peel_type (&type, &type) == 0 && dwarf_tag (&type) == DW_TAG_array_type; depth++)
+    if (depth == MAX_NESTING || !get_type (&type, &type))
+      return;
+  if (get_size (&type) == 0 || get_size (&type) > self->size)
+    return;
+
+  self->element_size = get_size (&type);
+  if (shows_members (&type, 0))
+    list_members (found, &type, "", 0, 0, &(guint){ MAX_MEMBERS });
+  set_members (self, found);
+}
+
 static void
 read_entry (GPtrArray *variables, Dwarf_Die *entry)
 {
@@ -143,7 +334,7 @@ read_entry (GPtrArray *variables, Dwarf_Die *entry)
 
   StrataVariable *variable = (StrataVariable *) strata_variables_find (variables, address);
   if (variable != NULL && variable->address == address && variable->type == NULL)
-    strata_variable_read_type (variable, entry);
+    read_type (variable, entry);
 }
 
 static void
@@ -177,15 +368,17 @@ strata_binary_find_variables (StrataBinary *self, const gint64 *addresses, gsize
 {
   STRATA_LOCK_BINARY (self);
   GPtrArray *variables = g_ptr_array_new_with_free_func (variable_free);
-  g_autoptr (StrataElf) own = strata_binary_read (self, self->file);
-  g_autoptr (StrataElf) separate = strata_binary_read (self, strata_binary_get_debug_file (self));
+  g_autoptr (StrataElf) own = strata_binary_file_read (self->file, self->file->held);
+  g_autoptr (StrataElf) separate = strata_binary_file_read (self->file, strata_binary_get_debug_file (self));
 
+  for (gsize i = 1; i < n_addresses; i++)
+    g_assert (addresses[i - 1] <= addresses[i]);
   if (!add_variables (variables, own, ".symtab", addresses, n_addresses)
       && !add_variables (variables, separate, ".symtab", addresses, n_addresses))
     add_variables (variables, own, ".dynsym", addresses, n_addresses);
   g_ptr_array_sort (variables, compare_variables);
 
-  /* Of several names for one place, the first stays. */
+  /* Of several variables that overlap, the first stays. */
   for (guint i = 1; i < variables->len;)
     {
       const StrataVariable *previous = g_ptr_array_index (variables, i - 1),
@@ -197,7 +390,7 @@ strata_binary_find_variables (StrataBinary *self, const gint64 *addresses, gsize
         i++;
     }
   if (variables->len > 0)
-    read_types (variables, strata_binary_get_dwarf (self));
+    read_types (variables, strata_dwarf_index_get_dwarf (strata_binary_get_dwarf_index (self)));
   return variables;
 }
 

@@ -21,12 +21,12 @@ typedef struct
   GArray *members;      /* StrataMember in order, covering an element without gaps; empty unless that is a structure */
 } StrataVariable;
 
-/* Where the binary that @mapping is part of lay in memory: *@bias is what was added to its addresses. Returns FALSE if
- * the mapping is of no code of this binary. */
-gboolean strata_binary_place (StrataBinary *self, const StrataMapping *mapping, guint64 *bias, guint64 *start,
-                              guint64 *end);
-/* The StrataVariable, by address, that cover any of @n_addresses rising, linked addresses. Goes through all the debug
- * information if there are any, so ask once. */
+/* Finds where in memory the binary lay, given one of its mappings. *@bias is what was added to its linked addresses.
+ * Returns FALSE if @mapping holds no code of this binary. */
+gboolean strata_binary_find_loaded_range (StrataBinary *self, const StrataMapping *mapping, guint64 *bias,
+                                          guint64 *start, guint64 *end);
+/* The StrataVariable that cover any of @addresses, which are linked addresses in rising order. The result is sorted by
+ * address. If it is not empty, all the debug information has to be read, so ask once. */
 GPtrArray *strata_binary_find_variables (StrataBinary *self, const gint64 *addresses, gsize n_addresses);
 
 /* NULL if none of @variables covers @address. */

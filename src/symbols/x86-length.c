@@ -91,7 +91,7 @@ take_prefixes (Cursor *self)
     }
 }
 
-/* In the maps that VEX, EVEX and XOP select by number. */
+/* The form of @opcode in one of the maps that VEX, EVEX and XOP select by number. */
 static int
 get_numbered_form (guint map, guint8 opcode)
 {
@@ -139,7 +139,7 @@ take_numbered_opcode (Cursor *self, guint map, guint n_payload_bytes)
   return get_numbered_form (map, take (self));
 }
 
-/* Returns its form, as a letter of the maps. */
+/* Returns the opcode's form, as a letter of the maps. */
 static int
 take_opcode (Cursor *self)
 {

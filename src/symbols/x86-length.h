@@ -1,4 +1,4 @@
-/* The length of an x86 instruction follows from its encoding alone, so it is known even for instructions that are
+/* Measures x86 instructions. The length follows from the encoding alone, so it is known even for instructions that are
  * newer than the disassembler. */
 #pragma once
 

@@ -1,77 +1,10 @@
 #include "analysis/code/code-rows.h"
 
+#include "analysis/code/row-filters.h"
 #include "analysis/stacks/paths-private.h"
 #include "base/text.h"
 
 #include <glib/gi18n-lib.h>
-
-StrataCodeData *
-strata_code_data_new (StrataPaths *paths)
-{
-  StrataCodeData *self = g_new0 (StrataCodeData, 1);
-
-  self->paths = paths;
-  self->rows = g_array_new (FALSE, FALSE, sizeof (StrataCodeRow));
-  self->subject = g_new0 (char *, 1);
-  return self;
-}
-
-void
-strata_code_data_free (gpointer data)
-{
-  StrataCodeData *self = data;
-
-  if (self->texts != NULL)
-    self->free_texts (self->texts);
-  g_strfreev (self->subject);
-  g_free (self->rows_of_nodes);
-  g_array_unref (self->rows);
-  g_free (self);
-}
-
-static const StrataCodeData *
-get_data (const StrataTable *table)
-{
-  return table->destroy_data == strata_code_data_free ? table->data : NULL;
-}
-
-const StrataCodeRow *
-strata_code_table_get_row (const StrataTable *table, guint row)
-{
-  const StrataCodeData *data = get_data (table);
-
-  return data != NULL && row < table->n_rows ? &g_array_index (data->rows, StrataCodeRow, row) : NULL;
-}
-
-const guint32 *
-strata_code_table_get_rows_of_nodes (const StrataTable *table)
-{
-  return get_data (table) != NULL ? get_data (table)->rows_of_nodes : NULL;
-}
-
-const char *const *
-strata_code_table_get_subject (const StrataTable *table)
-{
-  return get_data (table) != NULL ? (const char *const *) get_data (table)->subject : NULL;
-}
-
-double
-strata_code_table_get_subject_share (const StrataTable *table)
-{
-  return get_data (table)->subject_share;
-}
-
-StrataRowFacts
-strata_code_describe_row (const StrataTable *table, gint64 key)
-{
-  const StrataCodeData *data = table->data;
-  const StrataCodeRow *row = &g_array_index (data->rows, StrataCodeRow, key);
-  guint32 function = strata_paths_get_function (data->paths, row->node);
-  guint32 object = function != STRATA_NONE ? strata_paths_get_function_object (data->paths, function) : STRATA_NONE;
-
-  return (StrataRowFacts){ data->paths, row->type, row->node, function,
-                           object != STRATA_NONE ? strata_profile_get_object (data->paths->profile, object) : NULL };
-}
 
 static char *
 dup_file_name (const char *path)
@@ -111,24 +44,24 @@ dup_scope_name (const StrataRowFacts *row)
 }
 
 static char *
-dup_line_name (const StrataRowFacts *row, const char *place)
+dup_line_name (const StrataRowFacts *row, const char *prefix)
 {
   const char *file;
   guint line;
 
   if (!strata_paths_get_line (row->paths, row->node, &file, &line))
-    return g_strdup (place);
+    return g_strdup (prefix);
 
   g_autofree char *name = dup_file_name (file);
-  return g_strdup_printf ("%s, line %u in \"%s\"", place, line, name);
+  return g_strdup_printf ("%s, line %u in \"%s\"", prefix, line, name);
 }
 
 static char *
 dup_instruction_name (const StrataRowFacts *row)
 {
-  g_autofree char *place = strata_paths_dup_instruction_name (row->paths, row->node);
+  g_autofree char *prefix = strata_paths_dup_instruction_name (row->paths, row->node);
 
-  return dup_line_name (row, place);
+  return dup_line_name (row, prefix);
 }
 
 static char *
@@ -157,7 +90,7 @@ dup_name (const StrataTable *table, gint64 key)
     }
 }
 
-/* Two runs may well name their programs differently. */
+/* The program's own name is left out, because two runs may name their programs differently. */
 static char *
 dup_identity (const StrataTable *table, gint64 key)
 {
@@ -186,7 +119,8 @@ dup_location (const StrataTable *table, gint64 key)
   return strata_paths_dup_unique_name (row.paths, row.function);
 }
 
-/* Nodes are made in the order of the stacks, so the first stack to get as far as a node is the one that made it. */
+/* Nodes are made in the order of the stacks, so the first stack whose node is at least the row's is the one that made
+ * the row's node. */
 static guint32
 get_stack (const StrataTable *table, gint64 key)
 {
@@ -225,7 +159,7 @@ dup_call_site (const StrataTable *table, const StrataColumn *column, guint index
 {
   guint32 node = strata_code_table_get_row (table, index)->call_site;
 
-  return node != STRATA_NONE ? dup_position (get_data (table)->paths, node) : NULL;
+  return node != STRATA_NONE ? dup_position (((const StrataCodeData *) table->data)->paths, node) : NULL;
 }
 
 void

@@ -31,14 +31,14 @@ strata_code_table_builder_new (const StrataViewRequest *request, GError **error)
   *self = (StrataCodeTableBuilder){ tree, tree->paths, strata_code_data_new (tree->paths), strata_warnings_new () };
   self->exclusive = g_new0 (gint64 *, tree->n_sums + 1);
   self->inclusive = g_new0 (gint64 *, tree->n_sums + 1);
-  self->line_ids = g_new0 (guint32, self->paths->sites->len);
+  self->line_ids = g_new0 (guint32, self->paths->subframes->len);
   self->file_ids = g_hash_table_new (g_str_hash, g_str_equal);
   grow (self);
-  for (guint i = 0; i < self->paths->idle_patterns->len; i++)
+  for (guint i = 0; i < self->paths->unused_patterns->len; i++)
     strata_warnings_add (self->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "pattern-unused",
                          _ ("“%s” matches nothing in the recorded stacks, so it hides and folds nothing. A pattern "
                             "must match a whole name, as in “libc.so*”."),
-                         (const char *) g_ptr_array_index (self->paths->idle_patterns, i));
+                         (const char *) g_ptr_array_index (self->paths->unused_patterns, i));
   return self;
 }
 
@@ -74,7 +74,10 @@ strata_code_table_builder_get_row (StrataCodeTableBuilder *self, guint32 parent,
   if (row < self->data->rows->len)
     return row;
 
-  /* One more is kept free for the total. */
+  g_assert (parent == STRATA_NONE || parent < row);
+  g_assert_cmpuint (position, <, self->tree->n_positions);
+
+  /* One more row is kept free for the total. */
   if (row + 1 >= self->capacity)
     grow (self);
   g_array_append_vals (self->data->rows, &(StrataCodeRow){ type, self->tree->positions[position].node, STRATA_NONE },
@@ -108,21 +111,23 @@ get_scope_key (StrataCodeTableBuilder *self, guint32 position)
 guint32
 strata_code_table_builder_get_call_row (StrataCodeTableBuilder *self, guint32 parent, guint32 position, guint32 callee)
 {
-  const StrataTreePosition *places = self->tree->positions;
+  const StrataTreePosition *positions = self->tree->positions;
   gboolean is_call = strata_tree_sums_is_call (self->tree, position);
-  guint32 site = places[callee].parent;
+  guint32 call_site = positions[callee].parent;
 
-  if (strata_paths_get_scope (self->paths, places[site].node) != STRATA_SCOPE_STATEMENT)
+  if (strata_paths_get_scope (self->paths, positions[call_site].node) != STRATA_SCOPE_STATEMENT)
     return is_call ? strata_code_table_builder_get_function_row (self, parent, position)
                    : strata_code_table_builder_get_scope_row (self, parent, position);
 
-  guint64 what = is_call ? places[position].function : get_scope_key (self, position);
-  guint64 key =
-      (guint64) 1 << 63 | strata_interner_add (&self->calls, what, strata_code_table_builder_get_line_id (self, site));
+  guint64 what = is_call ? positions[position].function : get_scope_key (self, position);
+  guint64 key = (guint64) 1 << 63
+                | strata_interner_add (&self->calls, what, strata_code_table_builder_get_line_id (self, call_site));
   guint32 row = strata_code_table_builder_get_row (self, parent, is_call ? STRATA_CODE_FUNCTION : STRATA_CODE_SCOPE,
                                                    key, position);
-  if (strata_paths_locate_site (self->paths, strata_paths_node (self->paths, places[site].node)->site)->line > 0)
-    g_array_index (self->data->rows, StrataCodeRow, row).call_site = places[site].node;
+  if (strata_paths_locate_subframe (self->paths, strata_paths_node (self->paths, positions[call_site].node)->subframe)
+          ->line
+      > 0)
+    g_array_index (self->data->rows, StrataCodeRow, row).call_site = positions[call_site].node;
   return row;
 }
 
@@ -141,14 +146,14 @@ strata_code_table_builder_get_file_id (StrataCodeTableBuilder *self, const char 
 guint32
 strata_code_table_builder_get_line_id (StrataCodeTableBuilder *self, guint32 position)
 {
-  guint32 index = strata_paths_node (self->paths, self->tree->positions[position].node)->site;
+  guint32 index = strata_paths_node (self->paths, self->tree->positions[position].node)->subframe;
 
   if (self->line_ids[index] == 0)
     {
-      const StrataSite *site = strata_paths_locate_site (self->paths, index);
-      guint32 file = site->line > 0 ? strata_code_table_builder_get_file_id (self, site->file) : 0;
+      const StrataSubframe *subframe = strata_paths_locate_subframe (self->paths, index);
+      guint32 file = subframe->line > 0 ? strata_code_table_builder_get_file_id (self, subframe->file) : 0;
 
-      self->line_ids[index] = strata_interner_add (&self->lines, file, file != 0 ? site->line : 0) + 1;
+      self->line_ids[index] = strata_interner_add (&self->lines, file, file != 0 ? subframe->line : 0) + 1;
     }
   return self->line_ids[index];
 }
@@ -232,8 +237,8 @@ has_sum (const StrataCodeTableBuilder *self, guint slot, guint32 row)
   return self->exclusive[slot][row] != 0 || self->inclusive[slot][row] != 0;
 }
 
-/* For each group of metrics and each row: whether no process that measured them has a part in the row. A row without
- * any cost, such as an idle line of source, is like the rest of its table. */
+/* For each group of metrics and each row: whether the row has cost only from processes that did not measure the group.
+ * A row without any cost, such as an idle line of source, is unmeasured only if the whole table is. */
 static GPtrArray *
 find_unmeasured_rows (const StrataCodeTableBuilder *self)
 {
@@ -313,6 +318,9 @@ StrataTable *
 strata_code_table_builder_finish (StrataCodeTableBuilder *self, const StrataRowKind *row_kind,
                                   StrataCodeTableFlags flags)
 {
+  g_assert (self->data != NULL);
+  g_assert (!((flags & STRATA_CODE_TABLE_SORT_INCLUSIVE) && (flags & STRATA_CODE_TABLE_EXCLUSIVE_ONLY)));
+
   StrataTable *table = strata_table_new (self->tree->query, row_kind, self->data->rows->len);
   g_autoptr (GPtrArray) unmeasured = find_unmeasured_rows (self);
   StrataWarnings *none = table->warnings;

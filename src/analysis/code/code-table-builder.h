@@ -19,7 +19,7 @@ typedef struct
   guint32 *covered;   /* for each row, the position up to which its inclusive values are complete */
   gint64 **exclusive; /* [slot][row] */
   gint64 **inclusive;
-  guint32 *line_ids; /* by site */
+  guint32 *line_ids; /* by subframe */
   StrataInterner lines;
   StrataInterner calls;
   GHashTable *file_ids;
@@ -46,8 +46,8 @@ guint32 strata_code_table_builder_get_line_id (StrataCodeTableBuilder *self, gui
 
 /* Adds the events that end at @position to a row's exclusive values. */
 void strata_code_table_builder_add_exclusive (StrataCodeTableBuilder *self, guint32 row, guint32 position);
-/* Adds the positions from @start up to @end to a row's inclusive values, unless it has them already: so recursion
- * counts once. */
+/* Adds the positions from @start up to @end to a row's inclusive values. Positions that the row has already are
+ * skipped, so recursion counts once. */
 void strata_code_table_builder_add_inclusive (StrataCodeTableBuilder *self, guint32 row, guint32 start, guint32 end);
 /* Credits each position to the row that @get_row gives it, or to none for STRATA_NONE. A row's inclusive values are
  * those of the events that end there, or in a call made there. Rows are asked for in the order of positions. */

@@ -1,4 +1,4 @@
-/* What the tables of the code views know beyond their cells. */
+/* What the tables of the code views know beyond their cells: the function, line or instruction behind each row. */
 #pragma once
 
 #include "analysis/stacks/paths.h"

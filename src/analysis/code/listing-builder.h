@@ -15,8 +15,8 @@ typedef struct
   gboolean whole_file;
   guint hidden_remarks;   /* a bit for each class */
   StrataFunction subject; /* valid if the listing has a title */
-  guint64 offset;         /* of one of its instructions */
-  guint32 function;       /* STRATA_NONE if it is in no recorded stack */
+  guint64 offset;         /* of one of the subject's instructions */
+  guint32 function;       /* STRATA_NONE if the subject is in no recorded stack */
   guint line;             /* that was asked for, or 0 */
   const StrataObject *object;
   StrataBinary *binary;
@@ -26,24 +26,16 @@ typedef struct
 
 StrataListingBuilder *strata_listing_builder_new (const StrataViewRequest *request, GError **error);
 void strata_listing_builder_free (StrataListingBuilder *self);
-/* The two steps of strata_listing_builder_new() that can fail for a user's mistake. */
-gboolean strata_listing_builder_choose_hidden_remarks (StrataListingBuilder *self, GError **error);
-gboolean strata_listing_builder_choose_subject (StrataListingBuilder *self, const char *const *selection,
-                                                GError **error);
 /* The subject's own code, then its cold parts: StrataSymbol. Empty unless it is a function with a symbol. */
 GArray *strata_listing_builder_list_parts (const StrataListingBuilder *self);
-/* NULL if it is missing. The first time, a warning says so. */
+/* Returns NULL if the file is missing, and warns of that the first time. */
 const StrataSourceFile *strata_listing_builder_get_source (StrataListingBuilder *self, const char *file);
 /* Copies the row's text and bytes. */
 guint32 strata_listing_builder_add_row (StrataListingBuilder *self, StrataListingRow row);
 /* Adds a line of source. */
 guint32 strata_listing_builder_add_source (StrataListingBuilder *self, const char *file, guint line);
-/* Reads the compiler's options and remarks for the listing's file. */
-void strata_listing_builder_read_commentary (StrataListingBuilder *self);
-/* Adds the remarks about a line of that file which the settings do not hide. */
-void strata_listing_builder_add_remarks (StrataListingBuilder *self, guint line);
 /* Notes that events reached @row in the function of @position, and returns @row. */
-guint32 strata_listing_builder_claim_row (StrataListingBuilder *self, guint32 row, guint32 position);
+guint32 strata_listing_builder_mark_reached (StrataListingBuilder *self, guint32 row, guint32 position);
 /* Credits the rows, and marks the hot ones. */
 StrataTable *strata_listing_builder_finish (StrataListingBuilder *self, StrataRowOfPosition get_row, gpointer data,
                                             GCancellable *cancellable, GError **error);
@@ -51,9 +43,5 @@ StrataTable *strata_listing_builder_finish (StrataListingBuilder *self, StrataRo
 #define STRATA_LISTING_SETTINGS                                                                                        \
   (STRATA_SETTING_BIT (PATH_MAP) | STRATA_SETTING_BIT (SOURCE_DIR) | STRATA_SETTING_BIT (SCOPE)                        \
    | STRATA_SETTING_BIT (HOT_THRESHOLD) | STRATA_SETTING_BIT (HIDE_REMARKS))
-
-extern const StrataRowKind strata_listing_rows;
-/* Adds those of "hot", "line", "address" and "bytes" that the rows have. */
-void strata_listing_add_attributes (StrataTable *table);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataListingBuilder, strata_listing_builder_free)

@@ -1,4 +1,7 @@
-#include "analysis/code/listing-builder.h"
+#include "analysis/code/listing.h"
+
+#include "analysis/code/code-table-private.h"
+#include "analysis/code/row-filters.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

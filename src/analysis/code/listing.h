@@ -23,7 +23,6 @@ typedef struct
   const char *bytes;
   const char *callee; /* the raw name of the function that it calls, if that can be listed; else NULL */
   guint repeat;       /* how many rows above have the same text */
-
 } StrataListingRow;
 
 typedef struct
@@ -34,8 +33,8 @@ typedef struct
   const char *file;      /* its source file as recorded, or NULL */
   const char *found;     /* where that was read, or NULL */
   const char *options;   /* the compiler and its options, or NULL */
-  gboolean lacks_source; /* and naming a folder could help */
-  gboolean has_remarks;  /* shown or not */
+  gboolean lacks_source; /* a source file is missing, and naming its folder could help */
+  gboolean has_remarks;  /* even if the settings hide them */
   guint focus;           /* the row of the line that was asked for, else the costliest of the function */
   guint8 *hot;           /* for each row: whether it is hot in any metric that is shown from the start */
   GStringChunk *strings;
@@ -44,6 +43,9 @@ typedef struct
 /* NULL for the tables of other views, and after a comparison. */
 const StrataListing *strata_listing_get (const StrataTable *table);
 
+extern const StrataRowKind strata_listing_rows;
+/* Adds those of "hot", "line", "address" and "bytes" that the rows have. */
+void strata_listing_add_attributes (StrataTable *table);
 /* Sets @hot for each row whose value is at least the threshold's share of the largest in @column. */
 void strata_listing_mark_hot_rows (const StrataTable *table, const StrataColumn *column, guint8 *hot);
 

@@ -1,10 +1,10 @@
 analysis_sources += files(
   'code-rows.c',
   'code-table-builder.c',
-  'commentary.c',
+  'code-table.c',
   'counted-threads.c',
   'listing-builder.c',
-  'listing-subject.c',
+  'listing-remarks.c',
   'listing.c',
   'row-filters.c',
   'subject.c',

@@ -1,5 +1,6 @@
-/* The expressions that keep just the events of a row. */
-#include "analysis/code/code-rows.h"
+#include "analysis/code/row-filters.h"
+
+#include "analysis/code/code-table-private.h"
 #include "analysis/stacks/paths-private.h"
 #include "base/text.h"
 #include "symbols/instructions.h"
@@ -36,18 +37,18 @@ strata_code_dup_instruction_filter (StrataPaths *paths, guint32 function, guint6
   g_autoptr (GString) filter = g_string_new (NULL);
   StrataBinary *binary = strata_paths_get_binary (paths, function);
 
-  for (guint32 i = 0; i < paths->sites->len; i++)
+  for (guint32 i = 0; i < paths->subframes->len; i++)
     {
-      const StrataSite *site = strata_paths_site (paths, i);
+      const StrataSubframe *subframe = strata_paths_subframe (paths, i);
 
-      if (site->function != function || site->frame == STRATA_NONE || site->wrapper != NULL)
+      if (subframe->function != function || subframe->frame == STRATA_NONE || subframe->wrapper != NULL)
         continue;
 
-      guint64 own = strata_profile_get_frame (paths->profile, site->frame)->offset;
+      guint64 own = strata_profile_get_frame (paths->profile, subframe->frame)->offset;
       if (own == offset
           || (binary != NULL && own - offset < STRATA_LONGEST_INSTRUCTION
               && strata_binary_find_call_start (binary, own) == offset))
-        g_string_append_printf (filter, "%sIN_FRAME(%u)", filter->len > 0 ? " || " : "", site->frame);
+        g_string_append_printf (filter, "%sIN_FRAME(%u)", filter->len > 0 ? " || " : "", subframe->frame);
     }
   return filter->len > 0 ? g_string_free (g_steal_pointer (&filter), FALSE) : NULL;
 }
@@ -64,27 +65,27 @@ require_line (GString *filter, StrataPaths *paths, guint32 node)
     g_string_append_printf (filter, " && %s", test);
 }
 
-/* A loop shares its line with statements outside it, so it is told by its frames. */
+/* A loop shares its line with statements outside it, so it is selected by its frames. */
 static void
 require_scope (GString *filter, StrataPaths *paths, guint32 node)
 {
-  const StrataSite *own = strata_paths_site (paths, strata_paths_node (paths, node)->site);
+  const StrataSubframe *own = strata_paths_subframe (paths, strata_paths_node (paths, node)->subframe);
   const char *separator = " && (";
 
-  for (guint32 i = 0; i < paths->sites->len; i++)
+  for (guint32 i = 0; i < paths->subframes->len; i++)
     {
-      const StrataSite *site = strata_paths_site (paths, i);
+      const StrataSubframe *subframe = strata_paths_subframe (paths, i);
 
-      if (site->scope == own->scope && site->line == own->line && g_strcmp0 (site->file, own->file) == 0)
+      if (subframe->scope == own->scope && subframe->line == own->line && g_strcmp0 (subframe->file, own->file) == 0)
         {
-          g_string_append_printf (filter, "%sIN_FRAME(%u)", separator, site->frame);
+          g_string_append_printf (filter, "%sIN_FRAME(%u)", separator, subframe->frame);
           separator = " || ";
         }
     }
   g_string_append_c (filter, ')');
 }
 
-/* Takes a test of @functions, and adds the lines, loops and call sites of a row and those above it. */
+/* Takes over the test @functions, and adds to it the lines, loops and call sites of a row and of the rows above it. */
 static char *
 narrow (const StrataTable *table, guint32 index, char *functions)
 {

@@ -8,16 +8,16 @@
 /* The threads are summed a block at a time, so that memory does not grow with threads times contexts. */
 #define CELLS_PER_BLOCK (2 * 1024 * 1024)
 
-/* A slot is what a thread's values are summed by: a row of a tree, or else a node that the events reach. */
+/* A thread's values are summed by slot. A slot is a row if the table is a tree, and otherwise a node of the paths. */
 typedef struct
 {
   const StrataTable *table;
   StrataProfile *profile;
   guint32 n_slots;
   guint32 *slots_of_stacks;
-  guint32 *parents; /* by slot; a parent comes first */
-  guint32 *rows;    /* by slot */
-  guint8 *repeats;  /* by slot: an ancestor has the same row, and so includes it already */
+  guint32 *parents;     /* by slot; a parent comes first */
+  guint32 *rows;        /* by slot */
+  guint8 *is_recursive; /* by slot: an ancestor has the same row, and so includes it already */
   guint32 first_thread;
   guint32 n_threads;
   gint64 *row_values;
@@ -29,7 +29,7 @@ slots_clear (Slots *self)
   g_free (self->slots_of_stacks);
   g_free (self->parents);
   g_free (self->rows);
-  g_free (self->repeats);
+  g_free (self->is_recursive);
   g_free (self->row_values);
 }
 
@@ -37,7 +37,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Slots, slots_clear)
 
 /* Walks the slots depth first, counting how often each row is on the path. */
 static void
-find_repeats (Slots *self)
+find_recursion (Slots *self)
 {
   g_autofree guint32 *first_children = g_new0 (guint32, self->n_slots);
   g_autofree guint32 *next_siblings = g_new0 (guint32, self->n_slots);
@@ -59,12 +59,12 @@ find_repeats (Slots *self)
           continue;
         }
       first_children[slot] = next_siblings[child];
-      self->repeats[child] = counts[self->rows[child]]++ > 0;
+      self->is_recursive[child] = counts[self->rows[child]]++ > 0;
       slot = child;
     }
 }
 
-/* Slot 0 is the root. Its row, and that of a slot without one, is the spare one after the last. */
+/* Slot 0 is the root. A slot that has no row gets the spare row after the last. */
 static void
 make_slots (Slots *self, const StrataTable *table)
 {
@@ -74,6 +74,7 @@ make_slots (Slots *self, const StrataTable *table)
   gboolean tree = table->parents != NULL;
   guint32 n_slots = tree ? table->n_rows + 1 : strata_paths_get_n_nodes (paths);
 
+  g_assert (rows_of_nodes != NULL);
   *self = (Slots){ table,
                    profile,
                    n_slots,
@@ -93,9 +94,10 @@ make_slots (Slots *self, const StrataTable *table)
   for (guint32 slot = 1; slot < n_slots; slot++)
     {
       self->parents[slot] = tree ? table->parents[slot - 1] + 1 : strata_paths_get_parent (paths, slot);
+      g_assert_cmpuint (self->parents[slot], <, slot);
       self->rows[slot] = tree ? slot - 1 : MIN (rows_of_nodes[slot], table->n_rows);
     }
-  find_repeats (self);
+  find_recursion (self);
 }
 
 static void
@@ -134,7 +136,7 @@ add_thread (Slots *self, StrataColumnSpread *spread, const gint64 *own, gint64 *
     if (below[slot] != 0)
       {
         below[self->parents[slot]] += below[slot];
-        self->row_values[self->rows[slot]] += exclusive ? own[slot] : self->repeats[slot] ? 0 : below[slot];
+        self->row_values[self->rows[slot]] += exclusive ? own[slot] : self->is_recursive[slot] ? 0 : below[slot];
       }
   self->row_values[self->rows[0]] += own[0];
   self->row_values[n_rows] = below[0];
@@ -146,7 +148,7 @@ add_thread (Slots *self, StrataColumnSpread *spread, const gint64 *own, gint64 *
 }
 
 static gboolean
-add_block (Slots *self, GArray *spreads, const StrataTotals *population, GCancellable *cancellable, GError **error)
+add_block (Slots *self, GArray *spreads, const StrataTotals *counted, GCancellable *cancellable, GError **error)
 {
   g_autofree char *threads = g_strdup_printf ("(THREAD_INDEX >= %u) && (THREAD_INDEX < %u)", self->first_thread,
                                               self->first_thread + self->n_threads);
@@ -159,16 +161,16 @@ add_block (Slots *self, GArray *spreads, const StrataTotals *population, GCancel
     {
       StrataColumnSpread *spread = &g_array_index (spreads, StrataColumnSpread, i);
       gsize metric = strata_profile_get_metric_index (self->profile, spread->column->metric);
-      gboolean is_measured = totals->sums[metric] != NULL && (population == NULL || population->sums[metric] != NULL);
+      gboolean is_measured = totals->sums[metric] != NULL && (counted == NULL || counted->sums[metric] != NULL);
 
       for (gsize thread = 0; is_measured && thread < self->n_threads; thread++)
         {
           const gint64 *own = totals->sums[metric] + thread * self->n_slots;
           gsize slot = 0;
 
-          while (population == NULL && slot < self->n_slots && own[slot] == 0)
+          while (counted == NULL && slot < self->n_slots && own[slot] == 0)
             slot++;
-          if (population != NULL ? population->sums[metric][self->first_thread + thread] != 0 : slot < self->n_slots)
+          if (counted != NULL ? counted->sums[metric][self->first_thread + thread] != 0 : slot < self->n_slots)
             add_thread (self, spread, own, below);
         }
     }
@@ -185,12 +187,12 @@ GArray *
 strata_spread_compute (const StrataTable *table, const GPtrArray *columns, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GArray) spreads = g_array_new (FALSE, FALSE, sizeof (StrataColumnSpread));
-  g_autoptr (StrataTotals) population = NULL;
+  g_autoptr (StrataTotals) counted = NULL;
   g_auto (Slots) slots = { 0 };
 
-  /* Without a filter a thread's own values tell whether it counts, which saves reading them twice. */
+  /* Without a filter, a thread's own values show whether it counts, which saves reading them twice. */
   if (strata_query_get_filter (table->query) != NULL
-      && (population = strata_counted_threads_compute (table->query, cancellable, error)) == NULL)
+      && (counted = strata_counted_threads_compute (table->query, cancellable, error)) == NULL)
     return NULL;
 
   g_array_set_clear_func (spreads, column_spread_clear);
@@ -204,7 +206,7 @@ strata_spread_compute (const StrataTable *table, const GPtrArray *columns, GCanc
   for (; columns->len > 0 && slots.first_thread < n_threads; slots.first_thread += slots.n_threads)
     {
       slots.n_threads = MIN (block, n_threads - slots.first_thread);
-      if (!add_block (&slots, spreads, population, cancellable, error))
+      if (!add_block (&slots, spreads, counted, cancellable, error))
         return NULL;
     }
   return g_steal_pointer (&spreads);

@@ -3,7 +3,7 @@
 
 #include "analysis/table/table.h"
 
-/* Of one row's values so far, over the threads in which it is not 0. */
+/* The running statistics of one row, over the threads in which it is not 0. */
 typedef struct
 {
   guint32 count;
@@ -17,7 +17,7 @@ typedef struct
 typedef struct
 {
   const StrataColumn *column;
-  guint n_threads;              /* that count: see population.h */
+  guint n_threads;              /* those that count, as counted-threads.h defines it */
   StrataThreadMoments *moments; /* for each row, and then the total; in the metric's raw units */
 } StrataColumnSpread;
 

@@ -44,7 +44,7 @@ choose_slots (StrataTreeSums *self, const StrataTotals *totals, guint32 *sizes)
 }
 
 static void
-place_nodes (StrataTreeSums *self, guint32 *sizes)
+assign_positions (StrataTreeSums *self, guint32 *sizes)
 {
   const StrataPaths *paths = self->paths;
   guint32 n_nodes = paths->nodes->len;
@@ -59,7 +59,7 @@ place_nodes (StrataTreeSums *self, guint32 *sizes)
         *above = MAX (*above, 1) + sizes[node];
       }
 
-  /* A place's end moves on as its children are placed. */
+  /* A position's end moves on as its children are added. */
   self->n_positions = sizes[STRATA_ROOT_NODE];
   self->positions = g_new (StrataTreePosition, self->n_positions);
   self->positions[0] = (StrataTreePosition){ STRATA_ROOT_NODE, 0, 1, 0, STRATA_NONE };
@@ -74,6 +74,7 @@ place_nodes (StrataTreeSums *self, guint32 *sizes)
         self->positions[position] =
             (StrataTreePosition){ node, parent, position + 1, call, strata_paths_node (paths, node)->function };
       }
+  g_assert_cmpuint (self->positions[0].end, ==, self->n_positions);
 }
 
 static void
@@ -98,7 +99,8 @@ find_unlisted (StrataTreeSums *self)
   self->unlisted = g_new0 (guint8, self->paths->functions->len);
   for (guint32 function = 0; function < self->paths->functions->len; function++)
     {
-      guint32 frame = strata_paths_site (self->paths, strata_paths_function (self->paths, function)->first_site)->frame;
+      guint32 frame =
+          strata_paths_subframe (self->paths, strata_paths_function (self->paths, function)->first_subframe)->frame;
 
       self->unlisted[function] =
           frame != STRATA_NONE && strata_profile_get_frame (self->paths->profile, frame)->is_entry;
@@ -130,7 +132,7 @@ strata_tree_sums_compute (StrataQuery *query, StrataKinds kinds, gboolean on_cpu
   self->query = strata_query_ref (query);
   self->paths = paths;
   choose_slots (self, totals, sizes);
-  place_nodes (self, sizes);
+  assign_positions (self, sizes);
   accumulate (self, totals);
   find_unlisted (self);
   return self;

@@ -2,6 +2,7 @@
  * that lies under one is a range of positions, and the sum over any range is one subtraction. */
 #pragma once
 
+#include "analysis/query/query.h"
 #include "analysis/stacks/paths-private.h"
 
 typedef struct
@@ -21,11 +22,12 @@ typedef struct
   guint32 n_positions;
   StrataTreePosition *positions;
   guint8 *measured; /* for each metric of the profile */
-  guint n_slots;    /* the metrics that are not 0 throughout */
-  /* After the slots, one more sum for each StrataMetricGroup: the positions that a process which measured it reached */
+  guint n_slots;    /* a slot for each metric that is not 0 throughout */
+  /* The slots, and then one sum for each StrataMetricGroup. That sum is not 0 where a process that measured the group
+   * has events. */
   guint n_sums;
   guint *slot_metrics;
-  guint leading_slot; /* the one that decides what is costliest */
+  guint leading_slot; /* the slot that decides what is costliest */
   guint8 *unlisted;   /* by function: an entry point without a cost of its own, which only trees of calls show */
   guint64 *sums;      /* [position][slot]: over all earlier positions */
 } StrataTreeSums;

@@ -7,13 +7,13 @@ strata_address_keys_for (StrataProfile *profile)
 {
   const StrataDataMap *map = strata_data_map_get (profile);
 
-  return (StrataAddressKeys){ map, g_new0 (guint32, map->places->len + 1) };
+  return (StrataAddressKeys){ map, g_new0 (guint32, map->addresses->len + 1) };
 }
 
 void
-strata_key_by_address (StrataBatch *batch, gint64 *keys, gpointer place_keys)
+strata_key_by_address (StrataBatch *batch, gint64 *keys, gpointer address_keys)
 {
-  const StrataAddressKeys *self = place_keys;
+  const StrataAddressKeys *self = address_keys;
   const gint64 *addresses = strata_batch_get_field (batch, STRATA_FIELD_ADDRESS);
 
   for (guint i = 0; i < batch->n_events; i++)
@@ -22,7 +22,7 @@ strata_key_by_address (StrataBatch *batch, gint64 *keys, gpointer place_keys)
 }
 
 void
-strata_table_lead_with_addressed (StrataTable *table)
+strata_table_hide_metrics_without_addresses (StrataTable *table)
 {
   gboolean has_rest = table->n_rows > 0 && table->keys[0] == 0;
 
@@ -31,7 +31,7 @@ strata_table_lead_with_addressed (StrataTable *table)
       StrataColumn *column = g_ptr_array_index (table->columns, i);
       double rest = has_rest ? strata_table_get_real (table, column, 0) : 0;
 
-      /* The clock's states mostly repeat the waits, and dwarf them with what has no address. */
+      /* The clock's states are hidden too. They mostly repeat the waits, and most of their time has no address. */
       if (rest == strata_table_get_real (table, column, STRATA_TOTAL_ROW) || column->metric->kind == STRATA_KIND_CLOCK)
         column->flags |= STRATA_COLUMN_HIDDEN;
     }
@@ -53,7 +53,7 @@ dup_address_filter (const StrataProfile *profile, guint32 process, gint64 first,
   return g_string_free (filter, FALSE);
 }
 
-/* A heap event has an address too, but it is not at any place. */
+/* Heap events are left out: their address is that of a block, and not one that was accessed. */
 static char *
 join_terms (GPtrArray *terms)
 {
@@ -70,13 +70,13 @@ strata_addresses_dup_filter (const StrataProfile *profile, const StrataAddressKe
   const StrataDataMap *map = self->map;
   g_autoptr (GPtrArray) terms = g_ptr_array_new_with_free_func (g_free);
 
-  for (guint32 i = 0; i < map->places->len && terms->len <= MAX_TERMS; i++)
+  for (guint32 i = 0; i < map->addresses->len && terms->len <= MAX_TERMS; i++)
     {
       const StrataDataAddress *first = strata_data_map_get_address (map, i), *last = first;
 
       if (self->keys[i] < first_key || self->keys[i] > last_key)
         continue;
-      for (; i + 1 < map->places->len && last[1].process == first->process && self->keys[i + 1] >= first_key
+      for (; i + 1 < map->addresses->len && last[1].process == first->process && self->keys[i + 1] >= first_key
              && self->keys[i + 1] <= last_key;
            i++)
         last++;
@@ -86,9 +86,10 @@ strata_addresses_dup_filter (const StrataProfile *profile, const StrataAddressKe
 }
 
 static gboolean
-is_same_block (const StrataCoveringBlock *a, const StrataCoveringBlock *b)
+is_same_block (const StrataBlockAtAddress *a, const StrataBlockAtAddress *b)
 {
-  return a->start == b->start && a->stack == b->stack && b->place == a->place + 1 && b->offset > a->offset;
+  return a->start == b->start && a->stack == b->stack && b->address_index == a->address_index + 1
+         && b->offset > a->offset;
 }
 
 char *
@@ -97,18 +98,18 @@ strata_blocks_dup_filter (const StrataProfile *profile, const StrataDataMap *map
   g_autoptr (GPtrArray) terms = g_ptr_array_new_with_free_func (g_free);
   g_autofree char *allocations = g_strdup_printf ("KIND == 'heap' && STACKID == %u", stack);
 
-  for (guint i = 0; i < map->covering_blocks->len && terms->len <= MAX_TERMS; i++)
+  for (guint i = 0; i < map->blocks->len && terms->len <= MAX_TERMS; i++)
     {
-      const StrataCoveringBlock *first = &g_array_index (map->covering_blocks, StrataCoveringBlock, i), *last = first;
+      const StrataBlockAtAddress *first = &g_array_index (map->blocks, StrataBlockAtAddress, i), *last = first;
 
       if (first->stack != stack)
         continue;
-      for (; i + 1 < map->covering_blocks->len && is_same_block (last, last + 1); i++)
+      for (; i + 1 < map->blocks->len && is_same_block (last, last + 1); i++)
         last++;
 
-      const StrataDataAddress *place = strata_data_map_get_address (map, first->place);
-      g_autofree char *where = dup_address_filter (profile, place->process, place->address,
-                                                   strata_data_map_get_address (map, last->place)->address);
+      const StrataDataAddress *entry = strata_data_map_get_address (map, first->address_index);
+      g_autofree char *where = dup_address_filter (profile, entry->process, entry->address,
+                                                   strata_data_map_get_address (map, last->address_index)->address);
       g_ptr_array_add (terms, g_strdup_printf ("%s && TSTAMP >= %" G_GINT64_FORMAT " && TSTAMP <= %" G_GINT64_FORMAT,
                                                where, MAX (first->start, 0), first->end));
     }

@@ -4,7 +4,7 @@
 #include "analysis/grouping/grouping.h"
 #include "symbols/variables.h"
 
-/* Those whose events can have an address. */
+/* The kinds whose events can have an address. */
 #define STRATA_ADDRESS_KINDS (STRATA_CLOCK_KINDS | STRATA_WAIT_KINDS | STRATA_KIND_BIT (STRATA_KIND_COUNTER))
 
 /* One address of one process. */
@@ -20,22 +20,22 @@ typedef struct
   const StrataRegion *region; /* the stack or file that was there at all its events, or NULL */
 } StrataDataAddress;
 
-/* A heap block that covered a place for some time. */
+/* A heap block that contained one of the addresses. Start and end are the times of its allocation and release. */
 typedef struct
 {
   gint64 start;
   gint64 end;
-  guint32 place;
+  guint32 address_index;
   guint32 stack; /* that allocated it */
   guint64 offset;
-} StrataCoveringBlock;
+} StrataBlockAtAddress;
 
 typedef struct
 {
-  GArray *places;          /* StrataDataAddress, by process and address */
-  GArray *covering_blocks; /* StrataCoveringBlock, by place and start */
-  StrataInterner ids;      /* (process, address), in the order of the places */
-  GPtrArray *variables;    /* for each object that has places, the GPtrArray that owns its variables */
+  GArray *addresses;    /* StrataDataAddress, by process and address */
+  GArray *blocks;       /* StrataBlockAtAddress, by address_index and start */
+  StrataInterner ids;   /* (process, address) → the index in addresses */
+  GPtrArray *variables; /* for each object that has addresses, the GPtrArray that owns its variables */
 } StrataDataMap;
 
 /* Kept with the profile. The first call goes through all events and reads debug information: make it from a task. */
@@ -46,21 +46,21 @@ gboolean strata_profile_has_data_addresses (const StrataProfile *profile);
 static inline const StrataDataAddress *
 strata_data_map_get_address (const StrataDataMap *self, guint32 index)
 {
-  return &g_array_index (self->places, StrataDataAddress, index);
+  return &g_array_index (self->addresses, StrataDataAddress, index);
 }
 
 /* NULL if no event refers to it. */
 const StrataDataAddress *strata_data_map_find (const StrataDataMap *self, guint32 process, gint64 address);
-/* The index of the first place at or after an address of a process. */
+/* The index of the first entry at or after an address of a process. */
 guint32 strata_data_map_seek (const StrataDataMap *self, guint32 process, gint64 address);
-/* The block that was at @place at @time, or NULL. */
-const StrataCoveringBlock *strata_data_map_find_block (const StrataDataMap *self, const StrataDataAddress *place,
-                                                       gint64 time);
+/* The block that contained the address at @time, or NULL. */
+const StrataBlockAtAddress *strata_data_map_find_block (const StrataDataMap *self, const StrataDataAddress *entry,
+                                                        gint64 time);
 /* "queue.lock" or "slots[3].lock"; without @with_index, "slots[].lock". NULL if it is in no variable. */
 char *strata_data_address_dup_name (const StrataDataAddress *self, gboolean with_index);
 /* "Stack of writer (4713)" or "Mapped file /data/index"; NULL if it is in no region. */
 char *strata_data_address_dup_region (const StrataDataAddress *self, const StrataProfile *profile);
-/* The same for all places in one stack or file, and 0 for those in none. */
+/* A key that is the same for all addresses in one stack or file, and 0 for those in none. */
 guint64 strata_data_address_get_region_key (const StrataDataAddress *self);
-/* Notes how to get names for the places that lack them. */
+/* Adds notes on how to get names for the addresses that lack them. */
 void strata_table_note_missing_names (StrataTable *table, const StrataDataMap *map);

@@ -1,1 +1,1 @@
-analysis_sources += files('address-owners.c', 'address-rows.c', 'data-map.c')
+analysis_sources += files('address-rows.c', 'data-map.c')

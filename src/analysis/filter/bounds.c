@@ -1,10 +1,9 @@
-/* Runs a program on the least and greatest values of a chunk, to learn whether its events need a look. */
-#include "analysis/filter/program.h"
+#include "analysis/filter/bounds.h"
 
 /* A table is searched only for so many indexes. */
 #define MAX_TABLE_SPAN 256
 
-/* An event's value lies from min to max, unless it has none. Undefined and absent are as in evaluate.c. */
+/* Each event's value lies from min to max, unless the event has no value. evaluate.c explains undefined and absent. */
 typedef struct
 {
   guint64 min;
@@ -37,7 +36,7 @@ bound_property (const FilterProperty *property, const FilterScope *scope)
   gboolean own = (property->flags & FILTER_OWN) != 0;
   gint64 least[FILTER_MAX_FIELDS] = { 0 }, greatest[FILTER_MAX_FIELDS] = { 0 };
 
-  /* A sample stands for events of all kinds, so what it lacks could be anything. */
+  /* A sample stands for events of all kinds, so a property that the sample lacks could have any value. */
   if (!filter_property_exists (property, scope))
     return scope->events == NULL ? ANYTHING : (Bounds){ 0, 0, !own, own, !own, own };
 
@@ -74,7 +73,7 @@ absent_to_false (Bounds bounds)
 }
 
 static Bounds
-with_gaps (Bounds result, Bounds a, Bounds b)
+with_missing (Bounds result, Bounds a, Bounds b)
 {
   return (Bounds){ result.min,
                    result.max,
@@ -101,7 +100,7 @@ bound_test (const FilterStep *step, Bounds index)
   else if (step->type == FILTER_STEP_MEMBER)
     ever =
         filter_step_find (step, index.min) < filter_step_find (step, index.max) || filter_step_test (step, index.max);
-  return absent_to_false (with_gaps (truth (always, ever), index, index));
+  return absent_to_false (with_missing (truth (always, ever), index, index));
 }
 
 static gboolean
@@ -124,7 +123,7 @@ bound_logic (Bounds a, Bounds b, gboolean decisive)
     return truth (decisive, decisive);
 
   gboolean never_settled = is_never (a, decisive) && is_never (b, decisive);
-  Bounds result = with_gaps (never_settled ? truth (!decisive, !decisive) : truth (FALSE, TRUE), a, b);
+  Bounds result = with_missing (never_settled ? truth (!decisive, !decisive) : truth (FALSE, TRUE), a, b);
   result.is_undefined = result.is_undefined && never_settled;
   return result;
 }
@@ -161,7 +160,7 @@ bound_operator (FilterOperator op, Bounds a, Bounds b)
   if (op == FILTER_AND || op == FILTER_OR)
     return bound_logic (absent_to_false (a), absent_to_false (b), op == FILTER_OR);
 
-  Bounds result = with_gaps (bound_values (op, a, b), a, b);
+  Bounds result = with_missing (bound_values (op, a, b), a, b);
   return filter_operator_is_test (op) ? absent_to_false (result) : result;
 }
 
@@ -204,6 +203,8 @@ filter_program_test_bounds (const FilterProgram *self, const FilterScope *scope)
           break;
         }
     }
+
+  g_assert (above == stack + 1);
 
   Bounds result = absent_to_false (*stack);
   return is_always (result, FALSE)  ? FILTER_PASSES_NONE

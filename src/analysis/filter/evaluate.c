@@ -1,8 +1,7 @@
-/* Runs a program on the events of one chunk. */
-#include "analysis/filter/program.h"
+#include "analysis/filter/evaluate.h"
 
-/* Why an event has no value. gprofng's properties are UNDEFINED where an event lacks them, which spreads through
- * the expression and lets the event pass. Strata's own are ABSENT, which makes the nearest test false. */
+/* Why an event has no value. gprofng's properties are UNDEFINED where an event lacks them; that spreads through the
+ * expression, and the event passes. Strata's own properties are ABSENT, which makes the nearest test false. */
 enum
 {
   UNDEFINED = 1 << 0,
@@ -12,10 +11,11 @@ enum
 typedef struct
 {
   guint64 values[STRATA_CHUNK_SIZE];
-  guint8 gaps[STRATA_CHUNK_SIZE]; /* valid only if has_gaps */
-  gboolean has_gaps;
+  guint8 missing[STRATA_CHUNK_SIZE]; /* valid only if has_missing */
+  gboolean has_missing;
 } Column;
 
+/* The rows that a program runs on. */
 typedef struct
 {
   const FilterScope *scope;
@@ -73,12 +73,13 @@ read_property (const Run *run, const FilterProperty *property, Column *column)
 {
   gint64 fields[FILTER_MAX_FIELDS] = { 0 };
 
-  column->has_gaps = !filter_property_exists (property, run->scope);
-  if (column->has_gaps)
-    memset (column->gaps, property->flags & FILTER_OWN ? ABSENT : UNDEFINED, run->n_rows);
-  if (column->has_gaps || property->n_fields == 0)
+  column->has_missing = !filter_property_exists (property, run->scope);
+  if (column->has_missing)
+    memset (column->missing, property->flags & FILTER_OWN ? ABSENT : UNDEFINED, run->n_rows);
+  if (column->has_missing || property->n_fields == 0)
     {
-      fill (column->values, column->has_gaps ? 0 : filter_property_derive (property, run->scope, fields), run->n_rows);
+      fill (column->values, column->has_missing ? 0 : filter_property_derive (property, run->scope, fields),
+            run->n_rows);
       return;
     }
   if (property->periods != 0 && run->ends != NULL)
@@ -100,11 +101,11 @@ read_property (const Run *run, const FilterProperty *property, Column *column)
 }
 
 static void
-make_gaps_valid (Column *column, guint n)
+make_missing_valid (Column *column, guint n)
 {
-  if (!column->has_gaps)
-    memset (column->gaps, 0, n);
-  column->has_gaps = TRUE;
+  if (!column->has_missing)
+    memset (column->missing, 0, n);
+  column->has_missing = TRUE;
 }
 
 static void
@@ -112,28 +113,28 @@ absent_to_false (Column *column, guint n)
 {
   guint8 left_over = 0;
 
-  if (!column->has_gaps)
+  if (!column->has_missing)
     return;
   for (guint i = 0; i < n; i++)
-    if (column->gaps[i] & ABSENT)
-      column->values[i] = column->gaps[i] = 0;
+    if (column->missing[i] & ABSENT)
+      column->values[i] = column->missing[i] = 0;
     else
-      left_over |= column->gaps[i];
-  column->has_gaps = left_over != 0;
+      left_over |= column->missing[i];
+  column->has_missing = left_over != 0;
 }
 
 /* One side that is known to be @decisive settles the result, even if the other is undefined. */
 static void
-merge_logic_gaps (Column *left, Column *right, gboolean decisive, guint n)
+merge_logic_missing (Column *left, Column *right, gboolean decisive, guint n)
 {
-  make_gaps_valid (left, n);
-  make_gaps_valid (right, n);
+  make_missing_valid (left, n);
+  make_missing_valid (right, n);
   for (guint i = 0; i < n; i++)
     {
-      gboolean settled = (!left->gaps[i] && (left->values[i] != 0) == decisive)
-                         || (!right->gaps[i] && (right->values[i] != 0) == decisive);
+      gboolean settled = (!left->missing[i] && (left->values[i] != 0) == decisive)
+                         || (!right->missing[i] && (right->values[i] != 0) == decisive);
 
-      left->gaps[i] = settled ? 0 : left->gaps[i] | right->gaps[i];
+      left->missing[i] = settled ? 0 : left->missing[i] | right->missing[i];
     }
 }
 
@@ -144,14 +145,14 @@ apply_operator (FilterOperator op, Column *left, Column *right, guint n)
     {
       absent_to_false (left, n);
       absent_to_false (right, n);
-      if (left->has_gaps || right->has_gaps)
-        merge_logic_gaps (left, right, op == FILTER_OR, n);
+      if (left->has_missing || right->has_missing)
+        merge_logic_missing (left, right, op == FILTER_OR, n);
     }
-  else if (right->has_gaps)
+  else if (right->has_missing)
     {
-      make_gaps_valid (left, n);
+      make_missing_valid (left, n);
       for (guint i = 0; i < n; i++)
-        left->gaps[i] |= right->gaps[i];
+        left->missing[i] |= right->missing[i];
     }
   filter_operators[op].apply (left->values, right->values, n);
   if (filter_operator_is_test (op))
@@ -161,7 +162,7 @@ apply_operator (FilterOperator op, Column *left, Column *right, guint n)
 static void
 apply_test (FilterStep step, Column *column, guint n)
 {
-  /* Apart, so that the loop over a table has no branch but its bound. */
+  /* Tables have a loop of their own, so that its only branch is the check of the bound. */
   if (step.type == FILTER_STEP_TABLE)
     for (guint i = 0; i < n; i++)
       column->values[i] = column->values[i] < step.number ? ((const guint8 *) step.data)[column->values[i]] : 0;
@@ -177,13 +178,13 @@ apply_choice (Column *condition, guint n)
 {
   absent_to_false (condition, n);
   for (guint i = 0; i < 3; i++)
-    make_gaps_valid (&condition[i], n);
+    make_missing_valid (&condition[i], n);
   for (guint i = 0; i < n; i++)
     {
       const Column *chosen = &condition[condition->values[i] != 0 ? 1 : 2];
 
       condition->values[i] = chosen->values[i];
-      condition->gaps[i] = condition->gaps[i] != 0 ? UNDEFINED : chosen->gaps[i];
+      condition->missing[i] = condition->missing[i] != 0 ? UNDEFINED : chosen->missing[i];
     }
 }
 
@@ -201,7 +202,7 @@ run_program (const FilterProgram *program, const Run *run)
         {
         case FILTER_STEP_CONSTANT:
           fill (above->values, step->number, run->n_rows);
-          above++->has_gaps = FALSE;
+          above++->has_missing = FALSE;
           break;
         case FILTER_STEP_PROPERTY:
           read_property (run, step->property, above++);
@@ -220,6 +221,7 @@ run_program (const FilterProgram *program, const Run *run)
           break;
         }
     }
+  g_assert (above == stack + 1);
   return stack;
 }
 
@@ -237,15 +239,15 @@ pack_bits (const guint64 *restrict values, gsize n_words, guint64 *restrict word
     }
 }
 
-/* The first column of the stack is not 0 where an event passes. */
+/* Returns the stack. Its first column is not 0 where an event passes. */
 static Column *
 run_test (const FilterProgram *program, const Run *run)
 {
   Column *result = run_program (program, run);
 
   absent_to_false (result, run->n_rows);
-  for (guint i = 0; result->has_gaps && i < run->n_rows; i++)
-    result->values[i] |= result->gaps[i];
+  for (guint i = 0; result->has_missing && i < run->n_rows; i++)
+    result->values[i] |= result->missing[i];
   return result;
 }
 
@@ -283,7 +285,7 @@ filter_program_evaluate (const FilterProgram *self, const FilterScope *scope, co
   g_autofree Column *result = run_program (self, &run);
 
   for (guint i = 0; i < run.n_rows; i++)
-    values[i] = result->has_gaps && result->gaps[i] != 0 ? STRATA_NOT_RECORDED : (gint64) result->values[i];
+    values[i] = result->has_missing && result->missing[i] != 0 ? STRATA_NOT_RECORDED : (gint64) result->values[i];
 }
 
 /* NOLINTEND(clang-analyzer-core.uninitialized.*,clang-analyzer-core.Undefined*,clang-analyzer-core.CallAndMessage) */

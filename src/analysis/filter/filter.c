@@ -1,7 +1,10 @@
 #include "analysis/filter/filter.h"
 
+#include "analysis/filter/ambiguities.h"
+#include "analysis/filter/bounds.h"
 #include "analysis/filter/compiler.h"
-#include "analysis/filter/readings.h"
+#include "analysis/filter/evaluate.h"
+#include "analysis/filter/parser.h"
 
 struct _StrataFilter
 {
@@ -45,10 +48,11 @@ compile (StrataProfile *profile, FilterSource *source, StrataSettings *settings)
   self->memo = filter_memo_new ();
   filter_program_init (&self->program);
 
-  FilterCompiler compiler = { source, profile, self->settings, NULL, &self->program };
-  if (root == NULL || !filter_compile (&compiler, root))
+  FilterEmitter emitter = { source, profile, self->settings, NULL, &self->program };
+  if (root == NULL || !filter_compile (&emitter, root))
     return NULL;
-  self->paths = compiler.paths;
+  g_assert (emitter.depth == 1);
+  self->paths = emitter.paths;
   for (guint i = 0; i < self->program.steps->len; i++)
     if (g_array_index (self->program.steps, FilterStep, i).type == FILTER_STEP_PROPERTY)
       note_property (self, g_array_index (self->program.steps, FilterStep, i).property);
@@ -153,7 +157,7 @@ load_nothing (guint index, gpointer data)
   return NULL;
 }
 
-/* Asks about an outline of events of which nothing else is known. */
+/* Tests an outline of which only the kind, the process and the threads are known. */
 gboolean
 strata_filter_may_keep_threads (const StrataFilter *self, StrataKind kind, guint32 process, StrataRange threads)
 {
@@ -184,7 +188,7 @@ select_some (const StrataFilter *self, const FilterScope *scope, guint16 *rows)
   if (known != NULL)
     return filter_bitmap_list_rows (known, scope->chunk->n_events, rows);
   filter_program_select (&self->program, scope, &passed);
-  /* A chunk that is read on demand lasts for one scan. */
+  /* A chunk that is read on demand lasts for one scan only, so its result is not kept. */
   if (scope->events->load == NULL)
     filter_memo_add (self->memo, scope->chunk, &passed);
   return filter_bitmap_list_rows (&passed, scope->chunk->n_events, rows);
@@ -224,4 +228,14 @@ strata_filter_evaluate (const StrataFilter *self, const StrataEvents *events, co
   FilterScope scope = get_scope (self, events, chunk);
 
   filter_program_evaluate (&self->program, &scope, pieces, values);
+}
+
+GStrv
+strata_filter_list_names (const StrataProfile *profile)
+{
+  StrataKinds kinds = 0;
+
+  for (guint i = 0; i < profile->events->len; i++)
+    kinds |= STRATA_KIND_BIT (((const StrataEvents *) profile->events->pdata[i])->kind);
+  return filter_property_list_names (kinds);
 }

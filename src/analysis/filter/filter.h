@@ -2,17 +2,11 @@
 #pragma once
 
 #include "analysis/filter/period-edges.h"
-#include "analysis/query/query.h"
+#include "analysis/filter/run-numbers.h"
+#include "analysis/filter/selector.h"
+#include "analysis/settings/settings.h"
 
-/* Some events of one chunk, or pieces of them that each lie within one period. */
-typedef struct
-{
-  guint n_pieces;
-  const guint16 *rows;
-  const gint64
-      *ends; /* NULL, like lengths, if they are whole events that each belong to the period in which they end */
-  const gint64 *lengths;
-} StrataPieces;
+typedef struct _StrataFilter StrataFilter;
 
 /* Checks the syntax and the names without a profile. Quick enough for the main thread. On an error,
  * *@column (if not NULL) is where it lies, in characters from 1. *@caution (if not NULL) gets a sentence when the
@@ -22,9 +16,6 @@ gboolean strata_filter_check (const char *expression, StrataSettings *settings, 
                               GError **error);
 /* @expression in a form that C reads as gprofng does. */
 char *strata_filter_spell_out (const char *expression);
-/* The first name in @expression that it tests against a number which stands for something else in another run, such
- * as a thread's id; NULL if there is none. With @has_ranks, PID and RANK are not such names. */
-char *strata_filter_find_run_number (const char *expression, gboolean has_ranks);
 
 StrataFilter *strata_filter_new (StrataProfile *profile, const char *expression, StrataSettings *settings,
                                  GError **error);
@@ -33,7 +24,7 @@ void strata_filter_unref (StrataFilter *self);
 
 /* The fields of events that it looks at. Anything about threads or processes counts as STRATA_FIELD_THREAD. */
 StrataFields strata_filter_get_fields (const StrataFilter *self);
-/* The periods that it tells apart, and at whose edges it therefore cuts events. */
+/* The periods that it tests. Events are cut at their edges. */
 StrataPeriods strata_filter_get_periods (const StrataFilter *self);
 /* FALSE if the process and bounds of a chunk, which may be just an outline, show that none of its events passes. */
 gboolean strata_filter_may_match (const StrataFilter *self, const StrataEvents *events, const StrataChunk *outline);
@@ -43,12 +34,12 @@ guint strata_filter_select (const StrataFilter *self, const StrataEvents *events
 /* Sets @passed for each of @pieces. */
 void strata_filter_test (const StrataFilter *self, const StrataEvents *events, const StrataChunk *chunk,
                          const StrataPieces *pieces, guint8 *passed);
-/* FALSE if no event of @kind can pass that @threads of @process have. Like a range, @threads leaves out its end. */
+/* Returns FALSE if no event of @kind in @threads of @process can pass. Like any range, @threads leaves out its end. */
 gboolean strata_filter_may_keep_threads (const StrataFilter *self, StrataKind kind, guint32 process,
                                          StrataRange threads);
 /* A sample covers a whole process, so only tests of its process, number and time can reject it. */
 gboolean strata_filter_keeps_sample (const StrataFilter *self, guint32 sample);
-/* Whether it tests anything that cannot narrow a sample. */
+/* Whether it tests anything that a sample does not have, such as a thread or a stack. */
 gboolean strata_filter_is_finer_than_samples (const StrataFilter *self);
 /* The expression's value for each of @pieces, for index views; STRATA_NOT_RECORDED where it is undefined. */
 void strata_filter_evaluate (const StrataFilter *self, const StrataEvents *events, const StrataChunk *chunk,
@@ -56,9 +47,5 @@ void strata_filter_evaluate (const StrataFilter *self, const StrataEvents *event
 
 /* The numeric properties that some of the profile's events have. */
 GStrv strata_filter_list_names (const StrataProfile *profile);
-
-/* The expression for a list such as "1,3-5", "all" or "2:1,3+1:all" of values of @property (SAMPLE_MAP, THRID or
- * CPUID). */
-char *strata_filter_from_selector (const char *property, const char *list, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataFilter, strata_filter_unref)

@@ -11,7 +11,7 @@ regex_matches (const FilterCall *call, const char *name)
 static void
 expand_functions (const FilterCall *call, GArray *numbers)
 {
-  StrataPaths *paths = filter_get_paths (call->compiler);
+  StrataPaths *paths = filter_get_paths (call->emitter);
 
   for (guint32 function = 0, n = strata_paths_get_n_functions (paths); function <= n; function++)
     if (function < n ? strata_paths_function_matches (paths, function, call->regex) : regex_matches (call, "<Total>"))
@@ -21,7 +21,7 @@ expand_functions (const FilterCall *call, GArray *numbers)
 static void
 expand_handles (const FilterCall *call, GArray *numbers)
 {
-  const StrataProfile *profile = call->compiler->profile;
+  const StrataProfile *profile = call->emitter->profile;
   g_autofree guint8 *files = g_new (guint8, profile->files->len + 1);
 
   for (guint i = 0; i < profile->files->len; i++)
@@ -40,7 +40,7 @@ expand_data_objects (const FilterCall *call, GArray *numbers)
 static void
 emit_java_group (const FilterCall *call)
 {
-  const StrataProfile *profile = call->compiler->profile;
+  const StrataProfile *profile = call->emitter->profile;
   guint8 *table = g_new (guint8, profile->threads->len);
 
   for (guint i = 0; i < profile->threads->len; i++)
@@ -49,34 +49,34 @@ emit_java_group (const FilterCall *call)
 
       table[i] = regex_matches (call, call->function->variant ? thread->java_parent_group : thread->java_group);
     }
-  filter_emit_property (call->compiler, "THREAD_INDEX");
-  filter_emit_test (call->compiler, FILTER_STEP_TABLE, table, profile->threads->len);
+  filter_emit_property (call->emitter, "THREAD_INDEX");
+  filter_emit_test (call->emitter, FILTER_STEP_TABLE, table, profile->threads->len);
 }
 
 static void
-emit_comparison (FilterCompiler *compiler, const char *property, FilterOperator op, guint64 value)
+emit_comparison (FilterEmitter *emitter, const char *property, FilterOperator op, guint64 value)
 {
-  filter_emit_property (compiler, property);
-  filter_emit_constant (compiler, value);
-  filter_emit_operator (compiler, op);
+  filter_emit_property (emitter, property);
+  filter_emit_constant (emitter, value);
+  filter_emit_operator (emitter, op);
 }
 
 static void
 emit_has_property (const FilterCall *call)
 {
-  emit_comparison (call->compiler, call->text, FILTER_AT_LEAST, 0);
+  emit_comparison (call->emitter, call->text, FILTER_AT_LEAST, 0);
 }
 
 static void
 emit_live_at (const FilterCall *call)
 {
-  emit_comparison (call->compiler, ".TIME", FILTER_AT_MOST, call->number);
-  emit_comparison (call->compiler, ".END_OF_LIFE", FILTER_GREATER, call->number);
-  filter_emit_operator (call->compiler, FILTER_AND);
+  emit_comparison (call->emitter, ".TIME", FILTER_AT_MOST, call->number);
+  emit_comparison (call->emitter, ".END_OF_LIFE", FILTER_GREATER, call->number);
+  filter_emit_operator (call->emitter, FILTER_AND);
 }
 
 gboolean
-filter_emit_label (FilterCompiler *self, const char *name)
+filter_emit_label (FilterEmitter *self, const char *name)
 {
   guint n_found = 0;
 
@@ -98,8 +98,8 @@ filter_emit_label (FilterCompiler *self, const char *name)
 static void
 emit_in_label (const FilterCall *call)
 {
-  if (!filter_emit_label (call->compiler, call->text))
-    filter_emit_constant (call->compiler, FALSE);
+  if (!filter_emit_label (call->emitter, call->text))
+    filter_emit_constant (call->emitter, FALSE);
 }
 
 static FilterStep
@@ -113,20 +113,21 @@ find_functions (StrataPaths *paths, const char *name)
   return filter_set_of (numbers, found->len);
 }
 
-/* The variant has the anchors. */
+/* The function's variant is a FilterAnchors. */
 static void
 emit_fragment (const FilterCall *call)
 {
-  StrataPaths *paths = filter_get_paths (call->compiler);
+  StrataPaths *paths = filter_get_paths (call->emitter);
   guint length = call->node->children->len;
-  g_autofree guint64 *symbols = filter_stacks_list_symbols (paths, 'P');
+  g_autofree guint64 *node_numbers = filter_stacks_list_numbers (paths, 'P');
   g_autofree FilterStep *fragment = g_new (FilterStep, length);
 
   for (guint i = 0; i < length; i++)
     fragment[i] = find_functions (paths, filter_node_child (call->node, i)->text);
 
-  g_autofree guint8 *marks = filter_stacks_find_fragment (paths, symbols, fragment, length, call->function->variant);
-  filter_emit_stack_test (call->compiler, "STACKID", marks);
+  g_autofree guint8 *marks =
+      filter_stacks_find_fragment (paths, node_numbers, fragment, length, call->function->variant);
+  filter_emit_stack_test (call->emitter, "STACKID", marks);
   for (guint i = 0; i < length; i++)
     g_free (fragment[i].data);
 }
@@ -134,13 +135,13 @@ emit_fragment (const FilterCall *call)
 static void
 emit_some_node (const FilterCall *call, gboolean (*test) (const FilterCall *call, StrataPaths *paths, guint32 node))
 {
-  StrataPaths *paths = filter_get_paths (call->compiler);
+  StrataPaths *paths = filter_get_paths (call->emitter);
   guint32 n_nodes = strata_paths_get_n_nodes (paths);
   g_autofree guint8 *marks = g_new0 (guint8, n_nodes);
 
   for (guint32 node = 1; node < n_nodes; node++)
     marks[node] = marks[strata_paths_get_parent (paths, node)] || test (call, paths, node);
-  filter_emit_stack_test (call->compiler, "STACKID", marks);
+  filter_emit_stack_test (call->emitter, "STACKID", marks);
 }
 
 static gboolean
@@ -149,7 +150,7 @@ is_in_object (const FilterCall *call, StrataPaths *paths, guint32 node)
   guint32 object = strata_paths_get_function_object (paths, strata_paths_get_function (paths, node));
 
   return object != STRATA_NONE
-         && g_strcmp0 (strata_profile_get_object (call->compiler->profile, object)->name, call->text) == 0;
+         && g_strcmp0 (strata_profile_get_object (call->emitter->profile, object)->name, call->text) == 0;
 }
 
 static void
@@ -182,21 +183,22 @@ emit_at_line (const FilterCall *call)
 static void
 emit_in_frame (const FilterCall *call)
 {
-  const StrataProfile *profile = call->compiler->profile;
+  const StrataProfile *profile = call->emitter->profile;
   guint8 *table = g_new0 (guint8, profile->stacks.len);
 
   for (guint32 stack = 1; stack < profile->stacks.len; stack++)
     table[stack] = table[strata_profile_get_stack_caller (profile, stack)]
                    || strata_profile_get_stack_frame (profile, stack) == call->number;
-  filter_emit_property (call->compiler, "STACKID");
-  filter_emit_test (call->compiler, FILTER_STEP_TABLE, table, profile->stacks.len);
+  filter_emit_property (call->emitter, "STACKID");
+  filter_emit_test (call->emitter, FILTER_STEP_TABLE, table, profile->stacks.len);
 }
 
-/* Goes by the recorded addresses, whichever function their cost is given to. The variant has the anchors. */
+/* Tests the recorded addresses, regardless of which function their cost is given to. The function's variant is a
+ * FilterAnchors. */
 static void
 emit_ran_in (const FilterCall *call)
 {
-  const StrataProfile *profile = call->compiler->profile;
+  const StrataProfile *profile = call->emitter->profile;
   guint8 *table = g_new0 (guint8, profile->stacks.len);
 
   for (guint32 stack = 1; stack < profile->stacks.len; stack++)
@@ -208,8 +210,8 @@ emit_ran_in (const FilterCall *call)
           || (object < profile->objects->len
               && g_str_equal (strata_profile_get_object (profile, object)->name, call->text));
     }
-  filter_emit_property (call->compiler, "STACKID");
-  filter_emit_test (call->compiler, FILTER_STEP_TABLE, table, profile->stacks.len);
+  filter_emit_property (call->emitter, "STACKID");
+  filter_emit_test (call->emitter, FILTER_STEP_TABLE, table, profile->stacks.len);
 }
 
 static const FilterFunction functions[] = {

@@ -215,6 +215,6 @@ filter_token_dup_text (const FilterToken *self)
   const char *start = self->start + quote, *end = self->end - quote;
   g_autofree char *bytes = quote && *self->start == '\'' ? unescape (start, end) : g_strndup (start, end - start);
 
-  /* The profile's names went through the same, so bytes that are not UTF-8 still match. */
+  /* The profile's names were converted in the same way, so bytes that are not UTF-8 still match. */
   return strata_text_from_bytes (bytes);
 }

@@ -1,4 +1,4 @@
-/* Splits an expression into tokens, and says where in it a fault lies. */
+/* Splits an expression into tokens, and says where in it an error lies. */
 #pragma once
 
 #include "base/error.h"
@@ -6,12 +6,12 @@
 typedef struct
 {
   const char *text;
-  /* NULL refuses what gprofng and C read differently. Else it is read as by gprofng, and this gets the FilterEdit that
-   * would spell that reading out. */
+  /* If NULL, an expression that gprofng and C read differently is an error. Otherwise it is read as gprofng does, and
+   * this array gets the FilterEdit that would make that explicit. */
   GArray *edits;
-  GError *error; /* the first fault */
-  guint column;  /* of that fault, in characters from 1 */
-  char *caution; /* the first one */
+  GError *error; /* the first error */
+  guint column;  /* of that error, in characters from 1 */
+  char *caution; /* the first caution */
 } FilterSource;
 
 /* @at points into the text. Always returns FALSE. */
@@ -23,7 +23,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FilterSource, filter_source_clear)
 
 typedef enum
 {
-  FILTER_TOKEN_END, /* also after a fault */
+  FILTER_TOKEN_END, /* also after an error */
   FILTER_TOKEN_NUMBER,
   FILTER_TOKEN_STRING,
   FILTER_TOKEN_WORD,

@@ -1,4 +1,4 @@
-/* Which events of each chunk have passed a filter, so that only the first of many scans has to run it. */
+/* Remembers which events of each chunk have passed a filter, so that only the first of many scans has to run it. */
 #pragma once
 
 #include "profile/chunk.h"

@@ -58,6 +58,8 @@ const FilterOperatorInfo filter_operators[] = {
 guint64
 filter_operator_apply (FilterOperator op, guint64 left, guint64 right)
 {
+  g_assert (filter_operators[op].apply != NULL);
+
   filter_operators[op].apply (&left, &right, 1);
   return left;
 }

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-/* How tightly gprofng binds an operator. All of one level are equal, which is not so in C. */
+/* How tightly gprofng binds an operator. Unlike in C, all operators of one level bind equally. */
 typedef enum
 {
   FILTER_LEVEL_LOGIC,

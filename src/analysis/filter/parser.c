@@ -1,10 +1,11 @@
 #include "analysis/filter/parser.h"
 
-#include "analysis/filter/readings.h"
+#include "analysis/filter/ambiguities.h"
 
 #include <glib/gi18n-lib.h>
 
-/* After a fault every token is the end, so the functions below unwind by themselves and always return a node. */
+/* After an error every token is FILTER_TOKEN_END, so the functions below stop by themselves. They always return a
+ * node. */
 typedef struct
 {
   FilterSource *source;
@@ -16,34 +17,10 @@ typedef struct
 static FilterNode *parse_membership (Parser *parser);
 static FilterNode *parse_choice (Parser *parser);
 
-void
-filter_node_free (FilterNode *self)
-{
-  g_ptr_array_unref (self->children);
-  g_free (self->text);
-  g_free (self);
-}
-
-gboolean
-filter_node_is (const FilterNode *self, FilterNodeType type, const char *text)
-{
-  return self->type == type && g_ascii_strcasecmp (self->text, text) == 0;
-}
-
-static FilterNode *
-node_new (FilterNodeType type, const char *at)
-{
-  FilterNode *self = g_new (FilterNode, 1);
-
-  *self =
-      (FilterNode){ type, at, at, at, .children = g_ptr_array_new_with_free_func ((GDestroyNotify) filter_node_free) };
-  return self;
-}
-
 static FilterNode *
 node_new_above (FilterNodeType type, FilterNode *first)
 {
-  FilterNode *self = node_new (type, first->at);
+  FilterNode *self = filter_node_new (type, first->at);
 
   self->start = first->start;
   g_ptr_array_add (self->children, first);
@@ -113,7 +90,7 @@ parse_nested (Parser *parser, FilterNode *(*parse) (Parser *parser))
 static FilterNode *
 take_node (Parser *parser, FilterNodeType type)
 {
-  FilterNode *node = node_new (type, parser->token.start);
+  FilterNode *node = filter_node_new (type, parser->token.start);
 
   node->number = parser->token.number;
   node->text = filter_token_dup_text (&parser->token);
@@ -167,7 +144,7 @@ parse_term (Parser *parser)
     }
   else
     {
-      node = node_new (FILTER_NODE_NUMBER, token->start);
+      node = filter_node_new (FILTER_NODE_NUMBER, token->start);
       fail_expecting (parser, _ ("a name, a number or “(”"));
     }
   return node;
@@ -263,7 +240,7 @@ filter_parse (FilterSource *source)
 
   if (parser.token.type == FILTER_TOKEN_END)
     {
-      root = node_new (FILTER_NODE_NUMBER, source->text);
+      root = filter_node_new (FILTER_NODE_NUMBER, source->text);
       root->number = 1;
     }
   else

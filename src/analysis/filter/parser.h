@@ -1,51 +1,13 @@
-/* An expression as a tree, with gprofng's precedence wherever the source allows C's to differ. Names are not looked up
- * yet. */
+/* Parses an expression into a tree. Where gprofng's precedence differs from C's and the source allows that, gprofng's
+ * applies. */
 #pragma once
 
 #include "analysis/filter/lexer.h"
-#include "analysis/filter/operators.h"
+#include "analysis/filter/node.h"
 
-/* Of parentheses, signs and choices. A run of operators of one level is a single node, so it may be any length. */
+/* The limit for parentheses, signs and choices. A run of operators of one level is a single node, so it may be any
+ * length. */
 #define FILTER_MAX_NESTING 200
 
-typedef enum
-{
-  FILTER_NODE_NUMBER,
-  FILTER_NODE_STRING,
-  FILTER_NODE_NAME,
-  FILTER_NODE_CALL,   /* the children are its arguments */
-  FILTER_NODE_UNARY,  /* the text is its sign */
-  FILTER_NODE_CHAIN,  /* children joined from left to right, each by its own op */
-  FILTER_NODE_CHOICE, /* a ? b : c */
-  FILTER_NODE_LIST,
-  FILTER_NODE_IN,
-  FILTER_NODE_SOME_IN,
-  FILTER_NODE_ORDERED_IN,
-} FilterNodeType;
-
-typedef struct
-{
-  FilterNodeType type;
-  const char *at;    /* where it starts in the source */
-  const char *start; /* with its parentheses, if it has any */
-  const char *end;
-  FilterOperator op;
-  guint64 number;
-  char *text;
-  GPtrArray *children;
-} FilterNode;
-
-/* Returns NULL after a fault. An empty expression is the number 1. */
+/* Returns NULL after an error. An empty expression is the number 1. */
 FilterNode *filter_parse (FilterSource *source);
-void filter_node_free (FilterNode *self);
-
-static inline const FilterNode *
-filter_node_child (const FilterNode *self, guint index)
-{
-  return g_ptr_array_index (self->children, index);
-}
-
-/* Whether it is of @type and has the name @text, in either case. */
-gboolean filter_node_is (const FilterNode *self, FilterNodeType type, const char *text);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FilterNode, filter_node_free)

@@ -1,8 +1,6 @@
 /* A compiled expression: steps for a stack machine whose values are whole columns. */
 #pragma once
 
-#include "analysis/filter/filter.h"
-#include "analysis/filter/memo.h"
 #include "analysis/filter/operators.h"
 #include "analysis/filter/properties.h"
 
@@ -10,7 +8,7 @@ typedef enum
 {
   FILTER_STEP_CONSTANT, /* pushes number */
   FILTER_STEP_PROPERTY, /* pushes property */
-  FILTER_STEP_TABLE,    /* replaces an index by that byte of data; by 0 if it has no such byte */
+  FILTER_STEP_TABLE,    /* replaces an index by that byte of data, or by 0 if it is out of range */
   FILTER_STEP_MEMBER,   /* replaces a value by whether it is among data, sorted guint64s */
   FILTER_STEP_OPERATOR, /* replaces two values by one */
   FILTER_STEP_CHOICE,   /* replaces a condition and two values by one */
@@ -31,20 +29,11 @@ typedef struct
   guint depth;   /* the most values that are ever on the stack */
 } FilterProgram;
 
-/* What is known of the expression from the bounds of the scope's chunk. */
-typedef enum
-{
-  FILTER_PASSES_NONE,
-  FILTER_PASSES_SOME,
-  FILTER_PASSES_ALL,
-} FilterVerdict;
+void filter_program_init (FilterProgram *self);
+void filter_program_clear (FilterProgram *self);
 
-FilterVerdict filter_program_test_bounds (const FilterProgram *self, const FilterScope *scope);
-void filter_program_select (const FilterProgram *self, const FilterScope *scope, FilterBitmap *passed);
-void filter_program_test (const FilterProgram *self, const FilterScope *scope, const StrataPieces *pieces,
-                          guint8 *passed);
-void filter_program_evaluate (const FilterProgram *self, const FilterScope *scope, const StrataPieces *pieces,
-                              gint64 *values);
+/* Sorts @values in place, and returns a MEMBER step that borrows them. */
+FilterStep filter_set_of (guint64 *values, gsize length);
 
 /* The index of the first of a MEMBER step's values that is at least @value. */
 static inline gsize

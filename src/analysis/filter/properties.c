@@ -1,8 +1,7 @@
 #include "analysis/filter/properties.h"
 
-#include "analysis/filter/filter.h"
-#include "analysis/query/heap-curve.h"
-#include "base/sort.h"
+#include "analysis/stacks/stack-field.h"
+#include "profile/heap-size.h"
 
 /* As recorded in IOTYPE, IOFSTYPE and HTYPE. */
 enum
@@ -90,26 +89,10 @@ derive_bytes (const FilterScope *scope, const gint64 *v)
   return kind == STRATA_KIND_IO || (kind == STRATA_KIND_HEAP && v[1] != HEAP_FREE) ? v[0] : 0;
 }
 
-static gpointer
-compute_heap_curves (StrataProfile *profile, gpointer unused)
-{
-  g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL);
-  GPtrArray *curves = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_heap_curve_free);
-
-  for (guint process = 0; process < profile->processes->len; process++)
-    g_ptr_array_add (curves, strata_heap_curve_compute (query, process, NULL, NULL));
-  return curves;
-}
-
 static gint64
 derive_heap_size (const FilterScope *scope, const gint64 *v)
 {
-  const GPtrArray *curves = strata_profile_get_derived ((StrataProfile *) scope->profile, "heap-curves",
-                                                        compute_heap_curves, NULL, (GDestroyNotify) g_ptr_array_unref);
-  const GArray *points = ((const StrataHeapCurve *) curves->pdata[scope->chunk->process])->points;
-  gsize n_past = strata_count_at_most ((const gint64 *) points->data, points->len, sizeof (StrataHeapPoint), v[0]);
-
-  return n_past > 0 ? g_array_index (points, StrataHeapPoint, n_past - 1).bytes : 0;
+  return strata_profile_get_heap_size ((StrataProfile *) scope->profile, scope->chunk->process, v[0]);
 }
 
 #define DERIVE(name, result)                                                                                           \
@@ -273,13 +256,10 @@ filter_property_find (const char *name)
 }
 
 GStrv
-strata_filter_list_names (const StrataProfile *profile)
+filter_property_list_names (StrataKinds kinds)
 {
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
-  StrataKinds kinds = 0;
 
-  for (guint i = 0; i < profile->events->len; i++)
-    kinds |= STRATA_KIND_BIT (((const StrataEvents *) profile->events->pdata[i])->kind);
   for (guint i = 0; i < G_N_ELEMENTS (properties); i++)
     if (*properties[i].name != '.' && (properties[i].kinds & kinds))
       g_strv_builder_add (names, properties[i].name);

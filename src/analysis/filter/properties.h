@@ -13,7 +13,7 @@ typedef struct
   const StrataEvents *events; /* NULL for a sample */
   const StrataChunk *chunk;   /* for a sample, an outline with its process and times */
   const StrataEdges *edges;   /* NULL unless the expression looks at periods */
-  gboolean cuts;              /* a period has a piece of each event that lasts into it, not those that end in it */
+  gboolean cuts;              /* events are cut at the edges of periods, instead of counting where they end */
 } FilterScope;
 
 typedef enum
@@ -25,8 +25,8 @@ typedef enum
   FILTER_OF_LEAF = 1 << 4,    /* needs the paths */
   FILTER_USER_MODE = 1 << 5,  /* its stack does not follow the view mode */
   FILTER_OF_RUN = 1 << 6,     /* its numbers stand for other things in another run */
-  FILTER_ADDRESS = 1 << 7,    /* but 0 always stands for none */
-  FILTER_PID = 1 << 8,        /* but a rank is the same in every run */
+  FILTER_ADDRESS = 1 << 7,    /* with FILTER_OF_RUN: 0 means no address in every run */
+  FILTER_PID = 1 << 8,        /* with FILTER_OF_RUN: a rank is the same in every run */
 } FilterPropertyFlags;
 
 #define FILTER_MAX_FIELDS 3
@@ -40,12 +40,15 @@ typedef struct
   StrataField fields[FILTER_MAX_FIELDS]; /* events must have the first; the others are 0 where they do not */
   /* Gets the values of the fields. If NULL, the property is its first field, or 0 if it has none. */
   gint64 (*derive) (const FilterScope *scope, const gint64 *values);
-  /* The periods that it tells apart. It then gets the end and the length of a piece in place of its fields. */
+  /* The periods that it tests. If there are any, derive() gets the end and the length of a piece in place of the
+   * fields. */
   StrataPeriods periods;
 } FilterProperty;
 
-/* In either case. NULL if there is none. */
+/* Ignores the case of letters. Returns NULL if there is no such property. */
 const FilterProperty *filter_property_find (const char *name);
+/* The names of the properties that users can test on events of @kinds. */
+GStrv filter_property_list_names (StrataKinds kinds);
 gboolean filter_property_exists (const FilterProperty *self, const FilterScope *scope);
 /* The column of the scope's chunk that holds field number @index. */
 StrataField filter_property_get_column (const FilterProperty *self, const FilterScope *scope, guint index);

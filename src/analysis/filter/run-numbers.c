@@ -1,13 +1,15 @@
-/* Finds the tests of an expression that name a thread, an address or the like by a number of one run. */
-#include "analysis/filter/compiler.h"
-#include "analysis/filter/readings.h"
+#include "analysis/filter/run-numbers.h"
 
-/* What one test holds. */
+#include "analysis/filter/ambiguities.h"
+#include "analysis/filter/parser.h"
+#include "analysis/filter/stacks.h"
+
+/* What has been found in one test. */
 typedef struct
 {
   gboolean has_ranks;
   const char *name;     /* of a property whose numbers belong to one run */
-  const char *address;  /* likewise, where 0 still means the same in every run */
+  const char *address;  /* of an address property, for which only 0 means the same in every run */
   const char *labelled; /* THREAD or PROCESS */
   gboolean has_number;
   gboolean has_nonzero;
@@ -49,7 +51,7 @@ joins_tests (const FilterNode *node)
 
 static const char *find_in_tests (const FilterNode *node, gboolean has_ranks);
 
-/* Returns what a test within this one has. */
+/* Adds what @node has to @test. Returns the name that a nested test was found to have, or NULL. */
 static const char *
 read_test (Test *test, const FilterNode *node)
 {

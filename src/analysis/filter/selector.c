@@ -1,5 +1,4 @@
-/* The list selectors, such as "1,3-5", as expressions. */
-#include "analysis/filter/filter.h"
+#include "analysis/filter/selector.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,23 +1,62 @@
 #include "analysis/filter/stacks.h"
 
-void
-filter_stacks_spread (const StrataPaths *paths, guint8 *marks)
+static const struct
+{
+  const char *name;
+  const char *property;
+} stack_names[] = { { "STACK", "STACKID" }, { "USTACK", ".USTACK" }, { "XSTACK", ".XSTACK" }, { "MSTACK", ".MSTACK" } };
+
+const char *
+filter_stacks_find_property (const FilterNode *node, char *suffix)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (stack_names) && node->type == FILTER_NODE_NAME; i++)
+    {
+      gsize length = strlen (stack_names[i].name);
+
+      if (g_ascii_strncasecmp (node->text, stack_names[i].name, length) != 0)
+        continue;
+      *suffix = g_ascii_toupper (node->text[length]);
+      if (*suffix == '\0' || ((*suffix == 'L' || *suffix == 'I') && node->text[length + 1] == '\0'))
+        return stack_names[i].property;
+    }
+  return NULL;
+}
+
+gboolean
+filter_is_stack (const FilterNode *node)
+{
+  char suffix;
+
+  return filter_stacks_find_property (node, &suffix) != NULL;
+}
+
+gboolean
+filter_is_stack_of_lines (const FilterNode *node)
+{
+  char suffix;
+
+  return filter_stacks_find_property (node, &suffix) != NULL && suffix == 'L';
+}
+
+/* Marks, in place, every node that lies under a marked one. */
+static void
+mark_descendants (const StrataPaths *paths, guint8 *marks)
 {
   for (guint32 node = 1, n_nodes = strata_paths_get_n_nodes (paths); node < n_nodes; node++)
     marks[node] |= marks[strata_paths_get_parent (paths, node)];
 }
 
 static gboolean
-ends_with (const StrataPaths *paths, const guint64 *symbols, guint32 node, const FilterStep *fragment, guint length)
+ends_with (const StrataPaths *paths, const guint64 *numbers, guint32 node, const FilterStep *fragment, guint length)
 {
   for (; node != STRATA_ROOT_NODE && length > 0; node = strata_paths_get_parent (paths, node))
-    if (strata_paths_is_call (paths, node) && !filter_step_test (&fragment[--length], symbols[node]))
+    if (strata_paths_is_call (paths, node) && !filter_step_test (&fragment[--length], numbers[node]))
       return FALSE;
   return length == 0;
 }
 
 guint8 *
-filter_stacks_find_fragment (const StrataPaths *paths, const guint64 *symbols, const FilterStep *fragment, guint length,
+filter_stacks_find_fragment (const StrataPaths *paths, const guint64 *numbers, const FilterStep *fragment, guint length,
                              FilterAnchors anchors)
 {
   guint32 n_nodes = strata_paths_get_n_nodes (paths);
@@ -33,52 +72,78 @@ filter_stacks_find_fragment (const StrataPaths *paths, const guint64 *symbols, c
       if (!is_call || (marks[parent] && !(anchors & FILTER_TO_LEAF)))
         marks[node] = marks[parent];
       else if (anchors & FILTER_FROM_ROOT ? n_calls[node] == length : n_calls[node] >= length)
-        marks[node] = ends_with (paths, symbols, node, fragment, length);
+        marks[node] = ends_with (paths, numbers, node, fragment, length);
     }
   return marks;
 }
 
 guint64 *
-filter_stacks_list_symbols (StrataPaths *paths, char suffix)
+filter_stacks_list_numbers (StrataPaths *paths, char suffix)
 {
   guint32 n_nodes = strata_paths_get_n_nodes (paths);
-  guint64 *symbols = g_new (guint64, n_nodes);
+  guint64 *numbers = g_new (guint64, n_nodes);
   const char *file;
   guint line;
 
   for (guint32 node = 0; node < n_nodes; node++)
     if (suffix == 'L')
-      symbols[node] = node != STRATA_ROOT_NODE && strata_paths_get_line (paths, node, &file, &line) ? line : 0;
+      numbers[node] = node != STRATA_ROOT_NODE && strata_paths_get_line (paths, node, &file, &line) ? line : 0;
     else if (suffix == 'I')
-      symbols[node] = strata_paths_get_frame (paths, node);
+      numbers[node] = strata_paths_get_frame (paths, node);
     else if (suffix == 'P')
-      symbols[node] = filter_function_number (paths, strata_paths_get_part (paths, node));
+      numbers[node] = filter_function_number (paths, strata_paths_get_part (paths, node));
     else
-      symbols[node] = filter_function_number (paths, strata_paths_get_function (paths, node));
-  return symbols;
-}
-
-static int
-compare_numbers (gconstpointer a, gconstpointer b)
-{
-  return (*(const guint64 *) a > *(const guint64 *) b) - (*(const guint64 *) a < *(const guint64 *) b);
-}
-
-FilterStep
-filter_set_of (guint64 *values, gsize length)
-{
-  qsort (values, length, sizeof *values, compare_numbers);
-  return (FilterStep){ FILTER_STEP_MEMBER, .number = length, .data = values };
+      numbers[node] = filter_function_number (paths, strata_paths_get_function (paths, node));
+  return numbers;
 }
 
 void
-filter_emit_stack_test (FilterCompiler *compiler, const char *property, const guint8 *marks)
+filter_emit_stack_test (FilterEmitter *emitter, const char *property, const guint8 *marks)
 {
-  guint32 n_stacks = compiler->profile->stacks.len;
+  g_assert (emitter->paths != NULL);
+
+  guint32 n_stacks = emitter->profile->stacks.len;
   guint8 *table = g_new (guint8, n_stacks);
 
   for (guint32 stack = 0; stack < n_stacks; stack++)
-    table[stack] = marks[strata_paths_get_node (compiler->paths, stack)];
-  filter_emit_property (compiler, property);
-  filter_emit_test (compiler, FILTER_STEP_TABLE, table, n_stacks);
+    table[stack] = marks[strata_paths_get_node (emitter->paths, stack)];
+  filter_emit_property (emitter, property);
+  filter_emit_test (emitter, FILTER_STEP_TABLE, table, n_stacks);
+}
+
+guint8 *
+filter_stacks_find_leaves (const StrataPaths *paths, const guint64 *numbers, const FilterStep *set, gboolean inside)
+{
+  guint32 n_nodes = strata_paths_get_n_nodes (paths);
+  guint8 *marks = g_new (guint8, n_nodes);
+
+  for (guint32 node = 0; node < n_nodes; node++)
+    marks[node] = filter_step_test (set, numbers[node]) == inside;
+  return marks;
+}
+
+guint8 *
+filter_stacks_find_some (const StrataPaths *paths, const guint64 *numbers, const FilterStep *set, gboolean inside)
+{
+  guint8 *marks = filter_stacks_find_leaves (paths, numbers, set, inside);
+
+  mark_descendants (paths, marks);
+  return marks;
+}
+
+guint8 *
+filter_stacks_find_all (const StrataPaths *paths, const guint64 *numbers, const FilterStep *set)
+{
+  guint32 n_nodes = strata_paths_get_n_nodes (paths);
+  guint8 *marks = memset (g_malloc (n_nodes), set->number > 0, n_nodes);
+
+  for (gsize i = 0; i < set->number && memchr (marks, TRUE, n_nodes) != NULL; i++)
+    {
+      FilterStep one = { FILTER_STEP_MEMBER, .number = 1, .data = (guint64 *) set->data + i };
+      g_autofree guint8 *found = filter_stacks_find_some (paths, numbers, &one, TRUE);
+
+      for (guint32 node = 0; node < n_nodes; node++)
+        marks[node] &= found[node];
+    }
+  return marks;
 }

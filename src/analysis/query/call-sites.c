@@ -1,6 +1,5 @@
 #include "analysis/query/call-sites.h"
 
-#include "analysis/grouping/grouping.h"
 #include "base/text.h"
 #include "symbols/binary.h"
 
@@ -32,7 +31,8 @@ list_system_objects (StrataProfile *profile, gpointer unused)
 StrataSites
 strata_sites_for (const StrataQuery *query, StrataKinds kinds)
 {
-  const StrataKinds traced = STRATA_IO_KINDS | STRATA_HEAP_KINDS | STRATA_WAIT_KINDS;
+  const StrataKinds traced =
+      STRATA_KIND_BIT (STRATA_KIND_IO) | STRATA_KIND_BIT (STRATA_KIND_HEAP) | STRATA_KIND_BIT (STRATA_KIND_WAIT);
   StrataProfile *profile = strata_query_get_profile (query);
 
   return (StrataSites){ profile, strata_paths_get (profile, strata_query_get_settings (query)),

@@ -1,6 +1,8 @@
-/* Finds the user's own part of a stack: that which is not in the collector, or in the C or C++ runtime. */
+/* Finds the call site of a stack: its innermost node in the user's own code, rather than in the collector or the C or
+ * C++ runtime. */
 #pragma once
 
+#include "analysis/query/query.h"
 #include "analysis/stacks/paths.h"
 
 /* Reads symbols and debug information, so first use it from a task. Any thread may use it. */
@@ -26,13 +28,14 @@ const char *strata_sites_get_function (const StrataSites *self, guint32 node);
 void strata_sites_append_node (const StrataSites *self, guint32 node, GString *text);
 /* "write ← flush (db.c:12)": a stack in short. */
 char *strata_sites_describe (const StrataSites *self, guint32 stack);
-/* Reads now what describing @stack will need, so that the main thread does not wait for it. */
+/* Reads ahead what describing @stack will need, so that the main thread does not wait for it. */
 void strata_sites_prepare (const StrataSites *self, guint32 stack);
-/* The call and the user's functions, to match it in another run. Lines move with edits, so they are left out. */
+/* The call and the user's functions, for matching the stack in another run. Lines move with edits, so they are left
+ * out. */
 char *strata_sites_dup_identity (const StrataSites *self, guint32 stack);
 /* The selection that leads to the user's line; NULL for an empty stack. */
 char *strata_sites_dup_location (const StrataSites *self, guint32 stack);
 
 #define STRATA_CALLED_FROM " ← "
-/* Whether it is the collector or the C or C++ runtime, rather than the user's. */
+/* Whether @object is the collector or the C or C++ runtime, rather than the user's. */
 gboolean strata_object_is_system (const StrataObject *object);

@@ -2,12 +2,7 @@
 #pragma once
 
 #include "analysis/query/query.h"
-
-typedef struct
-{
-  gint64 time;
-  gint64 bytes; /* from this moment until the next point */
-} StrataHeapPoint;
+#include "profile/heap-size.h"
 
 typedef struct
 {
@@ -15,7 +10,7 @@ typedef struct
   StrataHeapPoint peak; /* the highest within the query's range */
 } StrataHeapCurve;
 
-/* @process may be STRATA_NONE for all. Blocks, so call it from a task. */
+/* @process may be STRATA_NONE for all. It can take long, so call it from a task. */
 StrataHeapCurve *strata_heap_curve_compute (StrataQuery *query, guint32 process, GCancellable *cancellable,
                                             GError **error);
 void strata_heap_curve_free (StrataHeapCurve *self);

@@ -1,6 +1,8 @@
 analysis_sources += files(
   'call-sites.c',
+  'heap-blocks.c',
   'heap-curve.c',
+  'measured-processes.c',
   'measured.c',
   'options.c',
   'query.c',

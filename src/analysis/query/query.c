@@ -1,8 +1,5 @@
 #include "analysis/query/query.h"
 
-#include "analysis/filter/filter.h"
-#include "analysis/query/measured.h"
-
 struct _StrataQuery
 {
   StrataProfile *profile;
@@ -59,6 +56,15 @@ strata_query_clip (StrataQuery *self, StrataRange range)
 
   clipped->filter = self->filter != NULL ? strata_filter_ref (self->filter) : NULL;
   return clipped;
+}
+
+StrataQuery *
+strata_query_without_range (StrataQuery *query, GError **error)
+{
+  if (!strata_query_has_range (query))
+    return strata_query_ref (query);
+  return strata_query_new (strata_query_get_profile (query), strata_query_get_expression (query), STRATA_ALL_TIME,
+                           strata_query_get_settings (query), error);
 }
 
 StrataQuery *
@@ -126,7 +132,7 @@ strata_query_get_measured (StrataQuery *self)
 {
   if (g_atomic_pointer_get (&self->measured) == NULL)
     {
-      StrataMeasured *made = strata_measured_new (self);
+      StrataMeasured *made = strata_measured_new (self->profile, self->filter, self->range);
 
       if (!g_atomic_pointer_compare_and_exchange (&self->measured, NULL, made))
         strata_measured_free (made);
@@ -158,14 +164,4 @@ strata_query_get_events (const StrataQuery *self, StrataKind kind, StrataFields 
         return events;
     }
   return NULL;
-}
-
-StrataField
-strata_stack_field (const StrataProfile *profile, const StrataSettings *settings, guint32 process)
-{
-  static const StrataField by_mode[] = { STRATA_FIELD_STACK, STRATA_FIELD_EXPERT_STACK, STRATA_FIELD_MACHINE_STACK };
-
-  if (process >= profile->processes->len || !strata_profile_get_process (profile, process)->has_java)
-    return STRATA_FIELD_STACK;
-  return by_mode[strata_settings_get (settings, STRATA_SETTING_MODE)];
 }

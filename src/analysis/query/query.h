@@ -2,16 +2,12 @@
  * settings. Every table and chart is computed from a query. Immutable, so any thread may use it. */
 #pragma once
 
-#include "analysis/settings/settings.h"
+#include "analysis/filter/filter.h"
+#include "analysis/query/measured-processes.h"
+#include "analysis/stacks/stack-field.h"
 #include "base/parallel.h"
-#include "profile/profile.h"
-
-/* A range holds the moments from start up to, but not including, end. */
-#define STRATA_ALL_TIME ((StrataRange){ G_MININT64 / 4, G_MAXINT64 / 4 })
 
 typedef struct _StrataQuery StrataQuery;
-typedef struct _StrataFilter StrataFilter;
-typedef struct _StrataMeasured StrataMeasured;
 
 /* @expression and @settings may be NULL. Can read symbols, so call it from a task. */
 StrataQuery *strata_query_new (StrataProfile *profile, const char *expression, StrataRange range,
@@ -20,6 +16,8 @@ StrataQuery *strata_query_new (StrataProfile *profile, const char *expression, S
 StrataQuery *strata_query_narrow (StrataQuery *self, const char *expression, GError **error);
 /* The events of @self within @range. Quick enough for the main thread. */
 StrataQuery *strata_query_clip (StrataQuery *self, StrataRange range);
+/* The same filter and settings, over the whole run. */
+StrataQuery *strata_query_without_range (StrataQuery *query, GError **error);
 StrataQuery *strata_query_ref (StrataQuery *self);
 void strata_query_unref (StrataQuery *self);
 
@@ -35,10 +33,9 @@ const StrataMeasured *strata_query_get_measured (StrataQuery *self);
 /* Counts the chunks that scans of this query have gone through. */
 StrataProgress *strata_query_get_progress (StrataQuery *self);
 
-/* The least detailed events of @kind that have @needed and that can answer the filter. NULL if there are none, if
- * they have no time and the query has a range, or if they are read on demand and nothing asks for their detail. */
+/* The least detailed events of @kind that have the @needed fields and those that the filter needs. Returns NULL if
+ * there are none, if they have no time and the query has a range, or if they are read on demand and their time is not
+ * needed. */
 const StrataEvents *strata_query_get_events (const StrataQuery *self, StrataKind kind, StrataFields needed);
-/* The field that holds the stacks of @process in the view mode of @settings. */
-StrataField strata_stack_field (const StrataProfile *profile, const StrataSettings *settings, guint32 process);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataQuery, strata_query_unref)

@@ -3,7 +3,8 @@
 
 #include "analysis/query/query.h"
 
-/* A query like @query for each repeat of its run. @query itself is for the first, and comes last. Blocks. */
+/* A query like @query for each repeat of its run. @query itself is for the first repeat, and comes last in the array.
+ * It can read symbols, so call it from a task. */
 GPtrArray *strata_query_list_repeats (StrataQuery *query, GError **error);
 /* "a.er, the first of 3 repeats"; NULL if there is only one. */
 char *strata_profile_describe_repeat (const StrataProfile *profile);
@@ -16,7 +17,7 @@ typedef struct
   double squares; /* of the distances from the mean */
 } StrataMoments;
 
-/* Passes over NAN. */
+/* Ignores NAN. */
 void strata_moments_add (StrataMoments *self, double value);
 /* NAN without a value. */
 double strata_moments_get_mean (const StrataMoments *self);

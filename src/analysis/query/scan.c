@@ -14,7 +14,7 @@ typedef struct
   guint8 has_end[STRATA_CHUNK_SIZE]; /* its event ends with it */
 } PieceList;
 
-/* For chunks whose events cross edges. */
+/* The buffers for cutting a chunk's events at the edges of periods. */
 typedef struct
 {
   guint16 rows[STRATA_CHUNK_SIZE];
@@ -32,7 +32,7 @@ struct _StrataBatchCache
   guint16 rows[STRATA_CHUNK_SIZE];
   StrataFields fields_ready;
   guint measures_ready;
-  gboolean straddles;      /* some event may not count in full */
+  gboolean needs_clipping; /* some event may lie partly outside the range or the filter */
   const PieceList *pieces; /* NULL unless the events were cut at edges */
   Cutter *cutter;
 };
@@ -46,7 +46,7 @@ typedef struct
   GCancellable *cancellable;
   StrataChunkTest wanted;
   gboolean in_order;
-  gboolean gives_pieces; /* else the pieces of an event that pass the filter are put together again */
+  gboolean gives_pieces; /* if FALSE, the pieces of an event that pass the filter are joined again */
   StrataPeriods periods;
   const StrataEdges *edges;
   GArray *chunk_indices;
@@ -111,11 +111,11 @@ get_simple_measure (StrataBatch *self, StrataMeasure measure)
           values[i] = 1;
       if (self->cache->pieces != NULL)
         clip_to_pieces (self->cache->pieces, measure, whole, values);
-      else if (self->cache->straddles)
+      else if (self->cache->needs_clipping)
         clip_to_range (self, measure, whole, values);
       self->cache->measures_ready |= 1u << measure;
     }
-  return self->cache->straddles ? values : whole;
+  return self->cache->needs_clipping ? values : whole;
 }
 
 const gint64 *
@@ -173,7 +173,7 @@ strata_batch_find_samples (StrataBatch *self, gint64 *samples)
 
 /* The moments that a chunk's events can touch, with end included. */
 static StrataRange
-get_reach (const StrataChunk *chunk)
+get_time_bounds (const StrataChunk *chunk)
 {
   const StrataPackedColumn *time = &chunk->columns[STRATA_FIELD_TIME];
 
@@ -214,7 +214,7 @@ keep_busy (const StrataChunk *chunk, StrataBatchCache *cache, guint n_rows)
 static guint
 select_rows (const Scan *scan, const StrataChunk *chunk, const StrataFilter *filter, StrataBatchCache *cache)
 {
-  StrataRange range = strata_query_get_range (scan->query), reach = get_reach (chunk);
+  StrataRange range = strata_query_get_range (scan->query), bounds = get_time_bounds (chunk);
   guint n_rows = chunk->n_events;
 
   if (filter != NULL)
@@ -223,8 +223,8 @@ select_rows (const Scan *scan, const StrataChunk *chunk, const StrataFilter *fil
     for (guint i = 0; i < n_rows; i++)
       cache->rows[i] = i;
 
-  cache->straddles = reach.start < range.start || reach.end >= range.end;
-  if (cache->straddles)
+  cache->needs_clipping = bounds.start < range.start || bounds.end >= range.end;
+  if (cache->needs_clipping)
     n_rows = keep_in_range (chunk, range, cache, n_rows);
   if (scan->events->kind == STRATA_KIND_CLOCK
       && strata_settings_get (strata_query_get_settings (scan->query), STRATA_SETTING_HIDE_IDLE))
@@ -247,7 +247,7 @@ deliver_kept (const Scan *scan, StrataBatch *batch)
   PieceList *kept = &batch->cache->cutter->kept;
 
   batch->cache->pieces = kept;
-  batch->cache->straddles = TRUE;
+  batch->cache->needs_clipping = TRUE;
   batch->rows = kept->rows;
   batch->n_events = kept->n_pieces;
   deliver (scan, batch);
@@ -331,10 +331,10 @@ cut_events (const Scan *scan, StrataBatch *batch, const StrataFilter *filter)
 static gboolean
 crosses_edge (const Scan *scan, const StrataChunk *chunk, StrataPeriods periods)
 {
-  StrataRange reach = get_reach (chunk);
+  StrataRange bounds = get_time_bounds (chunk);
 
   return periods != 0 && chunk->columns[STRATA_FIELD_DURATION].max > 0
-         && strata_edges_find_next (scan->edges, periods, chunk->process, reach.start) <= reach.end;
+         && strata_edges_find_next (scan->edges, periods, chunk->process, bounds.start) <= bounds.end;
 }
 
 static void
@@ -345,6 +345,7 @@ scan_chunk (guint item, guint worker, gpointer data)
   g_autoptr (StrataChunk) loaded = NULL;
   const StrataChunk *chunk = strata_events_open_chunk (scan->events, index, &loaded);
 
+  g_assert_cmpuint (worker, <, STRATA_MAX_WORKERS);
   strata_progress_advance (strata_query_get_progress (scan->query), 1);
   if (chunk == NULL)
     return;
@@ -411,9 +412,9 @@ scan_chunks (Scan *scan, GError **error)
   for (guint i = 0; range.start < range.end && i < events->chunks->len; i++)
     {
       const StrataChunk *outline = g_ptr_array_index (events->chunks, i);
-      StrataRange reach = get_reach (outline);
+      StrataRange bounds = get_time_bounds (outline);
 
-      if (reach.end >= range.start && reach.start < range.end
+      if (bounds.end >= range.start && bounds.start < range.end
           && (scan->wanted == NULL || scan->wanted (outline, scan->data))
           && (filter == NULL || strata_filter_may_match (filter, events, outline)))
         g_array_append_val (chunk_indices, i);

@@ -1,7 +1,7 @@
 /* Goes through the events that a query keeps, a chunk at a time and on all cores. */
 #pragma once
 
-#include "analysis/filter/filter.h"
+#include "analysis/query/query.h"
 
 typedef struct _StrataBatchCache StrataBatchCache;
 
@@ -37,8 +37,8 @@ typedef gboolean (*StrataChunkTest) (const StrataChunk *outline, gpointer data);
 /* Calls @func for each batch, from several threads and in no set order. @events and @wanted may be NULL. */
 gboolean strata_scan (StrataQuery *query, const StrataEvents *events, StrataChunkTest wanted, StrataBatchFunc func,
                       gpointer data, GCancellable *cancellable, GError **error);
-/* The same, but an event that lasts across an edge of @periods, or of those that the filter tells apart, is there once
- * for each piece of it. A chunk can then give several batches. */
+/* The same, but an event that lasts across an edge of @periods, or of the periods that the filter tests, appears once
+ * for each of its pieces. A chunk can then give several batches. */
 gboolean strata_scan_pieces (StrataQuery *query, const StrataEvents *events, StrataPeriods periods,
                              StrataChunkTest wanted, StrataBatchFunc func, gpointer data, GCancellable *cancellable,
                              GError **error);

@@ -1,7 +1,1 @@
-analysis_sources += files(
-  'names.c',
-  'paths.c',
-  'positions.c',
-  'sites.c',
-  'wrappers.c',
-)
+analysis_sources += files('paths.c', 'stack-field.c', 'wrappers.c')

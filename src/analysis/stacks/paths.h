@@ -2,7 +2,8 @@
  * settings say. They form a tree of nodes. Any thread may use it. */
 #pragma once
 
-#include "analysis/query/query.h"
+#include "analysis/settings/settings.h"
+#include "profile/profile.h"
 
 typedef struct _StrataPaths StrataPaths;
 
@@ -42,8 +43,8 @@ gboolean strata_paths_function_has_symbol (const StrataPaths *self, guint32 func
 char *strata_paths_dup_unique_name (StrataPaths *self, guint32 function);
 /* The functions that @name means, as guint32: a long, short, mangled, displayed or unique name. Can be empty. */
 GArray *strata_paths_find_functions (StrataPaths *self, const char *name);
-/* Filters tell a function's cold part, such as f.cold, from the rest. These treat it as a function of its own: the
- * first gives the function or cold part that a node is in, and the second all those that @name means. */
+/* Filters treat a cold part, such as f.cold, as a function of its own. The first of these gives the function or cold
+ * part that a node is in. The second gives all the functions and cold parts that @name means. */
 guint32 strata_paths_get_part (const StrataPaths *self, guint32 node);
 GArray *strata_paths_find_parts (StrataPaths *self, const char *name);
 /* Whether @regex matches the name that is shown, that of a function that shares the code, or a Fortran symbol. */

@@ -1,5 +1,6 @@
-/* Each function, and under it the chains of its callers, with the part of its cost that came along each. The whole
- * tree can be quadratic in the depth of the stacks, so the heaviest rows are opened first, up to a limit. */
+/* The bottom-up tree: each function, and under it the chains of its callers, with the part of its cost that came along
+ * each. The whole tree can be quadratic in the depth of the stacks, so the heaviest rows are expanded first, up to a
+ * limit. */
 #include "analysis/code/code-table-builder.h"
 #include "analysis/views/list.h"
 
@@ -8,12 +9,12 @@
 #define MOST_CALLER_ROWS 200000
 #define MOST_STEPS 40000000
 
-/* A position on its way up the stack. Each is in the list of one row, in rising order. */
+/* How far up its stack a position has been followed. Each position is in the list of one row, in rising order. */
 typedef struct
 {
-  guint32 cursor; /* the call or inlined region that it has climbed to */
+  guint32 cursor; /* the call or inlined region that has been reached */
   guint32 next;   /* 0 ends the list */
-} Climber;
+} ListEntry;
 
 typedef struct
 {
@@ -25,11 +26,11 @@ typedef struct
 typedef struct
 {
   StrataCodeTableBuilder *builder;
-  Climber *climbers;
-  GArray *lists; /* by row */
-  GTree *closed; /* the rows that are still to be opened, heaviest first */
+  ListEntry *entries;
+  GArray *lists;     /* by row */
+  GTree *unexpanded; /* the rows that are still to be expanded, heaviest first */
   guint64 n_steps;
-} Climb;
+} BottomUp;
 
 static int
 compare_rows (gconstpointer a, gconstpointer b, gpointer lists)
@@ -42,27 +43,26 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer lists)
 }
 
 static void
-move_to_row (Climb *climb, guint32 position, guint32 cursor, guint32 row)
+move_to_row (BottomUp *self, guint32 position, guint32 cursor, guint32 row)
 {
-  if (row == climb->lists->len)
-    g_array_set_size (climb->lists, row + 1);
+  if (row == self->lists->len)
+    g_array_set_size (self->lists, row + 1);
 
-  List *list = &g_array_index (climb->lists, List, row);
-  *(list->first == 0 ? &list->first : &climb->climbers[list->last].next) = position;
+  List *list = &g_array_index (self->lists, List, row);
+  *(list->first == 0 ? &list->first : &self->entries[list->last].next) = position;
   list->last = position;
-  climb->climbers[position] = (Climber){ cursor, 0 };
-  strata_code_table_builder_add_exclusive (climb->builder, row, position);
-  strata_code_table_builder_add_inclusive (climb->builder, row, position,
-                                           climb->builder->tree->positions[position].end);
+  self->entries[position] = (ListEntry){ cursor, 0 };
+  strata_code_table_builder_add_exclusive (self->builder, row, position);
+  strata_code_table_builder_add_inclusive (self->builder, row, position, self->builder->tree->positions[position].end);
 }
 
 static void
-queue_rows_from (Climb *climb, guint32 first)
+queue_rows_from (BottomUp *self, guint32 first)
 {
-  for (guint32 row = first; row < climb->lists->len; row++)
+  for (guint32 row = first; row < self->lists->len; row++)
     {
-      g_array_index (climb->lists, List, row).weight = strata_code_table_builder_get_weight (climb->builder, row);
-      g_tree_insert (climb->closed, GUINT_TO_POINTER (row), NULL);
+      g_array_index (self->lists, List, row).weight = strata_code_table_builder_get_weight (self->builder, row);
+      g_tree_insert (self->unexpanded, GUINT_TO_POINTER (row), NULL);
     }
 }
 
@@ -77,36 +77,36 @@ find_caller (const StrataTreeSums *tree, guint32 position)
 }
 
 static void
-open_row (Climb *climb, guint32 row)
+expand_row (BottomUp *self, guint32 row)
 {
-  guint32 first_child = climb->lists->len, next;
+  guint32 first_child = self->lists->len, next;
 
-  g_tree_remove (climb->closed, GUINT_TO_POINTER (row));
-  for (guint32 position = g_array_index (climb->lists, List, row).first; position != 0; position = next)
+  g_tree_remove (self->unexpanded, GUINT_TO_POINTER (row));
+  for (guint32 position = g_array_index (self->lists, List, row).first; position != 0; position = next)
     {
-      guint32 callee = climb->climbers[position].cursor;
-      guint32 caller = find_caller (climb->builder->tree, callee);
+      guint32 callee = self->entries[position].cursor;
+      guint32 caller = find_caller (self->builder->tree, callee);
 
-      next = climb->climbers[position].next;
-      climb->n_steps++;
+      next = self->entries[position].next;
+      self->n_steps++;
       if (caller != 0)
-        move_to_row (climb, position, caller,
-                     strata_code_table_builder_get_call_row (climb->builder, row, caller, callee));
+        move_to_row (self, position, caller,
+                     strata_code_table_builder_get_call_row (self->builder, row, caller, callee));
     }
-  queue_rows_from (climb, first_child);
+  queue_rows_from (self, first_child);
 }
 
 static void
-add_top_rows (Climb *climb)
+add_top_rows (BottomUp *self)
 {
-  const StrataTreeSums *tree = climb->builder->tree;
+  const StrataTreeSums *tree = self->builder->tree;
 
   for (guint32 position = 1; position < tree->n_positions; position++)
     if ((strata_tree_sums_is_call (tree, position) || strata_tree_sums_has_cost (tree, position))
         && strata_tree_sums_is_listed (tree, position))
-      move_to_row (climb, position, tree->positions[position].call,
-                   strata_code_table_builder_get_function_row (climb->builder, STRATA_NONE, position));
-  queue_rows_from (climb, 0);
+      move_to_row (self, position, tree->positions[position].call,
+                   strata_code_table_builder_get_function_row (self->builder, STRATA_NONE, position));
+  queue_rows_from (self, 0);
 }
 
 static StrataTable *
@@ -117,24 +117,24 @@ compute_bottom_up (const StrataViewRequest *request, GError **error)
   if (builder == NULL)
     return NULL;
 
-  g_autofree Climber *climbers = g_new0 (Climber, builder->tree->n_positions);
+  g_autofree ListEntry *entries = g_new0 (ListEntry, builder->tree->n_positions);
   g_autoptr (GArray) lists = g_array_new (FALSE, TRUE, sizeof (List));
-  g_autoptr (GTree) closed = g_tree_new_with_data (compare_rows, lists);
-  Climb climb = { builder, climbers, lists, closed };
+  g_autoptr (GTree) unexpanded = g_tree_new_with_data (compare_rows, lists);
+  BottomUp self = { builder, entries, lists, unexpanded };
 
-  add_top_rows (&climb);
-  for (guint most_rows = lists->len + MOST_CALLER_ROWS; g_tree_nnodes (closed) > 0;)
+  add_top_rows (&self);
+  for (guint most_rows = lists->len + MOST_CALLER_ROWS; g_tree_nnodes (unexpanded) > 0;)
     {
       if (g_cancellable_set_error_if_cancelled (request->cancellable, error))
         return NULL;
-      if (lists->len > most_rows || climb.n_steps > MOST_STEPS)
+      if (lists->len > most_rows || self.n_steps > MOST_STEPS)
         {
           strata_warnings_add (builder->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "bottom-up-shortened",
                                _ ("There are too many chains of callers to list, so some end early. The values shown "
                                   "are exact. Filter by a function, or use the Callers view, to follow one further."));
           break;
         }
-      open_row (&climb, GPOINTER_TO_UINT (g_tree_node_key (g_tree_node_first (closed))));
+      expand_row (&self, GPOINTER_TO_UINT (g_tree_node_key (g_tree_node_first (unexpanded))));
     }
   return strata_code_table_builder_finish (builder, &strata_bottom_up_rows, STRATA_CODE_TABLE_TREE);
 }

@@ -5,8 +5,8 @@
 
 #include <glib/gi18n-lib.h>
 
-/* The row that gets the events whose innermost occurrence of the fragment ends at a call, and goes on to @next:
- * the call that it makes, or 0 if the events end there. */
+/* Returns the row for the events whose innermost occurrence of the fragment is called from the position @outside and
+ * reaches the position @last. @next is the call made from there, or 0 if the events end there. */
 typedef guint32 (*RowOfOccurrence) (StrataCodeTableBuilder *builder, guint32 outside, guint32 last, guint32 next);
 
 /* If the fragment ends at the call at @position, the call just outside it; else STRATA_NONE. */

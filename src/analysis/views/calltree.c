@@ -4,8 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
-/* Returns the row that the position's own cost goes to, and sets the row that its children go under. A statement
- * has no children: its calls stand beside it. */
+/* Returns the row that the position's own cost goes to, and sets in @containers the row that its children go under. A
+ * statement has no children: its calls are shown beside it. */
 static guint32
 add_position (StrataCodeTableBuilder *builder, guint32 position, guint32 *containers)
 {

@@ -14,7 +14,7 @@ typedef struct
 
 typedef struct
 {
-  StrataAddressKeys places;
+  StrataAddressKeys address_keys;
   GArray *parts; /* Part, by key; key 0 is for events in no structure */
 } Layout;
 
@@ -24,7 +24,7 @@ layout_free (gpointer data)
   Layout *self = data;
 
   g_array_unref (self->parts);
-  g_free (self->places.keys);
+  g_free (self->address_keys.keys);
   g_free (self);
 }
 
@@ -34,12 +34,12 @@ layout_new (StrataProfile *profile)
   g_autoptr (GHashTable) first_keys = g_hash_table_new (NULL, NULL);
   Layout *self = g_new0 (Layout, 1);
 
-  self->places = strata_address_keys_for (profile);
+  self->address_keys = strata_address_keys_for (profile);
   self->parts = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Part)), 1);
-  for (guint32 i = 0; i < self->places.map->places->len; i++)
+  for (guint32 i = 0; i < self->address_keys.map->addresses->len; i++)
     {
-      const StrataDataAddress *place = strata_data_map_get_address (self->places.map, i);
-      const StrataVariable *variable = place->variable;
+      const StrataDataAddress *entry = strata_data_map_get_address (self->address_keys.map, i);
+      const StrataVariable *variable = entry->variable;
 
       if (variable == NULL || variable->members->len == 0)
         continue;
@@ -47,10 +47,10 @@ layout_new (StrataProfile *profile)
         {
           g_hash_table_insert (first_keys, (gpointer) variable, GUINT_TO_POINTER (self->parts->len));
           for (guint32 n = 0; n <= variable->members->len; n++)
-            g_array_append_vals (self->parts, &(Part){ variable, n - 1, place->address - (gint64) place->offset }, 1);
+            g_array_append_vals (self->parts, &(Part){ variable, n - 1, entry->address - (gint64) entry->offset }, 1);
         }
-      self->places.keys[i] = GPOINTER_TO_UINT (g_hash_table_lookup (first_keys, variable)) + 1
-                             + strata_variable_find_member (variable, place->offset);
+      self->address_keys.keys[i] = GPOINTER_TO_UINT (g_hash_table_lookup (first_keys, variable)) + 1
+                                   + strata_variable_find_member (variable, entry->offset);
     }
   return self;
 }
@@ -86,7 +86,7 @@ dup_filter (const StrataTable *table, gint64 key)
 
   if (key == 0)
     return NULL;
-  return strata_addresses_dup_filter (strata_table_get_profile (table), &self->places, key,
+  return strata_addresses_dup_filter (strata_table_get_profile (table), &self->address_keys, key,
                                       key + (part->member == STRATA_NONE ? part->variable->members->len : 0));
 }
 
@@ -171,7 +171,7 @@ compute_layout (const StrataViewRequest *request, GError **error)
 {
   static const StrataRowKind member_rows = { "member", dup_name, dup_filter };
   Layout *self = layout_new (strata_query_get_profile (request->query));
-  StrataGrouping grouping = { STRATA_ADDRESS_KINDS, STRATA_FIELD_TIME, strata_key_by_address, &self->places,
+  StrataGrouping grouping = { STRATA_ADDRESS_KINDS, STRATA_FIELD_TIME, strata_key_by_address, &self->address_keys,
                               self->parts->len };
   g_autoptr (StrataTotals) totals = strata_totals_compute (request->query, &grouping, request->cancellable, error);
 
@@ -185,11 +185,11 @@ compute_layout (const StrataViewRequest *request, GError **error)
   StrataTable *table = strata_totals_to_table (totals, &member_rows, STRATA_TOTALS_MEASURED);
   table->data = self;
   table->destroy_data = layout_free;
-  strata_table_lead_with_addressed (table);
+  strata_table_hide_metrics_without_addresses (table);
   table->sort = NULL;
   arrange_as_tree (table);
   add_attributes (table);
-  strata_table_note_missing_names (table, self->places.map);
+  strata_table_note_missing_names (table, self->address_keys.map);
   return table;
 }
 

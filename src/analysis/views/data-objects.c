@@ -16,10 +16,10 @@ enum
 
 typedef struct
 {
-  StrataAddressKeys places;
+  StrataAddressKeys address_keys;
   StrataSites sites;
   guint8 *used_stacks;
-  GArray *first_places; /* guint32: a place in each static object */
+  GArray *first_addresses; /* guint32: the index of an address in each static object */
 } Objects;
 
 static void
@@ -27,9 +27,9 @@ objects_free (gpointer data)
 {
   Objects *self = data;
 
-  g_free (self->places.keys);
+  g_free (self->address_keys.keys);
   g_free (self->used_stacks);
-  g_array_unref (self->first_places);
+  g_array_unref (self->first_addresses);
   g_free (self);
 }
 
@@ -39,27 +39,27 @@ objects_new (StrataQuery *query)
   Objects *self = g_new0 (Objects, 1);
   g_auto (StrataInterner) ids = { 0 };
 
-  self->places = strata_address_keys_for (strata_query_get_profile (query));
+  self->address_keys = strata_address_keys_for (strata_query_get_profile (query));
   self->sites = strata_sites_for (query, STRATA_HEAP_KINDS);
-  self->first_places = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->first_addresses = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->used_stacks = g_new0 (guint8, self->sites.profile->stacks.len);
-  for (guint i = 0; i < self->places.map->covering_blocks->len; i++)
-    self->used_stacks[g_array_index (self->places.map->covering_blocks, StrataCoveringBlock, i).stack] = TRUE;
-  for (guint32 i = 0; i < self->places.map->places->len; i++)
+  for (guint i = 0; i < self->address_keys.map->blocks->len; i++)
+    self->used_stacks[g_array_index (self->address_keys.map->blocks, StrataBlockAtAddress, i).stack] = TRUE;
+  for (guint32 i = 0; i < self->address_keys.map->addresses->len; i++)
     {
-      const StrataDataAddress *place = strata_data_map_get_address (self->places.map, i);
+      const StrataDataAddress *entry = strata_data_map_get_address (self->address_keys.map, i);
 
-      self->places.keys[i] = KEY_UNKNOWN;
-      if (place->object == STRATA_NONE && place->region == NULL)
+      self->address_keys.keys[i] = KEY_UNKNOWN;
+      if (entry->object == STRATA_NONE && entry->region == NULL)
         continue;
 
       guint32 part =
-          place->variable != NULL ? strata_variable_find_member (place->variable, place->offset) : place->object;
+          entry->variable != NULL ? strata_variable_find_member (entry->variable, entry->offset) : entry->object;
       guint32 id = strata_interner_add (
-          &ids, GPOINTER_TO_SIZE (place->variable) | strata_data_address_get_region_key (place), part);
-      if (id == self->first_places->len)
-        g_array_append_val (self->first_places, i);
-      self->places.keys[i] = N_SPECIAL_KEYS + id;
+          &ids, GPOINTER_TO_SIZE (entry->variable) | strata_data_address_get_region_key (entry), part);
+      if (id == self->first_addresses->len)
+        g_array_append_val (self->first_addresses, i);
+      self->address_keys.keys[i] = N_SPECIAL_KEYS + id;
     }
   return self;
 }
@@ -67,7 +67,7 @@ objects_new (StrataQuery *query)
 static gint64
 get_first_stack_key (const Objects *self)
 {
-  return N_SPECIAL_KEYS + self->first_places->len;
+  return N_SPECIAL_KEYS + self->first_addresses->len;
 }
 
 static void
@@ -89,25 +89,26 @@ get_objects (StrataBatch *batch, gint64 *keys, gpointer data)
           continue;
         }
 
-      const StrataDataAddress *place = strata_data_map_find (self->places.map, batch->chunk->process, addresses[i]);
-      keys[i] =
-          place != NULL ? self->places.keys[place - strata_data_map_get_address (self->places.map, 0)] : KEY_NO_ADDRESS;
+      const StrataDataAddress *entry =
+          strata_data_map_find (self->address_keys.map, batch->chunk->process, addresses[i]);
+      keys[i] = entry != NULL ? self->address_keys.keys[entry - strata_data_map_get_address (self->address_keys.map, 0)]
+                              : KEY_NO_ADDRESS;
 
-      const StrataCoveringBlock *covering =
-          keys[i] == KEY_UNKNOWN ? strata_data_map_find_block (self->places.map, place, times[i]) : NULL;
-      if (covering != NULL)
-        keys[i] = get_first_stack_key (self) + covering->stack;
+      const StrataBlockAtAddress *block =
+          keys[i] == KEY_UNKNOWN ? strata_data_map_find_block (self->address_keys.map, entry, times[i]) : NULL;
+      if (block != NULL)
+        keys[i] = get_first_stack_key (self) + block->stack;
     }
 }
 
 /* NULL unless @key is a static object's. */
 static const StrataDataAddress *
-get_place (const Objects *self, gint64 key)
+get_address (const Objects *self, gint64 key)
 {
   if (key < N_SPECIAL_KEYS || key >= get_first_stack_key (self))
     return NULL;
-  return strata_data_map_get_address (self->places.map,
-                                      g_array_index (self->first_places, guint32, key - N_SPECIAL_KEYS));
+  return strata_data_map_get_address (self->address_keys.map,
+                                      g_array_index (self->first_addresses, guint32, key - N_SPECIAL_KEYS));
 }
 
 static guint32
@@ -121,17 +122,17 @@ dup_name (const StrataTable *table, gint64 key)
 {
   static const char *const special_names[] = { N_ ("<No data address>"), N_ ("<Other memory>"), N_ ("<Other blocks>") };
   const Objects *self = table->data;
-  const StrataDataAddress *place = get_place (self, key);
+  const StrataDataAddress *entry = get_address (self, key);
 
   if (key < N_SPECIAL_KEYS)
     return g_strdup (_ (special_names[key]));
-  if (place != NULL && place->variable != NULL)
-    return strata_data_address_dup_name (place, FALSE);
-  if (place != NULL && place->region != NULL)
-    return strata_data_address_dup_region (place, self->sites.profile);
-  if (place != NULL)
+  if (entry != NULL && entry->variable != NULL)
+    return strata_data_address_dup_name (entry, FALSE);
+  if (entry != NULL && entry->region != NULL)
+    return strata_data_address_dup_region (entry, self->sites.profile);
+  if (entry != NULL)
     return g_strdup_printf (_ ("<Unnamed part of %s>"),
-                            strata_profile_get_object (self->sites.profile, place->object)->name);
+                            strata_profile_get_object (self->sites.profile, entry->object)->name);
 
   g_autofree char *site = strata_sites_describe (&self->sites, get_stack (table, key));
   return g_strdup_printf (_ ("Blocks from %s"), site);
@@ -154,11 +155,11 @@ dup_filter (const StrataTable *table, gint64 key)
   if (key == KEY_NO_ADDRESS)
     return g_strdup ("KIND != 'heap' && !(ADDRESS != 0)");
   if (get_stack (table, key) != STRATA_NONE)
-    return strata_blocks_dup_filter (self->sites.profile, self->places.map, get_stack (table, key));
-  /* A place on the heap is of unknown use only at times. */
-  if (key == KEY_UNKNOWN && self->places.map->covering_blocks->len > 0)
+    return strata_blocks_dup_filter (self->sites.profile, self->address_keys.map, get_stack (table, key));
+  /* An address on the heap is unknown only between its blocks, which a filter of addresses cannot say. */
+  if (key == KEY_UNKNOWN && self->address_keys.map->blocks->len > 0)
     return NULL;
-  return strata_addresses_dup_filter (self->sites.profile, &self->places, key, key);
+  return strata_addresses_dup_filter (self->sites.profile, &self->address_keys, key, key);
 }
 
 static char *
@@ -172,14 +173,14 @@ dup_location (const StrataTable *table, gint64 key)
 static char *
 dup_type (const StrataTable *table, const StrataColumn *column, guint row)
 {
-  const StrataDataAddress *place = get_place (table->data, table->keys[row]);
+  const StrataDataAddress *entry = get_address (table->data, table->keys[row]);
 
-  if (place == NULL || place->variable == NULL)
+  if (entry == NULL || entry->variable == NULL)
     return NULL;
 
-  guint32 member = strata_variable_find_member (place->variable, place->offset);
-  return g_strdup (member != STRATA_NONE ? g_array_index (place->variable->members, StrataMember, member).type
-                                         : place->variable->type);
+  guint32 member = strata_variable_find_member (entry->variable, entry->offset);
+  return g_strdup (member != STRATA_NONE ? g_array_index (entry->variable->members, StrataMember, member).type
+                                         : entry->variable->type);
 }
 
 static StrataTable *
@@ -203,9 +204,9 @@ compute_objects (const StrataViewRequest *request, GError **error)
   for (guint row = 0; row < table->n_rows; row++)
     if (get_stack (table, table->keys[row]) != STRATA_NONE)
       strata_sites_prepare (&self->sites, get_stack (table, table->keys[row]));
-  strata_table_lead_with_addressed (table);
+  strata_table_hide_metrics_without_addresses (table);
   strata_table_add_text (table, "type", _ ("Type"), 0, dup_type);
-  strata_table_note_missing_names (table, self->places.map);
+  strata_table_note_missing_names (table, self->address_keys.map);
   return table;
 }
 

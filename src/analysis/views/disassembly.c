@@ -1,12 +1,12 @@
 /* Annotated disassembly: the instructions of one function, or of all that were compiled with it. */
-#include "analysis/code/listing-builder.h"
+#include "analysis/code/listing-remarks.h"
 #include "analysis/views/list.h"
 #include "base/sort.h"
 #include "symbols/debug-info.h"
 
 #include <glib/gi18n-lib.h>
 
-/* Code with neither a symbol nor unwind information can be a whole library. */
+/* The limit for code with neither a symbol nor unwind information, which can be a whole library. */
 #define LARGEST_NAMELESS (256 * 1024)
 
 typedef struct
@@ -14,19 +14,21 @@ typedef struct
   guint64 start;
   guint64 end;
   guint32 row;
-} Listed;
+} InstructionRow;
+
+G_STATIC_ASSERT (G_STRUCT_OFFSET (InstructionRow, start) == 0 && G_STRUCT_OFFSET (StrataSymbol, start) == 0);
 
 typedef struct
 {
   StrataListingBuilder *listing_builder;
   const StrataFunction *subject;
-  GArray *listed; /* in order, once all are there */
+  GArray *instruction_rows; /* InstructionRow; sorted by start once all have been added */
   GArray *positions;
   GHashTable *remarked; /* the lines whose remarks are in the listing */
   StrataPosition previous;
 } Disassembly;
 
-/* Of StrataSymbol or Listed. */
+/* Compares two StrataSymbol or two InstructionRow, which both begin with their start. */
 static int
 compare_starts (gconstpointer a, gconstpointer b)
 {
@@ -36,45 +38,48 @@ compare_starts (gconstpointer a, gconstpointer b)
 }
 
 static void
-add_host (const StrataListingBuilder *listing_builder, guint64 offset, GArray *hosts)
+add_function_at (const StrataListingBuilder *listing_builder, guint64 offset, GArray *functions)
 {
-  StrataSymbol host = strata_binary_find_function (listing_builder->binary, offset);
+  StrataSymbol function = strata_binary_find_function (listing_builder->binary, offset);
 
-  if (host.name == NULL && host.end - host.start > LARGEST_NAMELESS)
-    host = (StrataSymbol){ offset, offset + 1 };
-  g_array_append_val (hosts, host);
+  if (function.name == NULL && function.end - function.start > LARGEST_NAMELESS)
+    function = (StrataSymbol){ offset, offset + 1 };
+  g_array_append_val (functions, function);
 }
 
 /* The functions to list, in order and perhaps repeated. An inlined function can be in many. */
 static GArray *
-list_hosts (const StrataListingBuilder *listing_builder)
+list_functions (const StrataListingBuilder *listing_builder)
 {
-  GArray *hosts = listing_builder->whole_file
-                      ? strata_binary_list_unit_functions (listing_builder->binary, listing_builder->offset)
-                      : g_array_new (FALSE, FALSE, sizeof (StrataSymbol));
+  GArray *functions = listing_builder->whole_file
+                          ? strata_binary_list_unit_functions (listing_builder->binary, listing_builder->offset)
+                          : g_array_new (FALSE, FALSE, sizeof (StrataSymbol));
   g_autoptr (GArray) parts = strata_listing_builder_list_parts (listing_builder);
 
   if (parts->len > 0)
-    g_array_append_vals (hosts, parts->data, parts->len);
+    g_array_append_vals (functions, parts->data, parts->len);
   else
-    add_host (listing_builder, listing_builder->offset, hosts);
+    add_function_at (listing_builder, listing_builder->offset, functions);
   for (guint32 i = 0;
-       i < listing_builder->paths->sites->len && listing_builder->function != STRATA_NONE && parts->len == 0; i++)
+       i < listing_builder->paths->subframes->len && listing_builder->function != STRATA_NONE && parts->len == 0; i++)
     {
-      const StrataSite *site = strata_paths_site (listing_builder->paths, i);
+      const StrataSubframe *subframe = strata_paths_subframe (listing_builder->paths, i);
 
-      if (site->function == listing_builder->function && site->wrapper == NULL)
-        add_host (listing_builder, strata_profile_get_frame (listing_builder->paths->profile, site->frame)->offset,
-                  hosts);
+      if (subframe->function == listing_builder->function && subframe->wrapper == NULL)
+        add_function_at (listing_builder,
+                         strata_profile_get_frame (listing_builder->paths->profile, subframe->frame)->offset,
+                         functions);
     }
 
   /* Cold parts lie before their function, but read better after it. */
   guint n_fixed = parts->len > 0 && !listing_builder->whole_file;
-  qsort (&g_array_index (hosts, StrataSymbol, n_fixed), hosts->len - n_fixed, sizeof (StrataSymbol), compare_starts);
-  return hosts;
+  qsort (&g_array_index (functions, StrataSymbol, n_fixed), functions->len - n_fixed, sizeof (StrataSymbol),
+         compare_starts);
+  return functions;
 }
 
-/* NULL if the instruction is no part of the listing: that of an inlined function has only its own. */
+/* Returns NULL if the instruction is not listed. The listing of an inlined function has only that function's
+ * instructions. */
 static const StrataPosition *
 find_position (Disassembly *self, guint64 offset)
 {
@@ -108,11 +113,13 @@ add_source (Disassembly *self, const StrataPosition *position)
     strata_listing_builder_add_remarks (listing_builder, position->line);
 }
 
-/* @symbol is that of the function at @offset, or without @is_there, of one that is inlined or imported at @offset. */
+/* With @starts_here, @symbol is that of the function at @offset. Otherwise it is that of a function that is inlined or
+ * imported there. */
 static char *
-spell (const Disassembly *self, const char *symbol, guint64 offset, gboolean is_there, StrataNameFormat format)
+spell (const Disassembly *self, const char *symbol, guint64 offset, gboolean starts_here, StrataNameFormat format)
 {
-  StrataFunction function = { is_there ? STRATA_FUNCTION_SYMBOL : STRATA_FUNCTION_NAMED, STRATA_NONE, symbol, offset };
+  StrataFunction function = { starts_here ? STRATA_FUNCTION_SYMBOL : STRATA_FUNCTION_NAMED, STRATA_NONE, symbol,
+                              offset };
 
   if (symbol == NULL)
     return NULL;
@@ -123,10 +130,10 @@ spell (const Disassembly *self, const char *symbol, guint64 offset, gboolean is_
 static char *
 dup_target (const Disassembly *self, const StrataInstruction *instruction)
 {
-  gboolean is_there = !instruction->target_is_import;
+  gboolean starts_here = !instruction->target_is_import;
 
   return spell (self, instruction->target,
-                is_there ? instruction->destination - instruction->target_offset : instruction->offset, is_there,
+                starts_here ? instruction->destination - instruction->target_offset : instruction->offset, starts_here,
                 self->listing_builder->paths->name_format);
 }
 
@@ -179,9 +186,9 @@ add_instruction (Disassembly *self, const StrataInstruction *instruction, const 
   row.callee = find_callee (self, instruction);
   add_source (self, position);
 
-  Listed listed = { instruction->offset, instruction->offset + instruction->size,
-                    strata_listing_builder_add_row (self->listing_builder, row) };
-  g_array_append_val (self->listed, listed);
+  InstructionRow added = { instruction->offset, instruction->offset + instruction->size,
+                           strata_listing_builder_add_row (self->listing_builder, row) };
+  g_array_append_val (self->instruction_rows, added);
 }
 
 static void
@@ -209,15 +216,15 @@ add_function (Disassembly *self, const StrataSymbol *function, gboolean with_hea
 static void
 add_functions (Disassembly *self, GCancellable *cancellable)
 {
-  g_autoptr (GArray) hosts = list_hosts (self->listing_builder);
-  const StrataSymbol *host = (const StrataSymbol *) hosts->data;
+  g_autoptr (GArray) functions = list_functions (self->listing_builder);
+  const StrataSymbol *function = (const StrataSymbol *) functions->data;
 
-  for (guint i = 0; i < hosts->len && !g_cancellable_is_cancelled (cancellable); i++)
-    if (i == 0 || host[i].start != host[i - 1].start)
-      add_function (self, &host[i],
+  for (guint i = 0; i < functions->len && !g_cancellable_is_cancelled (cancellable); i++)
+    if (i == 0 || function[i].start != function[i - 1].start)
+      add_function (self, &function[i],
                     self->listing_builder->whole_file || self->subject->kind == STRATA_FUNCTION_INLINED
-                        || (i > 0 && host[i].name != NULL));
-  g_array_sort (self->listed, compare_starts);
+                        || (i > 0 && function[i].name != NULL));
+  g_array_sort (self->instruction_rows, compare_starts);
 }
 
 static guint32
@@ -231,15 +238,16 @@ get_row (StrataCodeTableBuilder *builder, guint32 position, gpointer data)
     return STRATA_NONE;
 
   guint64 offset = strata_paths_get_offset (builder->paths, entry->node);
-  const Listed *listed = (const Listed *) self->listed->data;
-  gsize n_before = strata_count_at_most ((const gint64 *) listed, self->listed->len, sizeof *listed, (gint64) offset);
-  if (n_before == 0 || offset >= listed[n_before - 1].end)
+  const InstructionRow *instruction_rows = (const InstructionRow *) self->instruction_rows->data;
+  gsize n_before = strata_count_at_most ((const gint64 *) instruction_rows, self->instruction_rows->len,
+                                         sizeof *instruction_rows, (gint64) offset);
+  if (n_before == 0 || offset >= instruction_rows[n_before - 1].end)
     return STRATA_NONE;
 
-  return strata_listing_builder_claim_row (self->listing_builder, listed[n_before - 1].row, position);
+  return strata_listing_builder_mark_reached (self->listing_builder, instruction_rows[n_before - 1].row, position);
 }
 
-/* NULL if it can be disassembled. */
+/* The reason why @function cannot be disassembled, or NULL. */
 static const char *
 find_obstacle (const StrataListingBuilder *listing_builder, const StrataFunction *function)
 {
@@ -257,10 +265,10 @@ static StrataTable *
 compute_disassembly (const StrataViewRequest *request, GError **error)
 {
   g_autoptr (StrataListingBuilder) listing_builder = strata_listing_builder_new (request, error);
-  g_autoptr (GArray) listed = g_array_new (FALSE, FALSE, sizeof (Listed));
+  g_autoptr (GArray) instruction_rows = g_array_new (FALSE, FALSE, sizeof (InstructionRow));
   g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (StrataPosition));
   g_autoptr (GHashTable) remarked = g_hash_table_new (NULL, NULL);
-  Disassembly self = { listing_builder, NULL, listed, positions, remarked };
+  Disassembly self = { listing_builder, NULL, instruction_rows, positions, remarked };
 
   if (listing_builder == NULL)
     return NULL;
@@ -269,7 +277,7 @@ compute_disassembly (const StrataViewRequest *request, GError **error)
       self.subject = &listing_builder->subject;
 
       const char *obstacle = find_obstacle (listing_builder, self.subject);
-      strata_listing_builder_read_commentary (listing_builder);
+      strata_listing_builder_read_remarks (listing_builder);
       if (obstacle == NULL)
         add_functions (&self, request->cancellable);
       else

@@ -31,8 +31,8 @@ const StrataView strata_functions_view = { "functions", N_ ("Functions"), STRATA
                                            compute_functions };
 
 static StrataTable *
-rank (const StrataViewRequest *request, StrataRowOfPosition get_row, const StrataRowKind *row_kind,
-      StrataCodeTableFlags flags, GError **error)
+compute_list (const StrataViewRequest *request, StrataRowOfPosition get_row, const StrataRowKind *row_kind,
+              StrataCodeTableFlags flags, GError **error)
 {
   g_autoptr (StrataCodeTableBuilder) builder = strata_code_table_builder_new (request, error);
   g_auto (StrataInterner) scratch = { 0 };
@@ -55,12 +55,12 @@ get_line_row (StrataCodeTableBuilder *builder, guint32 position, gpointer scratc
 static StrataTable *
 compute_lines (const StrataViewRequest *request, GError **error)
 {
-  return rank (request, get_line_row, &strata_line_rows, STRATA_CODE_TABLE_FLAT, error);
+  return compute_list (request, get_line_row, &strata_line_rows, STRATA_CODE_TABLE_FLAT, error);
 }
 
 const StrataView strata_lines_view = { "lines", N_ ("Lines"), STRATA_SECTION_CODE, STRATA_ALL_KINDS, compute_lines };
 
-/* Where a reader knows no address, its line is the finest that there is. */
+/* A position without an address gets the row of its line. */
 static guint32
 get_instruction_row (StrataCodeTableBuilder *builder, guint32 position, gpointer instructions)
 {
@@ -84,7 +84,7 @@ get_instruction_row (StrataCodeTableBuilder *builder, guint32 position, gpointer
 static StrataTable *
 compute_pcs (const StrataViewRequest *request, GError **error)
 {
-  return rank (request, get_instruction_row, &strata_instruction_rows, STRATA_CODE_TABLE_FLAT, error);
+  return compute_list (request, get_instruction_row, &strata_instruction_rows, STRATA_CODE_TABLE_FLAT, error);
 }
 
 const StrataView strata_pcs_view = { "pcs", N_ ("Instructions"), STRATA_SECTION_CODE, STRATA_ALL_KINDS, compute_pcs };
@@ -100,7 +100,7 @@ get_object_row (StrataCodeTableBuilder *builder, guint32 position, gpointer scra
 static StrataTable *
 compute_objects (const StrataViewRequest *request, GError **error)
 {
-  return rank (request, get_object_row, &strata_object_rows, STRATA_CODE_TABLE_NO_ATTRIBUTES, error);
+  return compute_list (request, get_object_row, &strata_object_rows, STRATA_CODE_TABLE_NO_ATTRIBUTES, error);
 }
 
 const StrataView strata_objects_view = { "objects", N_ ("Load Objects"), STRATA_SECTION_CODE, STRATA_ALL_KINDS,

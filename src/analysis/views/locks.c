@@ -10,10 +10,10 @@ typedef struct
 {
   gint64 time;
   gint64 count;
-  gint64 longest; /* in full, of those that ended */
-  gint64 most;    /* that one wait adds to the time */
-  guint32 stack;  /* of that wait */
-  gint64 moment;  /* when that ended */
+  gint64 longest;      /* the full duration of the longest wait that ended in the range */
+  gint64 largest_part; /* the most that one wait adds to the time */
+  guint32 stack;       /* of that wait */
+  gint64 moment;       /* when that ended */
 } Lock;
 
 typedef struct
@@ -62,9 +62,9 @@ add_waits (StrataBatch *batch, gpointer data)
       lock->time += times[i];
       lock->count += counts[i];
       lock->longest = MAX (lock->longest, counts[i] * durations[i]);
-      if (times[i] > lock->most || (times[i] == lock->most && stacks[i] > lock->stack))
+      if (times[i] > lock->largest_part || (times[i] == lock->largest_part && stacks[i] > lock->stack))
         {
-          lock->most = times[i];
+          lock->largest_part = times[i];
           lock->stack = stacks[i];
           lock->moment = ends[i];
         }
@@ -80,38 +80,38 @@ get_stack (const StrataTable *table, gint64 id)
 }
 
 static const StrataDataAddress *
-get_place (const Locks *self, gint64 id)
+get_address (const Locks *self, gint64 id)
 {
-  static const StrataDataAddress nowhere;
-  const StrataDataAddress *place =
+  static const StrataDataAddress unknown;
+  const StrataDataAddress *entry =
       strata_data_map_find (self->map, self->ids.pairs[id].a, (gint64) self->ids.pairs[id].b);
 
-  return place != NULL ? place : &nowhere;
+  return entry != NULL ? entry : &unknown;
 }
 
-static const StrataCoveringBlock *
+static const StrataBlockAtAddress *
 get_block (const Locks *self, gint64 id)
 {
-  return strata_data_map_find_block (self->map, get_place (self, id), g_array_index (self->locks, Lock, id).moment);
+  return strata_data_map_find_block (self->map, get_address (self, id), g_array_index (self->locks, Lock, id).moment);
 }
 
 static char *
 dup_variable (const StrataTable *table, const StrataColumn *column, guint row)
 {
-  return strata_data_address_dup_name (get_place (table->data, table->keys[row]), TRUE);
+  return strata_data_address_dup_name (get_address (table->data, table->keys[row]), TRUE);
 }
 
-/* Its variable; or else its address, and the block that it is in if that is known. */
+/* A lock is named by its variable, or else by its address and the block that it is in, if that is known. */
 static char *
 dup_name (const StrataTable *table, gint64 id)
 {
   const Locks *self = table->data;
-  char *variable = strata_data_address_dup_name (get_place (self, id), TRUE);
+  char *variable = strata_data_address_dup_name (get_address (self, id), TRUE);
 
   if (variable != NULL)
     return variable;
 
-  const StrataCoveringBlock *block = get_block (self, id);
+  const StrataBlockAtAddress *block = get_block (self, id);
   g_autofree char *address = strata_format_value (STRATA_UNIT_ADDRESS, (gint64) self->ids.pairs[id].b);
   g_autofree char *site = block != NULL ? strata_sites_describe (&self->sites, block->stack) : NULL;
   return site != NULL ? g_strdup_printf (_ ("%s in a block from %s"), address, site) : g_steal_pointer (&address);
@@ -135,14 +135,15 @@ dup_filter (const StrataTable *table, gint64 id)
   return g_string_free (filter, FALSE);
 }
 
-/* Addresses change from run to run, so a lock without a name is known by who waits for it. */
+/* Addresses change from run to run, so a lock without a name is identified by the call and function that wait for
+ * it. */
 static char *
 dup_identity (const StrataTable *table, gint64 id)
 {
   const StrataSites *sites = &((const Locks *) table->data)->sites;
   guint32 stack = get_stack (table, id), site = strata_sites_find (sites, stack);
   const char *call = strata_sites_get_call (sites, stack);
-  char *variable = strata_data_address_dup_name (get_place (table->data, id), TRUE);
+  char *variable = strata_data_address_dup_name (get_address (table->data, id), TRUE);
 
   if (variable != NULL)
     return variable;
@@ -164,7 +165,7 @@ dup_process (const StrataTable *table, const StrataColumn *column, guint row)
   return g_strdup (strata_profile_get_process (strata_table_get_profile (table), process)->label);
 }
 
-/* Ids follow the order in which the cores happened to get to the events; rows must not. */
+/* Ids depend on the order in which the cores reached the events, so rows are sorted by process and address. */
 static int
 compare_ids (gconstpointer a, gconstpointer b, gpointer data)
 {

@@ -8,9 +8,9 @@
 
 typedef struct
 {
-  StrataAddressKeys places;
-  guint64 size;         /* of a line or page; 0 for mappings */
-  GArray *first_places; /* guint32, by key; key 0 is for events without an address */
+  StrataAddressKeys address_keys;
+  guint64 size;            /* of a line or page; 0 for mappings */
+  GArray *first_addresses; /* guint32, by key; key 0 is for events without an address */
 } Units;
 
 static void
@@ -18,8 +18,8 @@ units_free (gpointer data)
 {
   Units *self = data;
 
-  g_free (self->places.keys);
-  g_array_unref (self->first_places);
+  g_free (self->address_keys.keys);
+  g_array_unref (self->first_addresses);
   g_free (self);
 }
 
@@ -40,31 +40,32 @@ units_new (StrataQuery *query)
   Units *self = g_new0 (Units, 1);
   g_auto (StrataInterner) ids = { 0 };
 
-  self->places = strata_address_keys_for (strata_query_get_profile (query));
+  self->address_keys = strata_address_keys_for (strata_query_get_profile (query));
   self->size = get_unit_size (query);
-  self->first_places = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (guint32)), 1);
-  for (guint32 i = 0; i < self->places.map->places->len; i++)
+  self->first_addresses = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (guint32)), 1);
+  for (guint32 i = 0; i < self->address_keys.map->addresses->len; i++)
     {
-      const StrataDataAddress *place = strata_data_map_get_address (self->places.map, i);
+      const StrataDataAddress *entry = strata_data_map_get_address (self->address_keys.map, i);
 
       if (self->size > 0)
-        self->places.keys[i] = 1 + strata_interner_add (&ids, place->process, (guint64) place->address / self->size);
+        self->address_keys.keys[i] =
+            1 + strata_interner_add (&ids, entry->process, (guint64) entry->address / self->size);
       else
-        self->places.keys[i] = 1
-                               + strata_interner_add (&ids, place->object,
-                                                      place->object == STRATA_NONE && place->n_blocks > 0
-                                                          ? 1
-                                                          : strata_data_address_get_region_key (place));
-      if (self->places.keys[i] == self->first_places->len)
-        g_array_append_val (self->first_places, i);
+        self->address_keys.keys[i] = 1
+                                     + strata_interner_add (&ids, entry->object,
+                                                            entry->object == STRATA_NONE && entry->n_blocks > 0
+                                                                ? 1
+                                                                : strata_data_address_get_region_key (entry));
+      if (self->address_keys.keys[i] == self->first_addresses->len)
+        g_array_append_val (self->first_addresses, i);
     }
   return self;
 }
 
 static const StrataDataAddress *
-get_place (const Units *self, gint64 key)
+get_address (const Units *self, gint64 key)
 {
-  return strata_data_map_get_address (self->places.map, g_array_index (self->first_places, guint32, key));
+  return strata_data_map_get_address (self->address_keys.map, g_array_index (self->first_addresses, guint32, key));
 }
 
 static char *
@@ -76,18 +77,18 @@ dup_name (const StrataTable *table, gint64 key)
   if (key == 0)
     return g_strdup (_ ("<No data address>"));
 
-  const StrataDataAddress *place = get_place (self, key);
-  if (self->size == 0 && place->object != STRATA_NONE)
-    return g_strdup (strata_profile_get_object (profile, place->object)->name);
-  if (self->size == 0 && place->region != NULL)
-    return strata_data_address_dup_region (place, profile);
+  const StrataDataAddress *entry = get_address (self, key);
+  if (self->size == 0 && entry->object != STRATA_NONE)
+    return g_strdup (strata_profile_get_object (profile, entry->object)->name);
+  if (self->size == 0 && entry->region != NULL)
+    return strata_data_address_dup_region (entry, profile);
   if (self->size == 0)
-    return g_strdup (place->n_blocks > 0 ? _ ("<Heap>") : _ ("<Other memory>"));
+    return g_strdup (entry->n_blocks > 0 ? _ ("<Heap>") : _ ("<Other memory>"));
 
   g_autofree char *start =
-      g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", (guint64) place->address / self->size * self->size);
+      g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", (guint64) entry->address / self->size * self->size);
   return g_strjoin (" · ", start,
-                    profile->processes->len > 1 ? strata_profile_get_process (profile, place->process)->label : NULL,
+                    profile->processes->len > 1 ? strata_profile_get_process (profile, entry->process)->label : NULL,
                     NULL);
 }
 
@@ -98,7 +99,7 @@ dup_filter (const StrataTable *table, gint64 key)
 
   if (key == 0)
     return g_strdup ("!(ADDRESS != 0)");
-  return strata_addresses_dup_filter (strata_table_get_profile (table), &self->places, key, key);
+  return strata_addresses_dup_filter (strata_table_get_profile (table), &self->address_keys, key, key);
 }
 
 /* Two busy variables in one line are the mark of false sharing. */
@@ -111,10 +112,12 @@ dup_contents (const StrataTable *table, const StrataColumn *column, guint row)
   g_autofree char *previous = NULL;
   guint n_names = 0;
 
-  for (guint32 i = g_array_index (self->first_places, guint32, key);
-       key > 0 && i < self->places.map->places->len && self->places.keys[i] == key && n_names <= NAMES_SHOWN; i++)
+  for (guint32 i = g_array_index (self->first_addresses, guint32, key);
+       key > 0 && i < self->address_keys.map->addresses->len && self->address_keys.keys[i] == key
+       && n_names <= NAMES_SHOWN;
+       i++)
     {
-      g_autofree char *name = strata_data_address_dup_name (strata_data_map_get_address (self->places.map, i),
+      g_autofree char *name = strata_data_address_dup_name (strata_data_map_get_address (self->address_keys.map, i),
                                                             self->size == STRATA_CACHE_LINE);
 
       if (name == NULL || g_strcmp0 (name, previous) == 0)
@@ -132,8 +135,8 @@ compute_memory (const StrataViewRequest *request, GError **error)
 {
   static const StrataRowKind memory_rows = { "memory", dup_name, dup_filter };
   Units *self = units_new (request->query);
-  StrataGrouping grouping = { STRATA_ADDRESS_KINDS, STRATA_FIELD_TIME, strata_key_by_address, &self->places,
-                              self->first_places->len };
+  StrataGrouping grouping = { STRATA_ADDRESS_KINDS, STRATA_FIELD_TIME, strata_key_by_address, &self->address_keys,
+                              self->first_addresses->len };
   StrataTable *table = strata_group_events (request, &grouping, &memory_rows, STRATA_TOTALS_MEASURED, error);
 
   if (table == NULL)
@@ -143,7 +146,7 @@ compute_memory (const StrataViewRequest *request, GError **error)
     }
   table->data = self;
   table->destroy_data = units_free;
-  strata_table_lead_with_addressed (table);
+  strata_table_hide_metrics_without_addresses (table);
   if (self->size > 0)
     strata_table_add_text (table, "contents", _ ("Holds"), 0, dup_contents);
   return table;

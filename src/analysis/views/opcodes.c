@@ -55,11 +55,11 @@ static void
 add_samples (StrataCodeTableBuilder *builder, guint32 only, GCancellable *cancellable)
 {
   const StrataTreeSums *tree = builder->tree;
-  g_autofree Rows *by_site = g_new0 (Rows, builder->paths->sites->len);
+  g_autofree Rows *by_subframe = g_new0 (Rows, builder->paths->subframes->len);
 
   for (guint32 position = 1; position < tree->n_positions && !g_cancellable_is_cancelled (cancellable); position++)
     {
-      Rows *rows = &by_site[strata_paths_node (builder->paths, tree->positions[position].node)->site];
+      Rows *rows = &by_subframe[strata_paths_node (builder->paths, tree->positions[position].node)->subframe];
 
       if (!strata_tree_sums_has_cost (tree, position)
           || (only != STRATA_NONE && tree->positions[position].function != only))

@@ -7,14 +7,14 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-/* Where a stack ends, as seen from the selection. */
+/* Where a stack ends: outside the selected calls, in the last of them, or in something that it calls. */
 typedef enum
 {
   OUTSIDE = FALSE,
   WITHIN = TRUE,
   BELOW,
-  N_PLACES
-} Place;
+  N_RELATIONS
+} Relation;
 
 static char *
 dup_name (const StrataTable *table, gint64 key)
@@ -47,7 +47,8 @@ find_functions (StrataPaths *paths, char *name, GError **error)
   return NULL;
 }
 
-/* Of the nodes whose calls so far end in some fragment, finds those that go on to one of @functions. */
+/* @ends marks the nodes whose stacks end in some sequence of calls. This extends the sequence by a call of one of
+ * @functions. */
 static void
 extend_fragment (StrataPaths *paths, guint8 *ends, const GArray *functions)
 {
@@ -68,14 +69,14 @@ extend_fragment (StrataPaths *paths, guint8 *ends, const GArray *functions)
     }
 }
 
-/* The Place of each stack. Trims @names to those of functions. */
+/* The Relation of each stack. Trims @names to those of functions. */
 static guint8 *
-place_stacks (StrataQuery *query, GStrv names, GError **error)
+classify_stacks (StrataQuery *query, GStrv names, GError **error)
 {
   StrataProfile *profile = strata_query_get_profile (query);
   StrataPaths *paths = strata_paths_get (profile, strata_query_get_settings (query));
   guint32 n_nodes = strata_paths_get_n_nodes (paths);
-  g_autofree guint8 *places = memset (g_malloc (n_nodes), TRUE, n_nodes);
+  g_autofree guint8 *relations = memset (g_malloc (n_nodes), TRUE, n_nodes);
 
   for (GStrv name = names; *name != NULL; name++)
     {
@@ -83,42 +84,42 @@ place_stacks (StrataQuery *query, GStrv names, GError **error)
 
       if (functions == NULL)
         return NULL;
-      extend_fragment (paths, places, functions);
+      extend_fragment (paths, relations, functions);
     }
   for (guint32 node = 1; node < n_nodes; node++)
-    if (places[node] == OUTSIDE && places[strata_paths_get_parent (paths, node)] != OUTSIDE)
-      places[node] = BELOW;
+    if (relations[node] == OUTSIDE && relations[strata_paths_get_parent (paths, node)] != OUTSIDE)
+      relations[node] = BELOW;
 
   guint8 *by_stack = g_malloc (profile->stacks.len);
   for (guint32 stack = 0; stack < profile->stacks.len; stack++)
-    by_stack[stack] = places[strata_paths_get_node (paths, stack)];
+    by_stack[stack] = relations[strata_paths_get_node (paths, stack)];
   return by_stack;
 }
 
 static void
-get_keys (StrataBatch *batch, gint64 *keys, gpointer places)
+get_keys (StrataBatch *batch, gint64 *keys, gpointer relations)
 {
   const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
   const gint64 *threads = strata_batch_get_field (batch, STRATA_FIELD_THREAD);
 
   for (guint i = 0; i < batch->n_events; i++)
-    keys[i] = threads[i] * N_PLACES + ((const guint8 *) places)[stacks[i]];
+    keys[i] = threads[i] * N_RELATIONS + ((const guint8 *) relations)[stacks[i]];
 }
 
-/* @population is NULL if there is no filter, and then the totals tell. */
+/* @counted is NULL if there is no filter; @totals then show whether the thread counts. */
 static gboolean
-thread_counts (const StrataTotals *totals, const StrataTotals *population, gsize metric, gint64 thread)
+thread_counts (const StrataTotals *totals, const StrataTotals *counted, gsize metric, gint64 thread)
 {
   /* The two queries keep different processes, so either may lack a metric that the other has. */
-  if (totals->sums[metric] == NULL || (population != NULL && population->sums[metric] == NULL))
+  if (totals->sums[metric] == NULL || (counted != NULL && counted->sums[metric] == NULL))
     return FALSE;
 
-  const gint64 *sums = totals->sums[metric] + thread * N_PLACES;
-  return population != NULL ? population->sums[metric][thread] != 0 : (sums[OUTSIDE] | sums[WITHIN] | sums[BELOW]) != 0;
+  const gint64 *sums = totals->sums[metric] + thread * N_RELATIONS;
+  return counted != NULL ? counted->sums[metric][thread] != 0 : (sums[OUTSIDE] | sums[WITHIN] | sums[BELOW]) != 0;
 }
 
 static StrataTable *
-list_threads (StrataQuery *query, const StrataTotals *totals, const StrataTotals *population)
+list_threads (StrataQuery *query, const StrataTotals *totals, const StrataTotals *counted)
 {
   static const StrataRowKind thread_rows = { "thread", dup_name, dup_filter };
   const StrataProfile *profile = strata_query_get_profile (query);
@@ -126,7 +127,7 @@ list_threads (StrataQuery *query, const StrataTotals *totals, const StrataTotals
 
   for (gint64 thread = 0; thread < profile->threads->len; thread++)
     for (guint metric = 0; metric < profile->metrics->len; metric++)
-      if (thread_counts (totals, population, metric, thread))
+      if (thread_counts (totals, counted, metric, thread))
         {
           g_array_append_val (threads, thread);
           break;
@@ -146,7 +147,7 @@ add_metric (StrataTable *table, const StrataTotals *totals, guint metric, char f
 
   for (guint row = 0; row < table->n_rows; row++)
     {
-      const gint64 *sums = totals->sums[metric] + table->keys[row] * N_PLACES;
+      const gint64 *sums = totals->sums[metric] + table->keys[row] * N_RELATIONS;
 
       values[row] = sums[WITHIN] + (flavor == 'i' ? sums[BELOW] : 0);
       values[table->n_rows] = (gint64) ((guint64) values[table->n_rows] + values[row]);
@@ -156,9 +157,9 @@ add_metric (StrataTable *table, const StrataTotals *totals, guint metric, char f
   return strata_table_take_metric (table, strata_profile_get_metric (profile, metric), flavor, values);
 }
 
-/* Each thread against the mean, so that the greatest is the imbalance. */
+/* Adds each thread's value divided by the mean. The greatest of these is the imbalance. */
 static void
-add_ratio (StrataTable *table, const StrataColumn *source, const StrataTotals *totals, const StrataTotals *population)
+add_ratio (StrataTable *table, const StrataColumn *source, const StrataTotals *totals, const StrataTotals *counted)
 {
   gsize metric = strata_profile_get_metric_index (strata_table_get_profile (table), source->metric);
   StrataColumn *column =
@@ -166,9 +167,9 @@ add_ratio (StrataTable *table, const StrataColumn *source, const StrataTotals *t
   guint n_counted = 0;
 
   for (guint row = 0; row < table->n_rows; row++)
-    n_counted += thread_counts (totals, population, metric, table->keys[row]);
+    n_counted += thread_counts (totals, counted, metric, table->keys[row]);
   for (guint row = 0; row < table->n_rows; row++)
-    column->reals[row] = thread_counts (totals, population, metric, table->keys[row])
+    column->reals[row] = thread_counts (totals, counted, metric, table->keys[row])
                              ? strata_table_get_share (table, source, row) * n_counted
                              : NAN;
 }
@@ -196,19 +197,19 @@ compute_ranks (const StrataViewRequest *request, GError **error)
   StrataQuery *query = request->query;
   StrataProfile *profile = strata_query_get_profile (query);
   g_auto (GStrv) names = g_strdupv ((GStrv) request->selection);
-  g_autofree guint8 *places = place_stacks (query, names, error);
-  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, get_keys, places,
-                              N_PLACES * MAX (profile->threads->len, 1) };
+  g_autofree guint8 *relations = classify_stacks (query, names, error);
+  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, get_keys, relations,
+                              N_RELATIONS * MAX (profile->threads->len, 1) };
   g_autoptr (StrataTotals) totals =
-      places != NULL ? strata_totals_compute (query, &grouping, request->cancellable, error) : NULL;
-  g_autoptr (StrataTotals) population = NULL;
+      relations != NULL ? strata_totals_compute (query, &grouping, request->cancellable, error) : NULL;
+  g_autoptr (StrataTotals) counted = NULL;
 
   if (totals == NULL
       || (strata_query_get_filter (query) != NULL
-          && (population = strata_counted_threads_compute (query, request->cancellable, error)) == NULL))
+          && (counted = strata_counted_threads_compute (query, request->cancellable, error)) == NULL))
     return NULL;
 
-  StrataTable *table = list_threads (query, totals, population);
+  StrataTable *table = list_threads (query, totals, counted);
   for (guint metric = 0; metric < profile->metrics->len; metric++)
     if (totals->sums[metric] != NULL)
       {
@@ -219,7 +220,7 @@ compute_ranks (const StrataViewRequest *request, GError **error)
 
   const StrataColumn *leading = strata_table_find_leading_column (table);
   if (leading != NULL)
-    add_ratio (table, leading, totals, population);
+    add_ratio (table, leading, totals, counted);
   add_attributes (table);
 
   g_autofree char *subject = g_strjoinv (" → ", names);

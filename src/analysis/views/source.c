@@ -1,5 +1,5 @@
 /* Annotated source: the lines of one function, or of its whole file. */
-#include "analysis/code/listing-builder.h"
+#include "analysis/code/listing-remarks.h"
 #include "analysis/views/list.h"
 #include "symbols/debug-info.h"
 
@@ -131,7 +131,7 @@ get_row (StrataCodeTableBuilder *builder, guint32 position, gpointer data)
   guint32 row =
       GPOINTER_TO_UINT (g_hash_table_lookup (source->rows, GUINT_TO_POINTER (get_listed_line (source, position))));
 
-  return row > 0 ? strata_listing_builder_claim_row (source->listing_builder, row - 1, position) : STRATA_NONE;
+  return row > 0 ? strata_listing_builder_mark_reached (source->listing_builder, row - 1, position) : STRATA_NONE;
 }
 
 static int
@@ -150,7 +150,7 @@ compute_source (const StrataViewRequest *request, GError **error)
 
   if (listing_builder == NULL)
     return NULL;
-  strata_listing_builder_read_commentary (listing_builder);
+  strata_listing_builder_read_remarks (listing_builder);
   if (listing_builder->listing->file != NULL)
     add_lines (&source);
   else if (listing_builder->listing->title != NULL)

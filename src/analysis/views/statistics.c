@@ -28,7 +28,7 @@ typedef struct
   StrataColumn *columns[N_STATISTICS];
 } Columns;
 
-/* Those of the @leading column are shown, and need not name it. */
+/* The statistics of the @leading column are shown, and their titles do not name it. The others are hidden. */
 static Columns
 add_columns (StrataTable *table, const StrataColumn *source, gboolean leading)
 {
@@ -67,7 +67,8 @@ set_row (const Columns *added, guint row, StrataSpread spread)
     added->columns[i]->reals[row] = values[i];
 }
 
-/* A stored figure is that of one context, so it does not apply to a row that sums several. Returns whether any did. */
+/* Uses the statistics that the database stores, and returns whether it used any. They are for one context each, so they
+ * do not apply to a row that sums several. */
 static gboolean
 use_stored (const StrataTable *table, const StrataColumn *source, const Columns *added)
 {
@@ -87,6 +88,7 @@ use_stored (const StrataTable *table, const StrataColumn *source, const Columns 
         continue;
 
       /* A database need not store them all. */
+      G_STATIC_ASSERT (DEVIATION == MEAN + 1 && MINIMUM == MEAN + 2 && MAXIMUM == MEAN + 3);
       double *figures[] = { &stored.mean, &stored.deviation, &stored.min, &stored.max };
       for (guint figure = 0; figure < G_N_ELEMENTS (figures); figure++)
         if (isnan (*figures[figure]))

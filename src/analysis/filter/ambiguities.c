@@ -1,4 +1,4 @@
-#include "analysis/filter/readings.h"
+#include "analysis/filter/ambiguities.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -21,7 +21,7 @@ enclose (GArray *edits, const FilterNode *first, const FilterNode *last)
   g_array_append_vals (edits, &(FilterEdit){ last->end, last->end, ")", first->start }, 1);
 }
 
-/* What is added at a place comes before what is removed from there on. */
+/* At one position, insertions come before removals. */
 static int
 compare_edits (gconstpointer a, gconstpointer b)
 {
@@ -43,7 +43,7 @@ filter_apply_edits (const char *start, const char *end, GArray *edits)
     {
       const FilterEdit *next = &g_array_index (edits, FilterEdit, i);
 
-      /* It concerns text that is gone. */
+      /* Skips an edit of text that has been removed. */
       if (next->start < start
           || (next->start == start && removed_from != NULL && next->partner != NULL && next->partner > removed_from))
         continue;
@@ -61,7 +61,7 @@ last_child (const FilterNode *node)
 }
 
 static void
-note_readings (FilterSource *source, const FilterNode *node, GArray *as_gprofng, GArray *as_c)
+report_ambiguity (FilterSource *source, const FilterNode *node, GArray *as_gprofng, GArray *as_c)
 {
   if (as_gprofng->len == 0 || source->error != NULL)
     return;
@@ -104,11 +104,11 @@ filter_check_precedence (FilterSource *source, const FilterNode *chain)
       if (last > i)
         enclose (as_c, filter_node_child (chain, i), filter_node_child (chain, last));
     }
-  note_readings (source, chain, as_gprofng, as_c);
+  report_ambiguity (source, chain, as_gprofng, as_c);
 }
 
 static gboolean
-is_bare (const FilterNode *node, FilterNodeType type)
+lacks_parentheses (const FilterNode *node, FilterNodeType type)
 {
   return node->type == type && node->start == filter_node_child (node, 0)->start;
 }
@@ -116,19 +116,19 @@ is_bare (const FilterNode *node, FilterNodeType type)
 static gboolean
 joins_tests (const FilterNode *node)
 {
-  for (guint i = 1; is_bare (node, FILTER_NODE_CHAIN) && i < node->children->len; i++)
+  for (guint i = 1; lacks_parentheses (node, FILTER_NODE_CHAIN) && i < node->children->len; i++)
     if (filter_node_child (node, i)->op == FILTER_AND || filter_node_child (node, i)->op == FILTER_OR)
       return TRUE;
   return FALSE;
 }
 
-/* To gprofng, IN is looser than “&&”. Every test that C has is tighter. */
+/* gprofng binds IN less tightly than “&&”, whereas C binds all its comparisons more tightly. */
 void
 filter_check_membership (FilterSource *source, const FilterNode *test)
 {
   const FilterNode *left = filter_node_child (test, 0), *right = filter_node_child (test, 1);
-  const FilterNode *first = is_bare (left, FILTER_NODE_LIST) ? filter_node_child (left, 0) : left;
-  const FilterNode *last = is_bare (right, FILTER_NODE_LIST) ? last_child (right) : right;
+  const FilterNode *first = lacks_parentheses (left, FILTER_NODE_LIST) ? filter_node_child (left, 0) : left;
+  const FilterNode *last = lacks_parentheses (right, FILTER_NODE_LIST) ? last_child (right) : right;
   g_autoptr (GArray) as_gprofng = filter_edits_new (), as_c = filter_edits_new ();
 
   if (joins_tests (first))
@@ -137,7 +137,7 @@ filter_check_membership (FilterSource *source, const FilterNode *test)
     enclose (as_gprofng, last, last);
   enclose (as_c, joins_tests (first) ? last_child (first) : first,
            joins_tests (last) ? filter_node_child (last, 0) : last);
-  note_readings (source, test, as_gprofng, as_c);
+  report_ambiguity (source, test, as_gprofng, as_c);
 }
 
 /* gprofng takes the first value, and C's comma the last. */
@@ -148,6 +148,6 @@ filter_check_list_as_value (FilterSource *source, const FilterNode *list)
 
   edit (as_gprofng, filter_node_child (list, 0)->end, last_child (list)->end, "");
   edit (as_c, filter_node_child (list, 0)->start, last_child (list)->start, "");
-  note_readings (source, list, as_gprofng, as_c);
+  report_ambiguity (source, list, as_gprofng, as_c);
   return source->error == NULL;
 }

@@ -1,8 +1,9 @@
-/* Fortran's symbols: solve_ for an external procedure, MAIN__ for the program, step.0 for a contained procedure, and
- * gfortran's __mesh_MOD_refine for one in a module. Each can go on with the suffix of a clone, such as ._omp_fn.0. */
-#include "symbols/binary-private.h"
 #include "symbols/source-names.h"
 
+#include "symbols/binary-private.h"
+
+/* Fortran's symbols are solve_ for an external procedure, MAIN__ for the program, step.0 for a contained procedure, and
+ * gfortran's __mesh_MOD_refine for one in a module. Each can end in the suffix of a clone, such as ._omp_fn.0. */
 #define MODULE_MARK "_MOD_"
 #define MAIN "MAIN__"
 
@@ -49,16 +50,17 @@ strata_binary_is_fortran (StrataBinary *self, guint64 offset, const char *symbol
     return FALSE;
 
   STRATA_LOCK_BINARY (self);
-  StrataAnswer answer = strata_binary_is_in_fortran_unit (self, offset);
+  StrataAnswer answer = strata_dwarf_index_is_in_fortran_unit (strata_binary_get_dwarf_index (self), offset);
   if (answer != STRATA_UNKNOWN)
     return answer;
   if (self->uses_fortran_runtime == STRATA_UNKNOWN)
-    self->uses_fortran_runtime = strata_binary_imports_prefix (self, "_gfortran_");
+    self->uses_fortran_runtime =
+        strata_dynamic_symbols_import_prefix (strata_binary_get_dynamic_symbols (self), "_gfortran_");
   return self->uses_fortran_runtime;
 }
 
 static char *
-respell (const char *symbol)
+spell_fortran (const char *symbol)
 {
   const char *suffix = find_suffix (symbol);
 
@@ -79,7 +81,29 @@ respell (const char *symbol)
 char *
 strata_spell_symbol (const char *symbol, gboolean is_fortran, StrataNameFormat format)
 {
-  g_autofree char *respelt = is_fortran && format != STRATA_NAMES_MANGLED ? respell (symbol) : NULL;
+  g_autofree char *fortran = is_fortran && format != STRATA_NAMES_MANGLED ? spell_fortran (symbol) : NULL;
 
-  return strata_demangle (respelt != NULL ? respelt : symbol, format);
+  return strata_demangle (fortran != NULL ? fortran : symbol, format);
+}
+
+gboolean
+strata_binary_find_named (StrataBinary *self, const char *name, StrataSymbol *found)
+{
+  STRATA_LOCK_BINARY (self);
+  const GArray *entries = strata_binary_get_symbol_table (self)->entries;
+
+  for (guint format = 0; format < STRATA_N_NAME_FORMATS; format++)
+    for (guint i = 0; i < entries->len; i++)
+      {
+        const StrataTableEntry *entry = &g_array_index (entries, StrataTableEntry, i);
+        g_autofree char *spelling =
+            strata_spell_symbol (entry->name, strata_binary_is_fortran (self, entry->start, entry->name), format);
+
+        if (!g_str_equal (spelling, name))
+          continue;
+        *found = strata_binary_find_function (self, entry->start);
+        if (found->name != NULL)
+          return TRUE;
+      }
+  return FALSE;
 }

@@ -1,5 +1,5 @@
-/* The compiler's options and remarks in a listing. */
-#include "analysis/code/listing-builder.h"
+#include "analysis/code/listing-remarks.h"
+
 #include "base/text.h"
 #include "symbols/remarks.h"
 
@@ -10,36 +10,38 @@ typedef struct
 {
   GArray *remarks;
   GError *error;
-} Reading;
+} ParsedRecord;
 
 static gpointer
-keep_reading (StrataProfile *profile, gpointer data)
+parsed_record_new (StrataProfile *profile, gpointer data)
 {
-  return g_new0 (Reading, 1);
+  return g_new0 (ParsedRecord, 1);
 }
 
 static void
-reading_free (gpointer data)
+parsed_record_free (gpointer data)
 {
-  Reading *reading = data;
+  ParsedRecord *parsed = data;
 
-  g_clear_pointer (&reading->remarks, g_array_unref);
-  g_clear_error (&reading->error);
-  g_free (reading);
+  g_clear_pointer (&parsed->remarks, g_array_unref);
+  g_clear_error (&parsed->error);
+  g_free (parsed);
 }
 
-/* A record can take seconds to parse, so the result is kept with the profile, but made outside the profile's lock. */
-static const Reading *
-get_reading (StrataListingBuilder *self, const char *record, const StrataUnitInfo *unit)
+/* A record can take seconds to parse. So the result is kept with the profile, but the parsing is done outside the
+ * profile's lock. */
+static const ParsedRecord *
+get_parsed_record (StrataListingBuilder *self, const char *record, const StrataUnitInfo *unit)
 {
   static GMutex lock;
   g_autofree char *key = g_strjoin ("\n", "remarks", record, self->listing->file, NULL);
-  Reading *reading = strata_profile_get_derived (self->paths->profile, key, keep_reading, NULL, reading_free);
+  ParsedRecord *parsed =
+      strata_profile_get_derived (self->paths->profile, key, parsed_record_new, NULL, parsed_record_free);
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
-  if (reading->remarks == NULL && reading->error == NULL)
-    reading->remarks = strata_remarks_read (record, unit, self->listing->file, &reading->error);
-  return reading;
+  if (parsed->remarks == NULL && parsed->error == NULL)
+    parsed->remarks = strata_remarks_read (record, unit, self->listing->file, &parsed->error);
+  return parsed;
 }
 
 static char *
@@ -70,28 +72,28 @@ read_remarks (StrataListingBuilder *self, const StrataUnitInfo *unit)
   StrataWarnings *warnings = self->builder->warnings;
   g_autofree char *record = find_record (self, unit);
   g_autofree char *name = record != NULL ? strata_text_from_bytes (record) : NULL;
-  const Reading *reading = record != NULL ? get_reading (self, record, unit) : NULL;
+  const ParsedRecord *parsed = record != NULL ? get_parsed_record (self, record, unit) : NULL;
   GStatBuf written, linked;
 
-  if (reading == NULL)
+  if (parsed == NULL)
     strata_warnings_add (warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "remarks-missing",
                          _ ("The compiler’s remarks were not found. Name the folder that has this file’s "
                             "opt-record.json.gz (--source-dir)."));
-  else if (reading->error != NULL)
+  else if (parsed->error != NULL)
     strata_warnings_add (warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "remarks-unreadable",
-                         _ ("The compiler’s remarks in “%s” cannot be read. %s."), name, reading->error->message);
+                         _ ("The compiler’s remarks in “%s” cannot be read. %s."), name, parsed->error->message);
   else if (g_stat (record, &written) == 0 && g_stat (self->object->path, &linked) == 0
            && written.st_mtime > linked.st_mtime)
     strata_warnings_add (warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "remarks-newer",
                          _ ("The compiler’s remarks in “%s” are newer than the program, so they may be about another "
                             "build."),
                          name);
-  self->remarks = reading != NULL ? reading->remarks : NULL;
+  self->remarks = parsed != NULL ? parsed->remarks : NULL;
   self->listing->has_remarks = self->remarks != NULL && self->remarks->len > 0;
 }
 
 void
-strata_listing_builder_read_commentary (StrataListingBuilder *self)
+strata_listing_builder_read_remarks (StrataListingBuilder *self)
 {
   if (self->binary == NULL || self->listing->file == NULL)
     return;
@@ -133,27 +135,4 @@ strata_listing_builder_add_remarks (StrataListingBuilder *self, guint line)
         strata_listing_builder_add_row (
             self, (StrataListingRow){ STRATA_LISTING_REMARK, text, .file = self->listing->file, .line = line });
     }
-}
-
-gboolean
-strata_listing_builder_choose_hidden_remarks (StrataListingBuilder *self, GError **error)
-{
-  for (const char *const *value = strata_settings_get_values (self->settings, STRATA_SETTING_HIDE_REMARKS);
-       *value != NULL; value++)
-    {
-      g_autofree char *id = g_strstrip (g_ascii_strdown (*value, -1));
-      g_autoptr (GString) ids = g_string_new (NULL);
-      guint kind = 0;
-
-      for (; kind < STRATA_N_REMARK_CLASSES && !g_str_equal (strata_remark_classes[kind].id, id); kind++)
-        g_string_append_printf (ids, "%s%s", kind > 0 ? ", " : "", strata_remark_classes[kind].id);
-      if (kind == STRATA_N_REMARK_CLASSES)
-        {
-          g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE,
-                       _ ("There is no class of remarks “%s”. The classes are: %s."), *value, ids->str);
-          return FALSE;
-        }
-      self->hidden_remarks |= 1u << kind;
-    }
-  return TRUE;
 }

@@ -1,4 +1,5 @@
-/* The properties whose values are text. Each is an index, and a test of it is a table of all the indexes. */
+#include "analysis/filter/text-properties.h"
+
 #include "analysis/filter/stacks.h"
 
 #include <glib/gi18n-lib.h>
@@ -14,10 +15,10 @@ typedef struct
 {
   const char *name;
   const char *property;
-  guint n_ids; /* 0 if the profile decides the names */
+  guint n_ids; /* the number of fixed names, or 0 if the names come from the profile */
   guint (*count) (const StrataProfile *profile);
   Names (*get) (const StrataProfile *profile, guint index);
-} Named;
+} TextProperty;
 
 #define COUNT(what, result)                                                                                            \
   static guint count_##what (const StrataProfile *profile) { return result; }
@@ -39,7 +40,7 @@ NAME (block, strata_heap_events[i].id)
 NAME (kind, strata_kinds[i].id)
 NAME (activity, strata_activities[i].term.id, strata_states[strata_activities[i].state].id)
 
-static const Named named_properties[] = {
+static const TextProperty text_properties[] = {
   /* clang-format on */
   { "FILE", "DESCRIPTOR", 0, count_descriptors, name_file },
   { "THREAD", "THREAD_INDEX", 0, count_threads, name_thread },
@@ -52,29 +53,29 @@ static const Named named_properties[] = {
   { "STATE", ".ACTIVITY", STRATA_N_ACTIVITIES, NULL, name_activity },
 };
 
-static const Named *
-find_named (const FilterNode *node)
+static const TextProperty *
+find_text_property (const FilterNode *node)
 {
-  for (guint i = 0; i < G_N_ELEMENTS (named_properties); i++)
-    if (filter_node_is (node, FILTER_NODE_NAME, named_properties[i].name))
-      return &named_properties[i];
+  for (guint i = 0; i < G_N_ELEMENTS (text_properties); i++)
+    if (filter_node_is (node, FILTER_NODE_NAME, text_properties[i].name))
+      return &text_properties[i];
   return NULL;
 }
 
 gboolean
-filter_is_named (const FilterNode *node)
+filter_is_text_property (const FilterNode *node)
 {
-  return find_named (node) != NULL;
+  return find_text_property (node) != NULL;
 }
 
 static gboolean
-fail_unknown_id (FilterCompiler *compiler, const Named *named, const FilterNode *string)
+fail_unknown_id (FilterEmitter *emitter, const TextProperty *text, const FilterNode *string)
 {
   g_autoptr (GString) ids = g_string_new (NULL);
 
-  for (guint i = 0; i < named->n_ids; i++)
-    g_string_append_printf (ids, "%s%s", i > 0 ? ", " : "", named->get (compiler->profile, i).name);
-  return filter_source_fail (compiler->source, string->at, _ ("%s is never “%s”. It is one of: %s."), named->name,
+  for (guint i = 0; i < text->n_ids; i++)
+    g_string_append_printf (ids, "%s%s", i > 0 ? ", " : "", text->get (emitter->profile, i).name);
+  return filter_source_fail (emitter->source, string->at, _ ("%s is never “%s”. It is one of: %s."), text->name,
                              string->text, ids->str);
 }
 
@@ -85,31 +86,31 @@ matches (const char *name, const char *wanted, GPatternSpec *pattern)
 }
 
 static gboolean
-mark_matches (FilterCompiler *compiler, const Named *named, const FilterNode *string, gboolean glob, guint8 *table,
+mark_matches (FilterEmitter *emitter, const TextProperty *text, const FilterNode *string, gboolean glob, guint8 *table,
               guint length)
 {
   if (string->type != FILTER_NODE_STRING)
-    return filter_source_fail (compiler->source, string->at, _ ("%s is text. Put the name in quotes: 'name'."),
-                               named->name);
+    return filter_source_fail (emitter->source, string->at, _ ("%s is text. Put the name in quotes: 'name'."),
+                               text->name);
 
-  g_autofree char *wanted = named->n_ids > 0 ? g_ascii_strdown (string->text, -1) : g_strdup (string->text);
+  g_autofree char *wanted = text->n_ids > 0 ? g_ascii_strdown (string->text, -1) : g_strdup (string->text);
   g_autoptr (GPatternSpec) pattern = glob ? g_pattern_spec_new (wanted) : NULL;
   gboolean found = FALSE;
   for (guint i = 0; i < length; i++)
     {
-      Names names = named->get (compiler->profile, i);
+      Names names = text->get (emitter->profile, i);
 
       if (matches (names.name, wanted, pattern) || matches (names.alias, wanted, pattern))
         table[i] = found = TRUE;
     }
-  return found || named->n_ids == 0 || fail_unknown_id (compiler, named, string);
+  return found || text->n_ids == 0 || fail_unknown_id (emitter, text, string);
 }
 
 /* OBJECT is that of the innermost function. Code in no object has no name, so only “!=” holds for it. */
 static void
-emit_object_test (FilterCompiler *compiler, const guint8 *objects, gboolean negate)
+emit_object_test (FilterEmitter *emitter, const guint8 *objects, gboolean negate)
 {
-  const StrataPaths *paths = filter_get_paths (compiler);
+  const StrataPaths *paths = filter_get_paths (emitter);
   guint32 n_nodes = strata_paths_get_n_nodes (paths);
   g_autofree guint8 *marks = memset (g_malloc (n_nodes), negate, n_nodes);
 
@@ -120,29 +121,33 @@ emit_object_test (FilterCompiler *compiler, const guint8 *objects, gboolean nega
       if (object != STRATA_NONE)
         marks[node] = objects[object];
     }
-  filter_emit_stack_test (compiler, "STACKID", marks);
+  filter_emit_stack_test (emitter, "STACKID", marks);
 }
 
 gboolean
-filter_compile_named (FilterCompiler *self, const FilterNode *name, FilterOperator op, const FilterNode *strings)
+filter_emit_text_test (FilterEmitter *self, const FilterNode *name, FilterOperator op, const FilterNode *strings)
 {
-  const Named *named = find_named (name);
-  guint length = named->n_ids > 0 ? named->n_ids : named->count (self->profile);
+  const TextProperty *text = find_text_property (name);
+
+  g_assert (text != NULL);
+  g_assert (op == FILTER_EQUAL || op == FILTER_UNEQUAL || op == FILTER_GLOB);
+
+  guint length = text->n_ids > 0 ? text->n_ids : text->count (self->profile);
   g_autofree guint8 *table = g_new0 (guint8, length + 1);
   gboolean is_list = strings->type == FILTER_NODE_LIST;
 
   for (guint i = 0; i < (is_list ? strings->children->len : 1); i++)
-    if (!mark_matches (self, named, is_list ? filter_node_child (strings, i) : strings, op == FILTER_GLOB, table,
+    if (!mark_matches (self, text, is_list ? filter_node_child (strings, i) : strings, op == FILTER_GLOB, table,
                        length))
       return FALSE;
   for (guint i = 0; op == FILTER_UNEQUAL && i < length; i++)
     table[i] = !table[i];
 
-  if (named->property == NULL)
+  if (text->property == NULL)
     emit_object_test (self, table, op == FILTER_UNEQUAL);
   else
     {
-      filter_emit_property (self, named->property);
+      filter_emit_property (self, text->property);
       filter_emit_test (self, FILTER_STEP_TABLE, g_steal_pointer (&table), length);
     }
   return TRUE;

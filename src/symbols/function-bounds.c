@@ -1,9 +1,18 @@
-/* Divides a binary's code into functions: by its symbols, and between those by its unwind information. */
+#include "symbols/function-bounds.h"
+
 #include "base/sort.h"
-#include "symbols/demangle.h"
-#include "symbols/instructions.h"
-#include "symbols/source-names.h"
-#include "symbols/symbol-table.h"
+#include "symbols/decoder.h"
+#include "symbols/eh-frame.h"
+
+struct _StrataFunctionBounds
+{
+  const StrataBinaryFile *binary;
+  GArray *symbols;     /* StrataSymbol, in order and without overlap */
+  GArray *unwind_info; /* the same, without names; NULL until it is needed */
+};
+
+/* The binary search reads the first member. */
+G_STATIC_ASSERT (G_STRUCT_OFFSET (StrataSymbol, start) == 0);
 
 static gsize
 count_starts_up_to (const GArray *symbols, guint64 offset)
@@ -30,7 +39,7 @@ look_up (const GArray *symbols, guint64 offset, StrataSymbol *gap)
 
 /* Takes @found, and returns one symbol for each start, in order and without overlap. */
 static GArray *
-put_in_order (GArray *found)
+sort_without_overlap (GArray *found)
 {
   GArray *symbols = g_array_sized_new (FALSE, FALSE, sizeof (StrataSymbol), found->len);
   g_autofree StrataSortEntry *order = g_new (StrataSortEntry, found->len + 1);
@@ -58,10 +67,10 @@ put_in_order (GArray *found)
 }
 
 static const GArray *
-get_unwind_info (StrataBinary *self)
+get_unwind_info (StrataFunctionBounds *self)
 {
   if (self->unwind_info == NULL)
-    self->unwind_info = put_in_order (strata_binary_read_eh_frame (self));
+    self->unwind_info = sort_without_overlap (strata_eh_frame_read (self->binary));
   return self->unwind_info;
 }
 
@@ -88,9 +97,10 @@ is_better (const StrataTableEntry *entry, const StrataTableEntry *other)
   return length != other_length ? length < other_length : strcmp (entry->name, other->name) < 0;
 }
 
-/* Makes one symbol of the entries from *@next on that start together, and returns the one that names it. */
+/* Makes one symbol of the entries at *@next that have the same start, and moves *@next past them. Returns the entry
+ * that gives the symbol its name. */
 static const StrataTableEntry *
-take_entries (const StrataTableEntry **next, const StrataTableEntry *end, StrataSymbol *symbol)
+merge_entries (const StrataTableEntry **next, const StrataTableEntry *end, StrataSymbol *symbol)
 {
   const StrataTableEntry *best = *next;
   guint64 sized_end = 0;
@@ -104,25 +114,35 @@ take_entries (const StrataTableEntry **next, const StrataTableEntry *end, Strata
   return best;
 }
 
-/* Follows a routine that has no size, to tell its own labels from the next routine. */
+/* The control flow of an assembly routine whose symbol has no size. It shows whether a label is within the routine or
+ * starts the next one. */
 typedef struct
 {
-  guint64 decoded;        /* how far */
+  guint64 decoded;        /* the offset up to which it has been decoded */
   guint64 limit;          /* a jump to here or beyond leaves the routine */
-  guint64 furthest;       /* where its jumps lead */
+  guint64 furthest;       /* the furthest target of its jumps */
   gboolean falls_through; /* its last instruction goes on to the next */
 } Flow;
 
+/* Decodes the routine from where the last call stopped, up to @end. */
 static void
-follow (const StrataInstruction *instruction, gpointer data)
+follow (const StrataBinaryFile *binary, Flow *flow, guint64 end)
 {
-  Flow *flow = data;
+  g_autoptr (StrataDecoder) decoder = strata_decoder_new (binary);
+  StrataInstruction instruction;
+  StrataReferences references = { 0 };
 
-  if (instruction->flow == STRATA_FLOW_PADDING)
-    return;
-  flow->falls_through = instruction->flow != STRATA_FLOW_LEAVES;
-  if (instruction->flow != STRATA_FLOW_CALLS && instruction->destination < flow->limit)
-    flow->furthest = MAX (flow->furthest, instruction->destination);
+  for (guint64 at = flow->decoded;
+       decoder != NULL && at < end && strata_decoder_decode (decoder, at, &instruction, &references);
+       at += instruction.size)
+    {
+      if (instruction.flow == STRATA_FLOW_PADDING)
+        continue;
+      flow->falls_through = instruction.flow != STRATA_FLOW_LEAVES;
+      if (instruction.flow != STRATA_FLOW_CALLS && instruction.destination < flow->limit)
+        flow->furthest = MAX (flow->furthest, instruction.destination);
+    }
+  flow->decoded = end;
 }
 
 static guint64
@@ -133,9 +153,9 @@ find_limit (const StrataTableEntry *entry, const StrataTableEntry *end)
   return entry < end ? entry->start : G_MAXUINT64;
 }
 
-/* Whether a local label is a place within the routine before it, such as the top of a loop. */
+/* Whether a local label lies within the routine before it, such as at the top of a loop. */
 static gboolean
-is_inner_label (StrataBinary *self, const StrataTableEntry *label, const StrataSymbol *before, Flow *flow)
+is_inner_label (StrataFunctionBounds *self, const StrataTableEntry *label, const StrataSymbol *before, Flow *flow)
 {
   /* As in .L3, and in NASM's kernel.loop. */
   if (strchr (label->name, '.') != NULL)
@@ -147,22 +167,20 @@ is_inner_label (StrataBinary *self, const StrataTableEntry *label, const StrataS
   if (!before->lacks_size || before->end <= label->start)
     return FALSE;
 
-  strata_binary_decode (self, flow->decoded, label->start, follow, flow);
-  flow->decoded = label->start;
+  follow (self->binary, flow, label->start);
   return flow->falls_through || flow->furthest >= label->start;
 }
 
 static void
-add_functions (StrataBinary *self, GArray *symbols)
+add_functions (StrataFunctionBounds *self, const GArray *entries, GArray *symbols)
 {
-  const GArray *entries = strata_binary_get_entries (self);
   const StrataTableEntry *next = (const StrataTableEntry *) entries->data, *end = next + entries->len;
   StrataSymbol before = { 0 }, symbol;
   Flow flow = { 0 };
 
   while (next < end)
     {
-      const StrataTableEntry *entry = take_entries (&next, end, &symbol);
+      const StrataTableEntry *entry = merge_entries (&next, end, &symbol);
       gboolean is_in_sized = !before.lacks_size && symbol.start < before.end;
 
       if (entry->type == STT_NOTYPE
@@ -175,10 +193,10 @@ add_functions (StrataBinary *self, GArray *symbols)
 }
 
 static void
-add_stubs (StrataBinary *self, GArray *symbols)
+add_stubs (const StrataBinaryFile *binary, GArray *symbols)
 {
   static const char *const sections[] = { ".plt", ".plt.sec", ".plt.got", ".iplt" };
-  g_autoptr (StrataElf) file = strata_binary_read (self, self->file);
+  g_autoptr (StrataElf) file = strata_binary_file_read (binary, binary->held);
 
   for (guint i = 0; i < G_N_ELEMENTS (sections); i++)
     {
@@ -191,26 +209,32 @@ add_stubs (StrataBinary *self, GArray *symbols)
     }
 }
 
-static const GArray *
-get_symbols (StrataBinary *self)
+StrataFunctionBounds *
+strata_function_bounds_new (const StrataBinaryFile *binary, const StrataSymbolTable *table)
 {
-  if (self->symbols == NULL)
-    {
-      GArray *found = g_array_new (FALSE, FALSE, sizeof (StrataSymbol));
+  StrataFunctionBounds *self = g_new0 (StrataFunctionBounds, 1);
+  GArray *found = g_array_new (FALSE, FALSE, sizeof (StrataSymbol));
 
-      add_stubs (self, found);
-      add_functions (self, found);
-      self->symbols = put_in_order (found);
-    }
-  return self->symbols;
+  self->binary = binary;
+  add_stubs (binary, found);
+  add_functions (self, table->entries, found);
+  self->symbols = sort_without_overlap (found);
+  return self;
+}
+
+void
+strata_function_bounds_free (StrataFunctionBounds *self)
+{
+  g_clear_pointer (&self->unwind_info, g_array_unref);
+  g_array_unref (self->symbols);
+  g_free (self);
 }
 
 StrataSymbol
-strata_binary_find_function (StrataBinary *self, guint64 offset)
+strata_function_bounds_find (StrataFunctionBounds *self, guint64 offset)
 {
-  STRATA_LOCK_BINARY (self);
   StrataSymbol gap = { 0, G_MAXUINT64 };
-  const StrataSymbol *symbol = look_up (get_symbols (self), offset, &gap);
+  const StrataSymbol *symbol = look_up (self->symbols, offset, &gap);
 
   if (symbol != NULL && !symbol->lacks_size)
     return *symbol;
@@ -229,32 +253,4 @@ strata_binary_find_function (StrataBinary *self, guint64 offset)
     }
   symbol = look_up (unwind_info, offset, &gap);
   return symbol != NULL ? (StrataSymbol){ MAX (symbol->start, gap.start), MIN (symbol->end, gap.end) } : gap;
-}
-
-const char *
-strata_binary_find_symbol (StrataBinary *self, guint64 offset)
-{
-  return strata_binary_find_function (self, offset).name;
-}
-
-gboolean
-strata_binary_find_named (StrataBinary *self, const char *name, StrataSymbol *found)
-{
-  STRATA_LOCK_BINARY (self);
-  const GArray *entries = strata_binary_get_entries (self);
-
-  for (guint format = 0; format < STRATA_N_NAME_FORMATS; format++)
-    for (guint i = 0; i < entries->len; i++)
-      {
-        const StrataTableEntry *entry = &g_array_index (entries, StrataTableEntry, i);
-        g_autofree char *spelling =
-            strata_spell_symbol (entry->name, strata_binary_is_fortran (self, entry->start, entry->name), format);
-
-        if (!g_str_equal (spelling, name))
-          continue;
-        *found = strata_binary_find_function (self, entry->start);
-        if (found->name != NULL)
-          return TRUE;
-      }
-  return FALSE;
 }
