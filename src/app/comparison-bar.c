@@ -1,6 +1,6 @@
 #include "app/comparison-bar.h"
 
-#include "analysis/compare/compare.h"
+#include "analysis/compare/heading.h"
 
 #include <glib/gi18n.h>
 

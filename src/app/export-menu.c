@@ -13,7 +13,7 @@
 gboolean
 strata_export_is_histogram (const StrataTable *table)
 {
-  return g_str_equal (table->row_kind->id, "size") || g_str_equal (table->row_kind->id, "duration");
+  return table->row_kind->subject == STRATA_SUBJECT_SIZE || table->row_kind->subject == STRATA_SUBJECT_DURATION;
 }
 
 static void
@@ -59,8 +59,8 @@ append_recording_section (GMenu *menu, const StrataProfile *profile)
 {
   g_autoptr (GMenu) section = g_menu_new ();
 
-  for (const StrataSharingFormat *const *format = strata_sharing_formats; *format != NULL; format++)
-    if (strata_sharing_format_has_data (*format, profile))
+  for (const StrataExportFormat *const *format = strata_export_formats; *format != NULL; format++)
+    if (strata_export_format_has_data (*format, profile))
       {
         g_autofree char *label = g_strconcat (_ ((*format)->title), "…", NULL);
 

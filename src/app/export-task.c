@@ -55,16 +55,16 @@ strata_export_run (gpointer export, GCancellable *cancellable, GError **error)
 
   if (self->must_be_new && !check_is_new (self->path, error))
     return NULL;
-  if (self->sharing_format != NULL)
+  if (self->profile_format != NULL)
     {
-      StrataSharing sharing = { (StrataQuery *const *) self->queries->pdata,
-                                self->queries->len,
-                                self->metric,
-                                self->viewport.filters,
-                                cancellable,
-                                &self->remark };
+      StrataProfileExport request = { (StrataQuery *const *) self->queries->pdata,
+                                      self->queries->len,
+                                      self->metric,
+                                      self->viewport.filters,
+                                      cancellable,
+                                      &self->remark };
 
-      return strata_sharing_save (&sharing, self->sharing_format, self->path, error) ? self : NULL;
+      return strata_profile_export_save (&request, self->profile_format, self->path, error) ? self : NULL;
     }
   if (self->table != NULL)
     {

@@ -28,7 +28,7 @@ typedef struct
   StrataViewport viewport; /* owns its filters and search */
 
   /* The format for the whole recording. It uses the queries, the metric and the filters above. */
-  const StrataSharingFormat *sharing_format;
+  const StrataExportFormat *profile_format;
   char *remark; /* set by the export: a message for the user, or NULL */
 
   /* Without a format, the bytes to write. After the export, the bytes for the clipboard. */

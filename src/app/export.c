@@ -1,6 +1,6 @@
 #include "app/export.h"
 
-#include "analysis/compare/compare.h"
+#include "analysis/compare/heading.h"
 #include "app/dialogs.h"
 #include "app/export-menu.h"
 #include "app/export-task.h"
@@ -123,7 +123,7 @@ copy_or_save (GtkWidget *owner, StrataViewState *state, StrataExport *export, co
     }
 
   const char *extension = export->table_format != NULL     ? export->table_format->extension
-                          : export->sharing_format != NULL ? export->sharing_format->extension
+                          : export->profile_format != NULL ? export->profile_format->extension
                                                            : format;
   g_autofree char *suffix = g_strconcat (".", extension, NULL);
   g_autofree char *name = suggest_name (state, topic, suffix);
@@ -177,7 +177,7 @@ set_recording_from_page (StrataExport *export, StrataPage *page, const char *for
   StrataViewState *state = strata_page_get_state (page);
   StrataSortedTable *sorted_table = strata_page_get_sorted_table (page);
 
-  export->sharing_format = strata_sharing_format_find (format, NULL);
+  export->profile_format = strata_export_format_find (format, NULL);
   export->viewport.filters = describe_filters (state);
   if (sorted_table != NULL && sorted_table->sort != NULL && sorted_table->sort->metric != NULL)
     export->metric = sorted_table->sort->metric->id;
@@ -238,7 +238,7 @@ export_histogram (GSimpleAction *action, GVariant *target, gpointer button)
   StrataSelection *selection = strata_view_state_get_selection (state);
   g_autofree char *chips = (char *) export->viewport.filters;
   export->viewport.filters = selection != NULL ? g_strjoin (" · ", selection->title, chips, NULL) : g_strdup (chips);
-  copy_or_save (button, state, export, strata_order_get_table (export->order)->view, format);
+  copy_or_save (button, state, export, strata_order_get_table (export->order)->view->id, format);
 }
 
 GtkWidget *

@@ -9,18 +9,15 @@
 
 #include <glib/gi18n.h>
 
-#define STACK_SETTINGS                                                                                                 \
-  (1U << STRATA_SETTING_INLINE | 1U << STRATA_SETTING_NAMES | 1U << STRATA_SETTING_LIBRARY_SUFFIX                      \
-   | 1U << STRATA_SETTING_HIDE_LIBRARY | 1U << STRATA_SETTING_FOLD)
-
 static const StrataPageInfo *const groups[] = { strata_summary_pages, strata_chart_pages, strata_code_pages };
 
+/* The index of the page of @view, or the length if there is none. */
 static guint
-find_index (GArray *pages, const char *id)
+find_index (GArray *pages, const StrataView *view)
 {
-  guint index = 0;
+  guint index = view != NULL ? 0 : pages->len;
 
-  while (index < pages->len && g_ascii_strcasecmp (g_array_index (pages, StrataPageInfo, index).id, id) != 0)
+  while (index < pages->len && g_array_index (pages, StrataPageInfo, index).view != view)
     index++;
   return index;
 }
@@ -28,20 +25,19 @@ find_index (GArray *pages, const char *id)
 static void
 add_own_page (GArray *pages, const StrataPageInfo *own)
 {
-  guint index = find_index (pages, own->id);
+  guint index = find_index (pages, own->view);
 
   if (index < pages->len)
     {
       StrataPageInfo *page = &g_array_index (pages, StrataPageInfo, index);
 
       page->get_type = own->get_type;
-      page->title = own->title != NULL ? own->title : page->title;
-      page->settings |= own->settings;
+      
       page->searchable = own->searchable;
       return;
     }
 
-  index = own->before != NULL ? find_index (pages, own->before) : pages->len;
+  index = find_index (pages, own->before);
   if (index == pages->len)
     while (index > 0 && g_array_index (pages, StrataPageInfo, index - 1).section > own->section)
       index--;
@@ -59,14 +55,12 @@ strata_page_list (void)
   for (const StrataView *const *view = strata_views (); *view != NULL; view++)
     {
       StrataPageInfo page = { (*view)->id,      strata_table_page_get_type,    (*view)->title,
-                              (*view)->section, .settings = (*view)->settings, .searchable = TRUE };
+                              (*view)->section, .searchable = TRUE, .view = *view };
 
-      if (page.section == STRATA_SECTION_CODE)
-        page.settings |= STACK_SETTINGS;
       g_array_append_val (pages, page);
     }
   for (guint group = 0; group < G_N_ELEMENTS (groups); group++)
-    for (const StrataPageInfo *own = groups[group]; own->id != NULL; own++)
+    for (const StrataPageInfo *own = groups[group]; own->id != NULL || own->view != NULL; own++)
       add_own_page (pages, own);
   return pages;
 }
@@ -90,11 +84,20 @@ strata_page_list_find (const char *id, GError **error)
 gboolean
 strata_page_has_data (const StrataPageInfo *info, const StrataProfile *profile)
 {
-  const StrataView *view = strata_view_find (info->id, NULL);
-
   if (info->get_type == NULL)
     return FALSE;
-  if (view != NULL)
-    return strata_view_has_data (view, profile);
+  if (info->view != NULL)
+    return strata_view_has_data (info->view, profile);
   return info->has_data == NULL || info->has_data (profile);
+}
+
+gboolean
+strata_page_has_setting (const StrataPageInfo *info, StrataSetting setting)
+{
+  const StrataSetting *of_all = STRATA_SETTING_LIST (STRATA_SETTING_HIDE_IDLE, STRATA_SETTING_COMPARE, STRATA_SETTING_MODE);
+  const StrataSetting *of_code = STRATA_SETTING_LIST (STRATA_SETTING_INLINE, STRATA_SETTING_NAMES, STRATA_SETTING_LIBRARY_SUFFIX, STRATA_SETTING_HIDE_LIBRARY, STRATA_SETTING_FOLD);
+
+  if (strata_setting_is_in (setting, of_all) || strata_setting_is_in (setting, info->settings))
+    return TRUE;
+  return info->view != NULL && (strata_setting_is_in (setting, info->view->settings) || (info->view->section == STRATA_SECTION_CODE && strata_setting_is_in (setting, of_code)));
 }

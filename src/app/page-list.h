@@ -8,3 +8,5 @@ GArray *strata_page_list (void);
 /* Ignores letter case. The error lists the pages there are. */
 const StrataPageInfo *strata_page_list_find (const char *id, GError **error);
 gboolean strata_page_has_data (const StrataPageInfo *info, const StrataProfile *profile);
+/* Whether the page's View Options offer @setting. */
+gboolean strata_page_has_setting (const StrataPageInfo *info, StrataSetting setting);

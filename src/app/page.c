@@ -33,11 +33,10 @@ enum
   PROP_STATE,
 };
 
-/* The I/O views take a selection too, but it is a file and not code. */
 static gboolean
 takes_subject (const StrataView *view)
 {
-  return view != NULL && view->takes_selection && view->section != STRATA_SECTION_IO;
+  return view != NULL && view->subject == STRATA_SUBJECT_FUNCTION;
 }
 
 static void
@@ -141,7 +140,7 @@ strata_page_set_property (GObject *object, guint id, const GValue *value, GParam
   if (id == PROP_INFO)
     {
       priv->info = g_value_get_pointer (value);
-      priv->view = strata_view_find (priv->info->id, NULL);
+      priv->view = priv->info->view;
       return;
     }
   priv->state = g_value_dup_object (value);

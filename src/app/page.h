@@ -8,17 +8,16 @@
 
 typedef struct
 {
-  const char *id;           /* a view's id to replace that view's table page, or a new one */
+  const char *id;           /* a page that has a view takes this, its title and its section from that */
   GType (*get_type) (void); /* of the page */
-  const char *title;        /* needed for a new id, like the next three; pass it to _() */
+  const char *title;        /* pass to _() */
   StrataSection section;
-  const char *before; /* the id that it is listed before; NULL for the end of its section */
-  gboolean (*has_data) (const StrataProfile *profile);
-  guint32 settings;    /* a bit (1 << StrataSetting) for each that View Options adds to the view's */
+  const StrataView *before; /* the view that it is listed before; NULL for the end of its section */
+  gboolean (*has_data) (const StrataProfile *profile); /* if it has no view; may be NULL */
+  const StrataSetting *settings; /* those that View Options offers besides the view's; may be NULL */
   gboolean searchable; /* it has a table view or a search() */
+  const StrataView *view; /* that it shows in place of a plain table; may be NULL */
 } StrataPageInfo;
-
-G_STATIC_ASSERT (STRATA_N_SETTINGS <= 32);
 
 #define STRATA_TYPE_PAGE (strata_page_get_type ())
 G_DECLARE_DERIVABLE_TYPE (StrataPage, strata_page, STRATA, PAGE, AdwBin)

@@ -23,8 +23,8 @@ get_section (gpointer row)
 static StrataSection
 choose_section (const StrataPageInfo *page, const StrataProfile *profile)
 {
-  gboolean is_rare = g_strv_contains ((const char *[]){ "flat", "pcs", "objects", NULL }, page->id)
-                     || (g_str_equal (page->id, "imbalance") && !strata_profile_has_ranks (profile));
+  StrataViewUse use = page->view != NULL ? page->view->use : STRATA_VIEW_COMMON;
+  gboolean is_rare = use == STRATA_VIEW_RARE || (use == STRATA_VIEW_COMMON_WITH_RANKS && !strata_profile_has_ranks (profile));
 
   return is_rare ? STRATA_SECTION_BREAKDOWN : page->section;
 }

@@ -96,7 +96,7 @@ show_page (StrataWorkspace *self)
   if (had_focus)
     gtk_widget_grab_focus (GTK_WIDGET (self));
 
-  g_autoptr (GMenuModel) options = strata_options_menu_new (self->state, info->settings);
+  g_autoptr (GMenuModel) options = strata_options_menu_new (self->state, info);
   gtk_menu_button_set_menu_model (self->options_button, options);
 }
 

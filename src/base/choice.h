@@ -3,6 +3,13 @@
 
 #include "base/error.h"
 
+/* Something that can be chosen. The id is for scripts and files, and never changes. Pass the title to _(). */
+typedef struct
+{
+  const char *id;
+  const char *title;
+} StrataTerm;
+
 /* @table is a NULL-terminated array of pointers to structs that begin with their id. Letter case and surrounding spaces
  * are ignored. @message is the format of the error: it is given @id, and then the ids there are. */
 gconstpointer strata_choice_find (gconstpointer table, const char *id, const char *message, GError **error);

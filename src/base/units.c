@@ -6,6 +6,83 @@
 #include <langinfo.h>
 #include <math.h>
 
+#define SECOND G_GINT64_CONSTANT (1000000000)
+#define BINARY(power) (G_GINT64_CONSTANT (1) << 10 * (power))
+
+typedef enum
+{
+  SHOWN = 1 << 0,    /* Strata writes values in it; those of one unit are listed in rising order */
+  TYPED = 1 << 1,    /* users may write it in filters, ranges and budgets */
+  RECORDED = 1 << 2, /* a database may name it as the unit of a metric */
+} Uses;
+
+/* clang-format off */
+static const struct
+{
+  StrataUnit unit;
+  StrataMultiple multiple;
+  Uses uses;
+} multiples[] = {
+  { STRATA_UNIT_NS, { "ns", 1 }, SHOWN | TYPED | RECORDED },
+  { STRATA_UNIT_NS, { "nsec", 1 }, RECORDED },
+  { STRATA_UNIT_NS, { "µs", 1000 }, SHOWN | TYPED },
+  { STRATA_UNIT_NS, { "us", 1000 }, TYPED | RECORDED },
+  { STRATA_UNIT_NS, { "usec", 1000 }, RECORDED },
+  { STRATA_UNIT_NS, { "ms", 1000000 }, SHOWN | TYPED | RECORDED },
+  { STRATA_UNIT_NS, { "msec", 1000000 }, RECORDED },
+  { STRATA_UNIT_NS, { "s", SECOND }, SHOWN | TYPED | RECORDED },
+  { STRATA_UNIT_NS, { "sec", SECOND }, TYPED | RECORDED },
+  { STRATA_UNIT_NS, { "min", 60 * SECOND }, TYPED },
+  { STRATA_UNIT_NS, { "h", 3600 * SECOND }, TYPED },
+  { STRATA_UNIT_BYTES, { "B", 1 }, SHOWN | TYPED | RECORDED },
+  { STRATA_UNIT_BYTES, { "bytes", 1 }, RECORDED },
+  { STRATA_UNIT_BYTES, { "KiB", BINARY (1) }, SHOWN | TYPED },
+  { STRATA_UNIT_BYTES, { "MiB", BINARY (2) }, SHOWN | TYPED },
+  { STRATA_UNIT_BYTES, { "GiB", BINARY (3) }, SHOWN | TYPED },
+  { STRATA_UNIT_BYTES, { "TiB", BINARY (4) }, SHOWN | TYPED },
+  { STRATA_UNIT_BYTES, { "PiB", BINARY (5) }, SHOWN },
+  { STRATA_UNIT_BYTES, { "EiB", BINARY (6) }, SHOWN },
+  { STRATA_UNIT_BYTES, { "kB", 1000 }, TYPED },
+  { STRATA_UNIT_BYTES, { "MB", 1000000 }, TYPED },
+  { STRATA_UNIT_BYTES, { "GB", 1000000000 }, TYPED },
+  { STRATA_UNIT_BYTES, { "TB", G_GINT64_CONSTANT (1000000000000) }, TYPED },
+};
+/* clang-format on */
+
+/* A multiple is chosen once @amount falls short of it by no more than @slack of the multiple before it. */
+static StrataMultiple
+choose_multiple (StrataUnit unit, double amount, double slack)
+{
+  StrataMultiple chosen = { NULL };
+
+  for (guint i = 0; i < G_N_ELEMENTS (multiples); i++)
+    {
+      if (multiples[i].unit != unit || !(multiples[i].uses & SHOWN))
+        continue;
+      if (chosen.symbol != NULL && !(amount >= (double) multiples[i].multiple.size - slack * (double) chosen.size))
+        break;
+      chosen = multiples[i].multiple;
+    }
+  g_assert (chosen.symbol != NULL);
+  return chosen;
+}
+
+StrataMultiple
+strata_unit_choose_multiple (StrataUnit unit, double amount)
+{
+  return choose_multiple (unit, amount, 0);
+}
+
+gint64
+strata_unit_parse_multiple (StrataUnit unit, const char *symbol)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (multiples); i++)
+    if (multiples[i].unit == unit && (multiples[i].uses & TYPED)
+        && g_ascii_strcasecmp (multiples[i].multiple.symbol, symbol) == 0)
+      return multiples[i].multiple.size;
+  return 0;
+}
+
 /* As "%.*f" would, at a tenth of the cost: a report can have millions of cells. */
 static char *
 format_fixed (double value, int decimals, const char *gap, const char *unit)
@@ -29,30 +106,28 @@ format_fixed (double value, int decimals, const char *gap, const char *unit)
 }
 
 static char *
-format_scaled (gint64 value, double step, const char *const *units)
+format_scaled (StrataUnit unit, gint64 value)
 {
+  /* What would round to 1000 ms is shown as 1.00 s. */
+  StrataMultiple multiple = choose_multiple (unit, fabs ((double) value), 0.5);
   double scaled = (double) value;
-  guint unit = 0;
 
-  for (; fabs (scaled) >= step - 0.5 && units[unit + 1] != NULL; unit++)
-    scaled /= step;
+  /* A division for each step, since one by their product can round the last digit the other way. */
+  for (gint64 step = unit == STRATA_UNIT_BYTES ? 1024 : 1000, rest = multiple.size; rest > 1; rest /= step)
+    scaled /= (double) step;
 
-  int decimals = unit == 0 || fabs (scaled) >= 99.95 ? 0 : fabs (scaled) >= 9.995 ? 1 : 2;
-  return format_fixed (scaled, decimals, " ", units[unit]);
+  int decimals = multiple.size == 1 || fabs (scaled) >= 99.95 ? 0 : fabs (scaled) >= 9.995 ? 1 : 2;
+  return format_fixed (scaled, decimals, " ", multiple.symbol);
 }
 
 char *
 strata_format_value (StrataUnit unit, gint64 value)
 {
-  static const char *const times[] = { "ns", "µs", "ms", "s", NULL };
-  static const char *const sizes[] = { "B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", NULL };
-
   switch (unit)
     {
     case STRATA_UNIT_NS:
-      return value == 0 ? g_strdup ("0") : format_scaled (value, 1000, times);
-    case STRATA_UNIT_BYTES:
-      return value == 0 ? g_strdup ("0") : format_scaled (value, 1024, sizes);
+      case STRATA_UNIT_BYTES:
+      return value == 0 ? g_strdup ("0") : format_scaled (unit, value);
     case STRATA_UNIT_TIME:
       return strata_format_time (value, 1000);
     case STRATA_UNIT_ADDRESS:
@@ -80,23 +155,11 @@ format_real (double value)
 double
 strata_unit_adopt (StrataUnit *unit, const char *unit_name)
 {
-  static const struct
-  {
-    const char *name;
-    StrataUnit unit;
-    double factor;
-  } known[] = {
-    { "sec", STRATA_UNIT_NS, 1e9 },    { "s", STRATA_UNIT_NS, 1e9 },    { "msec", STRATA_UNIT_NS, 1e6 },
-    { "ms", STRATA_UNIT_NS, 1e6 },     { "usec", STRATA_UNIT_NS, 1e3 }, { "us", STRATA_UNIT_NS, 1e3 },
-    { "nsec", STRATA_UNIT_NS, 1 },     { "ns", STRATA_UNIT_NS, 1 },     { "B", STRATA_UNIT_BYTES, 1 },
-    { "bytes", STRATA_UNIT_BYTES, 1 },
-  };
-
-  for (guint i = 0; *unit == STRATA_UNIT_OTHER && i < G_N_ELEMENTS (known); i++)
-    if (g_strcmp0 (unit_name, known[i].name) == 0)
+  for (guint i = 0; *unit == STRATA_UNIT_OTHER && i < G_N_ELEMENTS (multiples); i++)
+    if ((multiples[i].uses & RECORDED) && g_strcmp0 (unit_name, multiples[i].multiple.symbol) == 0)
       {
-        *unit = known[i].unit;
-        return known[i].factor;
+        *unit = multiples[i].unit;
+        return (double) multiples[i].multiple.size;
       }
   return 1;
 }
@@ -130,7 +193,7 @@ strata_format_time (gint64 time, gint64 resolution)
 {
   int decimals = 0;
 
-  for (gint64 step = 1000000000; step > MAX (resolution, 1); step /= 10)
+  for (gint64 step = SECOND; step > MAX (resolution, 1); step /= 10)
     decimals++;
   return g_strdup_printf ("%.*f s", decimals, (double) time / 1e9);
 }
@@ -138,22 +201,16 @@ strata_format_time (gint64 time, gint64 resolution)
 gboolean
 strata_parse_time (const char *text, gint64 *ns, GError **error)
 {
-  static const struct
-  {
-    const char *name;
-    double ns;
-  } units[] = { { "", 1e9 },   { "s", 1e9 }, { "sec", 1e9 },  { "ms", 1e6 },  { "us", 1e3 },
-                { "µs", 1e3 }, { "ns", 1 },  { "min", 60e9 }, { "h", 3600e9 } };
   char *end;
   double number = g_ascii_strtod (text, &end);
-  g_autofree char *unit = g_strstrip (g_strdup (end));
+  g_autofree char *symbol = g_strstrip (g_strdup (end));
+  double size = (double) (*symbol == '\0' ? SECOND : strata_unit_parse_multiple (STRATA_UNIT_NS, symbol));
 
-  for (guint i = 0; i < G_N_ELEMENTS (units) && end != text; i++)
-    if (g_ascii_strcasecmp (unit, units[i].name) == 0 && number >= 0 && number * units[i].ns < 1e18)
-      {
-        *ns = llround (number * units[i].ns);
-        return TRUE;
-      }
+  if (end != text && size > 0 && number >= 0 && number * size < 1e18)
+    {
+      *ns = llround (number * size);
+      return TRUE;
+    }
   g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE,
                _ ("“%s” is not a time. Write a number and a unit, such as 1.5s, 200ms, 30us or 2min."), text);
   return FALSE;

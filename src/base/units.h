@@ -17,6 +17,19 @@ typedef enum
   STRATA_UNIT_TEXT,
 } StrataUnit;
 
+/* A unit of time or size, such as a millisecond or a kibibyte. */
+typedef struct
+{
+  const char *symbol;
+  gint64 size; /* in ns or bytes */
+} StrataMultiple;
+
+/* The largest multiple in which values of @unit are shown that is at most @amount, or else the smallest. @unit is
+ * STRATA_UNIT_NS or STRATA_UNIT_BYTES. */
+StrataMultiple strata_unit_choose_multiple (StrataUnit unit, double amount);
+/* How many ns or bytes a symbol that users type stands for, in any letter case. 0 if it is no multiple of @unit. */
+gint64 strata_unit_parse_multiple (StrataUnit unit, const char *symbol);
+
 /* For people: about three significant digits and a unit, such as "1.25 ms" or "4.00 KiB". Counts are exact. */
 char *strata_format_value (StrataUnit unit, gint64 value);
 /* If @unit_name is a recording's word for a time or a size, such as "sec", makes *@unit ours and returns how many of

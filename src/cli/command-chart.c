@@ -1,7 +1,8 @@
 #include "base/text.h"
 #include "chart/catalog.h"
 #include "chart/scene/image.h"
-#include "cli/input.h"
+#include "cli/commands.h"
+#include "cli/common/input.h"
 #include "output/save.h"
 
 #include <glib/gi18n-lib.h>

@@ -2,9 +2,11 @@
 #include "analysis/compare/budget.h"
 #include "analysis/compare/changes.h"
 #include "analysis/compare/compare.h"
+#include "analysis/compare/heading.h"
 #include "analysis/query/measured.h"
 #include "base/text.h"
-#include "cli/input.h"
+#include "cli/commands.h"
+#include "cli/common/input.h"
 #include "output/metric-spec.h"
 #include "output/profile-export.h"
 
@@ -38,12 +40,12 @@ typedef struct
 static gboolean
 measure_in_views (StrataQuery *query, const char *id, Measurement *result, double *value, GError **error)
 {
-  static const char *const views[] = { "functions", "overview" };
+  static const StrataView *const views[] = { &strata_functions_view, &strata_overview_view };
   g_autoptr (GError) unknown = NULL;
 
   for (guint i = 0; i < G_N_ELEMENTS (views) && isnan (*value); i++)
     {
-      g_autoptr (StrataTable) table = strata_view_compute (strata_view_find (views[i], NULL), query, NULL, NULL, error);
+      g_autoptr (StrataTable) table = strata_view_compute (views[i], query, NULL, NULL, error);
 
       if (table == NULL)
         return FALSE;
@@ -166,17 +168,19 @@ judge (Verdict *verdict, GPtrArray *queries, GError **error)
 }
 
 static void
-print_growth (GPtrArray *queries, const char *view_id, const StrataMetric *metric)
+print_growth (GPtrArray *queries, const StrataView *view, const StrataMetric *metric)
 {
-  const StrataView *view = strata_view_find (view_id, NULL);
   g_autoptr (StrataTable) table =
       strata_compare_view (view, (StrataQuery **) queries->pdata, queries->len, NULL, NULL, NULL);
   const StrataColumn *own = table == NULL    ? NULL
                             : metric != NULL ? strata_metric_spec_find (table, metric->id, NULL)
                                              : table->sort;
-  g_autofree char *id = own != NULL ? g_strconcat ("delta.", own->id, NULL) : NULL;
-  StrataOrderSpec spec = { STRATA_SORT_COLUMN, id != NULL ? strata_table_find_column (table, id) : NULL,
-                           .limit = MOST_GROWN_ROWS };
+
+  if (own == NULL)
+    return;
+
+  StrataColumnKey key = strata_column_key_with_role (&own->key, STRATA_ROLE_CHANGE, 0);
+  StrataOrderSpec spec = { STRATA_SORT_COLUMN, strata_table_find_keyed_column (table, &key), .limit = MOST_GROWN_ROWS };
   g_autoptr (StrataOrder) order = spec.column != NULL ? strata_order_compute (table, &spec, NULL, NULL) : NULL;
   guint n_rows = 0;
   const guint32 *rows = order != NULL ? strata_order_get_children (order, STRATA_TOTAL_ROW, &n_rows) : NULL;
@@ -195,6 +199,20 @@ print_growth (GPtrArray *queries, const char *view_id, const StrataMetric *metri
       printf ("   %*s%c%s  %s\n", (int) MAX (width - g_utf8_strlen (change, -1), 0), "",
               strata_table_is_dimmed (table, spec.column, rows[i]) ? '~' : ' ', change, line);
     }
+}
+
+/* Says where a metric grew, in the views that suit its kind. @metric may be NULL. */
+static void
+print_growth_by_kind (GPtrArray *queries, const StrataMetric *metric)
+{
+  const StrataKindInfo *kind = &strata_kinds[metric != NULL ? metric->kind : STRATA_KIND_CLOCK];
+
+  if (kind->default_view != NULL)
+    print_growth (queries, strata_view_find (kind->default_view, NULL), metric);
+  if (kind->stack_view != NULL)
+    print_growth (queries, strata_view_find (kind->stack_view, NULL), metric);
+  if (kind->default_view == NULL && kind->stack_view == NULL)
+    print_growth (queries, &strata_functions_view, metric);
 }
 
 static void
@@ -223,9 +241,6 @@ append_change (GString *text, const Measurement *before, const Measurement *now)
 static StrataExit
 print_verdict (const Verdict *verdict, GPtrArray *queries)
 {
-  static const char *const views[STRATA_N_KINDS][2] = {
-    [STRATA_KIND_IO] = { "files", "io-stacks" }, [STRATA_KIND_HEAP] = { "heap" }, [STRATA_KIND_WAIT] = { "wait-stacks" }
-  };
   const Measurement *now = &verdict->now;
   gboolean compares = verdict->before.repeats.n > 0, is_unsure = now->has_loss || verdict->before.has_loss;
   /* A value that is exactly at its budget passes, however the percentage was rounded. */
@@ -249,9 +264,8 @@ print_verdict (const Verdict *verdict, GPtrArray *queries)
   g_autofree char *line = strata_text_one_line (text->str);
   puts (line);
 
-  const char *const *where = views[now->metric != NULL ? now->metric->kind : STRATA_KIND_CLOCK];
-  for (guint i = 0; !holds && compares && i < 2 && (i == 0 || where[i] != NULL); i++)
-    print_growth (queries, where[i] != NULL ? where[i] : "functions", now->metric);
+  if (!holds && compares)
+    print_growth_by_kind (queries, now->metric);
   return !holds ? STRATA_EXIT_EXCEEDED : is_unsure ? STRATA_EXIT_DAMAGED : STRATA_EXIT_DONE;
 }
 
@@ -302,8 +316,8 @@ check (GPtrArray *budgets, GPtrArray *queries)
       worst = MAX (worst, own);
     }
   for (guint i = 0; i < queries->len; i++)
-    g_ptr_array_extend_and_steal (
-        warnings, strata_sharing_list_warnings (&(StrataSharing){ (StrataQuery **) queries->pdata, i + 1 }));
+    g_ptr_array_extend_and_steal (warnings, strata_profile_export_list_warnings (
+                                                &(StrataProfileExport){ (StrataQuery **) queries->pdata, i + 1 }));
 
   StrataExit status = strata_exit_with_warnings (warnings, queries);
   return (int) (worst != STRATA_EXIT_DONE ? worst : status);

@@ -1,5 +1,6 @@
 #include "base/text.h"
-#include "cli/input.h"
+#include "cli/commands.h"
+#include "cli/common/input.h"
 #include "output/profile-export-formats.h"
 #include "output/profile-export.h"
 
@@ -23,7 +24,7 @@ options_clear (Options *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Options, options_clear)
 
 static GOptionContext *
-describe_options (Options *options, const StrataSharingFormat *only)
+describe_options (Options *options, const StrataExportFormat *only)
 {
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, N_ ("The file to write"), "FILE" },
@@ -35,7 +36,7 @@ describe_options (Options *options, const StrataSharingFormat *only)
   GOptionContext *context = g_option_context_new (NULL);
   g_autoptr (GString) formats = g_string_new (_ ("Formats:"));
 
-  for (const StrataSharingFormat *const *format = strata_sharing_formats; *format != NULL; format++)
+  for (const StrataExportFormat *const *format = strata_export_formats; *format != NULL; format++)
     g_string_append_printf (formats, "\n  %-8s %s", (*format)->id, _ ((*format)->title));
   g_option_context_set_summary (
       context, only != NULL ? _ ("Writes the summary, the charts and the main tables as one HTML file.")
@@ -45,8 +46,8 @@ describe_options (Options *options, const StrataSharingFormat *only)
   return context;
 }
 
-static const StrataSharingFormat *
-choose_format (const Options *options, const StrataSharingFormat *only, GError **error)
+static const StrataExportFormat *
+choose_format (const Options *options, const StrataExportFormat *only, GError **error)
 {
   if (only != NULL && options->output == NULL)
     g_set_error_literal (error, STRATA_ERROR, STRATA_ERROR_USAGE,
@@ -55,11 +56,11 @@ choose_format (const Options *options, const StrataSharingFormat *only, GError *
     g_set_error_literal (error, STRATA_ERROR, STRATA_ERROR_USAGE,
                          _ ("Name a format and a recording, as in “strata export folded run.er”."));
   else
-    return only != NULL ? only : strata_sharing_format_find (options->arguments[0], error);
+    return only != NULL ? only : strata_export_format_find (options->arguments[0], error);
   return NULL;
 }
 
-static int export(int argc, char **argv, const StrataSharingFormat *only)
+static int export(int argc, char **argv, const StrataExportFormat *only)
 {
   g_auto (Options) options = { 0 };
   g_autoptr (GOptionContext) context = describe_options (&options, only);
@@ -69,7 +70,7 @@ static int export(int argc, char **argv, const StrataSharingFormat *only)
   if (!g_option_context_parse (context, &argc, &argv, &error))
     return strata_exit_with_error (error);
 
-  const StrataSharingFormat *format = choose_format (&options, only, &error);
+  const StrataExportFormat *format = choose_format (&options, only, &error);
   if (format == NULL)
     return strata_exit_with_error (error);
 
@@ -81,18 +82,18 @@ static int export(int argc, char **argv, const StrataSharingFormat *only)
 
   g_autofree char *metric = options.metric != NULL ? g_strstrip (strata_text_from_bytes (options.metric)) : NULL;
   g_autofree char *remark = NULL;
-  StrataSharing sharing = { (StrataQuery **) queries->pdata, queries->len, metric, .remark = &remark };
+  StrataProfileExport request = { (StrataQuery **) queries->pdata, queries->len, metric, .remark = &remark };
   gboolean to_file = options.output != NULL && !g_str_equal (options.output, "-");
-  if (!(to_file ? strata_sharing_save (&sharing, format, options.output, &error)
-                : format->write (&sharing, stdout, &error)))
+  if (!(to_file ? strata_profile_export_save (&request, format, options.output, &error)
+                : format->write (&request, stdout, &error)))
     return strata_exit_with_error (error);
 
-  g_autoptr (GPtrArray) warnings = strata_sharing_list_warnings (&sharing);
+  g_autoptr (GPtrArray) warnings = strata_profile_export_list_warnings (&request);
   StrataWarning timeless = { STRATA_SEVERITY_WARNING, 0, "not-recorded",
                              _ ("This recording has no events with a time, so there are none to write.") };
   StrataWarning alone = { STRATA_SEVERITY_WARNING, 0, "export-not-compared",
                           _ ("This format holds one run, so the baseline is left out.") };
-  if (!strata_sharing_format_has_data (format, strata_query_get_profile (strata_sharing_get_query (&sharing))))
+  if (!strata_export_format_has_data (format, strata_query_get_profile (strata_profile_export_get_query (&request))))
     g_ptr_array_add (warnings, &timeless);
   if (queries->len > 1 && !format->compares)
     g_ptr_array_add (warnings, &alone);

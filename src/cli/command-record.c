@@ -1,7 +1,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "cli/input.h"
+#include "cli/commands.h"
+#include "cli/common/input.h"
 #include "record/recorder.h"
 
 #include <fcntl.h>

@@ -1,9 +1,11 @@
 #include "analysis/catalog.h"
 #include "analysis/compare/compare.h"
+#include "analysis/compare/heading.h"
 #include "analysis/events/event-table.h"
 #include "analysis/views/list.h"
 #include "base/text.h"
-#include "cli/input.h"
+#include "cli/commands.h"
+#include "cli/common/input.h"
 #include "output/metric-spec.h"
 #include "output/table-formats.h"
 
@@ -85,8 +87,8 @@ select_rows (const StrataTable *table, GStrv names, GError **error)
 
       if (row == G_MAXUINT)
         {
-          g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("The view “%s” has no row named “%s”."), table->view,
-                       *names);
+          g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("The view “%s” has no row named “%s”."),
+                       table->view->id, *names);
           return NULL;
         }
       g_array_append_val (rows, row);
@@ -105,11 +107,11 @@ comes_in_pages (const StrataView *view, const GPtrArray *queries, const Options 
 static StrataTable *
 compute_table (const StrataView *view, GPtrArray *queries, const Options *options, GError **error)
 {
-  const char *const *selection = view->takes_selection ? (const char *const *) options->selection : NULL;
+  const char *const *selection = strata_view_takes_selection (view) ? (const char *const *) options->selection : NULL;
   g_autoptr (GArray) no_events = g_array_new (FALSE, FALSE, sizeof (StrataEventId));
 
   if (comes_in_pages (view, queries, options))
-    return strata_events_compute_listed (queries->pdata[0], no_events, error);
+    return strata_events_compute_listed (view, queries->pdata[0], no_events, error);
   return strata_compare_view (view, (StrataQuery **) queries->pdata, queries->len, selection, NULL, error);
 }
 
@@ -131,7 +133,7 @@ print_table (const StrataView *view, StrataTable *table, GPtrArray *queries, con
   g_autoptr (GArray) columns = NULL;
   g_autoptr (GArray) rows = NULL;
   g_autoptr (GPtrArray) details = NULL;
-  gboolean selects_rows = options->selection != NULL && !view->takes_selection;
+  gboolean selects_rows = options->selection != NULL && !strata_view_takes_selection (view);
   g_autofree char *search = options->search != NULL ? strata_text_from_bytes (options->search) : NULL;
 
   if (options->metrics != NULL && (columns = strata_metric_spec_parse (table, options->metrics, error)) == NULL)

@@ -1,5 +1,6 @@
 #include "base/translations.h"
-#include "cli/input.h"
+#include "cli/commands.h"
+#include "cli/common/input.h"
 #include "config.h"
 
 #include <errno.h>

@@ -86,7 +86,7 @@ static guint
 match_row (const StrataTable *table, const StrataSelection *selection)
 {
   const StrataRowKind *kind = selection->table->row_kind;
-  gboolean same_kind = g_str_equal (kind->id, table->row_kind->id);
+  gboolean same_kind = kind->subject != STRATA_SUBJECT_OTHER ? kind->subject == table->row_kind->subject : selection->table->view == table->view;
   guint found = STRATA_NO_ROW;
 
   if (table->n_rows > MOST_ROWS_TO_MATCH || selection->row >= selection->table->n_rows
@@ -107,28 +107,7 @@ match_row (const StrataTable *table, const StrataSelection *selection)
   return found;
 }
 
-/* "iotime" of "delta.i.iotime". */
-static const char *
-get_metric (const StrataColumn *column)
-{
-  const char *dot = strrchr (column->id, '.');
 
-  return dot != NULL ? dot + 1 : column->id;
-}
-
-/* Whether the column comes from a formula of the user's. Such a column is always worth showing. */
-static gboolean
-is_derived (const StrataTable *table, const StrataColumn *column)
-{
-  const char *name = get_metric (column);
-
-  for (const char *const *definition =
-           strata_settings_get_values (strata_query_get_settings (table->query), STRATA_SETTING_DERIVE);
-       *definition != NULL; definition++)
-    if (strcspn (*definition, " =") == strlen (name) && g_ascii_strncasecmp (*definition, name, strlen (name)) == 0)
-      return TRUE;
-  return FALSE;
-}
 
 static void
 choose_default_columns (StrataSortedTable *self, const StrataTable *table)
@@ -145,7 +124,7 @@ choose_default_columns (StrataSortedTable *self, const StrataTable *table)
       self->empty[i] = strata_table_column_is_empty (table, column);
       self->shown_by_default[i] = !(column->flags & STRATA_COLUMN_HIDDEN) && !self->empty[i]
                                   && ((column->flags & STRATA_COLUMN_ATTRIBUTE) || n_metrics++ < MOST_DEFAULT_METRICS
-                                      || is_derived (table, column));
+                                      || (column->flags & STRATA_COLUMN_FORMULA));
       self->shown_by_default[i] |= column == self->sort;
       self->has_total |= !isnan (strata_table_get_real (table, column, STRATA_TOTAL_ROW));
     }
@@ -159,7 +138,7 @@ rank_column (const StrataColumn *column)
                                          "iosynctime", "ioreadbytes", "iowritebytes" };
   guint rank = 0;
 
-  while (rank < G_N_ELEMENTS (leading) && !g_str_equal (get_metric (column), leading[rank]))
+  while (rank < G_N_ELEMENTS (leading) && !g_str_equal (column->key.name, leading[rank]))
     rank++;
   return rank;
 }
@@ -180,7 +159,7 @@ order_columns (GPtrArray *columns)
 
   for (guint i = 0; i < columns->len; i++)
     column_order[i] = i;
-  if (columns->len > 0 && g_str_equal (((const StrataColumn *) columns->pdata[0])->id, "iotime"))
+  if (columns->len > 0 && strata_column_key_equal (&((const StrataColumn *) columns->pdata[0])->key, &(StrataColumnKey){ "iotime" }))
     g_qsort_with_data (column_order, (int) columns->len, sizeof *column_order, compare_columns, columns);
   return column_order;
 }
@@ -243,7 +222,7 @@ strata_sorted_table_open_hot_path (StrataSortedTable *self, guint row, double le
 {
   StrataTable *table = strata_order_get_table (self->order);
   /* What is hot below a row shows only in an inclusive value. */
-  gboolean sorted_inclusive = self->sort != NULL && g_str_has_prefix (self->sort->id, "i.");
+  gboolean sorted_inclusive = self->sort != NULL && strata_column_key_is_own (&self->sort->key, STRATA_FLAVOR_INCLUSIVE);
   const StrataColumn *column = sorted_inclusive ? self->sort : table->sort;
 
   for (guint level = 0; column != NULL && level < most_levels; level++)
@@ -304,7 +283,7 @@ strata_sorted_table_job_start (StrataJob *job, StrataTable *table, const StrataT
                                const StrataSortedTable *previous, StrataSelection *selection)
 {
   Input *input = g_new0 (Input, 1);
-  const StrataColumn *column = layout->sort != NULL ? strata_table_find_column (table, layout->sort) : NULL;
+  const StrataColumn *column = layout->sort != NULL ? strata_table_find_column_by_id (table, layout->sort) : NULL;
 
   input->table = strata_table_ref (table);
   input->spec = strata_order_spec_for (table);

@@ -4,7 +4,7 @@
 
 typedef struct
 {
-  const StrataSharing *sharing;
+  const StrataProfileExport *request;
   FILE *stream;
   StrataEventFunc func;
   gpointer data;
@@ -25,15 +25,15 @@ walk_batch (StrataBatch *batch, gpointer data)
           event.fields[field] = strata_batch_get_field (batch, field)[i];
       self->func (&event, self->data);
     }
-  if (ferror (self->stream) || g_cancellable_is_cancelled (self->sharing->cancellable))
+  if (ferror (self->stream) || g_cancellable_is_cancelled (self->request->cancellable))
     g_cancellable_cancel (self->stop);
 }
 
 gboolean
-strata_sharing_walk_events (const StrataSharing *self, StrataKind kind, FILE *stream, StrataEventFunc func,
-                            gpointer data, GError **error)
+strata_profile_export_walk_events (const StrataProfileExport *self, StrataKind kind, FILE *stream, StrataEventFunc func,
+                                   gpointer data, GError **error)
 {
-  StrataQuery *query = strata_sharing_get_query (self);
+  StrataQuery *query = strata_profile_export_get_query (self);
   g_autoptr (GCancellable) stop = g_cancellable_new ();
 
   if (!ferror (stream))

@@ -9,5 +9,5 @@ typedef void (*StrataEventFunc) (const StrataEvent *event, gpointer data);
 
 /* Calls @func for the events of @kind that have a time, in recording order, until a write to @stream fails. Returns
  * FALSE if cancelled. */
-gboolean strata_sharing_walk_events (const StrataSharing *self, StrataKind kind, FILE *stream, StrataEventFunc func,
-                                     gpointer data, GError **error);
+gboolean strata_profile_export_walk_events (const StrataProfileExport *self, StrataKind kind, FILE *stream,
+                                            StrataEventFunc func, gpointer data, GError **error);

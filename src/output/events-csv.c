@@ -67,7 +67,7 @@ static const char *
 get_category_id (const StrataEvent *event)
 {
   guint category = event->fields[STRATA_FIELD_CATEGORY];
-  const StrataTerm *term = strata_category_get_term (event->kind, category);
+  const StrataCategory *term = strata_kind_get_category (event->kind, category);
 
   for (guint i = 0; event->kind == STRATA_KIND_COUNTER && i < event->profile->metrics->len; i++)
     {
@@ -109,23 +109,23 @@ write_event (const StrataEvent *event, gpointer data)
 }
 
 static gboolean
-write_events (const StrataSharing *sharing, FILE *stream, GError **error)
+write_events (const StrataProfileExport *request, FILE *stream, GError **error)
 {
   g_autofree Writer *self = g_new0 (Writer, 1);
   gboolean finished = TRUE;
 
-  self->query = strata_sharing_get_query (sharing);
+  self->query = strata_profile_export_get_query (request);
   self->stream = stream;
 
   const StrataSettings *settings = strata_query_get_settings (self->query);
   fputs ("kind,category,call,start,end,duration,amount,pid,tid,thread,cpu,file,errno,address,stack\n", stream);
   for (guint kind = 0; kind < STRATA_N_KINDS && finished; kind++)
     if (strata_events_are_wanted (settings, kind))
-      finished = strata_sharing_walk_events (sharing, kind, stream, write_event, self, error);
+      finished = strata_profile_export_walk_events (request, kind, stream, write_event, self, error);
   for (guint i = 0; i < N_CACHED_STACKS; i++)
     free (self->stacks[i].cell);
   return finished;
 }
 
-const StrataSharingFormat strata_events_csv_format = { "events", N_ ("Events as CSV"), "csv", write_events,
-                                                       .needs_times = TRUE };
+const StrataExportFormat strata_events_csv_format = { "events", N_ ("Events as CSV"), "csv", write_events,
+                                                      .needs_times = TRUE };

@@ -37,20 +37,20 @@ strata_append_folded_stack (GString *text, StrataQuery *query, guint32 stack)
 }
 
 static const StrataMetric *
-choose_metric (const StrataSharing *sharing, GError **error)
+choose_metric (const StrataProfileExport *request, GError **error)
 {
   g_autoptr (StrataTable) functions = strata_view_compute (
-      strata_view_find ("functions", NULL), strata_sharing_get_query (sharing), NULL, sharing->cancellable, error);
+      &strata_functions_view, strata_profile_export_get_query (request), NULL, request->cancellable, error);
 
   if (functions == NULL)
     return NULL;
 
   const StrataColumn *column = functions->sort;
-  if (sharing->metric != NULL && (column = strata_metric_spec_find (functions, sharing->metric, error)) == NULL)
+  if (request->metric != NULL && (column = strata_metric_spec_find (functions, request->metric, error)) == NULL)
     return NULL;
-  if (sharing->metric != NULL && column->metric == NULL)
+  if (request->metric != NULL && column->metric == NULL)
     g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("“%s” is not a sum of events, so stacks cannot show it."),
-                 sharing->metric);
+                 request->metric);
   return column != NULL ? column->metric : NULL;
 }
 
@@ -129,9 +129,9 @@ write_line (StrataQuery *query, guint32 stack, gint64 sum, Unit unit, FILE *stre
 }
 
 static void
-write_lines (const StrataSharing *sharing, const StrataMetric *metric, const gint64 *by_stack, FILE *stream)
+write_lines (const StrataProfileExport *request, const StrataMetric *metric, const gint64 *by_stack, FILE *stream)
 {
-  StrataQuery *query = strata_sharing_get_query (sharing);
+  StrataQuery *query = strata_profile_export_get_query (request);
   StrataProfile *profile = strata_query_get_profile (query);
   StrataPaths *paths = strata_paths_get (profile, strata_query_get_settings (query));
   g_auto (StrataInterner) ids = { 0 };
@@ -143,24 +143,24 @@ write_lines (const StrataSharing *sharing, const StrataMetric *metric, const gin
 
   Unit unit = choose_unit (metric, (const gint64 *) sums, ids.len);
   for (guint32 stack = 0;
-       stack < profile->stacks.len && !ferror (stream) && !g_cancellable_is_cancelled (sharing->cancellable); stack++)
+       stack < profile->stacks.len && !ferror (stream) && !g_cancellable_is_cancelled (request->cancellable); stack++)
     {
       guint64 *sum = &sums[numbers[strata_paths_get_node (paths, stack)]];
 
       write_line (query, stack, (gint64) *sum, unit, stream);
       *sum = 0;
     }
-  if (sharing->remark != NULL)
-    *sharing->remark = g_strdup_printf (_ ("“%s” is counted in %s."), metric->title, unit.name);
+  if (request->remark != NULL)
+    *request->remark = g_strdup_printf (_ ("“%s” is counted in %s."), metric->title, unit.name);
 }
 
 static gboolean
-write_folded (const StrataSharing *sharing, FILE *stream, GError **error)
+write_folded (const StrataProfileExport *request, FILE *stream, GError **error)
 {
-  StrataQuery *query = strata_sharing_get_query (sharing);
+  StrataQuery *query = strata_profile_export_get_query (request);
   StrataProfile *profile = strata_query_get_profile (query);
   GError *failure = NULL;
-  const StrataMetric *metric = choose_metric (sharing, &failure);
+  const StrataMetric *metric = choose_metric (request, &failure);
 
   if (failure != NULL)
     g_propagate_error (error, failure);
@@ -168,11 +168,11 @@ write_folded (const StrataSharing *sharing, FILE *stream, GError **error)
     return failure == NULL;
 
   StrataGrouping grouping = { STRATA_KIND_BIT (metric->kind), STRATA_FIELD_STACK, .n_keys = profile->stacks.len };
-  g_autoptr (StrataTotals) totals = strata_totals_compute (query, &grouping, sharing->cancellable, error);
+  g_autoptr (StrataTotals) totals = strata_totals_compute (query, &grouping, request->cancellable, error);
   const gint64 *by_stack = totals != NULL ? totals->sums[strata_profile_get_metric_index (profile, metric)] : NULL;
   if (by_stack != NULL)
-    write_lines (sharing, metric, by_stack, stream);
-  return totals != NULL && !g_cancellable_set_error_if_cancelled (sharing->cancellable, error);
+    write_lines (request, metric, by_stack, stream);
+  return totals != NULL && !g_cancellable_set_error_if_cancelled (request->cancellable, error);
 }
 
-const StrataSharingFormat strata_folded_format = { "folded", N_ ("Folded Stacks"), "folded", write_folded };
+const StrataExportFormat strata_folded_format = { "folded", N_ ("Folded Stacks"), "folded", write_folded };

@@ -2,6 +2,7 @@
 #include "analysis/catalog.h"
 #include "analysis/code/counted-threads.h"
 #include "analysis/compare/compare.h"
+#include "analysis/compare/heading.h"
 #include "analysis/views/experiment.h"
 #include "base/units.h"
 #include "chart/catalog.h"
@@ -19,7 +20,9 @@
 #define MAX_SHAPES 20000
 
 static const char *const chart_ids[] = { "timeline", "flame", "heap" };
-static const char *const view_ids[] = { "functions", "threads", "files", "io-stacks", "locks", "heap", "leaks" };
+static const StrataView *const views[] = { &strata_functions_view, &strata_threads_view, &strata_files_view,
+                                           &strata_io_stacks_view, &strata_locks_view,   &strata_heap_view,
+                                           &strata_leaks_view };
 
 static const char head[] =
     "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n"
@@ -53,7 +56,7 @@ static const char head[] =
 
 typedef struct
 {
-  const StrataSharing *sharing;
+  const StrataProfileExport *request;
   StrataQuery *query;
   StrataProfile *profile;
   FILE *stream;
@@ -111,17 +114,17 @@ write_filters (const Page *self)
   g_autofree char *times = g_strdup_printf ("%s – %s", start, end);
 
   write_fact (self, _ ("Filter"),
-              self->sharing->filters != NULL ? self->sharing->filters : strata_query_get_expression (self->query));
-  if (self->sharing->filters == NULL && strata_query_has_range (self->query))
+              self->request->filters != NULL ? self->request->filters : strata_query_get_expression (self->query));
+  if (self->request->filters == NULL && strata_query_has_range (self->query))
     write_fact (self, _ ("Time range"), times);
 }
 
 static void
 write_heading (Page *self)
 {
-  const StrataSharing *sharing = self->sharing;
+  const StrataProfileExport *request = self->request;
   g_autofree char *title = dup_run_names (self->profile);
-  g_autofree char *elapsed = strata_compare_describe_elapsed (sharing->queries, sharing->n_queries);
+  g_autofree char *elapsed = strata_compare_describe_elapsed (request->queries, request->n_queries);
 
   fputs (head, self->stream);
   strata_html_write_element ("title", NULL, title, self->stream);
@@ -129,30 +132,29 @@ write_heading (Page *self)
   strata_html_write_element ("h1", NULL, title, self->stream);
   if (self->profile->processes->len > 0)
     write_fact (self, _ ("Command"), strata_query_name_program (self->query, 0));
-  for (guint i = 0; i + 1 < sharing->n_queries; i++)
+  for (guint i = 0; i + 1 < request->n_queries; i++)
     {
-      g_autofree char *baseline = dup_run_names (strata_query_get_profile (sharing->queries[i]));
+      g_autofree char *baseline = dup_run_names (strata_query_get_profile (request->queries[i]));
 
       write_fact (self, _ ("Baseline"), baseline);
     }
   strata_html_write_element ("p", NULL, elapsed, self->stream);
   write_filters (self);
-  write_warnings (self, strata_sharing_list_warnings (sharing));
+  write_warnings (self, strata_profile_export_list_warnings (request));
 }
 
 static gboolean
 write_findings (Page *self, GError **error)
 {
-  const StrataView *view = strata_view_find ("summary", error);
   g_autoptr (StrataTable) table =
-      view != NULL ? strata_view_compute (view, self->query, NULL, self->sharing->cancellable, error) : NULL;
+      strata_view_compute (&strata_summary_view, self->query, NULL, self->request->cancellable, error);
 
   if (table == NULL)
     return FALSE;
 
   const StrataColumn *advice = strata_table_find_column (table, "advice");
   g_autofree char *repeat = strata_profile_describe_repeat (self->profile);
-  strata_html_write_element ("h2", NULL, _ (view->title), self->stream);
+  strata_html_write_element ("h2", NULL, _ (table->view->title), self->stream);
   write_fact (self, _ ("Run"), repeat);
   for (guint row = 0; row < table->n_rows; row++)
     {
@@ -192,37 +194,37 @@ write_scene (const StrataScene *scene, FILE *stream, GError **error)
 static gboolean
 write_chart (const Page *self, const char *id, GError **error)
 {
-  const StrataSharing *sharing = self->sharing;
-  StrataChartSource source = { sharing->queries, sharing->n_queries,
-                               g_str_equal (id, "flame") ? sharing->metric : NULL };
-  StrataViewport viewport = { STRATA_FIGURE_WIDTH, .is_figure = TRUE, .filters = sharing->filters };
+  const StrataProfileExport *request = self->request;
+  StrataChartSource source = { request->queries, request->n_queries,
+                               g_str_equal (id, "flame") ? request->metric : NULL };
+  StrataViewport viewport = { STRATA_FIGURE_WIDTH, .is_figure = TRUE, .filters = request->filters };
   g_autoptr (StrataChart) chart =
-      strata_chart_new (strata_chart_kind_find (id, NULL), &source, sharing->cancellable, error);
+      strata_chart_new (strata_chart_kind_find (id, NULL), &source, request->cancellable, error);
 
   if (chart == NULL || chart->empty != NULL)
     return chart != NULL;
 
-  g_autoptr (StrataScene) scene = strata_chart_lay_out (chart, &viewport, sharing->cancellable, error);
+  g_autoptr (StrataScene) scene = strata_chart_lay_out (chart, &viewport, request->cancellable, error);
   return scene != NULL && write_scene (scene, self->stream, error);
 }
 
 static gboolean
 write_view (Page *self, const StrataView *view, GError **error)
 {
-  const StrataSharing *sharing = self->sharing;
-  guint n_baselines = view->section != STRATA_SECTION_DATA ? sharing->n_queries - 1 : 0;
-  g_autoptr (StrataTable) table = strata_compare_view (view, sharing->queries + sharing->n_queries - 1 - n_baselines,
-                                                       n_baselines + 1, NULL, sharing->cancellable, error);
+  const StrataProfileExport *request = self->request;
+  guint n_baselines = view->section != STRATA_SECTION_DATA ? request->n_queries - 1 : 0;
+  g_autoptr (StrataTable) table = strata_compare_view (view, request->queries + request->n_queries - 1 - n_baselines,
+                                                       n_baselines + 1, NULL, request->cancellable, error);
 
   if (table == NULL || table->n_rows == 0)
     return table != NULL;
 
-  const StrataColumn *chosen = sharing->metric != NULL ? strata_metric_spec_find (table, sharing->metric, NULL) : NULL;
+  const StrataColumn *chosen = request->metric != NULL ? strata_metric_spec_find (table, request->metric, NULL) : NULL;
   if (chosen != NULL)
     table->sort = chosen;
 
   StrataOrderSpec spec = strata_order_spec_for (table);
-  g_autoptr (StrataOrder) order = strata_order_compute (table, &spec, sharing->cancellable, error);
+  g_autoptr (StrataOrder) order = strata_order_compute (table, &spec, request->cancellable, error);
   if (order == NULL)
     return FALSE;
   strata_html_write_element ("h2", NULL, _ (view->title), self->stream);
@@ -232,11 +234,11 @@ write_view (Page *self, const StrataView *view, GError **error)
 }
 
 static gboolean
-write_html (const StrataSharing *sharing, FILE *stream, GError **error)
+write_html (const StrataProfileExport *request, FILE *stream, GError **error)
 {
-  StrataQuery *query = strata_sharing_get_query (sharing);
+  StrataQuery *query = strata_profile_export_get_query (request);
   g_autoptr (StrataWarnings) warnings = strata_warnings_new ();
-  Page self = { sharing, query, strata_query_get_profile (query), stream, warnings };
+  Page self = { request, query, strata_query_get_profile (query), stream, warnings };
 
   write_heading (&self);
   if (!write_findings (&self, error))
@@ -244,24 +246,19 @@ write_html (const StrataSharing *sharing, FILE *stream, GError **error)
   for (guint i = 0; i < G_N_ELEMENTS (chart_ids) && !strata_stream_has_ended (stream); i++)
     if (!write_chart (&self, chart_ids[i], error))
       return FALSE;
-  for (const char *const *id = view_ids; id < view_ids + G_N_ELEMENTS (view_ids) && !strata_stream_has_ended (stream);
-       id++)
-    {
-      const StrataView *view = strata_view_find (*id, error);
-
-      if (view == NULL || (strata_view_has_data (view, self.profile) && !write_view (&self, view, error)))
-        return FALSE;
-    }
+  for (guint i = 0; i < G_N_ELEMENTS (views) && !strata_stream_has_ended (stream); i++)
+    if (strata_view_has_data (views[i], self.profile) && !write_view (&self, views[i], error))
+      return FALSE;
   if (strata_stream_has_ended (stream))
     return TRUE;
-  if (strata_profile_has_ranks (self.profile) && !write_view (&self, strata_view_find ("imbalance", NULL), error))
+  if (strata_profile_has_ranks (self.profile) && !write_view (&self, &strata_imbalance_view, error))
     return FALSE;
   if (!write_view (&self, &strata_shared_experiment_view, error))
     return FALSE;
   /* Reading traces and symbols for the page can have added warnings. */
-  write_warnings (&self, strata_sharing_list_warnings (sharing));
+  write_warnings (&self, strata_profile_export_list_warnings (request));
   fputs ("</body>\n</html>\n", stream);
   return TRUE;
 }
 
-const StrataSharingFormat strata_html_format = { "html", N_ ("HTML Report"), "html", write_html, .compares = TRUE };
+const StrataExportFormat strata_html_format = { "html", N_ ("HTML Report"), "html", write_html, .compares = TRUE };

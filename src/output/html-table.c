@@ -55,7 +55,7 @@ write_row (const StrataTable *table, const GPtrArray *columns, const StrataColum
 static gboolean
 is_shown (const StrataTable *table, const StrataColumn *column)
 {
-  gboolean is_inclusive = g_str_has_prefix (column->id, "i.") || strstr (column->id, ".i.") != NULL;
+  gboolean is_inclusive = column->key.flavor == STRATA_FLAVOR_INCLUSIVE;
 
   if (column == table->sort)
     return TRUE;

@@ -3,6 +3,7 @@
 #include "analysis/table/parts.h"
 #include "output/cell-numbers.h"
 #include "output/report.h"
+#include "analysis/table/view.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -186,7 +187,7 @@ write_json (const StrataReport *report, FILE *stream)
   const StrataTable *table = strata_order_get_table (report->order);
 
   fprintf (stream, "{\n  \"version\": %d", REPORT_VERSION);
-  write_member (",\n  ", "view", table->view, stream);
+  write_member (",\n  ", "view", table->view != NULL ? table->view->id : "", stream);
   if (report->heading != NULL)
     write_member (",\n  ", "heading", report->heading, stream);
   write_table (report, stream);

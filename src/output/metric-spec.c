@@ -1,5 +1,7 @@
 #include "output/metric-spec.h"
 
+#include "analysis/table/view.h"
+
 #include <glib/gi18n-lib.h>
 
 /* An id has only so many separators in it; this keeps a long list linear. */
@@ -19,24 +21,7 @@ show_column (GArray *shown, const StrataColumn *column, StrataShow show)
     g_array_append_vals (shown, &(StrataShownColumn){ column, show }, 1);
 }
 
-/* Whether @id is @name, maybe after prefixes such as "delta." or "e.". */
-static gboolean
-ends_with_name (const char *id, const char *name)
-{
-  gsize n_id = strlen (id), n_name = strlen (name);
 
-  return n_id >= n_name && g_ascii_strcasecmp (id + n_id - n_name, name) == 0
-         && (n_id == n_name || id[n_id - n_name - 1] == '.');
-}
-
-static char
-flavor_of (const StrataColumn *column)
-{
-  for (const char *c = column->id; c[0] != '\0' && c[1] != '\0'; c++)
-    if (c[1] == '.' && (c == column->id || c[-1] == '.') && strchr ("eia", *c) != NULL)
-      return *c;
-  return 0;
-}
 
 static gboolean
 is_named (const StrataColumn *column, const char *name)
@@ -49,10 +34,19 @@ is_named (const StrataColumn *column, const char *name)
     return is_metric && !(column->flags & STRATA_COLUMN_HIDDEN);
   if (g_ascii_strcasecmp (name, "hwc") == 0)
     return column->metric != NULL && column->metric->kind == STRATA_KIND_COUNTER;
-  return ends_with_name (column->id, name);
+  return strata_column_key_is_meant_by (&column->key, name);
 }
 
-/* With no @flavors, every flavour. A view that has no flavours takes any. */
+/* No letters at all admit every flavor, and any letters admit a column that has none. */
+static gboolean
+admits_flavor (const char *letters, StrataFlavor flavor)
+{
+  for (const char *letter = letters; *letter != '\0'; letter++)
+    if (strata_flavor_from_letter (*letter) == flavor)
+      return TRUE;
+  return *letters == '\0' || flavor == STRATA_FLAVOR_NONE;
+}
+
 static gboolean
 show_named (const StrataTable *table, const char *name, const char *flavors, StrataShow show, GArray *shown)
 {
@@ -61,9 +55,8 @@ show_named (const StrataTable *table, const char *name, const char *flavors, Str
   for (guint i = 0; i < table->columns->len; i++)
     {
       const StrataColumn *column = table->columns->pdata[i];
-      char flavor = flavor_of (column);
-
-      if (!is_named (column, name) || (*flavors != '\0' && flavor != 0 && strchr (flavors, flavor) == NULL))
+      
+      if (!is_named (column, name) || !admits_flavor (flavors, column->key.flavor))
         continue;
       show_column (shown, column, show);
       found = TRUE;
@@ -101,7 +94,7 @@ refuse (const StrataTable *table, const char *item, gsize length, GError **error
   if (table->columns->len > MAX_LISTED_IDS)
     g_string_append (ids, ", …");
   g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE,
-               _ ("The view “%s” has no metric “%s” for this recording. It has: %s."), table->view, name, ids->str);
+               _ ("The view “%s” has no metric “%s” for this recording. It has: %s."), table->view->id, name, ids->str);
 }
 
 /* An HPCToolkit metric can have separators in its name, so the longest item that exists wins. */
@@ -144,10 +137,11 @@ strata_metric_spec_find (const StrataTable *table, const char *item, GError **er
     {
       const StrataColumn *column = g_array_index (shown, StrataShownColumn, i).column;
 
-      /* The shortest id has no prefix that was not asked for. Among flavours, the view's own comes first. */
+      /* The column with the shortest id has the fewest parts that the user did not ask for. Between two flavors, that of
+       * the column which the view sorts by wins. */
       if (best == NULL || strlen (column->id) < strlen (best->id)
           || (strlen (column->id) == strlen (best->id) && table->sort != NULL
-              && flavor_of (column) == flavor_of (table->sort) && flavor_of (best) != flavor_of (table->sort)))
+              && column->key.flavor == table->sort->key.flavor && best->key.flavor != table->sort->key.flavor))
         best = column;
     }
   if (best == NULL)

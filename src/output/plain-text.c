@@ -18,7 +18,7 @@ typedef struct
 {
   const StrataColumn *column;
   gboolean is_share;
-  const char *id; /* finds the column again in the table of each page */
+  const StrataColumnKey *key; /* finds the column again in the table of each page */
   glong width;
 } Field;
 
@@ -41,8 +41,8 @@ typedef struct
   const StrataTable *table;
   GArray *fields;
   gboolean has_begun;
-  gboolean is_facts; /* a list of facts has its names first */
-  glong name_width;  /* only for a list of facts */
+  gboolean is_properties; /* a list of facts has its names first */
+  glong name_width;       /* only for a list of facts */
   GArray *blocks;
   GMutex widths_lock;
   guint round_start;
@@ -119,7 +119,7 @@ measure_block (guint index, guint worker, gpointer data)
   block->cells = g_string_new (NULL);
   for (const Line *line = block->lines; line < block->lines + block->n_lines; line++)
     {
-      g_autofree char *name = self->is_facts ? dup_name (self, line->row) : NULL;
+      g_autofree char *name = self->is_properties ? dup_name (self, line->row) : NULL;
 
       name_width = MAX (name_width, name != NULL ? width_of (name) : 0);
       for (guint i = 0; i < self->fields->len; i++)
@@ -200,7 +200,7 @@ format_block (guint index, guint worker, gpointer data)
 
   for (guint i = 0; i < block->n_lines; i++)
     {
-      (self->is_facts ? append_fact : append_row) (out, self, &block->lines[i], &next_cell);
+      (self->is_properties ? append_fact : append_row) (out, self, &block->lines[i], &next_cell);
       g_string_append_c (out, '\n');
     }
 }
@@ -208,7 +208,7 @@ format_block (guint index, guint worker, gpointer data)
 static void
 add_field (GArray *fields, const StrataColumn *column, gboolean is_share)
 {
-  Field field = { column, is_share, column->id };
+  Field field = { column, is_share, &column->key };
   g_autofree char *title = dup_title (&field);
 
   field.width = width_of (title);
@@ -245,7 +245,7 @@ choose_fields (const StrataReport *report, GString *unmeasured)
       gboolean was_chosen = report->columns != NULL && !is_attribute;
       gboolean has_total = !isnan (strata_table_get_real (table, shown.column, STRATA_TOTAL_ROW));
 
-      if ((shown.column->flags & STRATA_COLUMN_COMPANION) && is_shown_within (columns, shown.column))
+      if ((shown.column->key.uncertainty != STRATA_UNCERTAINTY_NONE) && is_shown_within (columns, shown.column))
         continue;
       if (!was_chosen && shown.column != leading && (shown.column->flags & STRATA_COLUMN_HIDDEN))
         continue;
@@ -338,12 +338,12 @@ write_page (const StrataReport *page, gpointer data)
   g_array_set_clear_func (blocks, block_clear);
   self->table = strata_order_get_table (page->order);
   for (guint i = 0; self->has_begun && i < self->fields->len; i++)
-    fields[i].column = strata_table_find_column (self->table, fields[i].id);
-  if (!self->has_begun && page->rows == NULL && !self->is_facts && has_total (self))
+    fields[i].column = strata_table_find_keyed_column (self->table, fields[i].key);
+  if (!self->has_begun && page->rows == NULL && !self->is_properties && has_total (self))
     add_line (STRATA_TOTAL_ROW, 0, blocks);
   strata_report_walk (page, add_line, blocks);
   strata_parallel_for (blocks->len, measure_block, self, NULL, NULL);
-  if (!self->has_begun && !self->is_facts)
+  if (!self->has_begun && !self->is_properties)
     write_titles (self, self->stream);
   self->has_begun = TRUE;
   write_blocks (self);
@@ -353,7 +353,7 @@ static void
 write_rows (const StrataReport *report, GArray *fields, FILE *stream)
 {
   const StrataTable *table = strata_order_get_table (report->order);
-  Writer self = { stream, table, fields, .is_facts = g_str_equal (table->row_kind->id, "fact") };
+  Writer self = { stream, table, fields, .is_properties = table->row_kind->subject == STRATA_SUBJECT_PROPERTY };
 
   g_mutex_init (&self.widths_lock);
   strata_report_for_each_page (report, stream, write_page, &self);

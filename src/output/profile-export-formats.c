@@ -5,14 +5,14 @@
 #include <glib/gi18n-lib.h>
 
 /* strata_choice_find() expects each row to begin with its id. */
-G_STATIC_ASSERT (G_STRUCT_OFFSET (StrataSharingFormat, id) == 0);
+G_STATIC_ASSERT (G_STRUCT_OFFSET (StrataExportFormat, id) == 0);
 
-const StrataSharingFormat *const strata_sharing_formats[] = { &strata_html_format, &strata_folded_format,
-                                                              &strata_trace_event_format, &strata_events_csv_format,
-                                                              NULL };
+const StrataExportFormat *const strata_export_formats[] = { &strata_html_format, &strata_folded_format,
+                                                            &strata_trace_event_format, &strata_events_csv_format,
+                                                            NULL };
 
-const StrataSharingFormat *
-strata_sharing_format_find (const char *id, GError **error)
+const StrataExportFormat *
+strata_export_format_find (const char *id, GError **error)
 {
-  return strata_choice_find (strata_sharing_formats, id, _ ("There is no format “%s”. The formats are: %s."), error);
+  return strata_choice_find (strata_export_formats, id, _ ("There is no format “%s”. The formats are: %s."), error);
 }

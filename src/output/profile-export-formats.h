@@ -3,10 +3,10 @@
 
 #include "output/profile-export.h"
 
-extern const StrataSharingFormat strata_html_format, strata_folded_format, strata_trace_event_format,
+extern const StrataExportFormat strata_html_format, strata_folded_format, strata_trace_event_format,
     strata_events_csv_format;
 /* NULL-terminated. */
-extern const StrataSharingFormat *const strata_sharing_formats[];
+extern const StrataExportFormat *const strata_export_formats[];
 
 /* Ignores letter case. The error lists the formats there are. */
-const StrataSharingFormat *strata_sharing_format_find (const char *id, GError **error);
+const StrataExportFormat *strata_export_format_find (const char *id, GError **error);

@@ -4,15 +4,15 @@
 #include "output/save.h"
 
 gboolean
-strata_sharing_format_has_data (const StrataSharingFormat *self, const StrataProfile *profile)
+strata_export_format_has_data (const StrataExportFormat *self, const StrataProfile *profile)
 {
   return !self->needs_times || strata_profile_has_field (profile, STRATA_ALL_KINDS, STRATA_FIELD_TIME);
 }
 
 typedef struct
 {
-  const StrataSharing *sharing;
-  const StrataSharingFormat *format;
+  const StrataProfileExport *request;
+  const StrataExportFormat *format;
 } Saving;
 
 static gboolean
@@ -20,11 +20,12 @@ write_file (FILE *stream, gpointer data, GError **error)
 {
   const Saving *saving = data;
 
-  return saving->format->write (saving->sharing, stream, error);
+  return saving->format->write (saving->request, stream, error);
 }
 
 gboolean
-strata_sharing_save (const StrataSharing *self, const StrataSharingFormat *format, const char *path, GError **error)
+strata_profile_export_save (const StrataProfileExport *self, const StrataExportFormat *format, const char *path,
+                            GError **error)
 {
   g_autoptr (StrataInputs) inputs = strata_inputs_new (self->queries, self->n_queries);
 
@@ -32,10 +33,9 @@ strata_sharing_save (const StrataSharing *self, const StrataSharingFormat *forma
 }
 
 GPtrArray *
-strata_sharing_list_warnings (const StrataSharing *self)
+strata_profile_export_list_warnings (const StrataProfileExport *self)
 {
-  static const StrataRowKind no_rows = { "none" };
-  g_autoptr (StrataTable) everything = strata_table_new (strata_sharing_get_query (self), &no_rows, 0);
+  g_autoptr (StrataTable) everything = strata_table_new (strata_profile_export_get_query (self), NULL, 0);
 
   everything->kinds = STRATA_ALL_KINDS;
   return strata_table_list_warnings (everything);

@@ -14,27 +14,27 @@ typedef struct
   const char *filters; /* describes the active filters; NULL prints the query's expression and range */
   GCancellable *cancellable;
   char **remark; /* may be NULL; gets a sentence for the user about what the file cannot say itself */
-} StrataSharing;
+} StrataProfileExport;
 
 typedef struct
 {
   const char *id;
   const char *title; /* pass to _() */
   const char *extension;
-  gboolean (*write) (const StrataSharing *sharing, FILE *stream, GError **error);
+  gboolean (*write) (const StrataProfileExport *request, FILE *stream, GError **error);
   gboolean needs_times; /* there is nothing to write if no event has a time */
   gboolean compares;    /* it shows the baselines too */
-} StrataSharingFormat;
+} StrataExportFormat;
 
-gboolean strata_sharing_format_has_data (const StrataSharingFormat *self, const StrataProfile *profile);
+gboolean strata_export_format_has_data (const StrataExportFormat *self, const StrataProfile *profile);
 /* Writes to @path with the same care as strata_save(). */
-gboolean strata_sharing_save (const StrataSharing *self, const StrataSharingFormat *format, const char *path,
-                              GError **error);
+gboolean strata_profile_export_save (const StrataProfileExport *self, const StrataExportFormat *format,
+                                     const char *path, GError **error);
 /* All the warnings about the run to export, most severe first, as const StrataWarning. */
-GPtrArray *strata_sharing_list_warnings (const StrataSharing *self);
+GPtrArray *strata_profile_export_list_warnings (const StrataProfileExport *self);
 
 static inline StrataQuery *
-strata_sharing_get_query (const StrataSharing *self)
+strata_profile_export_get_query (const StrataProfileExport *self)
 {
   g_assert (self->n_queries > 0);
   return self->queries[self->n_queries - 1];

@@ -108,7 +108,7 @@ strata_shown_columns_move (const GArray *columns, const StrataTable *table)
     {
       StrataShownColumn *shown = &g_array_index (moved, StrataShownColumn, i);
 
-      shown->column = strata_table_find_column (table, shown->column->id);
+      shown->column = strata_table_find_keyed_column (table, &shown->column->key);
       g_assert (shown->column != NULL);
     }
   return moved;

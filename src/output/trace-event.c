@@ -33,9 +33,7 @@ write_event (const StrataEvent *event, gpointer data)
   /* A tick stands for the time before it. */
   gint64 tick = event->kind == STRATA_KIND_CLOCK ? fields[STRATA_FIELD_AMOUNT] : 0;
   StrataRange range = { fields[STRATA_FIELD_TIME] - fields[STRATA_FIELD_DURATION] - tick, fields[STRATA_FIELD_TIME] };
-  StrataTraceTrack track = event->kind == STRATA_KIND_IO     ? STRATA_TRACE_TRACK_IO
-                           : event->kind == STRATA_KIND_WAIT ? STRATA_TRACE_TRACK_WAIT
-                                                             : STRATA_TRACE_TRACK_STATE;
+  StrataTraceTrack track = strata_trace_track_for_kind (event->kind);
 
   range.start = CLAMP (range.start, 0, MAX (range.end, 0));
   if (track == STRATA_TRACE_TRACK_STATE)
@@ -44,9 +42,9 @@ write_event (const StrataEvent *event, gpointer data)
     return;
 
   strata_trace_writer_start_slice (self->trace, thread, track, strata_event_get_title (event), range);
-  if (track == STRATA_TRACE_TRACK_IO)
+  if (event->kind == STRATA_KIND_IO)
     write_io_arguments (event, self->stream);
-  else if (track == STRATA_TRACE_TRACK_WAIT)
+  else if (strata_kinds[event->kind].shown_fields & STRATA_FIELD_BIT (STRATA_FIELD_ADDRESS))
     fprintf (self->stream, ",\"args\":{\"address\":\"0x%" G_GINT64_MODIFIER "x\"}", fields[STRATA_FIELD_ADDRESS]);
   fputc ('}', self->stream);
 }
@@ -78,10 +76,10 @@ write_spans (const Writer *self, const StrataQuery *query)
 }
 
 static gboolean
-write_heap (const Writer *self, const StrataSharing *sharing, guint32 process, GError **error)
+write_heap (const Writer *self, const StrataProfileExport *request, guint32 process, GError **error)
 {
-  StrataQuery *query = strata_sharing_get_query (sharing);
-  g_autoptr (StrataHeapCurve) curve = strata_heap_curve_compute (query, process, sharing->cancellable, error);
+  StrataQuery *query = strata_profile_export_get_query (request);
+  g_autoptr (StrataHeapCurve) curve = strata_heap_curve_compute (query, process, request->cancellable, error);
 
   for (guint i = 0; curve != NULL && i < curve->points->len && !ferror (self->stream); i++)
     {
@@ -96,10 +94,10 @@ write_heap (const Writer *self, const StrataSharing *sharing, guint32 process, G
 }
 
 static gboolean
-write_trace (const StrataSharing *sharing, FILE *stream, GError **error)
+write_trace (const StrataProfileExport *request, FILE *stream, GError **error)
 {
-  static const StrataKind kinds[] = { STRATA_KIND_CLOCK, STRATA_KIND_TRACE, STRATA_KIND_IO, STRATA_KIND_WAIT };
-  StrataQuery *query = strata_sharing_get_query (sharing);
+  static const StrataKind with_stacks[] = { STRATA_KIND_CLOCK, STRATA_KIND_TRACE };
+  StrataQuery *query = strata_profile_export_get_query (request);
   const StrataProfile *profile = strata_query_get_profile (query);
   gboolean finished = TRUE, has_heap = strata_profile_find_events (profile, STRATA_KIND_HEAP) != NULL;
 
@@ -107,15 +105,18 @@ write_trace (const StrataSharing *sharing, FILE *stream, GError **error)
          stream);
 
   Writer self = { strata_trace_writer_new (query, stream), stream };
-  for (guint i = 0; i < G_N_ELEMENTS (kinds) && finished; i++)
-    finished = strata_sharing_walk_events (sharing, kinds[i], stream, write_event, &self, error);
+  for (guint i = 0; i < G_N_ELEMENTS (with_stacks) && finished; i++)
+    finished = strata_profile_export_walk_events (request, with_stacks[i], stream, write_event, &self, error);
+  for (StrataKind kind = 0; kind < STRATA_N_KINDS && finished; kind++)
+    if (strata_trace_track_for_kind (kind) != STRATA_TRACE_TRACK_STATE)
+      finished = strata_profile_export_walk_events (request, kind, stream, write_event, &self, error);
   for (guint32 process = 0; has_heap && process < profile->processes->len && finished && !ferror (stream); process++)
-    finished = write_heap (&self, sharing, process, error);
+    finished = write_heap (&self, request, process, error);
   write_spans (&self, query);
   strata_trace_writer_finish (self.trace);
   fputs ("\n]}\n", stream);
   return finished;
 }
 
-const StrataSharingFormat strata_trace_event_format = { "trace", N_ ("Trace for Perfetto"), "json", write_trace,
-                                                        .needs_times = TRUE };
+const StrataExportFormat strata_trace_event_format = { "trace", N_ ("Trace for Perfetto"), "json", write_trace,
+                                                       .needs_times = TRUE };

@@ -36,6 +36,42 @@ struct _StrataTraceWriter
   GArray *functions;   /* scratch */
 };
 
+static gboolean
+has_own_track (StrataKind kind)
+{
+  return strata_kinds[kind].is_call && strata_kind_get_length_field (kind) == STRATA_FIELD_DURATION;
+}
+
+static guint
+count_tracks_before (StrataKind end)
+{
+  guint count = STRATA_TRACE_TRACK_STACK + 1;
+
+  for (StrataKind kind = 0; kind < end; kind++)
+    count += has_own_track (kind);
+  return count;
+}
+
+StrataTraceTrack
+strata_trace_track_for_kind (StrataKind kind)
+{
+  return has_own_track (kind) ? count_tracks_before (kind) : STRATA_TRACE_TRACK_STATE;
+}
+
+static StrataTerm
+get_track_term (StrataTraceTrack track)
+{
+  StrataKind kind = 0;
+
+  if (track == STRATA_TRACE_TRACK_STATE)
+    return (StrataTerm){ "state", N_ ("State") };
+  if (track == STRATA_TRACE_TRACK_STACK)
+    return (StrataTerm){ "stack", N_ ("Stack") };
+  while (strata_trace_track_for_kind (kind) != track)
+    kind++;
+  return (StrataTerm){ strata_kinds[kind].id, strata_kinds[kind].title };
+}
+
 /* The format counts in microseconds. */
 static void
 write_time (const char *key, gint64 ns, FILE *stream)
@@ -112,26 +148,24 @@ void
 strata_trace_writer_start_slice (StrataTraceWriter *self, guint32 thread, StrataTraceTrack track, const char *name,
                                  StrataRange range)
 {
-  static const StrataTerm tracks[STRATA_N_TRACE_TRACKS] = {
-    { "state", N_ ("State") }, { "stack", N_ ("Stack") }, { "io", N_ ("I/O") }, { "wait", N_ ("Lock Waits") }
-  };
+  StrataTerm term = get_track_term (track);
   const StrataThread *record = strata_profile_get_thread (self->profile, thread);
-  guint64 tid = get_tid (self, (guint64) thread * STRATA_N_TRACE_TRACKS + track);
+  guint64 tid = get_tid (self, (guint64) thread * count_tracks_before (STRATA_N_KINDS) + track);
 
   if (!(self->threads[thread].named_tracks & 1u << track))
     {
-      g_autofree char *title = g_strdup_printf ("%s · %s", record->label, _ (tracks[track].title));
+      g_autofree char *title = g_strdup_printf ("%s · %s", record->label, _ (term.title));
 
       write_name (self, "thread_name", record->process, tid, title);
       self->threads[thread].named_tracks |= 1u << track;
     }
-  start_on_track (self, record->process, tid, tracks[track].id, name, range);
+  start_on_track (self, record->process, tid, term.id, name, range);
 }
 
 void
 strata_trace_writer_start_span (StrataTraceWriter *self, const StrataSpan *span, const char *name)
 {
-  guint64 tid = get_tid (self, (guint64) self->profile->threads->len * STRATA_N_TRACE_TRACKS
+  guint64 tid = get_tid (self, (guint64) self->profile->threads->len * count_tracks_before (STRATA_N_KINDS)
                                    + (guint64) span->process * N_SPAN_KINDS + span->kind);
 
   if (!(self->named_spans[span->process] & 1u << span->kind))

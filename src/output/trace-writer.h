@@ -7,14 +7,13 @@
 
 #include <stdio.h>
 
-typedef enum
-{
-  STRATA_TRACE_TRACK_STATE,
-  STRATA_TRACE_TRACK_STACK,
-  STRATA_TRACE_TRACK_IO,
-  STRATA_TRACE_TRACK_WAIT,
-  STRATA_N_TRACE_TRACKS
-} StrataTraceTrack;
+/* After these two, a thread has a track for each kind of call that lasts. */
+typedef guint StrataTraceTrack;
+#define STRATA_TRACE_TRACK_STATE 0
+#define STRATA_TRACE_TRACK_STACK 1
+
+/* The track of the events of @kind. It is STRATA_TRACE_TRACK_STATE for any kind without one of its own. */
+StrataTraceTrack strata_trace_track_for_kind (StrataKind kind);
 
 typedef struct _StrataTraceWriter StrataTraceWriter;
 

@@ -1,8 +1,10 @@
-/* The kinds of event, and the categories within each. A metric covers a range of categories, so their
- * order matters. */
+/* The kinds of event, and the categories within each. A new kind is a name here and a row of the table in kinds.c. A
+ * metric covers a range of categories, so their order matters. */
 #pragma once
 
-#include <glib.h>
+#include "base/choice.h"
+#include "base/units.h"
+#include "profile/chunk.h"
 
 typedef enum
 {
@@ -19,6 +21,15 @@ typedef enum
 typedef guint StrataKinds;
 #define STRATA_KIND_BIT(kind) (1u << (kind))
 #define STRATA_ALL_KINDS (STRATA_KIND_BIT (STRATA_N_KINDS) - 1)
+#define STRATA_CLOCK_KINDS STRATA_KIND_BIT (STRATA_KIND_CLOCK)
+#define STRATA_IO_KINDS STRATA_KIND_BIT (STRATA_KIND_IO)
+#define STRATA_HEAP_KINDS STRATA_KIND_BIT (STRATA_KIND_HEAP)
+#define STRATA_WAIT_KINDS STRATA_KIND_BIT (STRATA_KIND_WAIT)
+/* The kinds whose ADDRESS is that of some data which the event touched. */
+#define STRATA_ADDRESS_KINDS (STRATA_CLOCK_KINDS | STRATA_WAIT_KINDS | STRATA_KIND_BIT (STRATA_KIND_COUNTER))
+/* The kinds whose events each have a moment and were recorded one by one: all but those of a database. */
+#define STRATA_TIMED_KINDS                                                                                             \
+  (STRATA_ALL_KINDS & ~(STRATA_KIND_BIT (STRATA_KIND_VALUE) | STRATA_KIND_BIT (STRATA_KIND_TRACE)))
 
 /* The ten microstates, numbered as in gprofng's MSTATE. */
 typedef enum
@@ -83,25 +94,64 @@ typedef enum
   STRATA_N_HEAP_EVENTS
 } StrataHeapEvent;
 
-/* Ids are for filters and files, and never change. Titles are marked for translation: pass them to _(). */
+/* 0xRRGGBBAA, for each theme. */
+typedef struct
+{
+  guint32 light;
+  guint32 dark;
+} StrataThemeColors;
+
+/* Here and in StrataKindInfo, ids are for filters and files and never change. Pass titles and sentences to _(). */
 typedef struct
 {
   const char *id;
   const char *title;
-} StrataTerm;
+  StrataThemeColors colors;
+  StrataState state; /* this and the next are for activities */
+  gboolean is_idle;  /* the thread waits for work to do, rather than being held up in it */
+} StrataCategory;
 
+/* All that the views, charts and exports need to know about a kind of event. */
 typedef struct
 {
-  StrataTerm term;
-  StrataState state;
-  gboolean idle; /* waiting for work to do, rather than held up in it */
-} StrataActivityInfo;
+  const char *id;
+  const char *title;
 
-extern const StrataTerm strata_kinds[STRATA_N_KINDS];
+  /* What its events are. */
+  const StrataCategory *categories; /* NULL if it has only one category, or has_own_metrics */
+  guint n_categories;
+  const char *event_title;   /* of one event, if it has no categories and @title does not suit */
+  gboolean has_own_metrics;  /* the recording names its metrics, one for each category */
+  gboolean is_call;          /* an event is a traced call, so its innermost frame is at a call instruction */
+  StrataFields shown_fields; /* which of DURATION, LIFETIME, AMOUNT and ADDRESS are worth a column */
+  StrataUnit amount_unit;
+
+  /* Its track in the timeline. */
+  double track_height;      /* in pixels */
+  double least_fill;        /* the share of that height that even the briefest event gets */
+  StrataThemeColors colors; /* if it has no categories */
+
+  /* Where to look at it. The views are named by their ids, and each may be NULL. */
+  guint priority;           /* where only one kind can be shown, it is the one with the lowest */
+  const char *default_view; /* that says best where its cost went; NULL for the list of functions */
+  const char *stack_view;   /* that sums it by call stack */
+  const char *size_view;    /* that counts it by size */
+  const char *advice;       /* how to record it, unless the recording's collector says otherwise; may be NULL */
+} StrataKindInfo;
+
+extern const StrataKindInfo strata_kinds[];
 extern const StrataTerm strata_states[STRATA_N_STATES];
-extern const StrataActivityInfo strata_activities[STRATA_N_ACTIVITIES];
-extern const StrataTerm strata_operations[STRATA_N_OPERATIONS];
-extern const StrataTerm strata_heap_events[STRATA_N_HEAP_EVENTS];
+extern const StrataCategory strata_activities[STRATA_N_ACTIVITIES];
+extern const StrataCategory strata_operations[STRATA_N_OPERATIONS];
+extern const StrataCategory strata_heap_events[STRATA_N_HEAP_EVENTS];
+
+/* The field that says how long an event of @kind lasted. */
+static inline StrataField
+strata_kind_get_length_field (StrataKind kind)
+{
+  return strata_kinds[kind].shown_fields & STRATA_FIELD_BIT (STRATA_FIELD_LIFETIME) ? STRATA_FIELD_LIFETIME
+                                                                                    : STRATA_FIELD_DURATION;
+}
 
 static inline gboolean
 strata_activity_is_on_cpu (StrataActivity activity)
@@ -111,5 +161,7 @@ strata_activity_is_on_cpu (StrataActivity activity)
 
 /* The activity that is @state for no known reason. */
 StrataActivity strata_state_to_activity (StrataState state);
-/* NULL for a kind whose categories are the profile's own, or which has only one. */
-const StrataTerm *strata_category_get_term (StrataKind kind, guint category);
+/* The one of @kinds that has priority; STRATA_N_KINDS if there are none. */
+StrataKind strata_kinds_choose (StrataKinds kinds);
+/* NULL for a kind that has no table of categories. */
+const StrataCategory *strata_kind_get_category (StrataKind kind, guint category);

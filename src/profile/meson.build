@@ -7,6 +7,7 @@ profile_dep = declare_dependency(
       'kinds.c',
       'metric.c',
       'profile.c',
+      'wait-calls.c',
       'warnings.c',
     ),
     dependencies: base_dep,

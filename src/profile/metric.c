@@ -30,12 +30,12 @@ static const StrataMetric builtin_metrics[] = {
   { "sleeptimer", N_ ("Sleep: Timer"), CLOCK (SLEEP_TIMER, SLEEP_TIMER), .secondary = TRUE, .whole = "sleep" },
   { "sleepchild", N_ ("Sleep: Child"), CLOCK (SLEEP_CHILD, SLEEP_CHILD), .secondary = TRUE, .whole = "sleep" },
 
-  { "iotime", N_ ("I/O Time"), IO (NS, DURATION, READ, ERROR) },
+  { "iotime", N_ ("I/O Time"), IO (NS, DURATION, READ, ERROR), .is_headline = TRUE },
   { "ioreadtime", N_ ("Read Time"), IO (NS, DURATION, READ, READ), .secondary = TRUE, .whole = "iotime" },
-  { "ioreadbytes", N_ ("Read Bytes"), IO (BYTES, AMOUNT, READ, READ), .secondary = TRUE },
+  { "ioreadbytes", N_ ("Read Bytes"), IO (BYTES, AMOUNT, READ, READ), .secondary = TRUE, .is_headline = TRUE },
   { "ioreadcnt", N_ ("Reads"), IO (COUNT, COUNT, READ, READ), .secondary = TRUE },
   { "iowritetime", N_ ("Write Time"), IO (NS, DURATION, WRITE, WRITE), .secondary = TRUE, .whole = "iotime" },
-  { "iowritebytes", N_ ("Write Bytes"), IO (BYTES, AMOUNT, WRITE, WRITE), .secondary = TRUE },
+  { "iowritebytes", N_ ("Write Bytes"), IO (BYTES, AMOUNT, WRITE, WRITE), .secondary = TRUE, .is_headline = TRUE },
   { "iowritecnt", N_ ("Writes"), IO (COUNT, COUNT, WRITE, WRITE), .secondary = TRUE },
   { "iosynctime", N_ ("Fsync Time"), IO (NS, DURATION, SYNC, SYNC), .secondary = TRUE, .whole = "ioothertime" },
   { "iosynccnt", N_ ("Fsyncs"), IO (COUNT, COUNT, SYNC, SYNC), .secondary = TRUE, .whole = "ioothercnt" },
@@ -44,10 +44,10 @@ static const StrataMetric builtin_metrics[] = {
   { "ioerrortime", N_ ("Error Time"), IO (NS, DURATION, ERROR, ERROR), .secondary = TRUE, .whole = "iotime" },
   { "ioerrorcnt", N_ ("Errors"), IO (COUNT, COUNT, ERROR, ERROR), .secondary = TRUE },
 
-  { "sync", N_ ("Lock Wait Time"), STRATA_UNIT_NS, STRATA_KIND_WAIT, STRATA_MEASURE_DURATION, 0, 0 },
+  { "sync", N_ ("Lock Wait Time"), STRATA_UNIT_NS, STRATA_KIND_WAIT, STRATA_MEASURE_DURATION, 0, 0, .is_headline = TRUE },
   { "syncn", N_ ("Lock Waits"), STRATA_UNIT_COUNT, STRATA_KIND_WAIT, STRATA_MEASURE_COUNT, 0, 0, .secondary = TRUE },
 
-  { "heapallocbytes", N_ ("Bytes Allocated"), HEAP (BYTES, AMOUNT, FREED_BLOCK) },
+  { "heapallocbytes", N_ ("Bytes Allocated"), HEAP (BYTES, AMOUNT, FREED_BLOCK), .is_headline = TRUE },
   { "heapalloccnt", N_ ("Allocations"), HEAP (COUNT, COUNT, FREED_BLOCK), .secondary = TRUE },
   { "heapleakbytes", N_ ("Bytes Leaked"), HEAP (BYTES, LEAKED, LEAKED_BLOCK), .secondary = TRUE,
     .whole = "heapallocbytes" },
@@ -59,6 +59,14 @@ strata_metric_is_on_cpu (const StrataMetric *self)
 {
   return self->kind == STRATA_KIND_COUNTER
          || (self->kind == STRATA_KIND_CLOCK && strata_activity_is_on_cpu (self->last_category));
+}
+
+gboolean
+strata_metric_spans_categories (const StrataMetric *self)
+{
+  guint n_categories = strata_kinds[self->kind].n_categories;
+
+  return n_categories > 1 && self->first_category == 0 && self->last_category == n_categories - 1;
 }
 
 GArray *

@@ -29,10 +29,14 @@ typedef struct
   double scale;       /* if not 0, values are fixed-point: multiply by this to get real numbers */
   const char *unit_name;
   const char *whole; /* the id of the metric that it is a part of, or NULL; the parts of one whole do not overlap */
+  gboolean is_headline; /* the summary of a run states its total */
 } StrataMetric;
 
 /* Whether it counts only what happens while a thread executes instructions. */
 gboolean strata_metric_is_on_cpu (const StrataMetric *self);
+
+/* Whether its kind has several categories and it covers them all, as Thread Time and I/O Time do. */
+gboolean strata_metric_spans_categories (const StrataMetric *self);
 
 /* Returns the metrics that every profile has, none of them recorded yet. */
 GArray *strata_metrics_new_builtin (void);

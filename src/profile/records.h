@@ -57,10 +57,10 @@ typedef struct
 /* One recording: an experiment with its descendants, a database, or a single file. */
 typedef struct
 {
-  const char *name;      /* "run.er" */
-  const char *directory; /* its folder, or its only file; in a temporary folder if it came from an archive */
-  guint32 group;         /* which of the paths that were opened it came from, counting from 0 */
-  gint64 origin;         /* the recording machine's clock at time 0 */
+  const char *name; /* "run.er" */
+  const char *path; /* its folder, or its only file; in a temporary folder if it came from an archive */
+  guint32 group;    /* which of the paths that were opened it came from, counting from 0 */
+  gint64 origin;    /* the recording machine's clock at time 0 */
   gint64 end;
   gint64 started; /* whole seconds since 1970 at time 0; 0 if that is not known */
 } StrataRun;

@@ -123,7 +123,7 @@ static gboolean
 read_recording_once (StrataLoad *load, const char *directory, GError **error)
 {
   for (guint i = 0; i < load->profile->runs->len; i++)
-    if (g_strcmp0 (strata_profile_get_run (load->profile, i)->directory, directory) == 0)
+    if (g_strcmp0 (strata_profile_get_run (load->profile, i)->path, directory) == 0)
       return TRUE;
   note_input (load, directory);
   return read_recording (load, directory, NULL, error);
@@ -308,7 +308,7 @@ load_repeat (const GArray *runs, const guint *numbers, guint number, const Strat
 
       load.group = run->group;
       if (numbers[i] == number
-          && !(read_recording (&load, run->directory, run->name, error)
+          && !(read_recording (&load, run->path, run->name, error)
                && check_stack_depth (profile, depths, run->name, error)))
         return NULL;
     }

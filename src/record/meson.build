@@ -30,7 +30,6 @@ record_dep = declare_dependency(
       'mounts.c',
       'out-file.c',
       'output-name.c',
-      'packets.c',
       'poll.c',
       'probe.c',
       'reasons.c',

@@ -1,8 +1,9 @@
-#include "record/session.h"
+#include "record/recorder.h"
 
 #include "record/launch.h"
 #include "record/output-name.h"
 #include "record/proc-text.h"
+#include "record/session.h"
 
 #include <errno.h>
 #include <gio/gunixmounts.h>

@@ -4,7 +4,7 @@
 #include "record/code-file.h"
 #include "record/inbox.h"
 #include "record/probe.h"
-#include "record/recorder.h"
+#include "record/record-options.h"
 #include "record/samples.h"
 
 typedef struct

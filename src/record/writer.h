@@ -66,7 +66,7 @@ typedef struct
   guint64 lock;
 } StrataDoing;
 
-/* writer.c. Failures go to *@error, then or later, so it must outlive the writer. */
+/* Failures go to *@error, then or later, so it must outlive the writer. */
 StrataWriter *strata_writer_new (const char *path, const StrataImageFacts *facts, GError **error);
 void strata_writer_free (StrataWriter *self);
 void strata_writer_flush (StrataWriter *self);
@@ -85,7 +85,6 @@ void strata_writer_unmap (StrataWriter *self, gint64 time, guint64 start);
 /* The stack of @tid; or with 0, a mapping of @file, which is NULL for anonymous memory. */
 void strata_writer_region (StrataWriter *self, gint64 time, guint64 address, guint64 size, int tid, const char *file);
 
-/* packets.c */
 void strata_writer_declare (StrataWriter *self, StrataOut file);
 /* @frames are leaf first. Returns the id for a StrataStamp. */
 guint64 strata_writer_stack (StrataWriter *self, const guint64 *frames, guint n_frames);

@@ -133,7 +133,7 @@ test_bars_are_in_proportion (void)
 {
   g_autoptr (StrataChart) chart = chart_stacks (&strata_bars_chart, STACKS, "off");
   g_autoptr (StrataScene) scene = test_lay_out (chart, (StrataViewport){ 1000, .is_figure = TRUE });
-  StrataColor color = scene->palette->activities[STRATA_ACTIVITY_CPU];
+  StrataColor color = strata_palette_get_category (scene->palette, STRATA_KIND_CLOCK, STRATA_ACTIVITY_CPU);
   StrataBox longest = test_scene_get_row (scene, chart, "compare"),
             shortest = test_scene_get_row (scene, chart, "main");
 
@@ -162,8 +162,8 @@ test_sizes_stack_reads_and_writes (void)
   StrataBox bucket = test_scene_get_row (scene, chart, "65–128 B");
 
   g_assert_cmpfloat_with_epsilon (
-      test_scene_get_cover (scene, bucket, scene->palette->operations[STRATA_OPERATION_READ])
-          / test_scene_get_cover (scene, bucket, scene->palette->operations[STRATA_OPERATION_WRITE]),
+      test_scene_get_cover (scene, bucket, strata_palette_get_category (scene->palette, STRATA_KIND_IO, STRATA_OPERATION_READ))
+          / test_scene_get_cover (scene, bucket, strata_palette_get_category (scene->palette, STRATA_KIND_IO, STRATA_OPERATION_WRITE)),
       3, 0.1);
   g_assert_cmpuint (scene->hits->len, ==, 3);
 }

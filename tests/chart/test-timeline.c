@@ -48,13 +48,19 @@ test_samples_stack_with_leftover (void)
   const StrataPalette *palette = scene->palette;
 
   /* The scale goes up to the two threads of the second sample. */
-  g_assert_cmpfloat_with_epsilon (test_scene_get_cover (scene, first, palette->activities[STRATA_ACTIVITY_USER]), 0.25,
-                                  0.01);
-  g_assert_cmpfloat_with_epsilon (test_scene_get_cover (scene, first, palette->activities[STRATA_ACTIVITY_SYSTEM]),
-                                  0.05, 0.01);
+  g_assert_cmpfloat_with_epsilon (
+      test_scene_get_cover (scene, first,
+                            strata_palette_get_category (palette, STRATA_KIND_CLOCK, STRATA_ACTIVITY_USER)),
+      0.25, 0.01);
+  g_assert_cmpfloat_with_epsilon (
+      test_scene_get_cover (scene, first,
+                            strata_palette_get_category (palette, STRATA_KIND_CLOCK, STRATA_ACTIVITY_SYSTEM)),
+      0.05, 0.01);
   g_assert_cmpfloat_with_epsilon (test_scene_get_cover (scene, first, palette->leftover), 0.2, 0.01);
-  g_assert_cmpfloat_with_epsilon (test_scene_get_cover (scene, second, palette->activities[STRATA_ACTIVITY_USER]), 1,
-                                  0.01);
+  g_assert_cmpfloat_with_epsilon (
+      test_scene_get_cover (scene, second,
+                            strata_palette_get_category (palette, STRATA_KIND_CLOCK, STRATA_ACTIVITY_USER)),
+      1, 0.01);
   g_assert_true (test_scene_has_text (scene, "Leftover"));
   g_assert_false (test_scene_has_text (scene, "Sleep"));
 
@@ -92,9 +98,14 @@ test_shares_do_not_depend_on_the_width (void)
       StrataBox track = get_track (scene, 0, STRATA_KIND_CLOCK);
 
       g_assert_cmpfloat_with_epsilon (
-          test_scene_get_cover (scene, track, scene->palette->activities[STRATA_ACTIVITY_USER]), 0.3, 0.02);
+          test_scene_get_cover (scene, track,
+                                strata_palette_get_category (scene->palette, STRATA_KIND_CLOCK, STRATA_ACTIVITY_USER)),
+          0.3, 0.02);
       g_assert_cmpfloat_with_epsilon (
-          test_scene_get_cover (scene, track, scene->palette->activities[STRATA_ACTIVITY_SLEEP_TIMER]), 0.7, 0.02);
+          test_scene_get_cover (
+              scene, track,
+              strata_palette_get_category (scene->palette, STRATA_KIND_CLOCK, STRATA_ACTIVITY_SLEEP_TIMER)),
+          0.7, 0.02);
     }
 }
 
@@ -105,7 +116,9 @@ test_idle_waiting_can_be_hidden (void)
   g_autoptr (StrataQuery) query = test_query_with (profile, STRATA_SETTING_HIDE_IDLE, "on");
   g_autoptr (StrataScene) scene = draw (&strata_threads_chart, query, (StrataViewport){ 900, .is_figure = TRUE });
 
-  g_assert_cmpfloat (test_scene_get_cover (scene, scene->plot, scene->palette->activities[STRATA_ACTIVITY_SLEEP_TIMER]),
+  g_assert_cmpfloat (test_scene_get_cover (
+                         scene, scene->plot,
+                         strata_palette_get_category (scene->palette, STRATA_KIND_CLOCK, STRATA_ACTIVITY_SLEEP_TIMER)),
                      ==, 0);
   g_assert_true (test_scene_has_text (scene, "Filters: idle waiting hidden"));
 }
@@ -203,16 +216,16 @@ test_lanes_follow_grouping_and_filter (void)
   g_autoptr (StrataScene) cpus = draw (&strata_threads_chart, by_cpu, SCREEN);
   g_autoptr (StrataScene) processes = draw (&strata_threads_chart, by_process, SCREEN);
   g_autoptr (StrataScene) one = draw (&strata_threads_chart, filtered, SCREEN);
-  const StrataColor *colors = cpus->palette->activities;
+  StrataColor running = strata_palette_get_category (cpus->palette, STRATA_KIND_CLOCK, STRATA_ACTIVITY_CPU);
+  StrataColor asleep = strata_palette_get_category (cpus->palette, STRATA_KIND_CLOCK, STRATA_ACTIVITY_SLEEP);
 
   g_assert_true (test_scene_has_text (cpus, "CPU 3"));
-  g_assert_cmpfloat_with_epsilon (
-      test_scene_get_cover (cpus, get_track (cpus, 1, STRATA_KIND_CLOCK), colors[STRATA_ACTIVITY_CPU]), 0.75, 0.01);
-  g_assert_cmpfloat (test_scene_get_cover (cpus, cpus->plot, colors[STRATA_ACTIVITY_SLEEP]), ==, 0);
+  g_assert_cmpfloat_with_epsilon (test_scene_get_cover (cpus, get_track (cpus, 1, STRATA_KIND_CLOCK), running), 0.75,
+                                  0.01);
+  g_assert_cmpfloat (test_scene_get_cover (cpus, cpus->plot, asleep), ==, 0);
   /* One of the process's four threads runs throughout. */
   g_assert_cmpfloat_with_epsilon (
-      test_scene_get_cover (processes, get_track (processes, 0, STRATA_KIND_CLOCK), colors[STRATA_ACTIVITY_CPU]), 0.25,
-      0.02);
+      test_scene_get_cover (processes, get_track (processes, 0, STRATA_KIND_CLOCK), running), 0.25, 0.02);
   g_assert_true (test_scene_has_text (one, "Thread 3 (103)"));
   g_assert_false (test_scene_has_text (one, "Thread 1 (101)"));
 }
@@ -225,9 +238,10 @@ test_unmarked_events_fade (void)
   g_autoptr (StrataScene) scene =
       draw (&strata_threads_chart, query, (StrataViewport){ 1000, 600, .marked = "IN_FUNCTION('load')" });
 
-  g_assert_cmpfloat_with_epsilon (test_scene_get_cover (scene, get_track (scene, 0, STRATA_KIND_CLOCK),
-                                                        scene->palette->activities[STRATA_ACTIVITY_CPU]),
-                                  0.25, 0.01);
+  g_assert_cmpfloat_with_epsilon (
+      test_scene_get_cover (scene, get_track (scene, 0, STRATA_KIND_CLOCK),
+                            strata_palette_get_category (scene->palette, STRATA_KIND_CLOCK, STRATA_ACTIVITY_CPU)),
+      0.25, 0.01);
 }
 
 static void
@@ -256,7 +270,8 @@ test_many_lanes_scroll_or_shrink (void)
   g_assert_true (test_scene_has_text (screen, "worker 999"));
   g_assert_cmpuint (screen->shapes->len, <, 200);
   g_assert_cmpfloat_with_epsilon (
-      test_scene_get_cover (figure, figure->scrolled, figure->palette->activities[STRATA_ACTIVITY_LOCK])
+      test_scene_get_cover (figure, figure->scrolled,
+                            strata_palette_get_category (figure->palette, STRATA_KIND_CLOCK, STRATA_ACTIVITY_LOCK))
           * figure->scrolled.width / figure->plot.width,
       0.25, 0.01);
 }
@@ -277,7 +292,10 @@ test_a_brief_heap_peak_shows (void)
 
   top.height = 10;
   g_assert_true (test_scene_has_text (scene, "Peak: 4.00 KiB at 0.500 s"));
-  g_assert_cmpfloat (test_scene_get_cover (scene, top, scene->palette->heap), >, 0);
+  g_assert_cmpfloat (
+      test_scene_get_cover (scene, top,
+                            strata_palette_get_category (scene->palette, STRATA_KIND_HEAP, STRATA_HEAP_FREED_BLOCK)),
+      >, 0);
 }
 
 static void

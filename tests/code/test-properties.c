@@ -229,15 +229,15 @@ test_rows_add_up (Fixture *fixture, gconstpointer seed)
   for (guint i = 0; i < G_N_ELEMENTS (complete_views); i++)
     {
       g_autoptr (StrataTable) table = test_view_compute (fixture->query, complete_views[i]);
-      const gint64 *self = strata_table_find_column (table, "e.totalcpu")->values;
-      const gint64 *inclusive = strata_table_find_column (table, "i.totalcpu")->values;
+      const gint64 *self = strata_table_find_column_by_id (table, "e.totalcpu")->values;
+      const gint64 *inclusive = strata_table_find_column_by_id (table, "i.totalcpu")->values;
       gint64 sum = 0;
 
       for (guint row = 0; row < table->n_rows; row++)
         {
           guint32 parent = table->parents != NULL ? table->parents[row] : STRATA_NONE;
 
-          sum += parent == STRATA_NONE || g_str_equal (table->view, "calltree") ? self[row] : 0;
+          sum += parent == STRATA_NONE || g_str_equal (table->view->id, "calltree") ? self[row] : 0;
           g_assert_cmpint (self[row], <=, inclusive[row]);
           g_assert_cmpint (inclusive[row], <=, parent != STRATA_NONE ? inclusive[parent] : total);
         }
@@ -252,6 +252,7 @@ test_a_rows_filter_keeps_its_inclusive_value (Fixture *fixture, gconstpointer se
   for (guint i = 0; i < G_N_ELEMENTS (complete_views); i++)
     {
       g_autoptr (StrataTable) table = test_view_compute (fixture->query, complete_views[i]);
+      guint n_checked = 0;
 
       for (guint row = 0; row < table->n_rows; row += 1 + table->n_rows / 12)
         {
@@ -261,8 +262,10 @@ test_a_rows_filter_keeps_its_inclusive_value (Fixture *fixture, gconstpointer se
 
           if (kept != NULL)
             g_assert_cmpint (test_table_get (kept, NULL, "i.sync"), ==,
-                             strata_table_find_column (table, "i.sync")->values[row]);
+                             strata_table_find_column_by_id (table, "i.sync")->values[row]);
+          n_checked += kept != NULL;
         }
+      g_assert_cmpuint (n_checked, >, 0);
     }
 }
 

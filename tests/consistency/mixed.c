@@ -389,7 +389,7 @@ keeps (const Mixed *self, const MixedQuestion *question, const MixedEvent *event
       return FALSE;
   return moment >= range.start && moment < range.end
          && !(question->hides_idle && event->kind == STRATA_KIND_CLOCK
-              && strata_activities[GET (event, CATEGORY)].idle);
+              && strata_activities[GET (event, CATEGORY)].is_idle);
 }
 
 gint64

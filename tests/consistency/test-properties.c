@@ -54,7 +54,7 @@ static guint seen[N_CHECKS];
   G_STMT_START                                                                                                         \
   {                                                                                                                    \
     if (!(holds))                                                                                                      \
-      g_error ("In “%s” under “%s”, for %s, this fails: %s", (table)->view,                                            \
+      g_error ("In “%s” under “%s”, for %s, this fails: %s", (table)->view->id,                                        \
                strata_query_get_expression ((table)->query), what, #holds);                                            \
   }                                                                                                                    \
   G_STMT_END
@@ -64,7 +64,7 @@ is_one_of (const StrataTable *table, const char *views)
 {
   g_auto (GStrv) ids = g_strsplit (views, " ", -1);
 
-  return g_strv_contains ((const char *const *) ids, table->view);
+  return g_strv_contains ((const char *const *) ids, table->view->id);
 }
 
 static guint
@@ -82,7 +82,7 @@ get_known (const StrataColumn *column, guint row)
 static gint64
 get_total (const StrataTable *table, const char *id)
 {
-  return get_known (strata_table_find_column (table, id), table->n_rows);
+  return get_known (strata_table_find_column_by_id (table, id), table->n_rows);
 }
 
 /* “Not recorded” is right only where the processes that measured it have no events to count. */
@@ -95,7 +95,7 @@ take_totals (Trial *trial)
   for (guint i = 0; i < profile->metrics->len; i++)
     {
       const StrataMetric *metric = strata_profile_get_metric (profile, i);
-      const StrataColumn *column = strata_table_find_column (threads, metric->id);
+      const StrataColumn *column = strata_table_find_column_by_id (threads, metric->id);
       gboolean is_measured = FALSE;
 
       for (guint32 process = 0; process < profile->processes->len; process++)
@@ -198,7 +198,7 @@ check_unmeasured (const Trial *trial, const StrataTable *table, guint row)
 static void
 check_properties (const StrataTable *properties)
 {
-  const gint64 *numbers = strata_table_find_column (properties, "number")->values;
+  const gint64 *numbers = strata_table_find_column_by_id (properties, "number")->values;
 
   for (guint row = 0; row < properties->n_rows; row++)
     {
@@ -237,9 +237,9 @@ check_details (const Trial *trial, StrataTable *table, guint row)
         {
           const StrataColumn *column = detail->table->columns->pdata[j];
           g_autofree char *inclusive = g_strconcat ("i.", column->id, NULL);
-          const StrataColumn *own = is_one_of (table, "functions") ? strata_table_find_column (table, inclusive)
+          const StrataColumn *own = is_one_of (table, "functions") ? strata_table_find_column_by_id (table, inclusive)
                                     : own_figures                  ? NULL
-                                                                   : strata_table_find_column (table, column->id);
+                                                                   : strata_table_find_column_by_id (table, column->id);
 
           if (column->metric == NULL || own == NULL)
             continue;
@@ -336,7 +336,7 @@ check_view (const Trial *trial, const StrataView *view)
         check_details (trial, table, row);
     }
   for (guint i = 0; i < G_N_ELEMENTS (stacked); i++)
-    if (strata_table_find_column (table, stacked[i]) != NULL)
+    if (strata_table_find_column_by_id (table, stacked[i]) != NULL)
       check_bars (table, stacked[i]);
 }
 

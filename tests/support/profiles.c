@@ -11,7 +11,7 @@ test_profile_new (void)
 {
   static const StrataCollector collector;
   StrataProfile *profile = strata_profile_new ();
-  StrataRun run = { .name = "test.er", .directory = "/nonexistent", .end = RUN_LENGTH };
+  StrataRun run = { .name = "test.er", .path = "/nonexistent", .end = RUN_LENGTH };
   StrataProcess process = { .parent = STRATA_NONE,
                             .number = 1,
                             .pid = 101,
@@ -209,10 +209,11 @@ test_view_compute (StrataQuery *query, const char *view)
 gint64
 test_table_get (const StrataTable *table, const char *row, const char *column)
 {
-  const StrataColumn *found = strata_table_find_column (table, column);
+  const StrataColumn *found = strata_table_find_column_by_id (table, column);
   guint index = row != NULL ? strata_table_find_row (table, row) : STRATA_TOTAL_ROW;
 
   if (found == NULL || (row != NULL && index == G_MAXUINT))
-    g_error ("The table “%s” has no cell in row “%s” and column “%s”", table->view, row != NULL ? row : "", column);
+    g_error ("The table “%s” has no cell in row “%s” and column “%s”", table->view != NULL ? table->view->id : "",
+             row != NULL ? row : "", column);
   return strata_table_get_value (table, found, index);
 }

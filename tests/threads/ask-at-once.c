@@ -48,11 +48,12 @@ ask_view (Asker *self, StrataQuery *query, const StrataView *view)
   if (!strata_view_has_data (view, self->profile))
     return;
 
-  g_autoptr (StrataTable) table = strata_view_compute (view, query, NULL, NULL, NULL);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (StrataTable) table = strata_view_compute (view, query, NULL, NULL, &error);
   GString *answer = g_string_new (NULL);
 
-  if (table != NULL)
-    describe_table (table, answer);
+  g_assert_no_error (error);
+  describe_table (table, answer);
   g_hash_table_insert (self->answers,
                        g_strdup_printf ("view %s of “%s”", view->id, strata_query_get_expression (query)),
                        g_string_free (answer, FALSE));
@@ -90,10 +91,10 @@ lay_out (gpointer chart)
 static void
 ask_chart (Asker *self, StrataQuery *query, const StrataChartKind *kind)
 {
-  g_autoptr (StrataChart) chart = strata_chart_new (kind, &(StrataChartSource){ &query, 1 }, NULL, NULL);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (StrataChart) chart = strata_chart_new (kind, &(StrataChartSource){ &query, 1 }, NULL, &error);
 
-  if (chart == NULL)
-    return;
+  g_assert_no_error (error);
 
   GThread *other = g_thread_new ("painter", lay_out, chart);
   char *answer = lay_out (chart);

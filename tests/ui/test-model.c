@@ -1,6 +1,5 @@
 /* The window's model, without a display. */
 #include "analysis/catalog.h"
-#include "analysis/compare/compare.h"
 #include "model/document.h"
 #include "model/filter-kinds.h"
 #include "model/open-job.h"

@@ -1,5 +1,6 @@
 #include "analysis/catalog.h"
 #include "analysis/compare/compare.h"
+#include "analysis/compare/heading.h"
 #include "views/checks.h"
 
 #include <math.h>
@@ -20,7 +21,8 @@ compare (const char *view, const char *mode, StrataProfile *before, StrataProfil
 static double
 get_real (const StrataTable *table, const char *row, const char *column)
 {
-  return strata_table_get_real (table, strata_table_find_column (table, column), strata_table_find_row (table, row));
+  return strata_table_get_real (table, strata_table_find_column_by_id (table, column),
+                                strata_table_find_row (table, row));
 }
 
 static void
@@ -41,8 +43,8 @@ test_rows_come_and_go (void)
   g_assert_cmpint (test_table_get (files, NULL, "delta.iowritebytes"), ==, 2);
 
   g_autoptr (StrataTable) deltas = compare ("files", "delta", before, after);
-  g_assert_null (strata_table_find_column (deltas, "baseline.iotime"));
-  g_assert_null (strata_table_find_column (deltas, "ratio.iotime"));
+  g_assert_null (strata_table_find_column_by_id (deltas, "baseline.iotime"));
+  g_assert_null (strata_table_find_column_by_id (deltas, "ratio.iotime"));
   g_assert_cmpint (test_table_get (deltas, NULL, "delta.iotime"), ==, -35);
 }
 
@@ -78,7 +80,7 @@ test_trees_match_by_path (void)
   g_autoptr (StrataProfile) before = test_profile_from_stacks ("main;a;leaf 10\nmain;b;leaf 20");
   g_autoptr (StrataProfile) after = test_profile_from_stacks ("main;b;leaf 5\nmain;c;leaf 1");
   g_autoptr (StrataTable) tree = compare ("calltree", "all", before, after);
-  const StrataColumn *delta = strata_table_find_column (tree, "delta.e.totalcpu");
+  const StrataColumn *delta = strata_table_find_column_by_id (tree, "delta.e.totalcpu");
 
   assert_rows (tree, "main|b|leaf|c|leaf|a|leaf");
   g_assert_cmpint (delta->values[2], ==, -15);
@@ -147,7 +149,7 @@ test_noise_is_dimmed (void)
   strata_profile_get_process (before, 0)->tick = strata_profile_get_process (after, 0)->tick = 10;
 
   g_autoptr (StrataTable) functions = compare ("functions", "all", before, after);
-  const StrataColumn *delta = strata_table_find_column (functions, "delta.e.totalcpu");
+  const StrataColumn *delta = strata_table_find_column_by_id (functions, "delta.e.totalcpu");
   g_assert_true (strata_table_is_dimmed (functions, delta, strata_table_find_row (functions, "steady")));
   g_assert_false (strata_table_is_dimmed (functions, delta, strata_table_find_row (functions, "faster")));
 }
@@ -176,7 +178,7 @@ static GArray *
 list_values (const StrataTable *table, const char *prefix, const char *id)
 {
   g_autofree char *full_id = g_strconcat (prefix, id, NULL);
-  const StrataColumn *column = strata_table_find_column (table, full_id);
+  const StrataColumn *column = strata_table_find_column_by_id (table, full_id);
   GArray *values = g_array_new (FALSE, FALSE, sizeof (gint64));
 
   for (guint row = 0; row <= table->n_rows; row++)
@@ -193,7 +195,7 @@ list_values (const StrataTable *table, const char *prefix, const char *id)
 static void
 assert_side_is_alone (const StrataTable *compared, const char *prefix, StrataQuery *query)
 {
-  g_autoptr (StrataTable) alone = test_view_compute (query, compared->view);
+  g_autoptr (StrataTable) alone = test_view_compute (query, compared->view->id);
 
   for (guint i = 0; i < alone->columns->len; i++)
     {
@@ -221,7 +223,7 @@ test_each_column_equals_its_run_alone (void)
     }
   for (const StrataView *const *view = strata_views (); *view != NULL; view++)
     {
-      if ((*view)->takes_selection && (*view)->section != STRATA_SECTION_IO)
+      if ((*view)->subject == STRATA_SUBJECT_FUNCTION)
         continue;
 
       g_autoptr (StrataTable) compared =

@@ -209,7 +209,7 @@ test_events_are_listed_by_time (void)
   g_autoptr (GPtrArray) details = strata_details_for_row (events, 2, NULL, NULL);
   g_autofree char *title =
       strata_event_describe (profile, strata_profile_find_events (profile, STRATA_KIND_IO), events->keys[2]);
-  g_autofree char *thread = strata_table_format_cell (events, strata_table_find_column (events, "thread"), 2);
+  g_autofree char *thread = strata_table_format_cell (events, strata_table_find_column_by_id (events, "thread"), 2);
 
   assert_rows (events, "Open · b|Read · b|Write · a");
   g_assert_cmpstr (title, ==, "Write · a · 4.00 KiB · 1.20 ms");

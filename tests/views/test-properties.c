@@ -76,7 +76,7 @@ random_profile (guint32 seed, guint n_events)
 static gboolean
 sums_events (const StrataTable *table)
 {
-  return !g_str_equal (table->view, "overview");
+  return !g_str_equal (table->view->id, "overview");
 }
 
 /* Returns how many metrics were checked. */
@@ -129,7 +129,8 @@ test_all_views_have_the_reference_total (void)
     }
 }
 
-static void
+/* Returns FALSE if the row has no filter. */
+static gboolean
 assert_filter_keeps_row (const StrataTable *table, guint row)
 {
   g_autofree char *filter = strata_table_dup_filter (table, row);
@@ -137,7 +138,7 @@ assert_filter_keeps_row (const StrataTable *table, guint row)
 
   g_assert_nonnull (query);
   if (filter == NULL)
-    return;
+    return FALSE;
 
   g_autoptr (StrataTable) kept = test_view_compute (query, "processes");
   for (guint i = 0; i < table->columns->len; i++)
@@ -145,22 +146,25 @@ assert_filter_keeps_row (const StrataTable *table, guint row)
       const StrataColumn *column = g_ptr_array_index (table->columns, i);
 
       if (column->metric != NULL && column->values[row] != test_table_get (kept, NULL, column->id))
-        g_error ("In “%s”, the filter “%s” does not keep just its row's %s", table->view, filter, column->id);
+        g_error ("In “%s”, the filter “%s” does not keep just its row's %s", table->view->id, filter, column->id);
     }
+  return TRUE;
 }
 
 static void
 test_a_rows_filter_keeps_just_that_row (void)
 {
   g_autoptr (StrataProfile) profile = random_profile (7, 300);
+  guint n_checked = 0;
 
   for (const StrataView *const *view = list_event_views (); *view != NULL; view++)
     {
       g_autoptr (StrataTable) table = view_of (profile, (*view)->id);
 
       for (guint row = 0; row < table->n_rows && sums_events (table); row += 1 + table->n_rows / 30)
-        assert_filter_keeps_row (table, row);
+        n_checked += assert_filter_keeps_row (table, row);
     }
+  g_assert_cmpuint (n_checked, >, 200);
 }
 
 static void
@@ -282,7 +286,8 @@ test_every_view_answers_or_is_cancelled (void)
       touch_every_text (of_nothing);
       touch_every_text (of_events);
       touch_every_text (of_no_time);
-      if (cancelled == NULL)
+      /* These two scan no events, so they finish at once. */
+      if (*view != &strata_overview_view && *view != &strata_experiment_view)
         g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
     }
 }

@@ -132,19 +132,23 @@ get_stack (const StrataTable *table, gint64 key)
   return STRATA_NONE;
 }
 
-const StrataRowKind strata_function_rows = { "function",   dup_name, strata_code_dup_filter,
-                                             dup_identity, NULL,     dup_location };
-const StrataRowKind strata_line_rows = { "line", dup_name, strata_code_dup_filter, dup_identity, NULL, dup_location };
-const StrataRowKind strata_instruction_rows = {
-  "pc", dup_name, strata_code_dup_filter, dup_identity, NULL, dup_location
+const StrataRowKind strata_function_rows = {
+  STRATA_SUBJECT_FUNCTION, dup_name, strata_code_dup_filter, dup_identity, NULL, dup_location
 };
-const StrataRowKind strata_object_rows = { "object", dup_name, strata_code_dup_filter, dup_identity };
-const StrataRowKind strata_structure_rows = { "function",   dup_name, strata_code_dup_filter,
-                                              dup_identity, NULL,     dup_location };
-const StrataRowKind strata_top_down_rows = { "function",   dup_name,  strata_code_dup_top_down_filter,
-                                             dup_identity, get_stack, dup_location };
-const StrataRowKind strata_bottom_up_rows = { "function",   dup_name, strata_code_dup_bottom_up_filter,
-                                              dup_identity, NULL,     dup_location };
+const StrataRowKind strata_line_rows = { STRATA_SUBJECT_OTHER, dup_name, strata_code_dup_filter,
+                                         dup_identity,         NULL,     dup_location };
+const StrataRowKind strata_instruction_rows = { STRATA_SUBJECT_OTHER, dup_name, strata_code_dup_filter,
+                                                dup_identity,         NULL,     dup_location };
+const StrataRowKind strata_object_rows = { STRATA_SUBJECT_OTHER, dup_name, strata_code_dup_filter, dup_identity };
+const StrataRowKind strata_structure_rows = {
+  STRATA_SUBJECT_FUNCTION, dup_name, strata_code_dup_filter, dup_identity, NULL, dup_location
+};
+const StrataRowKind strata_top_down_rows = {
+  STRATA_SUBJECT_FUNCTION, dup_name, strata_code_dup_top_down_filter, dup_identity, get_stack, dup_location
+};
+const StrataRowKind strata_bottom_up_rows = {
+  STRATA_SUBJECT_FUNCTION, dup_name, strata_code_dup_bottom_up_filter, dup_identity, NULL, dup_location
+};
 
 static char *
 dup_object (const StrataTable *table, const StrataColumn *column, guint index)

@@ -272,7 +272,7 @@ sum_top_rows (const StrataTable *table, const gint64 *values)
 
 /* A slot past the last stands for a metric that is 0 throughout. */
 static StrataColumn *
-add_column (StrataCodeTableBuilder *self, StrataTable *table, guint metric, guint slot, char flavor,
+add_column (StrataCodeTableBuilder *self, StrataTable *table, guint metric, guint slot, StrataFlavor flavor,
             const GPtrArray *unmeasured)
 {
   guint32 group = strata_query_get_measured (table->query)->group_of[metric];
@@ -280,11 +280,12 @@ add_column (StrataCodeTableBuilder *self, StrataTable *table, guint metric, guin
 
   if (slot < self->tree->n_slots)
     {
-      values = g_steal_pointer (&(flavor == 'i' ? self->inclusive : self->exclusive)[slot]);
+      values = g_steal_pointer (&(flavor == STRATA_FLAVOR_INCLUSIVE ? self->inclusive : self->exclusive)[slot]);
       /* gprofng's percentages are all of the whole run. */
-      values[table->n_rows] = flavor == 0 && !strata_settings_follow_gprofng (strata_query_get_settings (table->query))
-                                  ? sum_top_rows (table, values)
-                                  : strata_tree_sums_get (self->tree, slot, 0, self->tree->n_positions);
+      values[table->n_rows] =
+          flavor == STRATA_FLAVOR_NONE && !strata_settings_follow_gprofng (strata_query_get_settings (table->query))
+              ? sum_top_rows (table, values)
+              : strata_tree_sums_get (self->tree, slot, 0, self->tree->n_positions);
     }
   else
     values = g_new0 (gint64, table->n_rows + 1);
@@ -306,8 +307,10 @@ add_columns (StrataCodeTableBuilder *self, StrataTable *table, StrataCodeTableFl
         continue;
 
       guint slot = next < tree->n_slots && tree->slot_metrics[next] == metric ? next++ : G_MAXUINT;
-      StrataColumn *exclusive = add_column (self, table, metric, slot, both ? 'e' : 0, unmeasured);
-      StrataColumn *inclusive = both ? add_column (self, table, metric, slot, 'i', unmeasured) : NULL;
+      StrataColumn *exclusive =
+          add_column (self, table, metric, slot, both ? STRATA_FLAVOR_EXCLUSIVE : STRATA_FLAVOR_NONE, unmeasured);
+      StrataColumn *inclusive =
+          both ? add_column (self, table, metric, slot, STRATA_FLAVOR_INCLUSIVE, unmeasured) : NULL;
 
       if (slot == tree->leading_slot)
         table->sort = flags & STRATA_CODE_TABLE_SORT_INCLUSIVE ? inclusive : exclusive;

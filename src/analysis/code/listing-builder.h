@@ -41,7 +41,7 @@ StrataTable *strata_listing_builder_finish (StrataListingBuilder *self, StrataRo
                                             GCancellable *cancellable, GError **error);
 
 #define STRATA_LISTING_SETTINGS                                                                                        \
-  (STRATA_SETTING_BIT (PATH_MAP) | STRATA_SETTING_BIT (SOURCE_DIR) | STRATA_SETTING_BIT (SCOPE)                        \
-   | STRATA_SETTING_BIT (HOT_THRESHOLD) | STRATA_SETTING_BIT (HIDE_REMARKS))
+  STRATA_SETTING_PATH_MAP, STRATA_SETTING_SOURCE_DIR, STRATA_SETTING_SCOPE, STRATA_SETTING_HOT_THRESHOLD,              \
+      STRATA_SETTING_HIDE_REMARKS
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataListingBuilder, strata_listing_builder_free)

@@ -59,7 +59,9 @@ dup_location (const StrataTable *table, gint64 key)
   return row->line > 0 && name != NULL ? g_strdup_printf ("%s:%u", name, row->line) : g_steal_pointer (&name);
 }
 
-const StrataRowKind strata_listing_rows = { "listing", dup_name, dup_filter, dup_identity, NULL, dup_location };
+const StrataRowKind strata_listing_rows = {
+  STRATA_SUBJECT_OTHER, dup_name, dup_filter, dup_identity, NULL, dup_location
+};
 
 void
 strata_listing_mark_hot_rows (const StrataTable *table, const StrataColumn *column, guint8 *hot)

@@ -128,7 +128,7 @@ static void
 add_thread (Slots *self, StrataColumnSpread *spread, const gint64 *own, gint64 *below)
 {
   guint n_rows = self->table->n_rows;
-  gboolean exclusive = spread->column->id[0] == 'e';
+  gboolean exclusive = spread->column->key.flavor == STRATA_FLAVOR_EXCLUSIVE;
 
   memset (self->row_values, 0, (n_rows + 1) * sizeof *self->row_values);
   memcpy (below, own, self->n_slots * sizeof *below);

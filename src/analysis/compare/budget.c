@@ -49,18 +49,6 @@ strata_budget_free (StrataBudget *self)
   g_free (self);
 }
 
-/* 0 if it is not a unit of bytes. */
-static double
-get_bytes_in (const char *suffix)
-{
-  static const char *const decimal[] = { "B", "kB", "MB", "GB", "TB" }, *const binary[] = { "B", "KiB", "MiB", "GiB",
-                                                                                            "TiB" };
-
-  for (guint i = 0; i < G_N_ELEMENTS (decimal); i++)
-    if (g_ascii_strcasecmp (suffix, decimal[i]) == 0 || g_ascii_strcasecmp (suffix, binary[i]) == 0)
-      return pow (strlen (suffix) == strlen ("KiB") ? 1024 : 1000, i);
-  return 0;
-}
 
 gboolean
 strata_budget_get_ceiling (const StrataBudget *self, StrataUnit unit, const char *unit_name, double baseline,
@@ -70,14 +58,15 @@ strata_budget_get_ceiling (const StrataBudget *self, StrataUnit unit, const char
   const char *suffix = parse_amount (self->limit, &amount);
   /* A bare number is in a database's own unit. */
   double factor = *suffix != '\0' ? strata_unit_adopt (&unit, unit_name) : 1;
+  double bytes = (double) strata_unit_parse_multiple (STRATA_UNIT_BYTES, suffix);
   gint64 ns;
 
   if (g_str_equal (suffix, "%"))
     amount = amount * fabs (baseline) / 100;
   else if (unit == STRATA_UNIT_NS && strata_parse_time (skip_sign (self->limit), &ns, NULL))
     amount = (double) ns / factor;
-  else if (unit == STRATA_UNIT_BYTES && get_bytes_in (suffix) > 0)
-    amount *= get_bytes_in (suffix) / factor;
+  else if (unit == STRATA_UNIT_BYTES && bytes > 0)
+    amount *= bytes / factor;
   else if (*suffix != '\0' || unit == STRATA_UNIT_NS)
     {
       g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("“%s” is not a limit in the unit of “%s”."), self->limit,

@@ -19,14 +19,6 @@ strata_get_sampling_step (const StrataProfile *profile, const StrataMetric *metr
   return (double) step;
 }
 
-void
-strata_column_set_real (StrataColumn *column, guint row, double value)
-{
-  if (column->reals != NULL)
-    column->reals[row] = value;
-  else
-    column->values[row] = fabs (value) < 9e18 ? llround (value) : STRATA_NOT_RECORDED;
-}
 
 static double
 get_margin (const StrataSideValues *before, const StrataSideValues *after, guint row)

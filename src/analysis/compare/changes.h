@@ -14,9 +14,6 @@ typedef struct
 
 /* How much one sample of @metric stands for; 0 if it is measured exactly, or nothing is known. @metric may be NULL. */
 double strata_get_sampling_step (const StrataProfile *profile, const StrataMetric *metric);
-/* Rounds @value for a column of whole numbers. NAN leaves the cell without a value. */
-void strata_column_set_real (StrataColumn *column, guint row, double value);
-
 void strata_fill_delta (const StrataTable *table, StrataColumn *delta, const StrataColumn *before,
                         const StrataColumn *after);
 void strata_fill_ratio (const StrataTable *table, StrataColumn *ratio, const StrataColumn *before,

@@ -34,7 +34,7 @@ compute_other_run (const StrataViewRequest *request, GError **error)
   g_autoptr (GError) failure = NULL;
   StrataTable *table =
       strata_view_compute (request->view, request->query, request->selection, request->cancellable, &failure);
-  static const StrataRowKind no_rows = { "none" };
+  
 
   if (table != NULL)
     return table;
@@ -43,7 +43,7 @@ compute_other_run (const StrataViewRequest *request, GError **error)
       g_propagate_error (error, g_steal_pointer (&failure));
       return NULL;
     }
-  table = strata_table_new (request->query, &no_rows, 0);
+  table = strata_table_new (request->query, NULL, 0);
   strata_warnings_add (table->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "not-in-baseline", "%s",
                        failure->message);
   return table;
@@ -63,7 +63,7 @@ strata_compare_check_filter (const StrataProfile *profile, const char *expressio
   return name == NULL;
 }
 
-/* A binary gets a mere note only if it is the collector or the loader, which no comparison is about. */
+/* A missing binary gets only a note if it is the collector or the loader. Those do not matter in a baseline. */
 static gboolean
 is_about_tools (const StrataWarning *warning)
 {
@@ -90,10 +90,10 @@ copy_warnings (StrataTable *table, const GPtrArray *sides)
           for (guint j = 0; j < warnings->len; j++)
             {
               const StrataWarning *warning = g_ptr_array_index (warnings, j);
-              /* Those of the run in question's profile are listed with the table's own anyway. */
+              /* The table lists the warnings of its own profile anyway. */
               gboolean is_listed =
                   repeats == own && strata_warnings_contain (strata_table_get_profile (table)->warnings, warning);
-              /* That one repeat has no rows, or what it alone measured, says nothing of the others. */
+              /* A note about one repeat, such as that it has no rows, need not be true of the others. */
               gboolean is_minor = warning->severity == STRATA_SEVERITY_NOTE
                                   && (i + 1 < repeats->len || (repeats->len > 1 && warning == source->why_empty));
 
@@ -147,7 +147,7 @@ strata_compare_view (const StrataView *view, StrataQuery *const *queries, guint 
     return NULL;
 
   gboolean selected = selection != NULL && selection[0] != NULL;
-  gboolean picks = !selected && view->takes_selection && view->section == STRATA_SECTION_CODE;
+  gboolean picks = !selected && view->needs_subject;
   g_autofree char *function = picks ? dup_costliest_function (last, cancellable) : NULL;
   const char *const picked[] = { function, NULL };
   g_autoptr (GPtrArray) sides = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
@@ -162,7 +162,7 @@ strata_compare_view (const StrataView *view, StrataQuery *const *queries, guint 
       g_ptr_array_add (sides, side);
     }
 
-  StrataTable *table = strata_comparison_new (sides, cancellable, error);
+  StrataTable *table = strata_compared_table_new (sides, cancellable, error);
   if (table != NULL)
     copy_warnings (table, sides);
   return table;

@@ -1,16 +1,14 @@
 #include "analysis/compare/compared-table.h"
 
 #include "analysis/compare/changes.h"
-#include "analysis/compare/compare.h"
 #include "analysis/compare/row-matching.h"
-#include "analysis/grouping/grouping.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
 typedef struct
 {
-  GPtrArray *tables; /* of all repeats, a side after a side */
+  GPtrArray *tables; /* of all repeats of the first side, then those of the next */
   guint n_sides;
   guint *side_starts; /* each side's first table, and then the end */
   StrataMatching *matching;
@@ -54,7 +52,7 @@ dup_name (const StrataTable *table, gint64 key)
   return strata_table_dup_name (origin.table, origin.row);
 }
 
-/* Filters and stacks can hold one profile's indices, so a row that only another run has offers neither. */
+/* A filter or a stack can refer to one profile's indices, so a row that only a baseline has gets neither. */
 static char *
 dup_filter (const StrataTable *table, gint64 key)
 {
@@ -83,7 +81,7 @@ static char *
 dup_text (const StrataTable *table, const StrataColumn *column, guint row)
 {
   Origin origin = find_origin (table, row);
-  const StrataColumn *source = strata_table_find_column (origin.table, column->id);
+  const StrataColumn *source = strata_table_find_keyed_column (origin.table, &column->key);
 
   return source != NULL && source->dup_text != NULL ? source->dup_text (origin.table, source, origin.row) : NULL;
 }
@@ -115,12 +113,11 @@ has_repeats (const Comparison *self)
 
 /* The mean of a count or a size need not be whole. */
 static StrataColumn *
-add_column_like (StrataTable *table, const StrataColumn *model, const char *id, const char *title)
+add_column_like (StrataTable *table, const StrataColumn *model, const StrataColumnKey *key, const char *title)
 {
   gboolean is_mean = has_repeats (table->data) && !(model->flags & STRATA_COLUMN_ATTRIBUTE)
                      && (model->unit == STRATA_UNIT_COUNT || model->unit == STRATA_UNIT_BYTES);
-  StrataColumn *column = strata_table_add_column (
-      table, id, title, model->reals != NULL || is_mean ? STRATA_UNIT_OTHER : model->unit, model->flags);
+  StrataColumn *column = strata_table_add_keyed_column (table, key, title, model->reals != NULL || is_mean ? STRATA_UNIT_OTHER : model->unit, model->flags);
 
   column->unit = model->unit;
   column->unit_name = model->unit_name;
@@ -143,7 +140,7 @@ static void
 add_attribute (StrataTable *table, const StrataColumn *model)
 {
   const Comparison *self = table->data;
-  StrataColumn *column = add_column_like (table, model, model->id, model->title);
+  StrataColumn *column = add_column_like (table, model, &model->key, model->title);
 
   column->dup_text = model->dup_text != NULL ? dup_text : NULL;
   for (guint row = 0; column->dup_text == NULL && row <= table->n_rows; row++)
@@ -151,18 +148,20 @@ add_attribute (StrataTable *table, const StrataColumn *model)
       Origin total = { g_ptr_array_index (self->tables, self->tables->len - 1), STRATA_TOTAL_ROW };
       Origin origin = row < table->n_rows ? find_origin (table, row) : total;
 
-      copy_cell (column, row, origin, strata_table_find_column (origin.table, model->id));
+      copy_cell (column, row, origin, strata_table_find_keyed_column (origin.table, &model->key));
     }
 }
 
 static StrataColumn *
-add_companion (StrataTable *table, const StrataColumn *owner, const char *prefix, const char *title)
+add_uncertainty (StrataTable *table, const StrataColumn *owner, StrataUncertainty uncertainty, const char *title)
 {
-  g_autofree char *id = g_strconcat (prefix, ".", owner->id, NULL);
+  StrataColumnKey key = owner->key;
   g_autofree char *full_title = g_strconcat (owner->title, ", ", title, NULL);
-  StrataColumn *column = add_column_like (table, owner, id, full_title);
+  
+  key.uncertainty = uncertainty;
 
-  column->flags |= STRATA_COLUMN_COMPANION | STRATA_COLUMN_HIDDEN | STRATA_COLUMN_NO_SHARE;
+  StrataColumn *column = add_column_like (table, owner, &key, full_title);
+  column->flags |=  STRATA_COLUMN_HIDDEN | STRATA_COLUMN_NO_SHARE;
   column->metric = NULL;
   return column;
 }
@@ -170,11 +169,11 @@ add_companion (StrataTable *table, const StrataColumn *owner, const char *prefix
 /* One run's values. A row that the run lacks cost nothing there, provided that the run measured the metric. Returns
  * whether it did. */
 static gboolean
-copy_run (const StrataTable *table, guint index, const char *id, StrataColumn *column)
+copy_run (const StrataTable *table, guint index, const StrataColumnKey *key, StrataColumn *column)
 {
   const Comparison *self = table->data;
   const StrataTable *own = g_ptr_array_index (self->tables, index);
-  const StrataColumn *source = strata_table_find_column (own, id);
+  const StrataColumn *source = strata_table_find_keyed_column (own, key);
   gboolean sums = source != NULL && !(source->flags & STRATA_COLUMN_NO_SHARE)
                   && !isnan (strata_table_get_real (own, source, STRATA_TOTAL_ROW));
 
@@ -194,7 +193,7 @@ copy_run (const StrataTable *table, guint index, const char *id, StrataColumn *c
 static void
 take_means (StrataTable *table, const StrataSideValues *values)
 {
-  StrataColumn *spread = add_companion (table, values->column, "spread", _ ("Standard Deviation"));
+  StrataColumn *spread = add_uncertainty (table, values->column, STRATA_UNCERTAINTY_SPREAD, _ ("Standard Deviation"));
 
   values->column->spread = spread;
   for (guint row = 0; row <= table->n_rows; row++)
@@ -204,18 +203,18 @@ take_means (StrataTable *table, const StrataSideValues *values)
     }
 }
 
-/* Free the moments. */
+/* Adds the column of one side. The caller frees the moments of the result. */
 static StrataSideValues
-add_side (StrataTable *table, guint side, const StrataColumn *model, const char *id, const char *title)
+add_side (StrataTable *table, guint side, const StrataColumn *model, const StrataColumnKey *key, const char *title)
 {
   const Comparison *self = table->data;
   guint first = self->side_starts[side], n_repeats = self->side_starts[side + 1] - first, n_measured = 0;
-  StrataSideValues values = { add_column_like (table, model, id, title),
+  StrataSideValues values = { add_column_like (table, model, key, title),
                               has_repeats (self) ? g_new0 (StrataMoments, table->n_rows + 1) : NULL };
 
   for (guint i = first; i < first + n_repeats; i++)
     {
-      n_measured += copy_run (table, i, model->id, values.column);
+      n_measured += copy_run (table, i, &model->key, values.column);
       values.step = MAX (values.step,
                          strata_get_sampling_step (strata_table_get_profile (self->tables->pdata[i]), model->metric));
       for (guint row = 0; values.moments != NULL && row <= table->n_rows; row++)
@@ -231,18 +230,18 @@ add_side (StrataTable *table, guint side, const StrataColumn *model, const char 
 }
 
 static void
-add_delta (StrataTable *table, const char *id, const char *title, const StrataSideValues *baseline,
+add_delta (StrataTable *table, const StrataColumnKey *key, const char *title, const StrataSideValues *baseline,
            const StrataSideValues *own)
 {
-  StrataColumn *delta = add_column_like (table, own->column, id, title);
+  StrataColumn *delta = add_column_like (table, own->column, key, title);
 
   strata_fill_delta (table, delta, baseline->column, own->column);
   strata_dim_noise (table, delta, baseline, own);
   if (baseline->column->spread == NULL && own->column->spread == NULL)
     return;
 
-  StrataColumn *low = add_companion (table, delta, "low", _ ("Low End of 95% Interval"));
-  StrataColumn *high = add_companion (table, delta, "high", _ ("High End of 95% Interval"));
+  StrataColumn *low = add_uncertainty (table, delta, STRATA_UNCERTAINTY_LOW, _ ("Low End of 95% Interval"));
+  StrataColumn *high = add_uncertainty (table, delta, STRATA_UNCERTAINTY_HIGH, _ ("High End of 95% Interval"));
   strata_fill_interval (table, delta, low, high, baseline, own);
   delta->low = low;
   delta->high = high;
@@ -254,25 +253,24 @@ add_baseline (StrataTable *table, guint side, const StrataSideValues *own_values
   const StrataSettings *settings = strata_query_get_settings (table->query);
   const StrataColumn *own = own_values->column;
   gboolean all = strata_settings_has (settings, STRATA_SETTING_COMPARE, "all");
-  g_autofree char *number = side > 0 ? g_strdup_printf ("%u", side + 1) : g_strdup ("");
-  g_autofree char *suffix = g_strconcat (side > 0 ? " " : "", number, NULL);
-  g_autofree char *id = g_strdup_printf ("baseline%s.%s", number, own->id);
+  g_autofree char *suffix = side > 0 ? g_strdup_printf (" %u", side + 1) : g_strdup ("");
+  StrataColumnKey key = strata_column_key_with_role (&own->key, STRATA_ROLE_BASELINE, side);
   g_autofree char *title = g_strdup_printf (_ ("%s (Baseline%s)"), own->title, suffix);
-  StrataSideValues values = add_side (table, side, own, id, title);
+  StrataSideValues values = add_side (table, side, own, &key, title);
   StrataColumn *baseline = values.column;
 
   if (all || strata_settings_has (settings, STRATA_SETTING_COMPARE, "delta"))
     {
-      g_autofree char *delta_id = g_strdup_printf ("delta%s.%s", number, own->id);
       g_autofree char *delta_title = g_strdup_printf (_ ("%s (Change%s)"), own->title, suffix);
 
-      add_delta (table, delta_id, delta_title, &values, own_values);
+      key.role = STRATA_ROLE_CHANGE;
+      add_delta (table, &key, delta_title, &values, own_values);
     }
   if (all || strata_settings_has (settings, STRATA_SETTING_COMPARE, "ratio"))
     {
-      g_autofree char *ratio_id = g_strdup_printf ("ratio%s.%s", number, own->id);
+      StrataColumnKey ratio_key = strata_column_key_with_role (&own->key, STRATA_ROLE_RATIO, side);
       g_autofree char *ratio_title = g_strdup_printf (_ ("%s (Ratio%s)"), own->title, suffix);
-      StrataColumn *ratio = strata_table_add_column (table, ratio_id, ratio_title, STRATA_UNIT_RATIO,
+      StrataColumn *ratio = strata_table_add_keyed_column (table, &ratio_key, ratio_title, STRATA_UNIT_RATIO,
                                                      own->flags | STRATA_COLUMN_NO_SHARE);
 
       strata_fill_ratio (table, ratio, baseline, own);
@@ -289,30 +287,30 @@ add_baseline (StrataTable *table, guint side, const StrataSideValues *own_values
   g_free (values.moments);
 }
 
-/* "iotime" for "delta2.iotime"; @id itself for a run's own column. */
-static const char *
-get_compared_id (const char *id)
-{
-  gboolean compares = g_regex_match_simple ("^(baseline|delta|ratio)[0-9]*\\.", id, 0, 0);
-
-  return compares ? strchr (id, '.') + 1 : id;
-}
 
 /* Three more columns for every metric would bury the answer, so at first only the leading one has them. */
 static void
 hide_minor_comparisons (StrataTable *table)
 {
   const StrataColumn *leading = table->sort != NULL ? table->sort : strata_table_find_leading_column (table);
-  const char *leading_id = leading != NULL ? leading->id : "";
-  gboolean is_summary = g_str_equal (table->row_kind->id, "finding");
 
   for (guint i = 0; i < table->columns->len; i++)
     {
       StrataColumn *column = g_ptr_array_index (table->columns, i);
-      const char *compared = get_compared_id (column->id), *wanted = get_compared_id (leading_id);
+      const StrataColumnKey *key = &column->key;
+      gboolean is_wanted;
 
-      if (compared != column->id
-          && (is_summary ? !g_str_has_prefix (column->id, "baseline") : !g_str_equal (compared, wanted)))
+      if (table->row_kind->subject == STRATA_SUBJECT_FINDING)
+        is_wanted = key->role == STRATA_ROLE_BASELINE;
+      else if (leading == NULL)
+        is_wanted = FALSE;
+      else
+        {
+          StrataColumnKey of_leading = strata_column_key_with_role (&leading->key, key->role, key->side);
+
+          is_wanted = strata_column_key_equal (key, &of_leading);
+        }
+      if (key->role != STRATA_ROLE_VALUE && !is_wanted)
         column->flags |= STRATA_COLUMN_HIDDEN;
     }
 }
@@ -326,7 +324,7 @@ add_columns (StrataTable *table, const StrataTable *source)
     {
       const StrataColumn *model = g_ptr_array_index (source->columns, i);
 
-      if (strata_table_find_column (table, model->id) != NULL)
+      if (strata_table_find_column_by_id (table, model->id) != NULL)
         continue;
       if ((model->flags & STRATA_COLUMN_ATTRIBUTE) || model->dup_text != NULL)
         {
@@ -334,17 +332,17 @@ add_columns (StrataTable *table, const StrataTable *source)
           continue;
         }
 
-      StrataSideValues own = add_side (table, last, model, model->id, model->title);
+      StrataSideValues own = add_side (table, last, model, &model->key, model->title);
       for (guint side = 0; side < last; side++)
         add_baseline (table, side, &own);
       g_free (own.moments);
     }
   if (table->sort == NULL && source->sort != NULL)
-    table->sort = strata_table_find_column (table, source->sort->id);
+    table->sort = strata_table_find_keyed_column (table, &source->sort->key);
 }
 
 StrataTable *
-strata_comparison_new (const GPtrArray *sides, GCancellable *cancellable, GError **error)
+strata_compared_table_new (const GPtrArray *sides, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GPtrArray) tables = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_table_unref);
   g_autofree guint *side_starts = g_new0 (guint, sides->len + 1);
@@ -369,7 +367,7 @@ strata_comparison_new (const GPtrArray *sides, GCancellable *cancellable, GError
                         sides->len,
                         g_steal_pointer (&side_starts),
                         matching,
-                        { last->row_kind->id, dup_name, dup_filter, NULL, get_stack, dup_location } };
+                        { last->row_kind->subject, dup_name, dup_filter, NULL, get_stack, dup_location, .is_axis = last->row_kind->is_axis } };
 
   StrataTable *table = strata_table_new (last->query, &self->row_kind, matching->n_rows);
   table->data = self;
@@ -382,10 +380,18 @@ strata_comparison_new (const GPtrArray *sides, GCancellable *cancellable, GError
     add_columns (table, g_ptr_array_index (tables, i));
   if (strata_settings_has (strata_query_get_settings (table->query), STRATA_SETTING_COMPARE, "all"))
     hide_minor_comparisons (table);
-  /* Other rows show by their zeros that a run lacks them. */
+  /* Other rows are 0 in a run that lacks them, but a finding needs this column to say so. */
   strata_table_add_text (table, "presence", _ ("Presence"),
-                         g_str_equal (last->row_kind->id, "finding") ? 0 : STRATA_COLUMN_HIDDEN, dup_presence);
+                         last->row_kind->subject == STRATA_SUBJECT_FINDING ? 0 : STRATA_COLUMN_HIDDEN, dup_presence);
   return table;
+}
+
+gboolean
+strata_compare_row_is_gone (const StrataTable *table, guint row)
+{
+  const Comparison *self = table->destroy_data == comparison_free ? table->data : NULL;
+
+  return self != NULL && !side_has_row (self, self->n_sides - 1, row);
 }
 
 const StrataTable *

@@ -1,5 +1,6 @@
-/* The line that leads a comparison: how long the runs took, and what each side is made of. */
-#include "analysis/compare/compare.h"
+#include "analysis/compare/heading.h"
+
+#include "analysis/query/repeats.h"
 #include "base/units.h"
 
 #include <glib/gi18n-lib.h>

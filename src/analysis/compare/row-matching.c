@@ -12,7 +12,7 @@ typedef struct
   StrataInterner slots;   /* (group, rank) */
   GArray *slot_rows;      /* guint32: each slot's matched row */
 
-  /* Of the table in hand. */
+  /* For the table that is being matched. */
   const StrataTable *table;
   GArray *rows;
   GArray *group_sizes; /* guint32 */
@@ -90,7 +90,7 @@ static gboolean
 match_table (Matcher *self, StrataTable *table, GError **error)
 {
   /* Calls from one function keep their order through an edit, though their lines and costs change. */
-  gboolean by_line = g_str_equal (table->row_kind->id, "stack");
+  gboolean by_line = table->row_kind->subject == STRATA_SUBJECT_STACK;
   StrataOrderSpec spec =
       by_line ? (StrataOrderSpec){ STRATA_SORT_NAME, .ascending = TRUE } : strata_order_spec_for (table);
   g_autoptr (StrataOrder) order = strata_order_compute (table, &spec, self->cancellable, error);
@@ -112,14 +112,11 @@ match_table (Matcher *self, StrataTable *table, GError **error)
   return TRUE;
 }
 
-/* Buckets and seconds form an axis, and have the same key in every run. One that only a baseline has goes in between.
- */
+/* Sorts the rows of an axis by their keys, so that one which only a baseline has gets its place among the others. */
 static void
 restore_axis (StrataMatching *self, const GPtrArray *tables)
 {
-  static const char *const axes[] = { "size", "duration", "second", NULL };
-
-  if (!g_strv_contains (axes, ((StrataTable *) g_ptr_array_index (tables, tables->len - 1))->row_kind->id))
+  if (!((StrataTable *) g_ptr_array_index (tables, tables->len - 1))->row_kind->is_axis)
     return;
 
   g_autofree StrataSortEntry *order = g_new0 (StrataSortEntry, self->n_rows + 1);

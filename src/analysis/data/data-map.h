@@ -4,9 +4,6 @@
 #include "analysis/grouping/grouping.h"
 #include "symbols/variables.h"
 
-/* The kinds whose events can have an address. */
-#define STRATA_ADDRESS_KINDS (STRATA_CLOCK_KINDS | STRATA_WAIT_KINDS | STRATA_KIND_BIT (STRATA_KIND_COUNTER))
-
 /* One address of one process. */
 typedef struct
 {

@@ -20,6 +20,8 @@ typedef struct
   StrataQuery *query;
   GCancellable *cancellable;
   GPtrArray *details;
+  gboolean has_metrics; /* a row's own values were already added */
+  StrataSubject row_subject;    /* of that row; a section about the same subject would only list it again */
   StrataKinds kinds; /* of which the query has events */
 } Builder;
 
@@ -50,6 +52,21 @@ add_properties (GPtrArray *details, const char *id, const char *title, StrataPro
 }
 
 static void
+add_cells (GPtrArray *details, const StrataTable *table, guint row, StrataQuery *query)
+{
+  StrataPropertyTable *properties = strata_property_table_new ();
+
+  strata_property_table_add_cells (properties, table, row);
+  add_properties (details, "metrics", _ ("Metrics"), properties, query);
+}
+
+static gboolean
+wants_subject (const Builder *builder, StrataSubject subject)
+{
+  return subject == STRATA_SUBJECT_OTHER || subject != builder->row_subject;
+}
+
+static void
 add_stack (GPtrArray *details, StrataQuery *query, guint32 stack)
 {
   if (stack != STRATA_NONE)
@@ -64,8 +81,6 @@ add_metrics (Builder *builder, GError **error)
   if (table == NULL)
     return FALSE;
 
-  StrataPropertyTable *properties = strata_property_table_new ();
-
   for (guint i = 0; i < table->columns->len; i++)
     {
       const StrataColumn *column = g_ptr_array_index (table->columns, i);
@@ -73,8 +88,8 @@ add_metrics (Builder *builder, GError **error)
       if (!strata_table_column_is_empty (table, column))
         builder->kinds |= STRATA_KIND_BIT (column->metric->kind);
     }
-  strata_property_table_add_cells (properties, table, STRATA_TOTAL_ROW);
-  add_properties (builder->details, "metrics", _ ("Metrics"), properties, builder->query);
+  if (!builder->has_metrics)
+    add_cells (builder->details, table, STRATA_TOTAL_ROW, builder->query);
   return TRUE;
 }
 
@@ -109,7 +124,7 @@ drop_leading_gap (StrataTable *table)
 static gboolean
 add_view (Builder *builder, const StrataView *view, StrataDetail detail, GError **error)
 {
-  if (!(builder->kinds & view->kinds))
+  if (!(builder->kinds & view->kinds) || !wants_subject (builder, detail.subject))
     return TRUE;
   detail.table = strata_view_compute (view, builder->query, NULL, builder->cancellable, error);
   if (detail.table == NULL)
@@ -156,14 +171,14 @@ add_io (Builder *builder, GError **error)
   add_properties (builder->details, "requests", _ ("I/O Calls"), properties, query);
 
   if (!finished
-      || !add_view (builder, &strata_io_sizes_view, (StrataDetail){ "sizes", _ ("Request Sizes"), NULL, TRUE }, error)
+      || !add_view (builder, &strata_io_sizes_view, (StrataDetail){ "sizes", _ ("Request Sizes"), NULL, TRUE, .subject = STRATA_SUBJECT_SIZE }, error)
       || !add_view (builder, &strata_io_latencies_view, (StrataDetail){ "latencies", _ ("Latencies"), NULL, TRUE },
                     error))
     return FALSE;
-  if (files->n_rows > 1)
-    add_detail (builder->details, (StrataDetail){ "files", _ ("Files"), strata_table_ref (files), FALSE, TOP_ROWS });
+  if (files->n_rows > 1 && wants_subject (builder, STRATA_SUBJECT_FILE))
+    add_detail (builder->details, (StrataDetail){ "files", _ ("Files"), strata_table_ref (files), FALSE, TOP_ROWS, STRATA_SUBJECT_FILE });
   return add_view (builder, &strata_descriptors_view,
-                   (StrataDetail){ "descriptors", _ ("Descriptors"), .limit = TOP_ROWS }, error);
+                   (StrataDetail){ "descriptors", _ ("Descriptors"), .limit = TOP_ROWS, STRATA_SUBJECT_DESCRIPTOR }, error);
 }
 
 static gboolean
@@ -175,46 +190,42 @@ add_waits (Builder *builder, GError **error)
 
   add_properties (builder->details, "waits", _ ("Waits"), properties, builder->query);
   return finished
-         && add_view (builder, &strata_locks_view, (StrataDetail){ "locks", _ ("Locks"), .limit = TOP_ROWS }, error);
+         && add_view (builder, &strata_locks_view, (StrataDetail){ "locks", _ ("Locks"), .limit = TOP_ROWS, STRATA_SUBJECT_LOCK }, error);
 }
 
 static gboolean
 add_threads (Builder *builder, GError **error)
 {
   return strata_profile_has_costly_threads (strata_query_get_profile (builder->query))
-         || add_view (builder, &strata_threads_view, (StrataDetail){ "threads", _ ("Threads"), .limit = TOP_ROWS },
+         || add_view (builder, &strata_threads_view, (StrataDetail){ "threads", _ ("Threads"), .limit = TOP_ROWS, STRATA_SUBJECT_THREAD },
                       error);
 }
 
-/* Ranked by the first metric that has values, so only the events of its kind are listed. */
+/* The stacks are ranked by one metric, so they are those of only one kind of event. */
 static gboolean
 add_top_stacks (Builder *builder, GError **error)
 {
-  static const StrataKind preferred[] = { STRATA_KIND_CLOCK, STRATA_KIND_IO,      STRATA_KIND_WAIT,
-                                          STRATA_KIND_HEAP,  STRATA_KIND_COUNTER, STRATA_KIND_VALUE };
+  StrataKind kind = strata_kinds_choose (builder->kinds & ~STRATA_KIND_BIT (STRATA_KIND_TRACE));
   StrataViewRequest request = { NULL, builder->query, NULL, builder->cancellable };
-  guint i = 0;
 
-  while (i < G_N_ELEMENTS (preferred) && !(builder->kinds & STRATA_KIND_BIT (preferred[i])))
-    i++;
-  if (i == G_N_ELEMENTS (preferred))
+  if (kind == STRATA_N_KINDS || !wants_subject (builder, STRATA_SUBJECT_STACK))
     return TRUE;
 
-  StrataTable *table = strata_group_stacks (&request, STRATA_KIND_BIT (preferred[i]), NULL, NULL, NULL, error);
+  StrataTable *table = strata_group_stacks (&request, STRATA_KIND_BIT (kind), NULL, NULL, NULL, error);
   if (table != NULL)
-    add_detail (builder->details, (StrataDetail){ "stacks", _ ("Top Stacks"), table, FALSE, TOP_ROWS });
+    add_detail (builder->details, (StrataDetail){ "stacks", _ ("Top Stacks"), table, FALSE, TOP_ROWS, STRATA_SUBJECT_STACK });
   return table != NULL;
 }
 
 static gboolean
-add_events (GPtrArray *details, StrataQuery *query, GCancellable *cancellable, GError **error)
+add_events (Builder builder, GError **error)
 {
-  Builder builder = { query, cancellable, details };
+  StrataQuery *query = builder.query;
   g_autofree char *repeat = strata_profile_describe_repeat (strata_query_get_profile (query));
   StrataPropertyTable *properties = strata_property_table_new ();
 
   strata_property_table_add_text (properties, _ ("Run"), repeat);
-  add_properties (details, "repeat", _ ("Events of One Repeat"), properties, query);
+  add_properties (builder.details, "repeat", _ ("Events of One Repeat"), properties, query);
   return add_metrics (&builder, error) && (!(builder.kinds & STRATA_IO_KINDS) || add_io (&builder, error))
          && (!(builder.kinds & STRATA_WAIT_KINDS) || add_waits (&builder, error))
          && add_view (&builder, &strata_heap_sizes_view, (StrataDetail){ "block-sizes", _ ("Block Sizes"), NULL, TRUE },
@@ -227,23 +238,10 @@ strata_details_compute (StrataQuery *query, GCancellable *cancellable, GError **
 {
   g_autoptr (GPtrArray) details = g_ptr_array_new_with_free_func (detail_free);
 
-  return add_events (details, query, cancellable, error) ? g_steal_pointer (&details) : NULL;
+  return add_events ((Builder){ query, cancellable, details }, error) ? g_steal_pointer (&details) : NULL;
 }
 
-static gboolean
-is_about (gconstpointer detail, gconstpointer id)
-{
-  return g_str_equal (((const StrataDetail *) detail)->id, id);
-}
 
-static void
-drop_detail (GPtrArray *details, const char *id)
-{
-  guint position;
-
-  if (g_ptr_array_find_with_equal_func (details, id, is_about, &position))
-    g_ptr_array_remove_index (details, position);
-}
 
 GPtrArray *
 strata_details_for_row (StrataTable *table, guint row, GCancellable *cancellable, GError **error)
@@ -256,23 +254,15 @@ strata_details_for_row (StrataTable *table, guint row, GCancellable *cancellable
   g_autofree char *filter = strata_table_dup_filter (table, row);
   g_autoptr (StrataQuery) query = strata_query_narrow (table->query, filter, error);
   g_autoptr (GPtrArray) details = g_ptr_array_new_with_free_func (detail_free);
-  g_autoptr (GPtrArray) of_events = g_ptr_array_new_with_free_func (detail_free);
 
-  if (query == NULL || ((filter != NULL || row >= table->n_rows) && !add_events (of_events, query, cancellable, error)))
+  if (query == NULL)
     return NULL;
-
-  StrataPropertyTable *properties = strata_property_table_new ();
-  strata_property_table_add_cells (properties, table, row);
-  add_properties (details, "metrics", _ ("Metrics"), properties, query);
+  add_cells (details, table, row, query);
   add_stack (details, query, strata_table_get_stack (table, row));
 
-  /* A row need not be told about itself. */
-  g_autofree char *own_kind = g_strconcat (table->row_kind->id, "s", NULL);
-  drop_detail (of_events, "metrics");
-  if (row < table->n_rows)
-    drop_detail (of_events, own_kind);
-  g_ptr_array_extend_and_steal (details, g_steal_pointer (&of_events));
-  return g_steal_pointer (&details);
+  gboolean is_total = row >= table->n_rows;
+  Builder builder = { query, cancellable, details, .has_metrics = TRUE, is_total ? STRATA_SUBJECT_OTHER : table->row_kind->subject };
+  return (filter == NULL && !is_total) || add_events (builder, error) ? g_steal_pointer (&details) : NULL;
 }
 
 GPtrArray *
@@ -308,5 +298,5 @@ strata_details_for_sample (StrataQuery *query, guint32 sample, GCancellable *can
     if (strata_table_find_column (overview, strata_states[state].id)->values[0] == STRATA_NOT_RECORDED)
       strata_property_table_add_text (properties, _ (strata_states[state].title), _ ("not recorded"));
   add_properties (details, "sample", _ ("Sample"), properties, query);
-  return add_events (details, within, cancellable, error) ? g_steal_pointer (&details) : NULL;
+  return add_events ((Builder){ within, cancellable, details }, error) ? g_steal_pointer (&details) : NULL;
 }

@@ -12,6 +12,7 @@ typedef struct
    * histogram: a bar for each row, in the table's own order, from that same column. */
   gboolean is_histogram;
   guint limit; /* rows worth showing, in the table's default order; 0 for all */
+  StrataSubject subject; /* what it breaks the events down by, if a selected row can be one of those */
 } StrataDetail;
 
 /* Each returns StrataDetail items, and blocks. Rows that have a filter can be offered as filters. */

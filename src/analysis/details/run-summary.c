@@ -50,8 +50,8 @@ sum_states (StrataRunSummary *self, const StrataSampleStates *states)
   self->thread_time += self->leftover;
 }
 
-/* A process's own count of its CPU time is exact, where that from clock ticks can be far too low. Every table calls the
- * latter CPU Time, so the count has a name of its own. */
+/* A process's own count of its CPU time is exact, whereas the sum of its clock ticks can be far too low. The tables call
+ * that sum CPU Time, so the exact count gets a different name. */
 static void
 add_cpu_time (StrataPropertyTable *properties, const StrataRunSummary *self, const StrataTable *events)
 {
@@ -72,7 +72,6 @@ add_cpu_time (StrataPropertyTable *properties, const StrataRunSummary *self, con
 static StrataTable *
 list_figures (const StrataRunSummary *self, const StrataTable *events)
 {
-  static const char *const headline[] = { "ioreadbytes", "iowritebytes", "iotime", "sync", "heapallocbytes" };
   const StrataProfile *profile = strata_table_get_profile (events);
   StrataRange range = strata_query_get_range (events->query);
   gint64 elapsed = MIN (range.end, strata_profile_get_end (profile)) - MAX (range.start, 0);
@@ -92,10 +91,8 @@ list_figures (const StrataRunSummary *self, const StrataTable *events)
   for (guint i = 0; i < events->columns->len && n_figures < MAX_FIGURES; i++)
     {
       const StrataColumn *column = g_ptr_array_index (events->columns, i);
-      gboolean wanted = column->metric->kind >= STRATA_KIND_COUNTER && !column->metric->secondary;
+      gboolean wanted = column->metric->is_headline || (strata_kinds[column->metric->kind].has_own_metrics && !column->metric->secondary);
 
-      for (guint j = 0; j < G_N_ELEMENTS (headline); j++)
-        wanted |= g_str_equal (column->id, headline[j]);
       if (!wanted || strata_table_column_is_empty (events, column))
         continue;
       strata_property_table_add_total (properties, events, column);
@@ -136,9 +133,9 @@ list_coverage (StrataQuery *query)
       if (events != NULL)
         strata_property_table_add_text (properties, _ (strata_kinds[kind].title),
                                         count == 0                  ? _ ("no events recorded")
-                                        : kind >= STRATA_KIND_VALUE ? _ ("recorded")
+                                        : !(STRATA_TIMED_KINDS & STRATA_KIND_BIT (kind)) ? _ ("recorded")
                                                                     : counted);
-      else if (is_summed ? kind == STRATA_KIND_TRACE : kind <= STRATA_KIND_WAIT)
+      else if (is_summed ? kind == STRATA_KIND_TRACE : !strata_kinds[kind].has_own_metrics)
         strata_property_table_add_text (properties, _ (strata_kinds[kind].title), _ ("not recorded"));
     }
   if (strata_query_lacks_collections (query))

@@ -49,7 +49,7 @@ dup_place (const StrataTable *table, const StrataColumn *column, guint row)
 StrataTable *
 strata_frames_table_new (StrataQuery *query, guint32 stack)
 {
-  static const StrataRowKind frame_rows = { "frame", dup_name, dup_filter, .dup_location = dup_location };
+  static const StrataRowKind frame_rows = { STRATA_SUBJECT_OTHER, dup_name, dup_filter, .dup_location = dup_location };
   StrataSites sites = strata_sites_for (query, STRATA_ALL_KINDS);
   guint32 node = strata_paths_get_node (sites.paths, stack);
   StrataTable *table = strata_table_new (query, &frame_rows, strata_paths_get_depth (sites.paths, node));

@@ -3,15 +3,14 @@
 #include "analysis/events/event-table.h"
 #include "analysis/events/event-text-order.h"
 #include "analysis/query/scan.h"
-#include "analysis/views/list.h"
 
-/* Even under a small limit, text takes from this many rows which columns are empty. */
+/* The text format looks at the first page to learn which columns are empty, so even a small limit reads this many. */
 #define SMALL_PAGE 4096
 #define USUAL_PAGE 65536
 /* Pages grow with the recording, so that the number of scans does not. */
 #define MOST_PAGES 32
 
-/* An event's place in the order. No two are equal. */
+/* Where an event stands in the sorted order. No two events are equal. */
 typedef struct
 {
   gint64 key;
@@ -35,7 +34,7 @@ struct _StrataEventPages
   /* During a scan. */
   GMutex lock;
   GArray *places; /* the earliest so far, in no order */
-  Place bound;    /* none from here on can be on the page */
+  Place bound;    /* events at or after this are known not to fit on the page */
 };
 
 static const Place first_place = { G_MININT64, G_MININT64, 0 }, last_place = { G_MAXINT64, G_MAXINT64, G_MAXUINT64 };
@@ -149,11 +148,11 @@ strata_event_pages_new (StrataTable *headings, const StrataOrderSpec *spec)
   self->size = CLAMP (self->n_left, SMALL_PAGE, usual_size);
   g_mutex_init (&self->lock);
   if (spec->by == STRATA_SORT_NAME || (column != NULL && column->dup_text != NULL))
-    self->texts = strata_event_text_order_new (headings->query, column, NULL);
+    self->texts = strata_event_text_order_new (headings, column, NULL);
   else if (column != NULL)
     self->field = strata_events_get_column_field (column);
   if (spec->search != NULL && *spec->search != '\0')
-    self->found = strata_event_text_order_new (headings->query, NULL, spec->search);
+    self->found = strata_event_text_order_new (headings, NULL, spec->search);
   return self;
 }
 
@@ -188,14 +187,14 @@ compute_page (StrataEventPages *self)
       g_array_append_val (ids, self->previous.id);
     }
   self->has_more = precedes (&self->bound, &last_place) && self->n_left > places->len;
-  return strata_events_compute_listed (self->headings->query, ids, NULL);
+  return strata_events_compute_listed (self->headings->view, self->headings->query, ids, NULL);
 }
 
 StrataOrder *
 strata_event_pages_next (StrataEventPages *self)
 {
   const StrataOrderSpec *wanted = self->spec;
-  /* A derived metric has no values but those in a table, so its one page has every event. */
+  /* A derived metric exists only in a table, so sorting by one takes a single page with every event. */
   gboolean is_whole = wanted->by == STRATA_SORT_COLUMN && self->field == STRATA_N_FIELDS && self->texts == NULL;
   StrataOrderSpec spec = is_whole ? *wanted : (StrataOrderSpec){ .limit = MIN (self->n_left, G_MAXUINT) };
 
@@ -203,12 +202,12 @@ strata_event_pages_next (StrataEventPages *self)
   self->has_more = FALSE;
 
   g_autoptr (StrataTable) table =
-      is_whole ? strata_view_compute (&strata_events_view, self->headings->query, NULL, NULL, NULL)
+      is_whole ? strata_view_compute (self->headings->view, self->headings->query, NULL, NULL, NULL)
                : compute_page (self);
   /* Computing the headings has shown that the settings are valid. */
   g_assert (table != NULL);
   if (wanted->by == STRATA_SORT_COLUMN)
-    table->sort = spec.column = strata_table_find_column (table, wanted->column->id);
+    table->sort = spec.column = strata_table_find_keyed_column (table, &wanted->column->key);
   self->n_left -= MIN (table->n_rows, self->n_left);
   return strata_order_compute (table, &spec, NULL, NULL);
 }

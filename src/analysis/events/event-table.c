@@ -1,10 +1,8 @@
-/* The raw events of one kind, by time. A row holds an id and a few numbers; its texts are made on demand. */
 #include "analysis/events/event-table.h"
 
 #include "analysis/events/event-text.h"
-#include "analysis/grouping/grouping.h"
 #include "analysis/query/call-sites.h"
-#include "analysis/views/list.h"
+#include "analysis/query/scan.h"
 #include "base/sort.h"
 
 #include <glib/gi18n-lib.h>
@@ -93,7 +91,7 @@ dup_location (const StrataTable *table, gint64 id)
   return strata_sites_dup_location (&((const Listing *) table->data)->sites, get_stack (table, id));
 }
 
-static const StrataRowKind event_rows = { "event", dup_name, dup_filter, NULL, get_stack, dup_location };
+static const StrataRowKind event_rows = { STRATA_SUBJECT_OTHER, dup_name, dup_filter, NULL, get_stack, dup_location };
 
 const StrataEvents *
 strata_table_get_listed_events (const StrataTable *table)
@@ -145,9 +143,6 @@ gather (StrataBatch *batch, gpointer data)
       g_atomic_int_set (&gathering->stacks[stacks[i]], TRUE);
 }
 
-static const StrataKind preferred[] = { STRATA_KIND_IO,   STRATA_KIND_CLOCK,   STRATA_KIND_WAIT,
-                                        STRATA_KIND_HEAP, STRATA_KIND_COUNTER, STRATA_KIND_TRACE };
-
 gboolean
 strata_events_are_wanted (const StrataSettings *settings, StrataKind kind)
 {
@@ -160,9 +155,9 @@ get_wanted_kinds (const StrataSettings *settings)
 {
   StrataKinds kinds = 0;
 
-  for (guint i = 0; i < G_N_ELEMENTS (preferred); i++)
-    if (strata_events_are_wanted (settings, preferred[i]))
-      kinds |= STRATA_KIND_BIT (preferred[i]);
+  for (StrataKind kind = 0; kind < STRATA_N_KINDS; kind++)
+    if (kind != STRATA_KIND_VALUE && strata_events_are_wanted (settings, kind))
+      kinds |= STRATA_KIND_BIT (kind);
   return kinds;
 }
 
@@ -171,13 +166,15 @@ strata_events_choose (const StrataQuery *query)
 {
   StrataKinds wanted = get_wanted_kinds (strata_query_get_settings (query));
 
-  for (guint i = 0; i < G_N_ELEMENTS (preferred); i++)
+  for (StrataKinds left = wanted; left != 0;)
     {
-      const StrataEvents *events = strata_query_get_events (query, preferred[i], STRATA_FIELD_BIT (STRATA_FIELD_TIME));
-      StrataKinds kind = STRATA_KIND_BIT (preferred[i]);
+      /* Single I/O calls are more worth reading than clock ticks, which otherwise have priority. */
+      StrataKind kind = left & STRATA_IO_KINDS ? STRATA_KIND_IO : strata_kinds_choose (left);
+      const StrataEvents *events = strata_query_get_events (query, kind, STRATA_FIELD_BIT (STRATA_FIELD_TIME));
 
-      if (wanted == kind || ((wanted & kind) && events != NULL && events->chunks->len > 0))
+      if (wanted == STRATA_KIND_BIT (kind) || (events != NULL && events->chunks->len > 0))
         return events;
+      left &= ~STRATA_KIND_BIT (kind);
     }
   return NULL;
 }
@@ -187,7 +184,8 @@ add_field (StrataTable *table, StrataField field, const char *id, const char *ti
 {
   const StrataEvents *events = strata_table_get_listed_events (table);
 
-  if (!(events->fields & STRATA_FIELD_BIT (field)))
+  if (!(events->fields & STRATA_FIELD_BIT (field)
+        & (strata_kinds[events->kind].shown_fields | STRATA_FIELD_BIT (STRATA_FIELD_TIME))))
     return;
 
   gboolean is_amount = unit != STRATA_UNIT_TIME && unit != STRATA_UNIT_ADDRESS;
@@ -210,18 +208,14 @@ strata_events_get_column_field (const StrataColumn *column)
 static void
 add_columns (StrataTable *table, StrataKind kind)
 {
-  gboolean has_sizes = strata_kind_get_amount_unit (kind) == STRATA_UNIT_BYTES;
+  StrataUnit unit = strata_kinds[kind].amount_unit;
+  gboolean has_sizes = unit == STRATA_UNIT_BYTES;
 
   add_field (table, STRATA_FIELD_TIME, "time", _ ("Time"), STRATA_UNIT_TIME);
-  if (kind == STRATA_KIND_HEAP)
-    add_field (table, STRATA_FIELD_LIFETIME, "lifetime", _ ("Lifetime"), STRATA_UNIT_NS);
-  else
-    add_field (table, STRATA_FIELD_DURATION, "duration", _ ("Duration"), STRATA_UNIT_NS);
-  if (kind != STRATA_KIND_WAIT)
-    add_field (table, STRATA_FIELD_AMOUNT, has_sizes ? "size" : "weight", has_sizes ? _ ("Size") : _ ("Weight"),
-               strata_kind_get_amount_unit (kind));
-  if (kind == STRATA_KIND_HEAP || kind == STRATA_KIND_WAIT)
-    add_field (table, STRATA_FIELD_ADDRESS, "address", _ ("Address"), STRATA_UNIT_ADDRESS);
+  add_field (table, STRATA_FIELD_LIFETIME, "lifetime", _ ("Lifetime"), STRATA_UNIT_NS);
+  add_field (table, STRATA_FIELD_DURATION, "duration", _ ("Duration"), STRATA_UNIT_NS);
+  add_field (table, STRATA_FIELD_AMOUNT, has_sizes ? "size" : "weight", has_sizes ? _ ("Size") : _ ("Weight"), unit);
+  add_field (table, STRATA_FIELD_ADDRESS, "address", _ ("Address"), STRATA_UNIT_ADDRESS);
   strata_table_add_text (table, "thread", _ ("Thread"), 0, dup_thread);
   strata_table_add_text (table, "site", _ ("Called From"), 0, dup_site);
   strata_table_add_text (table, "stack", _ ("Stack"), STRATA_COLUMN_HIDDEN, dup_stack);
@@ -285,16 +279,15 @@ list_given_events (StrataQuery *query, const StrataEvents *events, const GArray 
   return table;
 }
 
-/* The view's data is NULL for all events, or else the ids of those to list. */
+/* Lists the events of @ids, or with NULL all that the query keeps. */
 static StrataTable *
-compute_events (const StrataViewRequest *request, GError **error)
+compute_events (const StrataViewRequest *request, const GArray *ids, GError **error)
 {
   const StrataProfile *profile = strata_query_get_profile (request->query);
   const StrataEvents *events = strata_events_choose (request->query);
   g_autofree int *stacks = g_new0 (int, profile->stacks.len);
   Listing *self = listing_new (events);
   Gathering gathering = { .stacks = stacks, .listing = self };
-  const GArray *ids = request->view->data;
   StrataTable *table = ids != NULL ? list_given_events (request->query, events, ids, &gathering)
                                    : list_events (request, events, &gathering, error);
 
@@ -320,25 +313,14 @@ compute_events (const StrataViewRequest *request, GError **error)
   return table;
 }
 
-static gboolean
-has_events (const StrataProfile *profile)
+StrataTable *
+strata_events_compute_all (const StrataViewRequest *request, GError **error)
 {
-  return strata_profile_has_field (profile, STRATA_ALL_KINDS, STRATA_FIELD_TIME);
+  return compute_events (request, NULL, error);
 }
 
-const StrataView strata_events_view = { "events",
-                                        N_ ("Events"),
-                                        STRATA_SECTION_DATA,
-                                        STRATA_ALL_KINDS,
-                                        compute_events,
-                                        has_events,
-                                        .settings = 1 << STRATA_SETTING_EVENT_KIND };
-
 StrataTable *
-strata_events_compute_listed (StrataQuery *query, const GArray *ids, GError **error)
+strata_events_compute_listed (const StrataView *view, StrataQuery *query, const GArray *ids, GError **error)
 {
-  StrataView view = strata_events_view;
-
-  view.data = ids;
-  return strata_view_compute (&view, query, NULL, NULL, error);
+  return strata_view_finish_table (view, compute_events (&(StrataViewRequest){ view, query }, ids, error), error);
 }

@@ -7,13 +7,13 @@ typedef struct
 {
   StrataInterner classes;
   GArray *members; /* a StrataEventId for each class */
-} Census;
+} ClassSet;
 
 struct _StrataEventTextOrder
 {
   StrataField field; /* that decides the text; STRATA_N_FIELDS for the name */
-  Census workers[STRATA_MAX_WORKERS];
-  Census all;
+  ClassSet workers[STRATA_MAX_WORKERS];
+  ClassSet all;
   guint32 *ranks; /* by class */
 };
 
@@ -39,14 +39,14 @@ get_classes (const StrataEventTextOrder *self, StrataBatch *batch, StrataPair *c
 }
 
 static void
-census_add (Census *self, StrataPair class, StrataEventId member)
+class_set_add (ClassSet *self, StrataPair class, StrataEventId member)
 {
   if (strata_interner_add (&self->classes, class.a, class.b) == self->members->len)
     g_array_append_val (self->members, member);
 }
 
 static void
-census_clear (Census *self)
+class_set_clear (ClassSet *self)
 {
   strata_interner_clear (&self->classes);
   g_array_unref (self->members);
@@ -60,7 +60,7 @@ count_batch (StrataBatch *batch, gpointer data)
   guint n = get_classes (self, batch, classes);
 
   for (guint i = 0; i < n; i++)
-    census_add (&self->workers[batch->worker], classes[i], STRATA_EVENT_ID (batch->chunk_index, batch->rows[i]));
+    class_set_add (&self->workers[batch->worker], classes[i], STRATA_EVENT_ID (batch->chunk_index, batch->rows[i]));
 }
 
 static void
@@ -70,24 +70,24 @@ find_classes (StrataEventTextOrder *self, StrataQuery *query)
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
     self->workers[worker].members = g_array_new (FALSE, FALSE, sizeof (StrataEventId));
   strata_scan (query, strata_events_choose (query), NULL, count_batch, self, NULL, NULL);
-  for (Census *census = self->workers; census < self->workers + STRATA_MAX_WORKERS; census++)
+  for (ClassSet *set = self->workers; set < self->workers + STRATA_MAX_WORKERS; set++)
     {
-      for (guint i = 0; i < census->members->len; i++)
-        census_add (&self->all, census->classes.pairs[i], g_array_index (census->members, StrataEventId, i));
-      census_clear (census);
+      for (guint i = 0; i < set->members->len; i++)
+        class_set_add (&self->all, set->classes.pairs[i], g_array_index (set->members, StrataEventId, i));
+      class_set_clear (set);
     }
 }
 
 StrataEventTextOrder *
-strata_event_text_order_new (StrataQuery *query, const StrataColumn *column, const char *search)
+strata_event_text_order_new (const StrataTable *headings, const StrataColumn *column, const char *search)
 {
   StrataEventTextOrder *self = g_new0 (StrataEventTextOrder, 1);
 
   self->field = column != NULL ? strata_events_get_column_field (column) : STRATA_N_FIELDS;
-  find_classes (self, query);
+  find_classes (self, headings->query);
 
-  g_autoptr (StrataTable) table = strata_events_compute_listed (query, self->all.members, NULL);
-  const StrataColumn *own = column != NULL ? strata_table_find_column (table, column->id) : NULL;
+  g_autoptr (StrataTable) table = strata_events_compute_listed (headings->view, headings->query, self->all.members, NULL);
+  const StrataColumn *own = column != NULL ? strata_table_find_keyed_column (table, &column->key) : NULL;
   StrataOrderSpec spec = { own != NULL ? STRATA_SORT_COLUMN : STRATA_SORT_NAME, own, TRUE, search };
   g_autoptr (StrataOrder) order = strata_order_compute (table, &spec, NULL, NULL);
   guint n_rows;
@@ -126,7 +126,7 @@ strata_event_text_order_get_ranks (const StrataEventTextOrder *self, StrataBatch
 void
 strata_event_text_order_free (StrataEventTextOrder *self)
 {
-  census_clear (&self->all);
+  class_set_clear (&self->all);
   g_free (self->ranks);
   g_free (self);
 }

@@ -7,8 +7,8 @@
 
 typedef struct _StrataEventTextOrder StrataEventTextOrder;
 
-/* @column is a text column of the view, or NULL for the name. @search, which is for names, may be NULL. Blocks. */
-StrataEventTextOrder *strata_event_text_order_new (StrataQuery *query, const StrataColumn *column, const char *search);
+/* @headings is a table of the view, and @column one of its text columns, or NULL for the name. @search, which is for names, may be NULL. Blocks. */
+StrataEventTextOrder *strata_event_text_order_new (const StrataTable *headings, const StrataColumn *column, const char *search);
 /* Gives each event a number that rises as its text does, or STRATA_NONE if the search does not find it. Any thread may
  * call it. */
 void strata_event_text_order_get_ranks (const StrataEventTextOrder *self, StrataBatch *batch, guint32 *ranks);

@@ -40,12 +40,13 @@ get_nonzero (const StrataEvent *self, StrataField field)
 static const char *
 get_category_title (const StrataEvent *self)
 {
-  const StrataTerm *term = strata_category_get_term (self->kind, FIELD (CATEGORY));
+  const StrataKindInfo *kind = &strata_kinds[self->kind];
+  const StrataCategory *category = strata_kind_get_category (self->kind, FIELD (CATEGORY));
 
-  if (term != NULL)
-    return _ (term->title);
-  if (self->kind == STRATA_KIND_WAIT)
-    return _ ("Lock Wait");
+  if (category != NULL)
+    return _ (category->title);
+  if (kind->event_title != NULL)
+    return _ (kind->event_title);
   for (guint i = 0; i < self->profile->metrics->len; i++)
     {
       const StrataMetric *metric = strata_profile_get_metric (self->profile, i);
@@ -53,7 +54,7 @@ get_category_title (const StrataEvent *self)
       if (metric->kind == self->kind && metric->first_category == FIELD (CATEGORY))
         return metric->title;
     }
-  return _ (strata_kinds[self->kind].title);
+  return _ (kind->title);
 }
 
 const char *
@@ -86,14 +87,6 @@ strata_event_get_stack (const StrataEvent *self, const StrataSettings *settings)
   return self->fields[strata_stack_field (self->profile, settings, self->process)];
 }
 
-StrataUnit
-strata_kind_get_amount_unit (StrataKind kind)
-{
-  if (kind == STRATA_KIND_IO || kind == STRATA_KIND_HEAP)
-    return STRATA_UNIT_BYTES;
-  return kind == STRATA_KIND_CLOCK ? STRATA_UNIT_NS : STRATA_UNIT_COUNT;
-}
-
 static void
 append_value (GString *text, StrataUnit unit, gint64 value)
 {
@@ -113,9 +106,11 @@ strata_event_describe (const StrataProfile *profile, const StrataEvents *events,
     g_string_append_printf (text, " · %s", strata_event_get_file (self));
   if (self->kind == STRATA_KIND_IO && FIELD (CATEGORY) == STRATA_OPERATION_ERROR && FIELD (CALL) != 0)
     g_string_append_printf (text, " · %s", FIELD (ERRNO) != 0 ? g_strerror ((int) FIELD (ERRNO)) : _ ("failed"));
-  if (self->kind == STRATA_KIND_WAIT)
+  /* An event that has no size is told from others by its address. */
+  if ((strata_kinds[self->kind].shown_fields & ~STRATA_FIELD_BIT (STRATA_FIELD_DURATION))
+      == STRATA_FIELD_BIT (STRATA_FIELD_ADDRESS))
     append_value (text, STRATA_UNIT_ADDRESS, FIELD (ADDRESS));
-  append_value (text, strata_kind_get_amount_unit (self->kind), FIELD (AMOUNT));
+  append_value (text, strata_kinds[self->kind].amount_unit, FIELD (AMOUNT));
   append_value (text, STRATA_UNIT_NS, FIELD (DURATION));
   return strata_text_one_line (text->str);
 }
@@ -150,9 +145,10 @@ add_other_fields (const StrataEvent *self, StrataPropertyTable *properties)
                                   get_category_title (self));
   if (self->kind == STRATA_KIND_CLOCK)
     strata_property_table_take_filter (properties,
-                                       g_strdup_printf ("STATE == '%s'", strata_activities[FIELD (CATEGORY)].term.id));
-  strata_property_table_add_value (properties, self->kind == STRATA_KIND_HEAP ? _ ("Size") : _ ("Weight"),
-                                   strata_kind_get_amount_unit (self->kind), get_nonzero (self, STRATA_FIELD_AMOUNT));
+                                       g_strdup_printf ("STATE == '%s'", strata_activities[FIELD (CATEGORY)].id));
+  strata_property_table_add_value (
+      properties, strata_kinds[self->kind].amount_unit == STRATA_UNIT_BYTES ? _ ("Size") : _ ("Weight"),
+      strata_kinds[self->kind].amount_unit, get_nonzero (self, STRATA_FIELD_AMOUNT));
   strata_property_table_add_value (properties, _ ("Address"), STRATA_UNIT_ADDRESS,
                                    get_nonzero (self, STRATA_FIELD_ADDRESS));
   strata_property_table_take_filter (properties,

@@ -21,6 +21,4 @@ const char *strata_event_get_thread (const StrataEvent *self);
 guint32 strata_event_get_stack (const StrataEvent *self, const StrataSettings *settings);
 /* "write · journal · 4.00 KiB · 1.20 ms": for a title or a tooltip. Reads no symbols. */
 char *strata_event_describe (const StrataProfile *profile, const StrataEvents *events, StrataEventId event);
-/* The unit of STRATA_FIELD_AMOUNT in events of @kind. */
-StrataUnit strata_kind_get_amount_unit (StrataKind kind);
 void strata_event_add_properties (const StrataEvent *self, StrataPropertyTable *properties);

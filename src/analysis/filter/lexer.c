@@ -2,23 +2,10 @@
 
 #include "analysis/filter/operators.h"
 #include "base/text.h"
+#include "base/units.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
-
-#define KIB G_GUINT64_CONSTANT (1024)
-#define SECOND G_GUINT64_CONSTANT (1000000000)
-
-static const struct
-{
-  const char *name;
-  guint64 scale;
-} units[] = {
-  { "ns", 1 },     { "us", 1000 },         { "µs", 1000 },         { "ms", 1000000 },
-  { "s", SECOND }, { "min", 60 * SECOND }, { "h", 3600 * SECOND }, { "B", 1 },
-  { "KiB", KIB },  { "MiB", KIB << 10 },   { "GiB", KIB << 20 },   { "TiB", KIB << 30 },
-  { "kB", 1000 },  { "MB", 1000000 },      { "GB", SECOND },       { "TB", 1000 * SECOND },
-};
 
 gboolean
 filter_source_fail (FilterSource *self, const char *at, const char *format, ...)
@@ -79,15 +66,14 @@ skip_word (const char *p)
 static guint64
 read_unit (const char **end)
 {
-  FilterToken word = { FILTER_TOKEN_WORD, skip_spaces (*end), skip_word (skip_spaces (*end)) };
+  const char *start = skip_spaces (*end), *after = skip_word (start);
+  g_autofree char *symbol = g_strndup (start, after - start);
+  gint64 size =
+      MAX (strata_unit_parse_multiple (STRATA_UNIT_NS, symbol), strata_unit_parse_multiple (STRATA_UNIT_BYTES, symbol));
 
-  for (guint i = 0; i < G_N_ELEMENTS (units); i++)
-    if (filter_token_is (&word, units[i].name))
-      {
-        *end = word.end;
-        return units[i].scale;
-      }
-  return 0;
+  if (size > 0)
+    *end = after;
+  return size;
 }
 
 /* Rounds to the nearest whole unit, in integers so that a time keeps its nanoseconds. */

@@ -133,7 +133,6 @@ DERIVE (duration_class, round_up (U (1) + U (2), 1000, 10, G_GUINT64_CONSTANT (1
 #define HEAP STRATA_KIND_BIT (STRATA_KIND_HEAP)
 #define WAIT STRATA_KIND_BIT (STRATA_KIND_WAIT)
 #define COUNTER STRATA_KIND_BIT (STRATA_KIND_COUNTER)
-#define TRACE STRATA_KIND_BIT (STRATA_KIND_TRACE)
 #define OF_PROCESS (FILTER_OF_PROCESS | FILTER_OF_SAMPLE)
 #define FROM0                                                                                                          \
   0, { 0 }
@@ -143,6 +142,34 @@ DERIVE (duration_class, round_up (U (1) + U (2), 1000, 10, G_GUINT64_CONSTANT (1
   2, { STRATA_FIELD_##a, STRATA_FIELD_##b }
 #define FROM3(a, b, c)                                                                                                 \
   3, { STRATA_FIELD_##a, STRATA_FIELD_##b, STRATA_FIELD_##c }
+
+static gboolean
+has_size (StrataKind kind)
+{
+  return strata_kinds[kind].amount_unit == STRATA_UNIT_BYTES;
+}
+
+static gboolean
+has_duration (StrataKind kind)
+{
+  return (strata_kinds[kind].shown_fields & STRATA_FIELD_BIT (STRATA_FIELD_DURATION)) != 0;
+}
+
+static gboolean
+has_address (StrataKind kind)
+{
+  return (strata_kinds[kind].shown_fields & STRATA_FIELD_BIT (STRATA_FIELD_ADDRESS))
+         || (STRATA_ADDRESS_KINDS & STRATA_KIND_BIT (kind));
+}
+
+static gboolean
+applies_to_any (const FilterProperty *self, StrataKinds kinds)
+{
+  for (int kind = -1; (kind = g_bit_nth_lsf (kinds & self->kinds, kind)) >= 0;)
+    if (self->applies == NULL || self->applies (kind))
+      return TRUE;
+  return FALSE;
+}
 
 static const FilterProperty properties[] = {
   { "THRID", ALL, 0, FROM1 (THREAD), derive_thread_number },
@@ -217,9 +244,9 @@ static const FilterProperty properties[] = {
   { "PROCESS_INDEX", ALL, FILTER_OWN | OF_PROCESS | FILTER_OF_RUN, FROM0, derive_process_index },
   { "EVENT_CPU", ALL, FILTER_OWN, FROM1 (CPU) },
   { "DESCRIPTOR", IO, FILTER_OWN | FILTER_OF_RUN, FROM1 (DESCRIPTOR) },
-  { "SIZE", IO | HEAP, FILTER_OWN, FROM1 (AMOUNT) },
-  { "LATENCY", CLOCK | IO | WAIT | TRACE, FILTER_OWN, FROM1 (DURATION) },
-  { "ADDRESS", CLOCK | HEAP | WAIT | COUNTER, FILTER_OWN | FILTER_OF_RUN | FILTER_ADDRESS, FROM1 (ADDRESS) },
+  { "SIZE", ALL, FILTER_OWN, FROM1 (AMOUNT), .applies = has_size },
+  { "LATENCY", ALL, FILTER_OWN, FROM1 (DURATION), .applies = has_duration },
+  { "ADDRESS", ALL, FILTER_OWN | FILTER_OF_RUN | FILTER_ADDRESS, FROM1 (ADDRESS), .applies = has_address },
   { "ERRNO", IO, FILTER_OWN, FROM1 (ERRNO) },
   { "OFFSET", IO, FILTER_OWN, FROM1 (OFFSET), derive_offset },
   { ".KIND", ALL, FILTER_OWN, FROM0, derive_kind },
@@ -261,7 +288,7 @@ filter_property_list_names (StrataKinds kinds)
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
 
   for (guint i = 0; i < G_N_ELEMENTS (properties); i++)
-    if (*properties[i].name != '.' && (properties[i].kinds & kinds))
+    if (*properties[i].name != '.' && applies_to_any (&properties[i], kinds))
       g_strv_builder_add (names, properties[i].name);
   return g_strv_builder_end (names);
 }
@@ -291,7 +318,7 @@ filter_property_exists (const FilterProperty *self, const FilterScope *scope)
     return FALSE;
   if (scope->events == NULL)
     return (self->flags & FILTER_OF_SAMPLE) != 0;
-  return (self->kinds & STRATA_KIND_BIT (scope->events->kind))
+  return applies_to_any (self, STRATA_KIND_BIT (scope->events->kind))
          && (self->n_fields == 0
              || (scope->events->fields & STRATA_FIELD_BIT (filter_property_get_column (self, scope, 0))));
 }

@@ -43,6 +43,8 @@ typedef struct
   /* The periods that it tests. If there are any, derive() gets the end and the length of a piece in place of the
    * fields. */
   StrataPeriods periods;
+  /* If set, it narrows @kinds by what the table of kinds says of each. */
+  gboolean (*applies) (StrataKind kind);
 } FilterProperty;
 
 /* Ignores the case of letters. Returns NULL if there is no such property. */

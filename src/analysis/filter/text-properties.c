@@ -38,7 +38,7 @@ NAME (call, strata_profile_get_string (profile, i))
 NAME (operation, strata_operations[i].id)
 NAME (block, strata_heap_events[i].id)
 NAME (kind, strata_kinds[i].id)
-NAME (activity, strata_activities[i].term.id, strata_states[strata_activities[i].state].id)
+NAME (activity, strata_activities[i].id, strata_states[strata_activities[i].state].id)
 
 static const TextProperty text_properties[] = {
   /* clang-format on */

@@ -103,7 +103,7 @@ add_columns (StrataTable *table)
 static StrataTable *
 compute_summary (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind finding_rows = { "finding", dup_name, dup_filter, dup_identity };
+  static const StrataRowKind finding_rows = { STRATA_SUBJECT_FINDING, dup_name, dup_filter, dup_identity };
   g_autoptr (StrataRuleContext) context = strata_rule_context_new (request->query, request->cancellable);
 
   for (guint i = 0; i < G_N_ELEMENTS (rules) && context->error == NULL; i++)

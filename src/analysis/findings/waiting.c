@@ -3,10 +3,11 @@
 #include "analysis/query/call-sites.h"
 #include "analysis/views/list.h"
 #include "base/units.h"
+#include "profile/wait-calls.h"
 
 #include <glib/gi18n-lib.h>
 
-/* A wait for a condition, a semaphore or a thread is a wait for work, not for a turn. */
+/* A thread that waits for a condition, a semaphore or another thread has no work to do, so no lock holds it up. */
 static gboolean
 is_exclusive_lock (const StrataSites *sites, guint32 stack)
 {
@@ -16,7 +17,7 @@ is_exclusive_lock (const StrataSites *sites, guint32 stack)
   /* A Java method with a line is no native wait or park, so it was entering a monitor. */
   if (strata_sites_get_line (sites, leaf, &file) > 0 && g_str_has_suffix (file, ".java"))
     return TRUE;
-  return call != NULL && (strstr (call, "mutex") != NULL || strstr (call, "rwlock") != NULL);
+  return call != NULL && strata_wait_call_get_activity (call) == STRATA_ACTIVITY_LOCK_MUTEX;
 }
 
 static void

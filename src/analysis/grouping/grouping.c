@@ -32,11 +32,10 @@ get_one_key (StrataBatch *batch, gint64 *keys, gpointer unused)
 StrataTable *
 strata_sum_all_events (StrataQuery *query, GCancellable *cancellable, GError **error)
 {
-  static const StrataRowKind unnamed = { "total" };
   StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_STACK, get_one_key, NULL, 1 };
   g_autoptr (StrataTotals) totals = strata_totals_compute (query, &grouping, cancellable, error);
 
-  return totals != NULL ? strata_totals_to_table (totals, &unnamed, STRATA_TOTALS_MEASURED) : NULL;
+  return totals != NULL ? strata_totals_to_table (totals, NULL, STRATA_TOTALS_MEASURED) : NULL;
 }
 
 gboolean
@@ -83,15 +82,6 @@ strata_totals_get_sum (const StrataTotals *totals, const char *metric, guint ind
   return sums != NULL ? sums[index] : 0;
 }
 
-StrataColumn *
-strata_table_add_text (StrataTable *table, const char *id, const char *title, StrataColumnFlags flags,
-                       StrataCellTextFunc dup_text)
-{
-  StrataColumn *column = strata_table_add_column (table, id, title, STRATA_UNIT_TEXT, flags | STRATA_COLUMN_ATTRIBUTE);
-
-  column->dup_text = dup_text;
-  return column;
-}
 
 void
 strata_table_add_member (StrataTable *table, const char *id, const char *title, StrataUnit unit, GArray *records,
@@ -112,7 +102,7 @@ strata_table_keep_metrics (StrataTable *table, const char *const *ids)
     {
       const StrataColumn *column = g_ptr_array_index (table->columns, i);
 
-      if (!(column->flags & STRATA_COLUMN_ATTRIBUTE) && !g_strv_contains (ids, column->id))
+      if (!(column->flags & STRATA_COLUMN_ATTRIBUTE) && !g_strv_contains (ids, column->key.name))
         g_ptr_array_remove_index (table->columns, i);
     }
   for (; *ids != NULL; ids++)

@@ -4,20 +4,6 @@
 #include "analysis/grouping/totals.h"
 #include "analysis/table/view.h"
 
-#define STRATA_IO_KINDS STRATA_KIND_BIT (STRATA_KIND_IO)
-#define STRATA_HEAP_KINDS STRATA_KIND_BIT (STRATA_KIND_HEAP)
-#define STRATA_WAIT_KINDS STRATA_KIND_BIT (STRATA_KIND_WAIT)
-#define STRATA_CLOCK_KINDS STRATA_KIND_BIT (STRATA_KIND_CLOCK)
-/* The kinds whose events have a moment and count in some metric. */
-#define STRATA_TIMED_KINDS                                                                                             \
-  (STRATA_CLOCK_KINDS | STRATA_IO_KINDS | STRATA_HEAP_KINDS | STRATA_WAIT_KINDS | STRATA_KIND_BIT (STRATA_KIND_COUNTER))
-
-static inline StrataProfile *
-strata_table_get_profile (const StrataTable *table)
-{
-  return strata_query_get_profile (table->query);
-}
-
 /* Sums the request's events into a table. */
 StrataTable *strata_group_events (const StrataViewRequest *request, const StrataGrouping *grouping,
                                   const StrataRowKind *row_kind, StrataTotalsFlags flags, GError **error);
@@ -33,10 +19,6 @@ gboolean strata_profile_has_costly_threads (const StrataProfile *profile);
 /* The sum of a metric in @totals for the key at @index; 0 if it was not measured. */
 gint64 strata_totals_get_sum (const StrataTotals *totals, const char *metric, guint index);
 
-typedef char *(*StrataCellTextFunc) (const StrataTable *table, const StrataColumn *column, guint row);
-/* Adds an attribute column whose texts are made on demand. */
-StrataColumn *strata_table_add_text (StrataTable *table, const char *id, const char *title, StrataColumnFlags flags,
-                                     StrataCellTextFunc dup_text);
 /* Adds an attribute column that starts hidden, from the gint64 at @offset in the element of @records for each key. */
 void strata_table_add_member (StrataTable *table, const char *id, const char *title, StrataUnit unit, GArray *records,
                               gsize offset);

@@ -177,7 +177,8 @@ StrataTable *
 strata_group_stacks (const StrataViewRequest *request, StrataKinds kinds, StrataKeyFunc key_func, gpointer data,
                      const char *condition, GError **error)
 {
-  static const StrataRowKind stack_rows = { "stack", dup_name, dup_filter, dup_identity, get_stack, dup_location };
+  static const StrataRowKind stack_rows = { STRATA_SUBJECT_STACK, dup_name,  dup_filter,
+                                            dup_identity,         get_stack, dup_location };
   StrataGrouping grouping = { kinds, STRATA_FIELD_STACK, key_func, data,
                               strata_query_get_profile (request->query)->stacks.len };
   gboolean one_kind = (kinds & (kinds - 1)) == 0;

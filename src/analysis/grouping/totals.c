@@ -404,7 +404,7 @@ strata_totals_to_table (const StrataTotals *self, const StrataRowKind *row_kind,
           && !((flags & STRATA_TOTALS_UNMEASURED) && (only_kind || partly_measured)))
         continue;
 
-      StrataColumn *column = strata_table_take_metric (table, metric, 0, pick_rows (self, i, indices));
+      StrataColumn *column = strata_table_take_metric (table, metric, STRATA_FLAVOR_NONE, pick_rows (self, i, indices));
       if (flags & STRATA_TOTALS_SHOW_ALL)
         column->flags &= ~STRATA_COLUMN_HIDDEN;
     }

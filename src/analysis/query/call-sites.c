@@ -31,13 +31,15 @@ list_system_objects (StrataProfile *profile, gpointer unused)
 StrataSites
 strata_sites_for (const StrataQuery *query, StrataKinds kinds)
 {
-  const StrataKinds traced =
-      STRATA_KIND_BIT (STRATA_KIND_IO) | STRATA_KIND_BIT (STRATA_KIND_HEAP) | STRATA_KIND_BIT (STRATA_KIND_WAIT);
   StrataProfile *profile = strata_query_get_profile (query);
+  gboolean are_calls = TRUE;
+
+  for (StrataKind kind = 0; kind < STRATA_N_KINDS; kind++)
+    are_calls &= !(kinds & STRATA_KIND_BIT (kind)) || strata_kinds[kind].is_call;
 
   return (StrataSites){ profile, strata_paths_get (profile, strata_query_get_settings (query)),
                         strata_profile_get_derived (profile, "system-objects", list_system_objects, NULL, g_free),
-                        (kinds & ~traced) == 0 };
+                        are_calls };
 }
 
 gboolean

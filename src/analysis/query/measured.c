@@ -66,7 +66,7 @@ name_group (StrataQuery *query, const StrataMetricGroup *group)
           || (named & STRATA_KIND_BIT (metric->kind)))
         continue;
 
-      gboolean by_kind = metric->kind < STRATA_KIND_COUNTER && has_whole_kind (query, group, metric->kind);
+      gboolean by_kind = !strata_kinds[metric->kind].has_own_metrics && has_whole_kind (query, group, metric->kind);
       named |= by_kind ? STRATA_KIND_BIT (metric->kind) : 0;
       g_string_append_printf (names, "%s%s", n_names > 0 ? ", " : "",
                               n_names == most_names ? "…"

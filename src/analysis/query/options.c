@@ -48,13 +48,14 @@ describe_settings (StrataOptions *self)
   for (guint i = 0; i < STRATA_N_SETTINGS; i++)
     {
       const StrataSettingInfo *info = &strata_setting_infos[i];
-      g_autofree char *choices = g_strjoinv ("|", (GStrv) info->choices);
+      g_autofree char *choices =
+          info->type == STRATA_SETTING_TYPE_CHOICE ? strata_setting_join_choices (info, "|") : NULL;
 
       if (info->type == STRATA_SETTING_TYPE_SWITCH)
         add_option (group, info->id, G_OPTION_ARG_NONE, &self->switches[i], info->title, NULL);
       else
         add_option (group, info->id, G_OPTION_ARG_FILENAME_ARRAY, &self->values[i], info->title,
-                    *choices != '\0' ? g_intern_string (choices) : info->placeholder);
+                    choices != NULL ? g_intern_string (choices) : info->placeholder);
     }
   return group;
 }

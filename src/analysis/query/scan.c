@@ -206,7 +206,7 @@ keep_busy (const StrataChunk *chunk, StrataBatchCache *cache, guint n_rows)
   for (guint i = 0; i < n_rows; i++)
     {
       cache->rows[n_kept] = cache->rows[i];
-      n_kept += !strata_activities[activities[i]].idle;
+      n_kept += !strata_activities[activities[i]].is_idle;
     }
   return n_kept;
 }

@@ -1,5 +1,7 @@
 #include "analysis/settings/settings.h"
 
+#include "profile/kinds.h"
+
 #include <glib/gi18n-lib.h>
 
 #define SWITCH STRATA_SETTING_TYPE_SWITCH
@@ -7,13 +9,12 @@
 #define NUMBER STRATA_SETTING_TYPE_NUMBER
 #define TEXT STRATA_SETTING_TYPE_TEXT
 #define LIST STRATA_SETTING_TYPE_LIST
+#define CHOICES(...) CHOICE, .choices = (const StrataTerm[]){ __VA_ARGS__, { NULL } }
 
 const StrataSettingInfo strata_setting_infos[] = {
-  [STRATA_SETTING_MODE] = { "mode", N_ ("Java Stacks"), CHOICE, .choices = { "user", "expert", "machine" },
-                            .choice_titles = { N_ ("User"), N_ ("Expert"), N_ ("Machine") } },
+  [STRATA_SETTING_MODE] = { "mode", N_ ("Java Stacks"), CHOICES ({ "user", N_ ("User") }, { "expert", N_ ("Expert") }, { "machine", N_ ("Machine") }) },
   [STRATA_SETTING_INLINE] = { "inline", N_ ("Show Inlined Functions"), SWITCH },
-  [STRATA_SETTING_NAMES] = { "names", N_ ("Function Names"), CHOICE, .choices = { "long", "short", "mangled" },
-                             .choice_titles = { N_ ("Long"), N_ ("Short"), N_ ("Mangled") } },
+  [STRATA_SETTING_NAMES] = { "names", N_ ("Function Names"), CHOICES ({ "long", N_ ("Long") }, { "short", N_ ("Short") }, { "mangled", N_ ("Mangled") }) },
   [STRATA_SETTING_LIBRARY_SUFFIX] = { "library-suffix", N_ ("Show Library Names"), SWITCH },
   [STRATA_SETTING_HIDE_LIBRARY] = { "hide-library", N_ ("Hidden Libraries"), LIST, "NAME" },
   [STRATA_SETTING_API_LIBRARY] = { "api-library", N_ ("API-Only Libraries"), LIST, "NAME" },
@@ -22,41 +23,69 @@ const StrataSettingInfo strata_setting_infos[] = {
   [STRATA_SETTING_DEBUGINFOD] = { "debuginfod", N_ ("Download Debug Information"), SWITCH, .needs_consent = TRUE },
   [STRATA_SETTING_PATH_MAP] = { "path-map", N_ ("Path Mappings"), LIST, "OLD=NEW" },
   [STRATA_SETTING_SOURCE_DIR] = { "source-dir", N_ ("Source Folders"), LIST, "FOLDER" },
-  [STRATA_SETTING_SCOPE] = { "scope", N_ ("Code Shown"), CHOICE, .choices = { "function", "file" },
-                             .choice_titles = { N_ ("Function"), N_ ("File") } },
+  [STRATA_SETTING_SCOPE] = { "scope", N_ ("Code Shown"), CHOICES ({ "function", N_ ("Function") }, { "file", N_ ("File") }) },
   [STRATA_SETTING_HEX] = { "hex", N_ ("Show Instruction Bytes"), SWITCH },
   [STRATA_SETTING_INTERLEAVE] = { "interleave", N_ ("Show Source Among Instructions"), SWITCH },
   [STRATA_SETTING_HOT_THRESHOLD] = { "hot-threshold", N_ ("Hot Line Threshold (%)"), NUMBER, "PERCENT", 75, 100 },
   [STRATA_SETTING_HIDE_REMARKS] = { "hide-remarks", N_ ("Compiler Remarks Left Out"), LIST, "CLASS" },
   [STRATA_SETTING_DERIVE] = { "derive", N_ ("Derived Metrics"), LIST, "NAME=FORMULA" },
   [STRATA_SETTING_INDEX] = { "index", N_ ("Group by Expression"), TEXT, "EXPR" },
-  [STRATA_SETTING_EVENT_KIND] = { "event-kind", N_ ("Kind of Event"), CHOICE,
-                                  .choices = { "auto", "clock", "io", "heap", "wait", "counter", "value", "trace" },
-                                  .choice_titles = { N_ ("Automatic"), N_ ("Clock"), N_ ("I/O"), N_ ("Heap"),
-                                                     N_ ("Lock Waits"), N_ ("Hardware Counters"), N_ ("Summed Values"),
-                                                     N_ ("Trace") } },
-  [STRATA_SETTING_MEMORY_UNIT] = { "memory-unit", N_ ("Group Memory by"), CHOICE,
-                                   .choices = { "cache-line", "page", "mapping" },
-                                   .choice_titles = { N_ ("Cache Line"), N_ ("Page"), N_ ("Mapping") } },
-  [STRATA_SETTING_COMPARE] = { "compare", N_ ("Comparison Columns"), CHOICE,
-                               .choices = { "all", "side", "delta", "ratio" },
-                               .choice_titles = { N_ ("All"), N_ ("Side by Side"), N_ ("Difference"), N_ ("Ratio") } },
-  [STRATA_SETTING_LANES] = { "lanes", N_ ("A Lane for Each"), CHOICE, .choices = { "thread", "cpu", "process" },
-                             .choice_titles = { N_ ("Thread"), N_ ("CPU"), N_ ("Process") } },
+  [STRATA_SETTING_EVENT_KIND] = { "event-kind", N_ ("Kind of Event"), CHOICES ({ "auto", N_ ("Automatic") }), .offers_kinds = TRUE },
+  [STRATA_SETTING_MEMORY_UNIT] = { "memory-unit", N_ ("Group Memory by"), CHOICES ({ "cache-line", N_ ("Cache Line") }, { "page", N_ ("Page") }, { "mapping", N_ ("Mapping") }) },
+  [STRATA_SETTING_COMPARE] = { "compare", N_ ("Comparison Columns"), CHOICES ({ "all", N_ ("All") }, { "side", N_ ("Side by Side") }, { "delta", N_ ("Difference") }, { "ratio", N_ ("Ratio") }) },
+  [STRATA_SETTING_LANES] = { "lanes", N_ ("A Lane for Each"), CHOICES ({ "thread", N_ ("Thread") }, { "cpu", N_ ("CPU") }, { "process", N_ ("Process") }) },
   [STRATA_SETTING_HIDE_DATA] = { "hide-data", N_ ("Data Left Out of Lanes"), LIST, "KIND" },
-  [STRATA_SETTING_LANE_COLOR] = { "lane-color", N_ ("Color Lanes By"), CHOICE,
-                                  .choices = { "auto", "state", "function" },
-                                  .choice_titles = { N_ ("Automatic"), N_ ("State"), N_ ("Function") } },
+  [STRATA_SETTING_LANE_COLOR] = { "lane-color", N_ ("Color Lanes By"), CHOICES ({ "auto", N_ ("Automatic") }, { "state", N_ ("State") }, { "function", N_ ("Function") }) },
   [STRATA_SETTING_CALL_DEPTH] = { "call-depth", N_ ("Call Depth of Colors"), NUMBER, "N", 0, 100000 },
   [STRATA_SETTING_STACK_DEPTH] = { "stack-depth", N_ ("Frames Under Events"), NUMBER, "N", 0, 256 },
-  [STRATA_SETTING_STACK_ALIGN] = { "stack-align", N_ ("Align Stacks At"), CHOICE, .choices = { "leaf", "root" },
-                                   .choice_titles = { N_ ("Innermost Frame"), N_ ("Outermost Frame") } },
+  [STRATA_SETTING_STACK_ALIGN] = { "stack-align", N_ ("Align Stacks At"), CHOICES ({ "leaf", N_ ("Innermost Frame") }, { "root", N_ ("Outermost Frame") }) },
   [STRATA_SETTING_INVERT] = { "invert", N_ ("Invert Flame Graph"), SWITCH },
   [STRATA_SETTING_SHOW_ARGUMENTS] = { "show-arguments", N_ ("Show Program Arguments in Exports"), SWITCH,
                                       .needs_consent = TRUE },
 };
 
-G_STATIC_ASSERT (STRATA_N_SETTINGS <= 32);
+gboolean
+strata_setting_is_in (StrataSetting setting, const StrataSetting *list)
+{
+  for (; list != NULL && *list != STRATA_N_SETTINGS; list++)
+    if (*list == setting)
+      return TRUE;
+  return FALSE;
+}
+
+StrataTerm
+strata_setting_get_choice (const StrataSettingInfo *info, guint index)
+{
+  static const StrataTerm switch_choices[] = { { "off" }, { "on" }, { NULL } };
+  const StrataTerm *choice = info->type == SWITCH ? switch_choices : info->choices;
+
+  g_assert (choice != NULL);
+  for (; choice->id != NULL && index > 0; index--)
+    choice++;
+  if (choice->id == NULL && info->offers_kinds && index < STRATA_N_KINDS)
+    return (StrataTerm){ strata_kinds[index].id, strata_kinds[index].title };
+  return *choice;
+}
+
+char *
+strata_setting_join_choices (const StrataSettingInfo *info, const char *separator)
+{
+  GString *ids = g_string_new (NULL);
+
+  for (guint i = 0; strata_setting_get_choice (info, i).id != NULL; i++)
+    g_string_append_printf (ids, "%s%s", i > 0 ? separator : "", strata_setting_get_choice (info, i).id);
+  return g_string_free (ids, FALSE);
+}
+
+/* Sets *@index to that of the choice with this id, if there is one. */
+static gboolean
+find_choice (const StrataSettingInfo *info, const char *id, guint *index)
+{
+  for (*index = 0; strata_setting_get_choice (info, *index).id != NULL; ++*index)
+    if (g_str_equal (strata_setting_get_choice (info, *index).id, id))
+      return TRUE;
+  return FALSE;
+}
 
 struct _StrataSettings
 {
@@ -100,8 +129,6 @@ strata_settings_unref (StrataSettings *self)
 static char *
 parse_number (const StrataSettingInfo *info, const char *text, guint *number, GError **error)
 {
-  static const char *const switch_choices[] = { "off", "on", NULL };
-  const char *const *choices = info->type == SWITCH ? switch_choices : info->choices;
   g_autofree char *word = g_strstrip (g_ascii_strdown (text, -1));
   guint64 parsed;
 
@@ -114,16 +141,15 @@ parse_number (const StrataSettingInfo *info, const char *text, guint *number, GE
       return NULL;
     }
 
-  for (*number = 0; choices[*number] != NULL; ++*number)
-    if (g_str_equal (choices[*number], word))
+  if (find_choice (info, word, number))
       return g_steal_pointer (&word);
 
-  g_autofree char *allowed = g_strjoinv (", ", (GStrv) choices);
+  g_autofree char *allowed = strata_setting_join_choices (info, ", ");
   g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("“%s” takes one of %s, not “%s”."), info->id, allowed, text);
   return NULL;
 }
 
-/* @setting gets its default. */
+/* Copies all but @setting, which gets its default. */
 static StrataSettings *
 copy_without (const StrataSettings *self, StrataSetting setting)
 {
@@ -194,7 +220,12 @@ strata_settings_has (const StrataSettings *self, StrataSetting setting, const ch
 {
   const StrataSettingInfo *info = &strata_setting_infos[setting];
 
-  if (info->type == CHOICE)
-    return g_str_equal (info->choices[self->numbers[setting]], value);
-  return g_strv_contains (strata_settings_get_values (self, setting), value);
+  guint index;
+
+  if (info->type != CHOICE)
+    return g_strv_contains (strata_settings_get_values (self, setting), value);
+
+  gboolean is_a_choice = find_choice (info, value, &index);
+  g_assert (is_a_choice);
+  return self->numbers[setting] == index;
 }

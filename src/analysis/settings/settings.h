@@ -2,7 +2,7 @@
  * an option of the command line, an item in the window and a key of a saved view. Immutable. */
 #pragma once
 
-#include "base/error.h"
+#include "base/choice.h"
 
 typedef enum
 {
@@ -38,7 +38,11 @@ typedef enum
   STRATA_N_SETTINGS
 } StrataSetting;
 
-#define STRATA_SETTING_BIT(name) (1u << STRATA_SETTING_##name)
+/* A list of settings, for a static table. It ends with STRATA_N_SETTINGS. */
+#define STRATA_SETTING_LIST(...) ((const StrataSetting[]){ __VA_ARGS__, STRATA_N_SETTINGS })
+
+/* A NULL @list is empty. */
+gboolean strata_setting_is_in (StrataSetting setting, const StrataSetting *list);
 
 typedef enum
 {
@@ -49,8 +53,6 @@ typedef enum
   STRATA_SETTING_TYPE_LIST,
 } StrataSettingType;
 
-#define STRATA_MAX_CHOICES 8
-
 typedef struct
 {
   const char *id;
@@ -59,12 +61,17 @@ typedef struct
   const char *placeholder; /* names the value in --help */
   guint initial;           /* for a number; a switch starts off, and a choice with its first */
   guint max;
-  const char *choices[STRATA_MAX_CHOICES + 1];
-  const char *choice_titles[STRATA_MAX_CHOICES]; /* pass to _() */
+  const StrataTerm *choices; /* read them with strata_setting_get_choice() */
+  gboolean offers_kinds; /* the kinds of event are choices too, after those */
   gboolean needs_consent; /* it lets data out, so only the user turns it on and no saved view does */
 } StrataSettingInfo;
 
 extern const StrataSettingInfo strata_setting_infos[STRATA_N_SETTINGS];
+
+/* The choices of a setting of that type, from index 0. The id is NULL past the last one. */
+StrataTerm strata_setting_get_choice (const StrataSettingInfo *info, guint index);
+/* The ids of all its choices, with @separator between them. */
+char *strata_setting_join_choices (const StrataSettingInfo *info, const char *separator);
 
 typedef struct _StrataSettings StrataSettings;
 

@@ -34,8 +34,7 @@ parse_definition (const char *definition, GError **error)
 static gboolean
 is_known (const StrataProfile *profile, const char *const *earlier, guint n_earlier, const char *name)
 {
-  if ((name[0] == 'e' || name[0] == 'i') && name[1] == '.')
-    name += 2;
+  name = strata_column_key_parse_metric (name).name;
   for (guint i = 0; i < profile->metrics->len; i++)
     if (g_ascii_strcasecmp (strata_profile_get_metric (profile, i)->id, name) == 0)
       return TRUE;
@@ -81,10 +80,11 @@ strata_derived_check (const StrataProfile *profile, const char *const *earlier, 
   return check (profile, earlier, earlier != NULL ? g_strv_length ((GStrv) earlier) : 0, definition, error);
 }
 
+/* The column that an input of a formula names. One that names no flavor gets @flavor. */
 static const StrataColumn *
-find_input (const StrataTable *table, const char *prefix, const char *name)
+find_input (const StrataTable *table, const char *text, StrataFlavor flavor)
 {
-  g_autofree char *id = g_strconcat (prefix, name, NULL);
+  g_autofree char *id = strata_column_key_dup_id (&(StrataColumnKey){ text, flavor });
 
   for (guint i = 0; i < table->columns->len; i++)
     {
@@ -97,9 +97,8 @@ find_input (const StrataTable *table, const char *prefix, const char *name)
 }
 
 static void
-add_flavor (StrataTable *table, const char *name, const StrataFormula *formula, char flavor)
+add_flavor (StrataTable *table, const StrataColumnKey *key, const StrataFormula *formula, StrataColumnFlags flags)
 {
-  const char prefix[] = { flavor, '.', '\0' };
   const GArray *inputs = strata_formula_get_inputs (formula);
   g_autofree const StrataColumn **sources = g_new (const StrataColumn *, inputs->len + 1);
   g_autofree double *values = g_new (double, inputs->len + 1);
@@ -109,18 +108,18 @@ add_flavor (StrataTable *table, const char *name, const StrataFormula *formula, 
     {
       const char *input = g_array_index (inputs, StrataFormulaInput, i).name;
 
-      sources[i] = find_input (table, prefix, input);
+      sources[i] = find_input (table, input, key->flavor);
       flavored |= sources[i] != NULL;
-      if (sources[i] == NULL && (sources[i] = find_input (table, "", input)) == NULL)
+      if (sources[i] == NULL && (sources[i] = find_input (table, input, STRATA_FLAVOR_NONE)) == NULL)
         return;
     }
 
-  g_autofree char *id = g_strconcat (prefix, name, NULL);
-  if ((flavor != 0 && !flavored) || strata_table_find_column (table, id) != NULL)
+  g_autofree char *id = strata_column_key_dup_id (key);
+  if ((key->flavor != STRATA_FLAVOR_NONE && !flavored) || strata_table_find_column_by_id (table, id) != NULL)
     return;
 
-  g_autofree char *title = strata_flavored_title (name, flavor);
-  StrataColumn *column = strata_table_add_column (table, id, title, STRATA_UNIT_OTHER, STRATA_COLUMN_NO_SHARE);
+  g_autofree char *title = strata_flavor_dup_title (key->flavor, key->name);
+  StrataColumn *column = strata_table_add_keyed_column (table, key, title, STRATA_UNIT_OTHER, STRATA_COLUMN_NO_SHARE | flags);
   for (guint row = 0; row <= table->n_rows; row++)
     {
       for (guint i = 0; i < inputs->len; i++)
@@ -131,16 +130,15 @@ add_flavor (StrataTable *table, const char *name, const StrataFormula *formula, 
 }
 
 static void
-add_definitions (StrataTable *table, const char *const *definitions)
+add_definitions (StrataTable *table, const char *const *definitions, StrataColumnFlags flags)
 {
   for (; *definitions != NULL; definitions++)
     {
       g_autoptr (StrataFormula) formula = parse_definition (*definitions, NULL);
       g_autofree char *name = dup_defined_name (*definitions);
 
-      add_flavor (table, name, formula, 0);
-      add_flavor (table, name, formula, 'e');
-      add_flavor (table, name, formula, 'i');
+      for (StrataFlavor flavor = STRATA_FLAVOR_NONE; flavor <= STRATA_FLAVOR_INCLUSIVE; flavor++)
+        add_flavor (table, &(StrataColumnKey){ name, flavor }, formula, flags);
     }
 }
 
@@ -153,7 +151,7 @@ strata_table_add_derived (StrataTable *table, GError **error)
   for (guint i = 0; definitions[i] != NULL; i++)
     if (!check (strata_query_get_profile (table->query), definitions, i, definitions[i], error))
       return FALSE;
-  add_definitions (table, definitions);
-  add_definitions (table, builtin_definitions);
+  add_definitions (table, definitions, STRATA_COLUMN_FORMULA);
+  add_definitions (table, builtin_definitions, 0);
   return TRUE;
 }

@@ -27,7 +27,7 @@ add (StrataTable *table, StrataSeverity severity, const char *code, char *cause,
 }
 
 static void
-explain_unrecorded (const StrataView *view, StrataTable *table)
+explain_unrecorded (StrataTable *table, const char *view_title)
 {
   StrataKind kind = g_bit_nth_lsf (table->kinds, -1);
   const char *advice = find_first_in_scope (table->query)->collector->advice[kind];
@@ -35,12 +35,12 @@ explain_unrecorded (const StrataView *view, StrataTable *table)
   char *cause;
 
   if (table->kinds != STRATA_KIND_BIT (kind))
-    cause = g_strdup_printf (_ ("This recording has no data for the view “%s”."), _ (view->title));
+    cause = g_strdup_printf (_ ("This recording has no data for the view “%s”."), view_title);
   else if (strata_profile_find_events (strata_query_get_profile (table->query), kind) != NULL)
     cause = g_strdup_printf (_ ("The processes that the filter keeps have no %s data."), title);
   else
     cause = g_strdup_printf (_ ("This recording has no %s data."), title);
-  add (table, STRATA_SEVERITY_WARNING, "not-recorded", cause, advice);
+  add (table, STRATA_SEVERITY_WARNING, "not-recorded", cause, advice != NULL ? advice : strata_kinds[kind].advice);
 }
 
 static void
@@ -67,7 +67,7 @@ narrows (const StrataQuery *query)
 }
 
 void
-strata_explain_empty_table (const StrataView *view, StrataTable *table)
+strata_explain_empty_table (StrataTable *table, const char *view_title, gboolean view_has_data)
 {
   const StrataProfile *profile = strata_query_get_profile (table->query);
   StrataKinds recorded = 0, eventless = 0;
@@ -79,8 +79,8 @@ strata_explain_empty_table (const StrataView *view, StrataTable *table)
         eventless |= strata_events_count (strata_profile_find_events (profile, kind)) == 0 ? STRATA_KIND_BIT (kind) : 0;
       }
 
-  if (recorded == 0 || (recorded != eventless && !narrows (table->query) && !strata_view_has_data (view, profile)))
-    explain_unrecorded (view, table);
+  if (recorded == 0 || (recorded != eventless && !narrows (table->query) && !view_has_data))
+    explain_unrecorded (table, view_title);
   else if (recorded == eventless)
     for (int kind = -1; (kind = g_bit_nth_lsf (eventless, kind)) >= 0;)
       explain_eventless (table, kind);

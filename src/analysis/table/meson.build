@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'column-key.c',
   'derived-metrics.c',
   'empty-tables.c',
   'formula.c',

@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-/* A whole that the table lacks is passed over for the one above it, and so is one that fewer processes measured. */
+/* If the table lacks the nearest whole, or fewer processes measured that than the part, the next larger whole is taken. */
 const StrataColumn *
 strata_table_find_whole (const StrataTable *table, const StrataColumn *column)
 {
@@ -15,12 +15,11 @@ strata_table_find_whole (const StrataTable *table, const StrataColumn *column)
   if (metric == NULL || (column->flags & STRATA_COLUMN_NO_SHARE))
     return NULL;
 
-  int prefix = (int) (strlen (column->id) - strlen (metric->id));
-  for (; metric->whole != NULL; metric = strata_profile_find_metric (profile, metric->whole))
+  for (StrataColumnKey key = column->key; metric->whole != NULL; metric = strata_profile_find_metric (profile, metric->whole))
     {
-      g_autofree char *id = g_strdup_printf ("%.*s%s", prefix, column->id, metric->whole);
-      const StrataColumn *whole = strata_table_find_column (table, id);
+      key.name = metric->whole;
 
+      const StrataColumn *whole = strata_table_find_keyed_column (table, &key);
       if (whole == NULL)
         continue;
 
@@ -79,7 +78,7 @@ strata_part_get_value (const StrataPart *self, const StrataTable *table, guint r
 char *
 strata_part_dup_title (const StrataPart *self)
 {
-  gboolean has_flavor = self->column->metric != NULL && self->column->id[1] == '.';
+  gboolean has_flavor = self->column->metric != NULL && self->column->key.flavor != STRATA_FLAVOR_NONE;
   const char *title = has_flavor ? self->column->metric->title : self->column->title;
 
   /* Translators: as in "Other Calls without Fsyncs". */

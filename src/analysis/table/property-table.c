@@ -1,6 +1,6 @@
 #include "analysis/table/property-table.h"
 
-#include "analysis/grouping/grouping.h"
+#include "analysis/query/measured.h"
 #include "analysis/table/parts.h"
 #include "base/units.h"
 
@@ -127,7 +127,7 @@ says_something (const StrataTable *table, const StrataColumn *column, guint row)
   double value = strata_table_get_real (table, column, row);
   gboolean zero_counts = (column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_SIGNED)) != 0;
 
-  if (column->flags & STRATA_COLUMN_COMPANION)
+  if (column->key.uncertainty != STRATA_UNCERTAINTY_NONE)
     return FALSE;
   return column->dup_text != NULL || (!isnan (value) && (value != 0 || zero_counts));
 }
@@ -214,7 +214,7 @@ dup_section (const StrataTable *table, const StrataColumn *column, guint row)
 StrataTable *
 strata_property_table_free_to_table (StrataPropertyTable *self, StrataQuery *query)
 {
-  static const StrataRowKind entry_rows = { "fact", dup_name, dup_filter, .get_indent = get_indent };
+  static const StrataRowKind entry_rows = { STRATA_SUBJECT_PROPERTY, dup_name, dup_filter, .get_indent = get_indent };
   StrataTable *table = strata_table_new (query, &entry_rows, self->entries->len);
 
   table->data = self;

@@ -11,6 +11,7 @@ column_free (gpointer data)
 {
   StrataColumn *column = data;
 
+  g_free ((char *) column->key.name);
   g_free (column->id);
   g_free (column->title);
   g_free (column->values);
@@ -22,11 +23,11 @@ column_free (gpointer data)
 StrataTable *
 strata_table_new (StrataQuery *query, const StrataRowKind *row_kind, guint n_rows)
 {
+  static const StrataRowKind unnamed_rows = { STRATA_SUBJECT_OTHER };
   StrataTable *self = g_atomic_rc_box_new0 (StrataTable);
 
   self->query = strata_query_ref (query);
-  self->view = "";
-  self->row_kind = row_kind;
+  self->row_kind = row_kind != NULL ? row_kind : &unnamed_rows;
   self->n_rows = n_rows;
   self->keys = g_new (gint64, n_rows + 1);
   for (guint row = 0; row <= n_rows; row++)
@@ -63,19 +64,21 @@ strata_table_unref (StrataTable *self)
 }
 
 static StrataColumn *
-append_column (StrataTable *self, char *id, char *title, StrataUnit unit, StrataColumnFlags flags)
+append_column (StrataTable *self, const StrataColumnKey *key, char *title, StrataUnit unit, StrataColumnFlags flags)
 {
-  StrataColumn *column = g_new0 (StrataColumn, 1);
+  StrataColumn *column = g_new (StrataColumn, 1);
 
-  *column = (StrataColumn){ id, title, unit, flags };
+  *column = (StrataColumn){ *key, strata_column_key_dup_id (key), title, unit, flags };
+  column->key.name = g_strdup (key->name);
   g_ptr_array_add (self->columns, column);
   return column;
 }
 
 StrataColumn *
-strata_table_add_column (StrataTable *self, const char *id, const char *title, StrataUnit unit, StrataColumnFlags flags)
+strata_table_add_keyed_column (StrataTable *self, const StrataColumnKey *key, const char *title, StrataUnit unit,
+                               StrataColumnFlags flags)
 {
-  StrataColumn *column = append_column (self, g_strdup (id), g_strdup (title), unit, flags);
+  StrataColumn *column = append_column (self, key, g_strdup (title), unit, flags);
 
   if (unit == STRATA_UNIT_RATIO || unit == STRATA_UNIT_PERCENT || unit == STRATA_UNIT_OTHER)
     {
@@ -90,20 +93,36 @@ strata_table_add_column (StrataTable *self, const char *id, const char *title, S
   return column;
 }
 
-char *
-strata_flavored_title (const char *title, char flavor)
+StrataColumn *
+strata_table_add_column (StrataTable *self, const char *name, const char *title, StrataUnit unit, StrataColumnFlags flags)
 {
-  if (flavor == 'e')
-    return g_strdup_printf (_ ("Self %s"), title);
-  return flavor == 'i' ? g_strdup_printf (_ ("Total %s"), title) : g_strdup (title);
+  return strata_table_add_keyed_column (self, &(StrataColumnKey){ name }, title, unit, flags);
 }
 
 StrataColumn *
-strata_table_take_metric (StrataTable *self, const StrataMetric *metric, char flavor, gint64 *values)
+strata_table_add_text (StrataTable *self, const char *name, const char *title, StrataColumnFlags flags,
+                       StrataCellTextFunc dup_text)
 {
-  char *id = flavor != 0 ? g_strdup_printf ("%c.%s", flavor, metric->id) : g_strdup (metric->id);
-  StrataColumn *column = append_column (self, id, strata_flavored_title (metric->title, flavor), metric->unit,
-                                        metric->secondary ? STRATA_COLUMN_HIDDEN : STRATA_COLUMN_METRIC);
+  StrataColumn *column = strata_table_add_column (self, name, title, STRATA_UNIT_TEXT, flags | STRATA_COLUMN_ATTRIBUTE);
+
+  column->dup_text = dup_text;
+  return column;
+}
+
+void
+strata_column_set_real (StrataColumn *column, guint row, double value)
+{
+  if (column->reals != NULL)
+    column->reals[row] = value;
+  else
+    column->values[row] = fabs (value) < 9e18 ? llround (value) : STRATA_NOT_RECORDED;
+}
+
+StrataColumn *
+strata_table_take_metric (StrataTable *self, const StrataMetric *metric, StrataFlavor flavor, gint64 *values)
+{
+  StrataColumn *column = append_column (self, &(StrataColumnKey){ metric->id, flavor }, strata_flavor_dup_title (flavor, metric->title),
+                                        metric->unit, metric->secondary ? STRATA_COLUMN_HIDDEN : STRATA_COLUMN_METRIC);
 
   column->metric = metric;
   column->unit_name = metric->unit_name;
@@ -123,7 +142,22 @@ strata_table_take_metric (StrataTable *self, const StrataMetric *metric, char fl
 }
 
 StrataColumn *
-strata_table_find_column (const StrataTable *self, const char *id)
+strata_table_find_keyed_column (const StrataTable *self, const StrataColumnKey *key)
+{
+  for (guint i = 0; i < self->columns->len; i++)
+    if (strata_column_key_equal (&((StrataColumn *) g_ptr_array_index (self->columns, i))->key, key))
+      return g_ptr_array_index (self->columns, i);
+  return NULL;
+}
+
+StrataColumn *
+strata_table_find_column (const StrataTable *self, const char *name)
+{
+  return strata_table_find_keyed_column (self, &(StrataColumnKey){ name });
+}
+
+StrataColumn *
+strata_table_find_column_by_id (const StrataTable *self, const char *id)
 {
   for (guint i = 0; i < self->columns->len; i++)
     if (g_str_equal (((StrataColumn *) g_ptr_array_index (self->columns, i))->id, id))

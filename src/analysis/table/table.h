@@ -3,17 +3,35 @@
 #pragma once
 
 #include "analysis/query/query.h"
+#include "analysis/table/column-key.h"
 
 typedef struct _StrataTable StrataTable;
+typedef struct _StrataView StrataView;
 
 /* Stands for the Total row wherever a row is asked for. */
 #define STRATA_TOTAL_ROW G_MAXUINT
 
-/* What a table's rows are. Each row has a key, which only these functions interpret. They run on demand, on any
- * thread, so a million rows cost no strings. All but id and dup_name may be NULL. */
+/* What the rows of a table are, or what a view is about, where other code has to recognize that. */
+typedef enum
+{
+  STRATA_SUBJECT_OTHER,
+  STRATA_SUBJECT_FUNCTION,
+  STRATA_SUBJECT_STACK,
+  STRATA_SUBJECT_THREAD,
+  STRATA_SUBJECT_FILE,
+  STRATA_SUBJECT_DESCRIPTOR,
+  STRATA_SUBJECT_LOCK,
+  STRATA_SUBJECT_SIZE,     /* a bucket of a histogram of sizes */
+  STRATA_SUBJECT_DURATION, /* a bucket of a histogram of durations */
+  STRATA_SUBJECT_FINDING,
+  STRATA_SUBJECT_PROPERTY, /* a name with one value */
+} StrataSubject;
+
+/* How to read a table's rows. Each row has a key, which only these functions interpret. They run on demand, on any
+ * thread, so a million rows cost no strings. All but dup_name may be NULL. */
 typedef struct
 {
-  const char *id; /* "file", "stack", "function": rows of one kind have comparable names in any view */
+  StrataSubject subject; /* rows with one subject have comparable names in any view */
   char *(*dup_name) (const StrataTable *table, gint64 key);
   /* A filter expression that keeps just this row's events; NULL if there is none. */
   char *(*dup_filter) (const StrataTable *table, gint64 key);
@@ -25,6 +43,8 @@ typedef struct
   char *(*dup_location) (const StrataTable *table, gint64 key);
   /* In a flat list: under how many wholes the row stands, as a part of them. */
   guint (*get_indent) (const StrataTable *table, gint64 key);
+  /* The rows are steps along a scale, such as sizes or seconds: their keys rise, and mean the same in every run. */
+  gboolean is_axis;
 } StrataRowKind;
 
 typedef enum
@@ -34,13 +54,18 @@ typedef enum
   STRATA_COLUMN_HIDDEN = 1 << 1,    /* starts hidden in the window and in text */
   STRATA_COLUMN_NO_SHARE = 1 << 2,  /* is no part of the total, as with a median: it gets no percentage */
   STRATA_COLUMN_SIGNED = 1 << 3,    /* is a difference: positive values show their sign */
-  STRATA_COLUMN_COMPANION = 1 << 4, /* is another column's spread, low or high, and so shows in its cells */
+  STRATA_COLUMN_FORMULA = 1 << 4, /* is computed by a formula of the user's */
 } StrataColumnFlags;
 
 typedef struct _StrataColumn StrataColumn;
+
+/* Returns a new string, or NULL for an empty cell. */
+typedef char *(*StrataCellTextFunc) (const StrataTable *table, const StrataColumn *column, guint row);
+
 struct _StrataColumn
 {
-  char *id; /* "ioreadbytes", "e.totalcpu" */
+  StrataColumnKey key; /* the column owns its name */
+  char *id; /* made from the key: "ioreadbytes", "delta.e.totalcpu" */
   char *title;
   StrataUnit unit;
   StrataColumnFlags flags;
@@ -49,7 +74,7 @@ struct _StrataColumn
   /* Exactly one of these three is set. The arrays have an element for each row, and then one for the total. */
   gint64 *values; /* STRATA_NOT_RECORDED for none */
   double *reals;  /* NAN for none */
-  char *(*dup_text) (const StrataTable *table, const StrataColumn *column, guint row); /* may return NULL */
+  StrataCellTextFunc dup_text;
   guint8 *dimmed; /* NULL, or laid out like values: the value is within sampling noise */
   gint64 data;    /* for dup_text */
   /* In a comparison of repeated runs, other columns that its cells show too: the standard deviation among the repeats
@@ -62,7 +87,7 @@ struct _StrataColumn
 struct _StrataTable
 {
   StrataQuery *query;
-  const char *view; /* its id */
+  const StrataView *view; /* NULL if it is not the result of a view */
   const StrataRowKind *row_kind;
   guint n_rows;
   gint64 *keys;
@@ -77,21 +102,36 @@ struct _StrataTable
   GDestroyNotify destroy_data;
 };
 
-/* Keys start as the row numbers. */
+/* Keys start as the row numbers. @row_kind may be NULL if the rows need no names. */
 StrataTable *strata_table_new (StrataQuery *query, const StrataRowKind *row_kind, guint n_rows);
 StrataTable *strata_table_ref (StrataTable *self);
 void strata_table_unref (StrataTable *self);
 /* The new column is all 0, and its total is not recorded. It holds reals if @unit is a ratio, a percentage or
  * STRATA_UNIT_OTHER; for STRATA_UNIT_TEXT, set its dup_text. */
-StrataColumn *strata_table_add_column (StrataTable *self, const char *id, const char *title, StrataUnit unit,
+StrataColumn *strata_table_add_column (StrataTable *self, const char *name, const char *title, StrataUnit unit,
                                        StrataColumnFlags flags);
+StrataColumn *strata_table_add_keyed_column (StrataTable *self, const StrataColumnKey *key, const char *title,
+                                             StrataUnit unit, StrataColumnFlags flags);
 /* Adds a metric's column, and takes @values: n_rows + 1 raw sums, the last being the total. NULL means that it was
- * not measured. @flavor is 'e', 'i' or 'a' (exclusive, inclusive, attributed), or 0. */
-StrataColumn *strata_table_take_metric (StrataTable *self, const StrataMetric *metric, char flavor, gint64 *values);
-/* "Self CPU Time" for 'e', and "Total CPU Time" for 'i'. */
-char *strata_flavored_title (const char *title, char flavor);
+ * not measured. */
+StrataColumn *strata_table_take_metric (StrataTable *self, const StrataMetric *metric, StrataFlavor flavor, gint64 *values);
+/* Adds an attribute column whose texts are made on demand. */
+StrataColumn *strata_table_add_text (StrataTable *self, const char *name, const char *title, StrataColumnFlags flags,
+                                     StrataCellTextFunc dup_text);
+/* Rounds @value if the column holds whole numbers. NAN leaves the cell without a value. */
+void strata_column_set_real (StrataColumn *column, guint row, double value);
 
-StrataColumn *strata_table_find_column (const StrataTable *self, const char *id);
+static inline StrataProfile *
+strata_table_get_profile (const StrataTable *self)
+{
+  return strata_query_get_profile (self->query);
+}
+
+/* These return NULL if there is no such column. The first finds one whose key is only a name. The last is for an id that
+ * was stored, as in a saved view. */
+StrataColumn *strata_table_find_column (const StrataTable *self, const char *name);
+StrataColumn *strata_table_find_keyed_column (const StrataTable *self, const StrataColumnKey *key);
+StrataColumn *strata_table_find_column_by_id (const StrataTable *self, const char *id);
 /* The first metric that is shown from the start and is not empty; failing that, any metric that is not empty. */
 StrataColumn *strata_table_find_leading_column (const StrataTable *self);
 /* The first row with this name, or G_MAXUINT. */

@@ -67,16 +67,23 @@ strata_view_compute (const StrataView *self, StrataQuery *query, const char *con
 {
   static const char *const nothing[] = { NULL };
   StrataViewRequest request = { self, query, selection != NULL ? selection : nothing, cancellable };
-  g_autoptr (StrataTable) table = self->compute (&request, error);
+
+  return strata_view_finish_table (self, self->compute (&request, error), error);
+}
+
+StrataTable *
+strata_view_finish_table (const StrataView *self, StrataTable *computed, GError **error)
+{
+  g_autoptr (StrataTable) table = computed;
 
   if (table == NULL || !strata_table_add_derived (table, error))
     return NULL;
-  table->view = self->id;
+  table->view = self;
   if (table->kinds == 0)
     table->kinds = self->kinds;
   explain_missing_values (table);
   if (table->n_rows == 0 && table->why_empty == NULL)
-    strata_explain_empty_table (self, table);
+    strata_explain_empty_table (table, _ (self->title), strata_view_has_data (self, strata_table_get_profile (table)));
   warn_of_partial_sums (table);
   return g_steal_pointer (&table);
 }

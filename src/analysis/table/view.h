@@ -17,13 +17,19 @@ typedef enum
 /* Pass these to _(). */
 extern const char *const strata_section_titles[STRATA_N_SECTIONS];
 
-typedef struct _StrataView StrataView;
+/* How prominently the window lists a view. */
+typedef enum
+{
+  STRATA_VIEW_COMMON,
+  STRATA_VIEW_COMMON_WITH_RANKS, /* rare unless the recording has ranks */
+  STRATA_VIEW_RARE,
+} StrataViewUse;
 
 typedef struct
 {
   const StrataView *view;
   StrataQuery *query;
-  /* Never NULL. What the view is about, if it takes_selection: a function, or a call fragment, caller first. */
+  /* Never NULL. What the view is about, if it has a subject: a file, a function, or a call fragment, caller first. */
   const char *const *selection;
   GCancellable *cancellable;
 } StrataViewRequest;
@@ -37,14 +43,26 @@ struct _StrataView
   StrataTable *(*compute) (const StrataViewRequest *request, GError **error);
   /* Whether the window lists it. NULL: when any of its kinds was recorded. */
   gboolean (*has_data) (const StrataProfile *profile);
-  gboolean takes_selection; /* with none given, it picks the costliest function */
-  guint32 settings;         /* bit (1 << StrataSetting) for each one that changes it, beyond those for all views */
+  /* What a selection names for it: a function or a file. It is STRATA_SUBJECT_OTHER if it takes no selection. */
+  StrataSubject subject;
+  gboolean needs_subject; /* with no selection it picks the costliest function, rather than covering the whole run */
+  const StrataSetting *settings; /* those that change it, beyond those for all views; may be NULL */
   gconstpointer data;       /* for a compute function that serves several views */
-  gboolean on_cpu_only;     /* a code view about instructions that ran, which waiting has no part in */
-  gboolean of_one_repeat;   /* its rows' names hold numbers, which a mean beside them would contradict */
+  gboolean on_cpu_only;     /* it is about instructions that ran, so it leaves out waiting */
+  gboolean of_one_repeat;   /* it never averages repeats, since its rows' names quote one run's numbers */
+  StrataViewUse use;
 };
 
+static inline gboolean
+strata_view_takes_selection (const StrataView *self)
+{
+  return self->subject != STRATA_SUBJECT_OTHER;
+}
+
 gboolean strata_view_has_data (const StrataView *self, const StrataProfile *profile);
-/* Blocks, so call it from a task. @selection may be NULL. Derived metrics are added here. */
+/* Blocks, so call it from a task. @selection may be NULL.  */
 StrataTable *strata_view_compute (const StrataView *self, StrataQuery *query, const char *const *selection,
                                   GCancellable *cancellable, GError **error);
+/* What strata_view_compute() does with a table once it is computed: adds the derived metrics and the warnings. Takes
+ * @table, which may be NULL after an error. */
+StrataTable *strata_view_finish_table (const StrataView *self, StrataTable *table, GError **error);

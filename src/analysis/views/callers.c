@@ -76,8 +76,13 @@ compute_callers (const StrataViewRequest *request, GError **error)
   return compute (request, get_caller_row, error);
 }
 
-const StrataView strata_callers_view = { "callers",        N_ ("Callers"),  STRATA_SECTION_CODE,
-                                         STRATA_ALL_KINDS, compute_callers, .takes_selection = TRUE };
+const StrataView strata_callers_view = { "callers",
+                                         N_ ("Callers"),
+                                         STRATA_SECTION_CODE,
+                                         STRATA_ALL_KINDS,
+                                         compute_callers,
+                                         .subject = STRATA_SUBJECT_FUNCTION,
+                                         .needs_subject = TRUE };
 
 static guint32
 get_callee_row (StrataCodeTableBuilder *builder, guint32 outside, guint32 last, guint32 next)
@@ -92,5 +97,10 @@ compute_callees (const StrataViewRequest *request, GError **error)
   return compute (request, get_callee_row, error);
 }
 
-const StrataView strata_callees_view = { "callees",        N_ ("Callees"),  STRATA_SECTION_CODE,
-                                         STRATA_ALL_KINDS, compute_callees, .takes_selection = TRUE };
+const StrataView strata_callees_view = { "callees",
+                                         N_ ("Callees"),
+                                         STRATA_SECTION_CODE,
+                                         STRATA_ALL_KINDS,
+                                         compute_callees,
+                                         .subject = STRATA_SUBJECT_FUNCTION,
+                                         .needs_subject = TRUE };

@@ -89,7 +89,7 @@ add_times (StrataTable *table)
 static StrataTable *
 compute_collections (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind rows = { "collection", dup_name, dup_filter };
+  static const StrataRowKind rows = { STRATA_SUBJECT_OTHER, dup_name, dup_filter };
   StrataProfile *profile = strata_query_get_profile (request->query);
   StrataRange range = strata_query_get_range (request->query);
   StrataGrouping grouping = { STRATA_TIMED_KINDS,

@@ -169,7 +169,7 @@ add_attributes (StrataTable *table)
 static StrataTable *
 compute_layout (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind member_rows = { "member", dup_name, dup_filter };
+  static const StrataRowKind member_rows = { STRATA_SUBJECT_OTHER, dup_name, dup_filter };
   Layout *self = layout_new (strata_query_get_profile (request->query));
   StrataGrouping grouping = { STRATA_ADDRESS_KINDS, STRATA_FIELD_TIME, strata_key_by_address, &self->address_keys,
                               self->parts->len };

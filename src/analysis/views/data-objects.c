@@ -186,9 +186,8 @@ dup_type (const StrataTable *table, const StrataColumn *column, guint row)
 static StrataTable *
 compute_objects (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind object_rows = {
-    "data-object", dup_name, dup_filter, dup_identity, get_stack, dup_location
-  };
+  static const StrataRowKind object_rows = { STRATA_SUBJECT_OTHER, dup_name,  dup_filter,
+                                             dup_identity,         get_stack, dup_location };
   Objects *self = objects_new (request->query);
   StrataGrouping grouping = { request->view->kinds, STRATA_FIELD_TIME, get_objects, self,
                               get_first_stack_key (self) + self->sites.profile->stacks.len };

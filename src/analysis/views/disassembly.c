@@ -288,12 +288,14 @@ compute_disassembly (const StrataViewRequest *request, GError **error)
   return strata_listing_builder_finish (listing_builder, get_row, &self, request->cancellable, error);
 }
 
-const StrataView strata_disassembly_view = { "disassembly",
-                                             N_ ("Disassembly"),
-                                             STRATA_SECTION_CODE,
-                                             STRATA_ALL_KINDS,
-                                             compute_disassembly,
-                                             strata_profile_has_binary,
-                                             .takes_selection = TRUE,
-                                             .settings = STRATA_LISTING_SETTINGS | STRATA_SETTING_BIT (HEX)
-                                                         | STRATA_SETTING_BIT (INTERLEAVE) };
+const StrataView strata_disassembly_view = {
+  "disassembly",
+  N_ ("Disassembly"),
+  STRATA_SECTION_CODE,
+  STRATA_ALL_KINDS,
+  compute_disassembly,
+  strata_profile_has_binary,
+  .subject = STRATA_SUBJECT_FUNCTION,
+  .needs_subject = TRUE,
+  .settings = STRATA_SETTING_LIST (STRATA_LISTING_SETTINGS, STRATA_SETTING_HEX, STRATA_SETTING_INTERLEAVE)
+};

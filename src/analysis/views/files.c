@@ -33,7 +33,7 @@ get_files (StrataBatch *batch, gint64 *keys, gpointer profile)
 static StrataTable *
 compute_files (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind file_rows = { "file", dup_file_name, dup_file_filter };
+  static const StrataRowKind file_rows = { STRATA_SUBJECT_FILE, dup_file_name, dup_file_filter };
   StrataProfile *profile = strata_query_get_profile (request->query);
   StrataGrouping grouping = { STRATA_IO_KINDS, STRATA_FIELD_DESCRIPTOR, get_files, profile, profile->files->len };
 
@@ -104,7 +104,7 @@ add_descriptor_columns (StrataTable *table)
 static StrataTable *
 compute_descriptors (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind descriptor_rows = { "descriptor", dup_descriptor_name, dup_descriptor_filter,
+  static const StrataRowKind descriptor_rows = { STRATA_SUBJECT_DESCRIPTOR, dup_descriptor_name, dup_descriptor_filter,
                                                  dup_descriptor_file };
   StrataGrouping grouping = { STRATA_IO_KINDS, STRATA_FIELD_DESCRIPTOR,
                               .n_keys = strata_query_get_profile (request->query)->descriptors->len };

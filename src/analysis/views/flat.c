@@ -85,4 +85,5 @@ compute_flat (const StrataViewRequest *request, GError **error)
                                                | STRATA_CODE_TABLE_NO_ATTRIBUTES);
 }
 
-const StrataView strata_flat_view = { "flat", N_ ("Flat"), STRATA_SECTION_CODE, STRATA_ALL_KINDS, compute_flat };
+const StrataView strata_flat_view = { "flat",           N_ ("Flat"),  STRATA_SECTION_CODE,
+                                      STRATA_ALL_KINDS, compute_flat, .use = STRATA_VIEW_RARE };

@@ -87,7 +87,8 @@ compute_pcs (const StrataViewRequest *request, GError **error)
   return compute_list (request, get_instruction_row, &strata_instruction_rows, STRATA_CODE_TABLE_FLAT, error);
 }
 
-const StrataView strata_pcs_view = { "pcs", N_ ("Instructions"), STRATA_SECTION_CODE, STRATA_ALL_KINDS, compute_pcs };
+const StrataView strata_pcs_view = { "pcs",       N_ ("Instructions"),    STRATA_SECTION_CODE, STRATA_ALL_KINDS,
+                                     compute_pcs, .use = STRATA_VIEW_RARE };
 
 static guint32
 get_object_row (StrataCodeTableBuilder *builder, guint32 position, gpointer scratch)
@@ -103,5 +104,5 @@ compute_objects (const StrataViewRequest *request, GError **error)
   return compute_list (request, get_object_row, &strata_object_rows, STRATA_CODE_TABLE_NO_ATTRIBUTES, error);
 }
 
-const StrataView strata_objects_view = { "objects", N_ ("Load Objects"), STRATA_SECTION_CODE, STRATA_ALL_KINDS,
-                                         compute_objects };
+const StrataView strata_objects_view = { "objects",        N_ ("Load Objects"), STRATA_SECTION_CODE,
+                                         STRATA_ALL_KINDS, compute_objects,     .use = STRATA_VIEW_RARE };

@@ -68,9 +68,8 @@ get_values (StrataBatch *batch, StrataUnit unit)
   StrataKind kind = batch->events->kind;
 
   if (unit == STRATA_UNIT_BYTES)
-    return kind == STRATA_KIND_IO || kind == STRATA_KIND_HEAP ? strata_batch_get_field (batch, STRATA_FIELD_AMOUNT)
-                                                              : NULL;
-  return strata_batch_get_field (batch, kind == STRATA_KIND_HEAP ? STRATA_FIELD_LIFETIME : STRATA_FIELD_DURATION);
+    return strata_kinds[kind].amount_unit == unit ? strata_batch_get_field (batch, STRATA_FIELD_AMOUNT) : NULL;
+  return strata_batch_get_field (batch, strata_kind_get_length_field (kind));
 }
 
 static void
@@ -89,24 +88,18 @@ get_buckets (StrataBatch *batch, gint64 *keys, gpointer data)
 static char *
 dup_bucket_name (const StrataTable *table, gint64 bucket)
 {
-  static const char *const sizes[] = { "B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", NULL };
-  static const char *const times[] = { "ns", "µs", "ms", "s", NULL };
   const Buckets *buckets = table->data;
-  gboolean is_size = buckets->histogram->unit == STRATA_UNIT_BYTES;
-  const char *const *unit = is_size ? sizes : times;
-  double step = is_size ? 1024 : 1000;
+  StrataUnit unit = buckets->histogram->unit;
   double low = bucket > 0 ? (double) buckets->edges[bucket - 1] : -1, high = (double) buckets->edges[bucket];
+  StrataMultiple multiple = strata_unit_choose_multiple (unit, low > 0 ? low : high);
 
   if (low + 1 == high)
-    return g_strdup_printf ("%.0f %s", high, *unit);
-  if (is_size && low < step)
-    return g_strdup_printf ("%.0f–%.0f %s", low + 1, high, *unit);
-  for (; (low > 0 ? low : high) >= step && unit[1] != NULL; unit++)
-    {
-      low /= step;
-      high /= step;
-    }
-  return g_strdup_printf (">%.*g–%.*g %s", low < 999 ? 3 : 12, low, high < 999 ? 3 : 12, high, *unit);
+    return g_strdup_printf ("%.0f %s", high, multiple.symbol);
+  if (unit == STRATA_UNIT_BYTES && multiple.size == 1)
+    return g_strdup_printf ("%.0f–%.0f %s", low + 1, high, multiple.symbol);
+  low /= (double) multiple.size;
+  high /= (double) multiple.size;
+  return g_strdup_printf (">%.*g–%.*g %s", low < 999 ? 3 : 12, low, high < 999 ? 3 : 12, high, multiple.symbol);
 }
 
 static char *
@@ -162,7 +155,7 @@ static StrataQuery *
 narrow_to_file (const StrataViewRequest *request, GError **error)
 {
   const StrataProfile *profile = strata_query_get_profile (request->query);
-  const char *name = request->view->takes_selection ? request->selection[0] : NULL;
+  const char *name = request->view->subject == STRATA_SUBJECT_FILE ? request->selection[0] : NULL;
 
   if (name == NULL)
     return strata_query_ref (request->query);
@@ -182,8 +175,9 @@ narrow_to_file (const StrataViewRequest *request, GError **error)
 static StrataTable *
 compute_histogram (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind size_rows = { "size", dup_bucket_name, dup_bucket_filter };
-  static const StrataRowKind duration_rows = { "duration", dup_bucket_name, dup_bucket_filter };
+  static const StrataRowKind size_rows = { STRATA_SUBJECT_SIZE, dup_bucket_name, dup_bucket_filter, .is_axis = TRUE };
+  static const StrataRowKind duration_rows = { STRATA_SUBJECT_DURATION, dup_bucket_name, dup_bucket_filter,
+                                               .is_axis = TRUE };
   const Histogram *histogram = request->view->data;
   g_autofree Buckets *buckets = buckets_new (histogram);
   StrataGrouping grouping = { request->view->kinds, STRATA_FIELD_TIME, get_buckets, buckets, buckets->n_buckets };
@@ -218,7 +212,7 @@ static const Histogram io_sizes = {
   .from_first_edge = TRUE,
 };
 const StrataView strata_io_sizes_view = { "io-sizes",       N_ ("Request Sizes"), STRATA_SECTION_IO,
-                                          STRATA_IO_KINDS,  compute_histogram,    .takes_selection = TRUE,
+                                          STRATA_IO_KINDS,  compute_histogram,    .subject = STRATA_SUBJECT_FILE,
                                           .data = &io_sizes };
 
 static const Histogram io_latencies = {
@@ -231,7 +225,7 @@ static const Histogram io_latencies = {
   .metrics = { "ioreadcnt", "iowritecnt", "iosynccnt", "ioothercnt", "ioerrorcnt", "iotime" },
 };
 const StrataView strata_io_latencies_view = { "io-latencies",       N_ ("Latencies"),  STRATA_SECTION_IO,
-                                              STRATA_IO_KINDS,      compute_histogram, .takes_selection = TRUE,
+                                              STRATA_IO_KINDS,      compute_histogram, .subject = STRATA_SUBJECT_FILE,
                                               .data = &io_latencies };
 
 static const Histogram heap_sizes = {
@@ -250,7 +244,11 @@ const StrataView strata_heap_sizes_view = { "heap-sizes",      N_ ("Block Sizes"
 static gboolean
 has_sizes (const StrataProfile *profile)
 {
-  return strata_profile_has_field (profile, STRATA_IO_KINDS | STRATA_HEAP_KINDS, STRATA_FIELD_AMOUNT);
+  for (StrataKind kind = 0; kind < STRATA_N_KINDS; kind++)
+    if (strata_kinds[kind].amount_unit == STRATA_UNIT_BYTES
+        && strata_profile_has_field (profile, STRATA_KIND_BIT (kind), STRATA_FIELD_AMOUNT))
+      return TRUE;
+  return FALSE;
 }
 
 static const Histogram data_sizes = { STRATA_UNIT_BYTES, "SIZE", .first_edge = 1, .factor = 4 };
@@ -261,7 +259,11 @@ const StrataView strata_datasize_view = { "datasize",         N_ ("Data Size"), 
 static gboolean
 has_durations (const StrataProfile *profile)
 {
-  return has_sizes (profile) || strata_profile_has_field (profile, STRATA_WAIT_KINDS, STRATA_FIELD_DURATION);
+  for (StrataKind kind = 0; kind < STRATA_N_KINDS; kind++)
+    if (strata_kinds[kind].is_call
+        && strata_profile_has_field (profile, STRATA_KIND_BIT (kind), strata_kind_get_length_field (kind)))
+      return TRUE;
+  return FALSE;
 }
 
 static const Histogram durations = { STRATA_UNIT_NS, "Duration", .first_edge = 1000, .factor = 10 };

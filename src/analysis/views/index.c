@@ -48,7 +48,7 @@ dup_filter (const StrataTable *table, gint64 value)
 static StrataTable *
 compute_index (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind index_rows = { "index", dup_name, dup_filter };
+  static const StrataRowKind index_rows = { STRATA_SUBJECT_OTHER, dup_name, dup_filter };
   const char *text = get_expression (request->query);
   g_autoptr (StrataFilter) expression = strata_filter_new (strata_query_get_profile (request->query), text,
                                                            strata_query_get_settings (request->query), error);
@@ -67,4 +67,4 @@ const StrataView strata_index_view = { "index",
                                        STRATA_SECTION_BREAKDOWN,
                                        STRATA_TIMED_KINDS,
                                        compute_index,
-                                       .settings = 1 << STRATA_SETTING_INDEX };
+                                       .settings = STRATA_SETTING_LIST (STRATA_SETTING_INDEX) };

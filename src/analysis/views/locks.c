@@ -180,8 +180,8 @@ static StrataColumn *
 add_metric (StrataTable *table, const char *id, gboolean recorded)
 {
   StrataColumn *column =
-      strata_table_take_metric (table, strata_profile_find_metric (strata_table_get_profile (table), id), 0,
-                                recorded ? g_new0 (gint64, table->n_rows + 1) : NULL);
+      strata_table_take_metric (table, strata_profile_find_metric (strata_table_get_profile (table), id),
+                                STRATA_FLAVOR_NONE, recorded ? g_new0 (gint64, table->n_rows + 1) : NULL);
 
   column->flags = STRATA_COLUMN_METRIC;
   return column;
@@ -224,7 +224,8 @@ add_columns (StrataTable *table, gboolean recorded)
 static StrataTable *
 compute_locks (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind lock_rows = { "lock", dup_name, dup_filter, dup_identity, get_stack, dup_location };
+  static const StrataRowKind lock_rows = { STRATA_SUBJECT_LOCK, dup_name,  dup_filter,
+                                           dup_identity,        get_stack, dup_location };
   const StrataEvents *events = strata_query_get_events (request->query, STRATA_KIND_WAIT, 0);
   Locks *self = g_new0 (Locks, 1);
 

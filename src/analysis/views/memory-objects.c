@@ -133,7 +133,7 @@ dup_contents (const StrataTable *table, const StrataColumn *column, guint row)
 static StrataTable *
 compute_memory (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind memory_rows = { "memory", dup_name, dup_filter };
+  static const StrataRowKind memory_rows = { STRATA_SUBJECT_OTHER, dup_name, dup_filter };
   Units *self = units_new (request->query);
   StrataGrouping grouping = { STRATA_ADDRESS_KINDS, STRATA_FIELD_TIME, strata_key_by_address, &self->address_keys,
                               self->first_addresses->len };
@@ -158,4 +158,4 @@ const StrataView strata_memory_objects_view = { "memory-objects",
                                                 STRATA_ADDRESS_KINDS,
                                                 compute_memory,
                                                 strata_profile_has_data_addresses,
-                                                .settings = 1 << STRATA_SETTING_MEMORY_UNIT };
+                                                .settings = STRATA_SETTING_LIST (STRATA_SETTING_MEMORY_UNIT) };

@@ -6,6 +6,7 @@ analysis_sources += files(
   'data-layout.c',
   'data-objects.c',
   'disassembly.c',
+  'events.c',
   'experiment.c',
   'files.c',
   'flat.c',

@@ -11,7 +11,7 @@ dup_name (const StrataTable *table, gint64 key)
   return g_strdup (g_ptr_array_index ((GPtrArray *) ((const StrataCodeData *) table->data)->texts, key));
 }
 
-static const StrataRowKind opcode_rows = { "opcode", dup_name };
+static const StrataRowKind opcode_rows = { STRATA_SUBJECT_OTHER, dup_name };
 
 typedef struct
 {
@@ -108,6 +108,6 @@ has_sampled_binary (const StrataProfile *profile)
 }
 
 const StrataView strata_opcodes_view = {
-  "opcodes",       N_ ("Instruction Mix"), STRATA_SECTION_BREAKDOWN, SAMPLED_KINDS,
-  compute_opcodes, has_sampled_binary,     .takes_selection = TRUE,  .on_cpu_only = TRUE
+  "opcodes",       N_ ("Instruction Mix"), STRATA_SECTION_BREAKDOWN,           SAMPLED_KINDS,
+  compute_opcodes, has_sampled_binary,     .subject = STRATA_SUBJECT_FUNCTION, .on_cpu_only = TRUE
 };

@@ -159,7 +159,7 @@ add_statistics (StrataTable *table, const StrataSampleStates *states)
 StrataTable *
 strata_overview_new (StrataQuery *query, guint32 first, guint32 n_samples, GCancellable *cancellable, GError **error)
 {
-  static const StrataRowKind sample_rows = { "sample", dup_name, dup_filter, dup_identity };
+  static const StrataRowKind sample_rows = { STRATA_SUBJECT_OTHER, dup_name, dup_filter, dup_identity };
   g_autoptr (StrataSampleStates) states = strata_sample_states_compute (query, first, n_samples, cancellable, error);
   guint n_rows = 0;
 

@@ -56,7 +56,7 @@ dup_sample_identity (const StrataTable *table, gint64 key)
 static StrataTable *
 compute_samples (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind rows = { "sample-events", dup_sample_name, dup_sample_filter, dup_sample_identity };
+  static const StrataRowKind rows = { STRATA_SUBJECT_OTHER, dup_sample_name, dup_sample_filter, dup_sample_identity };
 
   return group_in_order (request, STRATA_PERIOD_SAMPLES, get_samples,
                          strata_query_get_profile (request->query)->samples->len + 1, &rows, error);
@@ -101,7 +101,7 @@ dup_second_filter (const StrataTable *table, gint64 second)
 static StrataTable *
 compute_seconds (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind rows = { "second", dup_second_name, dup_second_filter };
+  static const StrataRowKind rows = { STRATA_SUBJECT_OTHER, dup_second_name, dup_second_filter, .is_axis = TRUE };
 
   return group_in_order (request, STRATA_PERIOD_SECONDS, get_seconds, 0, &rows, error);
 }

@@ -107,7 +107,8 @@ note_execs (StrataTable *table)
 static StrataTable *
 compute_processes (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind process_rows = { "process", dup_process_name, dup_process_filter, dup_process_identity };
+  static const StrataRowKind process_rows = { STRATA_SUBJECT_OTHER, dup_process_name, dup_process_filter,
+                                              dup_process_identity };
   StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, get_processes,
                               .n_keys = strata_query_get_profile (request->query)->processes->len };
   StrataTable *table = group_processes (request, &grouping, &process_rows, FALSE, error);
@@ -165,7 +166,7 @@ get_runs (StrataBatch *batch, gint64 *keys, gpointer profile)
 static StrataTable *
 compute_experiments (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind run_rows = { "experiment", dup_run_name, dup_run_filter, dup_run_identity };
+  static const StrataRowKind run_rows = { STRATA_SUBJECT_OTHER, dup_run_name, dup_run_filter, dup_run_identity };
   StrataProfile *profile = strata_query_get_profile (request->query);
   StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, get_runs, profile, profile->runs->len };
   StrataTable *table = group_processes (request, &grouping, &run_rows, TRUE, error);
@@ -204,7 +205,7 @@ dup_cpu_filter (const StrataTable *table, gint64 cpu)
 static StrataTable *
 compute_cpus (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind cpu_rows = { "cpu", dup_cpu_name, dup_cpu_filter };
+  static const StrataRowKind cpu_rows = { STRATA_SUBJECT_OTHER, dup_cpu_name, dup_cpu_filter };
   StrataGrouping grouping = { STRATA_TIMED_KINDS, STRATA_FIELD_CPU };
 
   return strata_group_events (request, &grouping, &cpu_rows, STRATA_TOTALS_MEASURED, error);

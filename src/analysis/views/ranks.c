@@ -121,7 +121,7 @@ thread_counts (const StrataTotals *totals, const StrataTotals *counted, gsize me
 static StrataTable *
 list_threads (StrataQuery *query, const StrataTotals *totals, const StrataTotals *counted)
 {
-  static const StrataRowKind thread_rows = { "thread", dup_name, dup_filter };
+  static const StrataRowKind thread_rows = { STRATA_SUBJECT_THREAD, dup_name, dup_filter };
   const StrataProfile *profile = strata_query_get_profile (query);
   g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (gint64));
 
@@ -140,7 +140,7 @@ list_threads (StrataQuery *query, const StrataTotals *totals, const StrataTotals
 }
 
 static StrataColumn *
-add_metric (StrataTable *table, const StrataTotals *totals, guint metric, char flavor)
+add_metric (StrataTable *table, const StrataTotals *totals, guint metric, StrataFlavor flavor)
 {
   const StrataProfile *profile = strata_table_get_profile (table);
   gint64 *values = g_new0 (gint64, table->n_rows + 1);
@@ -149,7 +149,7 @@ add_metric (StrataTable *table, const StrataTotals *totals, guint metric, char f
     {
       const gint64 *sums = totals->sums[metric] + table->keys[row] * N_RELATIONS;
 
-      values[row] = sums[WITHIN] + (flavor == 'i' ? sums[BELOW] : 0);
+      values[row] = sums[WITHIN] + (flavor == STRATA_FLAVOR_INCLUSIVE ? sums[BELOW] : 0);
       values[table->n_rows] = (gint64) ((guint64) values[table->n_rows] + values[row]);
       if (!strata_profile_measures (profile, strata_profile_get_thread (profile, table->keys[row])->process, metric))
         values[row] = STRATA_NOT_RECORDED;
@@ -213,9 +213,9 @@ compute_ranks (const StrataViewRequest *request, GError **error)
   for (guint metric = 0; metric < profile->metrics->len; metric++)
     if (totals->sums[metric] != NULL)
       {
-        add_metric (table, totals, metric, 'i');
+        add_metric (table, totals, metric, STRATA_FLAVOR_INCLUSIVE);
         if (*names != NULL)
-          add_metric (table, totals, metric, 'e');
+          add_metric (table, totals, metric, STRATA_FLAVOR_EXCLUSIVE);
       }
 
   const StrataColumn *leading = strata_table_find_leading_column (table);
@@ -236,4 +236,4 @@ const StrataView strata_ranks_view = { "ranks",
                                        STRATA_ALL_KINDS,
                                        compute_ranks,
                                        strata_profile_has_ranks,
-                                       .takes_selection = TRUE };
+                                       .subject = STRATA_SUBJECT_FUNCTION };

@@ -166,5 +166,6 @@ const StrataView strata_source_view = { "source",
                                         STRATA_SECTION_CODE,
                                         STRATA_ALL_KINDS,
                                         compute_source,
-                                        .takes_selection = TRUE,
-                                        .settings = STRATA_LISTING_SETTINGS };
+                                        .subject = STRATA_SUBJECT_FUNCTION,
+                                        .needs_subject = TRUE,
+                                        .settings = STRATA_SETTING_LIST (STRATA_LISTING_SETTINGS) };

@@ -7,25 +7,17 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-enum
-{
-  IMBALANCE,
-  EXCESS,
-  MEAN,
-  DEVIATION,
-  MINIMUM,
-  MAXIMUM,
-  N_STATISTICS
-};
+#define FIRST_STATISTIC (STRATA_STATISTIC_NONE + 1)
 
-static const StrataTerm statistics[N_STATISTICS] = {
-  { "imbalance", N_ ("Imbalance") }, { "excess", N_ ("Above Mean") }, { "mean", N_ ("Mean") },
-  { "stddev", N_ ("Deviation") },    { "min", N_ ("Minimum") },       { "max", N_ ("Maximum") },
+static const char *const titles[STRATA_N_STATISTICS] = {
+  [STRATA_STATISTIC_IMBALANCE] = N_ ("Imbalance"), [STRATA_STATISTIC_EXCESS] = N_ ("Above Mean"),
+  [STRATA_STATISTIC_MEAN] = N_ ("Mean"),           [STRATA_STATISTIC_DEVIATION] = N_ ("Deviation"),
+  [STRATA_STATISTIC_MINIMUM] = N_ ("Minimum"),     [STRATA_STATISTIC_MAXIMUM] = N_ ("Maximum"),
 };
 
 typedef struct
 {
-  StrataColumn *columns[N_STATISTICS];
+  StrataColumn *columns[STRATA_N_STATISTICS];
 } Columns;
 
 /* The statistics of the @leading column are shown, and their titles do not name it. The others are hidden. */
@@ -34,15 +26,15 @@ add_columns (StrataTable *table, const StrataColumn *source, gboolean leading)
 {
   Columns added;
 
-  for (guint i = 0; i < N_STATISTICS; i++)
+  for (StrataStatistic i = FIRST_STATISTIC; i < STRATA_N_STATISTICS; i++)
     {
-      g_autofree char *id = g_strdup_printf ("%s.%s", statistics[i].id, source->id);
-      g_autofree char *title = g_strdup_printf (_ ("%s of %s"), _ (statistics[i].title), source->title);
+      StrataColumnKey key = { source->key.name, source->key.flavor, i };
+      g_autofree char *title = g_strdup_printf (_ ("%s of %s"), _ (titles[i]), source->title);
       StrataColumn *column = added.columns[i] =
-          strata_table_add_column (table, id, leading ? _ (statistics[i].title) : title, STRATA_UNIT_RATIO,
-                                   STRATA_COLUMN_NO_SHARE | (leading ? 0 : STRATA_COLUMN_HIDDEN));
+          strata_table_add_keyed_column (table, &key, leading ? _ (titles[i]) : title, STRATA_UNIT_RATIO,
+                                         STRATA_COLUMN_NO_SHARE | (leading ? 0 : STRATA_COLUMN_HIDDEN));
 
-      if (i != IMBALANCE)
+      if (i != STRATA_STATISTIC_IMBALANCE)
         {
           column->unit = source->unit;
           column->unit_name = source->unit_name;
@@ -54,16 +46,16 @@ add_columns (StrataTable *table, const StrataColumn *source, gboolean leading)
 static void
 set_row (const Columns *added, guint row, StrataSpread spread)
 {
-  const double values[N_STATISTICS] = {
-    [IMBALANCE] = spread.mean > 0 ? spread.max / spread.mean : NAN,
-    [EXCESS] = spread.max < spread.mean ? 0 : spread.max - spread.mean,
-    [MEAN] = spread.mean,
-    [DEVIATION] = spread.deviation,
-    [MINIMUM] = spread.min,
-    [MAXIMUM] = spread.max,
+  const double values[STRATA_N_STATISTICS] = {
+    [STRATA_STATISTIC_IMBALANCE] = spread.mean > 0 ? spread.max / spread.mean : NAN,
+    [STRATA_STATISTIC_EXCESS] = spread.max < spread.mean ? 0 : spread.max - spread.mean,
+    [STRATA_STATISTIC_MEAN] = spread.mean,
+    [STRATA_STATISTIC_DEVIATION] = spread.deviation,
+    [STRATA_STATISTIC_MINIMUM] = spread.min,
+    [STRATA_STATISTIC_MAXIMUM] = spread.max,
   };
 
-  for (guint i = 0; i < N_STATISTICS; i++)
+  for (StrataStatistic i = FIRST_STATISTIC; i < STRATA_N_STATISTICS; i++)
     added->columns[i]->reals[row] = values[i];
 }
 
@@ -88,11 +80,13 @@ use_stored (const StrataTable *table, const StrataColumn *source, const Columns 
         continue;
 
       /* A database need not store them all. */
-      G_STATIC_ASSERT (DEVIATION == MEAN + 1 && MINIMUM == MEAN + 2 && MAXIMUM == MEAN + 3);
+      G_STATIC_ASSERT (STRATA_STATISTIC_DEVIATION == STRATA_STATISTIC_MEAN + 1
+                       && STRATA_STATISTIC_MINIMUM == STRATA_STATISTIC_MEAN + 2
+                       && STRATA_STATISTIC_MAXIMUM == STRATA_STATISTIC_MEAN + 3);
       double *figures[] = { &stored.mean, &stored.deviation, &stored.min, &stored.max };
       for (guint figure = 0; figure < G_N_ELEMENTS (figures); figure++)
         if (isnan (*figures[figure]))
-          *figures[figure] = added->columns[MEAN + figure]->reals[row];
+          *figures[figure] = added->columns[STRATA_STATISTIC_MEAN + figure]->reals[row];
       set_row (added, row, stored);
       any = TRUE;
     }
@@ -110,7 +104,8 @@ choose_sources (StrataTable *table)
       StrataColumn *column = g_ptr_array_index (table->columns, i);
 
       if (column->metric != NULL && (column == table->sort || !column->metric->secondary)
-          && !strata_table_column_is_empty (table, column) && (table->parents == NULL || column->id[0] == 'i'))
+          && !strata_table_column_is_empty (table, column)
+          && (table->parents == NULL || column->key.flavor == STRATA_FLAVOR_INCLUSIVE))
         g_ptr_array_add (sources, column);
       if (column != table->sort)
         column->flags |= STRATA_COLUMN_HIDDEN;
@@ -169,7 +164,7 @@ compute_statistics (const StrataViewRequest *request, GError **error)
         explain (table, spread->n_threads, stored);
       /* By the ratio alone, a function with a single sample would lead. */
       if (spread->column == leading && table->parents == NULL && spread->n_threads > 0)
-        table->sort = added.columns[EXCESS];
+        table->sort = added.columns[STRATA_STATISTIC_EXCESS];
     }
   return g_steal_pointer (&table);
 }
@@ -188,10 +183,14 @@ has_statistics (const StrataProfile *profile)
   return profile->spreads->len > 0 || strata_profile_has_ranks (profile);
 }
 
-const StrataView strata_imbalance_view = {
-  "imbalance",        N_ ("Imbalance"),    STRATA_SECTION_CODE,           STRATA_ALL_KINDS,
-  compute_statistics, has_several_threads, .data = &strata_functions_view
-};
+const StrataView strata_imbalance_view = { "imbalance",
+                                           N_ ("Imbalance"),
+                                           STRATA_SECTION_CODE,
+                                           STRATA_ALL_KINDS,
+                                           compute_statistics,
+                                           has_several_threads,
+                                           .data = &strata_functions_view,
+                                           .use = STRATA_VIEW_COMMON_WITH_RANKS };
 const StrataView strata_statistics_view = {
   "statistics",       N_ ("Statistics"), STRATA_SECTION_CODE,          STRATA_ALL_KINDS,
   compute_statistics, has_statistics,    .data = &strata_calltree_view

@@ -80,8 +80,8 @@ show_states (StrataTable *table)
       StrataColumn *column = strata_table_find_column (table, id);
 
       if (column == NULL)
-        column = strata_table_take_metric (table, strata_profile_find_metric (strata_table_get_profile (table), id), 0,
-                                           NULL);
+        column = strata_table_take_metric (table, strata_profile_find_metric (strata_table_get_profile (table), id),
+                                           STRATA_FLAVOR_NONE, NULL);
       column->flags &= ~STRATA_COLUMN_HIDDEN;
     }
 }
@@ -89,7 +89,7 @@ show_states (StrataTable *table)
 static StrataTable *
 compute_threads (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind thread_rows = { "thread", dup_name, dup_filter, dup_identity };
+  static const StrataRowKind thread_rows = { STRATA_SUBJECT_THREAD, dup_name, dup_filter, dup_identity };
   StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD,
                               .n_keys = strata_query_get_profile (request->query)->threads->len };
   StrataTable *table = strata_group_events (request, &grouping, &thread_rows, STRATA_TOTALS_UNMEASURED, error);

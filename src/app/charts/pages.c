@@ -7,8 +7,6 @@
 
 #include <glib/gi18n.h>
 
-#define SETTING(name) (1U << STRATA_SETTING_##name)
-
 static gboolean
 has_time (const StrataProfile *profile)
 {
@@ -21,18 +19,17 @@ has_time (const StrataProfile *profile)
 static gboolean
 has_call_tree (const StrataProfile *profile)
 {
-  return strata_view_has_data (strata_view_find ("calltree", NULL), profile);
+  return strata_view_has_data (&strata_calltree_view, profile);
 }
 
 const StrataPageInfo strata_chart_pages[] = {
-  { "timeline", strata_timeline_page_get_type, N_ ("Timeline"), STRATA_SECTION_RUN, "overview", has_time,
-    SETTING (LANES) | SETTING (HIDE_DATA) | SETTING (LANE_COLOR) | SETTING (CALL_DEPTH) | SETTING (STACK_DEPTH)
-        | SETTING (STACK_ALIGN) },
-  { "flame", strata_flame_page_get_type, N_ ("Flame Graph"), STRATA_SECTION_CODE, "calltree", has_call_tree,
-    SETTING (INLINE) | SETTING (NAMES) | SETTING (HIDE_LIBRARY) | SETTING (API_LIBRARY) | SETTING (FOLD), TRUE },
-  { "io-sizes", strata_plot_page_get_type, .searchable = TRUE },
-  { "io-latencies", strata_plot_page_get_type, .searchable = TRUE },
-  { "heap-sizes", strata_plot_page_get_type, .searchable = TRUE },
-  { "ranks", strata_plot_page_get_type, .searchable = TRUE },
+  { "timeline", strata_timeline_page_get_type, N_ ("Timeline"), STRATA_SECTION_RUN, &strata_overview_view, has_time,
+    STRATA_SETTING_LIST (STRATA_SETTING_LANES, STRATA_SETTING_HIDE_DATA, STRATA_SETTING_LANE_COLOR, STRATA_SETTING_CALL_DEPTH, STRATA_SETTING_STACK_DEPTH, STRATA_SETTING_STACK_ALIGN) },
+  { "flame", strata_flame_page_get_type, N_ ("Flame Graph"), STRATA_SECTION_CODE, &strata_calltree_view, has_call_tree,
+    STRATA_SETTING_LIST (STRATA_SETTING_INLINE, STRATA_SETTING_NAMES, STRATA_SETTING_HIDE_LIBRARY, STRATA_SETTING_API_LIBRARY, STRATA_SETTING_FOLD), TRUE },
+  { .view = &strata_io_sizes_view, .get_type = strata_plot_page_get_type, .searchable = TRUE },
+  { .view = &strata_io_latencies_view, .get_type = strata_plot_page_get_type, .searchable = TRUE },
+  { .view = &strata_heap_sizes_view, .get_type = strata_plot_page_get_type, .searchable = TRUE },
+  { .view = &strata_ranks_view, .get_type = strata_plot_page_get_type, .searchable = TRUE },
   { NULL },
 };

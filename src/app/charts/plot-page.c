@@ -3,6 +3,7 @@
 #include "app/charts/metric-chooser.h"
 #include "app/charts/row-view.h"
 #include "chart/catalog.h"
+#include "analysis/views/list.h"
 
 #include <glib/gi18n.h>
 
@@ -141,7 +142,7 @@ strata_plot_page_constructed (GObject *object)
   StrataTableView *table_view = strata_table_view_new (strata_page_get_state (page), strata_page_get_id (page));
 
   G_OBJECT_CLASS (strata_plot_page_parent_class)->constructed (object);
-  self->kind = g_str_equal (strata_page_get_id (page), "ranks") ? &strata_spread_chart : &strata_sizes_chart;
+  self->kind = strata_page_get_view (page) == &strata_ranks_view ? &strata_spread_chart : &strata_sizes_chart;
   strata_page_set_content (page,
                            g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "start-child",
                                          create_plot (self), "end-child", table_view, "shrink-start-child", FALSE,

@@ -1,22 +1,14 @@
 #include "app/code/annotations.h"
 
-#include "analysis/compare/compare.h"
+#include "analysis/compare/compared-table.h"
 
 #include <glib/gi18n.h>
 
-/* A column's id is [COMPARISON.]FLAVOR.METRIC. Returns it from the flavour on, or NULL for an attribute. */
-static const char *
-skip_comparison (const StrataColumn *column)
-{
-  const char *dot = strchr (column->id, '.');
-
-  return dot == NULL ? NULL : dot == column->id + 1 ? column->id : dot + 1;
-}
 
 static gboolean
 is_of_metric (const StrataColumn *column, const StrataColumn *exclusive)
 {
-  return skip_comparison (column) != NULL && g_str_equal (skip_comparison (column) + 1, exclusive->id + 1);
+  return column->key.flavor != STRATA_FLAVOR_NONE && column->key.uncertainty == STRATA_UNCERTAINTY_NONE && g_str_equal (column->key.name, exclusive->key.name);
 }
 
 static gboolean
@@ -24,7 +16,7 @@ has_values (const StrataTable *table, const StrataColumn *exclusive)
 {
   for (guint i = 0; i < table->columns->len; i++)
     if (is_of_metric (table->columns->pdata[i], exclusive)
-        && !g_str_has_prefix (((StrataColumn *) table->columns->pdata[i])->id, "ratio")
+        && ((StrataColumn *) table->columns->pdata[i])->key.role != STRATA_ROLE_RATIO
         && !strata_table_column_is_empty (table, table->columns->pdata[i]))
       return TRUE;
   return FALSE;
@@ -40,7 +32,7 @@ choose_metric (StrataAnnotations *self, const char *wanted)
       StrataColumn *column = self->table->columns->pdata[i];
       gboolean is_wanted = g_strcmp0 (column->id, wanted) == 0;
 
-      if (!g_str_has_prefix (column->id, "e.")
+      if (!strata_column_key_is_own (&column->key, STRATA_FLAVOR_EXCLUSIVE)
           || (!is_wanted && strata_table_get_real (self->table, column, STRATA_TOTAL_ROW) == 0))
         continue;
 
@@ -60,10 +52,10 @@ gather_columns (StrataAnnotations *self, const StrataTable *own)
   for (guint i = 0; i < self->table->columns->len && self->metrics->len > 0; i++)
     {
       StrataColumn *column = self->table->columns->pdata[i];
-      const StrataColumn *own_column = strata_table_find_column (own, column->id);
+      const StrataColumn *own_column = strata_table_find_keyed_column (own, &column->key);
 
       if (!is_of_metric (column, self->metrics->pdata[self->metric])
-          || (is_crowded && own_column == NULL && !g_str_has_prefix (column->id, "delta")))
+          || (is_crowded && own_column == NULL && column->key.role != STRATA_ROLE_CHANGE))
         continue;
       g_ptr_array_add (self->columns, column);
       if (own_column != NULL)
@@ -111,31 +103,25 @@ strata_annotations_dup_metric_title (const StrataAnnotations *self, guint metric
 {
   const StrataColumn *column = self->metrics->pdata[metric];
 
-  return g_strdup (column->metric != NULL ? column->metric->title : column->id + strlen ("e."));
+  return g_strdup (column->metric != NULL ? column->metric->title : column->key.name);
 }
 
 char *
 strata_annotations_dup_column_title (const StrataColumn *column)
 {
-  static const StrataTerm comparisons[] = { { "baseline", N_ ("Baseline") },
-                                            { "delta", N_ ("Change") },
-                                            { "ratio", N_ ("Ratio") } };
+  static const char *const roles[] = { [STRATA_ROLE_BASELINE] = N_ ("Baseline"), [STRATA_ROLE_CHANGE] = N_ ("Change"), [STRATA_ROLE_RATIO] = N_ ("Ratio") };
+  const StrataColumnKey *key = &column->key;
 
-  for (guint i = 0; i < G_N_ELEMENTS (comparisons); i++)
-    if (g_str_has_prefix (column->id, comparisons[i].id))
-      {
-        const char *number = column->id + strlen (comparisons[i].id);
-
-        return g_strdup_printf ("%s%.*s", _ (comparisons[i].title), (int) strcspn (number, "."), number);
-      }
-  return g_strdup (*column->id == 'e' ? _ ("Self") : _ ("Total"));
+  if (key->role == STRATA_ROLE_VALUE)
+    return g_strdup (key->flavor == STRATA_FLAVOR_EXCLUSIVE ? _ ("Self") : _ ("Total"));
+  return key->side > 0 ? g_strdup_printf ("%s%u", _ (roles[key->role]), key->side + 1) : g_strdup (_ (roles[key->role]));
 }
 
 char *
 strata_annotations_format_cell (const StrataAnnotations *self, const StrataColumn *column, guint row)
 {
   double value = strata_table_get_real (self->table, column, self->table_rows[row]);
-  gboolean is_blank = value == 0 || (value == 1 && g_str_has_prefix (column->id, "ratio"));
+  gboolean is_blank = value == 0 || (value == 1 && column->key.role == STRATA_ROLE_RATIO);
 
   return is_blank ? g_strdup ("") : strata_table_format_cell (self->table, column, self->table_rows[row]);
 }

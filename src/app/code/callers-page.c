@@ -2,10 +2,10 @@
 
 #include "analysis/catalog.h"
 #include "analysis/code/code-table.h"
-#include "analysis/compare/compare.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "model/table-job.h"
+#include "analysis/compare/compared-table.h"
 
 #include <glib/gi18n.h>
 
@@ -43,8 +43,8 @@ dup_selected (StrataCallersPage *self, gboolean *is_caller)
 
   const StrataTable *own = strata_compare_get_own (selection->table, selection->row, &row);
   const StrataCodeRow *code = strata_code_table_get_row (own, row);
-  *is_caller = g_str_equal (own->view, "callers");
-  if ((!*is_caller && !g_str_equal (own->view, "callees")) || code == NULL || code->type != STRATA_CODE_FUNCTION
+  *is_caller = own->view == &strata_callers_view;
+  if ((!*is_caller && own->view != &strata_callees_view) || code == NULL || code->type != STRATA_CODE_FUNCTION
       || !g_strv_equal (strata_code_table_get_subject (own), (const char *const *) self->fragment))
     return NULL;
   return strata_table_dup_location (own, row);
@@ -118,7 +118,7 @@ strata_callers_page_show_table (StrataPage *page, StrataTable *table)
   if (*self->fragment == NULL)
     strata_page_show_empty (page, _ ("Nothing to Show"), _ ("No event with a stack passes the filter."));
   else
-    strata_table_job_start (self->callees_job, get_state (self), strata_view_find ("callees", NULL),
+    strata_table_job_start (self->callees_job, get_state (self), &strata_callees_view,
                             (const char *const *) self->fragment);
 }
 

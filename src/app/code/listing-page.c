@@ -58,11 +58,11 @@ on_row_activated (StrataListingPage *self)
 {
   const StrataAnnotations *annotations = get_annotations (self);
   guint row = strata_listing_view_get_row (self->view);
-  gboolean is_source = g_str_equal (strata_page_get_id (STRATA_PAGE (self)), "source");
+  gboolean is_source = strata_page_get_view (STRATA_PAGE (self)) == &strata_source_view;
 
   if (annotations == NULL || row >= annotations->n_rows
       || (is_source
-          && !strata_view_has_data (strata_view_find ("disassembly", NULL),
+          && !strata_view_has_data (&strata_disassembly_view,
                                     strata_view_state_get_profile (get_state (self)))))
     return;
 

@@ -15,7 +15,7 @@ describe_value (StrataViewState *state, StrataSetting setting)
   guint value = strata_settings_get (strata_view_state_get_settings (state), setting);
 
   return info->type == STRATA_SETTING_TYPE_SWITCH ? g_variant_new_boolean (value != 0)
-                                                  : g_variant_new_string (info->choices[value]);
+                                                  : g_variant_new_string (strata_setting_get_choice (info, value).id);
 }
 
 static void
@@ -61,23 +61,22 @@ append_choice (GMenu *menu, const StrataSettingInfo *info)
 {
   g_autoptr (GMenu) choices = g_menu_new ();
 
-  for (guint i = 0; info->choices[i] != NULL; i++)
+  for (guint i = 0; strata_setting_get_choice (info, i).id != NULL; i++)
     {
-      g_autofree char *action = g_strdup_printf ("view.set-%s::%s", info->id, info->choices[i]);
+      g_autofree char *action = g_strdup_printf ("view.set-%s::%s", info->id, strata_setting_get_choice (info, i).id);
 
-      g_menu_append (choices, _ (info->choice_titles[i]), action);
+      g_menu_append (choices, _ (strata_setting_get_choice (info, i).title), action);
     }
   g_menu_append_submenu (menu, _ (info->title), G_MENU_MODEL (choices));
 }
 
 GMenuModel *
-strata_options_menu_new (StrataViewState *state, guint32 settings)
+strata_options_menu_new (StrataViewState *state, const StrataPageInfo *page)
 {
   GMenu *menu = g_menu_new ();
   g_autoptr (GMenu) quick = g_menu_new ();
   g_autoptr (GMenu) typed = g_menu_new ();
 
-  settings |= 1U << STRATA_SETTING_HIDE_IDLE | 1U << STRATA_SETTING_COMPARE | 1U << STRATA_SETTING_MODE;
   for (guint i = 0; i < STRATA_N_SETTINGS; i++)
     {
       const StrataSettingInfo *info = &strata_setting_infos[i];
@@ -85,7 +84,7 @@ strata_options_menu_new (StrataViewState *state, guint32 settings)
       g_autofree char *action = g_strconcat (is_switch ? "view.set-" : "view.options::", info->id, NULL);
       g_autofree char *label = g_strconcat (_ (info->title), is_switch ? "" : "…", NULL);
 
-      if (!(settings & (1U << i)) || !strata_view_state_setting_applies (state, i))
+      if (!strata_page_has_setting (page, i) || !strata_view_state_setting_applies (state, i))
         continue;
       if (info->type == STRATA_SETTING_TYPE_CHOICE)
         append_choice (quick, info);

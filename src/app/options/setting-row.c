@@ -37,7 +37,7 @@ on_switched (GtkSwitch *toggle, GParamSpec *pspec, Control *control)
 static void
 on_chosen (AdwComboRow *row, GParamSpec *pspec, Control *control)
 {
-  set_value (control, control->info->choices[adw_combo_row_get_selected (row)]);
+  set_value (control, strata_setting_get_choice (control->info, adw_combo_row_get_selected (row)).id);
 }
 
 static void
@@ -165,8 +165,8 @@ create_choice (Control *control, guint value)
 {
   g_autoptr (GtkStringList) titles = gtk_string_list_new (NULL);
 
-  for (guint i = 0; control->info->choices[i] != NULL; i++)
-    gtk_string_list_append (titles, _ (control->info->choice_titles[i]));
+  for (guint i = 0; strata_setting_get_choice (control->info, i).id != NULL; i++)
+    gtk_string_list_append (titles, _ (strata_setting_get_choice (control->info, i).title));
   control->row = strata_plain_row_new (ADW_TYPE_COMBO_ROW, _ (control->info->title), NULL);
   g_object_set (control->row, "model", titles, "selected", value, NULL);
   g_signal_connect (control->row, "notify::selected", G_CALLBACK (on_chosen), control);

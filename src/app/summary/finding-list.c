@@ -2,6 +2,7 @@
 
 #include "app/summary/summary-list.h"
 #include "base/units.h"
+#include "analysis/compare/compared-table.h"
 
 #include <glib/gi18n.h>
 
@@ -67,11 +68,10 @@ static GtkWidget *
 finding_row_new (const StrataTable *findings, guint index)
 {
   g_autofree char *sentence = strata_table_dup_name (findings, index), *advice = dup_text (findings, "advice", index);
-  g_autofree char *presence = dup_text (findings, "presence", index);
   gint64 stake = get_value (findings, "stake", index);
   g_autofree char *time = stake != STRATA_NOT_RECORDED ? strata_format_value (STRATA_UNIT_NS, stake) : NULL;
 
-  if (g_strcmp0 (presence, "gone") == 0)
+  if (strata_compare_row_is_gone (findings, index))
     {
       GtkWidget *row = strata_summary_row_new (sentence, _ ("This was found in the baseline only."), _ ("Gone"));
 

@@ -4,6 +4,7 @@
 #include "app/summary/state-bar.h"
 #include "app/summary/summary-list.h"
 #include "base/text.h"
+#include "analysis/catalog.h"
 
 #include <glib/gi18n.h>
 
@@ -24,7 +25,7 @@ struct _StrataSummaryPage
 
 G_DEFINE_FINAL_TYPE (StrataSummaryPage, strata_summary_page, STRATA_TYPE_PAGE)
 
-const StrataPageInfo strata_summary_pages[] = { { "summary", strata_summary_page_get_type }, { NULL } };
+const StrataPageInfo strata_summary_pages[] = { { .view = &strata_summary_view, .get_type = strata_summary_page_get_type }, { NULL } };
 
 static void
 show_line (GtkLabel *label, const char *text)

@@ -160,7 +160,7 @@ on_sorted (gpointer owner, gpointer result, const GError *error)
   if (selection == NULL)
     selection = self->selection_before_reload;
   if (sorted_table->selected != STRATA_NO_ROW && selection != NULL && selection->table != NULL
-      && selection->table != self->table && g_str_equal (selection->table->view, self->table->view))
+      && selection->table != self->table && selection->table->view == self->table->view)
     select_row (self, sorted_table->selected);
   clear_state_before_reload (self);
 

@@ -28,16 +28,22 @@ bars_free (gpointer data)
   g_free (data);
 }
 
-/* Unless a view is named, this is the files if the metric is one of I/O, or if no metric is named and I/O was recorded.
- * Otherwise it is the functions. */
+/* Unless a view is named, this is the default view of the metric's kind. With no metric either, it is that of the first
+ * recorded kind that has one. The functions serve all other cases. */
 static const StrataView *
 choose_view (const StrataChart *chart, const StrataChartSource *source, GError **error)
 {
   const StrataMetric *metric = strata_chart_find_metric (chart, source->metric);
-  const StrataEvents *io = strata_profile_find_events (strata_query_get_profile (chart->query), STRATA_KIND_IO);
-  gboolean is_io = metric != NULL ? metric->kind == STRATA_KIND_IO : io != NULL && io->chunks->len > 0;
+  const char *id = source->view != NULL ? source->view : metric != NULL ? strata_kinds[metric->kind].default_view : NULL;
 
-  return strata_view_find (source->view != NULL ? source->view : is_io ? "files" : "functions", error);
+  for (StrataKind kind = 0; kind < STRATA_N_KINDS && id == NULL && metric == NULL; kind++)
+    {
+      const StrataEvents *events = strata_profile_find_events (strata_query_get_profile (chart->query), kind);
+
+      if (events != NULL && events->chunks->len > 0)
+        id = strata_kinds[kind].default_view;
+    }
+  return id != NULL ? strata_view_find (id, error) : &strata_functions_view;
 }
 
 static StrataOrder *
@@ -64,7 +70,7 @@ prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *canc
   const StrataView *view = choose_view (chart, source, error);
 
   if (view == NULL || !strata_chart_compute_table (chart, source, view, cancellable, error)
-      || !strata_chart_choose_column (chart, source->metric, 0, error))
+      || !strata_chart_choose_column (chart, source->metric, STRATA_FLAVOR_NONE, error))
     return FALSE;
   if (chart->empty != NULL)
     return TRUE;
@@ -77,7 +83,7 @@ prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *canc
   while (self->n_rows > 1 && is_blank (chart, self, self->rows[self->n_rows - 1]))
     self->n_rows--;
 
-  view = strata_view_find (chart->table->view, NULL);
+  view = chart->table->view;
   chart->title = view != NULL ? g_strdup_printf (_ ("%s by %s"), _ (view->title), chart->column->title)
                               : g_strdup (chart->column->title);
   return TRUE;

@@ -50,10 +50,10 @@ prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *canc
 {
   StrataSettings *settings = strata_query_get_settings (chart->query);
   gboolean is_inverted = strata_settings_get (settings, STRATA_SETTING_INVERT) != 0;
-  const StrataView *view = strata_view_find (is_inverted ? "bottom-up" : "calltree", error);
+  const StrataView *view = is_inverted ? &strata_bottom_up_view : &strata_calltree_view;
 
-  if (view == NULL || !strata_chart_compute_table (chart, source, view, cancellable, error)
-      || !strata_chart_choose_column (chart, source->metric, is_inverted ? 'e' : 'i', error))
+  if (!strata_chart_compute_table (chart, source, view, cancellable, error)
+      || !strata_chart_choose_column (chart, source->metric, is_inverted ? STRATA_FLAVOR_EXCLUSIVE : STRATA_FLAVOR_INCLUSIVE, error))
     return FALSE;
   if (chart->empty != NULL)
     return TRUE;

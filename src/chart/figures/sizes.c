@@ -22,16 +22,17 @@ typedef struct
   guint first_row, n_rows; /* the rows to draw, which leave out the empty ones at either end */
 } Histogram;
 
+/* Unless a view is named, this is the sizes of the metric's kind, or with no metric those of the first recorded kind. */
 static const StrataView *
 choose_view (const StrataChart *chart, const StrataChartSource *source, GError **error)
 {
-  const StrataProfile *profile = strata_query_get_profile (chart->query);
   const StrataMetric *metric = strata_chart_find_metric (chart, source->metric);
-  gboolean is_heap = metric != NULL ? metric->kind == STRATA_KIND_HEAP
-                                    : strata_profile_find_events (profile, STRATA_KIND_IO) == NULL
-                                          && strata_profile_find_events (profile, STRATA_KIND_HEAP) != NULL;
+  const char *id = source->view != NULL ? source->view : metric != NULL ? strata_kinds[metric->kind].size_view : NULL;
 
-  return strata_view_find (source->view != NULL ? source->view : is_heap ? "heap-sizes" : "io-sizes", error);
+  for (StrataKind kind = 0; kind < STRATA_N_KINDS && id == NULL && metric == NULL; kind++)
+    if (strata_profile_find_events (strata_query_get_profile (chart->query), kind) != NULL)
+      id = strata_kinds[kind].size_view;
+  return id != NULL ? strata_view_find (id, error) : &strata_io_sizes_view;
 }
 
 static void
@@ -72,13 +73,13 @@ prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *canc
   const StrataView *view = choose_view (chart, source, error);
 
   if (view == NULL || !strata_chart_compute_table (chart, source, view, cancellable, error)
-      || !strata_chart_choose_column (chart, source->metric, 0, error))
+      || !strata_chart_choose_column (chart, source->metric, STRATA_FLAVOR_NONE, error))
     return FALSE;
 
-  view = strata_view_find (chart->table->view, NULL);
+  view = chart->table->view;
   if (view != NULL)
     chart->title = g_strjoin (": ", _ (view->title),
-                              view->takes_selection && source->selection ? source->selection[0] : NULL, NULL);
+                              strata_view_takes_selection (view) && source->selection ? source->selection[0] : NULL, NULL);
   if (chart->empty != NULL)
     return TRUE;
 
@@ -212,7 +213,7 @@ draw_captions (const StrataChart *chart, const StrataViewport *viewport, StrataS
 {
   const Histogram *self = chart->data;
   g_autoptr (StrataLegend) legend = strata_legend_new ();
-  const char *rows = chart->table->row_kind->id;
+  StrataSubject subject = chart->table->row_kind->subject;
 
   if (self->baseline != NULL)
     strata_legend_add (legend, scene->palette->neutral, self->baseline->title);
@@ -228,8 +229,8 @@ draw_captions (const StrataChart *chart, const StrataViewport *viewport, StrataS
 
   g_autofree char *title = strata_chart_dup_axis_title (chart, self->n_series > 1 ? _ ("Calls") : chart->column->title);
   strata_axis_draw_title (scene, box, 0,
-                          g_str_equal (rows, "size")       ? _ ("Size")
-                          : g_str_equal (rows, "duration") ? _ ("Duration")
+                          subject == STRATA_SUBJECT_SIZE       ? _ ("Size")
+                          : subject == STRATA_SUBJECT_DURATION ? _ ("Duration")
                                                            : "");
   strata_scene_add_text (scene, strata_box_cut_top (box, STRATA_LINE_HEIGHT), title,
                          (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->dim_text });

@@ -91,13 +91,12 @@ static gboolean
 prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *cancellable, GError **error)
 {
   Spread *self = chart->data = g_new0 (Spread, 1);
-  const StrataView *view = strata_view_find ("ranks", NULL);
   g_autoptr (StrataQuery) query = strata_query_narrow (chart->query, source->context, error);
 
   if (query != NULL)
     chart->table =
-        strata_view_compute (view, query, source->context != NULL ? NULL : source->selection, cancellable, error);
-  if (chart->table == NULL || !strata_chart_choose_column (chart, source->metric, 0, error)
+        strata_view_compute (&strata_ranks_view, query, source->context != NULL ? NULL : source->selection, cancellable, error);
+  if (chart->table == NULL || !strata_chart_choose_column (chart, source->metric, STRATA_FLAVOR_NONE, error)
       || (chart->empty == NULL && !collect_points (chart, self, cancellable, error)))
     return FALSE;
   if (self->n_points == 0)

@@ -166,13 +166,12 @@ strata_chart_describe (const StrataChart *self, const StrataHit *hit)
 GPtrArray *
 strata_chart_list_warnings (const StrataChart *self)
 {
-  static const StrataRowKind no_rows = { "none" };
 
   if (self->table != NULL)
     return strata_table_list_warnings (self->table);
 
   /* An empty table has no warnings of its own, so the profile owns all that it lists, and they outlive the table. */
-  g_autoptr (StrataTable) empty_table = strata_table_new (self->query, &no_rows, 0);
+  g_autoptr (StrataTable) empty_table = strata_table_new (self->query, NULL, 0);
   empty_table->kinds = self->kinds;
   return strata_table_list_warnings (empty_table);
 }

@@ -1,6 +1,7 @@
 #include "chart/layout/figure-frame.h"
 
-#include "analysis/compare/compare.h"
+#include "analysis/compare/heading.h"
+#include "analysis/query/repeats.h"
 #include "analysis/views/experiment.h"
 #include "base/units.h"
 #include "chart/scene/axis.h"

@@ -29,7 +29,7 @@ gboolean
 strata_chart_compute_table (StrataChart *chart, const StrataChartSource *source, const StrataView *view,
                             GCancellable *cancellable, GError **error)
 {
-  const char *const *selection = view->takes_selection ? source->selection : NULL;
+  const char *const *selection = strata_view_takes_selection (view) ? source->selection : NULL;
 
   if (source->n_queries > 1)
     chart->baseline = strata_query_ref (source->queries[0]);
@@ -44,11 +44,6 @@ strata_chart_compute_table (StrataChart *chart, const StrataChartSource *source,
   return chart->table != NULL;
 }
 
-static const char *
-skip_flavor (const char *id)
-{
-  return id[0] != '\0' && strchr ("eiaEIA", id[0]) != NULL && id[1] == '.' ? id + 2 : id;
-}
 
 const StrataMetric *
 strata_chart_find_metric (const StrataChart *chart, const char *id)
@@ -56,7 +51,7 @@ strata_chart_find_metric (const StrataChart *chart, const char *id)
   const StrataProfile *profile = strata_query_get_profile (chart->query);
 
   for (guint i = 0; id != NULL && i < profile->metrics->len; i++)
-    if (g_ascii_strcasecmp (strata_profile_get_metric (profile, i)->id, skip_flavor (id)) == 0)
+    if (g_ascii_strcasecmp (strata_profile_get_metric (profile, i)->id, strata_column_key_parse_metric (id).name) == 0)
       return strata_profile_get_metric (profile, i);
   return NULL;
 }
@@ -81,15 +76,37 @@ find_named (const StrataTable *table, const char *id)
 }
 
 static const StrataColumn *
-find_flavored (const StrataTable *table, const char *id, char flavor)
+find_with_flavor (const StrataTable *table, const char *name, StrataFlavor flavor)
 {
-  int own_flavor = table->sort != NULL && skip_flavor (table->sort->id) != table->sort->id ? table->sort->id[0] : 'e';
-  g_autofree char *flavored = g_strdup_printf ("%c.%s", flavor != 0 ? flavor : own_flavor, skip_flavor (id));
-  const StrataColumn *column = find_named (table, flavor != 0 ? flavored : id);
+  g_autofree char *id = strata_column_key_dup_id (&(StrataColumnKey){ name, flavor });
 
+  return find_named (table, id);
+}
+
+/* The column that the user's @text means. It gets @flavor, or else the flavor that @text names, or else the table's. */
+static const StrataColumn *
+find_typed (const StrataTable *table, const char *text, StrataFlavor flavor)
+{
+  const char *name = strata_column_key_parse_metric (text).name;
+  const StrataColumn *column = flavor == STRATA_FLAVOR_NONE ? find_named (table, text) : NULL;
+
+  if (flavor == STRATA_FLAVOR_NONE && table->sort != NULL && table->sort->key.statistic == STRATA_STATISTIC_NONE)
+    flavor = table->sort->key.flavor;
   if (column == NULL)
-    column = find_named (table, flavored);
-  return column != NULL ? column : find_named (table, skip_flavor (id));
+    column = find_with_flavor (table, name, flavor != STRATA_FLAVOR_NONE ? flavor : STRATA_FLAVOR_EXCLUSIVE);
+  return column != NULL ? column : find_named (table, name);
+}
+
+/* @column in @flavor, if that is asked for and the table has it. */
+static const StrataColumn *
+change_flavor (const StrataTable *table, const StrataColumn *column, StrataFlavor flavor)
+{
+  StrataColumnKey key = column->key;
+
+  key.flavor = flavor;
+
+  const StrataColumn *changed = flavor != STRATA_FLAVOR_NONE ? strata_table_find_keyed_column (table, &key) : NULL;
+  return changed != NULL ? changed : is_chartable (column) ? column : NULL;
 }
 
 static void
@@ -109,15 +126,17 @@ set_unknown_metric_error (const StrataTable *table, const char *metric, GError *
 }
 
 gboolean
-strata_chart_choose_column (StrataChart *chart, const char *metric, char flavor, GError **error)
+strata_chart_choose_column (StrataChart *chart, const char *metric, StrataFlavor flavor, GError **error)
 {
   const StrataTable *table = chart->table;
   const StrataColumn *leading =
       table->sort != NULL && is_chartable (table->sort) ? table->sort : strata_table_find_leading_column (table);
   const StrataMetric *named = strata_chart_find_metric (chart, metric);
 
-  chart->column =
-      metric != NULL || leading != NULL ? find_flavored (table, metric ? metric : leading->id, flavor) : NULL;
+  if (metric != NULL)
+    chart->column = find_typed (table, metric, flavor);
+  else
+    chart->column = leading != NULL ? change_flavor (table, leading, flavor) : NULL;
   if (metric != NULL && chart->column == NULL && (named == NULL || strata_query_measures (chart->query, named)))
     {
       set_unknown_metric_error (table, metric, error);
@@ -144,28 +163,31 @@ strata_chart_dup_axis_title (const StrataChart *chart, const char *title)
   return unit != NULL && strstr (title, unit) == NULL ? g_strdup_printf ("%s (%s)", title, unit) : g_strdup (title);
 }
 
-static const StrataColumn *
-find_prefixed (const StrataTable *table, const char *prefix, gsize length, const char *id)
-{
-  g_autofree char *whole = g_strdup_printf ("%.*s%s", (int) length, prefix, id);
-
-  return strata_table_find_column (table, whole);
-}
 
 StrataSeries
 strata_series_find (const StrataChart *chart)
 {
   static const char *const calls[] = { "ioreadtime", "iowritetime", "iosynctime", "ioothertime", "ioerrortime" };
-  const char *id = chart->column->id;
-  StrataSeries self = { find_prefixed (chart->table, "baseline.", G_MAXINT, id),
-                        find_prefixed (chart->table, "delta.", G_MAXINT, id) };
-  gboolean is_io = g_str_equal (skip_flavor (id), "iotime");
+  StrataColumnKey key = chart->column->key;
+  StrataColumnKey baseline = strata_column_key_with_role (&key, STRATA_ROLE_BASELINE, 0);
+  StrataColumnKey change = strata_column_key_with_role (&key, STRATA_ROLE_CHANGE, 0);
+  const StrataMetric *metric = chart->column->metric;
   const StrataColumn *columns[STRATA_N_STATES + 1] = { 0 };
 
-  if (self.baseline != NULL || !(is_io || g_str_equal (skip_flavor (id), "total")))
+  if (key.role != STRATA_ROLE_VALUE || key.uncertainty != STRATA_UNCERTAINTY_NONE)
+    return (StrataSeries){ 0 };
+
+  StrataSeries self = { strata_table_find_keyed_column (chart->table, &baseline), strata_table_find_keyed_column (chart->table, &change) };
+  if (self.baseline != NULL || metric == NULL || !strata_metric_spans_categories (metric)
+ || (metric->kind != STRATA_KIND_IO && metric->kind != STRATA_KIND_CLOCK))
     return self;
-  for (guint i = 0; i < (is_io ? G_N_ELEMENTS (calls) : STRATA_N_STATES); i++)
-    columns[i] = find_prefixed (chart->table, id, skip_flavor (id) - id, is_io ? calls[i] : strata_states[i].id);
+
+  gboolean is_io = metric->kind == STRATA_KIND_IO;
+  for (guint i = 0; i < (is_io ? G_N_ELEMENTS (calls) : STRATA_N_STATES) ; i++)
+    {
+      key.name = is_io ? calls[i] : strata_states[i].id;
+      columns[i] = strata_table_find_keyed_column (chart->table, &key);
+    }
   if (!is_io)
     columns[STRATA_N_STATES] = strata_table_find_column (chart->table, "leftover");
   self.n_parts = strata_parts_list (chart->table, columns, G_N_ELEMENTS (columns), self.parts);

@@ -19,7 +19,7 @@ gboolean strata_chart_compute_table (StrataChart *chart, const StrataChartSource
                                      GCancellable *cancellable, GError **error);
 /* Gives @chart the column that @metric names, in any letter case, or with NULL the leading one. A @flavor other
  * than 0 overrides the one that was named. Sets the chart's empty text if there is nothing in that column. */
-gboolean strata_chart_choose_column (StrataChart *chart, const char *metric, char flavor, GError **error);
+gboolean strata_chart_choose_column (StrataChart *chart, const char *metric, StrataFlavor flavor, GError **error);
 /* The profile's metric for @id, which names a metric or a column. NULL if there is none. */
 const StrataMetric *strata_chart_find_metric (const StrataChart *chart, const char *id);
 /* Returns @title, with the unit of the chart's column added if the labels of a scale do not show it. */

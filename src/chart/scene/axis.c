@@ -20,18 +20,23 @@ round_step (double step)
 static void
 choose_unit (StrataScale *scale, StrataUnit unit, double size)
 {
-  static const char *const times[] = { "ns", "µs", "ms", "s", NULL };
-  static const char *const sizes[] = { "B", "KiB", "MiB", "GiB", "TiB", "PiB", NULL };
-  static const char *const numbers[] = { NULL, "k", "M", "G", "T", "P", NULL };
-  gboolean is_time = unit == STRATA_UNIT_NS || unit == STRATA_UNIT_TIME;
-  const char *const *names = unit == STRATA_UNIT_BYTES ? sizes : is_time ? times : numbers;
-  double factor = unit == STRATA_UNIT_BYTES ? 1024 : 1000;
+  static const char *const prefixes[] = { NULL, "k", "M", "G", "T", "P" };
+  guint power = 0;
 
-  if (unit == STRATA_UNIT_PERCENT || (names == numbers && size < 1e4))
+  if (unit == STRATA_UNIT_BYTES || unit == STRATA_UNIT_NS || unit == STRATA_UNIT_TIME)
+    {
+      StrataMultiple multiple = strata_unit_choose_multiple (unit == STRATA_UNIT_TIME ? STRATA_UNIT_NS : unit, size);
+
+      scale->divisor = (double) multiple.size;
+      scale->suffix = multiple.symbol;
+      return;
+    }
+
+  if (unit == STRATA_UNIT_PERCENT || size < 1e4)
     size = 0;
-  for (scale->divisor = 1; names[1] != NULL && size >= scale->divisor * factor; names++)
-    scale->divisor *= factor;
-  scale->suffix = unit == STRATA_UNIT_PERCENT ? "%" : *names;
+  for (scale->divisor = 1; power + 1 < G_N_ELEMENTS (prefixes) && size >= scale->divisor * 1000; power++)
+    scale->divisor *= 1000;
+  scale->suffix = unit == STRATA_UNIT_PERCENT ? "%" : prefixes[power];
 }
 
 StrataScale

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-/* Running is green, waiting for a lock vermilion, sleeping violet and waiting for a CPU yellow. Idle waiting fades
- * towards the background. */
 static const StrataPalette light_palette = {
   .background = 0xffffffff,
   .text = 0x24262bff,
@@ -18,39 +16,6 @@ static const StrataPalette light_palette = {
   .less = 0x3d8bd9ff,
   .match = 0xf0b429ff,
   .leftover = 0xdcdee3ff,
-  .lock_wait = 0xa3320bff,
-  .counter = 0x8a8a2aff,
-  .heap = 0x2a9db0ff,
-  .leak = 0x8c2d5aff,
-  .activities = {
-    [STRATA_ACTIVITY_CPU] = 0x2fb089ff,
-    [STRATA_ACTIVITY_USER] = 0x2fb089ff,
-    [STRATA_ACTIVITY_SYSTEM] = 0x0b6650ff,
-    [STRATA_ACTIVITY_TRAP] = 0xa5e0c5ff,
-    [STRATA_ACTIVITY_TEXT_FAULT] = 0xc9a877ff,
-    [STRATA_ACTIVITY_DATA_FAULT] = 0x8a6234ff,
-    [STRATA_ACTIVITY_KERNEL_FAULT] = 0x503416ff,
-    [STRATA_ACTIVITY_LOCK] = 0xe0641eff,
-    [STRATA_ACTIVITY_LOCK_MUTEX] = 0xe0641eff,
-    [STRATA_ACTIVITY_LOCK_CONDITION] = 0xf5bd9cff,
-    [STRATA_ACTIVITY_LOCK_JOIN] = 0xf7dfd2ff,
-    [STRATA_ACTIVITY_SLEEP] = 0xaea8e0ff,
-    [STRATA_ACTIVITY_SLEEP_DISK] = 0x6247b8ff,
-    [STRATA_ACTIVITY_SLEEP_PIPE] = 0x9582dbff,
-    [STRATA_ACTIVITY_SLEEP_TIMER] = 0xcecbedff,
-    [STRATA_ACTIVITY_SLEEP_CHILD] = 0xe3e1f3ff,
-    [STRATA_ACTIVITY_WAIT_CPU] = 0xf5cf3dff,
-    [STRATA_ACTIVITY_STOPPED] = 0x4d5159ff,
-  },
-  .operations = {
-    [STRATA_OPERATION_READ] = 0x56b4e9ff,
-    [STRATA_OPERATION_WRITE] = 0x1a56b0ff,
-    [STRATA_OPERATION_OPEN] = 0x7d8594ff,
-    [STRATA_OPERATION_CLOSE] = 0xb4bac4ff,
-    [STRATA_OPERATION_OTHER] = 0xb3a58cff,
-    [STRATA_OPERATION_SYNC] = 0xd874aeff,
-    [STRATA_OPERATION_ERROR] = 0xb3001bff,
-  },
 };
 
 static const StrataPalette dark_palette = {
@@ -67,39 +32,6 @@ static const StrataPalette dark_palette = {
   .less = 0x4a97e3ff,
   .match = 0xf0b429ff,
   .leftover = 0x44464cff,
-  .lock_wait = 0xc4502bff,
-  .counter = 0xb8b84aff,
-  .heap = 0x3fb8ccff,
-  .leak = 0xe68ab5ff,
-  .activities = {
-    [STRATA_ACTIVITY_CPU] = 0x3cc49aff,
-    [STRATA_ACTIVITY_USER] = 0x3cc49aff,
-    [STRATA_ACTIVITY_SYSTEM] = 0x168065ff,
-    [STRATA_ACTIVITY_TRAP] = 0xa5e0c5ff,
-    [STRATA_ACTIVITY_TEXT_FAULT] = 0xdcc298ff,
-    [STRATA_ACTIVITY_DATA_FAULT] = 0xab7f4aff,
-    [STRATA_ACTIVITY_KERNEL_FAULT] = 0x785428ff,
-    [STRATA_ACTIVITY_LOCK] = 0xe86f2aff,
-    [STRATA_ACTIVITY_LOCK_MUTEX] = 0xe86f2aff,
-    [STRATA_ACTIVITY_LOCK_CONDITION] = 0x80492bff,
-    [STRATA_ACTIVITY_LOCK_JOIN] = 0x523a2eff,
-    [STRATA_ACTIVITY_SLEEP] = 0x6b64a8ff,
-    [STRATA_ACTIVITY_SLEEP_DISK] = 0xb3a0ffff,
-    [STRATA_ACTIVITY_SLEEP_PIPE] = 0x8572d1ff,
-    [STRATA_ACTIVITY_SLEEP_TIMER] = 0x4a4673ff,
-    [STRATA_ACTIVITY_SLEEP_CHILD] = 0x38364fff,
-    [STRATA_ACTIVITY_WAIT_CPU] = 0xf5d650ff,
-    [STRATA_ACTIVITY_STOPPED] = 0xc4c7ceff,
-  },
-  .operations = {
-    [STRATA_OPERATION_READ] = 0x8ad2f7ff,
-    [STRATA_OPERATION_WRITE] = 0x3578e0ff,
-    [STRATA_OPERATION_OPEN] = 0xa5adbaff,
-    [STRATA_OPERATION_CLOSE] = 0x6c727dff,
-    [STRATA_OPERATION_OTHER] = 0x998c73ff,
-    [STRATA_OPERATION_SYNC] = 0xe083b9ff,
-    [STRATA_OPERATION_ERROR] = 0xff4d5eff,
-  },
   .dark = TRUE,
 };
 
@@ -112,32 +44,16 @@ strata_palette_get (gboolean dark)
 StrataColor
 strata_palette_get_state (const StrataPalette *self, StrataState state)
 {
-  return self->activities[strata_state_to_activity (state)];
+  return strata_palette_get_category (self, STRATA_KIND_CLOCK, strata_state_to_activity (state));
 }
 
 StrataColor
 strata_palette_get_category (const StrataPalette *self, StrataKind kind, guint category)
 {
-  switch (kind)
-    {
-    case STRATA_KIND_CLOCK:
-      return self->activities[category];
-    case STRATA_KIND_IO:
-      return self->operations[category];
-    case STRATA_KIND_HEAP:
-      {
-        const StrataColor colors[STRATA_N_HEAP_EVENTS] = { self->heap, self->leak, self->neutral,
-                                                           self->operations[STRATA_OPERATION_ERROR] };
+  const StrataCategory *known = strata_kind_get_category (kind, category);
+  StrataThemeColors colors = known != NULL ? known->colors : strata_kinds[kind].colors;
 
-        return colors[category];
-      }
-    case STRATA_KIND_WAIT:
-      return self->lock_wait;
-    case STRATA_KIND_COUNTER:
-      return self->counter;
-    default:
-      return self->accent;
-    }
+  return self->dark ? colors.dark : colors.light;
 }
 
 StrataColor
@@ -147,7 +63,7 @@ strata_palette_get_metric (const StrataPalette *self, const StrataMetric *metric
     return self->accent;
 
   gboolean is_mixed = (metric->kind == STRATA_KIND_IO && metric->first_category != metric->last_category)
-                      || (metric->kind == STRATA_KIND_CLOCK && g_str_equal (metric->id, "total"));
+                      || strata_metric_spans_categories (metric);
   return is_mixed ? self->accent : strata_palette_get_category (self, metric->kind, metric->first_category);
 }
 

@@ -22,12 +22,6 @@ typedef struct
   StrataColor less;
   StrataColor match;
   StrataColor leftover;
-  StrataColor lock_wait;
-  StrataColor counter;
-  StrataColor heap;
-  StrataColor leak;
-  StrataColor activities[STRATA_N_ACTIVITIES];
-  StrataColor operations[STRATA_N_OPERATIONS];
   gboolean dark;
 } StrataPalette;
 

@@ -102,8 +102,8 @@ draw_area (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, const 
       double low = fmax (fmin (share, before < 0 ? share : before) - 2 * pixel, 0), high = fmax (share, before);
 
       strata_stacked_columns_begin (columns, box.x + i, box.x + i + 1);
-      strata_stacked_columns_add_part (columns, low, strata_color_with_alpha (scene->palette->heap, 0.35), NULL);
-      strata_stacked_columns_add_part (columns, high > 0 ? fmax (high - low, pixel) : 0, scene->palette->heap, NULL);
+      strata_stacked_columns_add_part (columns, low, strata_color_with_alpha (strata_palette_get_category (scene->palette, STRATA_KIND_HEAP, STRATA_HEAP_FREED_BLOCK), 0.35), NULL);
+      strata_stacked_columns_add_part (columns, high > 0 ? fmax (high - low, pixel) : 0, strata_palette_get_category (scene->palette, STRATA_KIND_HEAP, STRATA_HEAP_FREED_BLOCK), NULL);
       before = share;
     }
 }

@@ -17,11 +17,6 @@
 /* Rows that must shrink below this factor lose their headings and gaps, and all get the same height. */
 #define MIN_STRETCH 0.55
 
-static const double track_heights[STRATA_N_KINDS] = {
-  [STRATA_KIND_CLOCK] = 18,  [STRATA_KIND_IO] = 11,   [STRATA_KIND_HEAP] = 4,   [STRATA_KIND_WAIT] = 6,
-  [STRATA_KIND_COUNTER] = 6, [STRATA_KIND_VALUE] = 6, [STRATA_KIND_TRACE] = 16,
-};
-
 typedef struct
 {
   double top, height; /* of the lane itself; a heading is above it */
@@ -47,7 +42,8 @@ get_track_height (const StrataLanes *lanes, StrataKinds kinds, guint track)
     return 0;
   if (STRATA_TRACK_IS_STACK (track))
     return lanes->stack_depth * (lanes->stack_depth <= 16 ? 13 : 4);
-  return track_heights[STRATA_TRACK_KIND (track)];
+  g_assert (strata_kinds[STRATA_TRACK_KIND (track)].track_height > 0);
+  return strata_kinds[STRATA_TRACK_KIND (track)].track_height;
 }
 
 static double

@@ -9,12 +9,6 @@
 #define UNMARKED_OPACITY 0.22
 #define MAX_LEGEND_FUNCTIONS 24
 
-/* The least height of a column, as a fraction of its track. Kinds of event that have no duration fill the track. */
-static const double min_heights[STRATA_N_KINDS] = {
-  [STRATA_KIND_CLOCK] = 0.12, [STRATA_KIND_IO] = 0.5,  [STRATA_KIND_HEAP] = 1,    [STRATA_KIND_WAIT] = 0.5,
-  [STRATA_KIND_COUNTER] = 1,  [STRATA_KIND_VALUE] = 1, [STRATA_KIND_TRACE] = 0.7,
-};
-
 typedef struct
 {
   StrataColor color;
@@ -123,7 +117,7 @@ draw_events (StrataTrackPainter *self, const StrataCells *cells, StrataKind kind
     {
       end = sum_bin (first, cells, &weight);
 
-      double height = CLAMP (weight / self->bin_length / capacity, min_heights[kind], 1);
+      double height = CLAMP (weight / self->bin_length / capacity, strata_kinds[kind].least_fill, 1);
       begin_bin (self, columns, first->bin);
       if (box.height < MIN_STACKED_HEIGHT)
         strata_stacked_columns_add_part (columns, 1, blend (self, kind, first, end, MAX (height, 0.3)), NULL);
@@ -249,7 +243,7 @@ strata_tracks_fill_legend (const StrataLanes *lanes, const StrataPalette *palett
         if (!(lanes->categories[kind] & 1U << category) || (is_off_cpu && lanes->grouping == STRATA_LANES_BY_CPU))
           continue;
 
-        const StrataTerm *term = strata_category_get_term (kind, category);
+        const StrataCategory *term = strata_kind_get_category (kind, category);
         strata_legend_add (legend, strata_palette_get_category (palette, kind, category),
                            _ (term != NULL ? term->title : strata_kinds[kind].title));
       }

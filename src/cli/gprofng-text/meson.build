@@ -1,7 +1,6 @@
 text_sources = files(
   'calls.c',
   'cells.c',
-  'command-text.c',
   'commands.c',
   'dumps.c',
   'experiment.c',

@@ -33,8 +33,8 @@ text_session_name_file (const TextSession *self, const char *path)
       const StrataRun *run = strata_profile_get_run (profile, i);
       g_autofree char *name = name_run (self, run);
 
-      if (g_str_has_prefix (path, run->directory) && path[strlen (run->directory)] == '/')
-        return g_strconcat (name, path + strlen (run->directory), NULL);
+      if (g_str_has_prefix (path, run->path) && path[strlen (run->path)] == '/')
+        return g_strconcat (name, path + strlen (run->path), NULL);
     }
   return g_strdup (path);
 }

@@ -151,16 +151,10 @@ text_ranking_dup_name (const TextRanking *self, guint row)
 static const StrataColumn *
 find_column (const StrataTable *table, const TextItem *item)
 {
-  const char *const prefixes[] = { item->flavor == 'e' ? "e." : "i.", "" };
-  const StrataColumn *column = NULL;
+  StrataColumnKey key = { item->id, item->flavor == 'e' ? STRATA_FLAVOR_EXCLUSIVE : STRATA_FLAVOR_INCLUSIVE };
+  const StrataColumn *column = strata_table_find_keyed_column (table, &key);
 
-  for (guint i = 0; i < G_N_ELEMENTS (prefixes) && column == NULL; i++)
-    {
-      g_autofree char *id = g_strconcat (prefixes[i], item->id, NULL);
-
-      column = strata_table_find_column (table, id);
-    }
-  return column;
+  return column != NULL ? column : strata_table_find_column (table, item->id);
 }
 
 static double

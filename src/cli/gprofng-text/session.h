@@ -3,9 +3,9 @@
 #pragma once
 
 #include "analysis/table/view.h"
+#include "cli/common/input.h"
 #include "cli/gprofng-text/metrics.h"
 #include "cli/gprofng-text/output.h"
-#include "cli/input.h"
 
 typedef enum
 {

@@ -35,10 +35,8 @@ static const StrataCollector gprofng = {
 };
 
 /* The rest are ways of using strata record. */
-static const StrataCollector launched = {
-  { [STRATA_KIND_IO] = N_ ("Record again without “--no-io”."),
-    [STRATA_KIND_HEAP] = N_ ("Record again with “strata record --heap”.") },
-};
+/* The advice in the table of kinds is written for this one. */
+static const StrataCollector launched = { 0 };
 
 #define NEEDS_LIBRARY                                                                                                  \
   N_ ("Strata traces calls only in a dynamically linked program that keeps LD_PRELOAD in its environment.")
@@ -124,6 +122,6 @@ strata_collector_unmark_hidden_waits (const StrataRecording *recording)
         continue;
       for (guint activity = 0; activity < STRATA_N_ACTIVITIES; activity++)
         if (needs_kernel & 1u << activity)
-          strata_experiment_set_measured (experiment, strata_activities[activity].term.id, FALSE);
+          strata_experiment_set_measured (experiment, strata_activities[activity].id, FALSE);
     }
 }

@@ -47,7 +47,7 @@ prepare (StrataExperiment *experiment)
     strata_experiment_set_measured (experiment, "trap", FALSE);
   for (guint reason = STRATA_REASON_NONE + 1;
        reason < STRATA_N_REASONS && !strata_experiment_is_from_strata (experiment); reason++)
-    strata_experiment_set_measured (experiment, strata_activities[reasons[reason]].term.id, FALSE);
+    strata_experiment_set_measured (experiment, strata_activities[reasons[reason]].id, FALSE);
   return clock;
 }
 

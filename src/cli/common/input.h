@@ -2,11 +2,19 @@
 #pragma once
 
 #include "analysis/query/query.h"
-#include "cli/commands.h"
+
+typedef enum
+{
+  STRATA_EXIT_DONE = 0,
+  STRATA_EXIT_FAILED = 1,   /* cannot read or write */
+  STRATA_EXIT_USAGE = 2,    /* bad usage, filter or metric */
+  STRATA_EXIT_DAMAGED = 3,  /* done, but the input is damaged */
+  STRATA_EXIT_EXCEEDED = 4, /* a check failed */
+} StrataExit;
 
 typedef struct _StrataInput StrataInput;
 
-/* Adds the options of analysis/options.h to @context. */
+/* Adds the options of analysis/query/options.h to @context. */
 StrataInput *strata_input_new (GOptionContext *context);
 void strata_input_free (StrataInput *self);
 typedef enum

@@ -1,4 +1,6 @@
 /* strata text -COMMAND… PATH… */
+#include "cli/commands.h"
+#include "cli/common/input.h"
 #include "cli/gprofng-text/commands.h"
 
 #include <glib/gi18n-lib.h>

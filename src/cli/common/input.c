@@ -1,4 +1,4 @@
-#include "cli/input.h"
+#include "cli/common/input.h"
 
 #include "analysis/query/options.h"
 #include "base/text.h"
