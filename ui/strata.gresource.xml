@@ -8,11 +8,11 @@
     <file>filter-editor.ui</file>
     <file>listing-page.ui</file>
     <file>listing-view.ui</file>
-    <file>notice.ui</file>
     <file>preferences.ui</file>
     <file>record-dialog.ui</file>
     <file>row-menu.ui</file>
     <file>summary-page.ui</file>
+    <file>warning-bar.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>
     <file>workspace.ui</file>

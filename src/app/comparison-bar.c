@@ -23,8 +23,7 @@ strata_comparison_bar_new (StrataViewState *state)
       strata_recordings_describe ((const char *const *) strata_view_state_get_spec (state)->baselines);
   g_autofree char *text = g_strdup_printf (_ ("Baseline: %s"), names);
 
-  gtk_widget_add_css_class (bar, "notice");
-  gtk_widget_add_css_class (bar, "comparison");
+  gtk_widget_add_css_class (bar, "comparison-bar");
   gtk_widget_add_css_class (elapsed, "heading");
   gtk_box_append (GTK_BOX (bar), elapsed);
   gtk_box_append (GTK_BOX (bar), g_object_new (GTK_TYPE_LABEL, "label", text, "hexpand", TRUE, "xalign", 1.0,

@@ -1,7 +1,7 @@
 #include "app/page.h"
 
 #include "analysis/catalog.h"
-#include "app/notice.h"
+#include "app/warning-bar.h"
 #include "app/widgets.h"
 #include "model/table-job.h"
 
@@ -21,8 +21,8 @@ typedef struct
   AdwBin *content;
   AdwStatusPage *status;
   GtkWidget *retry;
-  StrataNotice *warnings;
-  StrataNotice *notes;
+  StrataWarningBar *warnings;
+  StrataWarningBar *notes;
 } StrataPagePrivate;
 
 G_DEFINE_TYPE_WITH_PRIVATE (StrataPage, strata_page, ADW_TYPE_BIN)
@@ -187,8 +187,8 @@ strata_page_init (StrataPage *self)
   GtkBox *middle = g_object_new (GTK_TYPE_BOX, "vexpand", TRUE, "homogeneous", TRUE, NULL);
 
   priv->stale = TRUE;
-  priv->warnings = strata_notice_new (STRATA_SEVERITY_WARNING, STRATA_SEVERITY_DAMAGE);
-  priv->notes = strata_notice_new (STRATA_SEVERITY_NOTE, STRATA_SEVERITY_NOTE);
+  priv->warnings = strata_warning_bar_new (STRATA_SEVERITY_WARNING, STRATA_SEVERITY_DAMAGE);
+  priv->notes = strata_warning_bar_new (STRATA_SEVERITY_NOTE, STRATA_SEVERITY_NOTE);
   priv->content = ADW_BIN (adw_bin_new ());
   priv->retry = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Try Again"), "halign", GTK_ALIGN_CENTER, NULL);
   priv->status = g_object_new (ADW_TYPE_STATUS_PAGE, "child", priv->retry, "visible", FALSE, NULL);
@@ -259,8 +259,8 @@ strata_page_show_warnings (StrataPage *self, GPtrArray *warnings)
 {
   StrataPagePrivate *priv = PRIVATE (self);
 
-  strata_notice_set_warnings (priv->warnings, warnings);
-  strata_notice_set_warnings (priv->notes, warnings);
+  strata_warning_bar_set_warnings (priv->warnings, warnings);
+  strata_warning_bar_set_warnings (priv->notes, warnings);
   strata_widget_show_alone (priv->content);
 }
 

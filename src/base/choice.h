@@ -11,5 +11,5 @@ typedef struct
 } StrataTerm;
 
 /* @table is a NULL-terminated array of pointers to structs that begin with their id. Letter case and surrounding spaces
- * are ignored. @message is the format of the error: it is given @id, and then the ids there are. */
+ * are ignored. @message is the format of the error, with two arguments: @id, and the list of all valid ids. */
 gconstpointer strata_choice_find (gconstpointer table, const char *id, const char *message, GError **error);

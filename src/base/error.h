@@ -1,3 +1,4 @@
+/* The domain and the codes of Strata's own errors. */
 #pragma once
 
 #include <gio/gio.h>

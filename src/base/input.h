@@ -6,7 +6,7 @@
 
 /* Returns a descriptor, or -1 with a G_FILE_ERROR whose message is just the cause. */
 int strata_input_open (const char *path, guint64 *size, GError **error);
-/* Reads until @size bytes are in, or the file ends or fails. Returns how many there are. */
+/* Reads until it has @size bytes, or the file ends or fails. Returns how many bytes it read. */
 gsize strata_input_read (int fd, guint64 offset, gpointer buffer, gsize size);
 /* The whole file, followed by a NUL that is not counted. Refuses one above @limit bytes. */
 GBytes *strata_input_load (const char *path, guint64 limit, GError **error);

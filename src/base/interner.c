@@ -6,8 +6,10 @@
 #define NEAR_SPREAD 32
 #define NEAR_PROBES 4
 
-/* Open addressing, at most half full; GHashTable would need an allocation per key. A slot has the top of the hash above
- * an id plus one, or is 0. Its place comes from the top too, so a miss reads no pair, and growing goes in order. */
+/* The hash table uses open addressing and is at most half full; GHashTable would need an allocation per key. An empty
+ * slot is 0. Any other has a tag (the top 32 bits of the hash) in its high half, and the id plus one in its low half,
+ * so a miss need not read any pair. The index of a slot also comes from the top of the hash, so growing the table
+ * writes the new slots in order. */
 static guint64
 get_tag (guint64 a, guint64 b)
 {
@@ -44,11 +46,11 @@ grow_slots (StrataInterner *self)
   for (gsize i = 0; i < n_old; i++)
     if (old[i] != 0)
       {
-        gsize place = (old[i] & ~ID_MASK) >> (64 - self->slot_bits);
+        gsize index = (old[i] & ~ID_MASK) >> (64 - self->slot_bits);
 
-        while (self->slots[place] != 0)
-          place = (place + 1) & (n_slots - 1);
-        self->slots[place] = old[i];
+        while (self->slots[index] != 0)
+          index = (index + 1) & (n_slots - 1);
+        self->slots[index] = old[i];
       }
 }
 
@@ -91,8 +93,9 @@ grow_near (StrataInterner *self, gsize n_needed)
   self->n_near = n_near;
 }
 
-/* A child is first sought in a few places at twice its parent's id, so relatives share cache lines. Places never empty
- * again, so a child that found them all taken is always sought in the hash table. */
+/* A child is first sought in a few entries of the array “near”, close to twice its parent's id, so that related nodes
+ * share cache lines. An entry is never emptied, so a child that once found them all taken goes to the hash table every
+ * time. */
 guint32
 strata_interner_add_child (StrataInterner *self, guint32 parent, guint32 kind, guint64 key)
 {
@@ -101,16 +104,17 @@ strata_interner_add_child (StrataInterner *self, guint32 parent, guint32 kind, g
   if (parent == STRATA_NONE)
     return strata_interner_add (self, a, key);
 
-  /* Not by the top of the tag: the children that find no place would then crowd one part of the hash table. */
+  /* This uses the low bits of the tag. With the top bits, the children that find no free entry would all crowd into one
+   * part of the hash table. */
   gsize first = 2 * (gsize) parent + (get_tag (a, key) >> 32) % NEAR_SPREAD;
   if (first + NEAR_PROBES > self->n_near)
     grow_near (self, first + NEAR_PROBES);
-  for (guint32 *place = self->near + first; place < self->near + first + NEAR_PROBES; place++)
+  for (guint32 *entry = self->near + first; entry < self->near + first + NEAR_PROBES; entry++)
     {
-      if (*place == 0)
-        *place = append_pair (self, a, key);
-      if (self->pairs[*place - 1].a == a && self->pairs[*place - 1].b == key)
-        return *place - 1;
+      if (*entry == 0)
+        *entry = append_pair (self, a, key);
+      if (self->pairs[*entry - 1].a == a && self->pairs[*entry - 1].b == key)
+        return *entry - 1;
     }
   return strata_interner_add (self, a, key);
 }

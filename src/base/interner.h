@@ -22,14 +22,14 @@ typedef struct
   guint slot_bits;
   guint64 *slots;
   gsize capacity;
-  guint32 *near; /* ids plus one, or 0 */
+  guint32 *near; /* for strata_interner_add_child(): ids plus one, or 0 */
   gsize n_near;
 } StrataInterner;
 
-/* A pair that is new gets the id that len had before the call. */
+/* Returns the id of the pair. A new pair gets the next id, which is the value of len before the call. */
 guint32 strata_interner_add (StrataInterner *self, guint64 a, guint64 b);
-/* The same for the nodes of a tree, which is faster when that outgrows the cache. @parent is an id, or STRATA_NONE. The
- * pair is (@kind << 32 | @parent, @key), and only this function finds it again. */
+/* Like strata_interner_add(), but for the nodes of a tree, and faster once the tree outgrows the cache. @parent is an
+ * id, or STRATA_NONE. The pair is (@kind << 32 | @parent, @key), and only this function can find it again. */
 guint32 strata_interner_add_child (StrataInterner *self, guint32 parent, guint32 kind, guint64 key);
 /* Returns STRATA_NONE for a pair that was never added. */
 guint32 strata_interner_find (const StrataInterner *self, guint64 a, guint64 b);

@@ -38,6 +38,7 @@ take_items (gpointer data)
   Work *work = data;
   guint worker = g_atomic_int_add (&work->next_worker, 1);
 
+  g_assert (worker < STRATA_MAX_WORKERS);
   while (!g_cancellable_is_cancelled (work->cancellable))
     {
       guint item = g_atomic_int_add (&work->next_item, 1);

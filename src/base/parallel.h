@@ -16,7 +16,7 @@ void strata_progress_expect (StrataProgress *self, gsize work);
 void strata_progress_advance (StrataProgress *self, gsize work);
 double strata_progress_get_fraction (StrataProgress *self);
 
-/* @worker is below STRATA_MAX_WORKERS, and no two calls with the same one overlap. */
+/* @worker is below STRATA_MAX_WORKERS. Two calls with the same @worker never run at the same time. */
 typedef void (*StrataItemFunc) (guint item, guint worker, gpointer data);
 
 /* Calls @func once for each item and waits. Returns FALSE, with @error set, if cancelled. */

@@ -1,3 +1,4 @@
+/* Sorts and searches by integer keys. */
 #pragma once
 
 #include <glib.h>
@@ -10,6 +11,6 @@ typedef struct
 
 /* Sorts by ascending key in linear time. Entries with equal keys keep their order. */
 void strata_sort_entries (StrataSortEntry *entries, gsize n);
-/* The number of leading values that are at most @value. Each of the @n elements is @stride bytes long, and
- * @first points to the first one's key. */
+/* A binary search of @n elements that are sorted by a key: returns how many keys are at most @value. Each element is
+ * @stride bytes long, and @first points to the first one's key. */
 gsize strata_count_at_most (const gint64 *first, gsize n, gsize stride, gint64 value);

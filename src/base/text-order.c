@@ -1,13 +1,14 @@
-/* Each text is recoded so that its bytes sort as it should. A radix sort then takes them seven at a time. */
+/* Each text is recoded so that comparing its bytes gives the wanted order. A radix sort then takes seven bytes at a
+ * time. */
 #include "base/text-order.h"
 
 #include "base/parallel.h"
 
 #define BLOCK_SIZE 4096
-/* Fewer are sorted by comparing. */
-#define LEAST_FOR_RADIX 256
+/* A run of fewer entries is sorted by comparing whole texts. */
+#define MIN_RADIX_ENTRIES 256
 
-/* Entries that agree up to the offset. */
+/* Consecutive entries whose texts are equal in their first @offset bytes. */
 typedef struct
 {
   guint start;
@@ -17,7 +18,7 @@ typedef struct
 
 typedef struct
 {
-  StrataSortEntry *entries; /* while it sorts, an item is the address of its text */
+  StrataSortEntry *entries; /* during the sort, each item is the address of its recoded text */
   guint n;
   StrataSortTextFunc dup_text;
   gconstpointer data;
@@ -27,7 +28,8 @@ typedef struct
   GArray *ties[STRATA_MAX_WORKERS]; /* the runs of the next round */
 } Sort;
 
-/* A number gets its length put first. One with a leading 0 is padded or a fraction, and needs none. */
+/* A number is preceded by its length, so that longer numbers sort later. One with a leading 0 is padded or is a
+ * fraction, so it gets no length. */
 static void
 append_recoded (GString *out, const char *text)
 {
@@ -54,7 +56,7 @@ append_recoded (GString *out, const char *text)
   g_string_append_c (out, '\0');
 }
 
-/* Each item is stored just before its text, and the entry points at the text instead. */
+/* Saves each entry's item just before its recoded text, and makes the entry point at that text. */
 static void
 recode_block (guint index, guint worker, gpointer data)
 {
@@ -87,7 +89,7 @@ compare_entries (gconstpointer a, gconstpointer b, gpointer ascending)
   return ascending != NULL ? strcmp (get_text (a), get_text (b)) : strcmp (get_text (b), get_text (a));
 }
 
-/* Seven bytes, so that it is not negative. */
+/* The key holds only seven bytes of @text, so that it is never negative. */
 static gint64
 load_key (const char *text)
 {
@@ -108,7 +110,7 @@ sort_run (guint index, guint worker, gpointer data)
   Run run = g_array_index (self->runs, Run, index);
   StrataSortEntry *entries = self->entries + run.start;
 
-  if (run.n < LEAST_FOR_RADIX)
+  if (run.n < MIN_RADIX_ENTRIES)
     {
       g_qsort_with_data (entries, (int) run.n, sizeof *entries, compare_entries, GINT_TO_POINTER (self->ascending));
       return;

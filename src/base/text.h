@@ -1,4 +1,4 @@
-/* Users' names as text that is safe to show. Every function that returns a string gives a new one. */
+/* Makes names from a recording safe to show or to quote. Every function that returns a string gives a new one. */
 #pragma once
 
 #include <glib.h>

@@ -9,14 +9,14 @@
 void
 strata_translations_init (void)
 {
-  static const char *const places[] = { "../../../po", "../../share/locale" };
+  static const char *const relative_folders[] = { "../../../po", "../../share/locale" };
   g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
 
   setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, STRATA_LOCALEDIR);
-  for (guint i = 0; program != NULL && i < G_N_ELEMENTS (places); i++)
+  for (guint i = 0; program != NULL && i < G_N_ELEMENTS (relative_folders); i++)
     {
-      g_autofree char *folder = g_canonicalize_filename (places[i], program);
+      g_autofree char *folder = g_canonicalize_filename (relative_folders[i], program);
 
       if (g_file_test (folder, G_FILE_TEST_IS_DIR))
         bindtextdomain (GETTEXT_PACKAGE, folder);

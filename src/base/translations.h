@@ -1,4 +1,5 @@
+/* Sets up gettext. */
 #pragma once
 
-/* Takes on the user's locale, and finds the translations relative to the running program, installed or not. */
+/* Adopts the user's locale, and finds the translations relative to the running program, installed or not. */
 void strata_translations_init (void);

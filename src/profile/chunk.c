@@ -2,7 +2,8 @@
 
 #include "base/memory.h"
 
-/* A builder that has made this many chunks puts the rest in slabs, which can have huge pages. */
+/* After this many chunks, a builder stores the values of further chunks in slabs: shared blocks that are large enough
+ * for huge pages. */
 #define CHUNKS_BEFORE_SLABS 32
 #define SLAB_SIZE (16 << 20)
 
@@ -54,13 +55,13 @@ width_for (guint64 span)
 }
 
 STRATA_VECTORIZED static void
-measure (StrataPackedColumn *column, const gint64 *restrict values, guint n)
+find_bounds (StrataPackedColumn *column, const gint64 *restrict values, guint n)
 {
   gint64 min = values[0], max = values[0];
   gsize quarter = n / 4;
   gint64 lows[4] = { min, min, min, min }, highs[4] = { max, max, max, max };
 
-  /* The quarters side by side, because each comparison waits for the one before it. */
+  /* Four quarters are scanned side by side, because within one quarter each comparison waits for the one before it. */
   for (gsize i = 0; i < quarter; i++)
 #pragma GCC unroll 4
     for (gsize part = 0; part < 4; part++)
@@ -107,7 +108,7 @@ strata_chunk_set (StrataChunk *self, StrataField field, const gint64 *values)
 {
   StrataPackedColumn *column = &self->columns[field];
 
-  measure (column, values, self->n_events);
+  find_bounds (column, values, self->n_events);
   if (column->slab_width == 0)
     g_free (column->offsets);
   if (column->slab_width == 0 || column->width > column->slab_width)
@@ -176,7 +177,7 @@ store_in_slab (StrataChunkBuilder *self, StrataChunk *chunk)
   for (guint field = 0; field < STRATA_N_FIELDS; field++)
     if (self->fields & STRATA_FIELD_BIT (field))
       {
-        measure (&chunk->columns[field], self->values[field], self->n_events);
+        find_bounds (&chunk->columns[field], self->values[field], self->n_events);
         size += n_rounded * chunk->columns[field].width;
       }
   if (self->slab == NULL || self->slab_used + size > SLAB_SIZE)

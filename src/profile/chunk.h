@@ -6,6 +6,8 @@
 #include <glib.h>
 
 #define STRATA_CHUNK_SIZE 4096
+/* A row within a chunk is passed as a guint16. */
+G_STATIC_ASSERT (STRATA_CHUNK_SIZE - 1 <= G_MAXUINT16);
 
 /* For static functions that loop over a column: baseline x86-64 cannot compare 64-bit integers in vectors. */
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
@@ -40,13 +42,14 @@ typedef enum
 
 typedef guint32 StrataFields;
 #define STRATA_FIELD_BIT(field) ((StrataFields) 1 << (field))
+G_STATIC_ASSERT (STRATA_N_FIELDS <= 8 * sizeof (StrataFields));
 
 typedef struct
 {
   gint64 min;
   gint64 max;
   guint width;      /* 1, 2, 4 or 8 bytes a value; 0 when all equal min */
-  guint slab_width; /* what it has room for in the chunk's slab; 0 if the offsets are its own */
+  guint slab_width; /* the width that it has room for in the chunk's slab; 0 if it owns its offsets */
   gpointer offsets;
 } StrataPackedColumn;
 
@@ -54,7 +57,7 @@ typedef struct
 {
   guint n_events;
   guint32 process;
-  gpointer slab; /* a reference to memory that it shares with other chunks, or NULL */
+  gpointer slab; /* a reference to a large block of memory that it shares with other chunks, or NULL */
   StrataPackedColumn columns[STRATA_N_FIELDS];
 } StrataChunk;
 
@@ -86,7 +89,7 @@ typedef struct
 
 StrataChunkBuilder *strata_chunk_builder_new (GPtrArray *chunks, guint32 process, StrataFields fields);
 void strata_chunk_builder_flush (StrataChunkBuilder *self);
-/* Flush it first. */
+/* Drops the events that were not flushed. */
 void strata_chunk_builder_free (StrataChunkBuilder *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataChunkBuilder, strata_chunk_builder_free)

@@ -4,8 +4,8 @@
 #include "profile/chunk.h"
 #include "profile/kinds.h"
 
-/* Reads the chunk that outline number @index describes; any thread may call it. Returns a new chunk, or
- * NULL if it holds no events. */
+/* Reads the chunk at @index, for events that are read on demand. Any thread may call it. Returns a new chunk, or NULL
+ * if it holds no events. */
 typedef StrataChunk *(*StrataChunkLoader) (guint index, gpointer data);
 
 typedef struct
@@ -23,6 +23,7 @@ typedef struct
 
 StrataEvents *strata_events_new (StrataKind kind, StrataFields fields);
 void strata_events_free (StrataEvents *self);
+/* For events that are read on demand, this is only an upper bound. */
 guint64 strata_events_count (const StrataEvents *self);
 /* Returns the chunk with its values, or NULL if it is empty. If it had to be read, *@loaded owns it. */
 const StrataChunk *strata_events_open_chunk (const StrataEvents *self, guint index, StrataChunk **loaded);

@@ -101,14 +101,15 @@ typedef struct
   guint32 dark;
 } StrataThemeColors;
 
-/* Here and in StrataKindInfo, ids are for filters and files and never change. Pass titles and sentences to _(). */
+/* One category of a kind of event. Here and in StrataKindInfo, ids are for filters and files and never change. Pass
+ * titles and sentences to _(). */
 typedef struct
 {
   const char *id;
   const char *title;
   StrataThemeColors colors;
-  StrataState state; /* this and the next are for activities */
-  gboolean is_idle;  /* the thread waits for work to do, rather than being held up in it */
+  StrataState state; /* only for activities, as is is_idle */
+  gboolean is_idle;  /* the thread waits for work to do, rather than being held up in its work */
 } StrataCategory;
 
 /* All that the views, charts and exports need to know about a kind of event. */
@@ -132,10 +133,10 @@ typedef struct
   StrataThemeColors colors; /* if it has no categories */
 
   /* Where to look at it. The views are named by their ids, and each may be NULL. */
-  guint priority;           /* where only one kind can be shown, it is the one with the lowest */
-  const char *default_view; /* that says best where its cost went; NULL for the list of functions */
-  const char *stack_view;   /* that sums it by call stack */
-  const char *size_view;    /* that counts it by size */
+  guint priority;           /* where only one kind can be shown, the lowest number wins */
+  const char *default_view; /* best shows where its cost went; NULL for the list of functions */
+  const char *stack_view;   /* sums it by call stack */
+  const char *size_view;    /* counts it by size */
   const char *advice;       /* how to record it, unless the recording's collector says otherwise; may be NULL */
 } StrataKindInfo;
 
@@ -159,9 +160,9 @@ strata_activity_is_on_cpu (StrataActivity activity)
   return activity <= STRATA_ACTIVITY_TRAP;
 }
 
-/* The activity that is @state for no known reason. */
+/* The activity that stands for @state when no reason is known. */
 StrataActivity strata_state_to_activity (StrataState state);
-/* The one of @kinds that has priority; STRATA_N_KINDS if there are none. */
+/* The kind among @kinds with the lowest priority number; STRATA_N_KINDS if @kinds is empty. */
 StrataKind strata_kinds_choose (StrataKinds kinds);
 /* NULL for a kind that has no table of categories. */
 const StrataCategory *strata_kind_get_category (StrataKind kind, guint category);

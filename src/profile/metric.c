@@ -44,7 +44,8 @@ static const StrataMetric builtin_metrics[] = {
   { "ioerrortime", N_ ("Error Time"), IO (NS, DURATION, ERROR, ERROR), .secondary = TRUE, .whole = "iotime" },
   { "ioerrorcnt", N_ ("Errors"), IO (COUNT, COUNT, ERROR, ERROR), .secondary = TRUE },
 
-  { "sync", N_ ("Lock Wait Time"), STRATA_UNIT_NS, STRATA_KIND_WAIT, STRATA_MEASURE_DURATION, 0, 0, .is_headline = TRUE },
+  { "sync", N_ ("Lock Wait Time"), STRATA_UNIT_NS, STRATA_KIND_WAIT, STRATA_MEASURE_DURATION, 0, 0,
+    .is_headline = TRUE },
   { "syncn", N_ ("Lock Waits"), STRATA_UNIT_COUNT, STRATA_KIND_WAIT, STRATA_MEASURE_COUNT, 0, 0, .secondary = TRUE },
 
   { "heapallocbytes", N_ ("Bytes Allocated"), HEAP (BYTES, AMOUNT, FREED_BLOCK), .is_headline = TRUE },
@@ -78,6 +79,8 @@ strata_metrics_new_builtin (void)
     {
       StrataMetric metric = builtin_metrics[i];
 
+      g_assert (metric.first_category <= metric.last_category);
+      g_assert (metric.last_category < MAX (strata_kinds[metric.kind].n_categories, 1));
       metric.title = _ (metric.title);
       g_array_append_val (metrics, metric);
     }

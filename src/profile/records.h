@@ -9,13 +9,13 @@
 #define STRATA_NOT_RECORDED G_MININT64
 #define STRATA_SECOND G_GINT64_CONSTANT (1000000000)
 
+/* A range holds the moments from start up to, but not including, end. */
 typedef struct
 {
   gint64 start;
   gint64 end;
 } StrataRange;
 
-/* A range holds the moments from start up to, but not including, end. */
 #define STRATA_ALL_TIME ((StrataRange){ G_MININT64 / 4, G_MAXINT64 / 4 })
 
 /* A function of the C library that does I/O which a collector does not see. */
@@ -31,9 +31,10 @@ typedef struct
   const char *advice[STRATA_N_KINDS]; /* how to record a kind of data that it left out; may be NULL */
   const char *tick_advice;            /* how to get clock ticks from a brief run; may be NULL */
   gboolean has_ranks;                 /* its processes have ranks in place of pids */
-  /* The I/O calls that it does not trace, most important first, up to one without a name. NULL if it traces all. */
+  /* The I/O calls that it does not trace, most important first; an entry without a name ends the list. NULL if it
+   * traces all. */
   const StrataUntracedCall *untraced_calls;
-  /* Makes the translated sentence that some @objects can make some of those @calls. Both are lists for display. */
+  /* Returns a translated sentence which says that @objects can make the untraced @calls. Both are lists for display. */
   char *(*describe_untraced) (const char *objects, const char *calls);
 } StrataCollector;
 
@@ -48,7 +49,7 @@ typedef struct
 /* What a reader knows about a library that the collector loads into the program. */
 typedef struct
 {
-  /* For wrappers that are not named like their function; up to one without a prefix. */
+  /* The rules for wrappers that are not named like their function. An entry without a prefix ends the list. */
   const StrataWrapperName *wrapper_names;
   gboolean counts_with_call;  /* its work beneath a wrapper is measured as part of the traced call */
   gboolean has_other_entries; /* stacks also enter it other than by a wrapper: it starts threads or takes signals */
@@ -120,7 +121,8 @@ typedef enum
   STRATA_N_USAGES
 } StrataUsage;
 
-/* What a whole process used after start, up to and including end. A process's samples are in time order. */
+/* The resources that a whole process used after start, up to and including end. A process's samples are in time
+ * order. */
 typedef struct
 {
   guint32 process;
@@ -211,8 +213,8 @@ typedef enum
   STRATA_SCOPE_REGION,    /* inlined code that, like a loop, counts as part of the function above */
 } StrataScope;
 
-/* One step of a stack. Either function is NULL, and offset is a position in the object's file for src/symbols
- * to name; or the reader knew the name, and gives what else it knows. */
+/* One step of a stack. If function is NULL, offset is a position in the object's file, which src/symbols names.
+ * Otherwise the reader knew the name, and fills in whatever else it knows. */
 typedef struct
 {
   guint32 object; /* or STRATA_NONE */

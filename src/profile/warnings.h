@@ -23,7 +23,7 @@ typedef struct _StrataWarnings StrataWarnings;
 
 StrataWarnings *strata_warnings_new (void);
 void strata_warnings_free (StrataWarnings *self);
-/* Ignores a message that is already there. Past 20 with one code, the rest become a single line. */
+/* Ignores a message that is already there. After 20 with one code and severity, a single line stands for the rest. */
 void strata_warnings_add (StrataWarnings *self, StrataSeverity severity, StrataKinds kinds, const char *code,
                           const char *format, ...) G_GNUC_PRINTF (5, 6);
 void strata_warnings_add_copy (StrataWarnings *self, const StrataWarning *warning);

@@ -49,13 +49,15 @@ strata_budget_free (StrataBudget *self)
   g_free (self);
 }
 
-
 gboolean
 strata_budget_get_ceiling (const StrataBudget *self, StrataUnit unit, const char *unit_name, double baseline,
                            double *ceiling, GError **error)
 {
   double amount;
   const char *suffix = parse_amount (self->limit, &amount);
+
+  g_assert (suffix != NULL);
+
   /* A bare number is in a database's own unit. */
   double factor = *suffix != '\0' ? strata_unit_adopt (&unit, unit_name) : 1;
   double bytes = (double) strata_unit_parse_multiple (STRATA_UNIT_BYTES, suffix);

@@ -1,4 +1,4 @@
-/* How much a metric may be, by itself or against a baseline: "totalcpu=+5%", "elapsed=+200ms", "ioreadbytes=4MiB". */
+/* A limit on a metric, by itself or against a baseline: "totalcpu=+5%", "elapsed=+200ms", "ioreadbytes=4MiB". */
 #pragma once
 
 #include "base/error.h"

@@ -19,7 +19,6 @@ strata_get_sampling_step (const StrataProfile *profile, const StrataMetric *metr
   return (double) step;
 }
 
-
 static double
 get_margin (const StrataSideValues *before, const StrataSideValues *after, guint row)
 {
@@ -30,6 +29,7 @@ void
 strata_fill_interval (const StrataTable *table, const StrataColumn *delta, StrataColumn *low, StrataColumn *high,
                       const StrataSideValues *before, const StrataSideValues *after)
 {
+  g_assert (before->moments != NULL && after->moments != NULL);
   for (guint row = 0; row <= table->n_rows; row++)
     {
       double change = strata_table_get_real (table, delta, row), margin = get_margin (before, after, row);
@@ -86,6 +86,7 @@ strata_fill_delta (const StrataTable *table, StrataColumn *delta, const StrataCo
 void
 strata_fill_ratio (const StrataTable *table, StrataColumn *ratio, const StrataColumn *before, const StrataColumn *after)
 {
+  g_assert (ratio->reals != NULL);
   for (guint row = 0; row <= table->n_rows; row++)
     {
       double a = strata_table_get_real (table, before, row), b = strata_table_get_real (table, after, row);

@@ -4,7 +4,7 @@
 #include "analysis/query/repeats.h"
 #include "analysis/table/table.h"
 
-/* One metric on one side. */
+/* The values of one metric on one side of the comparison: a baseline, or the run in question. */
 typedef struct
 {
   StrataColumn *column;
@@ -21,6 +21,6 @@ void strata_fill_ratio (const StrataTable *table, StrataColumn *ratio, const Str
 /* The ends of the 95% interval around @delta. */
 void strata_fill_interval (const StrataTable *table, const StrataColumn *delta, StrataColumn *low, StrataColumn *high,
                            const StrataSideValues *before, const StrataSideValues *after);
-/* Dims the cells whose change is within that interval's margin or, without repeats, within sampling noise. */
+/* Dims the cells whose change is within the margin of the 95% interval or, without repeats, within sampling noise. */
 void strata_dim_noise (const StrataTable *table, StrataColumn *column, const StrataSideValues *before,
                        const StrataSideValues *after);

@@ -2,14 +2,13 @@
 
 #include "analysis/compare/compared-table.h"
 #include "analysis/filter/filter.h"
-#include "analysis/grouping/grouping.h"
 #include "analysis/table/order.h"
 #include "analysis/views/list.h"
-#include "symbols/binary.h"
+#include "symbols/records.h"
 
 #include <glib/gi18n-lib.h>
 
-/* Left to itself, a view would pick each run's own costliest function, and so compare two different ones. */
+/* Without a selection, a view would pick each run's own costliest function, and so compare two different ones. */
 static char *
 dup_costliest_function (StrataQuery *query, GCancellable *cancellable)
 {
@@ -27,14 +26,14 @@ dup_costliest_function (StrataQuery *query, GCancellable *cancellable)
   return n_rows > 0 ? strata_table_dup_name (table, rows[0]) : NULL;
 }
 
-/* A run that lacks what is selected spent nothing on it. */
+/* A run that lacks the selected function or file spent nothing on it, so it gets an empty table rather than an
+ * error. */
 static StrataTable *
 compute_other_run (const StrataViewRequest *request, GError **error)
 {
   g_autoptr (GError) failure = NULL;
   StrataTable *table =
       strata_view_compute (request->view, request->query, request->selection, request->cancellable, &failure);
-  
 
   if (table != NULL)
     return table;
@@ -63,9 +62,10 @@ strata_compare_check_filter (const StrataProfile *profile, const char *expressio
   return name == NULL;
 }
 
-/* A missing binary gets only a note if it is the collector or the loader. Those do not matter in a baseline. */
+/* A missing binary is reported as a mere note only if it is the collector or the loader. In a baseline, those do not
+ * matter. */
 static gboolean
-is_about_tools (const StrataWarning *warning)
+is_about_collector_or_loader (const StrataWarning *warning)
 {
   return warning->severity == STRATA_SEVERITY_NOTE && g_str_has_prefix (warning->code, STRATA_BINARY_WARNING);
 }
@@ -97,7 +97,7 @@ copy_warnings (StrataTable *table, const GPtrArray *sides)
               gboolean is_minor = warning->severity == STRATA_SEVERITY_NOTE
                                   && (i + 1 < repeats->len || (repeats->len > 1 && warning == source->why_empty));
 
-              if (!is_listed && !is_minor && (repeats == own || !is_about_tools (warning)))
+              if (!is_listed && !is_minor && (repeats == own || !is_about_collector_or_loader (warning)))
                 strata_warnings_add (table->warnings, warning->severity, warning->kinds, warning->code,
                                      repeats == own ? "%s" : _ ("Baseline: %s"), warning->message);
             }
@@ -105,6 +105,7 @@ copy_warnings (StrataTable *table, const GPtrArray *sides)
     }
 }
 
+/* Returns a table for each repeat of one side. */
 static GPtrArray *
 compute_side (const StrataViewRequest *request, gboolean is_baseline, GError **error)
 {

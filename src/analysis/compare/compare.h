@@ -16,5 +16,5 @@
  * With one query this is strata_view_compute(). Blocks, so call it from a task. */
 StrataTable *strata_compare_view (const StrataView *view, StrataQuery *const *queries, guint n_queries,
                                   const char *const *selection, GCancellable *cancellable, GError **error);
-/* Refuses a filter that names things by numbers which mean something else in another run than @profile's. */
+/* Refuses a filter that names things by numbers of @profile, because those mean something else in another run. */
 gboolean strata_compare_check_filter (const StrataProfile *profile, const char *expression, GError **error);

@@ -10,11 +10,12 @@ typedef struct
 {
   GPtrArray *tables; /* of all repeats of the first side, then those of the next */
   guint n_sides;
-  guint *side_starts; /* each side's first table, and then the end */
+  guint *side_starts; /* the index of each side's first table, and then the number of tables */
   StrataMatching *matching;
   StrataRowKind row_kind;
 } Comparison;
 
+/* A row of one run's own table. */
 typedef struct
 {
   const StrataTable *table;
@@ -32,7 +33,7 @@ comparison_free (gpointer data)
   g_free (self);
 }
 
-/* The row in the latest run that has it. */
+/* Finds the row in the last run that has it. */
 static Origin
 find_origin (const StrataTable *table, gint64 key)
 {
@@ -111,17 +112,19 @@ has_repeats (const Comparison *self)
   return self->tables->len > self->n_sides;
 }
 
-/* The mean of a count or a size need not be whole. */
+/* Adds a column with the unit and flags of @original. With repeats, a column of counts or sizes holds reals, because
+ * their mean need not be whole. */
 static StrataColumn *
-add_column_like (StrataTable *table, const StrataColumn *model, const StrataColumnKey *key, const char *title)
+add_column_like (StrataTable *table, const StrataColumn *original, const StrataColumnKey *key, const char *title)
 {
-  gboolean is_mean = has_repeats (table->data) && !(model->flags & STRATA_COLUMN_ATTRIBUTE)
-                     && (model->unit == STRATA_UNIT_COUNT || model->unit == STRATA_UNIT_BYTES);
-  StrataColumn *column = strata_table_add_keyed_column (table, key, title, model->reals != NULL || is_mean ? STRATA_UNIT_OTHER : model->unit, model->flags);
+  gboolean is_mean = has_repeats (table->data) && !(original->flags & STRATA_COLUMN_ATTRIBUTE)
+                     && (original->unit == STRATA_UNIT_COUNT || original->unit == STRATA_UNIT_BYTES);
+  StrataColumn *column = strata_table_add_keyed_column (
+      table, key, title, original->reals != NULL || is_mean ? STRATA_UNIT_OTHER : original->unit, original->flags);
 
-  column->unit = model->unit;
-  column->unit_name = model->unit_name;
-  column->metric = model->metric;
+  column->unit = original->unit;
+  column->unit_name = original->unit_name;
+  column->metric = original->metric;
   return column;
 }
 
@@ -137,18 +140,18 @@ copy_cell (StrataColumn *column, guint row, Origin origin, const StrataColumn *s
 }
 
 static void
-add_attribute (StrataTable *table, const StrataColumn *model)
+add_attribute (StrataTable *table, const StrataColumn *original)
 {
   const Comparison *self = table->data;
-  StrataColumn *column = add_column_like (table, model, &model->key, model->title);
+  StrataColumn *column = add_column_like (table, original, &original->key, original->title);
 
-  column->dup_text = model->dup_text != NULL ? dup_text : NULL;
+  column->dup_text = original->dup_text != NULL ? dup_text : NULL;
   for (guint row = 0; column->dup_text == NULL && row <= table->n_rows; row++)
     {
       Origin total = { g_ptr_array_index (self->tables, self->tables->len - 1), STRATA_TOTAL_ROW };
       Origin origin = row < table->n_rows ? find_origin (table, row) : total;
 
-      copy_cell (column, row, origin, strata_table_find_keyed_column (origin.table, &model->key));
+      copy_cell (column, row, origin, strata_table_find_keyed_column (origin.table, &original->key));
     }
 }
 
@@ -157,17 +160,17 @@ add_uncertainty (StrataTable *table, const StrataColumn *owner, StrataUncertaint
 {
   StrataColumnKey key = owner->key;
   g_autofree char *full_title = g_strconcat (owner->title, ", ", title, NULL);
-  
+
   key.uncertainty = uncertainty;
 
   StrataColumn *column = add_column_like (table, owner, &key, full_title);
-  column->flags |=  STRATA_COLUMN_HIDDEN | STRATA_COLUMN_NO_SHARE;
+  column->flags |= STRATA_COLUMN_HIDDEN | STRATA_COLUMN_NO_SHARE;
   column->metric = NULL;
   return column;
 }
 
-/* One run's values. A row that the run lacks cost nothing there, provided that the run measured the metric. Returns
- * whether it did. */
+/* Copies one run's values into @column. A row that the run lacks cost nothing there, provided that the run measured the
+ * metric. Returns whether it measured it. */
 static gboolean
 copy_run (const StrataTable *table, guint index, const StrataColumnKey *key, StrataColumn *column)
 {
@@ -205,27 +208,27 @@ take_means (StrataTable *table, const StrataSideValues *values)
 
 /* Adds the column of one side. The caller frees the moments of the result. */
 static StrataSideValues
-add_side (StrataTable *table, guint side, const StrataColumn *model, const StrataColumnKey *key, const char *title)
+add_side (StrataTable *table, guint side, const StrataColumn *original, const StrataColumnKey *key, const char *title)
 {
   const Comparison *self = table->data;
   guint first = self->side_starts[side], n_repeats = self->side_starts[side + 1] - first, n_measured = 0;
-  StrataSideValues values = { add_column_like (table, model, key, title),
+  StrataSideValues values = { add_column_like (table, original, key, title),
                               has_repeats (self) ? g_new0 (StrataMoments, table->n_rows + 1) : NULL };
 
   for (guint i = first; i < first + n_repeats; i++)
     {
-      n_measured += copy_run (table, i, &model->key, values.column);
-      values.step = MAX (values.step,
-                         strata_get_sampling_step (strata_table_get_profile (self->tables->pdata[i]), model->metric));
+      n_measured += copy_run (table, i, &original->key, values.column);
+      values.step = MAX (
+          values.step, strata_get_sampling_step (strata_table_get_profile (self->tables->pdata[i]), original->metric));
       for (guint row = 0; values.moments != NULL && row <= table->n_rows; row++)
         strata_moments_add (&values.moments[row], strata_table_get_real (table, values.column, row));
     }
   if (n_repeats > 1)
     take_means (table, &values);
-  if (n_measured > 0 && n_measured < n_repeats && model->metric != NULL)
+  if (n_measured > 0 && n_measured < n_repeats && original->metric != NULL)
     strata_warnings_add (table->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "partly-recorded",
                          _ ("Only %u of %u repeats measured some of these (%s), so those means leave out the rest."),
-                         n_measured, n_repeats, _ (strata_kinds[model->metric->kind].title));
+                         n_measured, n_repeats, _ (strata_kinds[original->metric->kind].title));
   return values;
 }
 
@@ -271,11 +274,11 @@ add_baseline (StrataTable *table, guint side, const StrataSideValues *own_values
       StrataColumnKey ratio_key = strata_column_key_with_role (&own->key, STRATA_ROLE_RATIO, side);
       g_autofree char *ratio_title = g_strdup_printf (_ ("%s (Ratio%s)"), own->title, suffix);
       StrataColumn *ratio = strata_table_add_keyed_column (table, &ratio_key, ratio_title, STRATA_UNIT_RATIO,
-                                                     own->flags | STRATA_COLUMN_NO_SHARE);
+                                                           own->flags | STRATA_COLUMN_NO_SHARE);
 
       strata_fill_ratio (table, ratio, baseline, own);
       strata_dim_noise (table, ratio, &values, own_values);
-      /* Nothing against nothing is a ratio of 1, which is not worth a column. */
+      /* 0 against 0 is a ratio of 1, which is not worth a column. */
       if (strata_table_column_is_empty (table, own) && strata_table_column_is_empty (table, baseline))
         ratio->flags |= STRATA_COLUMN_HIDDEN;
     }
@@ -287,8 +290,7 @@ add_baseline (StrataTable *table, guint side, const StrataSideValues *own_values
   g_free (values.moments);
 }
 
-
-/* Three more columns for every metric would bury the answer, so at first only the leading one has them. */
+/* Three more columns for every metric would be too many to read, so at first only the leading metric shows them. */
 static void
 hide_minor_comparisons (StrataTable *table)
 {
@@ -322,17 +324,17 @@ add_columns (StrataTable *table, const StrataTable *source)
 
   for (guint i = 0; i < source->columns->len; i++)
     {
-      const StrataColumn *model = g_ptr_array_index (source->columns, i);
+      const StrataColumn *original = g_ptr_array_index (source->columns, i);
 
-      if (strata_table_find_column_by_id (table, model->id) != NULL)
+      if (strata_table_find_column_by_id (table, original->id) != NULL)
         continue;
-      if ((model->flags & STRATA_COLUMN_ATTRIBUTE) || model->dup_text != NULL)
+      if ((original->flags & STRATA_COLUMN_ATTRIBUTE) || original->dup_text != NULL)
         {
-          add_attribute (table, model);
+          add_attribute (table, original);
           continue;
         }
 
-      StrataSideValues own = add_side (table, last, model, &model->key, model->title);
+      StrataSideValues own = add_side (table, last, original, &original->key, original->title);
       for (guint side = 0; side < last; side++)
         add_baseline (table, side, &own);
       g_free (own.moments);
@@ -347,10 +349,12 @@ strata_compared_table_new (const GPtrArray *sides, GCancellable *cancellable, GE
   g_autoptr (GPtrArray) tables = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_table_unref);
   g_autofree guint *side_starts = g_new0 (guint, sides->len + 1);
 
+  g_assert (sides->len > 1);
   for (guint side = 0; side < sides->len; side++)
     {
       const GPtrArray *repeats = g_ptr_array_index (sides, side);
 
+      g_assert (repeats->len > 0);
       for (guint i = 0; i < repeats->len; i++)
         g_ptr_array_add (tables, strata_table_ref (repeats->pdata[i]));
       side_starts[side + 1] = tables->len;
@@ -367,7 +371,8 @@ strata_compared_table_new (const GPtrArray *sides, GCancellable *cancellable, GE
                         sides->len,
                         g_steal_pointer (&side_starts),
                         matching,
-                        { last->row_kind->subject, dup_name, dup_filter, NULL, get_stack, dup_location, .is_axis = last->row_kind->is_axis } };
+                        { last->row_kind->subject, dup_name, dup_filter, NULL, get_stack, dup_location,
+                          .is_axis = last->row_kind->is_axis } };
 
   StrataTable *table = strata_table_new (last->query, &self->row_kind, matching->n_rows);
   table->data = self;
@@ -380,7 +385,7 @@ strata_compared_table_new (const GPtrArray *sides, GCancellable *cancellable, GE
     add_columns (table, g_ptr_array_index (tables, i));
   if (strata_settings_has (strata_query_get_settings (table->query), STRATA_SETTING_COMPARE, "all"))
     hide_minor_comparisons (table);
-  /* Other rows are 0 in a run that lacks them, but a finding needs this column to say so. */
+  /* Any other row shows 0 in a run that lacks it, but a finding needs this column to say that it is missing. */
   strata_table_add_text (table, "presence", _ ("Presence"),
                          last->row_kind->subject == STRATA_SUBJECT_FINDING ? 0 : STRATA_COLUMN_HIDDEN, dup_presence);
   return table;

@@ -12,7 +12,8 @@ get_repeat (const StrataProfile *profile, guint index)
   return index == 0 ? profile : profile->repeats->pdata[index - 1];
 }
 
-/* The length of each repeat, in full: a range would make two runs that both fill it look equally fast. */
+/* Takes the full length of each repeat. Cut to the query's range, two runs that both fill it would look equally
+ * fast. */
 static StrataMoments
 get_elapsed (const StrataProfile *profile)
 {

@@ -16,7 +16,7 @@ static const struct
   { STRATA_OPERATION_WRITE, "iowritecnt", { N_ ("Smallest Write"), N_ ("Largest Write"), N_ ("Commonest Write") } },
 };
 
-/* A read of nothing marks the end of a file, so it is the smallest only if there is no other. A size is the
+/* A read of 0 bytes marks the end of a file, so 0 is the smallest size only if there is no other. A size is the
  * commonest only if it occurs more often than any other. */
 static void
 add_direction (StrataPropertyTable *properties, const StrataTotals *by_size, guint direction)
@@ -76,8 +76,8 @@ static const struct
 typedef struct
 {
   guint64 counts[STRATA_MAX_WORKERS][N_BINS];
-  guint bins[N_RANKS];
-  guint64 places[N_RANKS];  /* within the bin */
+  guint bins[N_RANKS];      /* the bin that holds each rank */
+  guint64 indices[N_RANKS]; /* of each rank's duration among the sorted members of its bin */
   GArray *members[N_RANKS]; /* StrataSortEntry */
   GMutex lock;
 } Ranking;
@@ -135,9 +135,9 @@ find_ranks (Ranking *ranking)
     }
   for (guint rank = 0; rank < N_RANKS && total > 0; rank++)
     {
-      ranking->places[rank] = (total * ranks[rank].percent + 99) / 100 - 1;
-      while (ranking->places[rank] >= counts[ranking->bins[rank]])
-        ranking->places[rank] -= counts[ranking->bins[rank]++];
+      ranking->indices[rank] = (total * ranks[rank].percent + 99) / 100 - 1;
+      while (ranking->indices[rank] >= counts[ranking->bins[rank]])
+        ranking->indices[rank] -= counts[ranking->bins[rank]++];
     }
 }
 
@@ -166,7 +166,7 @@ strata_property_table_add_latencies (StrataPropertyTable *properties, StrataQuer
         continue;
       strata_sort_entries ((StrataSortEntry *) members->data, members->len);
 
-      gint64 duration = g_array_index (members, StrataSortEntry, ranking->places[rank]).key;
+      gint64 duration = g_array_index (members, StrataSortEntry, ranking->indices[rank]).key;
       strata_property_table_add_value (properties, _ (ranks[rank].title), STRATA_UNIT_NS, duration);
       strata_property_table_take_filter (properties, g_strdup_printf ("KIND == '%s' && LATENCY >= %" G_GINT64_FORMAT,
                                                                       strata_kinds[kind].id, duration));

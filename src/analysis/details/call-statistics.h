@@ -1,4 +1,4 @@
-/* How large and how slow the I/O calls of a query were. A call counts, whole, where it ends. */
+/* How large and how slow the calls of a query were. A call counts in full at the moment when it ends. */
 #pragma once
 
 #include "analysis/table/property-table.h"

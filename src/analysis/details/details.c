@@ -20,9 +20,9 @@ typedef struct
   StrataQuery *query;
   GCancellable *cancellable;
   GPtrArray *details;
-  gboolean has_metrics; /* a row's own values were already added */
-  StrataSubject row_subject;    /* of that row; a section about the same subject would only list it again */
-  StrataKinds kinds; /* of which the query has events */
+  gboolean has_metrics;      /* a row's own values were already added */
+  StrataSubject row_subject; /* that row's subject; a section about the same subject would only list the row again */
+  StrataKinds kinds;         /* the kinds of which the query keeps events */
 } Builder;
 
 static void
@@ -70,7 +70,7 @@ static void
 add_stack (GPtrArray *details, StrataQuery *query, guint32 stack)
 {
   if (stack != STRATA_NONE)
-    add_detail (details, (StrataDetail){ "stack", _ ("Call Stack"), strata_frames_table_new (query, stack) });
+    add_detail (details, (StrataDetail){ "stack", _ ("Call Stack"), strata_stack_table_new (query, stack) });
 }
 
 static gboolean
@@ -93,7 +93,8 @@ add_metrics (Builder *builder, GError **error)
   return TRUE;
 }
 
-/* The calls that a histogram's row counts, in one column to draw. Syncs are already among the other calls. */
+/* Sums a histogram's counts of calls into one column, which is the one to draw. Syncs are already among the other
+ * calls. */
 static void
 add_calls_column (StrataTable *table)
 {
@@ -111,6 +112,7 @@ add_calls_column (StrataTable *table)
   table->sort = calls;
 }
 
+/* Drops the empty buckets before the first that has calls. Bucket 0 stands apart, so those that follow it go too. */
 static void
 drop_leading_gap (StrataTable *table)
 {
@@ -171,14 +173,17 @@ add_io (Builder *builder, GError **error)
   add_properties (builder->details, "requests", _ ("I/O Calls"), properties, query);
 
   if (!finished
-      || !add_view (builder, &strata_io_sizes_view, (StrataDetail){ "sizes", _ ("Request Sizes"), NULL, TRUE, .subject = STRATA_SUBJECT_SIZE }, error)
+      || !add_view (builder, &strata_io_sizes_view,
+                    (StrataDetail){ "sizes", _ ("Request Sizes"), NULL, TRUE, .subject = STRATA_SUBJECT_SIZE }, error)
       || !add_view (builder, &strata_io_latencies_view, (StrataDetail){ "latencies", _ ("Latencies"), NULL, TRUE },
                     error))
     return FALSE;
   if (files->n_rows > 1 && wants_subject (builder, STRATA_SUBJECT_FILE))
-    add_detail (builder->details, (StrataDetail){ "files", _ ("Files"), strata_table_ref (files), FALSE, TOP_ROWS, STRATA_SUBJECT_FILE });
+    add_detail (builder->details,
+                (StrataDetail){ "files", _ ("Files"), strata_table_ref (files), FALSE, TOP_ROWS, STRATA_SUBJECT_FILE });
   return add_view (builder, &strata_descriptors_view,
-                   (StrataDetail){ "descriptors", _ ("Descriptors"), .limit = TOP_ROWS, STRATA_SUBJECT_DESCRIPTOR }, error);
+                   (StrataDetail){ "descriptors", _ ("Descriptors"), .limit = TOP_ROWS, STRATA_SUBJECT_DESCRIPTOR },
+                   error);
 }
 
 static gboolean
@@ -190,15 +195,16 @@ add_waits (Builder *builder, GError **error)
 
   add_properties (builder->details, "waits", _ ("Waits"), properties, builder->query);
   return finished
-         && add_view (builder, &strata_locks_view, (StrataDetail){ "locks", _ ("Locks"), .limit = TOP_ROWS, STRATA_SUBJECT_LOCK }, error);
+         && add_view (builder, &strata_locks_view,
+                      (StrataDetail){ "locks", _ ("Locks"), .limit = TOP_ROWS, STRATA_SUBJECT_LOCK }, error);
 }
 
 static gboolean
 add_threads (Builder *builder, GError **error)
 {
   return strata_profile_has_costly_threads (strata_query_get_profile (builder->query))
-         || add_view (builder, &strata_threads_view, (StrataDetail){ "threads", _ ("Threads"), .limit = TOP_ROWS, STRATA_SUBJECT_THREAD },
-                      error);
+         || add_view (builder, &strata_threads_view,
+                      (StrataDetail){ "threads", _ ("Threads"), .limit = TOP_ROWS, STRATA_SUBJECT_THREAD }, error);
 }
 
 /* The stacks are ranked by one metric, so they are those of only one kind of event. */
@@ -213,7 +219,8 @@ add_top_stacks (Builder *builder, GError **error)
 
   StrataTable *table = strata_group_stacks (&request, STRATA_KIND_BIT (kind), NULL, NULL, NULL, error);
   if (table != NULL)
-    add_detail (builder->details, (StrataDetail){ "stacks", _ ("Top Stacks"), table, FALSE, TOP_ROWS, STRATA_SUBJECT_STACK });
+    add_detail (builder->details,
+                (StrataDetail){ "stacks", _ ("Top Stacks"), table, FALSE, TOP_ROWS, STRATA_SUBJECT_STACK });
   return table != NULL;
 }
 
@@ -241,8 +248,6 @@ strata_details_compute (StrataQuery *query, GCancellable *cancellable, GError **
   return add_events ((Builder){ query, cancellable, details }, error) ? g_steal_pointer (&details) : NULL;
 }
 
-
-
 GPtrArray *
 strata_details_for_row (StrataTable *table, guint row, GCancellable *cancellable, GError **error)
 {
@@ -261,7 +266,8 @@ strata_details_for_row (StrataTable *table, guint row, GCancellable *cancellable
   add_stack (details, query, strata_table_get_stack (table, row));
 
   gboolean is_total = row >= table->n_rows;
-  Builder builder = { query, cancellable, details, .has_metrics = TRUE, is_total ? STRATA_SUBJECT_OTHER : table->row_kind->subject };
+  Builder builder = { query, cancellable, details, .has_metrics = TRUE,
+                      is_total ? STRATA_SUBJECT_OTHER : table->row_kind->subject };
   return (filter == NULL && !is_total) || add_events (builder, error) ? g_steal_pointer (&details) : NULL;
 }
 

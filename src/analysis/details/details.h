@@ -1,4 +1,4 @@
-/* Everything about one selection: a row, an event, a sample or a stretch of time. */
+/* The details of one selection: a row, an event, a sample or a stretch of time. Each detail is a titled table. */
 #pragma once
 
 #include "analysis/table/table.h"
@@ -8,16 +8,16 @@ typedef struct
   const char *id;    /* "metrics", "requests", "sizes", "latencies", "descriptors", "files", "stacks", "event" … */
   const char *title; /* translated */
   StrataTable *table;
-  /* How to show it. A list: each row's name, with the value of the table's sort column, or else of its first. A
-   * histogram: a bar for each row, in the table's own order, from that same column. */
+  /* Whether to show it as a histogram, with a bar for each row in the table's own order, or as a list of names and
+   * values. The values are those of the table's sort column, or else of its first column. */
   gboolean is_histogram;
-  guint limit; /* rows worth showing, in the table's default order; 0 for all */
+  guint limit;           /* rows worth showing, in the table's default order; 0 for all */
   StrataSubject subject; /* what it breaks the events down by, if a selected row can be one of those */
 } StrataDetail;
 
-/* Each returns StrataDetail items, and blocks. Rows that have a filter can be offered as filters. */
+/* Each of these blocks, and returns an array of StrataDetail. A row that has a filter can be offered as one. */
 
-/* Of the events that @query keeps: narrow it by a row's filter first. */
+/* The details of all the events that @query keeps. */
 GPtrArray *strata_details_compute (StrataQuery *query, GCancellable *cancellable, GError **error);
 /* A row's own values and stack, then the details of its events. */
 GPtrArray *strata_details_for_row (StrataTable *table, guint row, GCancellable *cancellable, GError **error);

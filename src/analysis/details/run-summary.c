@@ -11,7 +11,7 @@
 #define MAX_FIGURES 8
 
 static char *
-describe_setting (const StrataProfile *profile)
+describe_when_and_where (const StrataProfile *profile)
 {
   const char *cpus = strata_profile_find_fact (profile, 0, "cpus");
   guint n_cpus = cpus != NULL ? g_ascii_strtoull (cpus, NULL, 10) : 0;
@@ -50,8 +50,8 @@ sum_states (StrataRunSummary *self, const StrataSampleStates *states)
   self->thread_time += self->leftover;
 }
 
-/* A process's own count of its CPU time is exact, whereas the sum of its clock ticks can be far too low. The tables call
- * that sum CPU Time, so the exact count gets a different name. */
+/* A process's own count of its CPU time is exact, whereas the sum of its clock ticks can be far too low. The tables
+ * call that sum CPU Time, so the exact count gets a different name. */
 static void
 add_cpu_time (StrataPropertyTable *properties, const StrataRunSummary *self, const StrataTable *events)
 {
@@ -91,7 +91,8 @@ list_figures (const StrataRunSummary *self, const StrataTable *events)
   for (guint i = 0; i < events->columns->len && n_figures < MAX_FIGURES; i++)
     {
       const StrataColumn *column = g_ptr_array_index (events->columns, i);
-      gboolean wanted = column->metric->is_headline || (strata_kinds[column->metric->kind].has_own_metrics && !column->metric->secondary);
+      gboolean wanted = column->metric->is_headline
+                        || (strata_kinds[column->metric->kind].has_own_metrics && !column->metric->secondary);
 
       if (!wanted || strata_table_column_is_empty (events, column))
         continue;
@@ -132,9 +133,9 @@ list_coverage (StrataQuery *query)
 
       if (events != NULL)
         strata_property_table_add_text (properties, _ (strata_kinds[kind].title),
-                                        count == 0                  ? _ ("no events recorded")
+                                        count == 0                                       ? _ ("no events recorded")
                                         : !(STRATA_TIMED_KINDS & STRATA_KIND_BIT (kind)) ? _ ("recorded")
-                                                                    : counted);
+                                                                                         : counted);
       else if (is_summed ? kind == STRATA_KIND_TRACE : !strata_kinds[kind].has_own_metrics)
         strata_property_table_add_text (properties, _ (strata_kinds[kind].title), _ ("not recorded"));
     }
@@ -160,7 +161,7 @@ strata_run_summary_compute (StrataQuery *query, GCancellable *cancellable, GErro
 
   self->title = g_strdup (first->name != NULL ? first->name : strata_profile_get_run (profile, 0)->name);
   self->command = g_strdup (first->command);
-  self->setting = describe_setting (profile);
+  self->setting = describe_when_and_where (profile);
   sum_states (self, states);
   self->figures = list_figures (self, events);
   self->coverage = list_coverage (query);

@@ -1,4 +1,4 @@
-/* A recording at a glance: what ran, its main figures, where thread time went, and what was recorded. */
+/* The summary of a run: what ran, its main figures, where thread time went, and what was recorded. */
 #pragma once
 
 #include "analysis/table/table.h"
@@ -6,15 +6,15 @@
 typedef struct
 {
   char *title;   /* the program */
-  char *command; /* may be NULL, as may the next */
-  char *setting; /* where and when it ran */
-  /* Both have a name and the text column “value” in each row. */
+  char *command; /* may be NULL */
+  char *setting; /* where and when it ran; may be NULL */
+  /* These are property tables: each row has a name and the text column “value”. */
   StrataTable *figures;
-  StrataTable *coverage;
+  StrataTable *coverage;          /* which kinds of data were recorded */
   gint64 states[STRATA_N_STATES]; /* ns, or STRATA_NOT_RECORDED */
-  gint64 leftover;
-  gint64 thread_time;     /* their sum; 0 if nothing is known */
-  gboolean is_unfiltered; /* the states are those of whole processes, though the filter asks for less */
+  gint64 leftover;                /* ns that are in none of the states */
+  gint64 thread_time;             /* the states plus the leftover; 0 if nothing is known */
+  gboolean is_unfiltered;         /* the states are those of whole processes, though the filter asks for less */
 } StrataRunSummary;
 
 /* Blocks, so call it from a task. */

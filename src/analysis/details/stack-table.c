@@ -1,6 +1,5 @@
 #include "analysis/details/stack-table.h"
 
-#include "analysis/grouping/grouping.h"
 #include "analysis/query/call-sites.h"
 #include "base/text.h"
 
@@ -28,7 +27,7 @@ dup_location (const StrataTable *table, gint64 node)
 
 /* "db.c:12", or else the library. */
 static char *
-dup_place (const StrataTable *table, const StrataColumn *column, guint row)
+dup_line_or_library (const StrataTable *table, const StrataColumn *column, guint row)
 {
   const StrataSites *sites = table->data;
   const char *file = NULL;
@@ -47,7 +46,7 @@ dup_place (const StrataTable *table, const StrataColumn *column, guint row)
 }
 
 StrataTable *
-strata_frames_table_new (StrataQuery *query, guint32 stack)
+strata_stack_table_new (StrataQuery *query, guint32 stack)
 {
   static const StrataRowKind frame_rows = { STRATA_SUBJECT_OTHER, dup_name, dup_filter, .dup_location = dup_location };
   StrataSites sites = strata_sites_for (query, STRATA_ALL_KINDS);
@@ -61,8 +60,9 @@ strata_frames_table_new (StrataQuery *query, guint32 stack)
       const char *file;
 
       table->keys[row] = node;
+      /* Reads the debug information here, so that showing the row does not have to. */
       strata_sites_get_line (&sites, node, &file);
     }
-  strata_table_add_text (table, "place", _ ("Place"), 0, dup_place);
+  strata_table_add_text (table, "place", _ ("Place"), 0, dup_line_or_library);
   return table;
 }

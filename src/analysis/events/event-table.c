@@ -16,7 +16,7 @@ typedef struct
 typedef struct
 {
   GBytes **rows; /* for each chunk, the guint16 rows that pass; NULL for none */
-  int *stacks;   /* whether any event has each */
+  int *stacks;   /* for each stack id, whether any listed event has it */
   int n_events;
   Listing *listing;
 } Gathering;
@@ -168,7 +168,7 @@ strata_events_choose (const StrataQuery *query)
 
   for (StrataKinds left = wanted; left != 0;)
     {
-      /* Single I/O calls are more worth reading than clock ticks, which otherwise have priority. */
+      /* Clock ticks have priority elsewhere, but single I/O calls are more worth reading. */
       StrataKind kind = left & STRATA_IO_KINDS ? STRATA_KIND_IO : strata_kinds_choose (left);
       const StrataEvents *events = strata_query_get_events (query, kind, STRATA_FIELD_BIT (STRATA_FIELD_TIME));
 

@@ -11,13 +11,14 @@ typedef struct
 
 struct _StrataEventTextOrder
 {
-  StrataField field; /* that decides the text; STRATA_N_FIELDS for the name */
+  StrataField field; /* the field that decides the text; STRATA_N_FIELDS for the name */
   ClassSet workers[STRATA_MAX_WORKERS];
   ClassSet all;
   guint32 *ranks; /* by class */
 };
 
-/* A name is made of the call or else the category, and of the file. Returns the number of events. */
+/* Fills @classes with the class of each event, and returns the number of events. An event's name depends on its call or
+ * else its category, and on its file. */
 static guint
 get_classes (const StrataEventTextOrder *self, StrataBatch *batch, StrataPair *classes)
 {
@@ -53,7 +54,7 @@ class_set_clear (ClassSet *self)
 }
 
 static void
-count_batch (StrataBatch *batch, gpointer data)
+add_classes (StrataBatch *batch, gpointer data)
 {
   StrataEventTextOrder *self = data;
   StrataPair classes[STRATA_CHUNK_SIZE];
@@ -69,7 +70,7 @@ find_classes (StrataEventTextOrder *self, StrataQuery *query)
   self->all.members = g_array_new (FALSE, FALSE, sizeof (StrataEventId));
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
     self->workers[worker].members = g_array_new (FALSE, FALSE, sizeof (StrataEventId));
-  strata_scan (query, strata_events_choose (query), NULL, count_batch, self, NULL, NULL);
+  strata_scan (query, strata_events_choose (query), NULL, add_classes, self, NULL, NULL);
   for (ClassSet *set = self->workers; set < self->workers + STRATA_MAX_WORKERS; set++)
     {
       for (guint i = 0; i < set->members->len; i++)
@@ -83,10 +84,12 @@ strata_event_text_order_new (const StrataTable *headings, const StrataColumn *co
 {
   StrataEventTextOrder *self = g_new0 (StrataEventTextOrder, 1);
 
+  g_assert (strata_table_get_listed_events (headings) != NULL);
   self->field = column != NULL ? strata_events_get_column_field (column) : STRATA_N_FIELDS;
   find_classes (self, headings->query);
 
-  g_autoptr (StrataTable) table = strata_events_compute_listed (headings->view, headings->query, self->all.members, NULL);
+  g_autoptr (StrataTable) table =
+      strata_events_compute_listed (headings->view, headings->query, self->all.members, NULL);
   const StrataColumn *own = column != NULL ? strata_table_find_keyed_column (table, &column->key) : NULL;
   StrataOrderSpec spec = { own != NULL ? STRATA_SORT_COLUMN : STRATA_SORT_NAME, own, TRUE, search };
   g_autoptr (StrataOrder) order = strata_order_compute (table, &spec, NULL, NULL);

@@ -106,7 +106,7 @@ strata_event_describe (const StrataProfile *profile, const StrataEvents *events,
     g_string_append_printf (text, " · %s", strata_event_get_file (self));
   if (self->kind == STRATA_KIND_IO && FIELD (CATEGORY) == STRATA_OPERATION_ERROR && FIELD (CALL) != 0)
     g_string_append_printf (text, " · %s", FIELD (ERRNO) != 0 ? g_strerror ((int) FIELD (ERRNO)) : _ ("failed"));
-  /* An event that has no size is told from others by its address. */
+  /* An event that has no size is identified by its address. */
   if ((strata_kinds[self->kind].shown_fields & ~STRATA_FIELD_BIT (STRATA_FIELD_DURATION))
       == STRATA_FIELD_BIT (STRATA_FIELD_ADDRESS))
     append_value (text, STRATA_UNIT_ADDRESS, FIELD (ADDRESS));

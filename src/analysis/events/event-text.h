@@ -7,7 +7,7 @@ typedef struct
 {
   const StrataProfile *profile;
   StrataKind kind;
-  StrataFields known;
+  StrataFields known; /* the fields that were recorded */
   guint32 process;
   gint64 fields[STRATA_N_FIELDS];
 } StrataEvent;

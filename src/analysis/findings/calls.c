@@ -1,5 +1,6 @@
-/* I/O calls that are too many: syncs and failures. */
-#include "analysis/findings/rule-context.h"
+/* Finds programs that sync too often, or whose I/O calls fail too often. */
+#include "analysis/findings/rules.h"
+#include "analysis/findings/table-cells.h"
 #include "analysis/views/list.h"
 
 #include <glib/gi18n-lib.h>
@@ -18,7 +19,7 @@ strata_find_frequent_syncs (StrataRuleContext *context)
 
   gint64 count = strata_table_get_number (files, "iosynccnt", STRATA_TOTAL_ROW);
   gint64 time = strata_table_get_number (files, "iosynctime", STRATA_TOTAL_ROW);
-  if (count < MANY_SYNCS || !strata_rule_context_matters (context, time, 5))
+  if (count < MANY_SYNCS || !strata_rule_context_is_significant (context, time, 5))
     return;
 
   guint top = strata_table_find_greatest (files, "iosynctime");
@@ -33,7 +34,7 @@ strata_find_frequent_syncs (StrataRuleContext *context)
   strata_rule_context_add (
       context, (StrataFinding){ "frequent-syncs", NULL, sentence,
                                 _ ("Sync once for a batch of changes, such as one transaction for many rows."), time,
-                                "files", filter, _ ("Syncs") });
+                                &strata_files_view, filter, _ ("Syncs") });
 }
 
 void
@@ -63,5 +64,5 @@ strata_find_failing_calls (StrataRuleContext *context)
   strata_rule_context_add (
       context, (StrataFinding){ "failing-calls", NULL, sentence,
                                 _ ("Look for a long search path, or a loop that retries instead of waiting."), time,
-                                "io-stacks", "OP == 'error'", _ ("Failed calls") });
+                                &strata_io_stacks_view, "OP == 'error'", _ ("Failed calls") });
 }

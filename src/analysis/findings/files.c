@@ -1,5 +1,6 @@
-/* Files that are used wastefully: in tiny pieces, or opened or read again and again. */
-#include "analysis/findings/rule-context.h"
+/* Finds files that are used wastefully: in tiny calls, or opened or read again and again. */
+#include "analysis/findings/rules.h"
+#include "analysis/views/list.h"
 #include "base/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -14,49 +15,52 @@ typedef struct
   gint64 count;
   gint64 bytes;
   gint64 time;
-} Tally;
+} CallSums;
 
 typedef struct
 {
-  Tally tiny[2]; /* reads and writes that are tiny and unbuffered */
-  Tally reads;
-  Tally opens; /* its time includes the closes */
+  CallSums tiny[2]; /* reads and writes that are tiny and unbuffered */
+  CallSums reads;
+  CallSums opens; /* the time includes the closes */
   gint64 written;
   gint64 extent; /* the furthest position read, where positions were recorded */
-} Usage;
+} FileUsage;
+
+/* The operation is the index into tiny[]. */
+G_STATIC_ASSERT (STRATA_OPERATION_READ == 0 && STRATA_OPERATION_WRITE == 1);
 
 typedef struct
 {
   const StrataProfile *profile;
-  guint8 *buffered; /* by string id: whether it names a call of stdio */
-  Usage *usages[STRATA_MAX_WORKERS];
-} Survey;
+  guint8 *buffered;                      /* by string id: whether it names a call of stdio */
+  FileUsage *usages[STRATA_MAX_WORKERS]; /* by worker, and then by file */
+} UsageScan;
 
-/* Calls of stdio seldom reach the kernel, so they may be as small as they like. */
+/* Calls of stdio seldom reach the kernel, so small ones do no harm. */
 static guint8 *
 mark_buffered_calls (const StrataProfile *profile)
 {
-  static const char *const marks[] = { "fread", "fwrite", "printf", "scanf",   "getc",
-                                       "putc",  "gets",   "puts",   "getline", "getdelim" };
+  static const char *const stdio_names[] = { "fread", "fwrite", "printf", "scanf",   "getc",
+                                             "putc",  "gets",   "puts",   "getline", "getdelim" };
   guint32 n_strings = strata_profile_get_n_strings (profile);
   guint8 *buffered = g_new0 (guint8, n_strings);
 
   for (guint32 id = 0; id < n_strings; id++)
-    for (guint i = 0; i < G_N_ELEMENTS (marks) && !buffered[id]; i++)
-      buffered[id] = strstr (strata_profile_get_string (profile, id), marks[i]) != NULL;
+    for (guint i = 0; i < G_N_ELEMENTS (stdio_names) && !buffered[id]; i++)
+      buffered[id] = strstr (strata_profile_get_string (profile, id), stdio_names[i]) != NULL;
   return buffered;
 }
 
 static void
-add_tally (Tally *sum, Tally part)
+add_sums (CallSums *sum, CallSums part)
 {
-  *sum = (Tally){ sum->count + part.count, sum->bytes + part.bytes, sum->time + part.time };
+  *sum = (CallSums){ sum->count + part.count, sum->bytes + part.bytes, sum->time + part.time };
 }
 
 static void
-survey_calls (StrataBatch *batch, gpointer data)
+add_calls (StrataBatch *batch, gpointer data)
 {
-  Survey *survey = data;
+  UsageScan *scan = data;
   const gint64 *descriptors = strata_batch_get_field (batch, STRATA_FIELD_DESCRIPTOR);
   const gint64 *operations = strata_batch_get_field (batch, STRATA_FIELD_CATEGORY);
   const gint64 *calls = strata_batch_get_field (batch, STRATA_FIELD_CALL);
@@ -65,41 +69,40 @@ survey_calls (StrataBatch *batch, gpointer data)
   const gint64 *counts = strata_batch_get_measure (batch, STRATA_MEASURE_COUNT);
   const gint64 *times = strata_batch_get_measure (batch, STRATA_MEASURE_DURATION);
 
-  if (survey->usages[batch->worker] == NULL)
-    survey->usages[batch->worker] = g_new0 (Usage, survey->profile->files->len);
+  if (scan->usages[batch->worker] == NULL)
+    scan->usages[batch->worker] = g_new0 (FileUsage, scan->profile->files->len);
   for (guint i = 0; i < batch->n_events; i++)
     {
-      Usage *usage =
-          &survey->usages[batch->worker][strata_profile_get_descriptor (survey->profile, descriptors[i])->file];
-      Tally call = { counts[i], counts[i] * sizes[i], times[i] };
+      FileUsage *usage =
+          &scan->usages[batch->worker][strata_profile_get_descriptor (scan->profile, descriptors[i])->file];
+      CallSums call = { counts[i], counts[i] * sizes[i], times[i] };
 
-      if (operations[i] <= STRATA_OPERATION_WRITE && sizes[i] > 0 && sizes[i] <= TINY_SIZE
-          && !survey->buffered[calls[i]])
-        add_tally (&usage->tiny[operations[i]], call);
+      if (operations[i] <= STRATA_OPERATION_WRITE && sizes[i] > 0 && sizes[i] <= TINY_SIZE && !scan->buffered[calls[i]])
+        add_sums (&usage->tiny[operations[i]], call);
       if (operations[i] == STRATA_OPERATION_READ)
-        add_tally (&usage->reads, call);
+        add_sums (&usage->reads, call);
       if (operations[i] == STRATA_OPERATION_READ && sizes[i] > 0)
         usage->extent = MAX (usage->extent, offsets[i] > 0 ? offsets[i] - 1 + sizes[i] : G_MAXINT64);
       if (operations[i] == STRATA_OPERATION_WRITE)
         usage->written += sizes[i];
       if (operations[i] == STRATA_OPERATION_OPEN || operations[i] == STRATA_OPERATION_CLOSE)
-        add_tally (&usage->opens, (Tally){ operations[i] == STRATA_OPERATION_OPEN ? counts[i] : 0, 0, times[i] });
+        add_sums (&usage->opens, (CallSums){ operations[i] == STRATA_OPERATION_OPEN ? counts[i] : 0, 0, times[i] });
     }
 }
 
-static Usage
-sum_usage (const Survey *survey, guint file)
+static FileUsage
+sum_usage (const UsageScan *scan, guint file)
 {
-  Usage sum = { 0 };
+  FileUsage sum = { 0 };
 
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
     {
-      const Usage *part = survey->usages[worker] != NULL ? &survey->usages[worker][file] : &(Usage){ 0 };
+      const FileUsage *part = scan->usages[worker] != NULL ? &scan->usages[worker][file] : &(FileUsage){ 0 };
 
-      add_tally (&sum.tiny[STRATA_OPERATION_READ], part->tiny[STRATA_OPERATION_READ]);
-      add_tally (&sum.tiny[STRATA_OPERATION_WRITE], part->tiny[STRATA_OPERATION_WRITE]);
-      add_tally (&sum.reads, part->reads);
-      add_tally (&sum.opens, part->opens);
+      add_sums (&sum.tiny[STRATA_OPERATION_READ], part->tiny[STRATA_OPERATION_READ]);
+      add_sums (&sum.tiny[STRATA_OPERATION_WRITE], part->tiny[STRATA_OPERATION_WRITE]);
+      add_sums (&sum.reads, part->reads);
+      add_sums (&sum.opens, part->opens);
       sum.written += part->written;
       sum.extent = MAX (sum.extent, part->extent);
     }
@@ -107,18 +110,18 @@ sum_usage (const Survey *survey, guint file)
 }
 
 static const char *
-filter_file (StrataRuleContext *context, const char *file)
+make_file_filter (StrataRuleContext *context, const char *file)
 {
   return strata_rule_context_printf (context, "FILE == %s",
                                      strata_rule_context_take (context, strata_text_quote (file)));
 }
 
 static void
-check_tiny_calls (StrataRuleContext *context, const char *file, StrataOperation operation, Tally tiny)
+check_tiny_calls (StrataRuleContext *context, const char *file, StrataOperation operation, CallSums tiny)
 {
   gboolean reads = operation == STRATA_OPERATION_READ;
 
-  if (tiny.count < MANY_TINY_CALLS || !strata_rule_context_matters (context, tiny.time, 2))
+  if (tiny.count < MANY_TINY_CALLS || !strata_rule_context_is_significant (context, tiny.time, 2))
     return;
 
   const char *sentence = strata_rule_context_printf (
@@ -129,47 +132,47 @@ check_tiny_calls (StrataRuleContext *context, const char *file, StrataOperation 
       strata_rule_context_format (context, STRATA_UNIT_BYTES, (tiny.bytes + tiny.count / 2) / tiny.count),
       strata_rule_context_format (context, STRATA_UNIT_NS, tiny.time));
   const char *filter =
-      strata_rule_context_printf (context, "%s && OP == '%s' && SIZE > 0 && SIZE <= %d", filter_file (context, file),
-                                  strata_operations[operation].id, TINY_SIZE);
+      strata_rule_context_printf (context, "%s && OP == '%s' && SIZE > 0 && SIZE <= %d",
+                                  make_file_filter (context, file), strata_operations[operation].id, TINY_SIZE);
 
   strata_rule_context_add (
       context, (StrataFinding){ reads ? "tiny-reads" : "tiny-writes", file, sentence,
-                                _ ("Buffer them into calls of several KiB."), tiny.time, "io-stacks", filter,
+                                _ ("Buffer them into calls of several KiB."), tiny.time, &strata_io_stacks_view, filter,
                                 strata_rule_context_printf (
                                     context, reads ? _ ("Tiny reads of %s") : _ ("Tiny writes to %s"), file) });
 }
 
 static void
-check_reopening (StrataRuleContext *context, const char *file, const Usage *usage)
+check_reopening (StrataRuleContext *context, const char *file, const FileUsage *usage)
 {
   /* Reading a file that never changed is part of the cost of opening it again. */
   gint64 time = usage->opens.time + (usage->written == 0 ? usage->reads.time : 0);
 
-  if (usage->opens.count < MANY_OPENS || !strata_rule_context_matters (context, time, 2))
+  if (usage->opens.count < MANY_OPENS || !strata_rule_context_is_significant (context, time, 2))
     return;
 
   const char *count = strata_rule_context_format (context, STRATA_UNIT_COUNT, usage->opens.count);
-  const char *taken = strata_rule_context_format (context, STRATA_UNIT_NS, time);
+  const char *duration = strata_rule_context_format (context, STRATA_UNIT_NS, time);
   const char *sentence =
       time > usage->opens.time
           ? strata_rule_context_printf (
               context, _ ("“%s” was opened %s times to read %s in all, which took %s."), file, count,
-              strata_rule_context_format (context, STRATA_UNIT_BYTES, usage->reads.bytes), taken)
+              strata_rule_context_format (context, STRATA_UNIT_BYTES, usage->reads.bytes), duration)
           : strata_rule_context_printf (context, _ ("“%s” was opened %s times; opening and closing it took %s."), file,
-                                        count, taken);
+                                        count, duration);
 
   strata_rule_context_add (context, (StrataFinding){ "reopened-file", file, sentence,
                                                      _ ("Keep it open, or keep what was read from it."), time,
-                                                     "io-stacks", filter_file (context, file), file });
+                                                     &strata_io_stacks_view, make_file_filter (context, file), file });
 }
 
 static void
-check_rereading (StrataRuleContext *context, const char *file, const Usage *usage)
+check_rereading (StrataRuleContext *context, const char *file, const FileUsage *usage)
 {
   gint64 passes = usage->extent > 0 ? usage->reads.bytes / usage->extent : 0;
 
   if (passes < MANY_PASSES || usage->written > 0 || usage->opens.count >= MANY_OPENS
-      || !strata_rule_context_matters (context, usage->reads.time, 2))
+      || !strata_rule_context_is_significant (context, usage->reads.time, 2))
     return;
 
   const char *sentence =
@@ -178,12 +181,12 @@ check_rereading (StrataRuleContext *context, const char *file, const Usage *usag
                                   strata_rule_context_format (context, STRATA_UNIT_COUNT, passes),
                                   strata_rule_context_format (context, STRATA_UNIT_NS, usage->reads.time));
 
-  strata_rule_context_add (context,
-                           (StrataFinding){ "reread-file", file, sentence, _ ("Keep what was read from it."),
-                                            usage->reads.time, "io-stacks", filter_file (context, file), file });
+  strata_rule_context_add (context, (StrataFinding){ "reread-file", file, sentence, _ ("Keep what was read from it."),
+                                                     usage->reads.time, &strata_io_stacks_view,
+                                                     make_file_filter (context, file), file });
 }
 
-/* Pipes, sockets and devices have many lives under one name, and a read from them mostly waits for the other end. */
+/* Many different pipes, sockets or terminals can share one name, and a read from one mostly waits for the other end. */
 static gboolean
 is_stream (const char *name)
 {
@@ -199,13 +202,13 @@ strata_find_wasteful_files (StrataRuleContext *context)
     return;
 
   g_autofree guint8 *buffered = mark_buffered_calls (context->profile);
-  Survey survey = { context->profile, buffered };
-  gboolean finished = strata_rule_context_scan (context, STRATA_KIND_IO, survey_calls, &survey);
+  UsageScan scan = { context->profile, buffered };
+  gboolean finished = strata_rule_context_scan (context, STRATA_KIND_IO, add_calls, &scan);
 
   for (guint i = 0; finished && i < context->profile->files->len; i++)
     {
       const char *file = strata_profile_get_file (context->profile, i)->name;
-      Usage usage = sum_usage (&survey, i);
+      FileUsage usage = sum_usage (&scan, i);
 
       check_tiny_calls (context, file, STRATA_OPERATION_WRITE, usage.tiny[STRATA_OPERATION_WRITE]);
       if (is_stream (file))
@@ -215,5 +218,5 @@ strata_find_wasteful_files (StrataRuleContext *context)
       check_rereading (context, file, &usage);
     }
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
-    g_free (survey.usages[worker]);
+    g_free (scan.usages[worker]);
 }

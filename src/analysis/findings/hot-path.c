@@ -1,19 +1,21 @@
-/* One function that takes much of the processors' time, and the way it is mostly reached. */
-#include "analysis/findings/rule-context.h"
+/* Finds a function that takes much of the CPU time, and the callers through which it is mostly reached. */
+#include "analysis/findings/cpu-time.h"
+#include "analysis/findings/rules.h"
 #include "analysis/query/call-sites.h"
+#include "analysis/views/list.h"
 #include "base/text.h"
 
 #include <glib/gi18n-lib.h>
 
 #define DOMINANT_PERCENT 40
-#define LEAST_TICKS 20
+#define MIN_TICKS 20
 #define CALLERS_SHOWN 3
 
 typedef struct
 {
   gint64 time;
-  gint64 heaviest; /* the time of one stack that ends in it, and that stack's node */
-  guint32 node;
+  gint64 top_stack_time; /* of the costliest stack that ends in the function */
+  guint32 node;          /* of that stack */
 } Cost;
 
 static const char *
@@ -37,30 +39,30 @@ describe_callers (StrataRuleContext *context, const StrataSites *sites, guint32 
 }
 
 static void
-report (StrataRuleContext *context, const StrataSites *sites, const StrataMetric *metric, guint32 node, gint64 time,
-        gint64 all)
+report_hot_path (StrataRuleContext *context, const StrataSites *sites, const StrataMetric *metric, guint32 node,
+                 gint64 time, gint64 all)
 {
   const char *function = strata_sites_get_function (sites, node), *callers = describe_callers (context, sites, node);
-  const char *taken = strata_rule_context_format (context, STRATA_UNIT_NS, time);
+  const char *duration = strata_rule_context_format (context, STRATA_UNIT_NS, time);
   const char *share = strata_rule_context_format_share (context, time, all);
   g_autofree char *unique = strata_paths_dup_unique_name (sites->paths, strata_paths_get_function (sites->paths, node));
   g_autofree char *quoted = strata_text_quote (unique);
   const char *sentence =
       *callers != '\0'
           ? strata_rule_context_printf (context, _ ("“%s” itself takes %s, %s of all %s, most often called from %s."),
-                                        function, taken, share, strata_metric_get_phrase (metric), callers)
-          : strata_rule_context_printf (context, _ ("“%s” itself takes %s, %s of all %s."), function, taken, share,
+                                        function, duration, share, strata_metric_get_phrase (metric), callers)
+          : strata_rule_context_printf (context, _ ("“%s” itself takes %s, %s of all %s."), function, duration, share,
                                         strata_metric_get_phrase (metric));
 
   strata_rule_context_add (
       context, (StrataFinding){ "hot-path", function, sentence, _ ("Make it faster, or call it less often."), time,
-                                "lines", strata_rule_context_printf (context, "ENDS_WITH(%s)", quoted),
+                                &strata_lines_view, strata_rule_context_printf (context, "ENDS_WITH(%s)", quoted),
                                 strata_rule_context_printf (context, _ ("In %s itself"), function) });
 }
 
-/* Time in the recorder is the price of looking, even where it counts with the call that is traced. */
+/* Time in the recorder is not the program's own, even where the views count it with the traced call. */
 static gboolean
-is_tracing (const StrataSites *sites, guint32 stack, guint32 node)
+is_recorder_overhead (const StrataSites *sites, guint32 stack, guint32 node)
 {
   guint32 frame = strata_profile_get_stack_frame (sites->profile, stack);
   guint32 object = strata_profile_get_frame (sites->profile, frame)->object;
@@ -81,12 +83,12 @@ find_costliest (const StrataSites *sites, const gint64 *by_stack, gint64 *all)
       guint32 node = strata_paths_get_node (sites->paths, stack);
 
       *all += by_stack[stack];
-      if (by_stack[stack] <= 0 || node == STRATA_ROOT_NODE || is_tracing (sites, stack, node))
+      if (by_stack[stack] <= 0 || node == STRATA_ROOT_NODE || is_recorder_overhead (sites, stack, node))
         continue;
 
       Cost *cost = &costs[strata_paths_get_function (sites->paths, node)];
-      *cost = (Cost){ cost->time + by_stack[stack], MAX (cost->heaviest, by_stack[stack]),
-                      by_stack[stack] > cost->heaviest ? node : cost->node };
+      *cost = (Cost){ cost->time + by_stack[stack], MAX (cost->top_stack_time, by_stack[stack]),
+                      by_stack[stack] > cost->top_stack_time ? node : cost->node };
       if (cost->time >= costliest.time)
         costliest = *cost;
     }
@@ -112,16 +114,16 @@ strata_find_hot_path (StrataRuleContext *context)
   StrataSites sites = strata_sites_for (context->query, STRATA_ALL_KINDS);
   gint64 all;
   Cost cost = find_costliest (&sites, by_stack, &all);
-  if (!strata_rule_context_can_state (ns * (double) cost.time) || !strata_rule_context_can_state (ns * (double) all))
+  if (!strata_time_is_representable (ns * (double) cost.time) || !strata_time_is_representable (ns * (double) all))
     return;
 
   gint64 time = (gint64) (ns * (double) cost.time);
-  if (cost.time < all / 100 * DOMINANT_PERCENT || !strata_rule_context_matters (context, time, 10)
-      || time < LEAST_TICKS * strata_profile_get_process (profile, 0)->tick)
+  if (cost.time < all / 100 * DOMINANT_PERCENT || !strata_rule_context_is_significant (context, time, 10)
+      || time < MIN_TICKS * strata_profile_get_process (profile, 0)->tick)
     return;
 
-  /* Time in the collector is the price of looking, and <Unknown> is no place to start. */
+  /* Time in the collector is not the program's own, and the user can do nothing about <Unknown>. */
   guint32 object = strata_paths_get_function_object (sites.paths, strata_paths_get_function (sites.paths, cost.node));
   if (object != STRATA_NONE && !strata_profile_get_object (profile, object)->is_collector)
-    report (context, &sites, metric, cost.node, time, (gint64) (ns * (double) all));
+    report_hot_path (context, &sites, metric, cost.node, time, (gint64) (ns * (double) all));
 }

@@ -1,47 +1,49 @@
-/* Threads or ranks that do the same job, but not the same amount of it. */
-#include "analysis/findings/rule-context.h"
+/* Finds threads or ranks that do the same job but not the same amount of it, and time lost in a parallel runtime. */
+#include "analysis/findings/cpu-time.h"
+#include "analysis/findings/rules.h"
 #include "analysis/grouping/start-functions.h"
 #include "analysis/query/call-sites.h"
+#include "analysis/views/list.h"
 
 #include <glib/gi18n-lib.h>
 
-/* Threads that do the same job. */
+/* Threads that have the same start function, and so do the same job. */
 typedef struct
 {
   const char *function;
   guint n_threads;
   guint busiest;
-  double most;
-  double sum;
+  double max_time;
+  double total_time;
 } Team;
 
 static void
 check_team (StrataRuleContext *context, const Team *team, gboolean of_ranks, double all)
 {
-  double mean = team->sum / team->n_threads;
+  double mean = team->total_time / team->n_threads;
 
-  if (!strata_rule_context_can_state (team->most) || !strata_rule_context_can_state (team->most - mean))
+  if (!strata_time_is_representable (team->max_time) || !strata_time_is_representable (team->max_time - mean))
     return;
 
-  gint64 excess = (gint64) (team->most - mean);
+  gint64 excess = (gint64) (team->max_time - mean);
   const StrataProfile *profile = context->profile;
   gint64 tick = strata_profile_get_process (profile, strata_profile_get_thread (profile, team->busiest)->process)->tick;
 
-  if (team->n_threads < 2 || team->most < 1.5 * mean || team->sum < all / 4 || excess < 10 * tick
-      || !strata_rule_context_matters (context, excess, 10))
+  if (team->n_threads < 2 || team->max_time < 1.5 * mean || team->total_time < all / 4 || excess < 10 * tick
+      || !strata_rule_context_is_significant (context, excess, 10))
     return;
 
   const char *sentence = strata_rule_context_printf (
       context, _ ("%s worked for %s, %.1f times the average of the %s threads that run “%s”."),
       strata_profile_get_thread (profile, team->busiest)->label,
-      strata_rule_context_format (context, STRATA_UNIT_NS, (gint64) team->most), team->most / mean,
+      strata_rule_context_format (context, STRATA_UNIT_NS, (gint64) team->max_time), team->max_time / mean,
       strata_rule_context_format (context, STRATA_UNIT_COUNT, team->n_threads), team->function);
 
   strata_rule_context_add (
       context, (StrataFinding){ "imbalance", team->function, sentence,
                                 of_ranks ? _ ("Divide the work more evenly among the ranks.")
                                          : _ ("Hand out the work in smaller pieces, as threads become free."),
-                                excess, "threads" });
+                                excess, &strata_threads_view });
 }
 
 /* Runtimes wait by spinning, which would make every thread look equally busy. */
@@ -92,19 +94,19 @@ check_runtime_waits (StrataRuleContext *context, const StrataMetric *metric, dou
                               .n_keys = context->profile->stacks.len };
   g_autoptr (StrataTotals) totals = strata_rule_context_compute_totals (context, &grouping);
   const gint64 *sums = totals != NULL ? totals->sums[strata_profile_get_metric_index (context->profile, metric)] : NULL;
-  double spun = 0, all = 0;
+  double waited = 0, all = 0;
 
   for (guint stack = 0; sums != NULL && stack < totals->n_keys; stack++)
     {
-      spun += waiting[stack] ? ns * (double) sums[stack] : 0;
+      waited += waiting[stack] ? ns * (double) sums[stack] : 0;
       all += ns * (double) sums[stack];
     }
 
-  if (!strata_rule_context_can_state (spun) || !strata_rule_context_can_state (all))
+  if (!strata_time_is_representable (waited) || !strata_time_is_representable (all))
     return;
 
-  gint64 time = (gint64) spun;
-  if (spun < all / 5 || !strata_rule_context_matters (context, time, 10))
+  gint64 time = (gint64) waited;
+  if (waited < all / 5 || !strata_rule_context_is_significant (context, time, 10))
     return;
 
   const char *sentence = strata_rule_context_printf (
@@ -114,7 +116,7 @@ check_runtime_waits (StrataRuleContext *context, const StrataMetric *metric, dou
   strata_rule_context_add (context,
                            (StrataFinding){ "runtime-waits", NULL, sentence,
                                             _ ("Much of this is usually waiting for the slowest rank or thread."), time,
-                                            "bottom-up" });
+                                            &strata_bottom_up_view });
 }
 
 /* Two keys for each thread: its work, and then its waiting. */
@@ -154,8 +156,8 @@ check_teams (StrataRuleContext *context, const StrataMetric *metric, double ns, 
                                         g_str_hash (functions[i]));
       Team *team = &g_array_index (g_array_set_size (teams, team_ids.len), Team, id);
 
-      *team = (Team){ functions[i], team->n_threads + 1, time >= team->most ? i : team->busiest, MAX (time, team->most),
-                      team->sum + time };
+      *team = (Team){ functions[i], team->n_threads + 1, time >= team->max_time ? i : team->busiest,
+                      MAX (time, team->max_time), team->total_time + time };
     }
   for (guint i = 0; i < teams->len; i++)
     check_team (context, &g_array_index (teams, Team, i), of_ranks, all);

@@ -1,14 +1,15 @@
-/* Leaks, and blocks that come and go. */
-#include "analysis/findings/rule-context.h"
+/* Finds leaks, and large numbers of blocks that are freed soon after they are allocated. */
+#include "analysis/findings/rules.h"
+#include "analysis/findings/table-cells.h"
 #include "analysis/query/call-sites.h"
 #include "analysis/views/list.h"
 
 #include <glib/gi18n-lib.h>
 
 #define MANY_LEAKED_BYTES (1 << 20)
-#define SHORT_LIFE 1000000
-#define MANY_SHORT_LIVES 50000
-#define MANY_EACH_SECOND 5000
+#define SHORT_LIFETIME_NS 1000000
+#define MANY_SHORT_LIVED_BLOCKS 50000
+#define MANY_BLOCKS_PER_SECOND 5000
 
 static const char *
 describe_site (StrataRuleContext *context, guint32 stack)
@@ -39,7 +40,7 @@ strata_find_leaks (StrataRuleContext *context)
       (StrataFinding){
           "leaks", NULL, sentence,
           _ ("This matters if it grows with the length of the run; what is needed until the end does no harm."),
-          STRATA_NOT_RECORDED, "leaks" });
+          STRATA_NOT_RECORDED, &strata_leaks_view });
 }
 
 static void
@@ -50,11 +51,11 @@ get_short_lived_stacks (StrataBatch *batch, gint64 *keys, gpointer data)
   const gint64 *lifetimes = strata_batch_get_field (batch, STRATA_FIELD_LIFETIME);
 
   for (guint i = 0, n = batch->n_events; i < n; i++)
-    keys[i] = categories[i] == STRATA_HEAP_FREED_BLOCK && lifetimes[i] <= SHORT_LIFE ? stacks[i] : -1;
+    keys[i] = categories[i] == STRATA_HEAP_FREED_BLOCK && lifetimes[i] <= SHORT_LIFETIME_NS ? stacks[i] : -1;
 }
 
 void
-strata_find_churn (StrataRuleContext *context)
+strata_find_allocation_churn (StrataRuleContext *context)
 {
   StrataGrouping grouping = { STRATA_HEAP_KINDS, STRATA_FIELD_STACK, get_short_lived_stacks, NULL,
                               context->profile->stacks.len };
@@ -70,8 +71,8 @@ strata_find_churn (StrataRuleContext *context)
       top = own > most ? stack : top;
       most = MAX (most, own);
     }
-  if (count < MANY_SHORT_LIVES
-      || (double) count < MANY_EACH_SECOND * (double) strata_rule_context_get_elapsed (context) / 1e9)
+  if (count < MANY_SHORT_LIVED_BLOCKS
+      || (double) count < MANY_BLOCKS_PER_SECOND * (double) strata_rule_context_get_elapsed (context) / 1e9)
     return;
 
   const char *sentence = strata_rule_context_printf (
@@ -81,6 +82,6 @@ strata_find_churn (StrataRuleContext *context)
 
   strata_rule_context_add (context, (StrataFinding){ "allocation-churn", NULL, sentence,
                                                      _ ("Reuse one buffer, or keep small objects on the stack."),
-                                                     STRATA_NOT_RECORDED, "heap", "BLOCK == 'freed' && Duration <= 1ms",
-                                                     _ ("Short-lived blocks") });
+                                                     STRATA_NOT_RECORDED, &strata_heap_view,
+                                                     "BLOCK == 'freed' && Duration <= 1ms", _ ("Short-lived blocks") });
 }

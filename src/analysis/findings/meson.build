@@ -1,6 +1,6 @@
 analysis_sources += files(
-  'blind-spots.c',
   'calls.c',
+  'cpu-time.c',
   'files.c',
   'hot-path.c',
   'imbalance.c',
@@ -9,5 +9,7 @@ analysis_sources += files(
   'rule-context.c',
   'serial-phase.c',
   'summary.c',
+  'table-cells.c',
+  'untraced-io.c',
   'waiting.c',
 )

@@ -1,5 +1,6 @@
-/* Page faults that are many. The kernel does not count their time apart from that of system calls. */
-#include "analysis/findings/rule-context.h"
+/* Finds large numbers of page faults. The kernel does not count their time apart from that of system calls. */
+#include "analysis/findings/rules.h"
+#include "analysis/findings/table-cells.h"
 #include "analysis/views/list.h"
 #include "symbols/instructions.h"
 
@@ -7,12 +8,13 @@
 
 #define MANY_MINOR_FAULTS 50000
 #define MANY_MAJOR_FAULTS 1000
-/* In ns. Most take far less. */
+/* An upper estimate of the ns that a minor fault takes. Most take far less. */
 #define SLOW_MINOR_FAULT 5000
 
+/* Why a thread was in the kernel at a frame. */
 typedef enum
 {
-  UNSEEN,
+  NOT_EXAMINED,
   FAULT,
   OTHER,
   UNKNOWN,
@@ -48,7 +50,8 @@ find_cause (StrataProfile *profile, const StrataFrame *frame)
   return instruction.has_memory_operand || *instruction.mnemonic == '\0' ? FAULT : OTHER;
 }
 
-/* STRATA_NOT_RECORDED unless the instructions behind most of the @kernel time are known. */
+/* Returns the part of the @kernel time that went to faults, or STRATA_NOT_RECORDED unless the instructions behind most
+ * of that time are known. */
 static gint64
 measure_faults (StrataRuleContext *context, gint64 kernel)
 {
@@ -64,7 +67,7 @@ measure_faults (StrataRuleContext *context, gint64 kernel)
       gint64 time = totals->used[stack] ? strata_totals_get_sum (totals, "system", stack) : 0;
       guint32 frame = strata_profile_get_stack_frame (profile, stack);
 
-      if (time > 0 && causes[frame] == UNSEEN)
+      if (time > 0 && causes[frame] == NOT_EXAMINED)
         causes[frame] = find_cause (profile, strata_profile_get_frame (profile, frame));
       times[causes[frame]] += time;
     }
@@ -85,12 +88,12 @@ check_minor_faults (StrataRuleContext *context, const StrataTable *samples)
   gint64 time = measure_faults (context, kernel),
          most = count < kernel / SLOW_MINOR_FAULT ? count * SLOW_MINOR_FAULT : kernel;
   const char *number = strata_rule_context_format (context, STRATA_UNIT_COUNT, count), *sentence;
-  if (time != STRATA_NOT_RECORDED && strata_rule_context_matters (context, time, 5))
+  if (time != STRATA_NOT_RECORDED && strata_rule_context_is_significant (context, time, 5))
     sentence =
         strata_rule_context_printf (context, _ ("%s page faults took about %s in the kernel, %s of the CPU time."),
                                     number, strata_rule_context_format (context, STRATA_UNIT_NS, time),
                                     strata_rule_context_format_share (context, time, cpu));
-  else if (time == STRATA_NOT_RECORDED && most >= cpu / 3 && strata_rule_context_matters (context, most, 5))
+  else if (time == STRATA_NOT_RECORDED && most >= cpu / 3 && strata_rule_context_is_significant (context, most, 5))
     sentence = strata_rule_context_printf (
         context, _ ("%s page faults were taken. This recording cannot tell their time from that of system calls."),
         number);
@@ -101,7 +104,7 @@ check_minor_faults (StrataRuleContext *context, const StrataTable *samples)
       (StrataFinding){
           "page-faults", "minor", sentence,
           _ ("Reuse large buffers, or use huge pages. “strata record --page-faults” shows where the faults are."), time,
-          "functions" });
+          &strata_functions_view });
 }
 
 static void
@@ -120,7 +123,7 @@ check_major_faults (StrataRuleContext *context, const StrataTable *samples)
                          strata_rule_context_printf (context, _ ("%s page faults had to wait for the disk."),
                                                      strata_rule_context_format (context, STRATA_UNIT_COUNT, count)),
                          _ ("Check for swapping, and read mapped files ahead or in order."),
-                         blocked > 0 ? blocked : STRATA_NOT_RECORDED, "overview" });
+                         blocked > 0 ? blocked : STRATA_NOT_RECORDED, &strata_overview_view });
 }
 
 void

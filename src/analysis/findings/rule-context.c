@@ -2,9 +2,7 @@
 
 #include "base/units.h"
 
-#include <glib/gi18n-lib.h>
-
-#define LEAST_TIME_OF_INTEREST 5000000
+#define MIN_SIGNIFICANT_NS 5000000
 
 StrataRuleContext *
 strata_rule_context_new (StrataQuery *query, GCancellable *cancellable)
@@ -35,19 +33,15 @@ strata_rule_context_free (StrataRuleContext *self)
 void
 strata_rule_context_add (StrataRuleContext *self, StrataFinding finding)
 {
+  g_assert (finding.rule != NULL && finding.view != NULL);
+  g_assert (finding.filter == NULL || finding.label != NULL);
   g_array_append_val (self->findings, finding);
 }
 
 gboolean
-strata_rule_context_can_state (double time)
+strata_rule_context_is_significant (const StrataRuleContext *self, gint64 time, guint percent)
 {
-  return time > -9e18 && time < 9e18;
-}
-
-gboolean
-strata_rule_context_matters (const StrataRuleContext *self, gint64 time, guint percent)
-{
-  return time >= LEAST_TIME_OF_INTEREST && time >= strata_rule_context_get_elapsed (self) / 100 * percent;
+  return time >= MIN_SIGNIFICANT_NS && time >= strata_rule_context_get_elapsed (self) / 100 * percent;
 }
 
 StrataTable *
@@ -106,53 +100,4 @@ const char *
 strata_rule_context_format_share (StrataRuleContext *self, gint64 part, gint64 whole)
 {
   return strata_rule_context_take (self, strata_format_share ((double) part / (double) MAX (whole, 1)));
-}
-
-gint64
-strata_table_get_number (const StrataTable *table, const char *column, guint row)
-{
-  const StrataColumn *found = strata_table_find_column (table, column);
-
-  return found != NULL ? MAX (strata_table_get_value (table, found, row), 0) : 0;
-}
-
-guint
-strata_table_find_greatest (const StrataTable *table, const char *column)
-{
-  const StrataColumn *found = strata_table_find_column (table, column);
-  guint greatest = 0;
-
-  for (guint row = 1; found != NULL && row < table->n_rows; row++)
-    if (strata_table_get_value (table, found, row) > strata_table_get_value (table, found, greatest))
-      greatest = row;
-  return greatest;
-}
-
-const char *
-strata_metric_get_phrase (const StrataMetric *metric)
-{
-  return metric->kind == STRATA_KIND_CLOCK ? _ ("sampled CPU time") : metric->title;
-}
-
-/* A summed metric of time says its unit only in its name. */
-const StrataMetric *
-strata_profile_find_cpu_metric (const StrataProfile *profile, double *ns)
-{
-  const StrataMetric *cpu = strata_profile_find_metric (profile, "totalcpu");
-
-  *ns = 1;
-  if (cpu->recorded)
-    return cpu;
-  for (guint i = 0; i < profile->metrics->len; i++)
-    {
-      const StrataMetric *metric = strata_profile_get_metric (profile, i);
-      StrataUnit unit = metric->unit;
-      double factor = strata_unit_adopt (&unit, metric->unit_name);
-
-      if (metric->kind != STRATA_KIND_VALUE || unit != STRATA_UNIT_NS)
-        continue;
-      *ns = factor * (metric->scale != 0 ? metric->scale : 1);
-      return metric;
-    }
-  return NULL;
 }

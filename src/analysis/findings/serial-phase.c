@@ -1,13 +1,14 @@
-/* A long stretch in which a parallel program has one thread at work. */
-#include "analysis/findings/rule-context.h"
+/* Finds a long stretch of time in which a parallel program has only one thread at work. */
+#include "analysis/findings/rules.h"
+#include "analysis/views/list.h"
 #include "base/units.h"
 
 #include <glib/gi18n-lib.h>
 
 #define MAX_BINS 100
-#define LEAST_BIN 2000000
+#define MIN_BIN_NS 2000000
 #define TICKS_PER_BIN 4
-/* The bins of one of its threads cost 800 bytes. */
+/* Each thread's bins take 800 bytes. */
 #define MAX_THREADS 20000
 
 typedef struct
@@ -16,12 +17,12 @@ typedef struct
   gint64 width;
   guint n_bins;
   gssize *busy; /* [thread][bin]: ns that it ran, or was ready to */
-} Activity;
+} BusyTimes;
 
 static void
 add_busy_time (StrataBatch *batch, gpointer data)
 {
-  Activity *self = data;
+  BusyTimes *self = data;
   const gint64 *activities = strata_batch_get_field (batch, STRATA_FIELD_CATEGORY);
   const gint64 *threads = strata_batch_get_field (batch, STRATA_FIELD_THREAD);
   const gint64 *ends = strata_batch_get_field (batch, STRATA_FIELD_TIME);
@@ -41,19 +42,19 @@ add_busy_time (StrataBatch *batch, gpointer data)
     }
 }
 
-/* How many threads did a fair part of a bin's work, and which did the most. */
+/* Returns how many threads were busy in @bin for over a quarter as long as the busiest, and sets *@busiest. */
 static guint
-count_workers (const Activity *self, guint n_threads, guint bin, guint *busiest)
+count_busy_threads (const BusyTimes *self, guint n_threads, guint bin, guint *busiest)
 {
-  guint n_workers = 0;
+  guint n_busy = 0;
 
   *busiest = 0;
   for (guint thread = 1; thread < n_threads; thread++)
     if (self->busy[thread * self->n_bins + bin] > self->busy[*busiest * self->n_bins + bin])
       *busiest = thread;
   for (guint thread = 0; thread < n_threads; thread++)
-    n_workers += self->busy[thread * self->n_bins + bin] > self->busy[*busiest * self->n_bins + bin] / 4;
-  return n_workers;
+    n_busy += self->busy[thread * self->n_bins + bin] > self->busy[*busiest * self->n_bins + bin] / 4;
+  return n_busy;
 }
 
 static void
@@ -70,14 +71,14 @@ report_serial_phase (StrataRuleContext *context, guint thread, StrataRange phase
   strata_rule_context_add (context,
                            (StrataFinding){ "serial-phase", NULL, sentence,
                                             _ ("More threads cannot shorten this part: speed it up, or share it out."),
-                                            length, "functions", .range = phase });
+                                            length, &strata_functions_view, .range = phase });
 }
 
 void
 strata_find_serial_phase (StrataRuleContext *context)
 {
   guint n_threads = context->profile->threads->len, n_parallel = 0, n_alone = 0, alone = 0;
-  Activity self = { context->range, MAX (strata_rule_context_get_elapsed (context) / MAX_BINS, LEAST_BIN) };
+  BusyTimes self = { context->range, MAX (strata_rule_context_get_elapsed (context) / MAX_BINS, MIN_BIN_NS) };
   StrataRange longest = { 0 };
   guint longest_thread = 0;
 
@@ -94,12 +95,12 @@ strata_find_serial_phase (StrataRuleContext *context)
     return;
   for (guint bin = 0; bin < self.n_bins; bin++)
     {
-      guint busiest, n_workers = count_workers (&self, n_threads, bin, &busiest);
+      guint busiest, n_busy = count_busy_threads (&self, n_threads, bin, &busiest);
       gboolean works = busy[busiest * self.n_bins + bin] >= self.width / 10;
       gint64 end = self.range.start + (bin + 1) * self.width;
 
-      n_parallel += works && n_workers > 1;
-      n_alone = !works || n_workers != 1 ? 0 : busiest == alone ? n_alone + 1 : 1;
+      n_parallel += works && n_busy > 1;
+      n_alone = !works || n_busy != 1 ? 0 : busiest == alone ? n_alone + 1 : 1;
       alone = busiest;
       if (n_alone * self.width > longest.end - longest.start)
         {
@@ -107,6 +108,7 @@ strata_find_serial_phase (StrataRuleContext *context)
           longest_thread = busiest;
         }
     }
-  if (n_parallel >= MAX (self.n_bins / 10, 2) && strata_rule_context_matters (context, longest.end - longest.start, 30))
+  if (n_parallel >= MAX (self.n_bins / 10, 2)
+      && strata_rule_context_is_significant (context, longest.end - longest.start, 30))
     report_serial_phase (context, longest_thread, longest, self.width);
 }

@@ -1,28 +1,14 @@
-/* The findings, with the most time at stake first. */
+/* Runs every rule, and lists the findings with the most time at stake first. */
 #include "analysis/findings/summary.h"
 
-#include "analysis/findings/rule-context.h"
+#include "analysis/findings/rules.h"
 
-#include "analysis/views/list.h"
+#include "analysis/grouping/grouping.h"
 
 #include <glib/gi18n-lib.h>
 
-/* clang-format off */
-static void (*const rules[]) (StrataRuleContext *context) = {
-  strata_find_frequent_syncs,
-  strata_find_wasteful_files,
-  strata_find_failing_calls,
-  strata_find_contended_locks,
-  strata_find_run_queue,
-  strata_find_serial_phase,
-  strata_find_imbalance,
-  strata_find_page_faults,
-  strata_find_hot_path,
-  strata_find_leaks,
-  strata_find_churn,
-  strata_find_blind_spots,
-};
-/* clang-format on */
+#define RULE_FUNCTION(name) strata_find_##name,
+static void (*const rules[]) (StrataRuleContext *context) = { STRATA_FOR_EACH_RULE (RULE_FUNCTION) };
 
 static const StrataFinding *
 get_finding (const StrataTable *table, gint64 key)
@@ -55,6 +41,18 @@ dup_member (const StrataTable *table, const StrataColumn *column, guint row)
   return g_strdup (G_STRUCT_MEMBER (const char *, get_finding (table, row), column->data));
 }
 
+static char *
+dup_view_id (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return g_strdup (get_finding (table, row)->view->id);
+}
+
+static void
+add_member (StrataTable *table, const char *id, const char *title, gint64 offset)
+{
+  strata_table_add_text (table, id, title, STRATA_COLUMN_HIDDEN, dup_member)->data = offset;
+}
+
 static int
 compare_stakes (gconstpointer a, gconstpointer b)
 {
@@ -66,26 +64,15 @@ compare_stakes (gconstpointer a, gconstpointer b)
 static void
 add_columns (StrataTable *table)
 {
-  static const struct
-  {
-    const char *id;
-    const char *title;
-    gint64 offset;
-  } texts[] = {
-    { "rule", N_ ("Rule"), G_STRUCT_OFFSET (StrataFinding, rule) },
-    { "advice", N_ ("Advice"), G_STRUCT_OFFSET (StrataFinding, advice) },
-    { "evidence", N_ ("See View"), G_STRUCT_OFFSET (StrataFinding, view) },
-    { "filter", N_ ("Filter"), G_STRUCT_OFFSET (StrataFinding, filter) },
-    { "label", N_ ("Filter Label"), G_STRUCT_OFFSET (StrataFinding, label) },
-  };
   const StrataColumnFlags hidden = STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN;
   StrataColumn *stake =
       strata_table_add_column (table, "stake", _ ("Time at Stake"), STRATA_UNIT_NS, STRATA_COLUMN_NO_SHARE);
 
-  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
-    strata_table_add_text (table, texts[i].id, _ (texts[i].title),
-                           g_str_equal (texts[i].id, "evidence") ? 0 : STRATA_COLUMN_HIDDEN, dup_member)
-        ->data = texts[i].offset;
+  add_member (table, "rule", _ ("Rule"), G_STRUCT_OFFSET (StrataFinding, rule));
+  add_member (table, "advice", _ ("Advice"), G_STRUCT_OFFSET (StrataFinding, advice));
+  strata_table_add_text (table, "evidence", _ ("See View"), 0, dup_view_id);
+  add_member (table, "filter", _ ("Filter"), G_STRUCT_OFFSET (StrataFinding, filter));
+  add_member (table, "label", _ ("Filter Label"), G_STRUCT_OFFSET (StrataFinding, label));
 
   StrataColumn *start = strata_table_add_column (table, "start", _ ("Start"), STRATA_UNIT_TIME, hidden);
   StrataColumn *end = strata_table_add_column (table, "end", _ ("End"), STRATA_UNIT_TIME, hidden);

@@ -1,4 +1,4 @@
-/* The view “summary”, whose rows are the findings. It stands apart from the other views because its rules use them. */
+/* The view “summary”, whose rows are the findings. It is not in analysis/views, because its rules use those views. */
 #pragma once
 
 #include "analysis/table/view.h"

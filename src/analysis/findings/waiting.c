@@ -1,5 +1,6 @@
-/* Threads that are held up: by a lock, or for want of a CPU. */
-#include "analysis/findings/rule-context.h"
+/* Finds threads that are held up by a lock, or by waiting for a CPU. */
+#include "analysis/findings/rules.h"
+#include "analysis/findings/table-cells.h"
 #include "analysis/query/call-sites.h"
 #include "analysis/views/list.h"
 #include "base/units.h"
@@ -32,9 +33,9 @@ report_lock (StrataRuleContext *context, const StrataTable *locks, guint row, co
           : strata_rule_context_take (
               context, strata_format_value (STRATA_UNIT_ADDRESS, strata_table_get_number (locks, "address", row)));
   gint64 time = strata_table_get_number (locks, "sync", row), threads = strata_table_get_number (locks, "threads", row);
-  g_autoptr (GString) place = g_string_new (NULL);
+  g_autoptr (GString) site_text = g_string_new (NULL);
 
-  strata_sites_append_node (sites, site, place);
+  strata_sites_append_node (sites, site, site_text);
 
   const char *sentence = strata_rule_context_printf (
       context,
@@ -42,13 +43,14 @@ report_lock (StrataRuleContext *context, const StrataTable *locks, guint row, co
                    "%s threads waited %s in all for the lock “%s” in a run of %s, longest in %s.", threads),
       strata_rule_context_format (context, STRATA_UNIT_COUNT, threads),
       strata_rule_context_format (context, STRATA_UNIT_NS, time), name,
-      strata_rule_context_format (context, STRATA_UNIT_NS, strata_rule_context_get_elapsed (context)), place->str);
+      strata_rule_context_format (context, STRATA_UNIT_NS, strata_rule_context_get_elapsed (context)), site_text->str);
 
-  strata_rule_context_add (
-      context, (StrataFinding){ "contended-lock", variable != NULL ? variable : function, sentence,
-                                _ ("Do less work while holding it, or split what it guards."), time, "wait-stacks",
-                                strata_rule_context_take (context, strata_table_dup_filter (locks, row)),
-                                strata_rule_context_printf (context, _ ("Waits for %s"), name) });
+  strata_rule_context_add (context,
+                           (StrataFinding){ "contended-lock", variable != NULL ? variable : function, sentence,
+                                            _ ("Do less work while holding it, or split what it guards."), time,
+                                            &strata_wait_stacks_view,
+                                            strata_rule_context_take (context, strata_table_dup_filter (locks, row)),
+                                            strata_rule_context_printf (context, _ ("Waits for %s"), name) });
 }
 
 void
@@ -58,7 +60,7 @@ strata_find_contended_locks (StrataRuleContext *context)
 
   for (guint row = 0; locks != NULL && row < locks->n_rows; row++)
     {
-      if (!strata_rule_context_matters (context, strata_table_get_number (locks, "sync", row), 20))
+      if (!strata_rule_context_is_significant (context, strata_table_get_number (locks, "sync", row), 20))
         continue;
 
       StrataSites sites = strata_sites_for (context->query, STRATA_WAIT_KINDS);
@@ -82,7 +84,7 @@ strata_find_run_queue (StrataRuleContext *context)
   gint64 queued = strata_table_get_number (threads, "wait", STRATA_TOTAL_ROW);
   gint64 running = strata_table_get_number (threads, "totalcpu", STRATA_TOTAL_ROW);
   double elapsed = (double) MAX (strata_rule_context_get_elapsed (context), 1);
-  if (queued < running / 4 || !strata_rule_context_matters (context, queued, 20))
+  if (queued < running / 4 || !strata_rule_context_is_significant (context, queued, 20))
     return;
 
   const char *sentence = strata_rule_context_printf (
@@ -95,5 +97,5 @@ strata_find_run_queue (StrataRuleContext *context)
       (StrataFinding){ "run-queue", NULL, sentence,
                        _ ("Use no more busy threads than there are CPUs, and check what else the machine was running. "
                           "Such waiting also skews how a thread's CPU time is shared among its functions."),
-                       queued, "threads" });
+                       queued, &strata_threads_view });
 }

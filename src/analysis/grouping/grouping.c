@@ -60,14 +60,14 @@ strata_profile_has_field (const StrataProfile *profile, StrataKinds kinds, Strat
 gboolean
 strata_profile_has_costly_threads (const StrataProfile *profile)
 {
-  const guint64 most_values = 3000000;
+  const guint64 max_values = 3000000;
 
   for (guint i = 0; i < profile->events->len; i++)
     {
       const StrataEvents *events = g_ptr_array_index (profile->events, i);
 
       if (events->kind == STRATA_KIND_VALUE && (events->fields & STRATA_FIELD_BIT (STRATA_FIELD_THREAD)))
-        return events->load != NULL && strata_events_count (events) > most_values;
+        return events->load != NULL && strata_events_count (events) > max_values;
     }
   return FALSE;
 }
@@ -81,7 +81,6 @@ strata_totals_get_sum (const StrataTotals *totals, const char *metric, guint ind
 
   return sums != NULL ? sums[index] : 0;
 }
-
 
 void
 strata_table_add_member (StrataTable *table, const char *id, const char *title, StrataUnit unit, GArray *records,
@@ -123,6 +122,7 @@ strata_table_keep_rows (StrataTable *table, const guint8 *kept)
 {
   guint n_kept = 0;
 
+  g_assert (table->parents == NULL);
   for (guint row = 0; row <= table->n_rows; row++)
     {
       if (row < table->n_rows && !kept[row])
@@ -145,5 +145,8 @@ strata_table_keep_rows (StrataTable *table, const guint8 *kept)
 guint
 strata_table_find_key (const StrataTable *table, gint64 key)
 {
-  return strata_count_at_most (table->keys, table->n_rows, sizeof (gint64), key) - 1;
+  gsize end = strata_count_at_most (table->keys, table->n_rows, sizeof (gint64), key);
+
+  g_assert (end > 0 && table->keys[end - 1] == key);
+  return end - 1;
 }

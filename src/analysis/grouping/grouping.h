@@ -11,15 +11,17 @@ StrataTable *strata_group_events (const StrataViewRequest *request, const Strata
 /* A table whose Total row has every measured metric. Its one other row has no name. */
 StrataTable *strata_sum_all_events (StrataQuery *query, GCancellable *cancellable, GError **error);
 
+/* A has_data function for a view that is always listed. */
 gboolean strata_view_always_has_data (const StrataProfile *profile);
 /* Whether some recorded events of @kinds have @field. */
 gboolean strata_profile_has_field (const StrataProfile *profile, StrataKinds kinds, StrataField field);
-/* Whether going through the values of each thread means reading so much from disk that only the user should ask. */
+/* Whether reading the values of every thread takes so long that it should happen only when the user asks for it. */
 gboolean strata_profile_has_costly_threads (const StrataProfile *profile);
 /* The sum of a metric in @totals for the key at @index; 0 if it was not measured. */
 gint64 strata_totals_get_sum (const StrataTotals *totals, const char *metric, guint index);
 
-/* Adds an attribute column that starts hidden, from the gint64 at @offset in the element of @records for each key. */
+/* Adds an attribute column that starts hidden. Each row's key is an index into @records, and its value is the gint64 at
+ * @offset in that element. */
 void strata_table_add_member (StrataTable *table, const char *id, const char *title, StrataUnit unit, GArray *records,
                               gsize offset);
 /* Drops the metric columns that are not in the NULL-terminated @ids, and shows the rest in that order. The first
@@ -27,5 +29,5 @@ void strata_table_add_member (StrataTable *table, const char *id, const char *ti
 void strata_table_keep_metrics (StrataTable *table, const char *const *ids);
 /* Drops the rows for which @kept is 0, from a flat table. The totals stay. */
 void strata_table_keep_rows (StrataTable *table, const guint8 *kept);
-/* The row with @key, in a table whose keys rise. */
+/* The row with @key, which must be there. The table's keys must be in rising order. */
 guint strata_table_find_key (const StrataTable *table, gint64 key);

@@ -11,9 +11,11 @@
 
 typedef struct
 {
-  guint64 levels;  /* a bit for each one that the name shows */
-  guint32 ordinal; /* from 1 among rows that would read the same; 0 if there is no other */
+  guint64 levels;  /* a bit for each level that the name shows */
+  guint32 ordinal; /* from 1 among rows whose names would be equal; 0 if the name is unique */
 } Naming;
+
+G_STATIC_ASSERT (MAX_LEVELS <= 8 * G_SIZEOF_MEMBER (Naming, levels));
 
 typedef struct
 {
@@ -22,7 +24,7 @@ typedef struct
   Naming *namings;
 } StackRows;
 
-/* A row on its way out along its stack. Rows of one group have read the same so far. */
+/* The state of a walk outwards along one row's stack. Rows in one group have had the same frames so far. */
 typedef struct
 {
   guint32 row;
@@ -42,7 +44,7 @@ stack_rows_free (gpointer data)
 }
 
 static guint64
-get_wording (const StrataSites *sites, guint32 node)
+get_function_and_line (const StrataSites *sites, guint32 node)
 {
   const char *file;
 
@@ -51,7 +53,7 @@ get_wording (const StrataSites *sites, guint32 node)
 
 /* In a stripped library, the exported functions further out say more than an offset does. */
 static gboolean
-is_telling (const StrataSites *sites, guint32 node)
+is_informative (const StrataSites *sites, guint32 node)
 {
   return strata_sites_is_users (sites, node)
          && strata_paths_function_has_symbol (sites->paths, strata_paths_get_function (sites->paths, node))
@@ -69,7 +71,8 @@ walk_level (StackRows *self, Walker *walkers, guint n_walkers, guint n_rows, gui
 
   for (guint i = 0; i < n_walkers; i++)
     {
-      guint32 group = strata_interner_add (&groups, walkers[i].group, get_wording (&self->sites, walkers[i].node));
+      guint32 group =
+          strata_interner_add (&groups, walkers[i].group, get_function_and_line (&self->sites, walkers[i].node));
 
       n_parts[walkers[i].group] += sizes[group]++ == 0;
       walkers[i].group = group;
@@ -79,7 +82,7 @@ walk_level (StackRows *self, Walker *walkers, guint n_walkers, guint n_rows, gui
       Walker walker = walkers[i];
       Naming *naming = &self->namings[walker.row];
       gboolean splits = n_parts[groups.pairs[walker.group].a] > 1;
-      gboolean is_wanted = walker.n_named < FRAMES_ALWAYS_SHOWN && is_telling (&self->sites, walker.node);
+      gboolean is_wanted = walker.n_named < FRAMES_ALWAYS_SHOWN && is_informative (&self->sites, walker.node);
 
       if (is_wanted || splits || level == 0)
         naming->levels |= (guint64) (walker.node != STRATA_ROOT_NODE) << level;
@@ -185,6 +188,7 @@ strata_group_stacks (const StrataViewRequest *request, StrataKinds kinds, Strata
   g_autoptr (StrataTable) table = strata_group_events (
       request, &grouping, &stack_rows, one_kind ? STRATA_TOTALS_SHOW_ALL | STRATA_TOTALS_UNMEASURED : 0, error);
 
+  g_assert (key_func == NULL || condition != NULL);
   if (table == NULL)
     return NULL;
 

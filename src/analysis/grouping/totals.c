@@ -8,7 +8,7 @@ typedef struct
 {
   guint64 **cells; /* for each category, each key's measures side by side */
   guint8 *used;
-  StrataInterner keys_met;
+  StrataInterner keys_seen;
   gint64 keys[STRATA_CHUNK_SIZE];
 } Worker;
 
@@ -18,10 +18,10 @@ typedef struct
   StrataTotals *totals;
   const StrataProfile *profile;
   const StrataMeasured *measured;
-  guint32 group; /* of the metrics in hand */
+  guint32 group; /* the group of metrics that is being summed */
   StrataInterner key_indices;
-  guint n_categories; /* one more than the metrics cover: the last takes all the rest */
-  guint n_cell_keys;  /* each category has cells for these and one spare */
+  guint n_categories; /* one more than the metrics cover: the last takes all other categories */
+  guint n_cell_keys;  /* each category has cells for this many keys, and for one spare key */
   guint n_measures;
   StrataMeasure measures[STRATA_N_MEASURES];
   Worker *workers[STRATA_MAX_WORKERS];
@@ -45,7 +45,7 @@ get_keys (const StrataGrouping *grouping, StrataBatch *batch, Worker *worker)
 }
 
 static void
-meet_keys (StrataBatch *batch, gpointer data)
+collect_keys (StrataBatch *batch, gpointer data)
 {
   Summing *summing = data;
   Worker *worker = get_worker (summing, batch);
@@ -53,7 +53,7 @@ meet_keys (StrataBatch *batch, gpointer data)
 
   for (guint i = 0; i < batch->n_events; i++)
     if (i == 0 || keys[i] != keys[i - 1])
-      strata_interner_add (&worker->keys_met, keys[i], 0);
+      strata_interner_add (&worker->keys_seen, keys[i], 0);
 }
 
 /* Inlined for the usual numbers of measures, so that the inner loop unrolls. */
@@ -66,8 +66,8 @@ add_events (const Summing *summing, StrataBatch *batch, Worker *worker, const gi
   guint8 *used = worker->used;
   guint64 **cells = worker->cells;
 
-  for (guint place = 0; place < n_measures; place++)
-    values[place] = strata_batch_get_measure (batch, summing->measures[place]);
+  for (guint slot = 0; slot < n_measures; slot++)
+    values[slot] = strata_batch_get_measure (batch, summing->measures[slot]);
   for (gsize i = 0, n = batch->n_events; i < n; i++)
     {
       guint64 **sums = &cells[MIN ((guint64) categories[i], last_category)];
@@ -79,8 +79,8 @@ add_events (const Summing *summing, StrataBatch *batch, Worker *worker, const gi
 
       guint64 *cell = *sums + key * n_measures;
 #pragma GCC unroll 4
-      for (guint place = 0; place < n_measures; place++)
-        cell[place] += values[place][i];
+      for (guint slot = 0; slot < n_measures; slot++)
+        cell[slot] += values[slot][i];
       used[key] = TRUE;
     }
 }
@@ -92,7 +92,7 @@ get_key (const Summing *summing, guint cell_key)
 }
 
 static void
-note_measured (const Summing *summing, const StrataBatch *batch, const gint64 *keys)
+mark_measured (const Summing *summing, const StrataBatch *batch, const gint64 *keys)
 {
   for (guint group = 0; group < summing->measured->n_groups; group++)
     if (strata_profile_measures (summing->profile, batch->chunk->process, summing->measured->groups[group].metric))
@@ -120,7 +120,7 @@ add_batch (StrataBatch *batch, gpointer data)
       worker->used = g_new0 (guint8, summing->n_cell_keys + 1);
       worker->cells = g_new0 (guint64 *, summing->n_categories);
     }
-  note_measured (summing, batch, keys);
+  mark_measured (summing, batch, keys);
   if (summing->n_measures == 2)
     add_events (summing, batch, worker, keys, 2);
   else if (summing->n_measures == 3)
@@ -142,7 +142,7 @@ clear_workers (Summing *summing)
         g_free (worker->cells[category]);
       g_free (worker->cells);
       g_free (worker->used);
-      strata_interner_clear (&worker->keys_met);
+      strata_interner_clear (&worker->keys_seen);
     }
 }
 
@@ -163,31 +163,32 @@ get_events (const Summing *summing, StrataKind kind)
   return strata_query_get_events (summing->totals->query, kind, STRATA_FIELD_BIT (summing->grouping->field));
 }
 
+/* Finds the keys that occur, and gives them indices in rising order. */
 static gboolean
 number_keys (Summing *summing, GCancellable *cancellable, GError **error)
 {
   StrataTotals *totals = summing->totals;
-  g_autoptr (GArray) met = g_array_new (FALSE, FALSE, sizeof (StrataSortEntry));
+  g_autoptr (GArray) seen = g_array_new (FALSE, FALSE, sizeof (StrataSortEntry));
 
   for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
-    if (!strata_scan_pieces (totals->query, get_events (summing, kind), summing->grouping->periods, NULL, meet_keys,
+    if (!strata_scan_pieces (totals->query, get_events (summing, kind), summing->grouping->periods, NULL, collect_keys,
                              summing, cancellable, error))
       return FALSE;
 
   for (guint i = 0; i < STRATA_MAX_WORKERS; i++)
-    for (guint id = 0; summing->workers[i] != NULL && id < summing->workers[i]->keys_met.len; id++)
+    for (guint id = 0; summing->workers[i] != NULL && id < summing->workers[i]->keys_seen.len; id++)
       {
-        StrataSortEntry entry = { (gint64) summing->workers[i]->keys_met.pairs[id].a, 0 };
+        StrataSortEntry entry = { (gint64) summing->workers[i]->keys_seen.pairs[id].a, 0 };
 
-        g_array_append_val (met, entry);
+        g_array_append_val (seen, entry);
       }
   clear_workers (summing);
-  strata_sort_entries ((StrataSortEntry *) met->data, met->len);
+  strata_sort_entries ((StrataSortEntry *) seen->data, seen->len);
 
-  totals->keys = g_new (gint64, met->len + 1);
-  for (guint i = 0; i < met->len; i++)
+  totals->keys = g_new (gint64, seen->len + 1);
+  for (guint i = 0; i < seen->len; i++)
     {
-      gint64 key = g_array_index (met, StrataSortEntry, i).key;
+      gint64 key = g_array_index (seen, StrataSortEntry, i).key;
 
       totals->keys[strata_interner_add (&summing->key_indices, key, 0)] = key;
     }
@@ -195,13 +196,13 @@ number_keys (Summing *summing, GCancellable *cancellable, GError **error)
   return TRUE;
 }
 
-/* Returns its place among a key's cells. */
+/* Adds @measure if it is new, and returns its slot among a key's cells. */
 static guint
 include_measure (Summing *summing, StrataMeasure measure)
 {
-  for (guint place = 0; place < summing->n_measures; place++)
-    if (summing->measures[place] == measure)
-      return place;
+  for (guint slot = 0; slot < summing->n_measures; slot++)
+    if (summing->measures[slot] == measure)
+      return slot;
   summing->measures[summing->n_measures] = measure;
   return summing->n_measures++;
 }
@@ -209,7 +210,7 @@ include_measure (Summing *summing, StrataMeasure measure)
 static gint64 *
 sum_categories (Summing *summing, const StrataMetric *metric)
 {
-  gsize place = include_measure (summing, metric->measure), stride = summing->n_measures;
+  gsize slot = include_measure (summing, metric->measure), stride = summing->n_measures;
   guint64 *sums = g_new0 (guint64, summing->totals->n_keys + 1);
 
   for (guint i = 0; i < STRATA_MAX_WORKERS; i++)
@@ -218,14 +219,14 @@ sum_categories (Summing *summing, const StrataMetric *metric)
 
       for (guint category = metric->first_category; cells != NULL && category <= metric->last_category; category++)
         for (guint key = 0; cells[category] != NULL && key <= summing->n_cell_keys; key++)
-          sums[get_key (summing, key)] += cells[category][key * stride + place];
+          sums[get_key (summing, key)] += cells[category][key * stride + slot];
     }
   sums[summing->totals->n_keys] = 0;
   return (gint64 *) sums;
 }
 
 static gboolean
-is_in_hand (const Summing *summing, StrataKind kind, guint index)
+is_being_summed (const Summing *summing, StrataKind kind, guint index)
 {
   const StrataMetric *metric = strata_profile_get_metric (summing->profile, index);
 
@@ -254,7 +255,7 @@ sum_group (Summing *summing, const StrataEvents *events, GCancellable *cancellab
   summing->n_categories = 1;
   summing->n_measures = 0;
   for (guint i = 0; i < profile->metrics->len; i++)
-    if (is_in_hand (summing, events->kind, i))
+    if (is_being_summed (summing, events->kind, i))
       {
         summing->n_categories = MAX (summing->n_categories, strata_profile_get_metric (profile, i)->last_category + 2);
         include_measure (summing, strata_profile_get_metric (profile, i)->measure);
@@ -266,7 +267,7 @@ sum_group (Summing *summing, const StrataEvents *events, GCancellable *cancellab
     return FALSE;
 
   for (guint i = 0; i < profile->metrics->len; i++)
-    if (is_in_hand (summing, events->kind, i))
+    if (is_being_summed (summing, events->kind, i))
       totals->sums[i] = sum_categories (summing, strata_profile_get_metric (profile, i));
   for (guint i = 0; i < STRATA_MAX_WORKERS; i++)
     for (guint key = 0; summing->workers[i] != NULL && key <= summing->n_cell_keys; key++)
@@ -328,6 +329,7 @@ strata_totals_add_process (StrataTotals *self, guint index, guint32 process)
 {
   const StrataMeasured *measured = strata_query_get_measured (self->query);
 
+  g_assert (index < self->n_keys);
   self->used[index] = TRUE;
   for (guint group = 0; group < measured->n_groups; group++)
     self->measured_in[group][index] |=

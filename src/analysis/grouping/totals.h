@@ -1,4 +1,4 @@
-/* The one aggregation: every metric, summed by a key. */
+/* Sums every metric by a key. All the views that group events are built on this. */
 #pragma once
 
 #include "analysis/query/measured.h"
@@ -15,14 +15,14 @@ typedef struct
   StrataField field;
   StrataKeyFunc key_func;
   gpointer data;
-  /* Keys are below this, and an event with a negative key is left out. With 0, keys are any numbers at all: the
-   * result numbers those that occur, in rising order. */
+  /* Keys are below this number, and an event with a negative key is left out. If it is 0, a key can be any number, and
+   * the result gives an index to each key that occurs, in rising order. */
   guint n_keys;
   /* If set, the field's values are summed first and looked up here afterwards, which is quicker than a key_func. It
    * has a key for each value below n_values, and one more for all others. */
   const guint32 *key_of_value;
   guint n_values;
-  StrataPeriods periods; /* that key_func tells apart: it gets pieces of events, cut at their edges */
+  StrataPeriods periods; /* the periods that key_func tells apart; it gets events cut at their edges */
   gboolean on_cpu_only;  /* leaves out all metrics but those of strata_metric_is_on_cpu() */
 } StrataGrouping;
 
@@ -31,7 +31,7 @@ typedef struct
   StrataQuery *query;
   StrataKinds kinds;
   guint n_keys;
-  gint64 *keys;  /* the key at each index, if the grouping left n_keys open; else NULL */
+  gint64 *keys;  /* the key at each index, if the grouping's n_keys was 0; else NULL */
   guint8 *used;  /* for each index: whether any event had it */
   gint64 **sums; /* [index in the profile's metrics][index of the key]; NULL for a metric that was not measured */
   /* [StrataMetricGroup][index of the key]: whether a process that measured the group had any of the key's events */
@@ -41,7 +41,8 @@ typedef struct
 StrataTotals *strata_totals_compute (StrataQuery *query, const StrataGrouping *grouping, GCancellable *cancellable,
                                      GError **error);
 void strata_totals_free (StrataTotals *self);
-/* Gives the key at @index a row even if it has no events. It stands for @process, or with STRATA_NONE for all. */
+/* Gives the key at @index a row even if it has no events. The row has the metrics that @process measured, or with
+ * STRATA_NONE all of them. */
 void strata_totals_add_process (StrataTotals *self, guint index, guint32 process);
 /* A metric's sum over all keys, or STRATA_NOT_RECORDED. */
 gint64 strata_totals_get_total (const StrataTotals *self, guint metric);

@@ -9,12 +9,20 @@
 #define NUMBER STRATA_SETTING_TYPE_NUMBER
 #define TEXT STRATA_SETTING_TYPE_TEXT
 #define LIST STRATA_SETTING_TYPE_LIST
-#define CHOICES(...) CHOICE, .choices = (const StrataTerm[]){ __VA_ARGS__, { NULL } }
+#define CHOICES(...)                                                                                                   \
+  CHOICE, .choices = (const StrataTerm[])                                                                              \
+  {                                                                                                                    \
+    __VA_ARGS__, { NULL }                                                                                              \
+  }
 
 const StrataSettingInfo strata_setting_infos[] = {
-  [STRATA_SETTING_MODE] = { "mode", N_ ("Java Stacks"), CHOICES ({ "user", N_ ("User") }, { "expert", N_ ("Expert") }, { "machine", N_ ("Machine") }) },
+  [STRATA_SETTING_MODE] = { "mode", N_ ("Java Stacks"),
+                            CHOICES ({ "user", N_ ("User") }, { "expert", N_ ("Expert") },
+                                     { "machine", N_ ("Machine") }) },
   [STRATA_SETTING_INLINE] = { "inline", N_ ("Show Inlined Functions"), SWITCH },
-  [STRATA_SETTING_NAMES] = { "names", N_ ("Function Names"), CHOICES ({ "long", N_ ("Long") }, { "short", N_ ("Short") }, { "mangled", N_ ("Mangled") }) },
+  [STRATA_SETTING_NAMES] = { "names", N_ ("Function Names"),
+                             CHOICES ({ "long", N_ ("Long") }, { "short", N_ ("Short") },
+                                      { "mangled", N_ ("Mangled") }) },
   [STRATA_SETTING_LIBRARY_SUFFIX] = { "library-suffix", N_ ("Show Library Names"), SWITCH },
   [STRATA_SETTING_HIDE_LIBRARY] = { "hide-library", N_ ("Hidden Libraries"), LIST, "NAME" },
   [STRATA_SETTING_API_LIBRARY] = { "api-library", N_ ("API-Only Libraries"), LIST, "NAME" },
@@ -23,22 +31,33 @@ const StrataSettingInfo strata_setting_infos[] = {
   [STRATA_SETTING_DEBUGINFOD] = { "debuginfod", N_ ("Download Debug Information"), SWITCH, .needs_consent = TRUE },
   [STRATA_SETTING_PATH_MAP] = { "path-map", N_ ("Path Mappings"), LIST, "OLD=NEW" },
   [STRATA_SETTING_SOURCE_DIR] = { "source-dir", N_ ("Source Folders"), LIST, "FOLDER" },
-  [STRATA_SETTING_SCOPE] = { "scope", N_ ("Code Shown"), CHOICES ({ "function", N_ ("Function") }, { "file", N_ ("File") }) },
+  [STRATA_SETTING_SCOPE] = { "scope", N_ ("Code Shown"),
+                             CHOICES ({ "function", N_ ("Function") }, { "file", N_ ("File") }) },
   [STRATA_SETTING_HEX] = { "hex", N_ ("Show Instruction Bytes"), SWITCH },
   [STRATA_SETTING_INTERLEAVE] = { "interleave", N_ ("Show Source Among Instructions"), SWITCH },
   [STRATA_SETTING_HOT_THRESHOLD] = { "hot-threshold", N_ ("Hot Line Threshold (%)"), NUMBER, "PERCENT", 75, 100 },
   [STRATA_SETTING_HIDE_REMARKS] = { "hide-remarks", N_ ("Compiler Remarks Left Out"), LIST, "CLASS" },
   [STRATA_SETTING_DERIVE] = { "derive", N_ ("Derived Metrics"), LIST, "NAME=FORMULA" },
   [STRATA_SETTING_INDEX] = { "index", N_ ("Group by Expression"), TEXT, "EXPR" },
-  [STRATA_SETTING_EVENT_KIND] = { "event-kind", N_ ("Kind of Event"), CHOICES ({ "auto", N_ ("Automatic") }), .offers_kinds = TRUE },
-  [STRATA_SETTING_MEMORY_UNIT] = { "memory-unit", N_ ("Group Memory by"), CHOICES ({ "cache-line", N_ ("Cache Line") }, { "page", N_ ("Page") }, { "mapping", N_ ("Mapping") }) },
-  [STRATA_SETTING_COMPARE] = { "compare", N_ ("Comparison Columns"), CHOICES ({ "all", N_ ("All") }, { "side", N_ ("Side by Side") }, { "delta", N_ ("Difference") }, { "ratio", N_ ("Ratio") }) },
-  [STRATA_SETTING_LANES] = { "lanes", N_ ("A Lane for Each"), CHOICES ({ "thread", N_ ("Thread") }, { "cpu", N_ ("CPU") }, { "process", N_ ("Process") }) },
+  [STRATA_SETTING_EVENT_KIND] = { "event-kind", N_ ("Kind of Event"), CHOICES ({ "auto", N_ ("Automatic") }),
+                                  .offers_kinds = TRUE },
+  [STRATA_SETTING_MEMORY_UNIT] = { "memory-unit", N_ ("Group Memory by"),
+                                   CHOICES ({ "cache-line", N_ ("Cache Line") }, { "page", N_ ("Page") },
+                                            { "mapping", N_ ("Mapping") }) },
+  [STRATA_SETTING_COMPARE] = { "compare", N_ ("Comparison Columns"),
+                               CHOICES ({ "all", N_ ("All") }, { "side", N_ ("Side by Side") },
+                                        { "delta", N_ ("Difference") }, { "ratio", N_ ("Ratio") }) },
+  [STRATA_SETTING_LANES] = { "lanes", N_ ("A Lane for Each"),
+                             CHOICES ({ "thread", N_ ("Thread") }, { "cpu", N_ ("CPU") },
+                                      { "process", N_ ("Process") }) },
   [STRATA_SETTING_HIDE_DATA] = { "hide-data", N_ ("Data Left Out of Lanes"), LIST, "KIND" },
-  [STRATA_SETTING_LANE_COLOR] = { "lane-color", N_ ("Color Lanes By"), CHOICES ({ "auto", N_ ("Automatic") }, { "state", N_ ("State") }, { "function", N_ ("Function") }) },
+  [STRATA_SETTING_LANE_COLOR] = { "lane-color", N_ ("Color Lanes By"),
+                                  CHOICES ({ "auto", N_ ("Automatic") }, { "state", N_ ("State") },
+                                           { "function", N_ ("Function") }) },
   [STRATA_SETTING_CALL_DEPTH] = { "call-depth", N_ ("Call Depth of Colors"), NUMBER, "N", 0, 100000 },
   [STRATA_SETTING_STACK_DEPTH] = { "stack-depth", N_ ("Frames Under Events"), NUMBER, "N", 0, 256 },
-  [STRATA_SETTING_STACK_ALIGN] = { "stack-align", N_ ("Align Stacks At"), CHOICES ({ "leaf", N_ ("Innermost Frame") }, { "root", N_ ("Outermost Frame") }) },
+  [STRATA_SETTING_STACK_ALIGN] = { "stack-align", N_ ("Align Stacks At"),
+                                   CHOICES ({ "leaf", N_ ("Innermost Frame") }, { "root", N_ ("Outermost Frame") }) },
   [STRATA_SETTING_INVERT] = { "invert", N_ ("Invert Flame Graph"), SWITCH },
   [STRATA_SETTING_SHOW_ARGUMENTS] = { "show-arguments", N_ ("Show Program Arguments in Exports"), SWITCH,
                                       .needs_consent = TRUE },
@@ -125,9 +144,9 @@ strata_settings_unref (StrataSettings *self)
   g_atomic_rc_box_release_full (self, settings_clear);
 }
 
-/* Returns the value as it is stored, or NULL if it is not allowed. */
+/* Parses a number, a switch or a choice into *@number. Returns the text to store, or NULL if @text is not allowed. */
 static char *
-parse_number (const StrataSettingInfo *info, const char *text, guint *number, GError **error)
+parse_value (const StrataSettingInfo *info, const char *text, guint *number, GError **error)
 {
   g_autofree char *word = g_strstrip (g_ascii_strdown (text, -1));
   guint64 parsed;
@@ -142,7 +161,7 @@ parse_number (const StrataSettingInfo *info, const char *text, guint *number, GE
     }
 
   if (find_choice (info, word, number))
-      return g_steal_pointer (&word);
+    return g_steal_pointer (&word);
 
   g_autofree char *allowed = strata_setting_join_choices (info, ", ");
   g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("“%s” takes one of %s, not “%s”."), info->id, allowed, text);
@@ -187,11 +206,12 @@ strata_settings_with (const StrataSettings *self, StrataSetting setting, const c
   g_autoptr (StrataSettings) changed = copy_without (self, setting);
   guint n_values = values != NULL ? g_strv_length ((GStrv) values) : 0;
 
+  g_assert (setting < STRATA_N_SETTINGS);
   if (n_values > 0 && (info->type == LIST || info->type == TEXT))
     changed->values[setting] = g_strdupv ((GStrv) values + (info->type == LIST ? 0 : n_values - 1));
   else if (n_values > 0)
     {
-      g_autofree char *stored = parse_number (info, values[n_values - 1], &changed->numbers[setting], error);
+      g_autofree char *stored = parse_value (info, values[n_values - 1], &changed->numbers[setting], error);
 
       if (stored == NULL)
         return NULL;

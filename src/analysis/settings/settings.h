@@ -1,5 +1,6 @@
-/* How the user wants things shown, as opposed to which events count. Each setting is a row of one table, and so
- * an option of the command line, an item in the window and a key of a saved view. Immutable. */
+/* Settings say how the user wants things shown, as opposed to which events count. Each is a row of one table, which
+ * makes it an option of the command line, an item in the window and a key of a saved view. A StrataSettings is
+ * immutable. */
 #pragma once
 
 #include "base/choice.h"
@@ -62,13 +63,13 @@ typedef struct
   guint initial;           /* for a number; a switch starts off, and a choice with its first */
   guint max;
   const StrataTerm *choices; /* read them with strata_setting_get_choice() */
-  gboolean offers_kinds; /* the kinds of event are choices too, after those */
-  gboolean needs_consent; /* it lets data out, so only the user turns it on and no saved view does */
+  gboolean offers_kinds;     /* the kinds of event follow as further choices */
+  gboolean needs_consent;    /* it can disclose data, so only the user may turn it on, never a saved view */
 } StrataSettingInfo;
 
 extern const StrataSettingInfo strata_setting_infos[STRATA_N_SETTINGS];
 
-/* The choices of a setting of that type, from index 0. The id is NULL past the last one. */
+/* The choice at @index of a switch or a choice setting. The id is NULL past the last one. */
 StrataTerm strata_setting_get_choice (const StrataSettingInfo *info, guint index);
 /* The ids of all its choices, with @separator between them. */
 char *strata_setting_join_choices (const StrataSettingInfo *info, const char *separator);
@@ -83,8 +84,9 @@ void strata_settings_unref (StrataSettings *self);
 StrataSettings *strata_settings_with (const StrataSettings *self, StrataSetting setting, const char *const *values,
                                       GError **error);
 
-/* A copy under the rules of gprofng's own reports, for scripts that were written for those: operators have gprofng's
- * precedence, and a whole event belongs to the sample or second in which it ends. Users cannot choose this. */
+/* Returns a copy that follows the rules of gprofng's own reports, for scripts that were written for them: operators
+ * have gprofng's precedence, and a whole event belongs to the sample or second in which it ends. Users cannot choose
+ * this. */
 StrataSettings *strata_settings_with_gprofng_rules (const StrataSettings *self);
 gboolean strata_settings_follow_gprofng (const StrataSettings *self);
 
@@ -92,7 +94,7 @@ gboolean strata_settings_follow_gprofng (const StrataSettings *self);
 guint strata_settings_get (const StrataSettings *self, StrataSetting setting);
 /* The values as strata_settings_with() takes them; empty while the setting has its default. */
 const char *const *strata_settings_get_values (const StrataSettings *self, StrataSetting setting);
-/* Whether a choice is the one with this id, or a list contains it. */
+/* Whether a choice setting is set to the id @value, or a list setting contains @value. */
 gboolean strata_settings_has (const StrataSettings *self, StrataSetting setting, const char *value);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataSettings, strata_settings_unref)

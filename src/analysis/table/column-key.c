@@ -8,6 +8,9 @@ static const char *const role_ids[] = { NULL, "baseline", "delta", "ratio" };
 static const char *const uncertainty_ids[] = { NULL, "spread", "low", "high" };
 
 G_STATIC_ASSERT (G_N_ELEMENTS (statistic_ids) == STRATA_N_STATISTICS);
+G_STATIC_ASSERT (G_N_ELEMENTS (flavor_ids) == STRATA_FLAVOR_INCLUSIVE + 1);
+G_STATIC_ASSERT (G_N_ELEMENTS (role_ids) == STRATA_ROLE_RATIO + 1);
+G_STATIC_ASSERT (G_N_ELEMENTS (uncertainty_ids) == STRATA_UNCERTAINTY_HIGH + 1);
 
 gboolean
 strata_column_key_equal (const StrataColumnKey *a, const StrataColumnKey *b)

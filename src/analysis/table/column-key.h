@@ -1,5 +1,5 @@
-/* What a column shows. Its id, such as "delta2.i.iotime", is made from that for users and files. Code compares keys, and
- * never takes an id apart. */
+/* A key says what a column shows. The id, such as "delta2.i.iotime", is made from the key for users and files. Code
+ * compares keys, and never takes an id apart. */
 #pragma once
 
 #include <glib.h>
@@ -33,7 +33,8 @@ typedef enum
   STRATA_ROLE_RATIO,  /* the value over the baseline's */
 } StrataRole;
 
-/* How a value varies among the repeats of a run. Such a column is shown within the cells of the one that it is about. */
+/* How a value varies among the repeats of a run. Such a column is shown within the cells of the column that it
+ * describes. */
 typedef enum
 {
   STRATA_UNCERTAINTY_NONE,

@@ -32,7 +32,7 @@ parse_definition (const char *definition, GError **error)
 }
 
 static gboolean
-is_known (const StrataProfile *profile, const char *const *earlier, guint n_earlier, const char *name)
+is_known_metric (const StrataProfile *profile, const char *const *earlier, guint n_earlier, const char *name)
 {
   name = strata_column_key_parse_metric (name).name;
   for (guint i = 0; i < profile->metrics->len; i++)
@@ -49,15 +49,16 @@ is_known (const StrataProfile *profile, const char *const *earlier, guint n_earl
 }
 
 static gboolean
-check (const StrataProfile *profile, const char *const *earlier, guint n_earlier, const char *definition,
-       GError **error)
+check_definition (const StrataProfile *profile, const char *const *earlier, guint n_earlier, const char *definition,
+                  GError **error)
 {
   g_autoptr (StrataFormula) formula = parse_definition (definition, error);
   g_autofree char *name = dup_defined_name (definition);
 
   if (formula == NULL)
     return FALSE;
-  if (is_known (profile, earlier, n_earlier, name) || g_str_equal (name, "name") || g_str_equal (name, "children"))
+  if (is_known_metric (profile, earlier, n_earlier, name) || g_str_equal (name, "name")
+      || g_str_equal (name, "children"))
     {
       g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("The name “%s” is taken. Choose another."), name);
       return FALSE;
@@ -65,7 +66,7 @@ check (const StrataProfile *profile, const char *const *earlier, guint n_earlier
 
   const GArray *inputs = strata_formula_get_inputs (formula);
   for (guint i = 0; i < inputs->len; i++)
-    if (!is_known (profile, earlier, n_earlier, g_array_index (inputs, StrataFormulaInput, i).name))
+    if (!is_known_metric (profile, earlier, n_earlier, g_array_index (inputs, StrataFormulaInput, i).name))
       {
         g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("%s: There is no metric “%s”."), name,
                      g_array_index (inputs, StrataFormulaInput, i).name);
@@ -77,10 +78,10 @@ check (const StrataProfile *profile, const char *const *earlier, guint n_earlier
 gboolean
 strata_derived_check (const StrataProfile *profile, const char *const *earlier, const char *definition, GError **error)
 {
-  return check (profile, earlier, earlier != NULL ? g_strv_length ((GStrv) earlier) : 0, definition, error);
+  return check_definition (profile, earlier, earlier != NULL ? g_strv_length ((GStrv) earlier) : 0, definition, error);
 }
 
-/* The column that an input of a formula names. One that names no flavor gets @flavor. */
+/* Finds the column that a formula names with @text, in @flavor unless that is STRATA_FLAVOR_NONE. */
 static const StrataColumn *
 find_input (const StrataTable *table, const char *text, StrataFlavor flavor)
 {
@@ -96,6 +97,8 @@ find_input (const StrataTable *table, const char *text, StrataFlavor flavor)
   return NULL;
 }
 
+/* Adds the column @key, unless the table already has it or lacks one of the formula's inputs. A column with a flavor
+ * needs at least one input in that flavor. */
 static void
 add_flavor (StrataTable *table, const StrataColumnKey *key, const StrataFormula *formula, StrataColumnFlags flags)
 {
@@ -119,7 +122,8 @@ add_flavor (StrataTable *table, const StrataColumnKey *key, const StrataFormula 
     return;
 
   g_autofree char *title = strata_flavor_dup_title (key->flavor, key->name);
-  StrataColumn *column = strata_table_add_keyed_column (table, key, title, STRATA_UNIT_OTHER, STRATA_COLUMN_NO_SHARE | flags);
+  StrataColumn *column =
+      strata_table_add_keyed_column (table, key, title, STRATA_UNIT_OTHER, STRATA_COLUMN_NO_SHARE | flags);
   for (guint row = 0; row <= table->n_rows; row++)
     {
       for (guint i = 0; i < inputs->len; i++)
@@ -149,7 +153,7 @@ strata_table_add_derived (StrataTable *table, GError **error)
       strata_settings_get_values (strata_query_get_settings (table->query), STRATA_SETTING_DERIVE);
 
   for (guint i = 0; definitions[i] != NULL; i++)
-    if (!check (strata_query_get_profile (table->query), definitions, i, definitions[i], error))
+    if (!check_definition (strata_query_get_profile (table->query), definitions, i, definitions[i], error))
       return FALSE;
   add_definitions (table, definitions, STRATA_COLUMN_FORMULA);
   add_definitions (table, builtin_definitions, 0);

@@ -18,7 +18,7 @@ find_first_in_scope (StrataQuery *query)
 
 /* Takes @cause. @advice is not translated yet, and may be NULL. */
 static void
-add (StrataTable *table, StrataSeverity severity, const char *code, char *cause, const char *advice)
+add_reason (StrataTable *table, StrataSeverity severity, const char *code, char *cause, const char *advice)
 {
   g_autofree char *message = g_strjoin (" ", cause, advice != NULL ? _ (advice) : NULL, NULL);
 
@@ -40,27 +40,29 @@ explain_unrecorded (StrataTable *table, const char *view_title)
     cause = g_strdup_printf (_ ("The processes that the filter keeps have no %s data."), title);
   else
     cause = g_strdup_printf (_ ("This recording has no %s data."), title);
-  add (table, STRATA_SEVERITY_WARNING, "not-recorded", cause, advice != NULL ? advice : strata_kinds[kind].advice);
+  add_reason (table, STRATA_SEVERITY_WARNING, "not-recorded", cause,
+              advice != NULL ? advice : strata_kinds[kind].advice);
 }
 
 static void
-explain_eventless (StrataTable *table, StrataKind kind)
+explain_no_events (StrataTable *table, StrataKind kind)
 {
   const StrataProcess *process = find_first_in_scope (table->query);
   g_autofree char *tick = strata_format_value (STRATA_UNIT_NS, process->tick);
 
   if (kind == STRATA_KIND_CLOCK && process->tick > 0)
-    add (table, STRATA_SEVERITY_NOTE, "no-events",
-         g_strdup_printf (_ ("No clock tick was recorded: one comes only after %s of CPU time, or more."), tick),
-         process->collector->tick_advice);
+    add_reason (table, STRATA_SEVERITY_NOTE, "no-events",
+                g_strdup_printf (_ ("No clock tick was recorded: one comes only after %s of CPU time, or more."), tick),
+                process->collector->tick_advice);
   else
-    add (table, STRATA_SEVERITY_NOTE, "no-events",
-         g_strdup_printf (_ ("%s: no events recorded, although collection was on."), _ (strata_kinds[kind].title)),
-         NULL);
+    add_reason (
+        table, STRATA_SEVERITY_NOTE, "no-events",
+        g_strdup_printf (_ ("%s: no events recorded, although collection was on."), _ (strata_kinds[kind].title)),
+        NULL);
 }
 
 static gboolean
-narrows (const StrataQuery *query)
+can_drop_events (const StrataQuery *query)
 {
   return strata_query_get_filter (query) != NULL || strata_query_has_range (query)
          || strata_settings_get (strata_query_get_settings (query), STRATA_SETTING_HIDE_IDLE);
@@ -72,6 +74,7 @@ strata_explain_empty_table (StrataTable *table, const char *view_title, gboolean
   const StrataProfile *profile = strata_query_get_profile (table->query);
   StrataKinds recorded = 0, eventless = 0;
 
+  g_assert (table->n_rows == 0);
   for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
     if ((table->kinds & STRATA_KIND_BIT (kind)) && strata_query_records_kind (table->query, kind))
       {
@@ -79,15 +82,15 @@ strata_explain_empty_table (StrataTable *table, const char *view_title, gboolean
         eventless |= strata_events_count (strata_profile_find_events (profile, kind)) == 0 ? STRATA_KIND_BIT (kind) : 0;
       }
 
-  if (recorded == 0 || (recorded != eventless && !narrows (table->query) && !view_has_data))
+  if (recorded == 0 || (recorded != eventless && !can_drop_events (table->query) && !view_has_data))
     explain_unrecorded (table, view_title);
   else if (recorded == eventless)
     for (int kind = -1; (kind = g_bit_nth_lsf (eventless, kind)) >= 0;)
-      explain_eventless (table, kind);
-  else if (narrows (table->query))
-    add (table, STRATA_SEVERITY_NOTE, STRATA_NOTHING_KEPT,
-         g_strdup (_ ("The filters and the time range leave no event of this view.")), NULL);
+      explain_no_events (table, kind);
+  else if (can_drop_events (table->query))
+    add_reason (table, STRATA_SEVERITY_NOTE, STRATA_NOTHING_KEPT,
+                g_strdup (_ ("The filters and the time range leave no event of this view.")), NULL);
   else
-    add (table, STRATA_SEVERITY_NOTE, "no-rows",
-         g_strdup (_ ("Events were recorded, but none of them belongs in this view.")), NULL);
+    add_reason (table, STRATA_SEVERITY_NOTE, "no-rows",
+                g_strdup (_ ("Events were recorded, but none of them belongs in this view.")), NULL);
 }

@@ -1,9 +1,9 @@
-/* An empty table must never read as “nothing happened” when nothing was measured. */
+/* Says why a table is empty, so that it never reads as “nothing happened” when nothing was measured. */
 #pragma once
 
 #include "analysis/table/table.h"
 
-/* The code of the reason that events were recorded, but that the query keeps none. */
+/* The code of the note that says that events were recorded, but the query keeps none of them. */
 #define STRATA_NOTHING_KEPT "nothing-kept"
 
 /* Gives a table without rows a warning or a note that says why, and what to do about it. @view_has_data is

@@ -55,11 +55,11 @@ static const Operation functions[] = {
 };
 static const Operation negation = { "-", NULL, negate };
 
-/* In postfix order: an operation, or else a push of an input or a constant. */
+/* A formula is a list of steps in postfix order. A step applies an operation, or else pushes an input or a constant. */
 typedef struct
 {
   const Operation *operation;
-  int input;
+  int input; /* an index into the inputs, or -1 for the constant */
   double constant;
 } Step;
 

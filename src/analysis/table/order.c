@@ -87,6 +87,7 @@ dup_text (guint64 row, gconstpointer data)
                                : strata_table_dup_name (texts->table, row);
 }
 
+/* Group 0 is the top level, and group N + 1 holds the children of row N. */
 static guint
 get_group (const StrataTable *table, guint row)
 {
@@ -117,6 +118,7 @@ strata_order_compute (StrataTable *table, const StrataOrderSpec *spec, GCancella
 {
   g_autoptr (GArray) entries = find_rows (table, spec->search, cancellable);
 
+  g_assert (spec->by != STRATA_SORT_COLUMN || spec->column != NULL);
   if (spec->by == STRATA_SORT_NAME || (spec->by == STRATA_SORT_COLUMN && spec->column->dup_text != NULL))
     strata_sort_by_text ((StrataSortEntry *) entries->data, entries->len, dup_text,
                          &(Texts){ table, spec->by == STRATA_SORT_COLUMN ? spec->column : NULL }, spec->ascending,

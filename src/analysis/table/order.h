@@ -30,7 +30,7 @@ StrataOrder *strata_order_compute (StrataTable *table, const StrataOrderSpec *sp
 StrataOrder *strata_order_ref (StrataOrder *self);
 void strata_order_unref (StrataOrder *self);
 StrataTable *strata_order_get_table (const StrataOrder *self);
-/* The rows under @parent in order; STRATA_TOTAL_ROW gives the top level, which for a flat table is all. O(1). */
+/* The children of @parent, in order. STRATA_TOTAL_ROW gives the top level, which in a flat table is every row. O(1). */
 const guint32 *strata_order_get_children (const StrataOrder *self, guint parent, guint *n_children);
 
 /* Calls @func for each shown row, parents before their children. The top level has depth 0. */

@@ -5,7 +5,8 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-/* If the table lacks the nearest whole, or fewer processes measured that than the part, the next larger whole is taken. */
+/* If the table lacks the nearest whole, or fewer processes measured that whole than the part, this takes the next
+ * larger whole. */
 const StrataColumn *
 strata_table_find_whole (const StrataTable *table, const StrataColumn *column)
 {
@@ -15,7 +16,8 @@ strata_table_find_whole (const StrataTable *table, const StrataColumn *column)
   if (metric == NULL || (column->flags & STRATA_COLUMN_NO_SHARE))
     return NULL;
 
-  for (StrataColumnKey key = column->key; metric->whole != NULL; metric = strata_profile_find_metric (profile, metric->whole))
+  for (StrataColumnKey key = column->key; metric->whole != NULL;
+       metric = strata_profile_find_metric (profile, metric->whole))
     {
       key.name = metric->whole;
 

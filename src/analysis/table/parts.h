@@ -1,4 +1,5 @@
-/* A whole as columns that do not overlap, which is what a chart may stack. */
+/* Some metrics are parts of others. This turns such columns into values that do not overlap, which a chart may
+ * stack. */
 #pragma once
 
 #include "analysis/table/table.h"
@@ -6,13 +7,13 @@
 typedef struct
 {
   const StrataColumn *column;
-  const StrataColumn *except; /* NULL, or a part of it that stands by itself, and is taken off */
+  const StrataColumn *except; /* NULL, or a part of the column that is listed separately, and so is subtracted */
 } StrataPart;
 
 /* The column of the metric that @column is a part of, in the same flavour and run; NULL if @table has none. */
 const StrataColumn *strata_table_find_whole (const StrataTable *table, const StrataColumn *column);
-/* Writes a part for each of the @n_columns that has values, and returns how many. A NULL column is passed over. At most
- * one column may be a part of each other one. */
+/* Fills @parts with one for each of the @columns that has values, and returns how many. It skips a NULL column. No
+ * column may have more than one of its own parts among @columns. */
 guint strata_parts_list (const StrataTable *table, const StrataColumn *const *columns, guint n_columns,
                          StrataPart *parts);
 /* 0 where there is no value. */

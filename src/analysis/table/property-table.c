@@ -85,9 +85,9 @@ strata_property_table_begin_section (StrataPropertyTable *self, const char *titl
   self->section = g_string_chunk_insert (self->strings, title);
 }
 
-/* @text, with the number of processes that measured @column if that is not all of them. */
+/* Returns @text, followed by the number of processes that measured @column if that is not all of them. */
 static char *
-qualify (const char *text, const StrataTable *table, const StrataColumn *column)
+dup_with_process_count (const char *text, const StrataTable *table, const StrataColumn *column)
 {
   const StrataMetricGroup *group = strata_query_find_group (table->query, column->metric);
 
@@ -100,29 +100,30 @@ qualify (const char *text, const StrataTable *table, const StrataColumn *column)
 void
 strata_property_table_add_total (StrataPropertyTable *self, const StrataTable *table, const StrataColumn *column)
 {
-  g_autofree char *name = qualify (column->title, table, column);
+  g_autofree char *name = dup_with_process_count (column->title, table, column);
   g_autofree char *text = strata_table_format_cell (table, column, STRATA_TOTAL_ROW);
 
   strata_property_table_add (self, name, text, strata_table_get_value (table, column, STRATA_TOTAL_ROW));
 }
 
-/* A part does not repeat what its @whole says of the processes. */
+/* A total says how many processes measured it, unless its @whole already gives the same count. */
 static void
-add_part (StrataPropertyTable *self, const StrataTable *table, const StrataColumn *column, const StrataColumn *whole,
+add_cell (StrataPropertyTable *self, const StrataTable *table, const StrataColumn *column, const StrataColumn *whole,
           guint row)
 {
   g_autofree char *text = strata_table_format_cell (table, column, row);
-  gboolean is_said = whole != NULL
-                     && strata_query_find_group (table->query, whole->metric)
-                            == strata_query_find_group (table->query, column->metric);
-  g_autofree char *qualified = row >= table->n_rows && !is_said ? qualify (text, table, column) : NULL;
+  gboolean whole_has_count = whole != NULL
+                             && strata_query_find_group (table->query, whole->metric)
+                                    == strata_query_find_group (table->query, column->metric);
+  g_autofree char *counted =
+      row >= table->n_rows && !whole_has_count ? dup_with_process_count (text, table, column) : NULL;
 
-  strata_property_table_add (self, column->title, qualified != NULL ? qualified : text,
+  strata_property_table_add (self, column->title, counted != NULL ? counted : text,
                              strata_table_get_value (table, column, row));
 }
 
 static gboolean
-says_something (const StrataTable *table, const StrataColumn *column, guint row)
+is_worth_listing (const StrataTable *table, const StrataColumn *column, guint row)
 {
   double value = strata_table_get_real (table, column, row);
   gboolean zero_counts = (column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_SIGNED)) != 0;
@@ -132,22 +133,23 @@ says_something (const StrataTable *table, const StrataColumn *column, guint row)
   return column->dup_text != NULL || (!isnan (value) && (value != 0 || zero_counts));
 }
 
-/* @wholes has the whole of each column. */
+/* Adds the cells that are parts of @whole, or with NULL those that are part of nothing, each followed by its own parts.
+ * @wholes has the whole of each column. */
 static void
-add_parts (StrataPropertyTable *self, const StrataTable *table, guint row, const StrataColumn **wholes,
-           const StrataColumn *whole, guint indent)
+add_cells_under (StrataPropertyTable *self, const StrataTable *table, guint row, const StrataColumn **wholes,
+                 const StrataColumn *whole, guint indent)
 {
   for (guint i = 0; i < table->columns->len; i++)
     {
       const StrataColumn *column = g_ptr_array_index (table->columns, i);
 
-      if (wholes[i] != whole || !says_something (table, column, row))
+      if (wholes[i] != whole || !is_worth_listing (table, column, row))
         continue;
-      add_part (self, table, column, whole, row);
+      add_cell (self, table, column, whole, row);
       if (!self->last_was_added)
         continue;
       g_array_index (self->entries, Entry, self->entries->len - 1).indent = indent;
-      add_parts (self, table, row, wholes, column, indent + 1);
+      add_cells_under (self, table, row, wholes, column, indent + 1);
     }
 }
 
@@ -159,10 +161,10 @@ strata_property_table_add_cells (StrataPropertyTable *self, const StrataTable *t
   for (guint i = 0; i < table->columns->len; i++)
     {
       wholes[i] = strata_table_find_whole (table, g_ptr_array_index (table->columns, i));
-      if (wholes[i] != NULL && !says_something (table, wholes[i], row))
+      if (wholes[i] != NULL && !is_worth_listing (table, wholes[i], row))
         wholes[i] = NULL;
     }
-  add_parts (self, table, row, wholes, NULL, 0);
+  add_cells_under (self, table, row, wholes, NULL, 0);
 }
 
 static const Entry *

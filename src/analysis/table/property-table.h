@@ -9,15 +9,16 @@ StrataPropertyTable *strata_property_table_new (void);
 /* Each of these leaves out a value that is missing: NULL, "" or STRATA_NOT_RECORDED. Strings are copied. */
 void strata_property_table_add_text (StrataPropertyTable *self, const char *name, const char *text);
 void strata_property_table_add_value (StrataPropertyTable *self, const char *name, StrataUnit unit, gint64 value);
-/* With both a text and its number. */
+/* Adds a row with both a text and the exact number that it stands for. */
 void strata_property_table_add (StrataPropertyTable *self, const char *name, const char *text, gint64 number);
-/* Gives the row just added a filter, and takes it. Does nothing if that row was left out. */
+/* Gives the row that was just added a filter, unless that row was left out. Frees @filter. */
 void strata_property_table_take_filter (StrataPropertyTable *self, char *filter);
 /* Names what the rows that follow are about, in a column of its own. */
 void strata_property_table_begin_section (StrataPropertyTable *self, const char *title);
-/* Under its column's title, which says how many processes measured it if not all did. */
+/* Adds the total of @column under the column's title. The title says how many processes measured it, if not all did. */
 void strata_property_table_add_total (StrataPropertyTable *self, const StrataTable *table, const StrataColumn *column);
-/* Adds each cell of a table's row that has something to say, with parts indented under their whole. */
+/* Adds the cells of a table's row, with parts indented under their whole. It leaves out empty cells and metrics that
+ * are 0. */
 void strata_property_table_add_cells (StrataPropertyTable *self, const StrataTable *table, guint row);
-/* Takes @self. */
+/* Makes the table, which takes ownership of @self. */
 StrataTable *strata_property_table_free_to_table (StrataPropertyTable *self, StrataQuery *query);

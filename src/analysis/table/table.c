@@ -94,7 +94,8 @@ strata_table_add_keyed_column (StrataTable *self, const StrataColumnKey *key, co
 }
 
 StrataColumn *
-strata_table_add_column (StrataTable *self, const char *name, const char *title, StrataUnit unit, StrataColumnFlags flags)
+strata_table_add_column (StrataTable *self, const char *name, const char *title, StrataUnit unit,
+                         StrataColumnFlags flags)
 {
   return strata_table_add_keyed_column (self, &(StrataColumnKey){ name }, title, unit, flags);
 }
@@ -121,8 +122,9 @@ strata_column_set_real (StrataColumn *column, guint row, double value)
 StrataColumn *
 strata_table_take_metric (StrataTable *self, const StrataMetric *metric, StrataFlavor flavor, gint64 *values)
 {
-  StrataColumn *column = append_column (self, &(StrataColumnKey){ metric->id, flavor }, strata_flavor_dup_title (flavor, metric->title),
-                                        metric->unit, metric->secondary ? STRATA_COLUMN_HIDDEN : STRATA_COLUMN_METRIC);
+  StrataColumn *column =
+      append_column (self, &(StrataColumnKey){ metric->id, flavor }, strata_flavor_dup_title (flavor, metric->title),
+                     metric->unit, metric->secondary ? STRATA_COLUMN_HIDDEN : STRATA_COLUMN_METRIC);
 
   column->metric = metric;
   column->unit_name = metric->unit_name;
@@ -323,8 +325,8 @@ strata_table_format_cell (const StrataTable *self, const StrataColumn *column, g
 gboolean
 strata_table_column_is_empty (const StrataTable *self, const StrataColumn *column)
 {
-  /* Texts cost too much to look at in a long table, on the main thread. */
-  const guint most_texts = 200;
+  /* Making every text of a long table would stall the main thread, so a longer text column counts as not empty. */
+  const guint max_texts = 200;
   /* A moment, a descriptor or a CPU can well be number 0. */
   gboolean zero_counts = column->unit == STRATA_UNIT_TIME || column->unit == STRATA_UNIT_NUMBER;
 
@@ -336,7 +338,7 @@ strata_table_column_is_empty (const StrataTable *self, const StrataColumn *colum
       g_autofree char *text = column->dup_text != NULL ? column->dup_text (self, column, row) : NULL;
       double value = strata_table_get_real (self, column, row);
 
-      if (column->dup_text != NULL ? (text != NULL && *text != '\0') || row >= most_texts
+      if (column->dup_text != NULL ? (text != NULL && *text != '\0') || row >= max_texts
                                    : !isnan (value) && (value != 0 || zero_counts))
         return FALSE;
     }

@@ -35,13 +35,14 @@ typedef struct
   char *(*dup_name) (const StrataTable *table, gint64 key);
   /* A filter expression that keeps just this row's events; NULL if there is none. */
   char *(*dup_filter) (const StrataTable *table, gint64 key);
-  /* What matches it with a row of another run, where its name does not. In a tree, among its siblings. */
+  /* The text by which the row is matched with a row of another run, where its name does not suit. In a tree, it is
+   * matched only among its siblings. */
   char *(*dup_identity) (const StrataTable *table, gint64 key);
   /* A stack of the profile that the row stands for, or that ends in it; STRATA_NONE if there is none. */
   guint32 (*get_stack) (const StrataTable *table, gint64 key);
   /* What to pass as a view's selection to get the source, disassembly or callers of this row; NULL if none. */
   char *(*dup_location) (const StrataTable *table, gint64 key);
-  /* In a flat list: under how many wholes the row stands, as a part of them. */
+  /* In a flat list, how far the row is indented: one level for each whole that it is a part of. */
   guint (*get_indent) (const StrataTable *table, gint64 key);
   /* The rows are steps along a scale, such as sizes or seconds: their keys rise, and mean the same in every run. */
   gboolean is_axis;
@@ -54,7 +55,7 @@ typedef enum
   STRATA_COLUMN_HIDDEN = 1 << 1,    /* starts hidden in the window and in text */
   STRATA_COLUMN_NO_SHARE = 1 << 2,  /* is no part of the total, as with a median: it gets no percentage */
   STRATA_COLUMN_SIGNED = 1 << 3,    /* is a difference: positive values show their sign */
-  STRATA_COLUMN_FORMULA = 1 << 4, /* is computed by a formula of the user's */
+  STRATA_COLUMN_FORMULA = 1 << 4,   /* is computed by a formula of the user's */
 } StrataColumnFlags;
 
 typedef struct _StrataColumn StrataColumn;
@@ -65,20 +66,20 @@ typedef char *(*StrataCellTextFunc) (const StrataTable *table, const StrataColum
 struct _StrataColumn
 {
   StrataColumnKey key; /* the column owns its name */
-  char *id; /* made from the key: "ioreadbytes", "delta.e.totalcpu" */
+  char *id;            /* made from the key: "ioreadbytes", "delta.e.totalcpu" */
   char *title;
   StrataUnit unit;
   StrataColumnFlags flags;
   const char *unit_name;      /* for STRATA_UNIT_OTHER */
-  const StrataMetric *metric; /* the one that it shows, if any */
+  const StrataMetric *metric; /* the metric that it shows, if any */
   /* Exactly one of these three is set. The arrays have an element for each row, and then one for the total. */
   gint64 *values; /* STRATA_NOT_RECORDED for none */
   double *reals;  /* NAN for none */
   StrataCellTextFunc dup_text;
   guint8 *dimmed; /* NULL, or laid out like values: the value is within sampling noise */
-  gint64 data;    /* for dup_text */
-  /* In a comparison of repeated runs, other columns that its cells show too: the standard deviation among the repeats
-   * of which it is the mean; or for a change, the ends of its 95% interval. */
+  gint64 data;    /* for the view's own use, as in dup_text */
+  /* In a comparison of repeated runs, these columns are shown within its cells too. A mean has a spread, which is the
+   * standard deviation among the repeats. A change has the low and high ends of its 95% interval. */
   const StrataColumn *spread;
   const StrataColumn *low;
   const StrataColumn *high;
@@ -96,8 +97,8 @@ struct _StrataTable
   /* The column that it is sorted by at first, largest on top; NULL keeps the rows in their own order. */
   const StrataColumn *sort;
   StrataKinds kinds;              /* the data that it shows, and so which of the profile's warnings concern it */
-  StrataWarnings *warnings;       /* its own: why it is empty, what a filter cannot narrow */
-  const StrataWarning *why_empty; /* one of those, if it has no rows */
+  StrataWarnings *warnings;       /* its own, such as why it is empty or that a filter does not apply */
+  const StrataWarning *why_empty; /* one of its warnings, if it has no rows */
   gpointer data;                  /* for the row kind */
   GDestroyNotify destroy_data;
 };
@@ -114,7 +115,8 @@ StrataColumn *strata_table_add_keyed_column (StrataTable *self, const StrataColu
                                              StrataUnit unit, StrataColumnFlags flags);
 /* Adds a metric's column, and takes @values: n_rows + 1 raw sums, the last being the total. NULL means that it was
  * not measured. */
-StrataColumn *strata_table_take_metric (StrataTable *self, const StrataMetric *metric, StrataFlavor flavor, gint64 *values);
+StrataColumn *strata_table_take_metric (StrataTable *self, const StrataMetric *metric, StrataFlavor flavor,
+                                        gint64 *values);
 /* Adds an attribute column whose texts are made on demand. */
 StrataColumn *strata_table_add_text (StrataTable *self, const char *name, const char *title, StrataColumnFlags flags,
                                      StrataCellTextFunc dup_text);
@@ -127,8 +129,8 @@ strata_table_get_profile (const StrataTable *self)
   return strata_query_get_profile (self->query);
 }
 
-/* These return NULL if there is no such column. The first finds one whose key is only a name. The last is for an id that
- * was stored, as in a saved view. */
+/* These return NULL if there is no such column. The first finds one whose key is only a name. The last is for an id
+ * that was stored, as in a saved view. */
 StrataColumn *strata_table_find_column (const StrataTable *self, const char *name);
 StrataColumn *strata_table_find_keyed_column (const StrataTable *self, const StrataColumnKey *key);
 StrataColumn *strata_table_find_column_by_id (const StrataTable *self, const char *id);
@@ -152,9 +154,9 @@ gboolean strata_table_is_dimmed (const StrataTable *self, const StrataColumn *co
 char *strata_table_format_cell (const StrataTable *self, const StrataColumn *column, guint row);
 /* Whether no row has a value other than 0. */
 gboolean strata_table_column_is_empty (const StrataTable *self, const StrataColumn *column);
-/* Adds a warning, which is why_empty if the table has no rows and no such reason yet. */
+/* Adds a warning. If the table has no rows, the first such warning becomes its why_empty. */
 void strata_table_add_reason (StrataTable *self, StrataSeverity severity, const char *code, const char *message);
-/* Its own warnings and those of the profile that concern it, gravest first: const StrataWarning. */
+/* The table's own warnings and those of the profile that concern it, the most severe first: const StrataWarning. */
 GPtrArray *strata_table_list_warnings (const StrataTable *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataTable, strata_table_unref)

@@ -61,6 +61,20 @@ explain_missing_values (StrataTable *table)
                              _ ("The database’s metrics have no time, so a time range shows the traces instead."));
 }
 
+/* Checks what table.h promises about a finished table. */
+static void
+assert_well_formed (const StrataTable *table)
+{
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      const StrataColumn *column = g_ptr_array_index (table->columns, i);
+
+      g_assert_cmpint ((column->values != NULL) + (column->reals != NULL) + (column->dup_text != NULL), ==, 1);
+    }
+  for (guint row = 0; table->parents != NULL && row < table->n_rows; row++)
+    g_assert (table->parents[row] == STRATA_NONE || table->parents[row] < row);
+}
+
 StrataTable *
 strata_view_compute (const StrataView *self, StrataQuery *query, const char *const *selection,
                      GCancellable *cancellable, GError **error)
@@ -78,6 +92,7 @@ strata_view_finish_table (const StrataView *self, StrataTable *computed, GError 
 
   if (table == NULL || !strata_table_add_derived (table, error))
     return NULL;
+  assert_well_formed (table);
   table->view = self;
   if (table->kinds == 0)
     table->kinds = self->kinds;

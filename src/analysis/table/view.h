@@ -43,13 +43,13 @@ struct _StrataView
   StrataTable *(*compute) (const StrataViewRequest *request, GError **error);
   /* Whether the window lists it. NULL: when any of its kinds was recorded. */
   gboolean (*has_data) (const StrataProfile *profile);
-  /* What a selection names for it: a function or a file. It is STRATA_SUBJECT_OTHER if it takes no selection. */
+  /* What its selection names: a function or a file. STRATA_SUBJECT_OTHER if it takes no selection. */
   StrataSubject subject;
   gboolean needs_subject; /* with no selection it picks the costliest function, rather than covering the whole run */
-  const StrataSetting *settings; /* those that change it, beyond those for all views; may be NULL */
-  gconstpointer data;       /* for a compute function that serves several views */
-  gboolean on_cpu_only;     /* it is about instructions that ran, so it leaves out waiting */
-  gboolean of_one_repeat;   /* it never averages repeats, since its rows' names quote one run's numbers */
+  const StrataSetting *settings; /* the settings that affect it, besides those for all views; may be NULL */
+  gconstpointer data;            /* for a compute function that serves several views */
+  gboolean on_cpu_only;          /* it is about instructions that ran, so it leaves out waiting */
+  gboolean of_one_repeat;        /* it never averages repeats, since its rows' names quote one run's numbers */
   StrataViewUse use;
 };
 
@@ -63,6 +63,6 @@ gboolean strata_view_has_data (const StrataView *self, const StrataProfile *prof
 /* Blocks, so call it from a task. @selection may be NULL.  */
 StrataTable *strata_view_compute (const StrataView *self, StrataQuery *query, const char *const *selection,
                                   GCancellable *cancellable, GError **error);
-/* What strata_view_compute() does with a table once it is computed: adds the derived metrics and the warnings. Takes
- * @table, which may be NULL after an error. */
+/* The last step of strata_view_compute(): adds the derived metrics and the warnings. Takes @table, which may be NULL
+ * after an error. */
 StrataTable *strata_view_finish_table (const StrataView *self, StrataTable *table, GError **error);

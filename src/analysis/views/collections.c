@@ -1,4 +1,4 @@
-/* Every metric by the garbage collection in which it arose. Durations are cut at their edges. */
+/* Sums every metric by the garbage collection in which it arose. Durations are cut at the edges of the collections. */
 #include "analysis/grouping/grouping.h"
 #include "analysis/views/list.h"
 

@@ -15,7 +15,7 @@ add_event_counts (StrataPropertyTable *properties, const StrataProfile *profile)
       const StrataEvents *events = strata_profile_find_events (profile, kind);
       g_autofree char *name = g_strdup_printf (_ ("Events: %s"), _ (strata_kinds[kind].title));
 
-      /* Those that are read on demand have only an upper bound. */
+      /* For events that are read on demand, only an upper bound of the count is known. */
       if (events == NULL || events->load != NULL)
         continue;
       if (strata_events_count (events) == 0)
@@ -31,6 +31,7 @@ add_recording (StrataPropertyTable *properties, const StrataProfile *profile)
   static const char *const severities[] = { N_ ("Remark"), N_ ("Warning"), N_ ("Warning"), N_ ("Damage") };
   gint64 end = strata_profile_get_end (profile);
 
+  G_STATIC_ASSERT (G_N_ELEMENTS (severities) == STRATA_SEVERITY_DAMAGE + 1);
   strata_property_table_begin_section (properties, _ ("Recording"));
   for (guint i = 0; i < profile->runs->len; i++)
     strata_property_table_add_text (properties, _ ("Name"), strata_profile_get_run (profile, i)->name);

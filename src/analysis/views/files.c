@@ -1,4 +1,4 @@
-/* I/O by file name and by descriptor. */
+/* Sums I/O by file name and by descriptor. */
 #include "analysis/grouping/grouping.h"
 #include "analysis/views/list.h"
 #include "base/text.h"

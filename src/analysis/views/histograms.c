@@ -1,5 +1,5 @@
-/* Events by their size or by how long they took, in buckets that grow by a factor. Bucket 0 holds the value 0, and
- * every other bucket the values above the edge before it, up to and including its own. */
+/* Sums events by their size or by how long they took, in buckets that grow by a factor. Bucket 0 holds the value 0.
+ * Every other bucket holds the values above the previous edge, up to and including its own edge. */
 #include "analysis/grouping/grouping.h"
 #include "analysis/views/list.h"
 #include "base/text.h"
@@ -14,7 +14,8 @@ typedef struct
   const char *property; /* what filters call the value */
   gint64 first_edge;
   gint64 factor;
-  /* With a condition, only the events in the first n_categories count, and only in these metrics. */
+  /* If there is a condition, only the events in the first n_categories count, and only these metrics are shown. The
+   * condition is the filter that keeps the same events. */
   const char *condition;
   guint n_categories;
   const char *metrics[8];
@@ -34,11 +35,13 @@ buckets_new (const Histogram *histogram)
 {
   Buckets *self = g_new0 (Buckets, 1);
 
+  g_assert (histogram->first_edge > 0 && histogram->factor > 1);
   self->histogram = histogram;
   self->n_buckets = 1;
   for (gint64 edge = histogram->first_edge; edge < G_MAXINT64 / histogram->factor; edge *= histogram->factor)
     self->edges[self->n_buckets++] = edge;
   self->edges[self->n_buckets++] = G_MAXINT64;
+  g_assert (self->n_buckets <= MAX_BUCKETS);
 
   for (guint bit = 0, bucket = 0; bit < 63; bit++)
     {
@@ -136,7 +139,7 @@ add_edge_columns (StrataTable *table)
     }
 }
 
-/* Gaps between the buckets that have events stay, so that the rows form an axis. */
+/* Empty buckets between those that have events get rows too, so that the rows form an axis. */
 static void
 fill_gaps (const Histogram *histogram, StrataTotals *totals)
 {

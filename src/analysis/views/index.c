@@ -1,4 +1,4 @@
-/* Every metric by the value of the user's own expression. */
+/* Sums every metric by the value of the user's own expression. */
 #include "analysis/filter/filter.h"
 #include "analysis/grouping/grouping.h"
 #include "analysis/views/list.h"
@@ -27,16 +27,17 @@ static char *
 dup_name (const StrataTable *table, gint64 value)
 {
   /* Numbers this large are addresses, as a rule. */
-  const gint64 least_address = (gint64) 1 << 44;
+  const gint64 min_address = (gint64) 1 << 44;
 
   if (value == STRATA_NOT_RECORDED)
     return g_strdup (_ ("<Undefined>"));
-  if (value >= least_address)
+  if (value >= min_address)
     return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", value);
   return g_strdup_printf ("%" G_GINT64_FORMAT, value);
 }
 
-/* An undefined filter passes its event, so where some events lack a value no filter keeps just one row's. */
+/* A filter keeps the events for which it is undefined. So if some events lack a value, no filter keeps only one row's
+ * events. */
 static char *
 dup_filter (const StrataTable *table, gint64 value)
 {

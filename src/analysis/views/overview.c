@@ -1,7 +1,7 @@
-/* The samples: what each process used, one stretch of time after another. */
+/* Lists the samples: what each process used in one stretch of time after another. */
 #include "analysis/views/overview.h"
 
-#include "analysis/grouping/grouping.h"
+#include "analysis/query/measured.h"
 #include "analysis/query/record-filters.h"
 #include "analysis/query/sample-states.h"
 #include "analysis/views/list.h"
@@ -49,9 +49,15 @@ dup_identity (const StrataTable *table, gint64 key)
 }
 
 static char *
-dup_label (const StrataTable *table, const StrataColumn *column, guint row)
+dup_start_label (const StrataTable *table, const StrataColumn *column, guint row)
 {
-  return g_strdup (column->data == 0 ? get_sample (table, row)->start_label : get_sample (table, row)->end_label);
+  return g_strdup (get_sample (table, row)->start_label);
+}
+
+static char *
+dup_end_label (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return g_strdup (get_sample (table, row)->end_label);
 }
 
 static const StrataSampleState *
@@ -152,8 +158,8 @@ add_statistics (StrataTable *table, const StrataSampleStates *states)
   StrataColumn *number = strata_table_add_column (table, "number", _ ("Number"), STRATA_UNIT_NUMBER, hidden);
   for (guint row = 0; row < table->n_rows; row++)
     number->values[row] = get_sample (table, row)->number;
-  strata_table_add_text (table, "start_label", _ ("Start Label"), 0, dup_label);
-  strata_table_add_text (table, "end_label", _ ("End Label"), 0, dup_label)->data = 1;
+  strata_table_add_text (table, "start_label", _ ("Start Label"), 0, dup_start_label);
+  strata_table_add_text (table, "end_label", _ ("End Label"), 0, dup_end_label);
 }
 
 StrataTable *

@@ -1,5 +1,5 @@
-/* Every metric by the sample or the second in which it arose. Durations are cut at their
- * edges, and the rest belongs to the moment at which an event ended. */
+/* Sums every metric by the sample or the second in which it arose. Durations are cut at the edges of those periods.
+ * Counts and amounts belong to the moment at which an event ended. */
 #include "analysis/grouping/grouping.h"
 #include "analysis/query/record-filters.h"
 #include "analysis/views/list.h"

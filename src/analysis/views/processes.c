@@ -1,4 +1,4 @@
-/* Every metric by process, by experiment and by CPU. */
+/* Sums every metric by process, by experiment and by CPU. */
 #include "analysis/grouping/grouping.h"
 #include "analysis/query/record-filters.h"
 #include "analysis/views/list.h"
@@ -85,7 +85,7 @@ group_processes (const StrataViewRequest *request, const StrataGrouping *groupin
 }
 
 static void
-note_execs (StrataTable *table)
+add_exec_note (StrataTable *table)
 {
   g_auto (StrataInterner) pids = { 0 };
   gboolean has_exec = FALSE;
@@ -116,7 +116,7 @@ compute_processes (const StrataViewRequest *request, GError **error)
   if (table == NULL)
     return NULL;
   add_process_columns (table);
-  note_execs (table);
+  add_exec_note (table);
   return table;
 }
 

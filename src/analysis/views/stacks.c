@@ -1,4 +1,4 @@
-/* I/O, waits, allocations and leaks by call stack. */
+/* Sums I/O, waits, allocations and leaks by call stack. */
 #include "analysis/grouping/grouping.h"
 #include "analysis/grouping/stack-rows.h"
 #include "analysis/query/heap-blocks.h"
@@ -8,18 +8,23 @@
 
 #include <glib/gi18n-lib.h>
 
-/* The view's data is the filter for its kind. */
+/* For a view of one kind of event. */
 static StrataTable *
 compute_stacks (const StrataViewRequest *request, GError **error)
 {
-  return strata_group_stacks (request, request->view->kinds, NULL, NULL, request->view->data, error);
+  StrataKind kind = strata_kinds_choose (request->view->kinds);
+
+  g_assert (request->view->kinds == STRATA_KIND_BIT (kind));
+
+  g_autofree char *condition = g_strdup_printf ("KIND == '%s'", strata_kinds[kind].id);
+  return strata_group_stacks (request, request->view->kinds, NULL, NULL, condition, error);
 }
 
-const StrataView strata_io_stacks_view = { "io-stacks",     N_ ("I/O Stacks"), STRATA_SECTION_IO,
-                                           STRATA_IO_KINDS, compute_stacks,    .data = "KIND == 'io'" };
+const StrataView strata_io_stacks_view = { "io-stacks", N_ ("I/O Stacks"), STRATA_SECTION_IO, STRATA_IO_KINDS,
+                                           compute_stacks };
 
-const StrataView strata_wait_stacks_view = { "wait-stacks",     N_ ("Wait Stacks"), STRATA_SECTION_MEMORY,
-                                             STRATA_WAIT_KINDS, compute_stacks,     .data = "KIND == 'wait'" };
+const StrataView strata_wait_stacks_view = { "wait-stacks", N_ ("Wait Stacks"), STRATA_SECTION_MEMORY,
+                                             STRATA_WAIT_KINDS, compute_stacks };
 
 static void
 get_allocating_stacks (StrataBatch *batch, gint64 *keys, gpointer data)
@@ -64,33 +69,34 @@ compute_leaks (const StrataViewRequest *request, GError **error)
 
 const StrataView strata_leaks_view = { "leaks", N_ ("Leaks"), STRATA_SECTION_MEMORY, STRATA_HEAP_KINDS, compute_leaks };
 
+/* The bytes that were allocated and not yet freed at one moment. */
 typedef struct
 {
   gint64 time;
   gint64 *bytes[STRATA_MAX_WORKERS]; /* by stack */
-} Holding;
+} LiveBytes;
 
-/* A block that was partly unmapped holds less than it was given, so its bytes are summed here. */
+/* A block that was partly unmapped holds less than its size, so no metric gives its bytes and they are summed here. */
 static void
-get_holding_stacks (StrataBatch *batch, gint64 *keys, gpointer data)
+get_live_stacks (StrataBatch *batch, gint64 *keys, gpointer data)
 {
-  Holding *holding = data;
+  LiveBytes *live = data;
   const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
   StrataBlocks blocks = strata_batch_get_blocks (batch);
 
-  if (holding->bytes[batch->worker] == NULL)
-    holding->bytes[batch->worker] = g_new0 (gint64, strata_query_get_profile (batch->query)->stacks.len);
+  if (live->bytes[batch->worker] == NULL)
+    live->bytes[batch->worker] = g_new0 (gint64, strata_query_get_profile (batch->query)->stacks.len);
   for (guint i = 0, n = batch->n_events; i < n; i++)
     {
-      gint64 held = strata_blocks_get_held (&blocks, i, holding->time);
+      gint64 held = strata_blocks_get_held (&blocks, i, live->time);
 
       keys[i] = held > 0 ? stacks[i] : -1;
-      holding->bytes[batch->worker][stacks[i]] += held;
+      live->bytes[batch->worker][stacks[i]] += held;
     }
 }
 
 static void
-add_peak_columns (StrataTable *table, const Holding *holding)
+add_peak_columns (StrataTable *table, const LiveBytes *live)
 {
   static const char *const none[] = { NULL };
   const StrataColumn *allocations = strata_table_find_column (table, "heapalloccnt");
@@ -108,15 +114,15 @@ add_peak_columns (StrataTable *table, const Holding *holding)
   for (guint row = 0; row < table->n_rows; row++)
     {
       for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
-        bytes->values[row] += holding->bytes[worker] != NULL ? holding->bytes[worker][table->keys[row]] : 0;
+        bytes->values[row] += live->bytes[worker] != NULL ? live->bytes[worker][table->keys[row]] : 0;
       bytes->values[table->n_rows] += bytes->values[row];
-      time->values[row] = time->values[table->n_rows] = holding->time;
+      time->values[row] = time->values[table->n_rows] = live->time;
     }
   table->sort = bytes;
 }
 
 static void
-note_peak (StrataTable *table, StrataHeapPoint peak)
+add_peak_note (StrataTable *table, StrataHeapPoint peak)
 {
   g_autofree char *bytes = strata_format_value (STRATA_UNIT_BYTES, peak.bytes);
   g_autofree char *time = strata_format_value (STRATA_UNIT_TIME, peak.time);
@@ -139,17 +145,17 @@ compute_peak (const StrataViewRequest *request, GError **error)
     return NULL;
 
   StrataViewRequest whole = { request->view, timeless, request->selection, request->cancellable };
-  Holding holding = { curve->peak.time };
-  g_autofree char *condition = g_strdup_printf ("LIVE_AT(%" G_GINT64_FORMAT ")", holding.time);
-  StrataTable *table = strata_group_stacks (&whole, STRATA_HEAP_KINDS, get_holding_stacks, &holding, condition, error);
+  LiveBytes live = { curve->peak.time };
+  g_autofree char *condition = g_strdup_printf ("LIVE_AT(%" G_GINT64_FORMAT ")", live.time);
+  StrataTable *table = strata_group_stacks (&whole, STRATA_HEAP_KINDS, get_live_stacks, &live, condition, error);
 
   if (table != NULL)
     {
-      add_peak_columns (table, &holding);
-      note_peak (table, curve->peak);
+      add_peak_columns (table, &live);
+      add_peak_note (table, curve->peak);
     }
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
-    g_free (holding.bytes[worker]);
+    g_free (live.bytes[worker]);
   return table;
 }
 

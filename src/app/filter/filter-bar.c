@@ -18,7 +18,7 @@ struct _StrataFilterBar
   GtkBox *chips;
   GtkWidget *add;
   GtkWidget *clear;
-  GtkLabel *coverage; /* says how much of the run the filter keeps */
+  GtkLabel *kept_share; /* says how much of the run the filter keeps */
 };
 
 G_DEFINE_FINAL_TYPE (StrataFilterBar, strata_filter_bar, ADW_TYPE_BIN)
@@ -111,7 +111,7 @@ update_chips (StrataFilterBar *self)
 static void
 on_kept_share_computed (gpointer owner, gpointer text, const GError *error)
 {
-  gtk_label_set_text (STRATA_FILTER_BAR (owner)->coverage, text != NULL ? text : "");
+  gtk_label_set_text (STRATA_FILTER_BAR (owner)->kept_share, text != NULL ? text : "");
 }
 
 static void
@@ -142,7 +142,7 @@ strata_filter_bar_class_init (StrataFilterBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, StrataFilterBar, chips);
   gtk_widget_class_bind_template_child (widget_class, StrataFilterBar, add);
   gtk_widget_class_bind_template_child (widget_class, StrataFilterBar, clear);
-  gtk_widget_class_bind_template_child (widget_class, StrataFilterBar, coverage);
+  gtk_widget_class_bind_template_child (widget_class, StrataFilterBar, kept_share);
 }
 
 static void

@@ -1,10 +1,10 @@
-#include "app/notice.h"
+#include "app/warning-bar.h"
 
 #include "base/text.h"
 
 #include <glib/gi18n.h>
 
-struct _StrataNotice
+struct _StrataWarningBar
 {
   GtkBox parent_instance;
   StrataSeverity least;
@@ -15,30 +15,30 @@ struct _StrataNotice
   GtkLabel *all;
 };
 
-G_DEFINE_FINAL_TYPE (StrataNotice, strata_notice, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE (StrataWarningBar, strata_warning_bar, GTK_TYPE_BOX)
 
 static void
-strata_notice_class_init (StrataNoticeClass *klass)
+strata_warning_bar_class_init (StrataWarningBarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  gtk_widget_class_set_template_from_resource (widget_class, "/strata/notice.ui");
-  gtk_widget_class_bind_template_child (widget_class, StrataNotice, icon);
-  gtk_widget_class_bind_template_child (widget_class, StrataNotice, first);
-  gtk_widget_class_bind_template_child (widget_class, StrataNotice, more);
-  gtk_widget_class_bind_template_child (widget_class, StrataNotice, all);
+  gtk_widget_class_set_template_from_resource (widget_class, "/strata/warning-bar.ui");
+  gtk_widget_class_bind_template_child (widget_class, StrataWarningBar, icon);
+  gtk_widget_class_bind_template_child (widget_class, StrataWarningBar, first);
+  gtk_widget_class_bind_template_child (widget_class, StrataWarningBar, more);
+  gtk_widget_class_bind_template_child (widget_class, StrataWarningBar, all);
 }
 
 static void
-strata_notice_init (StrataNotice *self)
+strata_warning_bar_init (StrataWarningBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
-StrataNotice *
-strata_notice_new (StrataSeverity least, StrataSeverity most)
+StrataWarningBar *
+strata_warning_bar_new (StrataSeverity least, StrataSeverity most)
 {
-  StrataNotice *self = g_object_new (STRATA_TYPE_NOTICE, NULL);
+  StrataWarningBar *self = g_object_new (STRATA_TYPE_WARNING_BAR, NULL);
 
   g_assert_cmpint (least, <=, most);
   self->least = least;
@@ -48,7 +48,7 @@ strata_notice_new (StrataSeverity least, StrataSeverity most)
 }
 
 static void
-show_first (StrataNotice *self, StrataSeverity severity, const char *message)
+show_first (StrataWarningBar *self, StrataSeverity severity, const char *message)
 {
   static const char *const icons[] = { "dialog-information-symbolic", "dialog-warning-symbolic",
                                        "dialog-warning-symbolic", "dialog-error-symbolic" };
@@ -56,11 +56,12 @@ show_first (StrataNotice *self, StrataSeverity severity, const char *message)
 
   gtk_image_set_from_icon_name (self->icon, icons[severity]);
   gtk_label_set_text (self->first, message);
-  gtk_widget_set_css_classes (GTK_WIDGET (self), (const char *[]){ "notice", "horizontal", classes[severity], NULL });
+  gtk_widget_set_css_classes (GTK_WIDGET (self),
+                              (const char *[]){ "warning-bar", "horizontal", classes[severity], NULL });
 }
 
 void
-strata_notice_set_warnings (StrataNotice *self, GPtrArray *warnings)
+strata_warning_bar_set_warnings (StrataWarningBar *self, GPtrArray *warnings)
 {
   g_autoptr (GString) all = g_string_new (NULL);
   guint count = 0;
