@@ -6,12 +6,9 @@
 #include <langinfo.h>
 #include <math.h>
 
-#define SECOND G_GINT64_CONSTANT (1000000000)
-#define BINARY(power) (G_GINT64_CONSTANT (1) << 10 * (power))
-
 typedef enum
 {
-  SHOWN = 1 << 0,    /* Strata writes values in it; those of one unit are listed in rising order */
+  SHOWN = 1 << 0,    /* Strata writes values in it; these rise within each unit */
   TYPED = 1 << 1,    /* users may write it in filters, ranges and budgets */
   RECORDED = 1 << 2, /* a database may name it as the unit of a metric */
 } Uses;
@@ -25,23 +22,23 @@ static const struct
 } multiples[] = {
   { STRATA_UNIT_NS, { "ns", 1 }, SHOWN | TYPED | RECORDED },
   { STRATA_UNIT_NS, { "nsec", 1 }, RECORDED },
-  { STRATA_UNIT_NS, { "µs", 1000 }, SHOWN | TYPED },
+  { STRATA_UNIT_NS, { "µs", 1000, "us" }, SHOWN | TYPED },
   { STRATA_UNIT_NS, { "us", 1000 }, TYPED | RECORDED },
   { STRATA_UNIT_NS, { "usec", 1000 }, RECORDED },
   { STRATA_UNIT_NS, { "ms", 1000000 }, SHOWN | TYPED | RECORDED },
   { STRATA_UNIT_NS, { "msec", 1000000 }, RECORDED },
-  { STRATA_UNIT_NS, { "s", SECOND }, SHOWN | TYPED | RECORDED },
-  { STRATA_UNIT_NS, { "sec", SECOND }, TYPED | RECORDED },
-  { STRATA_UNIT_NS, { "min", 60 * SECOND }, TYPED },
-  { STRATA_UNIT_NS, { "h", 3600 * SECOND }, TYPED },
-  { STRATA_UNIT_BYTES, { "B", 1 }, SHOWN | TYPED | RECORDED },
+  { STRATA_UNIT_NS, { "s", STRATA_SECOND }, SHOWN | TYPED | RECORDED },
+  { STRATA_UNIT_NS, { "sec", STRATA_SECOND }, TYPED | RECORDED },
+  { STRATA_UNIT_NS, { "min", 60 * STRATA_SECOND }, TYPED },
+  { STRATA_UNIT_NS, { "h", 3600 * STRATA_SECOND }, TYPED },
+  { STRATA_UNIT_BYTES, { "B", 1, "" }, SHOWN | TYPED | RECORDED },
   { STRATA_UNIT_BYTES, { "bytes", 1 }, RECORDED },
-  { STRATA_UNIT_BYTES, { "KiB", BINARY (1) }, SHOWN | TYPED },
-  { STRATA_UNIT_BYTES, { "MiB", BINARY (2) }, SHOWN | TYPED },
-  { STRATA_UNIT_BYTES, { "GiB", BINARY (3) }, SHOWN | TYPED },
-  { STRATA_UNIT_BYTES, { "TiB", BINARY (4) }, SHOWN | TYPED },
-  { STRATA_UNIT_BYTES, { "PiB", BINARY (5) }, SHOWN },
-  { STRATA_UNIT_BYTES, { "EiB", BINARY (6) }, SHOWN },
+  { STRATA_UNIT_BYTES, { "KiB", STRATA_KIB, "KB" }, SHOWN | TYPED },
+  { STRATA_UNIT_BYTES, { "MiB", STRATA_MIB, "MB" }, SHOWN | TYPED },
+  { STRATA_UNIT_BYTES, { "GiB", STRATA_GIB, "GB" }, SHOWN | TYPED },
+  { STRATA_UNIT_BYTES, { "TiB", STRATA_TIB, "TB" }, SHOWN | TYPED },
+  { STRATA_UNIT_BYTES, { "PiB", STRATA_KIB * STRATA_TIB, "PB" }, SHOWN },
+  { STRATA_UNIT_BYTES, { "EiB", STRATA_MIB * STRATA_TIB, "EB" }, SHOWN },
   { STRATA_UNIT_BYTES, { "kB", 1000 }, TYPED },
   { STRATA_UNIT_BYTES, { "MB", 1000000 }, TYPED },
   { STRATA_UNIT_BYTES, { "GB", 1000000000 }, TYPED },
@@ -49,7 +46,7 @@ static const struct
 };
 /* clang-format on */
 
-/* A multiple is chosen once @amount falls short of it by no more than @slack of the multiple before it. */
+/* @slack allows for rounding. It is how far @amount may fall short of a multiple, counted in the next smaller one. */
 static StrataMultiple
 choose_multiple (StrataUnit unit, double amount, double slack)
 {
@@ -59,6 +56,7 @@ choose_multiple (StrataUnit unit, double amount, double slack)
     {
       if (multiples[i].unit != unit || !(multiples[i].uses & SHOWN))
         continue;
+      g_assert (multiples[i].multiple.size > chosen.size);
       if (chosen.symbol != NULL && !(amount >= (double) multiples[i].multiple.size - slack * (double) chosen.size))
         break;
       chosen = multiples[i].multiple;
@@ -83,7 +81,7 @@ strata_unit_parse_multiple (StrataUnit unit, const char *symbol)
   return 0;
 }
 
-/* As "%.*f" would, at a tenth of the cost: a report can have millions of cells. */
+/* Formats like "%.*f" in a tenth of the time, since a report can have millions of cells. */
 static char *
 format_fixed (double value, int decimals, const char *gap, const char *unit)
 {
@@ -112,7 +110,7 @@ format_scaled (StrataUnit unit, gint64 value)
   StrataMultiple multiple = choose_multiple (unit, fabs ((double) value), 0.5);
   double scaled = (double) value;
 
-  /* A division for each step, since one by their product can round the last digit the other way. */
+  /* Divide step by step, since a single division can round the last digit the other way. */
   for (gint64 step = unit == STRATA_UNIT_BYTES ? 1024 : 1000, rest = multiple.size; rest > 1; rest /= step)
     scaled /= (double) step;
 
@@ -126,7 +124,7 @@ strata_format_value (StrataUnit unit, gint64 value)
   switch (unit)
     {
     case STRATA_UNIT_NS:
-      case STRATA_UNIT_BYTES:
+    case STRATA_UNIT_BYTES:
       return value == 0 ? g_strdup ("0") : format_scaled (unit, value);
     case STRATA_UNIT_TIME:
       return strata_format_time (value, 1000);
@@ -138,6 +136,15 @@ strata_format_value (StrataUnit unit, gint64 value)
       return value > -1000 && value < 1000 ? format_fixed ((double) value, 0, "", "")
                                            : g_strdup_printf ("%'" G_GINT64_FORMAT, value);
     }
+}
+
+char *
+strata_format_compact (StrataUnit unit, gint64 value)
+{
+  StrataMultiple multiple = strata_unit_choose_multiple (unit, (double) value);
+
+  return g_strdup_printf ("%" G_GINT64_FORMAT "%s", value / multiple.size,
+                          multiple.compact_symbol != NULL ? multiple.compact_symbol : multiple.symbol);
 }
 
 static char *
@@ -167,13 +174,13 @@ strata_unit_adopt (StrataUnit *unit, const char *unit_name)
 char *
 strata_format_amount (StrataUnit unit, const char *unit_name, double value)
 {
-  const double most_whole = 9e18;
-  double ours = value * strata_unit_adopt (&unit, unit_name);
+  const double largest_integer = 9e18;
+  double converted = value * strata_unit_adopt (&unit, unit_name);
 
-  if ((unit == STRATA_UNIT_NS || unit == STRATA_UNIT_BYTES) && fabs (ours) < most_whole)
-    return strata_format_value (unit, llround (ours));
+  if ((unit == STRATA_UNIT_NS || unit == STRATA_UNIT_BYTES) && fabs (converted) < largest_integer)
+    return strata_format_value (unit, llround (converted));
 
-  gboolean is_whole = value == round (value) && fabs (value) < most_whole && unit != STRATA_UNIT_RATIO;
+  gboolean is_whole = value == round (value) && fabs (value) < largest_integer && unit != STRATA_UNIT_RATIO;
   g_autofree char *number = is_whole ? strata_format_value (STRATA_UNIT_COUNT, (gint64) value) : format_real (value);
   return g_strjoin (" ", number, value != 0 ? unit_name : NULL, NULL);
 }
@@ -193,9 +200,9 @@ strata_format_time (gint64 time, gint64 resolution)
 {
   int decimals = 0;
 
-  for (gint64 step = SECOND; step > MAX (resolution, 1); step /= 10)
+  for (gint64 step = STRATA_SECOND; step > MAX (resolution, 1); step /= 10)
     decimals++;
-  return g_strdup_printf ("%.*f s", decimals, (double) time / 1e9);
+  return g_strdup_printf ("%.*f s", decimals, (double) time / STRATA_SECOND);
 }
 
 gboolean
@@ -204,7 +211,7 @@ strata_parse_time (const char *text, gint64 *ns, GError **error)
   char *end;
   double number = g_ascii_strtod (text, &end);
   g_autofree char *symbol = g_strstrip (g_strdup (end));
-  double size = (double) (*symbol == '\0' ? SECOND : strata_unit_parse_multiple (STRATA_UNIT_NS, symbol));
+  double size = (double) (*symbol == '\0' ? STRATA_SECOND : strata_unit_parse_multiple (STRATA_UNIT_NS, symbol));
 
   if (end != text && size > 0 && number >= 0 && number * size < 1e18)
     {

@@ -1,3 +1,4 @@
+/* `strata chart` draws a chart into an image file. */
 #include "base/text.h"
 #include "chart/catalog.h"
 #include "chart/scene/image.h"
@@ -69,7 +70,7 @@ describe_options (Options *options)
 }
 
 static void
-make_text (char **value)
+convert_to_utf8 (char **value)
 {
   g_autofree char *bytes = *value;
 
@@ -99,7 +100,7 @@ parse_size (const char *text, StrataViewport *viewport, double *scale, GError **
   return strata_image_check_size (w, h, error);
 }
 
-/* All that can be refused before anything is loaded. */
+/* Makes the checks that need no recording, so that a mistake is reported before a long load. */
 static const StrataChartKind *
 check_options (Options *options, StrataViewport *viewport, double *scale, GError **error)
 {
@@ -110,12 +111,12 @@ check_options (Options *options, StrataViewport *viewport, double *scale, GError
                               "run.png”."));
       return NULL;
     }
-  make_text (&options->metric);
-  make_text (&options->search);
-  make_text (&options->size);
-  make_text (&options->title);
+  convert_to_utf8 (&options->metric);
+  convert_to_utf8 (&options->search);
+  convert_to_utf8 (&options->size);
+  convert_to_utf8 (&options->title);
   for (GStrv name = options->selection; name != NULL && *name != NULL; name++)
-    make_text (name);
+    convert_to_utf8 (name);
 
   const StrataImageFormat *format = strata_image_format_for_path (options->output, error);
   if (format == NULL || (options->size != NULL && !parse_size (options->size, viewport, scale, error)))
@@ -176,11 +177,11 @@ strata_command_chart (int argc, char **argv)
 
   g_autoptr (GPtrArray) warnings = strata_chart_list_warnings (chart);
   StrataWarning empty = { STRATA_SEVERITY_WARNING, 0, "chart-empty", chart->empty };
-  StrataWarning alone = { STRATA_SEVERITY_WARNING, 0, "chart-not-compared",
-                          _ ("This kind of chart shows one run, so the baseline is left out.") };
+  StrataWarning not_compared = { STRATA_SEVERITY_WARNING, 0, "chart-not-compared",
+                                 _ ("This kind of chart shows one run, so the baseline is left out.") };
   if (chart->empty != NULL)
     g_ptr_array_add (warnings, &empty);
   if (queries->len > 1 && chart->baseline == NULL)
-    g_ptr_array_add (warnings, &alone);
+    g_ptr_array_add (warnings, &not_compared);
   return strata_exit_with_warnings (warnings, queries);
 }

@@ -1,3 +1,4 @@
+/* `strata check` tests metrics against their budgets, and prints what grew. */
 #include "analysis/catalog.h"
 #include "analysis/compare/budget.h"
 #include "analysis/compare/changes.h"
@@ -16,13 +17,13 @@
 #define ELAPSED "elapsed"
 #define MOST_GROWN_ROWS 5
 
-/* One side's total of a metric. */
+/* A metric's total in the run or in its baseline. */
 typedef struct
 {
   StrataMoments repeats;
-  double step;       /* in which it was sampled */
+  double step;       /* the value of one sample, if the metric is sampled */
   StrataKinds kinds; /* of the events that it sums */
-  gboolean has_loss; /* some of those are missing */
+  gboolean has_loss; /* some of those events are missing */
   StrataUnit unit;
   const char *unit_name;
   const StrataMetric *metric;
@@ -31,12 +32,13 @@ typedef struct
 typedef struct
 {
   const StrataBudget *budget;
-  Measurement before; /* of no repeats without a baseline */
+  Measurement before; /* has no repeats if there is no baseline */
   Measurement now;
   double ceiling;
-} Verdict;
+} BudgetResult;
 
-/* Events are exact, and the samples of the overview add what only they measure. Leaves *@value if there is none. */
+/* Looks for the metric among the events first, since they are exact, and then in the overview's samples. *@value
+ * stays NAN if neither has a value. */
 static gboolean
 measure_in_views (StrataQuery *query, const char *id, Measurement *result, double *value, GError **error)
 {
@@ -85,7 +87,7 @@ find_run_without (StrataQuery *query, const StrataMetric *metric)
   return STRATA_NONE;
 }
 
-/* What was not measured is an error, since it must not pass for having stayed within its budget. */
+/* A metric that was not measured is an error, so that it cannot seem to be within its budget. */
 static gboolean
 measure_repeat (StrataQuery *query, const char *id, Measurement *result, GError **error)
 {
@@ -116,7 +118,7 @@ measure_repeat (StrataQuery *query, const char *id, Measurement *result, GError 
   return TRUE;
 }
 
-/* A loss that is of every kind, such as a run that was cut short, concerns every figure. */
+/* A loss of all kinds of events, as in a run that was cut short, concerns every metric. */
 static gboolean
 has_loss (const StrataProfile *profile, StrataKinds kinds)
 {
@@ -145,9 +147,9 @@ measure (StrataQuery *query, const char *id, Measurement *result, GError **error
 }
 
 static gboolean
-judge (Verdict *verdict, GPtrArray *queries, GError **error)
+measure_budget (BudgetResult *result, GPtrArray *queries, GError **error)
 {
-  const StrataBudget *budget = verdict->budget;
+  const StrataBudget *budget = result->budget;
   StrataQuery *last = queries->pdata[queries->len - 1];
 
   if (queries->len > 2 || (queries->len == 1 && budget->is_change))
@@ -161,10 +163,10 @@ judge (Verdict *verdict, GPtrArray *queries, GError **error)
     }
   return (queries->len == 1
           || strata_compare_check_filter (strata_query_get_profile (last), strata_query_get_expression (last), error))
-         && measure (last, budget->metric, &verdict->now, error)
-         && (queries->len == 1 || measure (queries->pdata[0], budget->metric, &verdict->before, error))
-         && strata_budget_get_ceiling (budget, verdict->now.unit, verdict->now.unit_name,
-                                       strata_moments_get_mean (&verdict->before.repeats), &verdict->ceiling, error);
+         && measure (last, budget->metric, &result->now, error)
+         && (queries->len == 1 || measure (queries->pdata[0], budget->metric, &result->before, error))
+         && strata_budget_get_ceiling (budget, result->now.unit, result->now.unit_name,
+                                       strata_moments_get_mean (&result->before.repeats), &result->ceiling, error);
 }
 
 static void
@@ -239,34 +241,34 @@ append_change (GString *text, const Measurement *before, const Measurement *now)
 }
 
 static StrataExit
-print_verdict (const Verdict *verdict, GPtrArray *queries)
+print_result (const BudgetResult *result, GPtrArray *queries)
 {
-  const Measurement *now = &verdict->now;
-  gboolean compares = verdict->before.repeats.n > 0, is_unsure = now->has_loss || verdict->before.has_loss;
+  const Measurement *now = &result->now;
+  gboolean compares = result->before.repeats.n > 0, is_unsure = now->has_loss || result->before.has_loss;
   /* A value that is exactly at its budget passes, however the percentage was rounded. */
-  gboolean holds = strata_moments_get_mean (&now->repeats) <= verdict->ceiling + 1e-13 * fabs (verdict->ceiling);
+  gboolean passes = strata_moments_get_mean (&now->repeats) <= result->ceiling + 1e-13 * fabs (result->ceiling);
   g_autoptr (GString) text = g_string_new (NULL);
 
   g_string_append_printf (text, "%s %s:",
-                          !holds      ? _ ("FAIL")
+                          !passes     ? _ ("FAIL")
                           : is_unsure ? _ ("UNSURE")
                                       : _ ("PASS"),
-                          verdict->budget->metric);
+                          result->budget->metric);
   if (compares)
-    append_side (text, " ", &verdict->before);
+    append_side (text, " ", &result->before);
   append_side (text, compares ? " → " : " ", now);
   if (compares)
-    append_change (text, &verdict->before, now);
-  g_string_append_printf (text, _ (", budget %s"), verdict->budget->limit);
-  if (holds && is_unsure)
+    append_change (text, &result->before, now);
+  g_string_append_printf (text, _ (", budget %s"), result->budget->limit);
+  if (passes && is_unsure)
     g_string_append (text, _ (", but events are missing from the recording"));
 
   g_autofree char *line = strata_text_one_line (text->str);
   puts (line);
 
-  if (!holds && compares)
+  if (!passes && compares)
     print_growth_by_kind (queries, now->metric);
-  return !holds ? STRATA_EXIT_EXCEEDED : is_unsure ? STRATA_EXIT_DAMAGED : STRATA_EXIT_DONE;
+  return !passes ? STRATA_EXIT_EXCEEDED : is_unsure ? STRATA_EXIT_DAMAGED : STRATA_EXIT_DONE;
 }
 
 static GPtrArray *
@@ -295,7 +297,7 @@ parse_budgets (GStrv texts, GError **error)
 static int
 check (GPtrArray *budgets, GPtrArray *queries)
 {
-  g_autofree Verdict *verdicts = g_new0 (Verdict, budgets->len);
+  g_autofree BudgetResult *results = g_new0 (BudgetResult, budgets->len);
   g_autoptr (GPtrArray) warnings = g_ptr_array_new ();
   g_autoptr (GError) error = NULL;
   g_autofree char *runs = strata_compare_describe_runs ((StrataQuery **) queries->pdata, queries->len);
@@ -303,15 +305,15 @@ check (GPtrArray *budgets, GPtrArray *queries)
 
   for (guint i = 0; i < budgets->len; i++)
     {
-      verdicts[i].budget = budgets->pdata[i];
-      if (!judge (&verdicts[i], queries, &error))
+      results[i].budget = budgets->pdata[i];
+      if (!measure_budget (&results[i], queries, &error))
         return strata_exit_with_error (error);
     }
   if (runs != NULL)
     puts (runs);
   for (guint i = 0; i < budgets->len; i++)
     {
-      StrataExit own = print_verdict (&verdicts[i], queries);
+      StrataExit own = print_result (&results[i], queries);
 
       worst = MAX (worst, own);
     }

@@ -1,3 +1,4 @@
+/* `strata export` and `strata html` write a recording in another format. */
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/common/input.h"
@@ -24,13 +25,13 @@ options_clear (Options *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Options, options_clear)
 
 static GOptionContext *
-describe_options (Options *options, const StrataExportFormat *only)
+describe_options (Options *options, const StrataExportFormat *fixed_format)
 {
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, N_ ("The file to write"), "FILE" },
     { "metric", 0, 0, G_OPTION_ARG_FILENAME, &options->metric, N_ ("The metric of the stacks"), "METRIC" },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->arguments, NULL,
-      only != NULL ? "PATH..." : "FORMAT PATH..." },
+      fixed_format != NULL ? "PATH..." : "FORMAT PATH..." },
     G_OPTION_ENTRY_NULL,
   };
   GOptionContext *context = g_option_context_new (NULL);
@@ -39,42 +40,44 @@ describe_options (Options *options, const StrataExportFormat *only)
   for (const StrataExportFormat *const *format = strata_export_formats; *format != NULL; format++)
     g_string_append_printf (formats, "\n  %-8s %s", (*format)->id, _ ((*format)->title));
   g_option_context_set_summary (
-      context, only != NULL ? _ ("Writes the summary, the charts and the main tables as one HTML file.")
-                            : _ ("Writes a recording for another tool, to a file or to standard output."));
-  g_option_context_set_description (context, only == NULL ? formats->str : NULL);
+      context, fixed_format != NULL ? _ ("Writes the summary, the charts and the main tables as one HTML file.")
+                                    : _ ("Writes a recording for another tool, to a file or to standard output."));
+  g_option_context_set_description (context, fixed_format == NULL ? formats->str : NULL);
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   return context;
 }
 
 static const StrataExportFormat *
-choose_format (const Options *options, const StrataExportFormat *only, GError **error)
+choose_format (const Options *options, const StrataExportFormat *fixed_format, GError **error)
 {
-  if (only != NULL && options->output == NULL)
+  if (fixed_format != NULL && options->output == NULL)
     g_set_error_literal (error, STRATA_ERROR, STRATA_ERROR_USAGE,
                          _ ("Name a recording and a file, as in “strata html run.er -o run.html”."));
-  else if (only == NULL && options->arguments == NULL)
+  else if (fixed_format == NULL && options->arguments == NULL)
     g_set_error_literal (error, STRATA_ERROR, STRATA_ERROR_USAGE,
                          _ ("Name a format and a recording, as in “strata export folded run.er”."));
   else
-    return only != NULL ? only : strata_export_format_find (options->arguments[0], error);
+    return fixed_format != NULL ? fixed_format : strata_export_format_find (options->arguments[0], error);
   return NULL;
 }
 
-static int export(int argc, char **argv, const StrataExportFormat *only)
+/* @fixed_format is NULL if the first argument names the format. */
+static int
+run_export (int argc, char **argv, const StrataExportFormat *fixed_format)
 {
   g_auto (Options) options = { 0 };
-  g_autoptr (GOptionContext) context = describe_options (&options, only);
+  g_autoptr (GOptionContext) context = describe_options (&options, fixed_format);
   g_autoptr (StrataInput) input = strata_input_new (context);
   g_autoptr (GError) error = NULL;
 
   if (!g_option_context_parse (context, &argc, &argv, &error))
     return strata_exit_with_error (error);
 
-  const StrataExportFormat *format = choose_format (&options, only, &error);
+  const StrataExportFormat *format = choose_format (&options, fixed_format, &error);
   if (format == NULL)
     return strata_exit_with_error (error);
 
-  GStrv paths = only != NULL ? options.arguments : options.arguments + 1;
+  GStrv paths = fixed_format != NULL ? options.arguments : options.arguments + 1;
   g_autoptr (GPtrArray) queries = strata_input_load_queries (
       input, (const char *const *) paths, format->compares ? STRATA_INPUT_COMPARES : STRATA_INPUT_SUMS, &error);
   if (queries == NULL)
@@ -89,14 +92,14 @@ static int export(int argc, char **argv, const StrataExportFormat *only)
     return strata_exit_with_error (error);
 
   g_autoptr (GPtrArray) warnings = strata_profile_export_list_warnings (&request);
-  StrataWarning timeless = { STRATA_SEVERITY_WARNING, 0, "not-recorded",
+  StrataWarning no_times = { STRATA_SEVERITY_WARNING, 0, "not-recorded",
                              _ ("This recording has no events with a time, so there are none to write.") };
-  StrataWarning alone = { STRATA_SEVERITY_WARNING, 0, "export-not-compared",
-                          _ ("This format holds one run, so the baseline is left out.") };
+  StrataWarning not_compared = { STRATA_SEVERITY_WARNING, 0, "export-not-compared",
+                                 _ ("This format holds one run, so the baseline is left out.") };
   if (!strata_export_format_has_data (format, strata_query_get_profile (strata_profile_export_get_query (&request))))
-    g_ptr_array_add (warnings, &timeless);
+    g_ptr_array_add (warnings, &no_times);
   if (queries->len > 1 && !format->compares)
-    g_ptr_array_add (warnings, &alone);
+    g_ptr_array_add (warnings, &not_compared);
 
   StrataExit status = strata_exit_with_warnings (warnings, queries);
   if (remark != NULL && status != STRATA_EXIT_FAILED)
@@ -107,11 +110,11 @@ static int export(int argc, char **argv, const StrataExportFormat *only)
 int
 strata_command_export (int argc, char **argv)
 {
-  return export(argc, argv, NULL);
+  return run_export (argc, argv, NULL);
 }
 
 int
 strata_command_html (int argc, char **argv)
 {
-  return export(argc, argv, &strata_html_format);
+  return run_export (argc, argv, &strata_html_format);
 }

@@ -1,3 +1,4 @@
+/* `strata record` parses its options and runs the recorder. */
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -13,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* As in a shell. */
+/* These exit statuses are the same as in a shell. */
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127
 #define EXIT_SIGNALLED 128
@@ -22,7 +23,7 @@ static gboolean is_quiet;
 static int path_fd = -1;
 
 static void
-tell (const char *message)
+print_message (const char *message)
 {
   g_autofree char *line = strata_text_one_line (message);
 
@@ -31,7 +32,7 @@ tell (const char *message)
 }
 
 static void
-announce_path (const char *path)
+write_path_to_fd (const char *path)
 {
   if (path_fd < 0)
     return;
@@ -40,7 +41,7 @@ announce_path (const char *path)
 }
 
 static gboolean
-refuse (GError **error, const char *message)
+set_usage_error (GError **error, const char *message)
 {
   g_set_error_literal (error, STRATA_ERROR, STRATA_ERROR_USAGE, message);
   return FALSE;
@@ -57,25 +58,26 @@ parse_archiving (const char *text, StrataArchiving *archiving, GError **error)
         *archiving = i;
         return TRUE;
       }
-  return refuse (error, _ ("--archive takes none, binaries or sources."));
+  return set_usage_error (error, _ ("--archive takes none, binaries or sources."));
 }
 
 static gboolean
 check_options (const StrataRecordOptions *options, GError **error)
 {
   if (options->command == NULL && options->pid <= 0)
-    return refuse (error, _ ("Name a command to record, as in “strata record -- make -j”, or give --pid."));
+    return set_usage_error (error, _ ("Name a command to record, as in “strata record -- make -j”, or give --pid."));
   if (options->command != NULL && options->pid != 0)
-    return refuse (error, _ ("Give either a command or --pid, not both."));
+    return set_usage_error (error, _ ("Give either a command or --pid, not both."));
   if (options->command == NULL && (options->heap || options->faults))
-    return refuse (error, _ ("--pid records thread states alone. Let Strata start the program to record more."));
+    return set_usage_error (error,
+                            _ ("--pid records thread states alone. Let Strata start the program to record more."));
   if (options->output != NULL && *options->output == '\0')
-    return refuse (error, _ ("--output needs a name."));
+    return set_usage_error (error, _ ("--output needs a name."));
   for (guint i = 0; options->variables != NULL && options->variables[i] != NULL; i++)
     if (*options->variables[i] == '=' || strchr (options->variables[i], '=') == NULL)
-      return refuse (error, _ ("Write each environment variable as NAME=VALUE."));
+      return set_usage_error (error, _ ("Write each environment variable as NAME=VALUE."));
   if (path_fd >= 0 && (path_fd <= STDERR_FILENO || fcntl (path_fd, F_SETFD, FD_CLOEXEC) != 0))
-    return refuse (error, _ ("--path-fd needs an open descriptor above 2."));
+    return set_usage_error (error, _ ("--path-fd needs an open descriptor above 2."));
   return TRUE;
 }
 
@@ -107,7 +109,7 @@ parse_options (int argc, char **argv, StrataRecordOptions *options, char **outpu
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   g_option_context_set_strict_posix (context, TRUE);
   if (!g_option_context_parse (context, &argc, &argv, &parse_error))
-    return refuse (error, parse_error->message);
+    return set_usage_error (error, parse_error->message);
   if (argc > 1 && g_str_equal (argv[1], "--"))
     argc--, argv++;
   options->command = argc > 1 ? argv + 1 : NULL;
@@ -137,7 +139,7 @@ int
 strata_command_record (int argc, char **argv)
 {
   StrataRecordOptions options = {
-    .io = TRUE, .archiving = STRATA_ARCHIVE_BINARIES, .tell = tell, .started = announce_path
+    .io = TRUE, .archiving = STRATA_ARCHIVE_BINARIES, .tell = print_message, .started = write_path_to_fd
   };
   g_autoptr (GError) error = NULL;
   g_autofree char *output = NULL;
@@ -159,7 +161,7 @@ strata_command_record (int argc, char **argv)
       g_autofree char *message = g_strdup_printf (
           error == NULL ? _ ("Recorded “%s”.") : _ ("“%s” holds what was recorded until then."), shown);
 
-      tell (message);
+      print_message (message);
     }
   return result.wait_status != 0 ? pass_on_status (result.wait_status) : status;
 }

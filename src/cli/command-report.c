@@ -1,3 +1,4 @@
+/* `strata report` prints one view as a table. */
 #include "analysis/catalog.h"
 #include "analysis/compare/compare.h"
 #include "analysis/compare/heading.h"
@@ -103,7 +104,7 @@ comes_in_pages (const StrataView *view, const GPtrArray *queries, const Options 
   return view == &strata_events_view && queries->len == 1 && options->selection == NULL;
 }
 
-/* Without rows if they come in pages. */
+/* If the rows come in pages, the table has only the columns. */
 static StrataTable *
 compute_table (const StrataView *view, GPtrArray *queries, const Options *options, GError **error)
 {
@@ -146,15 +147,15 @@ print_table (const StrataView *view, StrataTable *table, GPtrArray *queries, con
       && (details = strata_details_for_row (table, g_array_index (rows, guint, 0), NULL, error)) == NULL)
     return FALSE;
 
-  /* A report is sorted by a column that it shows. */
-  gboolean follows_choice = columns != NULL && options->sort == NULL && spec.by == STRATA_SORT_COLUMN;
-  for (guint i = columns != NULL ? columns->len : 0; follows_choice && i-- > 0;)
+  /* Without --sort, keep the view's sort column if it was chosen, and otherwise sort by the first chosen metric. */
+  gboolean needs_sort_column = columns != NULL && options->sort == NULL && spec.by == STRATA_SORT_COLUMN;
+  for (guint i = columns != NULL ? columns->len : 0; needs_sort_column && i-- > 0;)
     {
       const StrataColumn *column = g_array_index (columns, StrataShownColumn, i).column;
 
       if (!(column->flags & STRATA_COLUMN_ATTRIBUTE))
         spec.column = column;
-      follows_choice = column != table->sort;
+      needs_sort_column = column != table->sort;
     }
   /* Text shows the sort column even if it starts hidden. */
   if (spec.by == STRATA_SORT_COLUMN)

@@ -1,7 +1,7 @@
-/* strata text -COMMAND… PATH… */
+/* `strata text` runs gprofng's commands from its arguments, or else from standard input. */
 #include "cli/commands.h"
 #include "cli/common/input.h"
-#include "cli/gprofng-text/commands.h"
+#include "cli/gprofng-text/interpreter.h"
 
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
@@ -11,10 +11,10 @@
 typedef struct
 {
   const TextCommand *command;
-  const char *arguments[3];
+  const char *arguments[TEXT_MAX_ARGUMENTS + 1];
 } Step;
 
-/* Takes out the words with one dash and their arguments. What is left are Strata's own options, and the paths. */
+/* Puts the words with one dash, and their arguments, in @steps. @others gets Strata's own options and the paths. */
 static gboolean
 split_arguments (const char *const *words, GArray *steps, GPtrArray *others, GError **error)
 {
@@ -55,7 +55,7 @@ read_defaults (TextSession *session)
 
       if (stream == NULL)
         continue;
-      text_session_note_script (session, *path);
+      text_session_protect_script (session, *path);
       /* A stream without functions drops what the settings print. */
       session->output.stream = fopencookie (NULL, "w", (cookie_io_functions_t){ NULL });
       text_run_stream (session, stream, *path, TRUE);
@@ -117,12 +117,12 @@ strata_command_text (int argc, char **argv)
   /* An earlier step must not write over a script that is still to be read. */
   for (guint i = 0; i < steps->len; i++)
     if (g_array_index (steps, Step, i).command->run == text_run_script)
-      text_session_note_script (session, g_array_index (steps, Step, i).arguments[0]);
+      text_session_protect_script (session, g_array_index (steps, Step, i).arguments[0]);
   for (guint i = 0; i < steps->len && !session->has_ended; i++)
     text_command_run (g_array_index (steps, Step, i).command, session, g_array_index (steps, Step, i).arguments);
   if (steps->len == 0)
     {
-      text_session_note_script (session, "-");
+      text_session_protect_script (session, "-");
       session->is_interactive = isatty (STDIN_FILENO);
       text_run_stream (session, stdin, _ ("standard input"), FALSE);
     }

@@ -1,4 +1,5 @@
-/* The commands. Each gets the arguments from its own name on, and returns the exit status. */
+/* The functions for the table of commands in main.c. Each gets the arguments, starting with the command's name, and
+ * returns the exit status. */
 #pragma once
 
 int strata_command_chart (int argc, char **argv);

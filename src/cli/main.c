@@ -1,3 +1,4 @@
+/* The program `strata`: runs the command that its first argument names, or else starts the window. */
 #include "base/translations.h"
 #include "cli/commands.h"
 #include "cli/common/input.h"
@@ -45,19 +46,19 @@ print_help (void)
   return STRATA_EXIT_DONE;
 }
 
-/* The window is a program of its own, so that this one needs no GTK. It lies beside this one, or in its own folder
- * of the build tree. */
+/* The window is a program of its own, so that this one needs no GTK. It is installed in the same folder,
+ * and has its own folder in the build tree. */
 static int
 start_window (char **argv)
 {
-  static const char *const places[] = { "strata-gui", "../app/strata-gui" };
+  static const char *const locations[] = { "strata-gui", "../app/strata-gui" };
   g_autofree char *self = g_file_read_link ("/proc/self/exe", NULL);
   g_autofree char *folder = g_path_get_dirname (self != NULL ? self : argv[0]);
   g_autoptr (GError) error = NULL;
 
-  for (guint i = 0; i < G_N_ELEMENTS (places); i++)
+  for (guint i = 0; i < G_N_ELEMENTS (locations); i++)
     {
-      g_autofree char *program = g_canonicalize_filename (places[i], folder);
+      g_autofree char *program = g_canonicalize_filename (locations[i], folder);
 
       argv[0] = program;
       execv (program, argv);

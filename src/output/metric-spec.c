@@ -4,9 +4,54 @@
 
 #include <glib/gi18n-lib.h>
 
-/* An id has only so many separators in it; this keeps a long list linear. */
+/* An id is taken to have fewer separators than this, so that parsing a long list takes linear time. */
 #define MAX_PIECES_IN_ID 8
 #define MAX_LISTED_IDS 40
+
+static StrataItemGroup
+parse_group (const char *name)
+{
+  if (g_ascii_strcasecmp (name, "all") == 0 || g_ascii_strcasecmp (name, "any") == 0)
+    return STRATA_ITEM_GROUP_ALL;
+  if (g_ascii_strcasecmp (name, "default") == 0)
+    return STRATA_ITEM_GROUP_DEFAULT;
+  return g_ascii_strcasecmp (name, "hwc") == 0 ? STRATA_ITEM_GROUP_COUNTERS : STRATA_ITEM_GROUP_NONE;
+}
+
+static void
+add_flavor (StrataMetricItem *item, char letter)
+{
+  gboolean is_attributed = g_ascii_tolower (letter) == 'a';
+  StrataFlavor flavor = is_attributed ? STRATA_FLAVOR_INCLUSIVE : strata_flavor_from_letter (letter);
+
+  for (guint i = 0; i < item->n_flavors; i++)
+    if (item->flavors[i].flavor == flavor && item->flavors[i].is_attributed == is_attributed)
+      return;
+  g_assert_cmpuint (item->n_flavors, <, G_N_ELEMENTS (item->flavors));
+  item->flavors[item->n_flavors++] = (StrataItemFlavor){ flavor, is_attributed };
+}
+
+StrataMetricItem
+strata_metric_item_parse (const char *text)
+{
+  StrataMetricItem item = { text };
+
+  for (; *item.name != '\0' && strchr (STRATA_FLAVOR_LETTERS, g_ascii_tolower (*item.name)) != NULL; item.name++)
+    add_flavor (&item, *item.name);
+  for (;; item.name++)
+    if (*item.name == '.' || *item.name == '+')
+      item.show |= STRATA_SHOW_VALUE;
+    else if (*item.name == '%')
+      item.show |= STRATA_SHOW_PERCENT;
+    else if (*item.name == '!')
+      item.is_hidden = TRUE;
+    else
+      break;
+  if (item.show == 0 && !item.is_hidden)
+    item = (StrataMetricItem){ text, .show = STRATA_SHOW_VALUE };
+  item.group = parse_group (item.name);
+  return item;
+}
 
 static void
 show_column (GArray *shown, const StrataColumn *column, StrataShow show)
@@ -21,70 +66,66 @@ show_column (GArray *shown, const StrataColumn *column, StrataShow show)
     g_array_append_vals (shown, &(StrataShownColumn){ column, show }, 1);
 }
 
-
-
 static gboolean
-is_named (const StrataColumn *column, const char *name)
+matches_name (const StrataMetricItem *item, const StrataColumn *column)
 {
-  gboolean is_metric = !(column->flags & STRATA_COLUMN_ATTRIBUTE);
-
-  if (g_ascii_strcasecmp (name, "all") == 0 || g_ascii_strcasecmp (name, "any") == 0)
-    return is_metric;
-  if (g_ascii_strcasecmp (name, "default") == 0)
-    return is_metric && !(column->flags & STRATA_COLUMN_HIDDEN);
-  if (g_ascii_strcasecmp (name, "hwc") == 0)
-    return column->metric != NULL && column->metric->kind == STRATA_KIND_COUNTER;
-  return strata_column_key_is_meant_by (&column->key, name);
+  switch (item->group)
+    {
+    case STRATA_ITEM_GROUP_ALL:
+      return !(column->flags & STRATA_COLUMN_ATTRIBUTE);
+    case STRATA_ITEM_GROUP_DEFAULT:
+      return !(column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN));
+    case STRATA_ITEM_GROUP_COUNTERS:
+      return column->metric != NULL && column->metric->kind == STRATA_KIND_COUNTER;
+    default:
+      return strata_column_key_is_meant_by (&column->key, item->name);
+    }
 }
 
-/* No letters at all admit every flavor, and any letters admit a column that has none. */
+/* An item without flavors matches every column, and a column without a flavor matches every item. */
 static gboolean
-admits_flavor (const char *letters, StrataFlavor flavor)
+matches_flavor (const StrataMetricItem *item, const StrataColumn *column)
 {
-  for (const char *letter = letters; *letter != '\0'; letter++)
-    if (strata_flavor_from_letter (*letter) == flavor)
+  for (guint i = 0; i < item->n_flavors; i++)
+    if (item->flavors[i].flavor == column->key.flavor && !item->flavors[i].is_attributed)
       return TRUE;
-  return *letters == '\0' || flavor == STRATA_FLAVOR_NONE;
+  return item->n_flavors == 0 || column->key.flavor == STRATA_FLAVOR_NONE;
 }
 
 static gboolean
-show_named (const StrataTable *table, const char *name, const char *flavors, StrataShow show, GArray *shown)
+show_matching (const StrataTable *table, const StrataMetricItem *item, GArray *shown)
 {
   gboolean found = FALSE;
 
   for (guint i = 0; i < table->columns->len; i++)
     {
       const StrataColumn *column = table->columns->pdata[i];
-      
-      if (!is_named (column, name) || !admits_flavor (flavors, column->key.flavor))
+
+      if (!matches_name (item, column) || !matches_flavor (item, column))
         continue;
-      show_column (shown, column, show);
+      show_column (shown, column, item->show);
       found = TRUE;
     }
   return found;
 }
 
+/* Returns whether the first @length bytes of @text name something that the table has. */
 static gboolean
 show_item (const StrataTable *table, const char *text, gsize length, GArray *shown)
 {
-  g_autofree char *item = g_strstrip (g_ascii_strdown (text, (gssize) length));
-  gsize n_flavors = strspn (item, "eiad");
-  gsize n_visibilities = strspn (item + n_flavors, ".+%!");
-  g_autofree char *flavors = g_strndup (item, n_flavors);
-  g_autofree char *visibilities = g_strndup (item + n_flavors, n_visibilities);
-  const char *name = item + n_flavors + n_visibilities;
-  StrataShow show = (strpbrk (visibilities, ".+") != NULL ? STRATA_SHOW_VALUE : 0)
-                    | (strchr (visibilities, '%') != NULL ? STRATA_SHOW_PERCENT : 0);
+  g_autofree char *trimmed = g_strstrip (g_strndup (text, length));
+  StrataMetricItem item = strata_metric_item_parse (trimmed);
 
-  if (*item == '\0' || g_str_equal (n_visibilities > 0 ? name : item, "name"))
+  if (*trimmed == '\0' || g_ascii_strcasecmp (item.name, "name") == 0)
     return TRUE;
-  if (show_named (table, item, "", STRATA_SHOW_VALUE, shown))
+  /* A column's id can look like flavors and visibilities, and then it takes precedence. */
+  if (item.name != trimmed && show_matching (table, &(StrataMetricItem){ trimmed, .show = STRATA_SHOW_VALUE }, shown))
     return TRUE;
-  return n_visibilities > 0 && *name != '\0' && show_named (table, name, flavors, show, shown);
+  return *item.name != '\0' && show_matching (table, &item, shown);
 }
 
 static void
-refuse (const StrataTable *table, const char *item, gsize length, GError **error)
+set_unknown_metric_error (const StrataTable *table, const char *item, gsize length, GError **error)
 {
   g_autofree char *name = g_strndup (item, length);
   g_autoptr (GString) ids = g_string_new ("name");
@@ -109,7 +150,7 @@ show_next_item (const StrataTable *table, const char *spec, GArray *shown, GErro
   while (n_ends-- > 0)
     if (show_item (table, spec, ends[n_ends], shown))
       return spec + ends[n_ends] + (spec[ends[n_ends]] != '\0');
-  refuse (table, spec, ends[0], error);
+  set_unknown_metric_error (table, spec, ends[0], error);
   return NULL;
 }
 
@@ -137,15 +178,15 @@ strata_metric_spec_find (const StrataTable *table, const char *item, GError **er
     {
       const StrataColumn *column = g_array_index (shown, StrataShownColumn, i).column;
 
-      /* The column with the shortest id has the fewest parts that the user did not ask for. Between two flavors, that of
-       * the column which the view sorts by wins. */
+      /* The column with the shortest id has the fewest parts that the user did not ask for. If two
+       * flavors tie, the flavor of the view's sort column wins. */
       if (best == NULL || strlen (column->id) < strlen (best->id)
           || (strlen (column->id) == strlen (best->id) && table->sort != NULL
               && column->key.flavor == table->sort->key.flavor && best->key.flavor != table->sort->key.flavor))
         best = column;
     }
   if (best == NULL)
-    refuse (table, item, strlen (item), error);
+    set_unknown_metric_error (table, item, strlen (item), error);
   return best;
 }
 

@@ -3,25 +3,26 @@
 #include "analysis/table/order.h"
 #include "base/sort.h"
 
-/* A matched row is known by its parent, its identity, and how many such siblings came before it. */
+/* A group is the rows that have one parent and one identity. A slot is a position within a group. Rows of different
+ * tables match if they get the same slot. */
 typedef struct
 {
   StrataMatching *matching;
-  GHashTable *identities; /* text to its number, from 1 */
-  StrataInterner groups;  /* (parent, identity) */
-  StrataInterner slots;   /* (group, rank) */
+  GHashTable *identities; /* maps each identity to its number, from 1 */
+  StrataInterner groups;  /* pairs of the parent's slot and an identity's number */
+  StrataInterner slots;   /* pairs of a group and a position in it */
   GArray *slot_rows;      /* guint32: each slot's matched row */
 
   /* For the table that is being matched. */
   const StrataTable *table;
-  GArray *rows;
-  GArray *group_sizes; /* guint32 */
-  guint32 *row_slots;
+  GArray *rows;        /* its element of matching->rows */
+  GArray *group_sizes; /* guint32: how many rows each group has so far */
+  guint32 *row_slots;  /* each row's slot */
   GCancellable *cancellable;
 } Matcher;
 
 static guint
-number_identity (Matcher *self, guint row)
+intern_identity (Matcher *self, guint row)
 {
   const StrataRowKind *kind = self->table->row_kind;
   char *identity = kind->dup_identity != NULL ? kind->dup_identity (self->table, self->table->keys[row]) : NULL;
@@ -43,7 +44,7 @@ get_parent (const StrataTable *table, guint row)
 }
 
 static void
-find_slot (guint row, guint depth, gpointer data)
+assign_slot (guint row, guint depth, gpointer data)
 {
   Matcher *self = data;
 
@@ -52,14 +53,14 @@ find_slot (guint row, guint depth, gpointer data)
 
   guint32 parent = get_parent (self->table, row);
   guint32 group = strata_interner_add (&self->groups, parent != STRATA_NONE ? self->row_slots[parent] : STRATA_NONE,
-                                       number_identity (self, row));
+                                       intern_identity (self, row));
 
   g_array_set_size (self->group_sizes, self->groups.len);
   self->row_slots[row] = strata_interner_add (&self->slots, group, g_array_index (self->group_sizes, guint32, group)++);
 }
 
 static void
-pad (GArray *array, guint length)
+pad_with_none (GArray *array, guint length)
 {
   const guint32 none = STRATA_NONE;
 
@@ -68,12 +69,13 @@ pad (GArray *array, guint length)
 }
 
 static void
-place_row (Matcher *self, guint row)
+match_row (Matcher *self, guint row)
 {
   StrataMatching *matching = self->matching;
   guint32 *matched = &g_array_index (self->slot_rows, guint32, self->row_slots[row]);
   guint32 parent = get_parent (self->table, row);
 
+  g_assert (parent == STRATA_NONE || parent < row);
   if (*matched == STRATA_NONE)
     {
       *matched = matching->n_rows++;
@@ -82,14 +84,14 @@ place_row (Matcher *self, guint row)
       if (matching->parents != NULL)
         g_array_append_val (matching->parents, parent);
     }
-  pad (self->rows, matching->n_rows);
+  pad_with_none (self->rows, matching->n_rows);
   g_array_index (self->rows, guint32, *matched) = row;
 }
 
 static gboolean
 match_table (Matcher *self, StrataTable *table, GError **error)
 {
-  /* Calls from one function keep their order through an edit, though their lines and costs change. */
+  /* An edit changes the lines and costs of the calls in a function, but seldom their order. */
   gboolean by_line = table->row_kind->subject == STRATA_SUBJECT_STACK;
   StrataOrderSpec spec =
       by_line ? (StrataOrderSpec){ STRATA_SORT_NAME, .ascending = TRUE } : strata_order_spec_for (table);
@@ -102,19 +104,19 @@ match_table (Matcher *self, StrataTable *table, GError **error)
   self->table = table;
   self->group_sizes = group_sizes;
   self->row_slots = row_slots;
-  strata_order_walk (order, find_slot, self);
+  strata_order_walk (order, assign_slot, self);
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return FALSE;
 
-  pad (self->slot_rows, self->slots.len);
+  pad_with_none (self->slot_rows, self->slots.len);
   for (guint row = 0; row < table->n_rows; row++)
-    place_row (self, row);
+    match_row (self, row);
   return TRUE;
 }
 
-/* Sorts the rows of an axis by their keys, so that one which only a baseline has gets its place among the others. */
+/* Sorts the rows of an axis by their keys, so that a row which only a baseline has is not left at the end. */
 static void
-restore_axis (StrataMatching *self, const GPtrArray *tables)
+sort_axis_rows (StrataMatching *self, const GPtrArray *tables)
 {
   if (!((StrataTable *) g_ptr_array_index (tables, tables->len - 1))->row_kind->is_axis)
     return;
@@ -159,8 +161,8 @@ strata_matching_compute (const GPtrArray *tables, GCancellable *cancellable, GEr
       finished = match_table (&matcher, g_ptr_array_index (tables, i), error);
     }
   for (guint i = 0; i < tables->len; i++)
-    pad (g_ptr_array_index (self->rows, i), self->n_rows);
-  restore_axis (self, tables);
+    pad_with_none (g_ptr_array_index (self->rows, i), self->n_rows);
+  sort_axis_rows (self, tables);
 
   strata_interner_clear (&matcher.groups);
   strata_interner_clear (&matcher.slots);

@@ -1,5 +1,6 @@
-/* Pairs up the rows of one view's tables from several runs. Rows are never merged, so each run keeps its own values:
- * where several share an identity, call sites pair in the order of their lines, and others by cost. */
+/* Pairs up the rows of one view's tables from several runs. Rows match if they have the same identity, which is
+ * their name unless the row kind gives another. Rows of one table are never merged. If several share an identity, call
+ * sites are paired in the order of their lines, and other rows in the order of their cost. */
 #pragma once
 
 #include "analysis/table/table.h"
@@ -11,10 +12,11 @@ typedef struct
   GPtrArray *rows; /* for each table, a GArray of guint32: its row for each matched row, or STRATA_NONE */
 } StrataMatching;
 
-/* The last table's rows keep their order. Returns NULL if cancelled. */
+/* @tables holds a StrataTable for each run. The last table's rows keep their order. Returns NULL if cancelled. */
 StrataMatching *strata_matching_compute (const GPtrArray *tables, GCancellable *cancellable, GError **error);
 void strata_matching_free (StrataMatching *self);
 
+/* The row of table number @table that belongs to the matched @row, or STRATA_NONE. */
 static inline guint32
 strata_matching_get_row (const StrataMatching *self, guint table, guint row)
 {

@@ -20,7 +20,7 @@ strata_input_new (GOptionContext *context)
   StrataInput *self = g_new (StrataInput, 1);
 
   self->options = strata_options_new (context);
-  /* Writers stop by themselves when a write fails. These signals would leave an unpacked archive behind. */
+  /* Writers stop by themselves when a write fails. Dying of these signals would leave an unpacked archive behind. */
   signal (SIGPIPE, SIG_IGN);
   signal (SIGXFSZ, SIG_IGN);
   return self;

@@ -1,4 +1,4 @@
-/* What every command that reads has in common: its options, loading, and how it ends. */
+/* What the commands that read recordings share: their options, loading, and their exit status. */
 #pragma once
 
 #include "analysis/query/query.h"
@@ -17,6 +17,7 @@ typedef struct _StrataInput StrataInput;
 /* Adds the options of analysis/query/options.h to @context. */
 StrataInput *strata_input_new (GOptionContext *context);
 void strata_input_free (StrataInput *self);
+
 typedef enum
 {
   STRATA_INPUT_SUMS,     /* several recordings are always summed */
@@ -27,7 +28,7 @@ typedef enum
 /* Checks the options, then loads. Returns the queries, baselines first, or NULL with @error set. */
 GPtrArray *strata_input_load_queries (StrataInput *self, const char *const *paths, StrataInputUse use, GError **error);
 
-/* To standard error. */
+/* Prints @message to standard error. */
 void strata_print_remark (const char *message);
 /* Prints @error to standard error, and returns the exit status that goes with it. */
 StrataExit strata_exit_with_error (const GError *error);

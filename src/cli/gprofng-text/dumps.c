@@ -1,19 +1,18 @@
-/* Every event, with its stack: dprofile, diotrace, dheap, dsync, dhwc and dumpgc. */
+/* Prints every event with its stack, for dprofile, diotrace, dheap, dsync, dhwc and dumpgc. */
 #include "analysis/query/scan.h"
+#include "cli/gprofng-text/code-lookup.h"
 #include "cli/gprofng-text/commands.h"
-#include "cli/gprofng-text/places.h"
 
-#define SECOND G_GUINT64_CONSTANT (1000000000)
-/* For a time in whole nanoseconds. */
+/* These print a time in ns as seconds, without the rounding of a double. */
 #define TIME_FORMAT "%4" G_GUINT64_FORMAT ".%09" G_GUINT64_FORMAT
-#define TIME_PARTS(ns) (guint64) (ns) / SECOND, (guint64) (ns) % SECOND
+#define TIME_PARTS(ns) (guint64) (ns) / STRATA_SECOND, (guint64) (ns) % STRATA_SECOND
 
 typedef struct
 {
   guint32 process;
-  GArray *entries; /* StrataEventId */
+  GArray *ids; /* StrataEventId */
   GMutex lock;
-} Gathering;
+} EventList;
 
 typedef struct
 {
@@ -26,7 +25,7 @@ typedef struct
 } Event;
 
 static gint64
-get (const Event *event, StrataField field)
+get_field (const Event *event, StrataField field)
 {
   return strata_events_get (event->events, event->id, field);
 }
@@ -36,51 +35,52 @@ print_tick (const Event *event)
 {
   static const char *const states[] = { "USER",      "SYSTEM", "TRAP",     "TFAULT",  "DFAULT",   "KFAULT",
                                         "USER_LOCK", "SLEEP",  "WAIT_CPU", "STOPPED", "LINUX_CPU" };
-  guint64 state = get (event, STRATA_FIELD_TYPE);
+  guint64 state = get_field (event, STRATA_FIELD_TYPE);
 
   text_print (event->session, "    mstate = %d (%s), nticks = %" G_GINT64_FORMAT "\n", (int) state,
               state < G_N_ELEMENTS (states) ? states[state] : "?",
-              event->process->tick > 0 ? get (event, STRATA_FIELD_AMOUNT) / event->process->tick : 1);
+              event->process->tick > 0 ? get_field (event, STRATA_FIELD_AMOUNT) / event->process->tick : 1);
 }
 
 static void
-print_call (const Event *event)
+print_io_call (const Event *event)
 {
   static const char *const types[] = { "Read", "Write", "Open", "Close", "OtherIO" };
   const StrataDescriptor *descriptor =
-      strata_profile_get_descriptor (event->profile, get (event, STRATA_FIELD_DESCRIPTOR));
-  guint64 type = get (event, STRATA_FIELD_TYPE);
+      strata_profile_get_descriptor (event->profile, get_field (event, STRATA_FIELD_DESCRIPTOR));
+  guint64 type = get_field (event, STRATA_FIELD_TYPE);
   const char *name = strata_profile_get_file (event->profile, descriptor->file)->name;
   gboolean is_description = *name == '<' && strchr (name, '>') == name + strlen (name) - 1;
   gboolean is_named =
-      !is_description && (descriptor->fd < 0 || get (event, STRATA_FIELD_CATEGORY) == STRATA_OPERATION_OPEN);
+      !is_description && (descriptor->fd < 0 || get_field (event, STRATA_FIELD_CATEGORY) == STRATA_OPERATION_OPEN);
 
-  text_print (event->session, "    %sTrace%s: fd = %d, ofd = %d, vfd = %u, fstype = 0, rqst = " TIME_FORMAT "\n",
-              types[type % G_N_ELEMENTS (types)], type >= G_N_ELEMENTS (types) ? "Error" : "",
-              (int) get (event, STRATA_FIELD_FD), (int) get (event, STRATA_FIELD_SOURCE_FD), descriptor->number,
-              TIME_PARTS (event->origin + get (event, STRATA_FIELD_TIME) - get (event, STRATA_FIELD_DURATION)));
+  text_print (
+      event->session, "    %sTrace%s: fd = %d, ofd = %d, vfd = %u, fstype = 0, rqst = " TIME_FORMAT "\n",
+      types[type % G_N_ELEMENTS (types)], type >= G_N_ELEMENTS (types) ? "Error" : "",
+      (int) get_field (event, STRATA_FIELD_FD), (int) get_field (event, STRATA_FIELD_SOURCE_FD), descriptor->number,
+      TIME_PARTS (event->origin + get_field (event, STRATA_FIELD_TIME) - get_field (event, STRATA_FIELD_DURATION)));
   text_print_line (event->session, "    filename = `%s', nbytes = %" G_GINT64_FORMAT, is_named ? name : "NULL",
-                   get (event, STRATA_FIELD_AMOUNT));
+                   get_field (event, STRATA_FIELD_AMOUNT));
 }
 
 static void
-print_block (const Event *event)
+print_heap_event (const Event *event)
 {
   static const char *const types[] = { "malloc", "free", "realloc", "mmap", "munmap" };
-  guint64 type = get (event, STRATA_FIELD_TYPE), size = type == 1 ? 0 : get (event, STRATA_FIELD_AMOUNT);
+  guint64 type = get_field (event, STRATA_FIELD_TYPE), size = type == 1 ? 0 : get_field (event, STRATA_FIELD_AMOUNT);
 
   text_print (event->session,
               "    type = %d (%s), size = %" G_GUINT64_FORMAT " (0x%" G_GINT64_MODIFIER
               "x), VADDR = 0x%016" G_GINT64_MODIFIER "x, OVADDR = 0x%016x\n",
               (int) type, type < G_N_ELEMENTS (types) ? types[type] : "?", size, size,
-              get (event, STRATA_FIELD_ADDRESS), 0);
+              get_field (event, STRATA_FIELD_ADDRESS), 0);
 }
 
 static void
-print_overflow (const Event *event)
+print_counter_overflow (const Event *event)
 {
-  text_print (event->session, "    tag = %d, count = %" G_GINT64_FORMAT "\n", (int) get (event, STRATA_FIELD_TYPE),
-              get (event, STRATA_FIELD_AMOUNT));
+  text_print (event->session, "    tag = %d, count = %" G_GINT64_FORMAT "\n",
+              (int) get_field (event, STRATA_FIELD_TYPE), get_field (event, STRATA_FIELD_AMOUNT));
 }
 
 static void
@@ -88,20 +88,20 @@ print_event (const Event *event, const StrataQuery *query, guint number)
 {
   static void (*const print_fields[STRATA_N_KINDS]) (const Event *event) = {
     [STRATA_KIND_CLOCK] = print_tick,
-    [STRATA_KIND_IO] = print_call,
-    [STRATA_KIND_HEAP] = print_block,
-    [STRATA_KIND_COUNTER] = print_overflow,
+    [STRATA_KIND_IO] = print_io_call,
+    [STRATA_KIND_HEAP] = print_heap_event,
+    [STRATA_KIND_COUNTER] = print_counter_overflow,
   };
   const StrataPaths *paths = strata_paths_get (strata_query_get_profile (query), event->session->settings);
-  const StrataThread *thread = strata_profile_get_thread (event->profile, get (event, STRATA_FIELD_THREAD));
-  guint32 stack = get (event, strata_stack_field (event->profile, event->session->settings, thread->process));
-  guint64 time = get (event, STRATA_FIELD_TIME);
+  const StrataThread *thread = strata_profile_get_thread (event->profile, get_field (event, STRATA_FIELD_THREAD));
+  guint32 stack = get_field (event, strata_stack_field (event->profile, event->session->settings, thread->process));
+  guint64 time = get_field (event, STRATA_FIELD_TIME);
 
   text_print (event->session,
               "#%6u: %" G_GUINT64_FORMAT ", %3" G_GUINT64_FORMAT ".%09" G_GUINT64_FORMAT " (" TIME_FORMAT
               ") t = %u, cpu = %d, frames = %u\n",
               number, event->origin + time, TIME_PARTS (time - event->process->start),
-              TIME_PARTS (event->origin + time), thread->number, (int) get (event, STRATA_FIELD_CPU),
+              TIME_PARTS (event->origin + time), thread->number, (int) get_field (event, STRATA_FIELD_CPU),
               strata_paths_get_depth (paths, strata_paths_get_node (paths, stack)));
   if (print_fields[event->events->kind] != NULL)
     print_fields[event->events->kind](event);
@@ -110,25 +110,24 @@ print_event (const Event *event, const StrataQuery *query, guint number)
 }
 
 static gboolean
-is_of_process (const StrataChunk *outline, gpointer gathering)
+is_of_process (const StrataChunk *chunk, gpointer list)
 {
-  return outline->process == ((Gathering *) gathering)->process;
+  return chunk->process == ((EventList *) list)->process;
 }
 
 static void
-gather (StrataBatch *batch, gpointer data)
+collect_events (StrataBatch *batch, gpointer data)
 {
-  Gathering *gathering = data;
+  EventList *list = data;
 
-  g_mutex_lock (&gathering->lock);
+  g_mutex_lock (&list->lock);
   for (guint i = 0; i < batch->n_events; i++)
-    g_array_append_vals (gathering->entries, &(StrataEventId){ STRATA_EVENT_ID (batch->chunk_index, batch->rows[i]) },
-                         1);
-  g_mutex_unlock (&gathering->lock);
+    g_array_append_vals (list->ids, &(StrataEventId){ STRATA_EVENT_ID (batch->chunk_index, batch->rows[i]) }, 1);
+  g_mutex_unlock (&list->lock);
 }
 
 static int
-compare_entries (gconstpointer first, gconstpointer second)
+compare_ids (gconstpointer first, gconstpointer second)
 {
   StrataEventId a = *(const StrataEventId *) first, b = *(const StrataEventId *) second;
 
@@ -146,22 +145,22 @@ text_dump_events (TextSession *session, const TextCommand *command, const char *
     {
       const StrataProcess *process = processes->pdata[i];
       g_autofree char *name = text_session_name_experiment (session, process);
-      g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (StrataEventId));
-      Gathering gathering = { process - strata_profile_get_process (profile, 0), entries };
+      g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (StrataEventId));
+      EventList list = { process - strata_profile_get_process (profile, 0), ids };
       Event event = { session, profile, process, strata_query_get_events (query, command->variant, 0),
                       strata_profile_get_run (profile, process->run)->origin };
 
-      if (!strata_scan (query, event.events, is_of_process, gather, &gathering, NULL, &session->error))
+      if (!strata_scan (query, event.events, is_of_process, collect_events, &list, NULL, &session->error))
         return;
-      g_array_sort (entries, compare_entries);
+      g_array_sort (ids, compare_ids);
       text_print (session, "\n");
-      if (entries->len == 0)
+      if (ids->len == 0)
         text_print_line (session, "No %s Packets in Experiment:  %s", command->text, name);
       else
-        text_print_line (session, "Total %s Packets:  %u Experiment:  %s", command->text, entries->len, name);
-      for (guint j = 0; j < entries->len && !ferror (session->output.stream); j++)
+        text_print_line (session, "Total %s Packets:  %u Experiment:  %s", command->text, ids->len, name);
+      for (guint j = 0; j < ids->len && !ferror (session->output.stream); j++)
         {
-          event.id = g_array_index (entries, StrataEventId, j);
+          event.id = g_array_index (ids, StrataEventId, j);
           print_event (&event, query, j);
         }
     }

@@ -1,6 +1,7 @@
-/* header, overview and objects. */
+/* Prints “header”, “overview” and “objects”, which describe the experiments. */
 #include "cli/gprofng-text/commands.h"
-#include "cli/gprofng-text/grid.h"
+#include "cli/gprofng-text/numbers.h"
+#include "cli/gprofng-text/table-printer.h"
 
 #define RULE "----------------------------------------------------------------"
 
@@ -83,7 +84,7 @@ print_machine (const Header *self)
   text_print (session, "  %" G_GINT64_FORMAT " CPU%s, clock speed %u MHz.\n", n_cpus, n_cpus == 1 ? "" : "s",
               self->process->cpu_mhz);
   text_print_line (session, "  Memory: %s pages @  %s = %" G_GUINT64_FORMAT " MB.", get_fact (self, "pages"),
-                   get_fact (self, "page-size"), bytes >> 20);
+                   get_fact (self, "page-size"), bytes / STRATA_MIB);
 }
 
 static void
@@ -159,7 +160,7 @@ print_header (const Header *self)
   print_run (self);
 }
 
-/* For a recording that is no experiment, and so lacks most of what gprofng's layout has. */
+/* A recording of another format lacks most of the facts in gprofng's header, so this prints those that it has. */
 static void
 print_all_facts (const Header *self)
 {
@@ -200,22 +201,22 @@ is_chosen (const TextSession *session, const StrataMetric *metric)
   return FALSE;
 }
 
-/* Hot are a time of more than a twentieth of the run, and any bytes of heap. */
+/* A time is hot if it is more than a twentieth of the run. Heap bytes are hot if there are any. */
 static void
-print_total (TextSession *session, TextRanking *totals, const TextItem *item, gint64 duration)
+print_total (TextSession *session, TextRows *totals, const TextItem *item, gint64 duration)
 {
-  double total = text_ranking_get_value (totals, item, 0, STRATA_TOTAL_ROW);
+  double total = text_rows_get_value (totals, item, 0, STRATA_TOTAL_ROW);
   gboolean is_time = text_item_is_time (item), is_heap = item->metric->kind == STRATA_KIND_HEAP;
   gboolean is_hot =
       is_time ? total > (double) duration / 20 : is_heap && item->metric->unit == STRATA_UNIT_BYTES && total > 0;
-  g_autofree char *value = text_grid_format_value (&(TextColumn){ *item }, totals, STRATA_TOTAL_ROW);
+  g_autofree char *value = text_column_format_value (&(TextColumn){ *item }, totals, STRATA_TOTAL_ROW);
 
   text_print_line (session, "    [%c]%s - %s%s: [%s%s]", is_chosen (session, item->metric) ? 'X' : ' ', item->title,
                    item->id, is_time ? " (Seconds)" : "", is_hot ? "*" : "", is_time && total == 0 ? "0.000" : value);
 }
 
 static void
-print_totals (TextSession *session, TextRanking *totals, gint64 duration)
+print_totals (TextSession *session, TextRows *totals, gint64 duration)
 {
   static const struct
   {
@@ -259,7 +260,7 @@ void
 text_print_overview (TextSession *session, const TextCommand *command, const char *const *arguments)
 {
   g_autoptr (GPtrArray) processes = text_session_list_processes (session, NULL);
-  g_autoptr (TextRanking) totals = text_ranking_new_uncompared (session, "experiments", NULL);
+  g_autoptr (TextRows) totals = text_rows_new_uncompared (session, &strata_experiments_view, NULL);
 
   if (totals == NULL || processes->len == 0)
     return;

@@ -1,8 +1,8 @@
-/* The lists of functions, lines and PCs, and their summaries. */
-
+/* Prints the lists of functions, lines and PCs, and their summaries. */
+#include "cli/gprofng-text/code-lookup.h"
 #include "cli/gprofng-text/commands.h"
-#include "cli/gprofng-text/grid.h"
-#include "cli/gprofng-text/places.h"
+#include "cli/gprofng-text/numbers.h"
+#include "cli/gprofng-text/table-printer.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -10,60 +10,62 @@ static char *
 name_line (const StrataTable *table, guint row, gconstpointer data)
 {
   g_autofree char *name = strata_table_dup_name (table, row);
-  TextPlace place = text_place_of_row (table, row);
+  TextCodeInfo info = text_row_get_code_info (table, row);
 
-  if (place.file == NULL && place.symbol != NULL)
+  if (info.file == NULL && info.symbol != NULL)
     return g_strdup_printf ("<Function: %s, instructions without line numbers>", name);
   return g_steal_pointer (&name);
 }
 
-static TextRanking *
-rank (TextSession *session, const char *view)
+static TextRows *
+compute_code_list (TextSession *session, const StrataView *view)
 {
-  TextRanking *ranking = text_ranking_new (session, text_session_get_sides (session), view, NULL);
+  TextRows *rows = text_rows_new (session, text_session_get_sides (session), view, NULL);
 
-  if (ranking != NULL && g_str_equal (view, "lines"))
-    text_ranking_set_names (ranking, name_line, NULL);
-  return ranking;
+  if (rows != NULL && view == &strata_lines_view)
+    text_rows_set_names (rows, name_line, NULL);
+  return rows;
 }
 
 void
 text_print_code_list (TextSession *session, const TextCommand *command, const char *const *arguments)
 {
-  g_autoptr (TextRanking) ranking = rank (session, command->name);
-  g_autoptr (TextGrid) grid = text_grid_new (session, 0, STRATA_ALL_KINDS);
+  g_autoptr (TextRows) rows = compute_code_list (session, command->view);
+  g_autoptr (TextPrinter) printer = text_printer_new (session, TEXT_FLAVORS_CHOSEN, STRATA_ALL_KINDS);
   g_autofree char *start = g_strconcat (command->text, " sorted by metric: ", NULL);
-  g_autofree char *title = text_grid_dup_title (grid, start);
+  g_autofree char *title = text_printer_dup_title (printer, start);
 
-  if (ranking != NULL)
-    text_grid_print_list (grid, ranking, title);
+  if (rows != NULL)
+    text_printer_print_list (printer, rows, title);
 }
 
 /* A summary has a line for both flavors of every metric, whichever were chosen. */
 typedef struct
 {
   TextSession *session;
-  TextRanking *ranking;
+  TextRows *rows;
   GArray *columns; /* TextColumn */
   int label_width;
   int value_width;
 } Summary;
 
 static void
-summary_init (Summary *self, TextSession *session, TextRanking *ranking)
+summary_init (Summary *self, TextSession *session, TextRows *rows)
 {
-  *self = (Summary){ session, ranking, g_array_new (FALSE, FALSE, sizeof (TextColumn)), strlen ("Mangled Name") };
+  static const StrataFlavor flavors[] = { STRATA_FLAVOR_EXCLUSIVE, STRATA_FLAVOR_INCLUSIVE };
+
+  *self = (Summary){ session, rows, g_array_new (FALSE, FALSE, sizeof (TextColumn)), strlen ("Mangled Name") };
   for (guint i = 0; i < session->metrics.available->len; i++)
     {
       TextColumn column = { g_array_index (session->metrics.available, TextItem, i) };
 
-      for (const char *flavor = "ei"; *flavor != '\0' && column.item.metric != NULL; flavor++)
+      for (guint j = 0; j < G_N_ELEMENTS (flavors) && column.item.metric != NULL; j++)
         {
-          column.item.flavor = *flavor;
+          column.item.flavor = flavors[j];
           g_array_append_val (self->columns, column);
 
           g_autofree char *title = text_item_dup_title (&column.item);
-          g_autofree char *total = text_grid_format_value (&column, ranking, STRATA_TOTAL_ROW);
+          g_autofree char *total = text_column_format_value (&column, rows, STRATA_TOTAL_ROW);
           self->label_width = MAX (self->label_width, (int) strlen (title));
           self->value_width = MAX (self->value_width, (int) strlen (total));
         }
@@ -71,7 +73,7 @@ summary_init (Summary *self, TextSession *session, TextRanking *ranking)
 }
 
 static void
-print_fact (const Summary *self, const char *label, const char *value, int width)
+print_field (const Summary *self, const char *label, const char *value, int width)
 {
   text_print (self->session, "\t");
   text_print_line (self->session, "%*s:%s%*s", self->label_width, label, *value != '\0' ? " " : "", width, value);
@@ -80,49 +82,48 @@ print_fact (const Summary *self, const char *label, const char *value, int width
 static void
 print_summary (const Summary *self, guint row)
 {
-  g_autofree char *name = text_ranking_dup_name (self->ranking, row);
+  g_autofree char *name = text_rows_dup_name (self->rows, row);
   guint table_row;
-  const StrataTable *table = text_ranking_get_table (self->ranking, row, &table_row);
-  TextPlace place = text_place_of_row (table, table_row);
+  const StrataTable *table = text_rows_get_table (self->rows, row, &table_row);
+  TextCodeInfo info = text_row_get_code_info (table, table_row);
 
   text_print (self->session, "%s\n", name);
   for (guint i = 0; i < self->columns->len; i++)
     {
       const TextColumn *column = &g_array_index (self->columns, TextColumn, i);
-      double total = text_ranking_get_value (self->ranking, &column->item, 0, STRATA_TOTAL_ROW);
-      double part = text_ranking_get_value (self->ranking, &column->item, 0, row);
+      double total = text_rows_get_value (self->rows, &column->item, 0, STRATA_TOTAL_ROW);
+      double part = text_rows_get_value (self->rows, &column->item, 0, row);
       g_autofree char *title = text_item_dup_title (&column->item);
-      g_autofree char *value = text_grid_format_value (column, self->ranking, row);
+      g_autofree char *value = text_column_format_value (column, self->rows, row);
       g_autofree char *percent = text_format_decimal (total > 0 ? 100 * part / total : 0, 1);
       g_autofree char *both = g_strdup_printf ("%*s (%5s%%)", self->value_width, value, percent);
 
-      print_fact (self, title, both, 0);
+      print_field (self, title, both, 0);
     }
 
-  g_autofree char *size = g_strdup_printf ("%" G_GUINT64_FORMAT, place.size);
-  g_autofree char *address = text_grid_format_value (&(TextColumn){ { TEXT_FIELD_ADDRESS } }, self->ranking, row);
+  g_autofree char *size = g_strdup_printf ("%" G_GUINT64_FORMAT, info.size);
+  g_autofree char *address = text_column_format_value (&(TextColumn){ { TEXT_FIELD_ADDRESS } }, self->rows, row);
   g_autofree char *file = text_session_name_file (
-      self->session, place.object != NULL && place.object->path != NULL ? place.object->path : "(unknown)");
-  const char *object = place.object == NULL                  ? NULL
-                       : place.object->recorded_path != NULL ? place.object->recorded_path
-                                                             : place.object->name;
-  print_fact (self, "Size", size, self->value_width);
-  print_fact (self, "PC Address", address, 0);
-  print_fact (self, "Source File", place.file != NULL ? place.file : "(unknown)", 0);
-  print_fact (self, "Object File", file, 0);
-  print_fact (self, "Load Object", object != NULL ? object : row == STRATA_TOTAL_ROW ? "<Total>" : "<Unknown>", 0);
-  print_fact (self, "Mangled Name", place.symbol != NULL && g_str_has_prefix (place.symbol, "_Z") ? place.symbol : "",
-              0);
-  print_fact (self, "Aliases", "", 0);
+      self->session, info.object != NULL && info.object->path != NULL ? info.object->path : "(unknown)");
+  const char *object = info.object == NULL                  ? NULL
+                       : info.object->recorded_path != NULL ? info.object->recorded_path
+                                                            : info.object->name;
+  print_field (self, "Size", size, self->value_width);
+  print_field (self, "PC Address", address, 0);
+  print_field (self, "Source File", info.file != NULL ? info.file : "(unknown)", 0);
+  print_field (self, "Object File", file, 0);
+  print_field (self, "Load Object", object != NULL ? object : row == STRATA_TOTAL_ROW ? "<Total>" : "<Unknown>", 0);
+  print_field (self, "Mangled Name", info.symbol != NULL && g_str_has_prefix (info.symbol, "_Z") ? info.symbol : "", 0);
+  print_field (self, "Aliases", "", 0);
 }
 
-/* The costliest of the functions that @arguments name. */
+/* Finds the first row, in sorted order, of a function that @arguments name. */
 static gboolean
-find_single (TextSession *session, TextRanking *ranking, const char *const *arguments, guint *found)
+find_single (TextSession *session, TextRows *rows, const char *const *arguments, guint *found)
 {
   g_autofree char *name = text_choose_function (session, arguments[0], arguments[1]);
   guint n_rows;
-  const guint32 *rows = text_ranking_get_children (ranking, STRATA_TOTAL_ROW, &n_rows);
+  const guint32 *order = text_rows_get_children (rows, STRATA_TOTAL_ROW, &n_rows);
 
   *found = STRATA_TOTAL_ROW;
   if (name == NULL || g_str_equal (name, "<Total>"))
@@ -130,7 +131,7 @@ find_single (TextSession *session, TextRanking *ranking, const char *const *argu
   for (guint i = 0; i < n_rows; i++)
     {
       guint row;
-      const StrataTable *table = text_ranking_get_table (ranking, *found = rows[i], &row);
+      const StrataTable *table = text_rows_get_table (rows, *found = order[i], &row);
 
       if (text_row_is_function (table, row, name))
         return TRUE;
@@ -141,29 +142,28 @@ find_single (TextSession *session, TextRanking *ranking, const char *const *argu
 void
 text_print_summaries (TextSession *session, const TextCommand *command, const char *const *arguments)
 {
-  g_autoptr (TextRanking) ranking = rank (session, command->text);
-  g_autoptr (TextGrid) grid = text_grid_new (session, 0, STRATA_ALL_KINDS);
+  g_autoptr (TextRows) rows = compute_code_list (session, command->view);
+  g_autoptr (TextPrinter) printer = text_printer_new (session, TEXT_FLAVORS_CHOSEN, STRATA_ALL_KINDS);
   Summary summary;
   guint single;
 
-  if (ranking == NULL)
+  if (rows == NULL)
     return;
-  text_ranking_sort (ranking, &grid->sort, session->metrics.reversed);
-  summary_init (&summary, session, ranking);
+  text_rows_sort (rows, &printer->sort, session->metrics.reversed);
+  summary_init (&summary, session, rows);
   if (arguments[0] == NULL)
     {
-      g_autoptr (GArray) rows = text_list_rows (session, ranking);
-      g_autofree char *title = text_grid_dup_title (grid, "");
+      g_autoptr (GArray) order = text_rows_list_shown (rows, session);
+      g_autofree char *title = text_printer_dup_title (printer, "");
 
-      text_print (session, "%s sorted by metric: %s\n",
-                  g_str_equal (command->text, "functions") ? "Functions" : "Objects", title);
-      for (guint i = 0; i < rows->len; i++)
+      text_print (session, "%s sorted by metric: %s\n", command->text, title);
+      for (guint i = 0; i < order->len; i++)
         {
           text_print (session, "\n");
-          print_summary (&summary, g_array_index (rows, guint32, i));
+          print_summary (&summary, g_array_index (order, guint32, i));
         }
     }
-  else if (find_single (session, ranking, arguments, &single))
+  else if (find_single (session, rows, arguments, &single))
     print_summary (&summary, single);
   g_array_unref (summary.columns);
 }

@@ -1,7 +1,7 @@
-/* The index views. Each is the view “index” of the property that has its name. */
+/* Prints gprofng's index objects, such as threads or seconds. Each is the view “index” of an expression. */
 #include "analysis/filter/filter.h"
 #include "cli/gprofng-text/commands.h"
-#include "cli/gprofng-text/grid.h"
+#include "cli/gprofng-text/table-printer.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -11,7 +11,7 @@ struct _Index
   const char *name;
   const char *definition;
   char *(*describe) (const StrataProfile *profile, gint64 key);
-  const char *label; /* for those whose rows are just this and a number */
+  const char *label; /* without describe, a row's name is this and its key */
 };
 
 static const StrataProcess *
@@ -75,34 +75,26 @@ describe_collection (const StrataProfile *profile, gint64 key)
   return key == 0 ? g_strdup ("Not in any GCEvent") : g_strdup_printf ("GCEvent %" G_GINT64_FORMAT, key);
 }
 
-static char *
-format_edge (gint64 value, gint64 step, const char *const *units)
-{
-  for (; value >= step && units[1] != NULL; units++)
-    value /= step;
-  return g_strdup_printf ("%" G_GINT64_FORMAT "%s", value, *units);
-}
-
+/* The key of a class of sizes or durations is its upper bound. That of the last class, which has no upper bound, is its
+ * lower bound plus 1. */
 static char *
 describe_size (const StrataProfile *profile, gint64 key)
 {
-  static const char *const units[] = { "", "KB", "MB", "GB", "TB", "PB", NULL };
-  g_autofree char *low = format_edge (key / 4, 1024, units);
-  g_autofree char *high = format_edge (key, 1024, units);
+  g_autofree char *low = strata_format_compact (STRATA_UNIT_BYTES, key / 4);
+  g_autofree char *high = strata_format_compact (STRATA_UNIT_BYTES, key);
 
   if (key <= 1)
     return g_strdup_printf ("%5s Byte%s", high, key == 0 ? "s" : "");
   if (key % 2 != 0)
     return g_strdup_printf ("%5s < n", high);
-  return g_strdup_printf ("%5s < n <= %5s%s", low, high, key < 1024 ? " Bytes" : "");
+  return g_strdup_printf ("%5s < n <= %5s%s", low, high, key < STRATA_KIB ? " Bytes" : "");
 }
 
 static char *
 describe_duration (const StrataProfile *profile, gint64 key)
 {
-  static const char *const units[] = { "us", "ms", "s", NULL };
-  g_autofree char *low = key > 1000 ? format_edge (key / 10000, 1000, units) : g_strdup ("0s");
-  g_autofree char *high = format_edge (key / 1000, 1000, units);
+  g_autofree char *low = key > 1000 ? strata_format_compact (STRATA_UNIT_NS, key / 10) : g_strdup ("0s");
+  g_autofree char *high = strata_format_compact (STRATA_UNIT_NS, key);
 
   if (key == 0)
     return g_strdup_printf ("%5s", low);
@@ -121,15 +113,16 @@ static const Index builtin_indexes[] = {
   { "Duration", "Duration", describe_duration },
 };
 
+/* The built-in indexes come first, and then the user's. Returns FALSE past the last. */
 static gboolean
 get_index (const TextSession *session, guint number, Index *index)
 {
-  guint own = 2 * (number - G_N_ELEMENTS (builtin_indexes));
+  guint position = 2 * (number - G_N_ELEMENTS (builtin_indexes));
 
   if (number < G_N_ELEMENTS (builtin_indexes))
     *index = builtin_indexes[number];
-  else if (own < session->indexes->len)
-    *index = (Index){ session->indexes->pdata[own], session->indexes->pdata[own + 1] };
+  else if (position < session->indexes->len)
+    *index = (Index){ session->indexes->pdata[position], session->indexes->pdata[position + 1] };
   else
     return FALSE;
   return TRUE;
@@ -169,14 +162,14 @@ text_print_index (TextSession *session, const TextCommand *command, const char *
     text_fail (session, _ ("There is no index “%s”. “indxobj_list” shows them."), name);
   else if (text_session_set (session, STRATA_SETTING_INDEX, (const char *const[]){ index.definition, NULL }))
     {
-      g_autoptr (TextRanking) ranking = text_ranking_new (session, text_session_get_sides (session), "index", NULL);
-      g_autoptr (TextGrid) grid = text_grid_new (session, 'e', STRATA_ALL_KINDS);
-      g_autofree char *title = text_grid_dup_title (grid, "Objects sorted by metric: ");
+      g_autoptr (TextRows) rows = text_rows_new (session, text_session_get_sides (session), &strata_index_view, NULL);
+      g_autoptr (TextPrinter) printer = text_printer_new (session, TEXT_FLAVORS_EXCLUSIVE, STRATA_ALL_KINDS);
+      g_autofree char *title = text_printer_dup_title (printer, "Objects sorted by metric: ");
 
-      if (ranking == NULL)
+      if (rows == NULL)
         return;
-      text_ranking_set_names (ranking, name_row, &index);
-      text_grid_print_list (grid, ranking, title);
+      text_rows_set_names (rows, name_row, &index);
+      text_printer_print_list (printer, rows, title);
     }
 }
 

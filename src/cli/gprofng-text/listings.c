@@ -1,9 +1,9 @@
-/* Annotated source and disassembly. */
+/* Prints annotated source and disassembly. */
 #include "analysis/code/listing.h"
 #include "base/text.h"
+#include "cli/gprofng-text/code-lookup.h"
 #include "cli/gprofng-text/commands.h"
-#include "cli/gprofng-text/grid.h"
-#include "cli/gprofng-text/places.h"
+#include "cli/gprofng-text/table-printer.h"
 #include "symbols/debug-info.h"
 
 #include <math.h>
@@ -11,7 +11,7 @@
 #define INDENT "        "
 
 static void
-print_origin (TextSession *session, const char *label, const char *path, const char *found)
+print_path (TextSession *session, const char *label, const char *path, const char *found)
 {
   g_autofree char *name = g_path_get_basename (path != NULL ? path : "(unknown)");
   g_autofree char *found_name = found != NULL ? text_session_name_file (session, found) : NULL;
@@ -23,7 +23,7 @@ print_origin (TextSession *session, const char *label, const char *path, const c
 }
 
 static void
-print_origins (TextSession *session, const StrataListing *listing)
+print_paths (TextSession *session, const StrataListing *listing)
 {
   const StrataProfile *profile = text_session_get_profile (session);
   const char *found = NULL;
@@ -31,29 +31,29 @@ print_origins (TextSession *session, const StrataListing *listing)
   for (guint i = 0; i < profile->objects->len; i++)
     if (g_strcmp0 (strata_profile_get_object (profile, i)->name, listing->object) == 0)
       found = strata_profile_get_object (profile, i)->path;
-  print_origin (session, "Source file", listing->file, listing->found);
-  print_origin (session, "Object file", listing->object, found);
-  print_origin (session, "Load Object", listing->object, found);
+  print_path (session, "Source file", listing->file, listing->found);
+  print_path (session, "Object file", listing->object, found);
+  print_path (session, "Load Object", listing->object, found);
   text_print (session, "\n");
 }
 
 /* A row is hot if it has more than the threshold's share of the largest value in any column. */
 static guint8 *
-find_hot_rows (const TextGrid *grid, TextRanking *ranking, guint threshold)
+find_hot_rows (const TextPrinter *printer, TextRows *rows, guint threshold)
 {
-  guint n_rows = text_ranking_get_n_rows (ranking);
+  guint n_rows = text_rows_get_n_rows (rows);
   guint8 *hot = g_new0 (guint8, n_rows + 1);
 
-  for (guint i = 0; i < grid->columns->len; i++)
+  for (guint i = 0; i < printer->columns->len; i++)
     {
-      const TextColumn *column = &g_array_index (grid->columns, TextColumn, i);
+      const TextColumn *column = &g_array_index (printer->columns, TextColumn, i);
       double largest = 0;
 
       for (guint row = 0; row < n_rows && column->item.metric != NULL; row++)
-        largest = fmax (largest, text_ranking_get_value (ranking, &column->item, 0, row));
+        largest = fmax (largest, text_rows_get_value (rows, &column->item, 0, row));
       for (guint row = 0; row < n_rows && largest > 0; row++)
         {
-          double value = text_ranking_get_value (ranking, &column->item, 0, row);
+          double value = text_rows_get_value (rows, &column->item, 0, row);
 
           hot[row] |= value == largest || 100 * value > threshold * largest;
         }
@@ -89,21 +89,21 @@ describe_row (const StrataListingRow *row, int digits)
     }
 }
 
-/* By the number of a line of @file: the name of a recorded function that starts there. */
+/* Maps line numbers of @file to the names of the recorded functions that start there. */
 static GHashTable *
 find_function_starts (TextSession *session, StrataQuery *query, const char *file)
 {
   GHashTable *starts = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  g_autoptr (StrataTable) functions = text_session_compute (session, query, "functions", NULL);
+  g_autoptr (StrataTable) functions = text_session_compute (session, query, &strata_functions_view, NULL);
   g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (StrataPosition));
 
   for (guint row = 0; functions != NULL && row < functions->n_rows; row++)
     {
-      TextPlace place = text_place_of_row (functions, row);
+      TextCodeInfo info = text_row_get_code_info (functions, row);
 
-      if (place.binary == NULL || place.symbol == NULL || g_strcmp0 (place.file, file) != 0)
+      if (info.binary == NULL || info.symbol == NULL || g_strcmp0 (info.file, file) != 0)
         continue;
-      strata_binary_find_positions (place.binary, place.address, positions);
+      strata_binary_find_positions (info.binary, info.address, positions);
       g_hash_table_insert (starts, GUINT_TO_POINTER (g_array_index (positions, StrataPosition, 0).line),
                            strata_table_dup_name (functions, row));
     }
@@ -111,21 +111,21 @@ find_function_starts (TextSession *session, StrataQuery *query, const char *file
 }
 
 static void
-print_row (TextGrid *grid, TextRanking *ranking, guint row, const StrataListingRow *listed, int digits, gboolean is_hot)
+print_row (TextPrinter *printer, TextRows *rows, guint row, const StrataListingRow *listed, int digits, gboolean is_hot)
 {
   g_autofree char *text = describe_row (listed, digits);
 
-  text_print (grid->session, "%s", is_hot ? "## " : "   ");
-  text_grid_print_row (grid, ranking, row, ' ', text);
+  text_print (printer->session, "%s", is_hot ? "## " : "   ");
+  text_printer_print_row (printer, rows, row, ' ', text);
 }
 
 static void
-print_rows (TextSession *session, TextRanking *ranking, const StrataTable *table, guint variant)
+print_rows (TextSession *session, TextRows *rows, const StrataTable *table, gboolean is_source)
 {
   const StrataListing *listing = strata_listing_get (table);
-  gboolean is_source = variant == TEXT_NUMBER_LINE_THRESHOLD;
-  g_autoptr (TextGrid) grid = text_grid_new_for_listing (session);
-  g_autofree guint8 *hot = find_hot_rows (grid, ranking, session->thresholds[variant]);
+  guint threshold = session->thresholds[is_source ? TEXT_NUMBER_LINE_THRESHOLD : TEXT_NUMBER_INSTRUCTION_THRESHOLD];
+  g_autoptr (TextPrinter) printer = text_printer_new_for_listing (session);
+  g_autofree guint8 *hot = find_hot_rows (printer, rows, threshold);
   g_autoptr (GHashTable) starts = is_source ? find_function_starts (session, table->query, listing->file) : NULL;
   guint last_line = 0;
 
@@ -133,8 +133,8 @@ print_rows (TextSession *session, TextRanking *ranking, const StrataTable *table
     last_line = MAX (last_line, strata_listing_get_row (listing, row)->line);
 
   int digits = g_snprintf (NULL, 0, "%u", last_line);
-  text_grid_measure (grid, ranking);
-  text_grid_print_heading (grid, "   ");
+  text_printer_measure (printer, rows);
+  text_printer_print_heading (printer, "   ");
   for (guint row = 0; row < listing->rows->len; row++)
     {
       const StrataListingRow *listed = strata_listing_get_row (listing, row);
@@ -145,13 +145,13 @@ print_rows (TextSession *session, TextRanking *ranking, const StrataTable *table
       if (is_line)
         heading.text = g_hash_table_lookup (starts, GUINT_TO_POINTER (listed->line));
       if (heading.text != NULL)
-        print_row (grid, NULL, row, &heading, digits, FALSE);
-      print_row (grid, has_values ? ranking : NULL, row, listed, digits, has_values && hot[row]);
+        print_row (printer, NULL, row, &heading, digits, FALSE);
+      print_row (printer, has_values ? rows : NULL, row, listed, digits, has_values && hot[row]);
     }
   text_print (session, "\n");
 }
 
-/* A source file is shown by way of any function in it. */
+/* Returns the function to list. If the argument names a source file, that is any function in the file. */
 static char *
 choose_subject (TextSession *session, const char *const *arguments)
 {
@@ -172,18 +172,18 @@ choose_subject (TextSession *session, const char *const *arguments)
 void
 text_print_listing (TextSession *session, const TextCommand *command, const char *const *arguments)
 {
-  gboolean is_source = command->variant == TEXT_NUMBER_LINE_THRESHOLD;
+  gboolean is_source = command->view == &strata_source_view;
   g_autofree char *name = choose_subject (session, arguments);
 
   if (name == NULL || !text_session_set (session, STRATA_SETTING_SCOPE, TEXT_ONE (is_source ? "file" : "function"))
       || !text_session_set (session, STRATA_SETTING_INTERLEAVE, TEXT_ONE ("on")))
     return;
 
-  g_autoptr (TextRanking) ranking = text_ranking_new_uncompared (session, command->text, TEXT_ONE (name));
-  if (ranking == NULL)
+  g_autoptr (TextRows) rows = text_rows_new_uncompared (session, command->view, TEXT_ONE (name));
+  if (rows == NULL)
     return;
 
-  const StrataTable *table = text_ranking_get_table (ranking, STRATA_TOTAL_ROW, &(guint){ 0 });
-  print_origins (session, strata_listing_get (table));
-  print_rows (session, ranking, table, command->variant);
+  const StrataTable *table = text_rows_get_table (rows, STRATA_TOTAL_ROW, &(guint){ 0 });
+  print_paths (session, strata_listing_get (table));
+  print_rows (session, rows, table, is_source);
 }

@@ -1,17 +1,19 @@
-/* The lists of experiments, selections, objects and metrics. */
+/* The lists of experiments, selections, objects and filter properties. */
 #include "analysis/filter/filter.h"
+#include "cli/gprofng-text/code-lookup.h"
 #include "cli/gprofng-text/commands.h"
-#include "cli/gprofng-text/places.h"
 
 #define MAX_COLUMNS 4
 
 /* @cells holds the titles and then the rows. @alignments has 'l' or 'r' for each column. */
 static void
-print_ruled (TextSession *session, const GPtrArray *cells, const char *alignments)
+print_columns (TextSession *session, const GPtrArray *cells, const char *alignments)
 {
   guint n_columns = strlen (alignments);
   int widths[MAX_COLUMNS] = { 0 };
 
+  g_assert_cmpuint (n_columns, <=, MAX_COLUMNS);
+  g_assert_cmpuint (cells->len % n_columns, ==, 0);
   for (guint i = 0; i < cells->len; i++)
     widths[i % n_columns] = MAX (widths[i % n_columns], (int) strlen (cells->pdata[i]));
   for (guint line = 0; line * n_columns <= cells->len; line++)
@@ -59,10 +61,10 @@ text_list_experiments (TextSession *session, const TextCommand *command, const c
       g_ptr_array_add (cells, g_strdup_printf ("%" G_GINT64_FORMAT, process->pid));
       g_ptr_array_add (cells, text_session_name_experiment (session, process));
     }
-  print_ruled (session, cells, "rlrl");
+  print_columns (session, cells, "rlrl");
 }
 
-/* How many values of @property each process has, by its number. */
+/* Counts the distinct values of @property in each process. The result is indexed by the process's number. */
 static guint *
 count_values (TextSession *session, const char *property)
 {
@@ -71,7 +73,7 @@ count_values (TextSession *session, const char *property)
   g_autoptr (StrataSettings) settings =
       strata_settings_with (session->settings, STRATA_SETTING_INDEX, (const char *const[]){ key, NULL }, NULL);
   g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, STRATA_ALL_TIME, settings, NULL);
-  g_autoptr (StrataTable) table = text_session_compute (session, query, "index", NULL);
+  g_autoptr (StrataTable) table = text_session_compute (session, query, &strata_index_view, NULL);
   guint *counts = g_new0 (guint, profile->processes->len + 1);
 
   for (guint row = 0; table != NULL && row < table->n_rows; row++)
@@ -112,7 +114,7 @@ text_list_selection (TextSession *session, const TextCommand *command, const cha
       g_ptr_array_add (cells, g_strdup_printf ("%u", counts != NULL ? counts[MIN (process->number, processes->len)]
                                                                     : process->n_samples));
     }
-  print_ruled (session, cells, "rlr");
+  print_columns (session, cells, "rlr");
 }
 
 void
@@ -121,7 +123,7 @@ text_list_objects (TextSession *session, const TextCommand *command, const char 
   const StrataProfile *profile = text_session_get_profile (session);
   g_autoptr (GPtrArray) cells = new_cells ("Sel,Load Object,Index,Path,show,<Unknown>,0,<Unknown>");
 
-  /* After a change gprofng lists the first row alone, and scripts count on that many lines. */
+  /* After a command that shows or hides objects, gprofng prints only the first row, and scripts rely on that. */
   for (guint i = 0; i < profile->objects->len && command->role == TEXT_REPORT; i++)
     {
       const StrataObject *object = strata_profile_get_object (profile, i);
@@ -133,83 +135,7 @@ text_list_objects (TextSession *session, const TextCommand *command, const char 
       g_ptr_array_add (cells, g_strdup_printf ("%u", TEXT_OBJECT_INDEX (i)));
       g_ptr_array_add (cells, g_strdup (object->recorded_path != NULL ? object->recorded_path : object->name));
     }
-  print_ruled (session, cells, "llll");
-}
-
-static void
-print_specs (TextSession *session, const GArray *items)
-{
-  for (guint i = 0; i < items->len; i++)
-    {
-      const TextItem *item = &g_array_index (items, TextItem, i);
-      g_autofree char *spec = text_item_dup_spec (item);
-
-      for (guint side = 0; side < (item->metric != NULL ? text_session_count_sides (session) : 1); side++)
-        text_print (session, "%s%s", i + side > 0 ? ":" : "", spec);
-    }
-  text_print (session, "\n");
-}
-
-void
-text_print_current_sort (TextSession *session)
-{
-  const char *sign = session->metrics.reversed ? "-" : "";
-  g_autofree char *title = text_item_dup_title (&session->metrics.sort);
-  g_autofree char *spec = text_item_dup_spec (&session->metrics.sort);
-
-  text_print_line (session, "Current Sort Metric: %s%s ( %s%s )", sign, title, sign, spec);
-}
-
-void
-text_print_current_metrics (TextSession *session)
-{
-  text_print (session, "Current metrics: ");
-  print_specs (session, session->metrics.chosen);
-  text_print_current_sort (session);
-}
-
-static void
-print_available (TextSession *session)
-{
-  const GArray *available = session->metrics.available;
-  g_autoptr (GPtrArray) cells = g_ptr_array_new_with_free_func (g_free);
-  int width = 0;
-
-  for (guint i = 0; i < available->len; i++)
-    {
-      TextItem item = g_array_index (available, TextItem, i);
-
-      item.shows_percent = TRUE;
-      for (guint j = 0; j < (item.metric != NULL ? 2 : 1); j++)
-        {
-          item.flavor = (char) (item.metric != NULL ? "ei"[j] : '\0');
-          g_ptr_array_add (cells, text_item_dup_title (&item));
-          width = MAX (width, (int) strlen (cells->pdata[cells->len - 1]));
-          g_ptr_array_add (cells, text_item_dup_spec (&item));
-        }
-    }
-  text_print (session, "Available metrics:\n");
-  for (guint i = 0; i < cells->len; i += 2)
-    text_print_line (session, "%*s: %s", width, (const char *) cells->pdata[i], (const char *) cells->pdata[i + 1]);
-  text_print (session, "\n");
-}
-
-void
-text_list_metrics (TextSession *session, const TextCommand *command, const char *const *arguments)
-{
-  if (command->text == NULL)
-    {
-      text_print_current_metrics (session);
-      print_available (session);
-      return;
-    }
-
-  g_autoptr (GArray) items = text_metrics_project (&session->metrics, (char) command->variant, STRATA_ALL_KINDS);
-  TextItem sort = text_metrics_find_sort (&session->metrics, items);
-  g_autofree char *title = text_item_dup_title (&sort);
-  text_print (session, "Current %s metrics: ", command->text);
-  print_specs (session, items);
-  text_print_line (session, "Current %s sort Metric: %s", command->text, title);
+  print_columns (session, cells, "llll");
 }
 
 void

@@ -1,8 +1,10 @@
 #include "cli/gprofng-text/metrics.h"
 
+#include "output/metric-spec.h"
+
 #include <glib/gi18n-lib.h>
 
-/* In the order in which gprofng lists them. */
+/* gprofng's metrics with its titles, in the order in which it lists them. */
 static const struct
 {
   const char *id;
@@ -61,24 +63,28 @@ text_item_dup_spec (const TextItem *self)
 {
   const char *value = !self->shows_value ? "" : text_item_is_time (self) ? "." : "+";
 
-  if (self->flavor == 0)
+  if (self->flavor == STRATA_FLAVOR_NONE)
     return g_strdup (self->id);
-  return g_strdup_printf ("%c%s%s%s", self->flavor, value, self->shows_percent ? "%" : "", self->id);
+
+  char letter = g_ascii_tolower (*text_item_get_flavor_name (self));
+  return g_strdup_printf ("%c%s%s%s", letter, value, self->shows_percent ? "%" : "", self->id);
 }
 
 const char *
 text_item_get_flavor_name (const TextItem *self)
 {
-  return self->flavor == 'e'   ? "Exclusive"
-         : self->flavor == 'i' ? "Inclusive"
-         : self->flavor == 'a' ? "Attributed"
-                               : "";
+  static const char *const names[] = {
+    [STRATA_FLAVOR_NONE] = "", [STRATA_FLAVOR_EXCLUSIVE] = "Exclusive", [STRATA_FLAVOR_INCLUSIVE] = "Inclusive"
+  };
+
+  return self->is_attributed ? "Attributed" : names[self->flavor];
 }
 
 char *
 text_item_dup_title (const TextItem *self)
 {
-  return g_strconcat (text_item_get_flavor_name (self), self->flavor != 0 ? " " : "", self->title, NULL);
+  return g_strconcat (text_item_get_flavor_name (self), self->flavor != STRATA_FLAVOR_NONE ? " " : "", self->title,
+                      NULL);
 }
 
 static TextItem
@@ -96,7 +102,7 @@ describe_metric (const StrataMetric *metric)
 }
 
 static gboolean
-is_recordings_own (const StrataMetric *metric)
+is_defined_by_recording (const StrataMetric *metric)
 {
   return metric != NULL && (metric->kind == STRATA_KIND_COUNTER || metric->kind == STRATA_KIND_VALUE);
 }
@@ -111,7 +117,7 @@ text_metrics_init (TextMetrics *self, const StrataProfile *profile)
       const StrataMetric *metric = is_known ? strata_profile_find_metric (profile, known[i].id)
                                             : strata_profile_get_metric (profile, i - G_N_ELEMENTS (known));
 
-      if (metric->recorded && (is_known || is_recordings_own (metric)))
+      if (metric->recorded && (is_known || is_defined_by_recording (metric)))
         {
           TextItem item = describe_metric (metric);
 
@@ -130,7 +136,7 @@ text_metrics_clear (TextMetrics *self)
 }
 
 static TextItem *
-find_item (const GArray *items, const char *id, char flavor)
+find_item (const GArray *items, const char *id, StrataFlavor flavor)
 {
   for (guint i = 0; i < items->len; i++)
     if (g_array_index (items, TextItem, i).flavor == flavor && g_str_equal (g_array_index (items, TextItem, i).id, id))
@@ -152,47 +158,54 @@ add_item (GArray *items, TextItem item)
     }
 }
 
-/* @form has the flavors and then the visibilities, such as "ei.%". */
+/* Adds @item in each flavor that @parsed asks for. Attributed counts as inclusive, since each report decides whether
+ * its values are attributed. */
 static void
-add_in_form (GArray *items, TextItem item, const char *form)
+add_flavors (GArray *items, TextItem item, const StrataMetricItem *parsed)
 {
   if (item.metric == NULL)
-    add_item (items, item);
-  item.shows_value = strpbrk (form, ".+") != NULL;
-  item.shows_percent = strchr (form, '%') != NULL;
-  for (const char *flavor = form; item.metric != NULL && g_ascii_isalpha (*flavor); flavor++)
     {
-      item.flavor = (char) (*flavor == 'a' ? 'i' : *flavor);
-      if (strchr (form, '!') == NULL && *flavor != 'd')
+      add_item (items, item);
+      return;
+    }
+  item.shows_value = (parsed->show & STRATA_SHOW_VALUE) != 0;
+  item.shows_percent = (parsed->show & STRATA_SHOW_PERCENT) != 0;
+  for (guint i = 0; i < parsed->n_flavors && !parsed->is_hidden; i++)
+    {
+      item.flavor = parsed->flavors[i].flavor;
+      if (item.flavor != STRATA_FLAVOR_NONE)
         add_item (items, item);
     }
 }
 
 static gboolean
-parse_word (const TextMetrics *self, const char *word, GArray *items, GError **error)
+add_named_items (const TextMetrics *self, const char *word, GArray *items, GError **error)
 {
-  gsize n_flavors = strspn (word, "eiadEIAD"), n_signs = strspn (word + n_flavors, ".+%!");
-  const char *id = n_signs > 0 ? word + n_flavors + n_signs : word;
-  g_autofree char *form = n_signs > 0 && n_flavors > 0 ? g_ascii_strdown (word, id - word) : g_strdup ("e.");
-  g_autofree char *lower = g_ascii_strdown (id, -1);
-  gboolean all = g_str_equal (lower, "all") || g_str_equal (lower, "any"), counters = g_str_equal (lower, "hwc");
+  StrataMetricItem parsed = strata_metric_item_parse (word);
+  gboolean all = parsed.group == STRATA_ITEM_GROUP_ALL, counters = parsed.group == STRATA_ITEM_GROUP_COUNTERS;
   gboolean found = all || counters;
 
+  /* An item without flavors means the exclusive value, whatever its visibilities are. */
+  if (parsed.n_flavors == 0)
+    parsed = (StrataMetricItem){ parsed.name, .show = STRATA_SHOW_VALUE, .flavors = { { STRATA_FLAVOR_EXCLUSIVE } },
+                                 .n_flavors = 1 };
   for (guint i = 0; i < self->available->len; i++)
     {
       const TextItem *item = &g_array_index (self->available, TextItem, i);
 
-      if (all || (counters && is_recordings_own (item->metric)) || g_ascii_strcasecmp (item->id, id) == 0)
+      if (all || (counters && is_defined_by_recording (item->metric))
+          || g_ascii_strcasecmp (item->id, parsed.name) == 0)
         {
-          add_in_form (items, *item, form);
+          add_flavors (items, *item, &parsed);
           found = TRUE;
         }
     }
 
   /* Strata's own metrics are not listed, but can be named. */
-  const StrataMetric *metric = found ? NULL : strata_profile_find_metric (self->profile, lower);
+  g_autofree char *id = g_ascii_strdown (parsed.name, -1);
+  const StrataMetric *metric = found ? NULL : strata_profile_find_metric (self->profile, id);
   if (metric != NULL && metric->recorded)
-    add_in_form (items, describe_metric (metric), form);
+    add_flavors (items, describe_metric (metric), &parsed);
   else if (!found)
     {
       g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE,
@@ -208,8 +221,8 @@ find_first_metric (const GArray *items)
 {
   TextItem found = NAME_ITEM;
 
-  for (guint i = 0; i < items->len && found.flavor != 'e'; i++)
-    if (g_array_index (items, TextItem, i).flavor == 'e'
+  for (guint i = 0; i < items->len && found.flavor != STRATA_FLAVOR_EXCLUSIVE; i++)
+    if (g_array_index (items, TextItem, i).flavor == STRATA_FLAVOR_EXCLUSIVE
         || (found.metric == NULL && g_array_index (items, TextItem, i).metric != NULL))
       found = g_array_index (items, TextItem, i);
   return found;
@@ -224,7 +237,7 @@ text_metrics_choose (TextMetrics *self, const char *spec, gboolean lenient, GErr
 
   lenient |= is_default;
   for (char **word = words; *word != NULL; word++)
-    if (*g_strstrip (*word) != '\0' && !parse_word (self, *word, items, lenient ? NULL : error) && !lenient)
+    if (*g_strstrip (*word) != '\0' && !add_named_items (self, *word, items, lenient ? NULL : error) && !lenient)
       return FALSE;
   add_item (items, NAME_ITEM);
 
@@ -242,7 +255,7 @@ text_metrics_sort (TextMetrics *self, const char *spec, gboolean lenient, GError
   g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (TextItem));
 
   for (char **word = words; *word != NULL; word++)
-    parse_word (self, g_strstrip (*word), items, NULL);
+    add_named_items (self, g_strstrip (*word), items, NULL);
   for (guint i = 0; i < items->len; i++)
     {
       const TextItem *wanted = &g_array_index (items, TextItem, i);
@@ -262,7 +275,7 @@ text_metrics_sort (TextMetrics *self, const char *spec, gboolean lenient, GError
 }
 
 GArray *
-text_metrics_project (const TextMetrics *self, char flavor, StrataKinds kinds)
+text_metrics_list_shown (const TextMetrics *self, TextFlavors flavors, StrataKinds kinds)
 {
   GArray *items = g_array_new (FALSE, FALSE, sizeof (TextItem));
 
@@ -270,10 +283,13 @@ text_metrics_project (const TextMetrics *self, char flavor, StrataKinds kinds)
     {
       TextItem item = g_array_index (self->chosen, TextItem, i);
 
-      if (flavor != 0 && item.metric != NULL)
-        item.flavor = flavor;
+      if (flavors != TEXT_FLAVORS_CHOSEN && item.metric != NULL)
+        {
+          item.is_attributed = flavors == TEXT_FLAVORS_ATTRIBUTED;
+          item.flavor = item.is_attributed ? STRATA_FLAVOR_INCLUSIVE : STRATA_FLAVOR_EXCLUSIVE;
+        }
       if (item.metric != NULL ? (kinds & STRATA_KIND_BIT (item.metric->kind)) != 0
-                              : flavor == 0 || item.field == TEXT_FIELD_NAME)
+                              : flavors == TEXT_FLAVORS_CHOSEN || item.field == TEXT_FIELD_NAME)
         add_item (items, item);
     }
   return items;

@@ -15,7 +15,7 @@ text_output_open (TextOutput *self, const char *path, gboolean append, StrataInp
 {
   if (!text_output_close (self, error))
     return FALSE;
-  /* The path may lead to the same place. */
+  /* The path may name the file that standard output goes to. */
   fflush (stdout);
   if (g_str_equal (path, "-") || g_str_equal (path, "--"))
     self->stream = g_str_equal (path, "-") ? stdout : stderr;

@@ -1,7 +1,7 @@
-/* statistics and sample_detail: what each process used, from the view “overview”. */
+/* Prints “statistics” and “sample_detail”, which show the resources that each process used. */
 #include "analysis/views/overview.h"
 #include "cli/gprofng-text/commands.h"
-#include "cli/gprofng-text/grid.h"
+#include "cli/gprofng-text/numbers.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -46,7 +46,7 @@ static const char *const usages[STRATA_N_USAGES] = {
 };
 
 static gint64
-get (const StrataTable *table, const char *id, guint row)
+get_value (const StrataTable *table, const char *id, guint row)
 {
   return strata_table_get_value (table, strata_table_find_column (table, id), row);
 }
@@ -54,21 +54,21 @@ get (const StrataTable *table, const char *id, guint row)
 static void
 print_states (TextSession *session, const StrataTable *table, guint row, int width)
 {
-  double total = (double) get (table, "total", row);
+  double total = (double) get_value (table, "total", row);
 
   text_print (session, "\n%50s:\n", "Process Times (sec.)");
   for (guint i = 0; i < G_N_ELEMENTS (states); i++)
     {
-      gint64 value = get (table, states[i].id, row);
+      gint64 value = get_value (table, states[i].id, row);
 
       if (value == STRATA_NOT_RECORDED && g_str_equal (states[i].id, "sleep"))
         {
-          value = get (table, "leftover", row);
+          value = get_value (table, "leftover", row);
           text_warn (session,
                      _ ("“Sleep” was not measured. As in gprofng, it is the elapsed time that CPU time leaves over."));
         }
 
-      g_autofree char *seconds = text_format_decimal ((double) value / 1e9, 3);
+      g_autofree char *seconds = text_format_decimal ((double) value / STRATA_SECOND, 3);
       g_autofree char *percent = text_format_decimal (total > 0 ? 100 * (double) value / total : 0, 1);
       if (value == STRATA_NOT_RECORDED)
         text_print (session, LABEL NOT_RECORDED "\n", states[i].title);
@@ -84,9 +84,9 @@ print_sample (TextSession *session, const StrataTable *table, guint row, int wid
   const StrataSample *sample =
       row != STRATA_TOTAL_ROW ? strata_profile_get_sample (strata_query_get_profile (table->query), table->keys[row])
                               : NULL;
-  gint64 duration = get (table, "duration", row);
+  gint64 duration = get_value (table, "duration", row);
   g_autofree char *threads =
-      text_format_decimal (duration > 0 ? (double) get (table, "total", row) / (double) duration : 0, 3);
+      text_format_decimal (duration > 0 ? (double) get_value (table, "total", row) / (double) duration : 0, 3);
 
   if (sample != NULL)
     text_print (session, LABEL "%u\n\n", "Sample Number", sample->number);
@@ -101,7 +101,7 @@ print_sample (TextSession *session, const StrataTable *table, guint row, int wid
   for (guint i = 0; i < G_N_ELEMENTS (times); i++)
     {
       gint64 origin = i < N_MOMENTS && process != NULL ? process->start : 0;
-      g_autofree char *seconds = text_format_seconds (MAX (get (table, times[i].id, row), origin) - origin, 3);
+      g_autofree char *seconds = text_format_seconds (MAX (get_value (table, times[i].id, row), origin) - origin, 3);
 
       if (i < N_MOMENTS && process == NULL)
         text_print (session, LABEL "N/A\n", times[i].title);
@@ -117,7 +117,7 @@ print_usage (TextSession *session, const StrataTable *table, int width)
 {
   for (guint i = 0; i < STRATA_N_USAGES; i++)
     {
-      gint64 value = get (table, strata_usages[i].id, STRATA_TOTAL_ROW);
+      gint64 value = get_value (table, strata_usages[i].id, STRATA_TOTAL_ROW);
 
       if (value == STRATA_NOT_RECORDED)
         text_print (session, LABEL NOT_RECORDED "\n", usages[i]);
@@ -129,8 +129,8 @@ print_usage (TextSession *session, const StrataTable *table, int width)
 static void
 print_table (TextSession *session, const StrataTable *table, gboolean in_detail, const StrataProcess *process)
 {
-  g_autofree char *widest =
-      text_format_seconds (MAX (get (table, "end", STRATA_TOTAL_ROW), get (table, "total", STRATA_TOTAL_ROW)), 3);
+  g_autofree char *widest = text_format_seconds (
+      MAX (get_value (table, "end", STRATA_TOTAL_ROW), get_value (table, "total", STRATA_TOTAL_ROW)), 3);
   int width = (int) strlen (widest);
 
   text_print (session, "%50s\n\n", "Aggregated statistics for selected samples");
@@ -149,7 +149,7 @@ text_print_samples (TextSession *session, const TextCommand *command, const char
 {
   g_autoptr (GPtrArray) processes = text_session_list_processes (session, arguments[0]);
   g_autoptr (StrataQuery) query = processes != NULL ? text_session_new_query (session) : NULL;
-  g_autoptr (StrataTable) whole = text_session_compute (session, query, "overview", NULL);
+  g_autoptr (StrataTable) whole = text_session_compute (session, query, &strata_overview_view, NULL);
 
   if (processes == NULL || whole == NULL)
     return;

@@ -1,6 +1,9 @@
 #include "cli/gprofng-text/session.h"
 
-#include "analysis/catalog.h"
+#include "base/text.h"
+#include "output/stream.h"
+
+#include <glib/gi18n-lib.h>
 
 #define DEFAULT_THRESHOLD 75
 
@@ -27,7 +30,7 @@ unload (TextSession *self)
 {
   text_session_invalidate (self);
   text_metrics_clear (&self->metrics);
-  g_clear_pointer (&self->apart, g_ptr_array_unref);
+  g_clear_pointer (&self->separate, g_ptr_array_unref);
   g_clear_pointer (&self->loaded, g_ptr_array_unref);
 }
 
@@ -129,6 +132,7 @@ select_descendants (const TextSession *self, const StrataProfile *profile)
   return g_string_free (expression, FALSE);
 }
 
+/* Returns a query with @base's filter and range, narrowed by the filter and selections that commands have set. */
 static StrataQuery *
 apply_commands (TextSession *self, const StrataQuery *base)
 {
@@ -165,9 +169,9 @@ new_queries (void)
 }
 
 static GPtrArray *
-load_apart (TextSession *self)
+load_separately (TextSession *self)
 {
-  g_autoptr (GPtrArray) apart = new_queries ();
+  g_autoptr (GPtrArray) separate = new_queries ();
 
   for (guint i = 0; i < self->paths->len; i++)
     {
@@ -176,23 +180,23 @@ load_apart (TextSession *self)
 
       if (one == NULL)
         return NULL;
-      g_ptr_array_extend_and_steal (apart, one);
+      g_ptr_array_extend_and_steal (separate, one);
     }
-  return g_steal_pointer (&apart);
+  return g_steal_pointer (&separate);
 }
 
 GPtrArray *
 text_session_get_sides (TextSession *self)
 {
   guint n_sides = text_session_count_sides (self);
-  gboolean needs_apart = n_sides > self->loaded->len;
+  gboolean needs_separate = n_sides > self->loaded->len;
 
   if (self->sides != NULL)
     return self->sides;
-  if (needs_apart && self->apart == NULL)
-    self->apart = load_apart (self);
+  if (needs_separate && self->separate == NULL)
+    self->separate = load_separately (self);
 
-  const GPtrArray *bases = needs_apart ? self->apart : self->loaded;
+  const GPtrArray *bases = needs_separate ? self->separate : self->loaded;
   g_autoptr (GPtrArray) sides = new_queries ();
   for (guint i = 0; i < n_sides; i++)
     {
@@ -206,10 +210,9 @@ text_session_get_sides (TextSession *self)
 }
 
 StrataTable *
-text_session_compute (TextSession *self, StrataQuery *query, const char *view, const char *const *selection)
+text_session_compute (TextSession *self, StrataQuery *query, const StrataView *view, const char *const *selection)
 {
-  const StrataView *found = query != NULL ? strata_view_find (view, &self->error) : NULL;
-  StrataTable *table = found != NULL ? strata_view_compute (found, query, selection, NULL, &self->error) : NULL;
+  StrataTable *table = query != NULL ? strata_view_compute (view, query, selection, NULL, &self->error) : NULL;
   g_autoptr (GPtrArray) warnings = table != NULL ? strata_table_list_warnings (table) : NULL;
 
   for (guint i = 0; warnings != NULL && i < warnings->len; i++)
@@ -222,7 +225,136 @@ text_session_has_kind (TextSession *self, StrataKind kind)
 {
   if (strata_profile_find_events (text_session_get_profile (self), kind) != NULL)
     return TRUE;
+  g_assert (kind == STRATA_KIND_IO || kind == STRATA_KIND_HEAP);
   text_print (self, "%s trace information was not requested when recording experiments\n\n",
               kind == STRATA_KIND_IO ? "I/O" : "Heap");
   return FALSE;
+}
+
+/* The path as the user gave it if that leads to @run itself, and otherwise its name. */
+static char *
+name_run (const TextSession *self, const StrataRun *run)
+{
+  g_autofree char *path = strata_text_from_bytes (run->group < self->paths->len ? self->paths->pdata[run->group] : "");
+
+  for (gsize length = strlen (path); length > 1 && path[length - 1] == '/'; length--)
+    path[length - 1] = '\0';
+  return g_strdup (g_str_has_suffix (path, run->name) ? path : run->name);
+}
+
+char *
+text_session_name_experiment (const TextSession *self, const StrataProcess *process)
+{
+  g_autofree char *founder = name_run (self, strata_profile_get_run (text_session_get_profile (self), process->run));
+  gboolean is_descendant = process->parent != STRATA_NONE && process->experiment != NULL;
+
+  return g_strconcat (founder, is_descendant ? "/" : NULL, process->experiment, NULL);
+}
+
+char *
+text_session_name_file (const TextSession *self, const char *path)
+{
+  const StrataProfile *profile = text_session_get_profile (self);
+
+  for (guint i = 0; i < profile->runs->len; i++)
+    {
+      const StrataRun *run = strata_profile_get_run (profile, i);
+      g_autofree char *name = name_run (self, run);
+
+      if (g_str_has_prefix (path, run->path) && path[strlen (run->path)] == '/')
+        return g_strconcat (name, path + strlen (run->path), NULL);
+    }
+  return g_strdup (path);
+}
+
+static int
+compare_processes (gconstpointer a, gconstpointer b)
+{
+  guint32 first = (*(const StrataProcess *const *) a)->number, second = (*(const StrataProcess *const *) b)->number;
+
+  return (first > second) - (first < second);
+}
+
+GPtrArray *
+text_session_list_processes (TextSession *self, const char *id)
+{
+  const StrataProfile *profile = text_session_get_profile (self);
+  gboolean all = id == NULL || g_ascii_strcasecmp (id, "all") == 0;
+  g_autoptr (GPtrArray) processes = g_ptr_array_new ();
+
+  for (guint i = 0; i < profile->processes->len; i++)
+    if (all || strata_profile_get_process (profile, i)->number == g_ascii_strtoull (id, NULL, 10))
+      g_ptr_array_add (processes, strata_profile_get_process (profile, i));
+  if (!all && processes->len == 0)
+    {
+      text_fail (self, _ ("There is no experiment %s. “experiment_list” shows their numbers."), id);
+      return NULL;
+    }
+  g_ptr_array_sort (processes, compare_processes);
+  return g_steal_pointer (&processes);
+}
+
+/* Formats the variable arguments of the function that uses it. */
+#define FORMAT_ARGUMENTS(format)                                                                                       \
+  ({                                                                                                                   \
+    va_list arguments;                                                                                                 \
+    va_start (arguments, format);                                                                                      \
+    char *formatted = g_strdup_vprintf (format, arguments);                                                            \
+    va_end (arguments);                                                                                                \
+    formatted;                                                                                                         \
+  })
+
+gboolean
+text_fail (TextSession *self, const char *format, ...)
+{
+  g_autofree char *message = FORMAT_ARGUMENTS (format);
+
+  if (self->error == NULL)
+    g_set_error_literal (&self->error, STRATA_ERROR, STRATA_ERROR_USAGE, message);
+  return FALSE;
+}
+
+void
+text_warn (TextSession *self, const char *format, ...)
+{
+  g_autofree char *message = FORMAT_ARGUMENTS (format);
+
+  strata_warnings_add (self->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "text-command", "%s", message);
+}
+
+void
+text_print (TextSession *self, const char *format, ...)
+{
+  g_autofree char *text = FORMAT_ARGUMENTS (format);
+
+  fputs (text, self->output.stream);
+}
+
+void
+text_print_line (TextSession *self, const char *format, ...)
+{
+  g_autofree char *bytes = FORMAT_ARGUMENTS (format);
+  g_autofree char *text = strata_text_from_bytes (bytes);
+  g_autofree char *line = strata_text_one_line (text);
+
+  fprintf (self->output.stream, "%s\n", line);
+}
+
+void
+text_session_report_failure (TextSession *self, gboolean is_fatal)
+{
+  self->has_ended |= !is_fatal && strata_stream_has_ended (self->output.stream);
+  if (self->error == NULL)
+    return;
+  fflush (self->output.stream);
+  self->output.lacks_report |= !self->is_interactive;
+  self->status = strata_exit_with_error (self->error);
+  self->has_ended |= is_fatal && !self->is_interactive;
+  g_clear_error (&self->error);
+}
+
+void
+text_session_protect_script (TextSession *self, const char *path)
+{
+  g_ptr_array_add (self->inputs, g_strdup (g_str_equal (path, "-") ? "/proc/self/fd/0" : path));
 }

@@ -1,8 +1,9 @@
-/* What the commands of `strata text` share. Their reports have gprofng's layout, which scripts read, so those are
- * not translated. A command that fails leaves the reason in the session's error. */
+/* The state of one run of `strata text`: the loaded recordings, what the commands so far have set, and the output.
+ * A command that fails leaves the reason in the session's error. Reports are not translated, since scripts read
+ * gprofng's layout. A side is one of the runs that are compared; without a comparison there is a single side. */
 #pragma once
 
-#include "analysis/table/view.h"
+#include "analysis/views/list.h"
 #include "cli/common/input.h"
 #include "cli/gprofng-text/metrics.h"
 #include "cli/gprofng-text/output.h"
@@ -35,24 +36,24 @@ typedef struct
 {
   StrataInput *input;
   GPtrArray *paths;
-  GPtrArray *loaded; /* StrataQuery, as the options give them: any baselines, then the sum of the paths */
-  GPtrArray *apart;  /* StrataQuery for each path, once they are compared */
-  GPtrArray *sides;  /* StrataQuery under the commands so far; NULL when out of date */
+  GPtrArray *loaded;   /* StrataQuery, as the options give them: any baselines, then the sum of the paths */
+  GPtrArray *separate; /* StrataQuery for each path, loaded when the paths are first compared */
+  GPtrArray *sides;    /* StrataQuery for each side, with the commands so far applied; NULL when out of date */
 
   StrataSettings *settings;
   char *filter;
-  char *selections[TEXT_N_SELECTORS]; /* as expressions */
-  char *selection_lists[TEXT_N_SELECTORS];
-  GRegex *descendants; /* those to keep; NULL for all */
+  char *selections[TEXT_N_SELECTORS];      /* as expressions */
+  char *selection_lists[TEXT_N_SELECTORS]; /* as the user typed them */
+  GRegex *descendants;                     /* matches the descendant processes to keep; NULL keeps all */
   TextCompare compare;
   TextMetrics metrics;
   guint limit;
   char print_mode;
   guint thresholds[2]; /* of hot lines and of hot instructions, in percent */
-  GPtrArray *fragment; /* function names, caller first */
-  GPtrArray *indexes;  /* the name and then the expression of each that the user defined */
+  GPtrArray *fragment; /* the call stack fragment of “csingle”: function names, caller first */
+  GPtrArray *indexes;  /* the name and then the expression of each index that the user defined */
 
-  StrataInputs *inputs; /* every recording and script so far */
+  StrataInputs *inputs; /* every recording and script so far, which output must not overwrite */
   TextOutput output;
   StrataWarnings *warnings; /* printed, once each, at the end */
   GError *error;
@@ -65,36 +66,42 @@ typedef struct
 /* Takes over @input. */
 TextSession *text_session_new (StrataInput *input, const char *const *paths);
 void text_session_free (TextSession *self);
-/* Reads the paths, again if they have changed. */
+/* Reads the paths. Call it again after changing them. */
 gboolean text_session_load (TextSession *self);
 /* Call it after changing the filter, the selections, the settings or the comparison. */
 void text_session_invalidate (TextSession *self);
 gboolean text_session_set (TextSession *self, StrataSetting setting, const char *const *values);
 
-/* The sum of the paths, and its events under the commands so far. The query is NULL after a failure. */
+/* The sum of the paths. */
 StrataProfile *text_session_get_profile (const TextSession *self);
+/* A query of that sum, with the commands so far applied. NULL after a failure. */
 StrataQuery *text_session_new_query (TextSession *self);
-/* The runs that are compared, or else just that query. NULL after a failure. */
+/* A StrataQuery for each side, which the session owns. NULL after a failure. */
 GPtrArray *text_session_get_sides (TextSession *self);
 guint text_session_count_sides (const TextSession *self);
-StrataTable *text_session_compute (TextSession *self, StrataQuery *query, const char *view,
+/* Computes @view and keeps its warnings. Returns NULL after a failure, or if @query is NULL. */
+StrataTable *text_session_compute (TextSession *self, StrataQuery *query, const StrataView *view,
                                    const char *const *selection);
-/* Says so in the report if @kind was not recorded. */
+/* Whether @kind, which is I/O or heap, was recorded. If not, prints gprofng's notice. */
 gboolean text_session_has_kind (TextSession *self, StrataKind kind);
-/* Whether “en_desc” leaves it in. */
+/* Whether “en_desc” keeps @process. */
 gboolean text_session_keeps_process (const TextSession *self, const StrataProcess *process);
-/* A process's experiment, under the path that the user gave. */
+/* The path of a process's experiment, starting with the path that the user gave. */
 char *text_session_name_experiment (const TextSession *self, const StrataProcess *process);
-/* @path, starting with that name instead if it lies within a recording. */
+/* Returns @path. If it lies within a recording, the result starts with the path that the user gave for that. */
 char *text_session_name_file (const TextSession *self, const char *path);
-/* const StrataProcess, in the order of their numbers: all, or the one that @id gives. NULL after a failure. */
+/* Lists const StrataProcess by number: the one that @id gives, or all if @id is NULL or "all". NULL after a failure. */
 GPtrArray *text_session_list_processes (TextSession *self, const char *id);
+/* Keeps reports from overwriting the script at @path. "-" is standard input. */
+void text_session_protect_script (TextSession *self, const char *path);
+/* Prints and clears the error, if there is one. A fatal error ends a session that is not interactive. */
+void text_session_report_failure (TextSession *self, gboolean is_fatal);
 
-/* Always returns FALSE. */
+/* Sets the error, unless there is one already. Returns FALSE. */
 gboolean text_fail (TextSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void text_warn (TextSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void text_print (TextSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
-/* The same for a line with text from the recording, whose control characters it makes visible. */
+/* Prints a line that holds text from the recording, and makes its control characters visible. */
 void text_print_line (TextSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TextSession, text_session_free)

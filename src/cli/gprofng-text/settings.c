@@ -13,20 +13,6 @@ fail_value (TextSession *session, const TextCommand *command, const char *value)
 }
 
 void
-text_set_metrics (TextSession *session, const TextCommand *command, const char *const *arguments)
-{
-  if (text_metrics_choose (&session->metrics, arguments[0], command->role == TEXT_DEFAULT, &session->error))
-    text_print_current_metrics (session);
-}
-
-void
-text_set_sort (TextSession *session, const TextCommand *command, const char *const *arguments)
-{
-  if (text_metrics_sort (&session->metrics, arguments[0], command->role == TEXT_DEFAULT, &session->error))
-    text_print_current_sort (session);
-}
-
-void
 text_set_filter (TextSession *session, const TextCommand *command, const char *const *arguments)
 {
   g_autofree char *text = g_strchomp (strata_text_from_bytes (arguments[0]));
@@ -64,6 +50,7 @@ text_set_number (TextSession *session, const TextCommand *command, const char *c
 {
   gboolean is_limit = command->variant == TEXT_NUMBER_LIMIT;
   guint64 number;
+  G_STATIC_ASSERT (G_N_ELEMENTS (session->thresholds) == TEXT_NUMBER_LIMIT);
 
   if (g_ascii_string_to_unsigned (arguments[0], 10, 0, is_limit ? G_MAXUINT : 100, &number, NULL))
     *(is_limit ? &session->limit : &session->thresholds[command->variant]) = number;
@@ -94,6 +81,7 @@ void
 text_set_compare (TextSession *session, const TextCommand *command, const char *const *arguments)
 {
   static const char *const names[] = { "off", "on", "delta", "ratio" };
+  G_STATIC_ASSERT (G_N_ELEMENTS (names) == TEXT_COMPARE_RATIO + 1);
 
   for (guint i = 0; i < G_N_ELEMENTS (names); i++)
     if (g_ascii_strcasecmp (arguments[0], names[i]) == 0)
@@ -178,7 +166,7 @@ text_set_path_map (TextSession *session, const TextCommand *command, const char 
     }
 }
 
-/* gprofng's classes of commentary, as far as GCC's remarks have them. */
+/* Maps gprofng's classes of compiler commentary to the classes of GCC's remarks. */
 void
 text_set_remarks (TextSession *session, const TextCommand *command, const char *const *arguments)
 {
@@ -197,7 +185,7 @@ text_set_remarks (TextSession *session, const TextCommand *command, const char *
   text_session_set (session, STRATA_SETTING_HIDE_REMARKS, hidden);
 }
 
-/* By its name, with or without gprofng's angle brackets, or by its path. No names at all mean every object. */
+/* Whether @names has the object's path, or its name with or without angle brackets. No names mean every object. */
 static gboolean
 is_named (const StrataObject *object, char **names)
 {

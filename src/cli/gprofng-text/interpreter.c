@@ -1,12 +1,17 @@
-#include "cli/gprofng-text/commands.h"
+#include "cli/gprofng-text/interpreter.h"
 
+#include "cli/gprofng-text/script-syntax.h"
 #include "config.h"
-#include "output/stream.h"
 
+#include <errno.h>
 #include <glib/gi18n-lib.h>
 
+#define MAX_SCRIPT_DEPTH 16
+
+static TextCommandFunc print_help;
+
 static void
-say_no_meaning (TextSession *session, const TextCommand *command, const char *const *arguments)
+warn_no_effect (TextSession *session, const TextCommand *command, const char *const *arguments)
 {
   text_warn (session, _ ("“%s” has no effect in Strata. %s"), command->name, _ (command->text));
 }
@@ -18,15 +23,6 @@ print_version (TextSession *session, const TextCommand *command, const char *con
 }
 
 static void
-print_help (TextSession *session, const TextCommand *command, const char *const *arguments)
-{
-  text_print (session, "%s\n", _ ("Commands, as in “gprofng display text”:"));
-  for (const TextCommand *each = text_commands; each->name != NULL; each++)
-    if (each->run != say_no_meaning)
-      text_print (session, "  %s%s%s\n", each->name, *each->usage != '\0' ? " " : "", each->usage);
-}
-
-static void
 quit (TextSession *session, const TextCommand *command, const char *const *arguments)
 {
   session->has_ended = TRUE;
@@ -35,14 +31,14 @@ quit (TextSession *session, const TextCommand *command, const char *const *argum
 #define NO_DATA N_ ("No recording on Linux has that data.")
 #define INTERNAL N_ ("It shows gprofng’s own internals.")
 
-const TextCommand text_commands[] = {
-  { "functions", "", TEXT_REPORT, text_print_code_list, "Functions" },
-  { "lines", "", TEXT_REPORT, text_print_code_list, "Lines" },
-  { "pcs", "", TEXT_REPORT, text_print_code_list, "PCs" },
-  { "fsummary", "", TEXT_REPORT, text_print_summaries, "functions" },
-  { "fsingle", "FUNCTION [N]", TEXT_REPORT, text_print_summaries, "functions" },
-  { "lsummary", "", TEXT_REPORT, text_print_summaries, "lines" },
-  { "psummary", "", TEXT_REPORT, text_print_summaries, "pcs" },
+static const TextCommand commands[] = {
+  { "functions", "", TEXT_REPORT, text_print_code_list, "Functions", .view = &strata_functions_view },
+  { "lines", "", TEXT_REPORT, text_print_code_list, "Lines", .view = &strata_lines_view },
+  { "pcs", "", TEXT_REPORT, text_print_code_list, "PCs", .view = &strata_pcs_view },
+  { "fsummary", "", TEXT_REPORT, text_print_summaries, "Functions", .view = &strata_functions_view },
+  { "fsingle", "FUNCTION [N]", TEXT_REPORT, text_print_summaries, "Functions", .view = &strata_functions_view },
+  { "lsummary", "", TEXT_REPORT, text_print_summaries, "Objects", .view = &strata_lines_view },
+  { "psummary", "", TEXT_REPORT, text_print_summaries, "Objects", .view = &strata_pcs_view },
   { "metrics", "SPEC", TEXT_SETTING, text_set_metrics },
   { "sort", "SPEC", TEXT_SETTING, text_set_sort },
   { "dmetrics", "SPEC", TEXT_DEFAULT, text_set_metrics },
@@ -54,11 +50,12 @@ const TextCommand text_commands[] = {
   { "cappend", "FUNCTION [N]", TEXT_REPORT, text_edit_fragment, .variant = TEXT_FRAGMENT_APPEND },
   { "crmfirst", "", TEXT_REPORT, text_edit_fragment, .variant = TEXT_FRAGMENT_DROP_FIRST },
   { "crmlast", "", TEXT_REPORT, text_edit_fragment, .variant = TEXT_FRAGMENT_DROP_LAST },
-  { "calltree", "", TEXT_REPORT, text_print_tree, "Functions Call Tree", .alias = "ctree" },
-  { "ifreq", "", TEXT_REPORT, text_print_tree, "Instruction Frequency", TRUE },
+  { "calltree", "", TEXT_REPORT, text_print_tree, "Functions Call Tree", .alias = "ctree",
+    .view = &strata_calltree_view },
+  { "ifreq", "", TEXT_REPORT, text_print_tree, "Instruction Frequency", .view = &strata_opcodes_view },
 
-  { "source", "FUNCTION [N]", TEXT_REPORT, text_print_listing, "source", TEXT_NUMBER_LINE_THRESHOLD, "src" },
-  { "disasm", "FUNCTION [N]", TEXT_REPORT, text_print_listing, "disassembly", TEXT_NUMBER_INSTRUCTION_THRESHOLD },
+  { "source", "FUNCTION [N]", TEXT_REPORT, text_print_listing, .alias = "src", .view = &strata_source_view },
+  { "disasm", "FUNCTION [N]", TEXT_REPORT, text_print_listing, .view = &strata_disassembly_view },
   { "sthresh", "PERCENT", TEXT_DEFAULT, text_set_number, .variant = TEXT_NUMBER_LINE_THRESHOLD },
   { "dthresh", "PERCENT", TEXT_DEFAULT, text_set_number, .variant = TEXT_NUMBER_INSTRUCTION_THRESHOLD },
   { "scc", "CLASSES", TEXT_DEFAULT, text_set_remarks },
@@ -68,13 +65,13 @@ const TextCommand text_commands[] = {
   { "addpath", "FOLDERS", TEXT_DEFAULT, text_set_search_path, .variant = TRUE },
   { "pathmap", "OLD NEW", TEXT_DEFAULT, text_set_path_map },
 
-  { "heap", "", TEXT_REPORT, text_print_stacks, "heap", STRATA_KIND_HEAP },
+  { "heap", "", TEXT_REPORT, text_print_stacks, .variant = STRATA_KIND_HEAP, .view = &strata_heap_view },
   { "heapstat", "", TEXT_REPORT, text_print_heap_statistics },
-  { "leaks", "", TEXT_REPORT, text_print_blocks, "leaks", TRUE },
-  { "allocs", "", TEXT_REPORT, text_print_blocks, "heap" },
-  { "ioactivity", "", TEXT_REPORT, text_print_io_list, "files" },
-  { "iodetail", "", TEXT_REPORT, text_print_io_list, "descriptors", TRUE },
-  { "iocallstack", "", TEXT_REPORT, text_print_stacks, "io-stacks", STRATA_KIND_IO },
+  { "leaks", "", TEXT_REPORT, text_print_blocks, .view = &strata_leaks_view },
+  { "allocs", "", TEXT_REPORT, text_print_blocks, .view = &strata_heap_view },
+  { "ioactivity", "", TEXT_REPORT, text_print_io_list, .view = &strata_files_view },
+  { "iodetail", "", TEXT_REPORT, text_print_io_list, .view = &strata_descriptors_view },
+  { "iocallstack", "", TEXT_REPORT, text_print_stacks, .variant = STRATA_KIND_IO, .view = &strata_io_stacks_view },
   { "iostat", "", TEXT_REPORT, text_print_io_statistics },
 
   { "threads", "", TEXT_REPORT, text_print_index },
@@ -97,8 +94,8 @@ const TextCommand text_commands[] = {
   { "cpu_list", "", TEXT_REPORT, text_list_selection, .variant = TEXT_SELECT_CPUS },
   { "object_list", "", TEXT_REPORT, text_list_objects },
   { "metric_list", "", TEXT_REPORT, text_list_metrics },
-  { "cmetric_list", "", TEXT_REPORT, text_list_metrics, "caller-callee", 'a', "gmetric_list" },
-  { "indx_metric_list", "", TEXT_REPORT, text_list_metrics, "index-object", 'e' },
+  { "cmetric_list", "", TEXT_REPORT, text_list_metrics, "caller-callee", TEXT_FLAVORS_ATTRIBUTED, "gmetric_list" },
+  { "indx_metric_list", "", TEXT_REPORT, text_list_metrics, "index-object", TEXT_FLAVORS_EXCLUSIVE },
   { "describe", "", TEXT_REPORT, text_describe },
 
   { "filters", "EXPRESSION", TEXT_SETTING, text_set_filter },
@@ -141,15 +138,24 @@ const TextCommand text_commands[] = {
   { "dhwc", "", TEXT_REPORT, text_dump_events, "HW Counter Profiling", STRATA_KIND_COUNTER },
   { "dumpgc", "", TEXT_REPORT, text_dump_collections },
 
-  { "deadlocks", "", TEXT_REPORT, say_no_meaning, NO_DATA },
-  { "dsummary", "[ID]", TEXT_REPORT, say_no_meaning, NO_DATA },
+  { "deadlocks", "", TEXT_REPORT, warn_no_effect, NO_DATA },
+  { "dsummary", "[ID]", TEXT_REPORT, warn_no_effect, NO_DATA },
 
-  { "preload_libdirs", "FOLDERS", TEXT_DEFAULT, say_no_meaning, N_ ("It is for gprofng’s collector.") },
-  { "procstats", "", TEXT_REPORT, say_no_meaning, INTERNAL },
-  { "dmap", "", TEXT_REPORT, say_no_meaning, INTERNAL },
-  { "dstacks", "", TEXT_REPORT, say_no_meaning, INTERNAL },
+  { "preload_libdirs", "FOLDERS", TEXT_DEFAULT, warn_no_effect, N_ ("It is for gprofng’s collector.") },
+  { "procstats", "", TEXT_REPORT, warn_no_effect, INTERNAL },
+  { "dmap", "", TEXT_REPORT, warn_no_effect, INTERNAL },
+  { "dstacks", "", TEXT_REPORT, warn_no_effect, INTERNAL },
   { NULL },
 };
+
+static void
+print_help (TextSession *session, const TextCommand *command, const char *const *arguments)
+{
+  text_print (session, "%s\n", _ ("Commands, as in “gprofng display text”:"));
+  for (const TextCommand *each = commands; each->name != NULL; each++)
+    if (each->run != warn_no_effect)
+      text_print (session, "  %s%s%s\n", each->name, *each->usage != '\0' ? " " : "", each->usage);
+}
 
 const TextCommand *
 text_command_find (const char *name, GError **error)
@@ -158,7 +164,7 @@ text_command_find (const char *name, GError **error)
   const TextCommand *found = NULL;
   guint n_found = 0;
 
-  for (const TextCommand *each = text_commands; each->name != NULL; each++)
+  for (const TextCommand *each = commands; each->name != NULL; each++)
     if (g_ascii_strcasecmp (each->name, name) == 0 || g_strcmp0 (each->alias, name) == 0)
       return each;
     else if (*name != '\0' && g_ascii_strncasecmp (each->name, name, strlen (name)) == 0)
@@ -180,6 +186,7 @@ text_command_count_arguments (const TextCommand *self, const char *const *words,
   g_auto (GStrv) wanted = g_strsplit (self->usage, " ", -1);
   int n = 0;
 
+  g_assert_cmpuint (g_strv_length (wanted), <=, TEXT_MAX_ARGUMENTS);
   for (; wanted[n] != NULL && *wanted[n] != '['; n++)
     if (words[n] == NULL)
       {
@@ -194,21 +201,91 @@ text_command_count_arguments (const TextCommand *self, const char *const *words,
 }
 
 void
-text_session_report_failure (TextSession *session, gboolean is_fatal)
-{
-  session->has_ended |= !is_fatal && strata_stream_has_ended (session->output.stream);
-  if (session->error == NULL)
-    return;
-  fflush (session->output.stream);
-  session->output.lacks_report |= !session->is_interactive;
-  session->status = strata_exit_with_error (session->error);
-  session->has_ended |= is_fatal && !session->is_interactive;
-  g_clear_error (&session->error);
-}
-
-void
 text_command_run (const TextCommand *self, TextSession *session, const char *const *arguments)
 {
   self->run (session, self, arguments);
   text_session_report_failure (session, self->role != TEXT_REPORT);
+}
+
+/* @position is the file and line number, for messages. */
+static void
+run_line (TextSession *session, char *line, const char *position, gboolean defaults_only)
+{
+  const char *name = text_script_take_word (&line, FALSE);
+  const TextCommand *command = name != NULL ? text_command_find (name + (*name == '-'), &session->error) : NULL;
+  /* One word too many is read, to find out whether there is one. */
+  const char *words[TEXT_MAX_ARGUMENTS + 2] = { NULL };
+
+  if (command != NULL)
+    {
+      guint last = strchr (command->usage, ' ') != NULL;
+
+      for (guint i = 0; i < G_N_ELEMENTS (words) - 1 && (i == 0 || words[i - 1] != NULL); i++)
+        words[i] = text_script_take_word (&line, i == last && g_str_has_suffix (command->usage, "EXPRESSION"));
+
+      int n_arguments = text_command_count_arguments (command, words, &session->error);
+      if (n_arguments >= 0 && words[n_arguments] != NULL)
+        text_fail (session, _ ("Write it like this: %s %s."), command->name, command->usage);
+      if (defaults_only && command->role != TEXT_DEFAULT)
+        text_fail (session, _ ("“%s” cannot be a default."), command->name);
+    }
+
+  gboolean is_valid = command != NULL && session->error == NULL;
+  if (is_valid)
+    command->run (session, command, words);
+  if (!session->is_interactive)
+    g_prefix_error (&session->error, "%s: ", position);
+  if (defaults_only && session->error != NULL)
+    {
+      text_warn (session, "%s", session->error->message);
+      g_clear_error (&session->error);
+    }
+  text_session_report_failure (session, !is_valid || command->role != TEXT_REPORT);
+}
+
+void
+text_run_stream (TextSession *session, FILE *stream, const char *name, gboolean defaults_only)
+{
+  g_autoptr (GString) line = g_string_new (NULL);
+
+  for (guint number = 0; !session->has_ended;)
+    {
+      if (session->is_interactive && stream == stdin)
+        {
+          fputs ("(strata) ", stdout);
+          fflush (stdout);
+        }
+      if (!text_script_read_line (stream, line, &number))
+        break;
+
+      g_autofree char *position = g_strdup_printf ("%s:%u", name, number);
+      if (strlen (line->str) < line->len)
+        {
+          text_fail (session, _ ("The line has NUL bytes, as UTF-16 does. Save the script as UTF-8."));
+          g_string_truncate (line, 0);
+        }
+      run_line (session, line->str, position, defaults_only);
+    }
+}
+
+void
+text_run_script (TextSession *session, const TextCommand *command, const char *const *arguments)
+{
+  if (session->script_depth == MAX_SCRIPT_DEPTH)
+    {
+      text_fail (session, _ ("Scripts can call one another at most %d deep."), MAX_SCRIPT_DEPTH);
+      return;
+    }
+
+  FILE *stream = g_str_equal (arguments[0], "-") ? stdin : fopen (arguments[0], "re");
+  text_session_protect_script (session, arguments[0]);
+  session->script_depth++;
+  if (stream != NULL)
+    text_run_stream (session, stream, arguments[0], FALSE);
+  session->script_depth--;
+  if (stream == NULL || ferror (stream))
+    g_set_error (&session->error, G_FILE_ERROR, g_file_error_from_errno (errno), _ ("Cannot read the script “%s”: %s."),
+                 arguments[0], g_strerror (errno));
+  if (stream != NULL && stream != stdin)
+    fclose (stream);
 }

@@ -1,53 +1,49 @@
-/* iostat and heapstat: how the sizes of calls and blocks are spread. */
+/* Prints “iostat” and “heapstat”, which count I/O calls and heap blocks by their size. */
 #include "analysis/query/heap-curve.h"
 #include "analysis/query/scan.h"
 #include "cli/gprofng-text/commands.h"
-#include "cli/gprofng-text/grid.h"
+#include "cli/gprofng-text/numbers.h"
 
-#define KB G_GINT64_CONSTANT (1024)
-#define MB (KB * KB)
-#define GB (MB * KB)
-#define TB (GB * KB)
 #define LABEL "%-34s"
 
-static const struct
-{
-  gint64 edge;
-  const char *label;
-} buckets[] = { { KB, "1KB" },         { 8 * KB, "8KB" },     { 32 * KB, "32KB" },   { 128 * KB, "128KB" },
-                { 256 * KB, "256KB" }, { 512 * KB, "512KB" }, { MB, "1000KB" },      { 10 * MB, "10MB" },
-                { 100 * MB, "100MB" }, { GB, "1GB" },         { 10 * GB, "10GB" },   { 100 * GB, "100GB" },
-                { TB, "1TB" },         { 10 * TB, "10TB" },   { G_MAXINT64, "more" } };
+/* The upper bounds of gprofng's ranges of sizes. */
+static const gint64 buckets[] = { STRATA_KIB,       8 * STRATA_KIB,   32 * STRATA_KIB, 128 * STRATA_KIB,
+                                  256 * STRATA_KIB, 512 * STRATA_KIB, STRATA_MIB,      10 * STRATA_MIB,
+                                  100 * STRATA_MIB, STRATA_GIB,       10 * STRATA_GIB, 100 * STRATA_GIB,
+                                  STRATA_TIB,       10 * STRATA_TIB,  G_MAXINT64 };
 
 typedef struct
 {
   gint64 count;
   guint64 bytes;
   guint64 time;
-  gint64 smallest; /* above 0, if there is one */
+  gint64 smallest; /* the smallest size above 0, or 0 if there is none */
   gint64 largest;
   gint64 longest;
   gint64 counts[G_N_ELEMENTS (buckets)];
-} Spread;
+} Statistics;
 
+/* The sections of “iostat”, and then those of “heapstat”. */
 enum
 {
   READS,
   WRITES,
   OTHERS,
   ERRORS,
-  N_SPREADS,
+  N_SECTIONS,
   ALLOCATIONS = 0,
   LEAKS,
 };
 
+G_STATIC_ASSERT ((int) STRATA_OPERATION_READ == READS && (int) STRATA_OPERATION_WRITE == WRITES);
+
 typedef struct
 {
-  Spread by_worker[STRATA_MAX_WORKERS][N_SPREADS];
-} Spreads;
+  Statistics by_worker[STRATA_MAX_WORKERS][N_SECTIONS];
+} WorkerSums;
 
 static void
-widen (Spread *self, gint64 smallest, gint64 largest, gint64 longest)
+update_extremes (Statistics *self, gint64 smallest, gint64 largest, gint64 longest)
 {
   if (smallest > 0 && (self->smallest == 0 || smallest < self->smallest))
     self->smallest = smallest;
@@ -56,22 +52,22 @@ widen (Spread *self, gint64 smallest, gint64 largest, gint64 longest)
 }
 
 static void
-count_size (Spread *self, gint64 size, gint64 duration)
+count_size (Statistics *self, gint64 size, gint64 duration)
 {
   guint bucket = 0;
 
-  while (size > buckets[bucket].edge)
+  while (size > buckets[bucket])
     bucket++;
   self->counts[bucket]++;
   self->count++;
   self->bytes += size;
-  widen (self, size, size, duration);
+  update_extremes (self, size, size, duration);
 }
 
 static void
 add_batch (StrataBatch *batch, gpointer data)
 {
-  Spread *spreads = ((Spreads *) data)->by_worker[batch->worker];
+  Statistics *sums = ((WorkerSums *) data)->by_worker[batch->worker];
   const gint64 *categories = strata_batch_get_field (batch, STRATA_FIELD_CATEGORY);
   const gint64 *sizes = strata_batch_get_field (batch, STRATA_FIELD_AMOUNT);
   const gint64 *leaked = strata_batch_get_field (batch, STRATA_FIELD_LEAKED);
@@ -81,40 +77,40 @@ add_batch (StrataBatch *batch, gpointer data)
   for (guint i = 0; i < batch->n_events; i++)
     if (batch->events->kind == STRATA_KIND_IO)
       {
-        Spread *spread = &spreads[categories[i] == STRATA_OPERATION_ERROR ? ERRORS : MIN (categories[i], OTHERS)];
+        Statistics *statistics = &sums[categories[i] == STRATA_OPERATION_ERROR ? ERRORS : MIN (categories[i], OTHERS)];
 
-        spread->time += durations[i];
+        statistics->time += durations[i];
         if (ends_in_range[i])
-          count_size (spread, sizes[i], durations[i]);
+          count_size (statistics, sizes[i], durations[i]);
       }
     else if (categories[i] <= STRATA_HEAP_LEAKED_BLOCK)
       {
-        count_size (&spreads[ALLOCATIONS], sizes[i], 0);
+        count_size (&sums[ALLOCATIONS], sizes[i], 0);
         if (categories[i] == STRATA_HEAP_LEAKED_BLOCK)
-          count_size (&spreads[LEAKS], leaked[i], 0);
+          count_size (&sums[LEAKS], leaked[i], 0);
       }
 }
 
 static gboolean
-measure (TextSession *session, StrataQuery *query, StrataKind kind, Spread *sums)
+measure (TextSession *session, StrataQuery *query, StrataKind kind, Statistics *sums)
 {
-  g_autofree Spreads *all = g_new0 (Spreads, 1);
-  /* For the warnings about this data. */
-  g_autoptr (StrataTable) sizes =
-      text_session_compute (session, query, kind == STRATA_KIND_IO ? "files" : "heap-sizes", NULL);
+  g_autofree WorkerSums *all = g_new0 (WorkerSums, 1);
+  /* This table is computed only for its warnings about the data. */
+  g_autoptr (StrataTable) sizes = text_session_compute (
+      session, query, kind == STRATA_KIND_IO ? &strata_files_view : &strata_heap_sizes_view, NULL);
 
   if (sizes == NULL
       || !strata_scan (query, strata_query_get_events (query, kind, 0), NULL, add_batch, all, NULL, &session->error))
     return FALSE;
-  for (guint i = 0; i < STRATA_MAX_WORKERS * N_SPREADS; i++)
+  for (guint i = 0; i < STRATA_MAX_WORKERS * N_SECTIONS; i++)
     {
-      const Spread *part = &all->by_worker[i / N_SPREADS][i % N_SPREADS];
-      Spread *sum = &sums[i % N_SPREADS];
+      const Statistics *part = &all->by_worker[i / N_SECTIONS][i % N_SECTIONS];
+      Statistics *sum = &sums[i % N_SECTIONS];
 
       sum->count += part->count;
       sum->bytes += part->bytes;
       sum->time += part->time;
-      widen (sum, part->smallest, part->largest, part->longest);
+      update_extremes (sum, part->smallest, part->largest, part->longest);
       for (guint bucket = 0; bucket < G_N_ELEMENTS (buckets); bucket++)
         sum->counts[bucket] += part->counts[bucket];
     }
@@ -143,10 +139,20 @@ print_time (TextSession *session, const char *label, gint64 ns, int decimals)
   text_print (session, LABEL "%s (secs.)\n", label, seconds);
 }
 
+static char *
+format_bound (gint64 bytes)
+{
+  if (bytes == G_MAXINT64)
+    return g_strdup ("more");
+  /* This is how gprofng labels a mebibyte. */
+  return bytes == STRATA_MIB ? g_strdup ("1000KB") : strata_format_compact (STRATA_UNIT_BYTES, bytes);
+}
+
+/* The labels of one section of a report. A section without a range lists no sizes. */
 typedef struct
 {
   const char *title;
-  gsize rule;
+  gsize rule_length;
   const char *range;
   const char *counted;
   const char *longest;
@@ -156,35 +162,37 @@ typedef struct
 } Section;
 
 static void
-print_spread (TextSession *session, const Spread *spread, const Section *section, gboolean is_timed)
+print_section (TextSession *session, const Statistics *statistics, const Section *section, gboolean is_timed)
 {
-  if (spread->count == 0)
+  if (statistics->count == 0)
     return;
   text_print (session, "\n%s\n", section->title);
   if (section->range != NULL)
     text_print (session, LABEL "%s\n", section->range, section->counted);
-  print_rule (session, section->rule);
+  print_rule (session, section->rule_length);
   for (guint i = 0; section->range != NULL && i < G_N_ELEMENTS (buckets); i++)
-    if (spread->counts[i] > 0)
+    if (statistics->counts[i] > 0)
       {
-        g_autofree char *range = g_strdup_printf ("  %s - %s", i > 0 ? buckets[i - 1].label : "0KB", buckets[i].label);
+        g_autofree char *low = i > 0 ? format_bound (buckets[i - 1]) : g_strdup ("0KB");
+        g_autofree char *high = format_bound (buckets[i]);
+        g_autofree char *range = g_strdup_printf ("  %s - %s", low, high);
 
-        print_number (session, range, spread->counts[i]);
+        print_number (session, range, statistics->counts[i]);
       }
 
   if (section->range != NULL)
     {
       text_print (session, "\n");
       if (is_timed)
-        print_time (session, section->longest, spread->longest, 6);
-      print_number (session, section->smallest, spread->smallest);
-      print_number (session, section->largest, spread->largest);
+        print_time (session, section->longest, statistics->longest, 6);
+      print_number (session, section->smallest, statistics->smallest);
+      print_number (session, section->largest, statistics->largest);
     }
   if (is_timed)
-    print_time (session, "Total time", (gint64) spread->time, 6);
-  print_number (session, is_timed ? "Total calls" : section->total, spread->count);
+    print_time (session, "Total time", (gint64) statistics->time, 6);
+  print_number (session, is_timed ? "Total calls" : section->total, statistics->count);
   if (section->range != NULL)
-    print_number (session, "Total bytes", spread->bytes);
+    print_number (session, "Total bytes", statistics->bytes);
 }
 
 void
@@ -200,12 +208,12 @@ text_print_io_statistics (TextSession *session, const TextCommand *command, cons
   };
   static const guint order[] = { WRITES, READS, OTHERS, ERRORS };
   g_autoptr (StrataQuery) query = text_session_new_query (session);
-  Spread spreads[N_SPREADS] = { 0 };
+  Statistics sums[N_SECTIONS] = { 0 };
 
-  if (!text_session_has_kind (session, STRATA_KIND_IO) || !measure (session, query, STRATA_KIND_IO, spreads))
+  if (!text_session_has_kind (session, STRATA_KIND_IO) || !measure (session, query, STRATA_KIND_IO, sums))
     return;
-  for (guint i = 0; i < N_SPREADS; i++)
-    print_spread (session, &spreads[order[i]], &sections[order[i]], TRUE);
+  for (guint i = 0; i < N_SECTIONS; i++)
+    print_section (session, &sums[order[i]], &sections[order[i]], TRUE);
   text_print (session, "\n");
 }
 
@@ -248,12 +256,12 @@ text_print_heap_statistics (TextSession *session, const TextCommand *command, co
                 "Largest leaked bytes", "Total leaked" },
   };
   g_autoptr (StrataQuery) query = text_session_new_query (session);
-  Spread spreads[N_SPREADS] = { 0 };
+  Statistics sums[N_SECTIONS] = { 0 };
 
-  if (!text_session_has_kind (session, STRATA_KIND_HEAP) || !measure (session, query, STRATA_KIND_HEAP, spreads))
+  if (!text_session_has_kind (session, STRATA_KIND_HEAP) || !measure (session, query, STRATA_KIND_HEAP, sums))
     return;
   print_peak (session, query);
   for (guint i = 0; i < G_N_ELEMENTS (sections); i++)
-    print_spread (session, &spreads[i], &sections[i], FALSE);
+    print_section (session, &sums[i], &sections[i], FALSE);
   text_print (session, "\n");
 }

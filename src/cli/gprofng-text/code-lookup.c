@@ -1,4 +1,4 @@
-#include "cli/gprofng-text/places.h"
+#include "cli/gprofng-text/code-lookup.h"
 
 #include "analysis/code/code-table.h"
 #include "base/text.h"
@@ -13,7 +13,7 @@ get_paths (const StrataQuery *query)
 
 /* Returns the node's frame if that is an address in an object, and sets the bounds of the function around it. */
 static const StrataFrame *
-locate (StrataProfile *profile, const StrataPaths *paths, guint32 node, StrataSymbol *symbol)
+find_frame_and_symbol (StrataProfile *profile, const StrataPaths *paths, guint32 node, StrataSymbol *symbol)
 {
   guint32 index = strata_paths_get_frame (paths, node);
   const StrataFrame *frame = index != STRATA_NONE ? strata_profile_get_frame (profile, index) : NULL;
@@ -26,26 +26,26 @@ locate (StrataProfile *profile, const StrataPaths *paths, guint32 node, StrataSy
   return frame;
 }
 
-TextPlace
-text_place_of_row (const StrataTable *table, guint row)
+TextCodeInfo
+text_row_get_code_info (const StrataTable *table, guint row)
 {
   const StrataCodeRow *code = strata_code_table_get_row (table, row);
   StrataProfile *profile = strata_query_get_profile (table->query);
   StrataPaths *paths = get_paths (table->query);
   StrataSymbol symbol;
-  const StrataFrame *frame = code != NULL ? locate (profile, paths, code->node, &symbol) : NULL;
+  const StrataFrame *frame = code != NULL ? find_frame_and_symbol (profile, paths, code->node, &symbol) : NULL;
   guint line;
 
   if (frame == NULL)
-    return (TextPlace){ .index = row == STRATA_TOTAL_ROW };
+    return (TextCodeInfo){ .index = row == STRATA_TOTAL_ROW };
 
-  TextPlace place = { strata_profile_get_object (profile, frame->object), TEXT_OBJECT_INDEX (frame->object),
-                      code->type == STRATA_CODE_FUNCTION ? symbol.start : frame->offset,
-                      code->type == STRATA_CODE_INSTRUCTION ? 0 : symbol.end - symbol.start, symbol.name };
-  if (!strata_paths_get_line (paths, code->node, &place.file, &line))
-    place.file = NULL;
-  place.binary = frame->function == NULL ? strata_binary_for_object (profile, frame->object) : NULL;
-  return place;
+  TextCodeInfo info = { strata_profile_get_object (profile, frame->object), TEXT_OBJECT_INDEX (frame->object),
+                        code->type == STRATA_CODE_FUNCTION ? symbol.start : frame->offset,
+                        code->type == STRATA_CODE_INSTRUCTION ? 0 : symbol.end - symbol.start, symbol.name };
+  if (!strata_paths_get_line (paths, code->node, &info.file, &line))
+    info.file = NULL;
+  info.binary = frame->function == NULL ? strata_binary_for_object (profile, frame->object) : NULL;
+  return info;
 }
 
 static void
@@ -54,7 +54,7 @@ print_frame (TextSession *session, StrataProfile *profile, StrataPaths *paths, g
   g_autoptr (GString) text =
       g_string_new (strata_paths_get_function_name (paths, strata_paths_get_function (paths, node)));
   StrataSymbol symbol;
-  const StrataFrame *frame = locate (profile, paths, node, &symbol);
+  const StrataFrame *frame = find_frame_and_symbol (profile, paths, node, &symbol);
   const char *file;
   guint line;
 
@@ -98,7 +98,7 @@ text_choose_function (TextSession *session, const char *name, const char *choice
 {
   g_autofree char *text = strata_text_from_bytes (name);
   g_autoptr (StrataQuery) query = choice != NULL ? text_session_new_query (session) : NULL;
-  g_autoptr (StrataTable) functions = text_session_compute (session, query, "functions", NULL);
+  g_autoptr (StrataTable) functions = text_session_compute (session, query, &strata_functions_view, NULL);
   guint64 n_found = 0;
 
   for (guint row = 0; functions != NULL && row < functions->n_rows; row++)
