@@ -13,6 +13,7 @@
 #include "app/preferences.h"
 #include "app/sidebar.h"
 #include "app/widgets.h"
+#include "model/open-selection-job.h"
 
 #include <glib/gi18n.h>
 
@@ -30,6 +31,7 @@ struct _StrataWorkspace
   GSimpleActionGroup *actions;
   const StrataPageInfo *info; /* of the current page */
   StrataPage *page;
+  StrataJob *open_selection_job;
   guint busy_source;
   gboolean is_narrow;
   gboolean wants_details;
@@ -82,6 +84,8 @@ show_page (StrataWorkspace *self)
   const char *id = strata_view_state_get_spec (self->state)->page;
   const StrataPageInfo *info = strata_page_list_find (id, NULL);
 
+  /* A search that is still waiting for symbols must not take the user away from here later. */
+  strata_job_stop (self->open_selection_job);
   if (info == NULL || info == self->info)
     return;
 
@@ -201,15 +205,11 @@ filter_selection (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
-open_selection (GSimpleAction *action, GVariant *page, gpointer self)
+open_selection (GSimpleAction *action, GVariant *page, gpointer data)
 {
-  g_autofree char *location = strata_selection_dup_location (strata_view_state_get_selection (STATE (self)),
-                                                             strata_view_state_get_query (STATE (self)));
+  StrataWorkspace *self = data;
 
-  if (location != NULL)
-    strata_view_state_navigate (STATE (self), g_variant_get_string (page, NULL), (const char *[]){ location, NULL });
-  else
-    strata_view_state_show_message (STATE (self), _ ("The selection leads to no code."));
+  strata_open_selection_job_start (self->open_selection_job, self->state, g_variant_get_string (page, NULL));
 }
 
 static void
@@ -387,6 +387,9 @@ static void
 strata_workspace_dispose (GObject *object)
 {
   StrataWorkspace *self = STRATA_WORKSPACE (object);
+
+  g_clear_pointer (&self->open_selection_job, strata_job_free);
+
   g_autoptr (StrataViewState) state = g_steal_pointer (&self->state);
 
   if (state != NULL)
@@ -456,6 +459,7 @@ strata_workspace_new (StrataViewState *state)
   StrataWorkspace *self = g_object_new (STRATA_TYPE_WORKSPACE, NULL);
 
   self->state = g_object_ref (state);
+  self->open_selection_job = strata_open_selection_job_new (state);
   self->sidebar = strata_sidebar_new (state);
   self->filter_bar = strata_filter_bar_new (state);
   self->details = strata_details_pane_new (state);

@@ -7,6 +7,8 @@ base_dep = declare_dependency(
       'error.c',
       'input.c',
       'interner.c',
+      'lazy-table.c',
+      'lazy-value.c',
       'memory.c',
       'parallel.c',
       'sort.c',

@@ -137,7 +137,7 @@ has_loss (const StrataProfile *profile, StrataKinds kinds)
 static gboolean
 measure (StrataQuery *query, const char *id, Measurement *result, GError **error)
 {
-  g_autoptr (GPtrArray) repeats = strata_query_list_repeats (query, error);
+  g_autoptr (GPtrArray) repeats = strata_query_list_repeats (query, NULL, error);
 
   for (guint i = 0; repeats != NULL && i < repeats->len; i++)
     if (!measure_repeat (repeats->pdata[i], id, result, error))

@@ -25,14 +25,16 @@ strata_document_load (const StrataViewSpec *spec, StrataProgress *progress, GCan
 }
 
 GPtrArray *
-strata_document_query (GPtrArray *profiles, const StrataFilters *filters, StrataSettings *settings, GError **error)
+strata_document_query (GPtrArray *profiles, const StrataFilters *filters, StrataSettings *settings,
+                       GCancellable *cancellable, GError **error)
 {
   g_autoptr (GPtrArray) queries = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_query_unref);
   g_autofree char *expression = strata_filters_dup_expression (filters);
 
   for (guint i = 0; i < profiles->len; i++)
     {
-      StrataQuery *query = strata_query_new (profiles->pdata[i], expression, STRATA_ALL_TIME, settings, error);
+      g_autoptr (StrataQuery) unfiltered = strata_query_new (profiles->pdata[i], NULL, STRATA_ALL_TIME, settings, NULL);
+      StrataQuery *query = strata_query_narrow (unfiltered, expression, cancellable, error);
 
       if (query == NULL)
         return NULL;

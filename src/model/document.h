@@ -9,4 +9,4 @@ GPtrArray *strata_document_load (const StrataViewSpec *spec, StrataProgress *pro
                                  GError **error);
 /* Returns a StrataQuery for each of @profiles, over all time. */
 GPtrArray *strata_document_query (GPtrArray *profiles, const StrataFilters *filters, StrataSettings *settings,
-                                  GError **error);
+                                  GCancellable *cancellable, GError **error);

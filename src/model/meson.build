@@ -8,6 +8,7 @@ model_dep = declare_dependency(
       'job.c',
       'kept-share.c',
       'open-job.c',
+      'open-selection-job.c',
       'read-ahead.c',
       'row-list.c',
       'saved-view-names.c',

@@ -70,13 +70,14 @@ open_view (gpointer data, GCancellable *cancellable, GError **error)
   if (self->profiles == NULL)
     return NULL;
 
-  self->queries =
-      strata_document_query (self->profiles, self->spec->filters, self->spec->settings, &self->filter_error);
+  self->queries = strata_document_query (self->profiles, self->spec->filters, self->spec->settings, cancellable,
+                                         &self->filter_error);
   if (self->queries == NULL)
     {
       strata_filters_unref (self->spec->filters);
       self->spec->filters = strata_filters_new ();
-      self->queries = strata_document_query (self->profiles, self->spec->filters, self->spec->settings, error);
+      self->queries =
+          strata_document_query (self->profiles, self->spec->filters, self->spec->settings, cancellable, error);
     }
   return self->queries != NULL ? strata_open_request_ref (self) : NULL;
 }

@@ -99,15 +99,16 @@ strata_selection_has_range (const StrataSelection *self)
 }
 
 char *
-strata_selection_dup_location (const StrataSelection *self, StrataQuery *query)
+strata_selection_dup_location (const StrataSelection *self, StrataQuery *query, GCancellable *cancellable,
+                               GError **error)
 {
   if (self->table != NULL)
     return strata_table_dup_location (self->table, self->row);
   if (self->stack == STRATA_NONE || self->stack == STRATA_EMPTY_STACK)
     return NULL;
 
-  StrataPaths *paths = strata_paths_get (strata_query_get_profile (query), strata_query_get_settings (query));
-  return strata_paths_dup_location (paths, strata_paths_get_node (paths, self->stack));
+  StrataPaths *paths = strata_query_load_paths (query, cancellable, error);
+  return paths != NULL ? strata_paths_dup_location (paths, strata_paths_get_node (paths, self->stack)) : NULL;
 }
 
 GPtrArray *
@@ -115,7 +116,7 @@ strata_selection_compute_details (const StrataSelection *self, StrataQuery *quer
                                   GError **error)
 {
   if (self->type == STRATA_SELECTION_EVENT)
-    return strata_details_for_event (query, self->events, self->event);
+    return strata_details_for_event (query, self->events, self->event, cancellable, error);
   if (self->type == STRATA_SELECTION_SAMPLE)
     return strata_details_for_sample (query, self->sample, cancellable, error);
   /* A row's own values hold only under the query that they came from. */
@@ -123,6 +124,6 @@ strata_selection_compute_details (const StrataSelection *self, StrataQuery *quer
     return strata_details_for_row (self->table, self->row, cancellable, error);
 
   g_autoptr (StrataQuery) clipped = strata_query_clip (query, self->range);
-  g_autoptr (StrataQuery) narrowed = strata_query_narrow (clipped, self->filter, error);
+  g_autoptr (StrataQuery) narrowed = strata_query_narrow (clipped, self->filter, cancellable, error);
   return narrowed != NULL ? strata_details_compute (narrowed, cancellable, error) : NULL;
 }

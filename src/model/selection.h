@@ -37,9 +37,10 @@ StrataSelection *strata_selection_ref (StrataSelection *self);
 void strata_selection_unref (StrataSelection *self);
 
 gboolean strata_selection_has_range (const StrataSelection *self);
-/* The function or line that the selection refers to, in the form of a view's selection, or NULL. This may read
- * symbols. */
-char *strata_selection_dup_location (const StrataSelection *self, StrataQuery *query);
+/* The function or line that the selection refers to, in the form of a view's selection, or NULL. This blocks,
+ * and sets @error only if cancelled. */
+char *strata_selection_dup_location (const StrataSelection *self, StrataQuery *query, GCancellable *cancellable,
+                                     GError **error);
 /* Returns the StrataDetail items of the selection under @query. This blocks. */
 GPtrArray *strata_selection_compute_details (const StrataSelection *self, StrataQuery *query, GCancellable *cancellable,
                                              GError **error);

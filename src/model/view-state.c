@@ -48,7 +48,7 @@ make_queries (gpointer data, GCancellable *cancellable, GError **error)
 {
   QueryInput *input = data;
 
-  return strata_document_query (input->profiles, input->filters, input->settings, error);
+  return strata_document_query (input->profiles, input->filters, input->settings, cancellable, error);
 }
 
 static void

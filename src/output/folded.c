@@ -18,7 +18,7 @@
 void
 strata_append_folded_stack (GString *text, StrataQuery *query, guint32 stack)
 {
-  StrataPaths *paths = strata_paths_get (strata_query_get_profile (query), strata_query_get_settings (query));
+  StrataPaths *paths = strata_query_get_paths (query);
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
 
   for (guint32 node = strata_paths_get_node (paths, stack); node != STRATA_ROOT_NODE;
@@ -133,7 +133,7 @@ write_lines (const StrataProfileExport *request, const StrataMetric *metric, con
 {
   StrataQuery *query = strata_profile_export_get_query (request);
   StrataProfile *profile = strata_query_get_profile (query);
-  StrataPaths *paths = strata_paths_get (profile, strata_query_get_settings (query));
+  StrataPaths *paths = strata_query_get_paths (query);
   g_auto (StrataInterner) ids = { 0 };
   g_autofree guint32 *numbers = number_paths (paths, &ids);
   g_autofree guint64 *sums = g_new0 (guint64, ids.len);

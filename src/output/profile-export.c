@@ -20,7 +20,11 @@ write_file (FILE *stream, gpointer data, GError **error)
 {
   const Saving *saving = data;
 
-  return saving->format->write (saving->request, stream, error);
+  /* Every format names stacks. Their symbols are read here, where that can be cancelled. */
+  return strata_query_load_paths (strata_profile_export_get_query (saving->request), saving->request->cancellable,
+                                  error)
+             != NULL
+         && saving->format->write (saving->request, stream, error);
 }
 
 gboolean

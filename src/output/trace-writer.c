@@ -107,7 +107,7 @@ strata_trace_writer_new (StrataQuery *query, FILE *stream)
   StrataTraceWriter *self = g_new (StrataTraceWriter, 1);
 
   *self = (StrataTraceWriter){ profile,
-                               strata_paths_get (profile, strata_query_get_settings (query)),
+                               strata_query_get_paths (query),
                                strata_query_get_range (query),
                                stream,
                                FALSE,

@@ -129,30 +129,42 @@ add_chunk (guint index, guint worker, gpointer data)
 
 /* Returns a GArray of StrataHeapPoint for each process. */
 static gpointer
-compute_process_sizes (StrataProfile *profile, gpointer unused)
+compute_process_sizes (StrataProfile *profile, gpointer unused, GCancellable *cancellable)
 {
   g_autofree StrataHeapSizeBuilder *builders = g_new (StrataHeapSizeBuilder, profile->processes->len);
   ProcessSizes sizes = { profile, strata_profile_find_events (profile, STRATA_KIND_HEAP), builders };
-  GPtrArray *points = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  g_autoptr (GPtrArray) points = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
 
   g_assert (sizes.events != NULL);
   for (guint process = 0; process < profile->processes->len; process++)
     strata_heap_size_builder_init (&builders[process]);
-  strata_parallel_for (sizes.events->chunks->len, add_chunk, &sizes, NULL, NULL);
+  
+  gboolean finished = strata_parallel_for (sizes.events->chunks->len, add_chunk, &sizes, cancellable, NULL);
   for (guint process = 0; process < profile->processes->len; process++)
     {
-      g_ptr_array_add (points, strata_heap_size_builder_finish (&builders[process]));
+      if (finished)
+        g_ptr_array_add (points, strata_heap_size_builder_finish (&builders[process]));
       strata_heap_size_builder_clear (&builders[process]);
     }
-  return points;
+  return finished ? g_steal_pointer (&points) : NULL;
+}
+
+static const GPtrArray *
+get_process_sizes (StrataProfile *profile, GCancellable *cancellable, GError **error)
+{
+  return strata_profile_get_derived (profile, "heap-sizes", compute_process_sizes, NULL, (GDestroyNotify) g_ptr_array_unref, cancellable, error);
+}
+
+gboolean
+strata_profile_load_heap_sizes (StrataProfile *profile, GCancellable *cancellable, GError **error)
+{
+  return strata_profile_find_events (profile, STRATA_KIND_HEAP) == NULL || get_process_sizes (profile, cancellable, error) != NULL;
 }
 
 gint64
 strata_profile_get_heap_size (StrataProfile *profile, guint32 process, gint64 time)
 {
-  const GPtrArray *by_process = strata_profile_get_derived (profile, "heap-sizes", compute_process_sizes, NULL,
-                                                            (GDestroyNotify) g_ptr_array_unref);
-  const GArray *points = by_process->pdata[process];
+  const GArray *points = get_process_sizes (profile, NULL, NULL)->pdata[process];
   gsize n_past = strata_count_at_most ((const gint64 *) points->data, points->len, sizeof (StrataHeapPoint), time);
 
   return n_past > 0 ? g_array_index (points, StrataHeapPoint, n_past - 1).bytes : 0;

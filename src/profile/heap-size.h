@@ -44,3 +44,5 @@ void strata_heap_size_builder_clear (StrataHeapSizeBuilder *self);
 gint64 strata_profile_get_heap_size (StrataProfile *profile, guint32 process, gint64 time);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StrataHeapSizeBuilder, strata_heap_size_builder_clear)
+/* Does the work of that first call in a way that can be cancelled. */
+gboolean strata_profile_load_heap_sizes (StrataProfile *profile, GCancellable *cancellable, GError **error);

@@ -23,8 +23,6 @@ struct _StrataProfilePrivate
   StrataInterner file_ids;
   StrataInterner frame_names;
   StrataInterner frame_ids;
-  GRecMutex derived_lock;
-  GHashTable *derived;
   GArray *kept;
   GArray *measurers; /* Measurers, for each metric */
 };
@@ -54,14 +52,13 @@ strata_profile_new (void)
   self->warnings = strata_warnings_new ();
   self->repeats = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_profile_unref);
   self->inputs = g_ptr_array_new_with_free_func (g_free);
+  self->derived = strata_lazy_table_new ();
 
   self->priv = g_new0 (StrataProfilePrivate, 1);
   self->priv->strings = g_ptr_array_new_with_free_func (g_free);
   self->priv->string_ids = g_hash_table_new (g_str_hash, g_str_equal);
-  self->priv->derived = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->priv->kept = NEW_ARRAY (Kept);
   self->priv->measurers = NEW_ARRAY (Measurers);
-  g_rec_mutex_init (&self->priv->derived_lock);
 
   strata_profile_intern_id (self, "");
   strata_profile_add_stack (self, STRATA_NONE, STRATA_NONE);
@@ -79,6 +76,7 @@ profile_clear (gpointer data)
 
   g_ptr_array_unref (self->repeats);
   g_ptr_array_unref (self->events);
+  strata_lazy_table_free (self->derived);
   /* Later things may use earlier ones. */
   for (guint i = priv->kept->len; i-- > 0;)
     g_array_index (priv->kept, Kept, i).destroy (g_array_index (priv->kept, Kept, i).data);
@@ -91,8 +89,6 @@ profile_clear (gpointer data)
   for (guint i = 0; i < priv->measurers->len; i++)
     g_array_unref (g_array_index (priv->measurers, Measurers, i).bits);
   g_array_unref (priv->measurers);
-  g_hash_table_unref (priv->derived);
-  g_rec_mutex_clear (&priv->derived_lock);
   strata_interner_clear (&priv->file_ids);
   strata_interner_clear (&priv->frame_names);
   strata_interner_clear (&priv->frame_ids);
@@ -250,20 +246,27 @@ strata_profile_keep (StrataProfile *self, gpointer data, GDestroyNotify destroy)
   g_array_append_val (self->priv->kept, kept);
 }
 
-gpointer
-strata_profile_get_derived (StrataProfile *self, const char *key, gpointer (*create) (StrataProfile *, gpointer),
-                            gpointer data, GDestroyNotify destroy)
+typedef struct
 {
-  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->priv->derived_lock);
-  gpointer derived = g_hash_table_lookup (self->priv->derived, key);
+  StrataProfile *profile;
+  StrataDeriveFunc derive;
+  gpointer data;
+} Derivation;
 
-  if (derived == NULL)
-    {
-      derived = create (self, data);
-      g_hash_table_insert (self->priv->derived, g_strdup (key), derived);
-      strata_profile_keep (self, derived, destroy);
-    }
-  return derived;
+static gpointer
+run_derivation (gpointer data, GCancellable *cancellable)
+{
+  const Derivation *derivation = data;
+
+  return derivation->derive (derivation->profile, derivation->data, cancellable);
+}
+
+gpointer
+strata_profile_get_derived (StrataProfile *self, const char *key, StrataDeriveFunc derive, gpointer data,
+                            GDestroyNotify destroy, GCancellable *cancellable, GError **error)
+{
+  return strata_lazy_value_get (strata_lazy_table_get (self->derived, key, destroy), run_derivation,
+                                &(Derivation){ self, derive, data }, cancellable, error);
 }
 
 static guint32

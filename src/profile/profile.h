@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/lazy-table.h"
 #include "profile/events.h"
 #include "profile/metric.h"
 #include "profile/records.h"
@@ -36,7 +37,8 @@ typedef struct
   GPtrArray *inputs; /* the paths of the recordings, archives and groups that it was read from */
   /* StrataProfile. In a comparison, repeats of a run are kept apart: this is the first, and these are the others. */
   GPtrArray *repeats;
-  gboolean archive_only; /* take no binary or source from outside the recording */
+  gboolean archive_only;    /* take no binary or source from outside the recording */
+  StrataLazyTable *derived; /* what is computed from it on demand */
   StrataProfilePrivate *priv;
 } StrataProfile;
 
@@ -105,11 +107,13 @@ const char *strata_profile_find_fact (const StrataProfile *self, guint32 process
 /* The index of the sample that @time falls in, or STRATA_NONE. */
 guint32 strata_profile_find_sample (const StrataProfile *self, guint32 process, gint64 time);
 
-/* Returns what @create made of the profile the first time that @key was asked for, and keeps it as long as the
- * profile. Any thread may call this, and so may @create. The result must hold no reference to the profile. */
-gpointer strata_profile_get_derived (StrataProfile *self, const char *key,
-                                     gpointer (*create) (StrataProfile *profile, gpointer data), gpointer data,
-                                     GDestroyNotify destroy);
+/* Returns NULL only if it was cancelled. The result must hold no reference to the profile. */
+typedef gpointer (*StrataDeriveFunc) (StrataProfile *profile, gpointer data, GCancellable *cancellable);
+
+/* Returns what @derive made of the profile the first time that @key was asked for, and keeps it as long as the profile.
+ * It waits, and can be cancelled, as strata_lazy_value_get() says. Any thread may call this, and so may @derive. */
+gpointer strata_profile_get_derived (StrataProfile *self, const char *key, StrataDeriveFunc derive, gpointer data,
+                                     GDestroyNotify destroy, GCancellable *cancellable, GError **error);
 
 /* For readers, on one thread. */
 

@@ -19,7 +19,6 @@ typedef struct
   char *archive; /* the folder of the recording's own copies */
   StrataWarnings *warnings;
   gboolean archive_only;
-  gboolean download; /* debug information may be asked of the servers in DEBUGINFOD_URLS */
 } StrataBinaryFile;
 
 StrataBinaryFile *strata_binary_file_open (const char *path, GError **error);

@@ -17,6 +17,7 @@ strata_binary_open (const char *path, GError **error)
   StrataBinary *self = g_new0 (StrataBinary, 1);
   self->file = file;
   g_rec_mutex_init (&self->lock);
+  g_mutex_init (&self->callees_lock);
   self->has_merging_linker = self->uses_fortran_runtime = STRATA_UNKNOWN;
   self->stub_names = g_string_chunk_new (256);
   self->merged = g_hash_table_new_full (NULL, NULL, NULL, g_free);
@@ -40,6 +41,7 @@ strata_binary_free (StrataBinary *self)
   g_clear_pointer (&self->dynamic_symbols, strata_dynamic_symbols_free);
   g_clear_pointer (&self->symbol_table, strata_symbol_table_free);
   strata_debug_file_clear (&self->debug_file);
+  g_mutex_clear (&self->callees_lock);
   g_rec_mutex_clear (&self->lock);
   strata_binary_file_free (self->file);
   g_free (self);
@@ -53,64 +55,78 @@ typedef struct
   StrataBinary *binary; /* the profile's, or NULL */
 } OpenedObject;
 
-static gpointer
-steal_binary (StrataProfile *profile, gpointer binary)
+typedef struct
 {
-  return g_steal_pointer ((StrataBinary **) binary);
+  StrataBinary *binary;
+  gboolean download;
+} NewBuild;
+
+/* No other thread has the binary yet, so none can come to wait for its lock during the download. */
+static gpointer
+adopt_build (StrataProfile *profile, gpointer data, GCancellable *cancellable)
+{
+  NewBuild *build = data;
+
+  if (build->download && !strata_debug_file_download (&build->binary->debug_file, build->binary->file, cancellable))
+    return NULL;
+  return g_steal_pointer (&build->binary);
 }
 
 static gpointer
-open_object (StrataProfile *profile, gpointer data)
+open_object (StrataProfile *profile, gpointer data, GCancellable *cancellable)
 {
-  OpenedObject *opened = g_memdup2 (data, sizeof (OpenedObject));
+  g_autofree OpenedObject *opened = g_memdup2 (data, sizeof (OpenedObject));
   g_autoptr (GError) error = NULL;
-  g_autoptr (StrataBinary) self = strata_binary_open (opened->object.path, &error);
+  NewBuild build = { strata_binary_open (opened->object.path, &error), opened->download };
 
-  if (self == NULL)
+  if (build.binary == NULL)
     {
       strata_warnings_add (profile->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS,
                            STRATA_BINARY_WARNING "unreadable",
                            _ ("The functions of “%s” have no names, because its file cannot be read: %s."),
                            opened->object.name, error->message);
-      return opened;
+      return g_steal_pointer (&opened);
     }
-  self->file->warnings = profile->warnings;
-  self->file->recorded_path = g_strdup (opened->object.recorded_path);
-  self->file->archive = g_strdup (opened->object.archive);
-  self->file->archive_only = profile->archive_only;
-  self->file->download = opened->download;
+
+  StrataBinaryFile *file = build.binary->file;
+  file->warnings = profile->warnings;
+  file->recorded_path = g_strdup (opened->object.recorded_path);
+  file->archive = g_strdup (opened->object.archive);
+  file->archive_only = profile->archive_only;
 
   /* Each recording has its own copy of the C library, so copies of one build share one binary. The key includes the
    * size, because a stripped copy has the same build id. */
-  g_autofree char *key =
-      g_strdup_printf ("build %d %s %" G_GUINT64_FORMAT " %s", self->file->download,
-                       self->file->build_id != NULL ? self->file->build_id : opened->object.path,
-                       strata_held_file_get_size (self->file->held), strata_binary_file_get_shown_path (self->file));
-  opened->binary = strata_profile_get_derived (profile, key, steal_binary, &self, (GDestroyNotify) strata_binary_free);
-  return opened;
+  g_autofree char *key = g_strdup_printf ("build %d %s %" G_GUINT64_FORMAT " %s", opened->download,
+                       file->build_id != NULL ? file->build_id : opened->object.path,
+                       strata_held_file_get_size (file->held), strata_binary_file_get_shown_path (file));
+  opened->binary = strata_profile_get_derived (profile, key, adopt_build, &build, (GDestroyNotify) strata_binary_free, cancellable, NULL);
+  g_clear_pointer (&build.binary, strata_binary_free);
+  return opened->binary != NULL ? g_steal_pointer (&opened) : NULL;
 }
 
 static StrataBinary *
-get_for_object (StrataProfile *profile, guint32 object, gboolean download)
+get_for_object (StrataProfile *profile, guint32 object, gboolean download, GCancellable *cancellable)
 {
   if (object >= profile->objects->len || strata_profile_get_object (profile, object)->path == NULL)
     return NULL;
 
   OpenedObject wanted = { *strata_profile_get_object (profile, object), download };
   g_autofree char *key = g_strdup_printf ("binary %d %s", download, wanted.object.path);
-  return ((OpenedObject *) strata_profile_get_derived (profile, key, open_object, &wanted, g_free))->binary;
+  const OpenedObject *opened = strata_profile_get_derived (profile, key, open_object, &wanted, g_free, cancellable, NULL);
+
+  return opened != NULL ? opened->binary : NULL;
 }
 
 StrataBinary *
 strata_binary_for_object (StrataProfile *profile, guint32 object)
 {
-  return get_for_object (profile, object, FALSE);
+  return get_for_object (profile, object, FALSE, NULL);
 }
 
 StrataBinary *
-strata_binary_for_object_with_downloads (StrataProfile *profile, guint32 object)
+strata_binary_for_object_with_downloads (StrataProfile *profile, guint32 object, GCancellable *cancellable)
 {
-  return get_for_object (profile, object, !profile->archive_only);
+  return get_for_object (profile, object, !profile->archive_only, cancellable);
 }
 
 gboolean
@@ -304,14 +320,21 @@ strata_binary_disassemble (StrataBinary *self, guint64 start, guint64 end, GArra
     }
 }
 
+static gboolean
+look_up_callee (StrataBinary *self, guint64 offset, gpointer *callee)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->callees_lock);
+
+  return g_hash_table_lookup_extended (self->callees, GSIZE_TO_POINTER (offset), NULL, callee);
+}
+
 /* The result is cached, because opening a decoder costs far more than one instruction, and many stacks share a call. */
 const char *
 strata_binary_find_callee (StrataBinary *self, guint64 offset)
 {
-  STRATA_LOCK_BINARY (self);
   gpointer callee;
 
-  if (g_hash_table_lookup_extended (self->callees, GSIZE_TO_POINTER (offset), NULL, &callee))
+  if (look_up_callee (self, offset, &callee))
     return callee;
 
   g_autoptr (GArray) instructions = g_array_new (FALSE, FALSE, sizeof (StrataInstruction));
@@ -319,6 +342,8 @@ strata_binary_find_callee (StrataBinary *self, guint64 offset)
 
   const StrataInstruction *call = (const StrataInstruction *) instructions->data;
   callee = instructions->len > 0 && call->is_branch && call->target_is_import ? (gpointer) call->target : NULL;
+  g_mutex_lock (&self->callees_lock);
   g_hash_table_insert (self->callees, GSIZE_TO_POINTER (offset), callee);
+  g_mutex_unlock (&self->callees_lock);
   return callee;
 }

@@ -2,8 +2,8 @@
 
 #include "base/input.h"
 #include "symbols/archive-name.h"
+#include "symbols/debug-download.h"
 
-#include <dlfcn.h>
 #include <elfutils/libdwelf.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
@@ -78,30 +78,6 @@ add_link_paths (const StrataBinaryFile *binary, const char *binary_path, const c
   g_ptr_array_add (paths, g_build_filename (SYSTEM_DEBUG_DIR, folder, link, NULL));
 }
 
-/* The client library is loaded on demand, because it brings an HTTP and TLS stack that would slow every start. */
-static char *
-download (const char *build_id)
-{
-  void *library = dlopen ("libdebuginfod.so.1", RTLD_NOW);
-
-  if (library == NULL)
-    return NULL;
-
-  void *(*begin) (void) = dlsym (library, "debuginfod_begin");
-  int (*find) (void *, const char *, int, char **) = dlsym (library, "debuginfod_find_debuginfo");
-  void (*end) (void *) = dlsym (library, "debuginfod_end");
-  void *client = begin ();
-  char *path = NULL;
-
-  if (client == NULL)
-    return NULL;
-
-  int fd = find (client, build_id, 0, &path);
-  if (fd >= 0)
-    close (fd);
-  end (client);
-  return path;
-}
 
 static void
 warn_if_damaged (const StrataBinaryFile *binary, const char *path)
@@ -134,8 +110,7 @@ find_debug_file (const StrataBinaryFile *binary, StrataElf *own)
   for (guint i = 0; !is_whole && i < paths->len; i++)
     warn_if_damaged (binary, g_ptr_array_index (paths, i));
 
-  g_autofree char *cached = file == NULL && binary->download && binary->build_id ? download (binary->build_id) : NULL;
-  return cached != NULL ? open_if_same_build (binary, cached, checksum, &is_whole) : file;
+  return file;
 }
 
 const StrataHeldFile *
@@ -145,9 +120,29 @@ strata_debug_file_get (StrataDebugFile *self, const StrataBinaryFile *binary)
   GElf_Shdr header;
 
   if (own != NULL && strata_elf_find_section (own, ".debug_info", &header) == NULL)
-    self->held = find_debug_file (binary, own);
+    {
+      self->held = find_debug_file (binary, own);
+      self->is_missing = self->held == NULL;
+    }
   self->was_sought = TRUE;
   return self->held;
+}
+
+gboolean
+strata_debug_file_download (StrataDebugFile *self, const StrataBinaryFile *binary, GCancellable *cancellable)
+{
+  strata_debug_file_get (self, binary);
+  if (!self->is_missing || binary->build_id == NULL)
+    return TRUE;
+
+  g_autofree char *path = strata_debug_download (binary->build_id, cancellable);
+  gboolean is_whole;
+
+  if (path == NULL)
+    return !g_cancellable_is_cancelled (cancellable);
+  self->held = open_if_same_build (binary, path, 0, &is_whole);
+  self->is_missing = self->held == NULL;
+  return TRUE;
 }
 
 void

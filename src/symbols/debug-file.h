@@ -7,9 +7,12 @@
 typedef struct
 {
   gboolean was_sought;
+  gboolean is_missing; /* the binary has no DWARF, and no file was found */
   StrataHeldFile *held;
 } StrataDebugFile;
 
-/* The first call searches, and can download. Returns NULL if no file is found, or if @binary has its own DWARF. */
+/* The first call searches this machine. Returns NULL if no file is found, or if @binary has its own DWARF. */
 const StrataHeldFile *strata_debug_file_get (StrataDebugFile *self, const StrataBinaryFile *binary);
+/* Searches this machine, and then asks the servers in DEBUGINFOD_URLS. Returns FALSE if cancelled. */
+gboolean strata_debug_file_download (StrataDebugFile *self, const StrataBinaryFile *binary, GCancellable *cancellable);
 void strata_debug_file_clear (StrataDebugFile *self);

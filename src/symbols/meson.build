@@ -7,6 +7,7 @@ symbols_dep = declare_dependency(
       'binary-file.c',
       'binary.c',
       'cold-parts.c',
+      'debug-download.c',
       'debug-file.c',
       'debug-info.c',
       'decoder.c',

@@ -7,7 +7,7 @@ import struct
 import subprocess
 from pathlib import Path
 
-from experiments import BLOCK, Experiment
+from experiments import BLOCK, MALLOC, WRITE, Experiment
 from harness import scratch
 
 WORKLOADS = Path(__file__).parent / "workloads"
@@ -80,11 +80,15 @@ class _AddressExperiment(Experiment):
         yield self.packet(11, struct.pack("<IQIIQ", 16, number, 16 + len(words), 1, number) + words)
 
 
-def record(programs, stacks):
-    """An experiment with {(outermost address, …, innermost): ticks}."""
+def record(programs, stacks, with_calls=False):
+    """An experiment with {(outermost address, …, innermost): ticks}, and perhaps one call of each kind on each stack."""
     experiment = _AddressExperiment()
     for time, (stack, ticks) in enumerate(stacks.items()):
         experiment.tick(time + 1, count=ticks, stack=stack)
+        if with_calls:
+            experiment.io(WRITE, 1, time, time + 1, 10, stack=stack)
+            experiment.wait(time, time + 1, 64, stack=stack)
+            experiment.heap(MALLOC, time + 1, 100, 4096 * (time + 1), stack=stack)
     path = experiment.write(scratch() / "run.er")
     (path / "map.xml").write_bytes("".join(program.mapping for program in programs).encode().ljust(BLOCK, b"\0"))
     return path

@@ -257,7 +257,7 @@ test_a_rows_filter_keeps_its_inclusive_value (Fixture *fixture, gconstpointer se
       for (guint row = 0; row < table->n_rows; row += 1 + table->n_rows / 12)
         {
           g_autofree char *filter = strata_table_dup_filter (table, row);
-          g_autoptr (StrataQuery) narrowed = strata_query_narrow (fixture->query, filter, NULL);
+          g_autoptr (StrataQuery) narrowed = strata_query_narrow (fixture->query, filter, NULL, NULL);
           g_autoptr (StrataTable) kept = filter != NULL ? test_view_compute (narrowed, "objects") : NULL;
 
           if (kept != NULL)

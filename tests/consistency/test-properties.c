@@ -176,7 +176,7 @@ static void
 check_unmeasured (const Trial *trial, const StrataTable *table, guint row)
 {
   g_autofree char *filter = strata_table_dup_filter (table, row);
-  g_autoptr (StrataQuery) query = strata_query_narrow (table->query, filter, NULL);
+  g_autoptr (StrataQuery) query = strata_query_narrow (table->query, filter, NULL, NULL);
   g_autoptr (StrataTable) processes = test_view_compute (query, "processes");
 
   for (guint i = 0;

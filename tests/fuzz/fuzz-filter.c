@@ -41,7 +41,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
       return 0;
     }
 
-  g_autoptr (StrataFilter) filter = strata_filter_new (profile, selection != NULL ? selection : text, NULL, NULL);
+  g_autoptr (StrataFilter) filter = strata_filter_new (profile, selection != NULL ? selection : text, NULL, NULL, NULL);
   for (guint i = 0; filter != NULL && i < profile->events->len; i++)
     {
       const StrataEvents *events = profile->events->pdata[i];

@@ -52,6 +52,16 @@ g_cond_wait (GCond *cond, GMutex *mutex)
 }
 
 gboolean
+g_cond_wait_until (GCond *cond, GMutex *mutex, gint64 end_time)
+{
+  TELL (release, mutex);
+
+  gboolean was_signalled = REAL (g_cond_wait_until) (cond, mutex, end_time);
+  TELL (acquire, mutex);
+  return was_signalled;
+}
+
+gboolean
 g_once_init_enter (volatile void *location)
 {
   gboolean is_first = REAL (g_once_init_enter) (location);
@@ -132,6 +142,7 @@ ACCESSES (read1, gboolean, g_hash_table_lookup_extended,
 ACCESSES (write1, gboolean, g_hash_table_add, (GHashTable * self, gpointer key), self, key)
 ACCESSES (write1, gboolean, g_hash_table_insert, (GHashTable * self, gpointer key, gpointer value), self, key, value)
 ACCESSES (write1, gboolean, g_hash_table_remove, (GHashTable * self, gconstpointer key), self, key)
+ACCESSES (write1, gboolean, g_hash_table_steal, (GHashTable * self, gconstpointer key), self, key)
 ACCESSES (write1, GArray *, g_array_append_vals, (GArray * self, gconstpointer items, guint n), self, items, n)
 ACCESSES (write1, GArray *, g_array_set_size, (GArray * self, guint length), self, length)
 ACCESSES (write1, void, g_ptr_array_add, (GPtrArray * self, gpointer item), self, item)

@@ -20,7 +20,7 @@ state_new (StrataProfile *profile)
 
   g_ptr_array_add (profiles, profile);
 
-  g_autoptr (GPtrArray) queries = strata_document_query (profiles, spec->filters, spec->settings, NULL);
+  g_autoptr (GPtrArray) queries = strata_document_query (profiles, spec->filters, spec->settings, NULL, NULL);
   return strata_view_state_new (spec, profiles, queries);
 }
 

@@ -134,7 +134,7 @@ static gboolean
 assert_filter_keeps_row (const StrataTable *table, guint row)
 {
   g_autofree char *filter = strata_table_dup_filter (table, row);
-  g_autoptr (StrataQuery) query = strata_query_narrow (table->query, filter, NULL);
+  g_autoptr (StrataQuery) query = strata_query_narrow (table->query, filter, NULL, NULL);
 
   g_assert_nonnull (query);
   if (filter == NULL)

@@ -12,10 +12,21 @@ typedef struct
   GError *error;
 } ParsedRecord;
 
-static gpointer
-parsed_record_new (StrataProfile *profile, gpointer data)
+typedef struct
 {
-  return g_new0 (ParsedRecord, 1);
+  const char *record;
+  const StrataUnitInfo *unit;
+  const char *file;
+} RecordRequest;
+
+static gpointer
+parse_record (StrataProfile *profile, gpointer data, GCancellable *cancellable)
+{
+  const RecordRequest *request = data;
+  ParsedRecord *parsed = g_new0 (ParsedRecord, 1);
+
+  parsed->remarks = strata_remarks_read (request->record, request->unit, request->file, &parsed->error);
+  return parsed;
 }
 
 static void
@@ -28,20 +39,13 @@ parsed_record_free (gpointer data)
   g_free (parsed);
 }
 
-/* A record can take seconds to parse. So the result is kept with the profile, but the parsing is done outside the
- * profile's lock. */
+/* A record can take seconds to parse, so the result is kept with the profile. */
 static const ParsedRecord *
 get_parsed_record (StrataListingBuilder *self, const char *record, const StrataUnitInfo *unit)
 {
-  static GMutex lock;
   g_autofree char *key = g_strjoin ("\n", "remarks", record, self->listing->file, NULL);
-  ParsedRecord *parsed =
-      strata_profile_get_derived (self->paths->profile, key, parsed_record_new, NULL, parsed_record_free);
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
-  if (parsed->remarks == NULL && parsed->error == NULL)
-    parsed->remarks = strata_remarks_read (record, unit, self->listing->file, &parsed->error);
-  return parsed;
+  return strata_profile_get_derived (self->paths->profile, key, parse_record, &(RecordRequest){ record, unit, self->listing->file }, parsed_record_free, NULL, NULL);
 }
 
 static char *

@@ -69,7 +69,7 @@ static void
 make_slots (Slots *self, const StrataTable *table)
 {
   StrataProfile *profile = strata_query_get_profile (table->query);
-  StrataPaths *paths = strata_paths_get (profile, strata_query_get_settings (table->query));
+  StrataPaths *paths = strata_query_get_paths (table->query);
   const guint32 *rows_of_nodes = strata_code_table_get_rows_of_nodes (table);
   gboolean tree = table->parents != NULL;
   guint32 n_slots = tree ? table->n_rows + 1 : strata_paths_get_n_nodes (paths);
@@ -152,7 +152,7 @@ add_block (Slots *self, GArray *spreads, const StrataTotals *counted, GCancellab
 {
   g_autofree char *threads = g_strdup_printf ("(THREAD_INDEX >= %u) && (THREAD_INDEX < %u)", self->first_thread,
                                               self->first_thread + self->n_threads);
-  g_autoptr (StrataQuery) query = strata_query_narrow (self->table->query, threads, error);
+  g_autoptr (StrataQuery) query = strata_query_narrow (self->table->query, threads, NULL, error);
   StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, get_keys, self, self->n_threads * self->n_slots };
   g_autoptr (StrataTotals) totals = query != NULL ? strata_totals_compute (query, &grouping, cancellable, error) : NULL;
   g_autofree gint64 *below = g_new (gint64, self->n_slots);

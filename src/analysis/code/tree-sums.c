@@ -114,7 +114,11 @@ StrataTreeSums *
 strata_tree_sums_compute (StrataQuery *query, StrataKinds kinds, gboolean on_cpu_only, GCancellable *cancellable,
                           GError **error)
 {
-  StrataPaths *paths = strata_paths_get (strata_query_get_profile (query), strata_query_get_settings (query));
+  StrataPaths *paths = strata_query_load_paths (query, cancellable, error);
+
+  if (paths == NULL)
+    return NULL;
+
   g_autofree guint32 *nodes = list_nodes_of_stacks (paths);
   StrataGrouping by_node = { kinds,
                              STRATA_FIELD_STACK,

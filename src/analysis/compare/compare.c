@@ -109,7 +109,7 @@ copy_warnings (StrataTable *table, const GPtrArray *sides)
 static GPtrArray *
 compute_side (const StrataViewRequest *request, gboolean is_baseline, GError **error)
 {
-  g_autoptr (GPtrArray) queries = strata_query_list_repeats (request->query, error);
+  g_autoptr (GPtrArray) queries = strata_query_list_repeats (request->query, request->cancellable, error);
   g_autoptr (GPtrArray) tables = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_table_unref);
 
   if (queries != NULL && request->view->of_one_repeat)

@@ -3,10 +3,8 @@
 #define MAX_TERMS 64
 
 StrataAddressKeys
-strata_address_keys_for (StrataProfile *profile)
+strata_address_keys_for (const StrataDataMap *map)
 {
-  const StrataDataMap *map = strata_data_map_get (profile);
-
   return (StrataAddressKeys){ map, g_new0 (guint32, map->addresses->len + 1) };
 }
 

@@ -13,7 +13,7 @@ typedef struct
 } StrataAddressKeys;
 
 /* All keys start as 0. Free them with g_free(). */
-StrataAddressKeys strata_address_keys_for (StrataProfile *profile);
+StrataAddressKeys strata_address_keys_for (const StrataDataMap *map);
 /* A StrataKeyFunc that takes a StrataAddressKeys. */
 void strata_key_by_address (StrataBatch *batch, gint64 *keys, gpointer address_keys);
 /* Hides the metrics that only the row with key 0 has, and sorts by the first of the others. */

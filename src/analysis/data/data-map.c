@@ -38,15 +38,15 @@ collect_addresses (StrataBatch *batch, gpointer data)
 }
 
 static void
-list_addresses (StrataDataMap *self, StrataQuery *query)
+list_addresses (StrataDataMap *self, StrataQuery *query, GCancellable *cancellable)
 {
   StrataInterner found[STRATA_MAX_WORKERS] = { 0 };
   g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (StrataSortEntry));
 
   for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
     if (STRATA_ADDRESS_KINDS & STRATA_KIND_BIT (kind))
-      strata_scan (query, strata_query_get_events (query, kind, 0), has_addresses, collect_addresses, found, NULL,
-                   NULL);
+      strata_scan (query, strata_query_get_events (query, kind, 0), has_addresses, collect_addresses, found,
+                   cancellable, NULL);
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
     {
       for (guint i = 0; i < found[worker].len; i++)
@@ -281,7 +281,7 @@ add_regions (const Search *search, const StrataProfile *profile)
 
 /* Finds the heap blocks, and then the stacks and mapped files. */
 static void
-add_blocks (StrataDataMap *self, StrataQuery *query)
+add_blocks (StrataDataMap *self, StrataQuery *query, GCancellable *cancellable)
 {
   const StrataEvents *heap = strata_query_get_events (query, STRATA_KIND_HEAP, 0);
   g_autoptr (GArray) moments = g_array_new (FALSE, FALSE, sizeof (StrataSortEntry));
@@ -294,9 +294,9 @@ add_blocks (StrataDataMap *self, StrataQuery *query)
   g_mutex_init (&search.lock);
   for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
     if (STRATA_ADDRESS_KINDS & STRATA_KIND_BIT (kind))
-      strata_scan (query, strata_query_get_events (query, kind, 0), NULL, collect_moments, &search, NULL, NULL);
+      strata_scan (query, strata_query_get_events (query, kind, 0), NULL, collect_moments, &search, cancellable, NULL);
   order_moments (&search);
-  strata_scan (query, heap, NULL, collect_blocks, &search, NULL, NULL);
+  strata_scan (query, heap, NULL, collect_blocks, &search, cancellable, NULL);
   g_mutex_clear (&search.lock);
 
   g_array_sort (self->blocks, compare_blocks);
@@ -308,25 +308,6 @@ add_blocks (StrataDataMap *self, StrataQuery *query)
       entry->n_blocks++;
     }
   add_regions (&search, strata_query_get_profile (query));
-}
-
-static gpointer
-data_map_new (StrataProfile *profile, gpointer unused)
-{
-  g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL);
-  StrataDataMap *self = g_new0 (StrataDataMap, 1);
-
-  self->addresses = g_array_new (FALSE, FALSE, sizeof (StrataDataAddress));
-  self->blocks = g_array_new (FALSE, FALSE, sizeof (StrataBlockAtAddress));
-  self->variables = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
-  list_addresses (self, query);
-  g_assert_cmpuint (self->ids.len, ==, self->addresses->len);
-  if (self->addresses->len > 0)
-    {
-      add_variables (self, profile);
-      add_blocks (self, query);
-    }
-  return self;
 }
 
 static void
@@ -341,10 +322,31 @@ data_map_free (gpointer data)
   g_free (self);
 }
 
-const StrataDataMap *
-strata_data_map_get (StrataProfile *profile)
+static gpointer
+data_map_new (StrataProfile *profile, gpointer unused, GCancellable *cancellable)
 {
-  return strata_profile_get_derived (profile, "data-map", data_map_new, NULL, data_map_free);
+  g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL);
+  StrataDataMap *self = g_new0 (StrataDataMap, 1);
+
+  self->addresses = g_array_new (FALSE, FALSE, sizeof (StrataDataAddress));
+  self->blocks = g_array_new (FALSE, FALSE, sizeof (StrataBlockAtAddress));
+  self->variables = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  list_addresses (self, query, cancellable);
+  g_assert_cmpuint (self->ids.len, ==, self->addresses->len);
+  if (self->addresses->len > 0 && !g_cancellable_is_cancelled (cancellable))
+    {
+      add_variables (self, profile);
+      add_blocks (self, query, cancellable);
+    }
+  if (g_cancellable_is_cancelled (cancellable))
+    g_clear_pointer (&self, data_map_free);
+  return self;
+}
+
+const StrataDataMap *
+strata_data_map_get (StrataProfile *profile, GCancellable *cancellable, GError **error)
+{
+  return strata_profile_get_derived (profile, "data-map", data_map_new, NULL, data_map_free, cancellable, error);
 }
 
 const StrataDataAddress *

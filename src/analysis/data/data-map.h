@@ -36,7 +36,7 @@ typedef struct
 } StrataDataMap;
 
 /* Kept with the profile. The first call goes through all events and reads debug information: make it from a task. */
-const StrataDataMap *strata_data_map_get (StrataProfile *profile);
+const StrataDataMap *strata_data_map_get (StrataProfile *profile, GCancellable *cancellable, GError **error);
 /* Whether any event has a data address. Quick. */
 gboolean strata_profile_has_data_addresses (const StrataProfile *profile);
 

@@ -254,10 +254,10 @@ strata_details_for_row (StrataTable *table, guint row, GCancellable *cancellable
   const StrataEvents *listed = strata_table_get_listed_events (table);
 
   if (listed != NULL && row < table->n_rows)
-    return strata_details_for_event (table->query, listed, table->keys[row]);
+    return strata_details_for_event (table->query, listed, table->keys[row], cancellable, error);
 
   g_autofree char *filter = strata_table_dup_filter (table, row);
-  g_autoptr (StrataQuery) query = strata_query_narrow (table->query, filter, error);
+  g_autoptr (StrataQuery) query = strata_query_narrow (table->query, filter, cancellable, error);
   g_autoptr (GPtrArray) details = g_ptr_array_new_with_free_func (detail_free);
 
   if (query == NULL)
@@ -272,8 +272,12 @@ strata_details_for_row (StrataTable *table, guint row, GCancellable *cancellable
 }
 
 GPtrArray *
-strata_details_for_event (StrataQuery *query, const StrataEvents *events, StrataEventId event)
+strata_details_for_event (StrataQuery *query, const StrataEvents *events, StrataEventId event,
+                          GCancellable *cancellable, GError **error)
 {
+  if (strata_query_load_paths (query, cancellable, error) == NULL)
+    return NULL;
+
   GPtrArray *details = g_ptr_array_new_with_free_func (detail_free);
   StrataEvent read = strata_event_read (strata_query_get_profile (query), events, event);
   StrataPropertyTable *properties = strata_property_table_new ();
@@ -288,7 +292,7 @@ GPtrArray *
 strata_details_for_sample (StrataQuery *query, guint32 sample, GCancellable *cancellable, GError **error)
 {
   g_autofree char *filter = strata_sample_dup_filter (strata_query_get_profile (query), sample);
-  g_autoptr (StrataQuery) within = strata_query_narrow (query, filter, error);
+  g_autoptr (StrataQuery) within = strata_query_narrow (query, filter, cancellable, error);
   g_autoptr (StrataTable) overview = within != NULL ? strata_overview_new (query, sample, 1, cancellable, error) : NULL;
   g_autoptr (GPtrArray) details = g_ptr_array_new_with_free_func (detail_free);
 

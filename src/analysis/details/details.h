@@ -22,6 +22,7 @@ GPtrArray *strata_details_compute (StrataQuery *query, GCancellable *cancellable
 /* A row's own values and stack, then the details of its events. */
 GPtrArray *strata_details_for_row (StrataTable *table, guint row, GCancellable *cancellable, GError **error);
 /* An event's fields and stack. */
-GPtrArray *strata_details_for_event (StrataQuery *query, const StrataEvents *events, StrataEventId event);
+GPtrArray *strata_details_for_event (StrataQuery *query, const StrataEvents *events, StrataEventId event,
+                                     GCancellable *cancellable, GError **error);
 /* A sample's times, states and process statistics. */
 GPtrArray *strata_details_for_sample (StrataQuery *query, guint32 sample, GCancellable *cancellable, GError **error);

@@ -304,6 +304,11 @@ compute_events (const StrataViewRequest *request, const GArray *ids, GError **er
       return table;
     }
 
+  if (strata_query_load_paths (request->query, request->cancellable, error) == NULL)
+    {
+      strata_table_unref (table);
+      return NULL;
+    }
   table->kinds = STRATA_KIND_BIT (events->kind);
   add_columns (table, events->kind);
   self->sites = strata_sites_for (request->query, table->kinds);

@@ -4,7 +4,7 @@ StrataPaths *
 filter_get_paths (FilterEmitter *self)
 {
   if (self->paths == NULL)
-    self->paths = strata_paths_get (self->profile, self->settings);
+    self->paths = strata_paths_handle_load (self->handle, NULL, NULL);
   return self->paths;
 }
 

@@ -9,6 +9,7 @@ typedef struct
   FilterSource *source; /* gets the errors and cautions */
   StrataProfile *profile;
   StrataSettings *settings;
+  StrataPathsHandle *handle;
   StrataPaths *paths; /* NULL until it is needed */
   FilterProgram *program;
   guint depth;      /* the number of values that the steps so far leave on the stack */

@@ -5,18 +5,21 @@
 #include "analysis/filter/compiler.h"
 #include "analysis/filter/evaluate.h"
 #include "analysis/filter/parser.h"
+#include "profile/heap-size.h"
 
 struct _StrataFilter
 {
   StrataProfile *profile;
   StrataSettings *settings;
-  StrataPaths *paths;
+  StrataPathsHandle *handle;
+  StrataPaths *paths; /* NULL if it tests no stack */
   FilterProgram program;
   FilterMemo *memo;
   StrataFields fields;
   StrataPeriods periods;
   const StrataEdges *edges;
   gboolean is_finer_than_samples;
+  gboolean needs_heap_sizes;
 };
 
 static void
@@ -28,6 +31,8 @@ note_property (StrataFilter *self, const FilterProperty *property)
     self->fields |= STRATA_FIELD_BIT (STRATA_FIELD_THREAD);
   if (!(property->flags & FILTER_OF_SAMPLE))
     self->is_finer_than_samples = TRUE;
+  if (property->flags & FILTER_OF_HEAP_SIZE)
+    self->needs_heap_sizes = TRUE;
   if (property->periods != 0)
     self->edges = strata_edges_get (self->profile);
   if (!strata_settings_follow_gprofng (self->settings))
@@ -45,10 +50,11 @@ compile (StrataProfile *profile, FilterSource *source, StrataSettings *settings)
   g_autoptr (FilterNode) root = filter_parse (source);
   self->profile = strata_profile_ref (profile);
   self->settings = settings != NULL ? strata_settings_ref (settings) : strata_settings_new ();
+  self->handle = strata_paths_handle_new (profile, self->settings);
   self->memo = filter_memo_new ();
   filter_program_init (&self->program);
 
-  FilterEmitter emitter = { source, profile, self->settings, NULL, &self->program };
+  FilterEmitter emitter = { source, profile, self->settings, self->handle, NULL, &self->program };
   if (root == NULL || !filter_compile (&emitter, root))
     return NULL;
   g_assert (emitter.depth == 1);
@@ -85,15 +91,35 @@ strata_filter_spell_out (const char *expression)
   return filter_apply_edits (expression, expression + strlen (expression), source.edits);
 }
 
-StrataFilter *
-strata_filter_new (StrataProfile *profile, const char *expression, StrataSettings *settings, GError **error)
+/* Whether @expression tests stacks. Compiling it against an empty profile tells that without reading any symbols. */
+static gboolean
+needs_paths (const char *expression, StrataSettings *settings)
 {
   g_auto (FilterSource) source = { expression };
-  StrataFilter *self = compile (profile, &source, settings);
+  g_autoptr (StrataProfile) empty = strata_profile_new ();
+  g_autoptr (StrataFilter) filter = compile (empty, &source, settings);
+
+  return filter != NULL && filter->paths != NULL;
+}
+
+StrataFilter *
+strata_filter_new (StrataProfile *profile, const char *expression, StrataSettings *settings, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (StrataSettings) used = settings != NULL ? strata_settings_ref (settings) : strata_settings_new ();
+  g_autoptr (StrataPathsHandle) handle = strata_paths_handle_new (profile, used);
+
+  /* The compiler cannot be cancelled, so the paths are built first. */
+  if (cancellable != NULL && needs_paths (expression, used) && strata_paths_handle_load (handle, cancellable, error) == NULL)
+    return NULL;
+
+  g_auto (FilterSource) source = { expression };
+  g_autoptr (StrataFilter) self = compile (profile, &source, used);
 
   if (self == NULL)
     g_propagate_error (error, g_steal_pointer (&source.error));
-  return self;
+  else if (self->needs_heap_sizes && !strata_profile_load_heap_sizes (profile, cancellable, error))
+    return NULL;
+  return g_steal_pointer (&self);
 }
 
 StrataFilter *
@@ -109,6 +135,7 @@ filter_clear (gpointer data)
 
   filter_program_clear (&self->program);
   filter_memo_free (self->memo);
+  strata_paths_handle_free (self->handle);
   strata_settings_unref (self->settings);
   strata_profile_unref (self->profile);
 }

@@ -36,7 +36,7 @@ free_edges (gpointer edges)
 }
 
 static gpointer
-edges_new (StrataProfile *profile, gpointer unused)
+edges_new (StrataProfile *profile, gpointer unused, GCancellable *cancellable)
 {
   StrataEdges *self = g_new (StrataEdges, 1);
 
@@ -69,7 +69,7 @@ edges_free (gpointer data)
 const StrataEdges *
 strata_edges_get (StrataProfile *profile)
 {
-  return strata_profile_get_derived (profile, "edges", edges_new, NULL, edges_free);
+  return strata_profile_get_derived (profile, "edges", edges_new, NULL, edges_free, NULL, NULL);
 }
 
 static gsize

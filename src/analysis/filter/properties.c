@@ -217,7 +217,7 @@ static const FilterProperty properties[] = {
   { "HOVADDR", HEAP, 0, FROM0 },
   { "HCUR_ALLOCS", HEAP, 0, FROM0 },
   { "HCUR_LEAKS", HEAP, 0, FROM0 },
-  { "HMEM_USAGE", HEAP, FILTER_OF_PROCESS, FROM1 (TIME), derive_heap_size },
+  { "HMEM_USAGE", HEAP, FILTER_OF_PROCESS | FILTER_OF_HEAP_SIZE, FROM1 (TIME), derive_heap_size },
   { "HLEAKED", HEAP, 0, FROM1 (LEAKED) },
   { "HFREED", HEAP, 0, FROM2 (AMOUNT, CATEGORY), derive_freed },
   { "TSTAMP2", HEAP, 0, FROM2 (TIME, LIFETIME), derive_end },

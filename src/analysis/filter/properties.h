@@ -27,6 +27,7 @@ typedef enum
   FILTER_OF_RUN = 1 << 6,     /* its numbers stand for other things in another run */
   FILTER_ADDRESS = 1 << 7,    /* with FILTER_OF_RUN: 0 means no address in every run */
   FILTER_PID = 1 << 8,        /* with FILTER_OF_RUN: a rank is the same in every run */
+  FILTER_OF_HEAP_SIZE = 1 << 9, /* it needs the size of the heap over time */
 } FilterPropertyFlags;
 
 #define FILTER_MAX_FIELDS 3

@@ -108,7 +108,7 @@ strata_find_hot_path (StrataRuleContext *context)
   StrataGrouping grouping = { STRATA_KIND_BIT (metric->kind), STRATA_FIELD_STACK, .n_keys = profile->stacks.len };
   g_autoptr (StrataTotals) totals = strata_rule_context_compute_totals (context, &grouping);
   const gint64 *by_stack = totals != NULL ? totals->sums[strata_profile_get_metric_index (profile, metric)] : NULL;
-  if (by_stack == NULL)
+  if (by_stack == NULL || !strata_rule_context_load_paths (context))
     return;
 
   StrataSites sites = strata_sites_for (context->query, STRATA_ALL_KINDS);

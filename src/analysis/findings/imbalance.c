@@ -142,9 +142,10 @@ check_teams (StrataRuleContext *context, const StrataMetric *metric, double ns, 
   g_autoptr (GArray) teams = g_array_new (FALSE, TRUE, sizeof (Team));
   g_auto (StrataInterner) team_ids = { 0 };
   gboolean of_ranks = metric->kind == STRATA_KIND_VALUE;
-  const char *const *functions = totals != NULL ? strata_get_start_functions (context->profile) : NULL;
+  const char *const *functions =
+      totals != NULL ? strata_get_start_functions (context->profile, context->cancellable, &context->error) : NULL;
 
-  for (guint i = 0; totals != NULL && i < profile->threads->len; i++)
+  for (guint i = 0; functions != NULL && i < profile->threads->len; i++)
     {
       double time = ns * (double) strata_totals_get_sum (totals, metric->id, 2 * i);
 
@@ -169,7 +170,7 @@ strata_find_imbalance (StrataRuleContext *context)
   double ns;
   const StrataMetric *metric = strata_profile_find_cpu_metric (context->profile, &ns);
 
-  if (metric == NULL)
+  if (metric == NULL || !strata_rule_context_load_paths (context))
     return;
 
   StrataSites sites = strata_sites_for (context->query, STRATA_ALL_KINDS);

@@ -50,7 +50,7 @@ strata_rule_context_compute_view (StrataRuleContext *self, const StrataView *vie
   if (self->error != NULL || !strata_view_has_data (view, self->profile))
     return NULL;
 
-  g_autoptr (StrataQuery) query = strata_query_narrow (self->query, filter, &self->error);
+  g_autoptr (StrataQuery) query = strata_query_narrow (self->query, filter, self->cancellable, &self->error);
   return query != NULL ? strata_view_compute (view, query, NULL, self->cancellable, &self->error) : NULL;
 }
 
@@ -69,6 +69,12 @@ strata_rule_context_scan (StrataRuleContext *self, StrataKind kind, StrataBatchF
 
   return self->error == NULL && events != NULL
          && strata_scan (self->query, events, NULL, func, data, self->cancellable, &self->error);
+}
+
+gboolean
+strata_rule_context_load_paths (StrataRuleContext *self)
+{
+  return self->error == NULL && strata_query_load_paths (self->query, self->cancellable, &self->error) != NULL;
 }
 
 const char *

@@ -47,6 +47,9 @@ StrataTable *strata_rule_context_compute_view (StrataRuleContext *self, const St
 StrataTotals *strata_rule_context_compute_totals (StrataRuleContext *self, const StrataGrouping *grouping);
 gboolean strata_rule_context_scan (StrataRuleContext *self, StrataKind kind, StrataBatchFunc func, gpointer data);
 
+/* Call it before naming stacks, unless a view with such names has just given rows. */
+gboolean strata_rule_context_load_paths (StrataRuleContext *self);
+
 /* These return strings that the context owns. */
 const char *strata_rule_context_printf (StrataRuleContext *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 /* Keeps a copy of @text, and frees it. */

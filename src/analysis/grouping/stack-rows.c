@@ -189,7 +189,8 @@ strata_group_stacks (const StrataViewRequest *request, StrataKinds kinds, Strata
       request, &grouping, &stack_rows, one_kind ? STRATA_TOTALS_SHOW_ALL | STRATA_TOTALS_UNMEASURED : 0, error);
 
   g_assert (key_func == NULL || condition != NULL);
-  if (table == NULL)
+  if (table == NULL
+      || (table->n_rows > 0 && strata_query_load_paths (request->query, request->cancellable, error) == NULL))
     return NULL;
 
   StackRows *self = g_new0 (StackRows, 1);

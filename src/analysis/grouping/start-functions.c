@@ -50,13 +50,17 @@ note_starts (StrataBatch *batch, gpointer data)
 }
 
 static gpointer
-list_start_functions (StrataProfile *profile, gpointer unused)
+list_start_functions (StrataProfile *profile, gpointer unused, GCancellable *cancellable)
 {
   g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL);
+
+  if (strata_query_load_paths (query, cancellable, NULL) == NULL)
+    return NULL;
+
   guint n_threads = profile->threads->len;
   g_autofree guint32 *starts = g_new (guint32, (gsize) STRATA_MAX_WORKERS * n_threads + 1);
   Search search = { strata_sites_for (query, STRATA_ALL_KINDS) };
-  const char **names = g_new0 (const char *, n_threads + 1);
+  g_autoptr (GPtrArray) names = g_ptr_array_new_full (n_threads + 1, g_free);
 
   search.outermost = find_outermost (&search.sites);
   memset (starts, 0xff, sizeof *starts * STRATA_MAX_WORKERS * n_threads);
@@ -64,7 +68,7 @@ list_start_functions (StrataProfile *profile, gpointer unused)
     search.starts[worker] = starts + (gsize) worker * n_threads;
   for (guint kind = 0; kind < STRATA_N_KINDS && !strata_profile_has_costly_threads (profile); kind++)
     strata_scan (query, strata_query_get_events (query, kind, STRATA_FIELD_BIT (STRATA_FIELD_THREAD)), NULL,
-                 note_starts, &search, NULL, NULL);
+                 note_starts, &search, cancellable, NULL);
 
   for (guint thread = 0; thread < n_threads; thread++)
     {
@@ -72,14 +76,18 @@ list_start_functions (StrataProfile *profile, gpointer unused)
 
       for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
         node = MIN (node, search.starts[worker][thread]);
-      names[thread] = node < CUT_SHORT ? strata_sites_get_function (&search.sites, node) : NULL;
+      /* The name is copied, because the paths that own it may be freed before the profile. */
+      g_ptr_array_add (names, node < CUT_SHORT ? g_strdup (strata_sites_get_function (&search.sites, node)) : NULL);
     }
   g_free (search.outermost);
-  return names;
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&names);
 }
 
 const char *const *
-strata_get_start_functions (StrataProfile *profile)
+strata_get_start_functions (StrataProfile *profile, GCancellable *cancellable, GError **error)
 {
-  return strata_profile_get_derived (profile, "start-functions", list_start_functions, NULL, g_free);
+  const GPtrArray *names = strata_profile_get_derived (profile, "start-functions", list_start_functions, NULL,
+                                                       (GDestroyNotify) g_ptr_array_unref, cancellable, error);
+
+  return names != NULL ? (const char *const *) names->pdata : NULL;
 }

@@ -46,7 +46,7 @@ typedef struct
 
 /* Returns a GArray of Import, in the order of the objects, for the user's objects that ran. */
 static gpointer
-list_imports (StrataProfile *profile, gpointer unused)
+list_imports (StrataProfile *profile, gpointer unused, GCancellable *cancellable)
 {
   g_autoptr (StrataQuery) all = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL);
   g_autofree const StrataCollector **by_run = find_incomplete_collectors (all);
@@ -75,7 +75,7 @@ describe_collector (StrataProfile *profile, const StrataCollector *collector, co
                     gboolean file_data_only)
 {
   const GArray *imports =
-      strata_profile_get_derived (profile, "untraced-imports", list_imports, NULL, (GDestroyNotify) g_array_unref);
+      strata_profile_get_derived (profile, "untraced-imports", list_imports, NULL, (GDestroyNotify) g_array_unref, NULL, NULL);
   g_autoptr (GHashTable) calls = g_hash_table_new (NULL, NULL);
   g_autoptr (GString) objects = g_string_new (NULL), names = g_string_new (NULL);
 

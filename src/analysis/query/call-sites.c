@@ -19,7 +19,7 @@ strata_object_is_system (const StrataObject *object)
 }
 
 static gpointer
-list_system_objects (StrataProfile *profile, gpointer unused)
+list_system_objects (StrataProfile *profile, gpointer unused, GCancellable *cancellable)
 {
   guint8 *system_objects = g_new (guint8, profile->objects->len + 1);
 
@@ -37,9 +37,10 @@ strata_sites_for (const StrataQuery *query, StrataKinds kinds)
   for (StrataKind kind = 0; kind < STRATA_N_KINDS; kind++)
     are_calls &= !(kinds & STRATA_KIND_BIT (kind)) || strata_kinds[kind].is_call;
 
-  return (StrataSites){ profile, strata_paths_get (profile, strata_query_get_settings (query)),
-                        strata_profile_get_derived (profile, "system-objects", list_system_objects, NULL, g_free),
-                        are_calls };
+  return (StrataSites){
+    profile, strata_query_get_paths (query),
+    strata_profile_get_derived (profile, "system-objects", list_system_objects, NULL, g_free, NULL, NULL), are_calls
+  };
 }
 
 gboolean

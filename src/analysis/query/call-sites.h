@@ -14,7 +14,7 @@ typedef struct
   gboolean of_calls; /* the stacks are of traced calls, so even the innermost frame is at a call instruction */
 } StrataSites;
 
-/* For the stacks of events of @kinds. */
+/* For the stacks of events of @kinds. It lasts as long as @query. A task calls strata_query_load_paths() first. */
 StrataSites strata_sites_for (const StrataQuery *query, StrataKinds kinds);
 gboolean strata_sites_is_users (const StrataSites *self, guint32 node);
 /* The innermost of the user's nodes in a stack, or STRATA_ROOT_NODE. */

@@ -6,6 +6,7 @@ struct _StrataQuery
   StrataSettings *settings;
   char *expression;
   StrataFilter *filter;
+  StrataPathsHandle *paths;
   StrataRange range;
   StrataProgress progress;
   StrataMeasured *measured; /* made on first use */
@@ -18,20 +19,20 @@ query_new_unfiltered (StrataProfile *profile, const char *expression, StrataRang
 
   self->profile = strata_profile_ref (profile);
   self->settings = settings != NULL ? strata_settings_ref (settings) : strata_settings_new ();
+  self->paths = strata_paths_handle_new (profile, self->settings);
   self->expression = g_strchomp (g_strdup (expression != NULL ? expression : ""));
   self->range = (StrataRange){ range.start, MAX (range.start, range.end) };
   return self;
 }
 
-StrataQuery *
-strata_query_new (StrataProfile *profile, const char *expression, StrataRange range, StrataSettings *settings,
-                  GError **error)
+static StrataQuery *
+query_new (StrataProfile *profile, const char *expression, StrataRange range, StrataSettings *settings, GCancellable *cancellable, GError **error)
 {
   g_autoptr (StrataQuery) self = query_new_unfiltered (profile, expression, range, settings);
 
   if (*self->expression != '\0')
     {
-      self->filter = strata_filter_new (profile, self->expression, self->settings, error);
+      self->filter = strata_filter_new (profile, self->expression, self->settings, cancellable, error);
       if (self->filter == NULL)
         return NULL;
     }
@@ -39,13 +40,19 @@ strata_query_new (StrataProfile *profile, const char *expression, StrataRange ra
 }
 
 StrataQuery *
-strata_query_narrow (StrataQuery *self, const char *expression, GError **error)
+strata_query_new (StrataProfile *profile, const char *expression, StrataRange range, StrataSettings *settings, GError **error)
+{
+  return query_new (profile, expression, range, settings, NULL, error);
+}
+
+StrataQuery *
+strata_query_narrow (StrataQuery *self, const char *expression, GCancellable *cancellable, GError **error)
 {
   if (expression == NULL || *expression == '\0')
     return strata_query_ref (self);
 
   g_autofree char *both = g_strdup_printf ("(%s) && (%s)", self->expression, expression);
-  return strata_query_new (self->profile, self->filter != NULL ? both : expression, self->range, self->settings, error);
+  return query_new (self->profile, self->filter != NULL ? both : expression, self->range, self->settings, cancellable, error);
 }
 
 StrataQuery *
@@ -80,6 +87,7 @@ query_clear (gpointer data)
 
   g_clear_pointer (&self->filter, strata_filter_unref);
   g_clear_pointer (&self->measured, strata_measured_free);
+  strata_paths_handle_free (self->paths);
   g_free (self->expression);
   strata_settings_unref (self->settings);
   strata_profile_unref (self->profile);
@@ -138,6 +146,18 @@ strata_query_get_measured (StrataQuery *self)
         strata_measured_free (made);
     }
   return g_atomic_pointer_get (&self->measured);
+}
+
+StrataPaths *
+strata_query_load_paths (const StrataQuery *self, GCancellable *cancellable, GError **error)
+{
+  return strata_paths_handle_load (self->paths, cancellable, error);
+}
+
+StrataPaths *
+strata_query_get_paths (const StrataQuery *self)
+{
+  return strata_query_load_paths (self, NULL, NULL);
 }
 
 StrataProgress *

@@ -4,16 +4,18 @@
 
 #include "analysis/filter/filter.h"
 #include "analysis/query/measured-processes.h"
+#include "analysis/stacks/paths.h"
 #include "analysis/stacks/stack-field.h"
 #include "base/parallel.h"
 
 typedef struct _StrataQuery StrataQuery;
 
-/* @expression and @settings may be NULL. Can read symbols, so call it from a task. */
+/* @expression and @settings may be NULL. An expression can need symbols, which may have to be downloaded. So a task
+ * that must be cancellable passes none here, and narrows the result. */
 StrataQuery *strata_query_new (StrataProfile *profile, const char *expression, StrataRange range,
                                StrataSettings *settings, GError **error);
 /* The events of @self that also pass @expression. */
-StrataQuery *strata_query_narrow (StrataQuery *self, const char *expression, GError **error);
+StrataQuery *strata_query_narrow (StrataQuery *self, const char *expression, GCancellable *cancellable, GError **error);
 /* The events of @self within @range. Quick enough for the main thread. */
 StrataQuery *strata_query_clip (StrataQuery *self, StrataRange range);
 /* The same filter and settings, over the whole run. */
@@ -30,6 +32,11 @@ StrataFilter *strata_query_get_filter (const StrataQuery *self);
 StrataRange strata_query_get_range (const StrataQuery *self);
 gboolean strata_query_has_range (const StrataQuery *self);
 const StrataMeasured *strata_query_get_measured (StrataQuery *self);
+/* The stacks as the settings show them. They last as long as the query. The first call reads symbols and can download
+ * them, so make it from a task. Returns NULL, with @error set, only if cancelled. */
+StrataPaths *strata_query_load_paths (const StrataQuery *self, GCancellable *cancellable, GError **error);
+/* The same, for code that runs after they were loaded or that cannot be cancelled. */
+StrataPaths *strata_query_get_paths (const StrataQuery *self);
 /* Counts the chunks that scans of this query have gone through. */
 StrataProgress *strata_query_get_progress (StrataQuery *self);
 

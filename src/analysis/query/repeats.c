@@ -6,15 +6,16 @@
 #include <math.h>
 
 GPtrArray *
-strata_query_list_repeats (StrataQuery *query, GError **error)
+strata_query_list_repeats (StrataQuery *query, GCancellable *cancellable, GError **error)
 {
   const GPtrArray *others = strata_query_get_profile (query)->repeats;
   g_autoptr (GPtrArray) queries = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_query_unref);
 
   for (guint i = 0; i < others->len; i++)
     {
-      StrataQuery *other = strata_query_new (others->pdata[i], strata_query_get_expression (query),
-                                             strata_query_get_range (query), strata_query_get_settings (query), error);
+      g_autoptr (StrataQuery) unfiltered = strata_query_new (others->pdata[i], NULL, strata_query_get_range (query),
+                                                             strata_query_get_settings (query), NULL);
+      StrataQuery *other = strata_query_narrow (unfiltered, strata_query_get_expression (query), cancellable, error);
 
       if (other == NULL)
         return NULL;

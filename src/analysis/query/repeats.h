@@ -5,7 +5,7 @@
 
 /* A query like @query for each repeat of its run. @query itself is for the first repeat, and comes last in the array.
  * It can read symbols, so call it from a task. */
-GPtrArray *strata_query_list_repeats (StrataQuery *query, GError **error);
+GPtrArray *strata_query_list_repeats (StrataQuery *query, GCancellable *cancellable, GError **error);
 /* "a.er, the first of 3 repeats"; NULL if there is only one. */
 char *strata_profile_describe_repeat (const StrataProfile *profile);
 

@@ -601,6 +601,7 @@ typedef struct
   StrataInterner function_ids;
   GArray *positions;
   GHashTable *matched; /* the patterns of the settings that have matched something */
+  GCancellable *cancellable;
 } Resolver;
 
 static gboolean
@@ -642,8 +643,9 @@ get_object_state (Resolver *resolver, guint32 index)
     return &resolver->objects[index];
 
   const StrataObject *object = strata_profile_get_object (profile, index);
-  StrataBinary *binary = strata_settings_get (resolver->settings, STRATA_SETTING_DEBUGINFOD)
-                             ? strata_binary_for_object_with_downloads (profile, index)
+  gboolean is_hidden = lists_object (resolver, STRATA_SETTING_HIDE_LIBRARY, object);
+  StrataBinary *binary = strata_settings_get (resolver->settings, STRATA_SETTING_DEBUGINFOD) && !is_hidden
+                             ? strata_binary_for_object_with_downloads (profile, index, resolver->cancellable)
                              : strata_binary_for_object (profile, index);
   const char *build_id = binary != NULL ? strata_binary_get_build_id (binary) : NULL;
   const char *file = binary != NULL ? object->path : object->recorded_path;
@@ -656,9 +658,8 @@ get_object_state (Resolver *resolver, guint32 index)
       g_hash_table_insert (resolver->canonical_objects, g_steal_pointer (&identity), canonical);
     }
   resolver->paths->binaries[index] = binary;
-  resolver->objects[index] =
-      (ObjectState){ GPOINTER_TO_UINT (canonical), lists_object (resolver, STRATA_SETTING_HIDE_LIBRARY, object),
-                     lists_object (resolver, STRATA_SETTING_API_LIBRARY, object), TRUE };
+  resolver->objects[index] = (ObjectState){ GPOINTER_TO_UINT (canonical), is_hidden,
+                                            lists_object (resolver, STRATA_SETTING_API_LIBRARY, object), TRUE };
   return &resolver->objects[index];
 }
 
@@ -840,9 +841,9 @@ list_unused_patterns (const Resolver *resolver)
 }
 
 /* Fills in the functions, subframes and binaries. Returns an expansion for each frame, and then one for the empty
- * stack. */
+ * stack. If cancelled, it leaves them incomplete. */
 static Expansion *
-resolve_frames (StrataPaths *self, const StrataSettings *settings)
+resolve_frames (StrataPaths *self, const StrataSettings *settings, GCancellable *cancellable)
 {
   guint n_frames = self->profile->frames->len, n_objects = self->profile->objects->len;
   Expansion *expansions = g_new (Expansion, n_frames + 1);
@@ -851,11 +852,12 @@ resolve_frames (StrataPaths *self, const StrataSettings *settings)
   g_autoptr (GHashTable) name_ids = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (StrataPosition));
   g_autoptr (GHashTable) matched = g_hash_table_new (NULL, NULL);
-  Resolver resolver = { self, settings, objects, canonical_objects, name_ids, .positions = positions, matched };
+  Resolver resolver = { self,    settings,   objects, canonical_objects, name_ids, .positions = positions,
+                        matched, cancellable };
 
   self->wrappers = !self->follows_gprofng ? strata_find_wrappers (self->profile) : g_hash_table_new (NULL, NULL);
   self->binaries = g_new0 (StrataBinary *, n_objects + 1);
-  for (guint32 index = 0; index < n_frames; index++)
+  for (guint32 index = 0; index < n_frames && !g_cancellable_is_cancelled (cancellable); index++)
     {
       const StrataFrame *frame = strata_profile_get_frame (self->profile, index);
       const StrataWrapper *wrapper = g_hash_table_lookup (self->wrappers, GUINT_TO_POINTER (index));
@@ -1014,30 +1016,13 @@ add_stacks (Builder *builder, const Expansion *expansions)
     }
 }
 
-static gpointer
-paths_new (StrataProfile *profile, gpointer settings)
+struct _StrataPathsHandle
 {
-  StrataPaths *self = g_new0 (StrataPaths, 1);
-  Builder builder = { self };
-
-  g_mutex_init (&self->lock);
-  self->profile = profile;
-  self->name_format = strata_settings_get (settings, STRATA_SETTING_NAMES);
-  self->library_suffix = (gboolean) strata_settings_get (settings, STRATA_SETTING_LIBRARY_SUFFIX);
-  self->follows_gprofng = strata_settings_follow_gprofng (settings);
-  self->functions = g_array_new (FALSE, FALSE, sizeof (StrataFunction));
-  self->subframes = g_array_new (FALSE, FALSE, sizeof (StrataSubframe));
-  self->nodes = g_array_sized_new (FALSE, FALSE, sizeof (StrataNode), profile->stacks.len + 2);
-  g_array_append_vals (self->nodes, &(StrataNode){ STRATA_NONE, STRATA_NONE, STRATA_NONE, 0 }, 1);
-
-  g_autofree Expansion *expansions = resolve_frames (self, settings);
-  builder.merge = *strata_settings_get_values (settings, STRATA_SETTING_FOLD) != NULL
-                  || *strata_settings_get_values (settings, STRATA_SETTING_HIDE_LIBRARY) != NULL;
-  add_stacks (&builder, expansions);
-  self->stackless_node = add_node (&builder, STRATA_ROOT_NODE, expansions[profile->frames->len].first_subframe);
-  strata_interner_clear (&builder.node_ids);
-  return self;
-}
+  StrataProfile *profile;
+  StrataSettings *settings;
+  char *key;
+  StrataLazyValue *lazy;
+};
 
 static void
 paths_free (gpointer data)
@@ -1059,17 +1044,75 @@ paths_free (gpointer data)
   g_free (self);
 }
 
-StrataPaths *
-strata_paths_get (StrataProfile *profile, const StrataSettings *settings)
+static gpointer
+paths_new (gpointer handle, GCancellable *cancellable)
+{
+  StrataProfile *profile = ((const StrataPathsHandle *) handle)->profile;
+  const StrataSettings *settings = ((const StrataPathsHandle *) handle)->settings;
+  StrataPaths *self = g_new0 (StrataPaths, 1);
+  Builder builder = { self };
+
+  g_mutex_init (&self->lock);
+  self->profile = profile;
+  self->name_format = strata_settings_get (settings, STRATA_SETTING_NAMES);
+  self->library_suffix = (gboolean) strata_settings_get (settings, STRATA_SETTING_LIBRARY_SUFFIX);
+  self->follows_gprofng = strata_settings_follow_gprofng (settings);
+  self->functions = g_array_new (FALSE, FALSE, sizeof (StrataFunction));
+  self->subframes = g_array_new (FALSE, FALSE, sizeof (StrataSubframe));
+  self->nodes = g_array_sized_new (FALSE, FALSE, sizeof (StrataNode), profile->stacks.len + 2);
+  g_array_append_vals (self->nodes, &(StrataNode){ STRATA_NONE, STRATA_NONE, STRATA_NONE, 0 }, 1);
+
+  g_autofree Expansion *expansions = resolve_frames (self, settings, cancellable);
+  if (g_cancellable_is_cancelled (cancellable))
+    {
+      paths_free (self);
+      return NULL;
+    }
+  builder.merge = *strata_settings_get_values (settings, STRATA_SETTING_FOLD) != NULL
+                  || *strata_settings_get_values (settings, STRATA_SETTING_HIDE_LIBRARY) != NULL;
+  add_stacks (&builder, expansions);
+  self->stackless_node = add_node (&builder, STRATA_ROOT_NODE, expansions[profile->frames->len].first_subframe);
+  strata_interner_clear (&builder.node_ids);
+  return self;
+}
+
+/* The same for all settings that give the same paths. */
+static char *
+dup_key (const StrataSettings *settings)
 {
   static const StrataSetting relevant[] = { STRATA_SETTING_INLINE,         STRATA_SETTING_NAMES,
                                             STRATA_SETTING_LIBRARY_SUFFIX, STRATA_SETTING_HIDE_LIBRARY,
                                             STRATA_SETTING_API_LIBRARY,    STRATA_SETTING_FOLD,
                                             STRATA_SETTING_DEBUGINFOD };
-  g_autoptr (GString) key = g_string_new (strata_settings_follow_gprofng (settings) ? "gprofng paths" : "paths");
+  GString *key = g_string_new (strata_settings_follow_gprofng (settings) ? "gprofng paths" : "paths");
 
   for (guint i = 0; i < G_N_ELEMENTS (relevant); i++)
     for (const char *const *value = strata_settings_get_values (settings, relevant[i]); *value != NULL; value++)
       g_string_append_printf (key, " %u %zu %s", i, strlen (*value), *value);
-  return strata_profile_get_derived (profile, key->str, paths_new, (gpointer) settings, paths_free);
+  return g_string_free (key, FALSE);
+}
+
+StrataPathsHandle *
+strata_paths_handle_new (StrataProfile *profile, StrataSettings *settings)
+{
+  StrataPathsHandle *self = g_new (StrataPathsHandle, 1);
+
+  *self = (StrataPathsHandle){ profile, strata_settings_ref (settings), dup_key (settings) };
+  self->lazy = strata_lazy_table_acquire (profile->derived, self->key, paths_free);
+  return self;
+}
+
+void
+strata_paths_handle_free (StrataPathsHandle *self)
+{
+  strata_lazy_table_release (self->profile->derived, self->key);
+  strata_settings_unref (self->settings);
+  g_free (self->key);
+  g_free (self);
+}
+
+StrataPaths *
+strata_paths_handle_load (StrataPathsHandle *self, GCancellable *cancellable, GError **error)
+{
+  return strata_lazy_value_get (self->lazy, paths_new, self, cancellable, error);
 }

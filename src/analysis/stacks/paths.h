@@ -10,8 +10,16 @@ typedef struct _StrataPaths StrataPaths;
 /* The node of the empty stack. A node's parent always has a lower number. */
 #define STRATA_ROOT_NODE 0
 
-/* Kept with the profile. The first call for some settings reads symbols, so make it from a task. */
-StrataPaths *strata_paths_get (StrataProfile *profile, const StrataSettings *settings);
+/* Keeps the paths of one profile under some settings. All handles with like settings share one tree, which is built
+ * when one of them first needs it, and freed with the last of them. Making a handle is quick. */
+typedef struct _StrataPathsHandle StrataPathsHandle;
+
+/* @profile must outlive the handle. */
+StrataPathsHandle *strata_paths_handle_new (StrataProfile *profile, StrataSettings *settings);
+void strata_paths_handle_free (StrataPathsHandle *self);
+/* The paths, which last as long as the handle. Building them reads symbols and can download them, so call this from a
+ * task. Returns NULL, with @error set, only if cancelled. */
+StrataPaths *strata_paths_handle_load (StrataPathsHandle *self, GCancellable *cancellable, GError **error);
 
 guint32 strata_paths_get_n_nodes (const StrataPaths *self);
 /* The innermost node of one of the profile's stacks. Two calls from one caller are different nodes. */
@@ -50,3 +58,5 @@ GArray *strata_paths_find_parts (StrataPaths *self, const char *name);
 /* Whether @regex matches the name that is shown, that of a function that shares the code, or a Fortran symbol. */
 gboolean strata_paths_function_matches (StrataPaths *self, guint32 function, const GRegex *regex);
 gboolean strata_functions_contain (const GArray *functions, guint32 function);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataPathsHandle, strata_paths_handle_free)

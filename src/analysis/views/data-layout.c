@@ -29,12 +29,12 @@ layout_free (gpointer data)
 }
 
 static Layout *
-layout_new (StrataProfile *profile)
+layout_new (const StrataDataMap *map)
 {
   g_autoptr (GHashTable) first_keys = g_hash_table_new (NULL, NULL);
   Layout *self = g_new0 (Layout, 1);
 
-  self->address_keys = strata_address_keys_for (profile);
+  self->address_keys = strata_address_keys_for (map);
   self->parts = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Part)), 1);
   for (guint32 i = 0; i < self->address_keys.map->addresses->len; i++)
     {
@@ -170,7 +170,13 @@ static StrataTable *
 compute_layout (const StrataViewRequest *request, GError **error)
 {
   static const StrataRowKind member_rows = { STRATA_SUBJECT_OTHER, dup_name, dup_filter };
-  Layout *self = layout_new (strata_query_get_profile (request->query));
+  const StrataDataMap *map =
+      strata_data_map_get (strata_query_get_profile (request->query), request->cancellable, error);
+
+  if (map == NULL)
+    return NULL;
+
+  Layout *self = layout_new (map);
   StrataGrouping grouping = { STRATA_ADDRESS_KINDS, STRATA_FIELD_TIME, strata_key_by_address, &self->address_keys,
                               self->parts->len };
   g_autoptr (StrataTotals) totals = strata_totals_compute (request->query, &grouping, request->cancellable, error);

@@ -34,12 +34,12 @@ objects_free (gpointer data)
 }
 
 static Objects *
-objects_new (StrataQuery *query)
+objects_new (StrataQuery *query, const StrataDataMap *map)
 {
   Objects *self = g_new0 (Objects, 1);
   g_auto (StrataInterner) ids = { 0 };
 
-  self->address_keys = strata_address_keys_for (strata_query_get_profile (query));
+  self->address_keys = strata_address_keys_for (map);
   self->sites = strata_sites_for (query, STRATA_HEAP_KINDS);
   self->first_addresses = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->used_stacks = g_new0 (guint8, self->sites.profile->stacks.len);
@@ -188,7 +188,13 @@ compute_objects (const StrataViewRequest *request, GError **error)
 {
   static const StrataRowKind object_rows = { STRATA_SUBJECT_OTHER, dup_name,  dup_filter,
                                              dup_identity,         get_stack, dup_location };
-  Objects *self = objects_new (request->query);
+  const StrataDataMap *map =
+      strata_data_map_get (strata_query_get_profile (request->query), request->cancellable, error);
+
+  if (map == NULL || strata_query_load_paths (request->query, request->cancellable, error) == NULL)
+    return NULL;
+
+  Objects *self = objects_new (request->query, map);
   StrataGrouping grouping = { request->view->kinds, STRATA_FIELD_TIME, get_objects, self,
                               get_first_stack_key (self) + self->sites.profile->stacks.len };
   StrataTable *table = strata_group_events (request, &grouping, &object_rows, STRATA_TOTALS_MEASURED, error);

@@ -168,7 +168,7 @@ narrow_to_file (const StrataViewRequest *request, GError **error)
         g_autofree char *quoted = strata_text_quote (name);
         g_autofree char *filter = g_strdup_printf ("FILE == %s", quoted);
 
-        return strata_query_narrow (request->query, filter, error);
+        return strata_query_narrow (request->query, filter, request->cancellable, error);
       }
   g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE,
                _ ("The recording has no file “%s”. The view “files” lists those that it has."), name);

@@ -51,8 +51,9 @@ compute_index (const StrataViewRequest *request, GError **error)
 {
   static const StrataRowKind index_rows = { STRATA_SUBJECT_OTHER, dup_name, dup_filter };
   const char *text = get_expression (request->query);
-  g_autoptr (StrataFilter) expression = strata_filter_new (strata_query_get_profile (request->query), text,
-                                                           strata_query_get_settings (request->query), error);
+  g_autoptr (StrataFilter) expression =
+      strata_filter_new (strata_query_get_profile (request->query), text, strata_query_get_settings (request->query),
+                         request->cancellable, error);
   StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, evaluate, expression,
                               .periods = expression != NULL ? strata_filter_get_periods (expression) : 0 };
   StrataTable *table = expression != NULL ? strata_group_events (request, &grouping, &index_rows, 0, error) : NULL;

@@ -245,8 +245,13 @@ compute_locks (const StrataViewRequest *request, GError **error)
   if (table->n_rows == 0)
     return table;
 
+  self->map = strata_data_map_get (strata_table_get_profile (table), request->cancellable, error);
+  if (self->map == NULL || strata_query_load_paths (request->query, request->cancellable, error) == NULL)
+    {
+      strata_table_unref (table);
+      return NULL;
+    }
   self->sites = strata_sites_for (request->query, STRATA_WAIT_KINDS);
-  self->map = strata_data_map_get (strata_table_get_profile (table));
   for (guint id = 0; id < table->n_rows; id++)
     {
       strata_sites_prepare (&self->sites, get_stack (table, id));

@@ -35,12 +35,12 @@ get_unit_size (const StrataQuery *query)
 }
 
 static Units *
-units_new (StrataQuery *query)
+units_new (StrataQuery *query, const StrataDataMap *map)
 {
   Units *self = g_new0 (Units, 1);
   g_auto (StrataInterner) ids = { 0 };
 
-  self->address_keys = strata_address_keys_for (strata_query_get_profile (query));
+  self->address_keys = strata_address_keys_for (map);
   self->size = get_unit_size (query);
   self->first_addresses = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (guint32)), 1);
   for (guint32 i = 0; i < self->address_keys.map->addresses->len; i++)
@@ -134,7 +134,13 @@ static StrataTable *
 compute_memory (const StrataViewRequest *request, GError **error)
 {
   static const StrataRowKind memory_rows = { STRATA_SUBJECT_OTHER, dup_name, dup_filter };
-  Units *self = units_new (request->query);
+  const StrataDataMap *map =
+      strata_data_map_get (strata_query_get_profile (request->query), request->cancellable, error);
+
+  if (map == NULL)
+    return NULL;
+
+  Units *self = units_new (request->query, map);
   StrataGrouping grouping = { STRATA_ADDRESS_KINDS, STRATA_FIELD_TIME, strata_key_by_address, &self->address_keys,
                               self->first_addresses->len };
   StrataTable *table = strata_group_events (request, &grouping, &memory_rows, STRATA_TOTALS_MEASURED, error);

@@ -74,7 +74,7 @@ static guint8 *
 classify_stacks (StrataQuery *query, GStrv names, GError **error)
 {
   StrataProfile *profile = strata_query_get_profile (query);
-  StrataPaths *paths = strata_paths_get (profile, strata_query_get_settings (query));
+  StrataPaths *paths = strata_query_get_paths (query);
   guint32 n_nodes = strata_paths_get_n_nodes (paths);
   g_autofree guint8 *relations = memset (g_malloc (n_nodes), TRUE, n_nodes);
 
@@ -197,7 +197,9 @@ compute_ranks (const StrataViewRequest *request, GError **error)
   StrataQuery *query = request->query;
   StrataProfile *profile = strata_query_get_profile (query);
   g_auto (GStrv) names = g_strdupv ((GStrv) request->selection);
-  g_autofree guint8 *relations = classify_stacks (query, names, error);
+  g_autofree guint8 *relations = strata_query_load_paths (query, request->cancellable, error) != NULL
+                                     ? classify_stacks (query, names, error)
+                                     : NULL;
   StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, get_keys, relations,
                               N_RELATIONS * MAX (profile->threads->len, 1) };
   g_autoptr (StrataTotals) totals =

@@ -65,7 +65,7 @@ static gboolean
 use_stored (const StrataTable *table, const StrataColumn *source, const Columns *added)
 {
   StrataProfile *profile = strata_query_get_profile (table->query);
-  StrataPaths *paths = strata_paths_get (profile, strata_query_get_settings (table->query));
+  StrataPaths *paths = strata_query_get_paths (table->query);
   const guint32 *rows_of_nodes = strata_code_table_get_rows_of_nodes (table);
   gboolean any = FALSE;
 

@@ -64,7 +64,6 @@ add_attributes (StrataTable *table)
   strata_table_add_member (table, "tid", _ ("Thread ID"), STRATA_UNIT_NUMBER, threads, offsetof (StrataThread, tid));
   strata_table_add_member (table, "start", _ ("Start"), STRATA_UNIT_TIME, threads, offsetof (StrataThread, start));
   strata_table_add_member (table, "end", _ ("End"), STRATA_UNIT_TIME, threads, offsetof (StrataThread, end));
-  table->data = (gpointer) strata_get_start_functions (strata_table_get_profile (table));
   strata_table_add_text (table, "function", _ ("Start Function"), 0, dup_start_function);
   strata_table_add_text (table, "process", _ ("Process"),
                          strata_table_get_profile (table)->processes->len > 1 ? 0 : STRATA_COLUMN_HIDDEN, dup_process);
@@ -92,13 +91,17 @@ compute_threads (const StrataViewRequest *request, GError **error)
   static const StrataRowKind thread_rows = { STRATA_SUBJECT_THREAD, dup_name, dup_filter, dup_identity };
   StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD,
                               .n_keys = strata_query_get_profile (request->query)->threads->len };
-  StrataTable *table = strata_group_events (request, &grouping, &thread_rows, STRATA_TOTALS_UNMEASURED, error);
+  g_autoptr (StrataTable) table =
+      strata_group_events (request, &grouping, &thread_rows, STRATA_TOTALS_UNMEASURED, error);
 
   if (table == NULL)
     return NULL;
+  table->data = (gpointer) strata_get_start_functions (strata_table_get_profile (table), request->cancellable, error);
+  if (table->data == NULL)
+    return NULL;
   show_states (table);
   add_attributes (table);
-  return table;
+  return g_steal_pointer (&table);
 }
 
 static gboolean

@@ -28,7 +28,7 @@ append_line (GString *text, const char *prefix, const char *line)
 static void
 append_stack (GString *text, StrataQuery *query, guint32 stack)
 {
-  StrataPaths *paths = strata_paths_get (strata_query_get_profile (query), strata_query_get_settings (query));
+  StrataPaths *paths = strata_query_get_paths (query);
   guint32 node = strata_paths_get_node (paths, stack);
 
   for (guint n = 0; node != STRATA_ROOT_NODE && n < MAX_FRAMES; node = strata_paths_get_parent (paths, node))
@@ -66,6 +66,8 @@ find_event (gpointer input, GCancellable *cancellable, GError **error)
 
   if (self->event.events != NULL)
     {
+      if (strata_query_load_paths (self->chart->query, cancellable, error) == NULL)
+        return NULL;
       self->selection = strata_selection_new_event (strata_query_get_profile (self->chart->query), self->event.events,
                                                     self->event.id);
       self->text = describe (self);

@@ -91,11 +91,11 @@ static gboolean
 prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *cancellable, GError **error)
 {
   Spread *self = chart->data = g_new0 (Spread, 1);
-  g_autoptr (StrataQuery) query = strata_query_narrow (chart->query, source->context, error);
+  g_autoptr (StrataQuery) query = strata_query_narrow (chart->query, source->context, cancellable, error);
 
   if (query != NULL)
-    chart->table =
-        strata_view_compute (&strata_ranks_view, query, source->context != NULL ? NULL : source->selection, cancellable, error);
+    chart->table = strata_view_compute (&strata_ranks_view, query, source->context != NULL ? NULL : source->selection,
+                                        cancellable, error);
   if (chart->table == NULL || !strata_chart_choose_column (chart, source->metric, STRATA_FLAVOR_NONE, error)
       || (chart->empty == NULL && !collect_points (chart, self, cancellable, error)))
     return FALSE;

@@ -227,8 +227,8 @@ cut_stacks (const StrataLanes *self, guint depth)
   return nodes;
 }
 
-static void
-map_functions (StrataLanes *self)
+static gboolean
+map_functions (StrataLanes *self, GCancellable *cancellable, GError **error)
 {
   StrataProfile *profile = strata_query_get_profile (self->query);
   StrataSettings *settings = strata_query_get_settings (self->query);
@@ -242,8 +242,12 @@ map_functions (StrataLanes *self)
   self->stack_depth = strata_settings_get (settings, STRATA_SETTING_STACK_DEPTH);
   self->stack_from_root = strata_settings_has (settings, STRATA_SETTING_STACK_ALIGN, "root");
 
-  if (self->function_kinds != 0 || self->stack_depth > 0)
-    self->paths = strata_paths_get (profile, settings);
+  if (self->function_kinds == 0 && self->stack_depth == 0)
+    return TRUE;
+
+  self->paths = strata_query_load_paths (self->query, cancellable, error);
+  if (self->paths == NULL)
+    return FALSE;
   if (self->stack_depth > 0)
     self->node_of_stack = cut_stacks (self, self->stack_from_root ? self->stack_depth : 0);
   if (self->function_kinds != 0)
@@ -252,6 +256,7 @@ map_functions (StrataLanes *self)
       for (guint32 stack = 0; stack < profile->stacks.len; stack++)
         self->function_of_stack[stack] = strata_paths_get_function (self->paths, self->function_of_stack[stack]);
     }
+  return TRUE;
 }
 
 StrataLanes *
@@ -271,8 +276,7 @@ strata_lanes_new (StrataQuery *query, GCancellable *cancellable, GError **error)
     if (!scan_kind (self, kind, kinds_of, cancellable, error))
       return NULL;
   add_lanes (self, kinds_of);
-  map_functions (self);
-  return g_steal_pointer (&self);
+  return map_functions (self, cancellable, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void

@@ -48,8 +48,10 @@ strata_marked_bins_compute (StrataMarkedBins *self, const char *expression, cons
   if (g_strcmp0 (self->expression, expression) != 0)
     {
       clear_filter (self);
-      self->expression = g_strdup (expression);
-      self->narrowed.query = strata_query_narrow (self->query, expression, NULL);
+      self->narrowed.query = strata_query_narrow (self->query, expression, cancellable, NULL);
+      /* An expression that failed is remembered, unless it failed for being cancelled. */
+      self->expression =
+          self->narrowed.query != NULL || !g_cancellable_is_cancelled (cancellable) ? g_strdup (expression) : NULL;
       self->cache = strata_bin_cache_new (&self->narrowed, self->time);
     }
   if (self->narrowed.query == NULL)

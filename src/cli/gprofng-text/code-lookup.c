@@ -8,7 +8,7 @@
 static StrataPaths *
 get_paths (const StrataQuery *query)
 {
-  return strata_paths_get (strata_query_get_profile (query), strata_query_get_settings (query));
+  return strata_query_get_paths (query);
 }
 
 /* Returns the node's frame if that is an address in an object, and sets the bounds of the function around it. */

@@ -92,7 +92,7 @@ print_event (const Event *event, const StrataQuery *query, guint number)
     [STRATA_KIND_HEAP] = print_heap_event,
     [STRATA_KIND_COUNTER] = print_counter_overflow,
   };
-  const StrataPaths *paths = strata_paths_get (strata_query_get_profile (query), event->session->settings);
+  const StrataPaths *paths = strata_query_get_paths (query);
   const StrataThread *thread = strata_profile_get_thread (event->profile, get_field (event, STRATA_FIELD_THREAD));
   guint32 stack = get_field (event, strata_stack_field (event->profile, event->session->settings, thread->process));
   guint64 time = get_field (event, STRATA_FIELD_TIME);

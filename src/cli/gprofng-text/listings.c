@@ -157,7 +157,9 @@ choose_subject (TextSession *session, const char *const *arguments)
 {
   g_autofree char *name = text_choose_function (session, arguments[0], arguments[1]);
   g_autofree char *ending = g_strconcat ("/", arguments[0], NULL);
-  StrataPaths *paths = strata_paths_get (text_session_get_profile (session), session->settings);
+  g_autoptr (StrataPathsHandle) handle =
+      strata_paths_handle_new (text_session_get_profile (session), session->settings);
+  StrataPaths *paths = strata_paths_handle_load (handle, NULL, NULL);
   g_autoptr (GArray) functions = name != NULL ? strata_paths_find_functions (paths, name) : NULL;
   const char *file;
   guint line;

@@ -99,10 +99,10 @@ text_list_selection (TextSession *session, const TextCommand *command, const cha
   g_autoptr (GPtrArray) processes = text_session_list_processes (session, NULL);
   g_autofree guint *counts = property != NULL ? count_values (session, property) : NULL;
   g_autoptr (GPtrArray) cells = new_cells ("Exp,Sel,Total");
-  g_autoptr (StrataFilter) samples =
-      property == NULL && list != NULL
-          ? strata_filter_new (text_session_get_profile (session), session->selections[command->variant], NULL, NULL)
-          : NULL;
+  g_autoptr (StrataFilter) samples = property == NULL && list != NULL
+                                         ? strata_filter_new (text_session_get_profile (session),
+                                                              session->selections[command->variant], NULL, NULL, NULL)
+                                         : NULL;
 
   for (guint i = 0; i < processes->len; i++)
     {

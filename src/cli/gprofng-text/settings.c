@@ -17,7 +17,7 @@ text_set_filter (TextSession *session, const TextCommand *command, const char *c
 {
   g_autofree char *text = g_strchomp (strata_text_from_bytes (arguments[0]));
   g_autoptr (StrataFilter) filter =
-      strata_filter_new (text_session_get_profile (session), text, session->settings, &session->error);
+      strata_filter_new (text_session_get_profile (session), text, session->settings, NULL, &session->error);
   g_autofree char *caution = NULL;
 
   if (filter == NULL)

@@ -25,7 +25,7 @@ free_chunk (gpointer chunk)
 }
 
 static gpointer
-caches_new (StrataProfile *profile, gpointer unused)
+caches_new (StrataProfile *profile, gpointer unused, GCancellable *cancellable)
 {
   ThreadCache *thread_caches = g_new0 (ThreadCache, N_CACHES);
 
@@ -117,7 +117,7 @@ hpc_add_thread_values (HpcDatabase *database)
 
   StrataEvents *events = hpc_ensure_lazy_events (profile, STRATA_KIND_VALUE, FIELDS, load_values);
   database->thread_caches =
-      strata_profile_get_derived (profile, "hpctoolkit-thread-caches", caches_new, NULL, caches_free);
+      strata_profile_get_derived (profile, "hpctoolkit-thread-caches", caches_new, NULL, caches_free, NULL, NULL);
   for (guint32 thread = 0; thread < database->threads->len; thread++)
     {
       guint64 most = count_most_events (database, hpc_database_get_thread (database, thread));
