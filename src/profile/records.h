@@ -7,7 +7,6 @@
 
 /* A value that was not measured. */
 #define STRATA_NOT_RECORDED G_MININT64
-#define STRATA_SECOND G_GINT64_CONSTANT (1000000000)
 
 /* A range holds the moments from start up to, but not including, end. */
 typedef struct
