@@ -32,7 +32,7 @@ add_own_page (GArray *pages, const StrataPageInfo *own)
       StrataPageInfo *page = &g_array_index (pages, StrataPageInfo, index);
 
       page->get_type = own->get_type;
-      
+
       page->searchable = own->searchable;
       return;
     }
@@ -54,8 +54,8 @@ strata_page_list (void)
   pages = g_array_new (FALSE, FALSE, sizeof (StrataPageInfo));
   for (const StrataView *const *view = strata_views (); *view != NULL; view++)
     {
-      StrataPageInfo page = { (*view)->id,      strata_table_page_get_type,    (*view)->title,
-                              (*view)->section, .searchable = TRUE, .view = *view };
+      StrataPageInfo page = { (*view)->id,      strata_table_page_get_type, (*view)->title,
+                              (*view)->section, .searchable = TRUE,         .view = *view };
 
       g_array_append_val (pages, page);
     }
@@ -94,10 +94,15 @@ strata_page_has_data (const StrataPageInfo *info, const StrataProfile *profile)
 gboolean
 strata_page_has_setting (const StrataPageInfo *info, StrataSetting setting)
 {
-  const StrataSetting *of_all = STRATA_SETTING_LIST (STRATA_SETTING_HIDE_IDLE, STRATA_SETTING_COMPARE, STRATA_SETTING_MODE);
-  const StrataSetting *of_code = STRATA_SETTING_LIST (STRATA_SETTING_INLINE, STRATA_SETTING_NAMES, STRATA_SETTING_LIBRARY_SUFFIX, STRATA_SETTING_HIDE_LIBRARY, STRATA_SETTING_FOLD);
+  const StrataSetting *of_all =
+      STRATA_SETTING_LIST (STRATA_SETTING_HIDE_IDLE, STRATA_SETTING_COMPARE, STRATA_SETTING_MODE);
+  const StrataSetting *of_code =
+      STRATA_SETTING_LIST (STRATA_SETTING_INLINE, STRATA_SETTING_NAMES, STRATA_SETTING_LIBRARY_SUFFIX,
+                           STRATA_SETTING_HIDE_LIBRARY, STRATA_SETTING_FOLD);
 
   if (strata_setting_is_in (setting, of_all) || strata_setting_is_in (setting, info->settings))
     return TRUE;
-  return info->view != NULL && (strata_setting_is_in (setting, info->view->settings) || (info->view->section == STRATA_SECTION_CODE && strata_setting_is_in (setting, of_code)));
+  return info->view != NULL
+         && (strata_setting_is_in (setting, info->view->settings)
+             || (info->view->section == STRATA_SECTION_CODE && strata_setting_is_in (setting, of_code)));
 }

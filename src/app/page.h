@@ -15,8 +15,8 @@ typedef struct
   const StrataView *before; /* the view that it is listed before; NULL for the end of its section */
   gboolean (*has_data) (const StrataProfile *profile); /* if it has no view; may be NULL */
   const StrataSetting *settings; /* those that View Options offers besides the view's; may be NULL */
-  gboolean searchable; /* it has a table view or a search() */
-  const StrataView *view; /* that it shows in place of a plain table; may be NULL */
+  gboolean searchable;           /* it has a table view or a search() */
+  const StrataView *view;        /* that it shows in place of a plain table; may be NULL */
 } StrataPageInfo;
 
 #define STRATA_TYPE_PAGE (strata_page_get_type ())

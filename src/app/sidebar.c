@@ -24,7 +24,8 @@ static StrataSection
 choose_section (const StrataPageInfo *page, const StrataProfile *profile)
 {
   StrataViewUse use = page->view != NULL ? page->view->use : STRATA_VIEW_COMMON;
-  gboolean is_rare = use == STRATA_VIEW_RARE || (use == STRATA_VIEW_COMMON_WITH_RANKS && !strata_profile_has_ranks (profile));
+  gboolean is_rare =
+      use == STRATA_VIEW_RARE || (use == STRATA_VIEW_COMMON_WITH_RANKS && !strata_profile_has_ranks (profile));
 
   return is_rare ? STRATA_SECTION_BREAKDOWN : page->section;
 }

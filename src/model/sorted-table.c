@@ -86,7 +86,9 @@ static guint
 match_row (const StrataTable *table, const StrataSelection *selection)
 {
   const StrataRowKind *kind = selection->table->row_kind;
-  gboolean same_kind = kind->subject != STRATA_SUBJECT_OTHER ? kind->subject == table->row_kind->subject : selection->table->view == table->view;
+  /* Rows without a declared subject are comparable only within one view. */
+  gboolean same_kind = kind->subject != STRATA_SUBJECT_OTHER ? kind->subject == table->row_kind->subject
+                                                             : selection->table->view == table->view;
   guint found = STRATA_NO_ROW;
 
   if (table->n_rows > MOST_ROWS_TO_MATCH || selection->row >= selection->table->n_rows
@@ -106,8 +108,6 @@ match_row (const StrataTable *table, const StrataSelection *selection)
     }
   return found;
 }
-
-
 
 static void
 choose_default_columns (StrataSortedTable *self, const StrataTable *table)
@@ -159,7 +159,8 @@ order_columns (GPtrArray *columns)
 
   for (guint i = 0; i < columns->len; i++)
     column_order[i] = i;
-  if (columns->len > 0 && strata_column_key_equal (&((const StrataColumn *) columns->pdata[0])->key, &(StrataColumnKey){ "iotime" }))
+  if (columns->len > 0
+      && strata_column_key_equal (&((const StrataColumn *) columns->pdata[0])->key, &(StrataColumnKey){ "iotime" }))
     g_qsort_with_data (column_order, (int) columns->len, sizeof *column_order, compare_columns, columns);
   return column_order;
 }
@@ -222,7 +223,8 @@ strata_sorted_table_open_hot_path (StrataSortedTable *self, guint row, double le
 {
   StrataTable *table = strata_order_get_table (self->order);
   /* What is hot below a row shows only in an inclusive value. */
-  gboolean sorted_inclusive = self->sort != NULL && strata_column_key_is_own (&self->sort->key, STRATA_FLAVOR_INCLUSIVE);
+  gboolean sorted_inclusive =
+      self->sort != NULL && strata_column_key_is_own (&self->sort->key, STRATA_FLAVOR_INCLUSIVE);
   const StrataColumn *column = sorted_inclusive ? self->sort : table->sort;
 
   for (guint level = 0; column != NULL && level < most_levels; level++)

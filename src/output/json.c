@@ -1,9 +1,9 @@
 #include "output/json.h"
 
 #include "analysis/table/parts.h"
+#include "analysis/table/view.h"
 #include "output/cell-numbers.h"
 #include "output/report.h"
-#include "analysis/table/view.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -138,7 +138,7 @@ compute_process_sizes (StrataProfile *profile, gpointer unused, GCancellable *ca
   g_assert (sizes.events != NULL);
   for (guint process = 0; process < profile->processes->len; process++)
     strata_heap_size_builder_init (&builders[process]);
-  
+
   gboolean finished = strata_parallel_for (sizes.events->chunks->len, add_chunk, &sizes, cancellable, NULL);
   for (guint process = 0; process < profile->processes->len; process++)
     {
@@ -152,13 +152,15 @@ compute_process_sizes (StrataProfile *profile, gpointer unused, GCancellable *ca
 static const GPtrArray *
 get_process_sizes (StrataProfile *profile, GCancellable *cancellable, GError **error)
 {
-  return strata_profile_get_derived (profile, "heap-sizes", compute_process_sizes, NULL, (GDestroyNotify) g_ptr_array_unref, cancellable, error);
+  return strata_profile_get_derived (profile, "heap-sizes", compute_process_sizes, NULL,
+                                     (GDestroyNotify) g_ptr_array_unref, cancellable, error);
 }
 
 gboolean
 strata_profile_load_heap_sizes (StrataProfile *profile, GCancellable *cancellable, GError **error)
 {
-  return strata_profile_find_events (profile, STRATA_KIND_HEAP) == NULL || get_process_sizes (profile, cancellable, error) != NULL;
+  return strata_profile_find_events (profile, STRATA_KIND_HEAP) == NULL
+         || get_process_sizes (profile, cancellable, error) != NULL;
 }
 
 gint64

@@ -28,7 +28,7 @@ typedef struct
   gboolean recorded;  /* some process measured it: see strata_profile_measures() */
   double scale;       /* if not 0, values are fixed-point: multiply by this to get real numbers */
   const char *unit_name;
-  const char *whole; /* the id of the metric that it is a part of, or NULL; the parts of one whole do not overlap */
+  const char *whole;    /* the id of the metric that it is a part of, or NULL; the parts of one whole do not overlap */
   gboolean is_headline; /* the summary of a run states its total */
 } StrataMetric;
 

@@ -24,10 +24,10 @@ struct _StrataBinary
   GHashTable *merged;            /* the start of a function → the symbols of those that share its code, or NULL */
   GHashTable *call_starts;       /* the offset of each decoded call's last byte → that of its first */
   GHashTable *decoded_functions; /* the starts of the functions whose calls are in call_starts */
-  
+
   /* Naming a row reads this, on the main thread, so it must not wait while another thread reads DWARF. */
   GMutex callees_lock;
-  GHashTable *callees;           /* the offset of a call → the imported function that it calls, or NULL */
+  GHashTable *callees; /* the offset of a call → the imported function that it calls, or NULL */
 };
 
 #define STRATA_LOCK_BINARY(binary)                                                                                     \

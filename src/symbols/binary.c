@@ -96,10 +96,12 @@ open_object (StrataProfile *profile, gpointer data, GCancellable *cancellable)
 
   /* Each recording has its own copy of the C library, so copies of one build share one binary. The key includes the
    * size, because a stripped copy has the same build id. */
-  g_autofree char *key = g_strdup_printf ("build %d %s %" G_GUINT64_FORMAT " %s", opened->download,
+  g_autofree char *key =
+      g_strdup_printf ("build %d %s %" G_GUINT64_FORMAT " %s", opened->download,
                        file->build_id != NULL ? file->build_id : opened->object.path,
                        strata_held_file_get_size (file->held), strata_binary_file_get_shown_path (file));
-  opened->binary = strata_profile_get_derived (profile, key, adopt_build, &build, (GDestroyNotify) strata_binary_free, cancellable, NULL);
+  opened->binary = strata_profile_get_derived (profile, key, adopt_build, &build, (GDestroyNotify) strata_binary_free,
+                                               cancellable, NULL);
   g_clear_pointer (&build.binary, strata_binary_free);
   return opened->binary != NULL ? g_steal_pointer (&opened) : NULL;
 }
@@ -112,7 +114,8 @@ get_for_object (StrataProfile *profile, guint32 object, gboolean download, GCanc
 
   OpenedObject wanted = { *strata_profile_get_object (profile, object), download };
   g_autofree char *key = g_strdup_printf ("binary %d %s", download, wanted.object.path);
-  const OpenedObject *opened = strata_profile_get_derived (profile, key, open_object, &wanted, g_free, cancellable, NULL);
+  const OpenedObject *opened =
+      strata_profile_get_derived (profile, key, open_object, &wanted, g_free, cancellable, NULL);
 
   return opened != NULL ? opened->binary : NULL;
 }

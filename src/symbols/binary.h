@@ -15,7 +15,8 @@ void strata_binary_free (StrataBinary *self);
 StrataBinary *strata_binary_for_object (StrataProfile *profile, guint32 object);
 /* The same, but debug information that is not on this machine is first asked of the servers in DEBUGINFOD_URLS.
  * It is also NULL if cancelled. */
-StrataBinary *strata_binary_for_object_with_downloads (StrataProfile *profile, guint32 object, GCancellable *cancellable);
+StrataBinary *strata_binary_for_object_with_downloads (StrataProfile *profile, guint32 object,
+                                                       GCancellable *cancellable);
 
 /* Whether a mapping of @size bytes at @offset could be part of one of its executable segments. With @whole, it
  * must be the entire segment, rounded out to pages. */

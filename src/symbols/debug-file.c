@@ -78,7 +78,6 @@ add_link_paths (const StrataBinaryFile *binary, const char *binary_path, const c
   g_ptr_array_add (paths, g_build_filename (SYSTEM_DEBUG_DIR, folder, link, NULL));
 }
 
-
 static void
 warn_if_damaged (const StrataBinaryFile *binary, const char *path)
 {

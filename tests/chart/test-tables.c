@@ -162,8 +162,10 @@ test_sizes_stack_reads_and_writes (void)
   StrataBox bucket = test_scene_get_row (scene, chart, "65–128 B");
 
   g_assert_cmpfloat_with_epsilon (
-      test_scene_get_cover (scene, bucket, strata_palette_get_category (scene->palette, STRATA_KIND_IO, STRATA_OPERATION_READ))
-          / test_scene_get_cover (scene, bucket, strata_palette_get_category (scene->palette, STRATA_KIND_IO, STRATA_OPERATION_WRITE)),
+      test_scene_get_cover (scene, bucket,
+                            strata_palette_get_category (scene->palette, STRATA_KIND_IO, STRATA_OPERATION_READ))
+          / test_scene_get_cover (scene, bucket,
+                                  strata_palette_get_category (scene->palette, STRATA_KIND_IO, STRATA_OPERATION_WRITE)),
       3, 0.1);
   g_assert_cmpuint (scene->hits->len, ==, 3);
 }

@@ -45,7 +45,9 @@ get_parsed_record (StrataListingBuilder *self, const char *record, const StrataU
 {
   g_autofree char *key = g_strjoin ("\n", "remarks", record, self->listing->file, NULL);
 
-  return strata_profile_get_derived (self->paths->profile, key, parse_record, &(RecordRequest){ record, unit, self->listing->file }, parsed_record_free, NULL, NULL);
+  return strata_profile_get_derived (self->paths->profile, key, parse_record,
+                                     &(RecordRequest){ record, unit, self->listing->file }, parsed_record_free, NULL,
+                                     NULL);
 }
 
 static char *

@@ -103,13 +103,15 @@ needs_paths (const char *expression, StrataSettings *settings)
 }
 
 StrataFilter *
-strata_filter_new (StrataProfile *profile, const char *expression, StrataSettings *settings, GCancellable *cancellable, GError **error)
+strata_filter_new (StrataProfile *profile, const char *expression, StrataSettings *settings, GCancellable *cancellable,
+                   GError **error)
 {
   g_autoptr (StrataSettings) used = settings != NULL ? strata_settings_ref (settings) : strata_settings_new ();
   g_autoptr (StrataPathsHandle) handle = strata_paths_handle_new (profile, used);
 
   /* The compiler cannot be cancelled, so the paths are built first. */
-  if (cancellable != NULL && needs_paths (expression, used) && strata_paths_handle_load (handle, cancellable, error) == NULL)
+  if (cancellable != NULL && needs_paths (expression, used)
+      && strata_paths_handle_load (handle, cancellable, error) == NULL)
     return NULL;
 
   g_auto (FilterSource) source = { expression };

@@ -17,7 +17,8 @@ gboolean strata_filter_check (const char *expression, StrataSettings *settings, 
 /* @expression in a form that C reads as gprofng does. */
 char *strata_filter_spell_out (const char *expression);
 
-StrataFilter *strata_filter_new (StrataProfile *profile, const char *expression, StrataSettings *settings, GCancellable *cancellable, GError **error);
+StrataFilter *strata_filter_new (StrataProfile *profile, const char *expression, StrataSettings *settings,
+                                 GCancellable *cancellable, GError **error);
 StrataFilter *strata_filter_ref (StrataFilter *self);
 void strata_filter_unref (StrataFilter *self);
 

@@ -18,15 +18,15 @@ typedef struct
 
 typedef enum
 {
-  FILTER_OWN = 1 << 0,        /* Strata's own: a test of an event that lacks it is false, not undefined */
-  FILTER_RISING = 1 << 1,     /* never falls as its first field rises, short of wrapping around */
-  FILTER_OF_PROCESS = 1 << 2, /* needs the chunk's process */
-  FILTER_OF_SAMPLE = 1 << 3,  /* a sample has it too */
-  FILTER_OF_LEAF = 1 << 4,    /* needs the paths */
-  FILTER_USER_MODE = 1 << 5,  /* its stack does not follow the view mode */
-  FILTER_OF_RUN = 1 << 6,     /* its numbers stand for other things in another run */
-  FILTER_ADDRESS = 1 << 7,    /* with FILTER_OF_RUN: 0 means no address in every run */
-  FILTER_PID = 1 << 8,        /* with FILTER_OF_RUN: a rank is the same in every run */
+  FILTER_OWN = 1 << 0,          /* Strata's own: a test of an event that lacks it is false, not undefined */
+  FILTER_RISING = 1 << 1,       /* never falls as its first field rises, short of wrapping around */
+  FILTER_OF_PROCESS = 1 << 2,   /* needs the chunk's process */
+  FILTER_OF_SAMPLE = 1 << 3,    /* a sample has it too */
+  FILTER_OF_LEAF = 1 << 4,      /* needs the paths */
+  FILTER_USER_MODE = 1 << 5,    /* its stack does not follow the view mode */
+  FILTER_OF_RUN = 1 << 6,       /* its numbers stand for other things in another run */
+  FILTER_ADDRESS = 1 << 7,      /* with FILTER_OF_RUN: 0 means no address in every run */
+  FILTER_PID = 1 << 8,          /* with FILTER_OF_RUN: a rank is the same in every run */
   FILTER_OF_HEAP_SIZE = 1 << 9, /* it needs the size of the heap over time */
 } FilterPropertyFlags;
 

@@ -74,8 +74,8 @@ static char *
 describe_collector (StrataProfile *profile, const StrataCollector *collector, const StrataCollector *const *by_run,
                     gboolean file_data_only)
 {
-  const GArray *imports =
-      strata_profile_get_derived (profile, "untraced-imports", list_imports, NULL, (GDestroyNotify) g_array_unref, NULL, NULL);
+  const GArray *imports = strata_profile_get_derived (profile, "untraced-imports", list_imports, NULL,
+                                                      (GDestroyNotify) g_array_unref, NULL, NULL);
   g_autoptr (GHashTable) calls = g_hash_table_new (NULL, NULL);
   g_autoptr (GString) objects = g_string_new (NULL), names = g_string_new (NULL);
 

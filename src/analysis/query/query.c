@@ -26,7 +26,8 @@ query_new_unfiltered (StrataProfile *profile, const char *expression, StrataRang
 }
 
 static StrataQuery *
-query_new (StrataProfile *profile, const char *expression, StrataRange range, StrataSettings *settings, GCancellable *cancellable, GError **error)
+query_new (StrataProfile *profile, const char *expression, StrataRange range, StrataSettings *settings,
+           GCancellable *cancellable, GError **error)
 {
   g_autoptr (StrataQuery) self = query_new_unfiltered (profile, expression, range, settings);
 
@@ -40,7 +41,8 @@ query_new (StrataProfile *profile, const char *expression, StrataRange range, St
 }
 
 StrataQuery *
-strata_query_new (StrataProfile *profile, const char *expression, StrataRange range, StrataSettings *settings, GError **error)
+strata_query_new (StrataProfile *profile, const char *expression, StrataRange range, StrataSettings *settings,
+                  GError **error)
 {
   return query_new (profile, expression, range, settings, NULL, error);
 }
@@ -52,7 +54,8 @@ strata_query_narrow (StrataQuery *self, const char *expression, GCancellable *ca
     return strata_query_ref (self);
 
   g_autofree char *both = g_strdup_printf ("(%s) && (%s)", self->expression, expression);
-  return query_new (self->profile, self->filter != NULL ? both : expression, self->range, self->settings, cancellable, error);
+  return query_new (self->profile, self->filter != NULL ? both : expression, self->range, self->settings, cancellable,
+                    error);
 }
 
 StrataQuery *

@@ -11,4 +11,10 @@ has_events (const StrataProfile *profile)
   return strata_profile_has_field (profile, STRATA_ALL_KINDS, STRATA_FIELD_TIME);
 }
 
-const StrataView strata_events_view = { "events", N_ ("Events"), STRATA_SECTION_DATA, STRATA_ALL_KINDS, strata_events_compute_all, has_events, .settings = STRATA_SETTING_LIST (STRATA_SETTING_EVENT_KIND) };
+const StrataView strata_events_view = { "events",
+                                        N_ ("Events"),
+                                        STRATA_SECTION_DATA,
+                                        STRATA_ALL_KINDS,
+                                        strata_events_compute_all,
+                                        has_events,
+                                        .settings = STRATA_SETTING_LIST (STRATA_SETTING_EVENT_KIND) };

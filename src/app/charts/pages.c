@@ -24,9 +24,12 @@ has_call_tree (const StrataProfile *profile)
 
 const StrataPageInfo strata_chart_pages[] = {
   { "timeline", strata_timeline_page_get_type, N_ ("Timeline"), STRATA_SECTION_RUN, &strata_overview_view, has_time,
-    STRATA_SETTING_LIST (STRATA_SETTING_LANES, STRATA_SETTING_HIDE_DATA, STRATA_SETTING_LANE_COLOR, STRATA_SETTING_CALL_DEPTH, STRATA_SETTING_STACK_DEPTH, STRATA_SETTING_STACK_ALIGN) },
+    STRATA_SETTING_LIST (STRATA_SETTING_LANES, STRATA_SETTING_HIDE_DATA, STRATA_SETTING_LANE_COLOR,
+                         STRATA_SETTING_CALL_DEPTH, STRATA_SETTING_STACK_DEPTH, STRATA_SETTING_STACK_ALIGN) },
   { "flame", strata_flame_page_get_type, N_ ("Flame Graph"), STRATA_SECTION_CODE, &strata_calltree_view, has_call_tree,
-    STRATA_SETTING_LIST (STRATA_SETTING_INLINE, STRATA_SETTING_NAMES, STRATA_SETTING_HIDE_LIBRARY, STRATA_SETTING_API_LIBRARY, STRATA_SETTING_FOLD), TRUE },
+    STRATA_SETTING_LIST (STRATA_SETTING_INLINE, STRATA_SETTING_NAMES, STRATA_SETTING_HIDE_LIBRARY,
+                         STRATA_SETTING_API_LIBRARY, STRATA_SETTING_FOLD),
+    TRUE },
   { .view = &strata_io_sizes_view, .get_type = strata_plot_page_get_type, .searchable = TRUE },
   { .view = &strata_io_latencies_view, .get_type = strata_plot_page_get_type, .searchable = TRUE },
   { .view = &strata_heap_sizes_view, .get_type = strata_plot_page_get_type, .searchable = TRUE },

@@ -1,9 +1,9 @@
 #include "app/charts/plot-page.h"
 
+#include "analysis/views/list.h"
 #include "app/charts/metric-chooser.h"
 #include "app/charts/row-view.h"
 #include "chart/catalog.h"
-#include "analysis/views/list.h"
 
 #include <glib/gi18n.h>
 

@@ -4,11 +4,11 @@
 
 #include <glib/gi18n.h>
 
-
 static gboolean
 is_of_metric (const StrataColumn *column, const StrataColumn *exclusive)
 {
-  return column->key.flavor != STRATA_FLAVOR_NONE && column->key.uncertainty == STRATA_UNCERTAINTY_NONE && g_str_equal (column->key.name, exclusive->key.name);
+  return column->key.flavor != STRATA_FLAVOR_NONE && column->key.uncertainty == STRATA_UNCERTAINTY_NONE
+         && g_str_equal (column->key.name, exclusive->key.name);
 }
 
 static gboolean
@@ -109,12 +109,15 @@ strata_annotations_dup_metric_title (const StrataAnnotations *self, guint metric
 char *
 strata_annotations_dup_column_title (const StrataColumn *column)
 {
-  static const char *const roles[] = { [STRATA_ROLE_BASELINE] = N_ ("Baseline"), [STRATA_ROLE_CHANGE] = N_ ("Change"), [STRATA_ROLE_RATIO] = N_ ("Ratio") };
+  static const char *const roles[] = {
+    [STRATA_ROLE_BASELINE] = N_ ("Baseline"), [STRATA_ROLE_CHANGE] = N_ ("Change"), [STRATA_ROLE_RATIO] = N_ ("Ratio")
+  };
   const StrataColumnKey *key = &column->key;
 
   if (key->role == STRATA_ROLE_VALUE)
     return g_strdup (key->flavor == STRATA_FLAVOR_EXCLUSIVE ? _ ("Self") : _ ("Total"));
-  return key->side > 0 ? g_strdup_printf ("%s%u", _ (roles[key->role]), key->side + 1) : g_strdup (_ (roles[key->role]));
+  return key->side > 0 ? g_strdup_printf ("%s%u", _ (roles[key->role]), key->side + 1)
+                       : g_strdup (_ (roles[key->role]));
 }
 
 char *

@@ -2,10 +2,10 @@
 
 #include "analysis/catalog.h"
 #include "analysis/code/code-table.h"
+#include "analysis/compare/compared-table.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "model/table-job.h"
-#include "analysis/compare/compared-table.h"
 
 #include <glib/gi18n.h>
 

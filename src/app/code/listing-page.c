@@ -62,8 +62,7 @@ on_row_activated (StrataListingPage *self)
 
   if (annotations == NULL || row >= annotations->n_rows
       || (is_source
-          && !strata_view_has_data (&strata_disassembly_view,
-                                    strata_view_state_get_profile (get_state (self)))))
+          && !strata_view_has_data (&strata_disassembly_view, strata_view_state_get_profile (get_state (self)))))
     return;
 
   const char *callee = strata_listing_get_row (annotations->listing, row)->callee;

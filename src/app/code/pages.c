@@ -1,9 +1,9 @@
 #include "app/code/pages.h"
 
+#include "analysis/catalog.h"
 #include "app/code/callers-page.h"
 #include "app/code/listing-page.h"
 #include "app/code/opcodes-page.h"
-#include "analysis/catalog.h"
 
 const StrataPageInfo strata_code_pages[] = {
   { .view = &strata_callers_view, .get_type = strata_callers_page_get_type, .searchable = TRUE },

@@ -54,7 +54,7 @@ show_all_numbers (StrataColumnChooser *self)
   for (int i = 0; sorted_table != NULL && (row = gtk_list_box_get_row_at_index (self->list, i)) != NULL; i++)
     {
       const StrataColumn *column = strata_table_find_column_by_id (strata_order_get_table (sorted_table->order),
-                                                             gtk_widget_get_name (get_check (row)));
+                                                                   gtk_widget_get_name (get_check (row)));
 
       if (column != NULL)
         show_numbers (get_check (row), strata_sorted_table_get_numbers (sorted_table, self->layout, column));

@@ -1,8 +1,8 @@
 #include "app/summary/finding-list.h"
 
+#include "analysis/compare/compared-table.h"
 #include "app/summary/summary-list.h"
 #include "base/units.h"
-#include "analysis/compare/compared-table.h"
 
 #include <glib/gi18n.h>
 

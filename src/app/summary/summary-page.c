@@ -1,10 +1,10 @@
 #include "app/summary/summary-page.h"
 
+#include "analysis/catalog.h"
 #include "app/summary/finding-list.h"
 #include "app/summary/state-bar.h"
 #include "app/summary/summary-list.h"
 #include "base/text.h"
-#include "analysis/catalog.h"
 
 #include <glib/gi18n.h>
 
@@ -25,7 +25,9 @@ struct _StrataSummaryPage
 
 G_DEFINE_FINAL_TYPE (StrataSummaryPage, strata_summary_page, STRATA_TYPE_PAGE)
 
-const StrataPageInfo strata_summary_pages[] = { { .view = &strata_summary_view, .get_type = strata_summary_page_get_type }, { NULL } };
+const StrataPageInfo strata_summary_pages[] = {
+  { .view = &strata_summary_view, .get_type = strata_summary_page_get_type }, { NULL }
+};
 
 static void
 show_line (GtkLabel *label, const char *text)

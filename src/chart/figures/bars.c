@@ -34,7 +34,9 @@ static const StrataView *
 choose_view (const StrataChart *chart, const StrataChartSource *source, GError **error)
 {
   const StrataMetric *metric = strata_chart_find_metric (chart, source->metric);
-  const char *id = source->view != NULL ? source->view : metric != NULL ? strata_kinds[metric->kind].default_view : NULL;
+  const char *id = source->view != NULL ? source->view
+                   : metric != NULL     ? strata_kinds[metric->kind].default_view
+                                        : NULL;
 
   for (StrataKind kind = 0; kind < STRATA_N_KINDS && id == NULL && metric == NULL; kind++)
     {

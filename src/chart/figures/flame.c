@@ -53,7 +53,8 @@ prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *canc
   const StrataView *view = is_inverted ? &strata_bottom_up_view : &strata_calltree_view;
 
   if (!strata_chart_compute_table (chart, source, view, cancellable, error)
-      || !strata_chart_choose_column (chart, source->metric, is_inverted ? STRATA_FLAVOR_EXCLUSIVE : STRATA_FLAVOR_INCLUSIVE, error))
+      || !strata_chart_choose_column (chart, source->metric,
+                                      is_inverted ? STRATA_FLAVOR_EXCLUSIVE : STRATA_FLAVOR_INCLUSIVE, error))
     return FALSE;
   if (chart->empty != NULL)
     return TRUE;

@@ -22,7 +22,8 @@ typedef struct
   guint first_row, n_rows; /* the rows to draw, which leave out the empty ones at either end */
 } Histogram;
 
-/* Unless a view is named, this is the sizes of the metric's kind, or with no metric those of the first recorded kind. */
+/* Unless a view is named, this is the sizes of the metric's kind, or with no metric those of the first recorded kind.
+ */
 static const StrataView *
 choose_view (const StrataChart *chart, const StrataChartSource *source, GError **error)
 {
@@ -78,8 +79,9 @@ prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *canc
 
   view = chart->table->view;
   if (view != NULL)
-    chart->title = g_strjoin (": ", _ (view->title),
-                              strata_view_takes_selection (view) && source->selection ? source->selection[0] : NULL, NULL);
+    chart->title =
+        g_strjoin (": ", _ (view->title),
+                   strata_view_takes_selection (view) && source->selection ? source->selection[0] : NULL, NULL);
   if (chart->empty != NULL)
     return TRUE;
 
@@ -231,7 +233,7 @@ draw_captions (const StrataChart *chart, const StrataViewport *viewport, StrataS
   strata_axis_draw_title (scene, box, 0,
                           subject == STRATA_SUBJECT_SIZE       ? _ ("Size")
                           : subject == STRATA_SUBJECT_DURATION ? _ ("Duration")
-                                                           : "");
+                                                               : "");
   strata_scene_add_text (scene, strata_box_cut_top (box, STRATA_LINE_HEIGHT), title,
                          (StrataTextStyle){ STRATA_FONT_SMALL, scene->palette->dim_text });
 }

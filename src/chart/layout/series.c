@@ -44,7 +44,6 @@ strata_chart_compute_table (StrataChart *chart, const StrataChartSource *source,
   return chart->table != NULL;
 }
 
-
 const StrataMetric *
 strata_chart_find_metric (const StrataChart *chart, const char *id)
 {
@@ -163,7 +162,6 @@ strata_chart_dup_axis_title (const StrataChart *chart, const char *title)
   return unit != NULL && strstr (title, unit) == NULL ? g_strdup_printf ("%s (%s)", title, unit) : g_strdup (title);
 }
 
-
 StrataSeries
 strata_series_find (const StrataChart *chart)
 {
@@ -177,13 +175,14 @@ strata_series_find (const StrataChart *chart)
   if (key.role != STRATA_ROLE_VALUE || key.uncertainty != STRATA_UNCERTAINTY_NONE)
     return (StrataSeries){ 0 };
 
-  StrataSeries self = { strata_table_find_keyed_column (chart->table, &baseline), strata_table_find_keyed_column (chart->table, &change) };
+  StrataSeries self = { strata_table_find_keyed_column (chart->table, &baseline),
+                        strata_table_find_keyed_column (chart->table, &change) };
   if (self.baseline != NULL || metric == NULL || !strata_metric_spans_categories (metric)
- || (metric->kind != STRATA_KIND_IO && metric->kind != STRATA_KIND_CLOCK))
+      || (metric->kind != STRATA_KIND_IO && metric->kind != STRATA_KIND_CLOCK))
     return self;
 
   gboolean is_io = metric->kind == STRATA_KIND_IO;
-  for (guint i = 0; i < (is_io ? G_N_ELEMENTS (calls) : STRATA_N_STATES) ; i++)
+  for (guint i = 0; i < (is_io ? G_N_ELEMENTS (calls) : STRATA_N_STATES); i++)
     {
       key.name = is_io ? calls[i] : strata_states[i].id;
       columns[i] = strata_table_find_keyed_column (chart->table, &key);

@@ -102,8 +102,8 @@ draw_area (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, const 
       double low = fmax (fmin (share, before < 0 ? share : before) - 2 * pixel, 0), high = fmax (share, before);
 
       strata_stacked_columns_begin (columns, box.x + i, box.x + i + 1);
-      strata_stacked_columns_add_part (columns, low, strata_color_with_alpha (strata_palette_get_category (scene->palette, STRATA_KIND_HEAP, STRATA_HEAP_FREED_BLOCK), 0.35), NULL);
-      strata_stacked_columns_add_part (columns, high > 0 ? fmax (high - low, pixel) : 0, strata_palette_get_category (scene->palette, STRATA_KIND_HEAP, STRATA_HEAP_FREED_BLOCK), NULL);
+      strata_stacked_columns_add_part (columns, low, strata_color_with_alpha (color, 0.35), NULL);
+      strata_stacked_columns_add_part (columns, high > 0 ? fmax (high - low, pixel) : 0, color, NULL);
       before = share;
     }
 }
@@ -112,6 +112,7 @@ void
 strata_heap_plot_draw (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, double axis_width,
                        double headroom)
 {
+  StrataColor color = strata_palette_get_category (scene->palette, STRATA_KIND_HEAP, STRATA_HEAP_FREED_BLOCK);
   double most = (double) strata_heap_plot_get_most (self, scene->time);
   StrataScale scale = strata_scale_fit (STRATA_UNIT_BYTES, 0, most, sqrt (box.height) / 3);
 

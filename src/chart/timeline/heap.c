@@ -33,7 +33,8 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
 {
   g_autoptr (StrataLegend) legend = strata_legend_new ();
 
-  strata_legend_add (legend, strata_palette_get_category (scene->palette, STRATA_KIND_HEAP, STRATA_HEAP_FREED_BLOCK), _ ("Bytes allocated and not yet released"));
+  strata_legend_add (legend, strata_palette_get_category (scene->palette, STRATA_KIND_HEAP, STRATA_HEAP_FREED_BLOCK),
+                     _ ("Bytes allocated and not yet released"));
   strata_legend_draw (legend, scene, &box, 1);
   strata_axis_draw_title (scene, &box, AXIS_WIDTH, _ ("Time since the start of the run"));
   strata_box_cut_left (&box, AXIS_WIDTH);

@@ -151,7 +151,10 @@ draw_panels (const StrataChart *chart, StrataScene *scene, StrataBox *box)
 static void
 draw_spans (const StrataProfile *profile, StrataScene *scene, StrataBox *box, StrataSpanKind kind)
 {
-  const StrataColor colors[] = { scene->palette->rule, strata_palette_get_category (scene->palette, STRATA_KIND_HEAP, STRATA_HEAP_LEAKED_BLOCK), scene->palette->accent };
+  const StrataColor colors[] = {
+    scene->palette->rule, strata_palette_get_category (scene->palette, STRATA_KIND_HEAP, STRATA_HEAP_LEAKED_BLOCK),
+    scene->palette->accent
+  };
   StrataBox row = strata_box_cut_top (box, SPAN_HEIGHT), last = { 0 };
 
   strata_box_cut_top (box, STRATA_TICK_GAP);
