@@ -91,6 +91,7 @@ mark_peak (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, const 
 static void
 draw_area (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, const StrataScale *scale)
 {
+  StrataColor color = strata_palette_get_category (scene->palette, STRATA_KIND_HEAP, STRATA_HEAP_FREED_BLOCK);
   g_autoptr (StrataStackedColumns) columns = strata_stacked_columns_new (scene, box);
   double pixel = 1 / fmax (box.height, 1), before = -1;
 
@@ -112,7 +113,6 @@ void
 strata_heap_plot_draw (const StrataHeapPlot *self, StrataScene *scene, StrataBox box, double axis_width,
                        double headroom)
 {
-  StrataColor color = strata_palette_get_category (scene->palette, STRATA_KIND_HEAP, STRATA_HEAP_FREED_BLOCK);
   double most = (double) strata_heap_plot_get_most (self, scene->time);
   StrataScale scale = strata_scale_fit (STRATA_UNIT_BYTES, 0, most, sqrt (box.height) / 3);
 
