@@ -23,6 +23,7 @@ extern const StrataReader strata_hpctoolkit_reader;
 static const StrataReader *const readers[] = {
   &strata_gprofng_reader,
   &strata_hpctoolkit_reader,
+  NULL,
 };
 
 static const StrataReader *
@@ -33,9 +34,9 @@ find_reader (const char *path)
   /* Looking into a named pipe or a device could hang. */
   if (stat (path, &status) != 0 || !(S_ISDIR (status.st_mode) || S_ISREG (status.st_mode)))
     return NULL;
-  for (guint i = 0; i < G_N_ELEMENTS (readers); i++)
-    if (readers[i]->recognize (path))
-      return readers[i];
+  for (const StrataReader *const *reader = readers; *reader != NULL; reader++)
+    if ((*reader)->recognize (path))
+      return *reader;
   return NULL;
 }
 

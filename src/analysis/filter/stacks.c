@@ -115,7 +115,7 @@ guint8 *
 filter_stacks_find_leaves (const StrataPaths *paths, const guint64 *numbers, const FilterStep *set, gboolean inside)
 {
   guint32 n_nodes = strata_paths_get_n_nodes (paths);
-  guint8 *marks = g_new (guint8, n_nodes);
+  guint8 *marks = g_new0 (guint8, n_nodes);
 
   for (guint32 node = 0; node < n_nodes; node++)
     marks[node] = filter_step_test (set, numbers[node]) == inside;
