@@ -44,13 +44,20 @@ strata_chart_compute_table (StrataChart *chart, const StrataChartSource *source,
   return chart->table != NULL;
 }
 
+/* The metric's name in what the user typed. gprofng's "a.", for attributed, stands for whichever flavor suits. */
+static const char *
+skip_flavor (const char *text)
+{
+  return g_ascii_strncasecmp (text, "a.", 2) == 0 ? text + 2 : strata_column_key_parse_metric (text).name;
+}
+
 const StrataMetric *
 strata_chart_find_metric (const StrataChart *chart, const char *id)
 {
   const StrataProfile *profile = strata_query_get_profile (chart->query);
 
   for (guint i = 0; id != NULL && i < profile->metrics->len; i++)
-    if (g_ascii_strcasecmp (strata_profile_get_metric (profile, i)->id, strata_column_key_parse_metric (id).name) == 0)
+    if (g_ascii_strcasecmp (strata_profile_get_metric (profile, i)->id, skip_flavor (id)) == 0)
       return strata_profile_get_metric (profile, i);
   return NULL;
 }
@@ -86,7 +93,7 @@ find_with_flavor (const StrataTable *table, const char *name, StrataFlavor flavo
 static const StrataColumn *
 find_typed (const StrataTable *table, const char *text, StrataFlavor flavor)
 {
-  const char *name = strata_column_key_parse_metric (text).name;
+  const char *name = skip_flavor (text);
   const StrataColumn *column = flavor == STRATA_FLAVOR_NONE ? find_named (table, text) : NULL;
 
   if (flavor == STRATA_FLAVOR_NONE && table->sort != NULL && table->sort->key.statistic == STRATA_STATISTIC_NONE)
