@@ -33,8 +33,8 @@ strata_document_query (GPtrArray *profiles, const StrataFilters *filters, Strata
 
   for (guint i = 0; i < profiles->len; i++)
     {
-      g_autoptr (StrataQuery) unfiltered = strata_query_new (profiles->pdata[i], NULL, STRATA_ALL_TIME, settings, NULL);
-      StrataQuery *query = strata_query_narrow (unfiltered, expression, cancellable, error);
+      StrataQuery *query =
+          strata_query_new (profiles->pdata[i], expression, STRATA_ALL_TIME, settings, cancellable, error);
 
       if (query == NULL)
         return NULL;

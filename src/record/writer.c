@@ -161,8 +161,9 @@ strata_writer_note (StrataWriter *self, const char *text, const char *format, ..
   g_string_append_c (out, '\n');
 }
 
-guint
-strata_writer_name (StrataWriter *self, const char *name)
+/* The number, from 1, by which packets refer to @name; 0 for NULL. */
+static guint
+number_name (StrataWriter *self, const char *name)
 {
   guint number = name != NULL ? GPOINTER_TO_UINT (g_hash_table_lookup (self->names, name)) : 0;
 
@@ -442,8 +443,8 @@ void
 strata_writer_io (StrataWriter *self, const StrataStamp *end, const StrataIoMessage *io, const char *path,
                   const char *file_system)
 {
-  guint call = strata_writer_name (self, io->call);
-  guint file_system_name = strata_writer_name (self, file_system);
+  guint call = number_name (self, io->call);
+  guint file_system_name = number_name (self, file_system);
   gsize name_size = strlen (path) + 1;
   IoPacket *packet = add_event (self, STRATA_OUT_IO, end, sizeof *packet + name_size);
 

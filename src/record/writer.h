@@ -76,8 +76,6 @@ void strata_writer_log (StrataWriter *self, const char *kind, gint64 time, const
 void strata_writer_finish (StrataWriter *self, const char *kind, gint64 time, const char *attributes);
 /* Adds a line to the extra file. @text, unless NULL, is escaped and becomes the last field. */
 void strata_writer_note (StrataWriter *self, const char *text, const char *format, ...) G_GNUC_PRINTF (3, 4);
-/* The number, from 1, by which packets refer to @name; 0 for NULL. */
-guint strata_writer_name (StrataWriter *self, const char *name);
 /* A @path in brackets is code that is in no file. */
 void strata_writer_map (StrataWriter *self, gint64 time, const StrataObjectMessage *range, const char *path,
                         const char *build_id);

@@ -7,7 +7,7 @@ test_query_with (StrataProfile *profile, StrataSetting setting, const char *valu
   g_autoptr (StrataSettings) settings = strata_settings_with (plain, setting, (const char *[]){ value, NULL }, NULL);
 
   g_assert_nonnull (settings);
-  return strata_query_new (profile, NULL, STRATA_ALL_TIME, settings, NULL);
+  return strata_query_new (profile, NULL, STRATA_ALL_TIME, settings, NULL, NULL);
 }
 
 StrataChart *

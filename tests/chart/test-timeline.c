@@ -191,7 +191,7 @@ test_stacks_hang_from_the_chosen_end (void)
   g_autoptr (StrataQuery) from_leaf = test_query_with (profile, STRATA_SETTING_STACK_DEPTH, "2");
   g_autoptr (StrataSettings) settings = strata_settings_with (
       strata_query_get_settings (from_leaf), STRATA_SETTING_STACK_ALIGN, (const char *[]){ "root", NULL }, NULL);
-  g_autoptr (StrataQuery) from_root = strata_query_new (profile, NULL, STRATA_ALL_TIME, settings, NULL);
+  g_autoptr (StrataQuery) from_root = strata_query_new (profile, NULL, STRATA_ALL_TIME, settings, NULL, NULL);
 
   for (int is_root = 0; is_root < 2; is_root++)
     {

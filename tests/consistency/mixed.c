@@ -323,7 +323,7 @@ mixed_ask (const Mixed *self, GRand *rand, MixedQuestion *question)
   question->hides_idle = strata_settings_get (settings, STRATA_SETTING_HIDE_IDLE) != 0;
   question->query = strata_query_new (self->profile, filter->str,
                                       pick (rand, 3) == 0 ? (StrataRange){ start, start + length } : STRATA_ALL_TIME,
-                                      settings, &error);
+                                      settings, NULL, &error);
   g_assert_no_error (error);
 }
 

@@ -21,7 +21,7 @@ value_for_tick (StrataProfile *profile, const char *expression)
 {
   g_autoptr (StrataSettings) defaults = strata_settings_new (),
                              settings = strata_settings_with_gprofng_rules (defaults);
-  g_autoptr (StrataQuery) query = strata_query_new (profile, expression, STRATA_ALL_TIME, settings, NULL);
+  g_autoptr (StrataQuery) query = strata_query_new (profile, expression, STRATA_ALL_TIME, settings, NULL, NULL);
   const StrataEvents *ticks = strata_profile_find_events (profile, STRATA_KIND_CLOCK);
   gint64 value = 0;
 

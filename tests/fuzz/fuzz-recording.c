@@ -70,7 +70,7 @@ show_table (StrataTable *table)
 static void
 compute_views (StrataProfile *profile, gsize choice)
 {
-  g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL);
+  g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL, NULL);
   const StrataView *const *views = strata_views ();
   guint n_views = g_strv_length ((GStrv) views);
 

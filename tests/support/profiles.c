@@ -188,7 +188,7 @@ StrataQuery *
 test_query_new (StrataProfile *profile, const char *filter)
 {
   g_autoptr (GError) error = NULL;
-  StrataQuery *query = strata_query_new (profile, filter, STRATA_ALL_TIME, NULL, &error);
+  StrataQuery *query = strata_query_new (profile, filter, STRATA_ALL_TIME, NULL, NULL, &error);
 
   g_assert_no_error (error);
   return query;

@@ -128,7 +128,7 @@ main (int argc, char **argv)
       strata_profile_load ((const char *[]){ argv[1], NULL }, &(StrataLoadOptions){ 0 }, NULL, NULL);
   g_autoptr (StrataSettings) settings = allow_downloads ();
   g_autoptr (StrataQuery) plain = test_query_new (profile, NULL);
-  g_autoptr (StrataQuery) downloading = strata_query_new (profile, NULL, STRATA_ALL_TIME, settings, NULL);
+  g_autoptr (StrataQuery) downloading = strata_query_new (profile, NULL, STRATA_ALL_TIME, settings, NULL, NULL);
   Task first, second;
 
   g_assert_cmpint (setvbuf (stdout, NULL, _IOLBF, 0), ==, 0);

@@ -89,7 +89,7 @@ query_folding (StrataProfile *profile, const char *pattern)
   g_autoptr (StrataSettings) settings =
       strata_settings_with (defaults, STRATA_SETTING_FOLD, (const char *[]){ pattern, NULL }, NULL);
 
-  return strata_query_new (profile, NULL, STRATA_ALL_TIME, settings, NULL);
+  return strata_query_new (profile, NULL, STRATA_ALL_TIME, settings, NULL, NULL);
 }
 
 /* A request that is already cancelled gets only a tree that needs no building. */

@@ -43,7 +43,7 @@ assert_state_is (StrataViewState *state, Step step)
       g_string_append_printf (all, " && (%s)", expressions[i]);
 
   g_autoptr (StrataQuery) fresh =
-      strata_query_new (strata_view_state_get_profile (state), all->str, step.range, NULL, NULL);
+      strata_query_new (strata_view_state_get_profile (state), all->str, step.range, NULL, NULL, NULL);
   g_autoptr (StrataTable) expected = test_view_compute (fresh, "files");
   g_autoptr (StrataTable) shown = test_view_compute (strata_view_state_get_query (state), "files");
   g_assert_cmpint (test_table_get (shown, NULL, "iowritebytes"), ==, test_table_get (expected, NULL, "iowritebytes"));

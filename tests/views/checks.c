@@ -22,7 +22,7 @@ query_with (StrataProfile *profile, StrataSetting setting, const char *value)
   g_autoptr (StrataSettings) settings = strata_settings_with (defaults, setting, (const char *[]){ value, NULL }, NULL);
 
   g_assert_nonnull (settings);
-  return strata_query_new (profile, NULL, STRATA_ALL_TIME, settings, NULL);
+  return strata_query_new (profile, NULL, STRATA_ALL_TIME, settings, NULL, NULL);
 }
 
 void

@@ -112,7 +112,7 @@ test_all_views_have_the_reference_total (void)
       g_autoptr (StrataProfile) profile = random_profile (seed, N_EVENTS);
       g_autofree char *filter = g_strdup_printf ("THREAD_INDEX != %u", seed);
       StrataRange range = seed > 0 ? random_range (rand) : STRATA_ALL_TIME;
-      g_autoptr (StrataQuery) query = strata_query_new (profile, filter, range, NULL, NULL);
+      g_autoptr (StrataQuery) query = strata_query_new (profile, filter, range, NULL, NULL, NULL);
       g_autofree gint64 *expected = g_new (gint64, profile->metrics->len);
       guint n_views = 0;
 
@@ -215,7 +215,7 @@ static void
 test_heap_curve_is_the_live_blocks (void)
 {
   g_autoptr (StrataProfile) profile = random_profile (5, 300);
-  g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, (StrataRange){ 0, 600 * MS }, NULL, NULL);
+  g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, (StrataRange){ 0, 600 * MS }, NULL, NULL, NULL);
   g_autoptr (StrataHeapCurve) curve = strata_heap_curve_compute (query, 0, NULL, NULL);
   g_autoptr (StrataTable) holders = test_view_compute (query, "heap-peak");
   gint64 peak = 0;

@@ -21,7 +21,7 @@ strata_counted_threads_compute (StrataQuery *query, GCancellable *cancellable, G
     return sum_by_thread (query, cancellable, error);
 
   g_autoptr (StrataQuery) whole =
-      strata_query_new (profile, NULL, strata_query_get_range (query), strata_query_get_settings (query), error);
+      strata_query_new (profile, NULL, strata_query_get_range (query), strata_query_get_settings (query), NULL, error);
   StrataTotals *totals = sum_by_thread (whole, cancellable, error);
 
   for (guint metric = 0; totals != NULL && metric < profile->metrics->len; metric++)

@@ -68,12 +68,31 @@ list_addresses (StrataDataMap *self, StrataQuery *query, GCancellable *cancellab
 
 #define ENTRY(index) (&g_array_index (self->addresses, StrataDataAddress, index))
 
+/* The index of the first entry at or after an address of a process. */
+static guint32
+seek_address (const StrataDataMap *self, guint32 process, gint64 address)
+{
+  guint32 low = 0, high = self->addresses->len;
+
+  while (low < high)
+    {
+      guint32 middle = low + (high - low) / 2;
+      const StrataDataAddress *entry = strata_data_map_get_address (self, middle);
+
+      if (entry->process < process || (entry->process == process && entry->address < address))
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
 /* Assigns the mapping's object to the addresses that lie in it, and sets their offsets to their linked addresses. */
 static void
 assign_object (StrataDataMap *self, StrataProfile *profile, const StrataMapping *mapping)
 {
   guint64 bias = 0, start = mapping->address, end = mapping->address + mapping->size;
-  guint32 next = strata_data_map_seek (self, mapping->process, (gint64) (start & G_MAXINT64));
+  guint32 next = seek_address (self, mapping->process, (gint64) (start & G_MAXINT64));
 
   /* A binary is opened only if the process has some address at or above the mapping. */
   if (next == self->addresses->len || ENTRY (next)->process != mapping->process)
@@ -82,7 +101,7 @@ assign_object (StrataDataMap *self, StrataProfile *profile, const StrataMapping 
   StrataBinary *binary = strata_binary_for_object (profile, mapping->object);
   if (binary != NULL && !strata_binary_find_loaded_range (binary, mapping, &bias, &start, &end))
     return;
-  for (guint32 i = strata_data_map_seek (self, mapping->process, (gint64) (start & G_MAXINT64));
+  for (guint32 i = seek_address (self, mapping->process, (gint64) (start & G_MAXINT64));
        i < self->addresses->len && ENTRY (i)->process == mapping->process && (guint64) ENTRY (i)->address < end; i++)
     {
       ENTRY (i)->object = mapping->object;
@@ -214,9 +233,8 @@ collect_blocks (StrataBatch *batch, gpointer data)
   guint32 process = batch->chunk->process;
 
   for (guint i = 0; i < batch->n_events; i++)
-    for (guint32 index = blocks.categories[i] <= STRATA_HEAP_LEAKED_BLOCK
-                             ? strata_data_map_seek (self, process, addresses[i])
-                             : STRATA_NONE;
+    for (guint32 index = blocks.categories[i] <= STRATA_HEAP_LEAKED_BLOCK ? seek_address (self, process, addresses[i])
+                                                                          : STRATA_NONE;
          index < self->addresses->len && ENTRY (index)->process == process
          && ENTRY (index)->address - addresses[i] < blocks.sizes[i];
          index++)
@@ -250,7 +268,7 @@ assign_region (const Search *search, const StrataRegion *region, guint8 *is_shar
 {
   const StrataDataMap *self = search->map;
 
-  for (guint32 i = strata_data_map_seek (self, region->process, (gint64) (region->address & G_MAXINT64));
+  for (guint32 i = seek_address (self, region->process, (gint64) (region->address & G_MAXINT64));
        i < self->addresses->len && ENTRY (i)->process == region->process
        && (guint64) ENTRY (i)->address - region->address < region->size;
        i++)
@@ -325,7 +343,7 @@ data_map_free (gpointer data)
 static gpointer
 data_map_new (StrataProfile *profile, gpointer unused, GCancellable *cancellable)
 {
-  g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL);
+  g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL, NULL);
   StrataDataMap *self = g_new0 (StrataDataMap, 1);
 
   self->addresses = g_array_new (FALSE, FALSE, sizeof (StrataDataAddress));
@@ -355,24 +373,6 @@ strata_data_map_find (const StrataDataMap *self, guint32 process, gint64 address
   guint32 index = address != 0 ? strata_interner_find (&self->ids, process, address) : STRATA_NONE;
 
   return index != STRATA_NONE ? strata_data_map_get_address (self, index) : NULL;
-}
-
-guint32
-strata_data_map_seek (const StrataDataMap *self, guint32 process, gint64 address)
-{
-  guint32 low = 0, high = self->addresses->len;
-
-  while (low < high)
-    {
-      guint32 middle = low + (high - low) / 2;
-      const StrataDataAddress *entry = strata_data_map_get_address (self, middle);
-
-      if (entry->process < process || (entry->process == process && entry->address < address))
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
 }
 
 const StrataBlockAtAddress *

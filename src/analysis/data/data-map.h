@@ -48,8 +48,6 @@ strata_data_map_get_address (const StrataDataMap *self, guint32 index)
 
 /* NULL if no event refers to it. */
 const StrataDataAddress *strata_data_map_find (const StrataDataMap *self, guint32 process, gint64 address);
-/* The index of the first entry at or after an address of a process. */
-guint32 strata_data_map_seek (const StrataDataMap *self, guint32 process, gint64 address);
 /* The block that contained the address at @time, or NULL. */
 const StrataBlockAtAddress *strata_data_map_find_block (const StrataDataMap *self, const StrataDataAddress *entry,
                                                         gint64 time);

@@ -123,10 +123,11 @@ drop_leading_gap (StrataTable *table)
   strata_table_keep_rows (table, kept);
 }
 
+/* The section is left out for a selected row of @subject. */
 static gboolean
-add_view (Builder *builder, const StrataView *view, StrataDetail detail, GError **error)
+add_view (Builder *builder, const StrataView *view, StrataSubject subject, StrataDetail detail, GError **error)
 {
-  if (!(builder->kinds & view->kinds) || !wants_subject (builder, detail.subject))
+  if (!(builder->kinds & view->kinds) || !wants_subject (builder, subject))
     return TRUE;
   detail.table = strata_view_compute (view, builder->query, NULL, builder->cancellable, error);
   if (detail.table == NULL)
@@ -173,17 +174,15 @@ add_io (Builder *builder, GError **error)
   add_properties (builder->details, "requests", _ ("I/O Calls"), properties, query);
 
   if (!finished
-      || !add_view (builder, &strata_io_sizes_view,
-                    (StrataDetail){ "sizes", _ ("Request Sizes"), NULL, TRUE, .subject = STRATA_SUBJECT_SIZE }, error)
-      || !add_view (builder, &strata_io_latencies_view, (StrataDetail){ "latencies", _ ("Latencies"), NULL, TRUE },
-                    error))
+      || !add_view (builder, &strata_io_sizes_view, STRATA_SUBJECT_SIZE,
+                    (StrataDetail){ "sizes", _ ("Request Sizes"), NULL, TRUE }, error)
+      || !add_view (builder, &strata_io_latencies_view, STRATA_SUBJECT_OTHER,
+                    (StrataDetail){ "latencies", _ ("Latencies"), NULL, TRUE }, error))
     return FALSE;
   if (files->n_rows > 1 && wants_subject (builder, STRATA_SUBJECT_FILE))
-    add_detail (builder->details,
-                (StrataDetail){ "files", _ ("Files"), strata_table_ref (files), FALSE, TOP_ROWS, STRATA_SUBJECT_FILE });
-  return add_view (builder, &strata_descriptors_view,
-                   (StrataDetail){ "descriptors", _ ("Descriptors"), .limit = TOP_ROWS, STRATA_SUBJECT_DESCRIPTOR },
-                   error);
+    add_detail (builder->details, (StrataDetail){ "files", _ ("Files"), strata_table_ref (files), FALSE, TOP_ROWS });
+  return add_view (builder, &strata_descriptors_view, STRATA_SUBJECT_DESCRIPTOR,
+                   (StrataDetail){ "descriptors", _ ("Descriptors"), .limit = TOP_ROWS }, error);
 }
 
 static gboolean
@@ -195,16 +194,16 @@ add_waits (Builder *builder, GError **error)
 
   add_properties (builder->details, "waits", _ ("Waits"), properties, builder->query);
   return finished
-         && add_view (builder, &strata_locks_view,
-                      (StrataDetail){ "locks", _ ("Locks"), .limit = TOP_ROWS, STRATA_SUBJECT_LOCK }, error);
+         && add_view (builder, &strata_locks_view, STRATA_SUBJECT_LOCK,
+                      (StrataDetail){ "locks", _ ("Locks"), .limit = TOP_ROWS }, error);
 }
 
 static gboolean
 add_threads (Builder *builder, GError **error)
 {
   return strata_profile_has_costly_threads (strata_query_get_profile (builder->query))
-         || add_view (builder, &strata_threads_view,
-                      (StrataDetail){ "threads", _ ("Threads"), .limit = TOP_ROWS, STRATA_SUBJECT_THREAD }, error);
+         || add_view (builder, &strata_threads_view, STRATA_SUBJECT_THREAD,
+                      (StrataDetail){ "threads", _ ("Threads"), .limit = TOP_ROWS }, error);
 }
 
 /* The stacks are ranked by one metric, so they are those of only one kind of event. */
@@ -219,8 +218,7 @@ add_top_stacks (Builder *builder, GError **error)
 
   StrataTable *table = strata_group_stacks (&request, STRATA_KIND_BIT (kind), NULL, NULL, NULL, error);
   if (table != NULL)
-    add_detail (builder->details,
-                (StrataDetail){ "stacks", _ ("Top Stacks"), table, FALSE, TOP_ROWS, STRATA_SUBJECT_STACK });
+    add_detail (builder->details, (StrataDetail){ "stacks", _ ("Top Stacks"), table, FALSE, TOP_ROWS });
   return table != NULL;
 }
 
@@ -235,8 +233,8 @@ add_events (Builder builder, GError **error)
   add_properties (builder.details, "repeat", _ ("Events of One Repeat"), properties, query);
   return add_metrics (&builder, error) && (!(builder.kinds & STRATA_IO_KINDS) || add_io (&builder, error))
          && (!(builder.kinds & STRATA_WAIT_KINDS) || add_waits (&builder, error))
-         && add_view (&builder, &strata_heap_sizes_view, (StrataDetail){ "block-sizes", _ ("Block Sizes"), NULL, TRUE },
-                      error)
+         && add_view (&builder, &strata_heap_sizes_view, STRATA_SUBJECT_OTHER,
+                      (StrataDetail){ "block-sizes", _ ("Block Sizes"), NULL, TRUE }, error)
          && add_threads (&builder, error) && add_top_stacks (&builder, error);
 }
 

@@ -11,8 +11,7 @@ typedef struct
   /* Whether to show it as a histogram, with a bar for each row in the table's own order, or as a list of names and
    * values. The values are those of the table's sort column, or else of its first column. */
   gboolean is_histogram;
-  guint limit;           /* rows worth showing, in the table's default order; 0 for all */
-  StrataSubject subject; /* what it breaks the events down by, if a selected row can be one of those */
+  guint limit; /* rows worth showing, in the table's default order; 0 for all */
 } StrataDetail;
 
 /* Each of these blocks, and returns an array of StrataDetail. A row that has a filter can be offered as one. */

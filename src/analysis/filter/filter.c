@@ -39,38 +39,53 @@ note_property (StrataFilter *self, const FilterProperty *property)
     self->periods |= property->periods;
 }
 
+/* A filter without a program yet. @settings may be NULL. */
 static StrataFilter *
-compile (StrataProfile *profile, FilterSource *source, StrataSettings *settings)
+filter_new_blank (StrataProfile *profile, StrataSettings *settings)
 {
-  g_autoptr (StrataFilter) self = g_atomic_rc_box_new0 (StrataFilter);
+  StrataFilter *self = g_atomic_rc_box_new0 (StrataFilter);
 
-  if (settings != NULL && strata_settings_follow_gprofng (settings))
-    source->edits = filter_edits_new ();
-
-  g_autoptr (FilterNode) root = filter_parse (source);
   self->profile = strata_profile_ref (profile);
   self->settings = settings != NULL ? strata_settings_ref (settings) : strata_settings_new ();
   self->handle = strata_paths_handle_new (profile, self->settings);
   self->memo = filter_memo_new ();
   filter_program_init (&self->program);
+  return self;
+}
 
-  FilterEmitter emitter = { source, profile, self->settings, self->handle, NULL, &self->program };
+static gboolean
+compile (StrataFilter *self, FilterSource *source)
+{
+  if (strata_settings_follow_gprofng (self->settings))
+    source->edits = filter_edits_new ();
+
+  g_autoptr (FilterNode) root = filter_parse (source);
+  FilterEmitter emitter = { source, self->profile, self->settings, self->handle, NULL, &self->program };
   if (root == NULL || !filter_compile (&emitter, root))
-    return NULL;
+    return FALSE;
   g_assert (emitter.depth == 1);
   self->paths = emitter.paths;
   for (guint i = 0; i < self->program.steps->len; i++)
     if (g_array_index (self->program.steps, FilterStep, i).type == FILTER_STEP_PROPERTY)
       note_property (self, g_array_index (self->program.steps, FilterStep, i).property);
-  return g_steal_pointer (&self);
+  return TRUE;
+}
+
+/* Compiles against an empty profile, which reads no symbols. Returns NULL if @source has an error. */
+static StrataFilter *
+compile_without_profile (FilterSource *source, StrataSettings *settings)
+{
+  g_autoptr (StrataProfile) empty = strata_profile_new ();
+  g_autoptr (StrataFilter) self = filter_new_blank (empty, settings);
+
+  return compile (self, source) ? g_steal_pointer (&self) : NULL;
 }
 
 gboolean
 strata_filter_check (const char *expression, StrataSettings *settings, guint *column, char **caution, GError **error)
 {
   g_auto (FilterSource) source = { expression };
-  g_autoptr (StrataProfile) empty = strata_profile_new ();
-  g_autoptr (StrataFilter) filter = compile (empty, &source, settings);
+  g_autoptr (StrataFilter) filter = compile_without_profile (&source, settings);
 
   if (column != NULL)
     *column = source.column;
@@ -85,19 +100,17 @@ char *
 strata_filter_spell_out (const char *expression)
 {
   g_auto (FilterSource) source = { expression, filter_edits_new () };
-  g_autoptr (StrataProfile) empty = strata_profile_new ();
-  G_GNUC_UNUSED g_autoptr (StrataFilter) filter = compile (empty, &source, NULL);
+  G_GNUC_UNUSED g_autoptr (StrataFilter) filter = compile_without_profile (&source, NULL);
 
   return filter_apply_edits (expression, expression + strlen (expression), source.edits);
 }
 
-/* Whether @expression tests stacks. Compiling it against an empty profile tells that without reading any symbols. */
+/* Whether @expression tests stacks. */
 static gboolean
 needs_paths (const char *expression, StrataSettings *settings)
 {
   g_auto (FilterSource) source = { expression };
-  g_autoptr (StrataProfile) empty = strata_profile_new ();
-  g_autoptr (StrataFilter) filter = compile (empty, &source, settings);
+  g_autoptr (StrataFilter) filter = compile_without_profile (&source, settings);
 
   return filter != NULL && filter->paths != NULL;
 }
@@ -106,20 +119,19 @@ StrataFilter *
 strata_filter_new (StrataProfile *profile, const char *expression, StrataSettings *settings, GCancellable *cancellable,
                    GError **error)
 {
-  g_autoptr (StrataSettings) used = settings != NULL ? strata_settings_ref (settings) : strata_settings_new ();
-  g_autoptr (StrataPathsHandle) handle = strata_paths_handle_new (profile, used);
+  g_auto (FilterSource) source = { expression };
+  g_autoptr (StrataFilter) self = filter_new_blank (profile, settings);
 
   /* The compiler cannot be cancelled, so the paths are built first. */
-  if (cancellable != NULL && needs_paths (expression, used)
-      && strata_paths_handle_load (handle, cancellable, error) == NULL)
+  if (cancellable != NULL && needs_paths (expression, settings)
+      && strata_paths_handle_load (self->handle, cancellable, error) == NULL)
     return NULL;
-
-  g_auto (FilterSource) source = { expression };
-  g_autoptr (StrataFilter) self = compile (profile, &source, used);
-
-  if (self == NULL)
-    g_propagate_error (error, g_steal_pointer (&source.error));
-  else if (self->needs_heap_sizes && !strata_profile_load_heap_sizes (profile, cancellable, error))
+  if (!compile (self, &source))
+    {
+      g_propagate_error (error, g_steal_pointer (&source.error));
+      return NULL;
+    }
+  if (self->needs_heap_sizes && !strata_profile_load_heap_sizes (profile, cancellable, error))
     return NULL;
   return g_steal_pointer (&self);
 }

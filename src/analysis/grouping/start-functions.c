@@ -52,7 +52,7 @@ note_starts (StrataBatch *batch, gpointer data)
 static gpointer
 list_start_functions (StrataProfile *profile, gpointer unused, GCancellable *cancellable)
 {
-  g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL);
+  g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL, NULL);
 
   if (strata_query_load_paths (query, cancellable, NULL) == NULL)
     return NULL;

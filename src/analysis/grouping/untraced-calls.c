@@ -48,7 +48,7 @@ typedef struct
 static gpointer
 list_imports (StrataProfile *profile, gpointer unused, GCancellable *cancellable)
 {
-  g_autoptr (StrataQuery) all = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL);
+  g_autoptr (StrataQuery) all = strata_query_new (profile, NULL, STRATA_ALL_TIME, NULL, NULL, NULL);
   g_autofree const StrataCollector **by_run = find_incomplete_collectors (all);
   g_autofree guint8 *active = mark_active_objects (profile);
   GArray *imports = g_array_new (FALSE, FALSE, sizeof (Import));

@@ -25,9 +25,9 @@ query_new_unfiltered (StrataProfile *profile, const char *expression, StrataRang
   return self;
 }
 
-static StrataQuery *
-query_new (StrataProfile *profile, const char *expression, StrataRange range, StrataSettings *settings,
-           GCancellable *cancellable, GError **error)
+StrataQuery *
+strata_query_new (StrataProfile *profile, const char *expression, StrataRange range, StrataSettings *settings,
+                  GCancellable *cancellable, GError **error)
 {
   g_autoptr (StrataQuery) self = query_new_unfiltered (profile, expression, range, settings);
 
@@ -41,21 +41,14 @@ query_new (StrataProfile *profile, const char *expression, StrataRange range, St
 }
 
 StrataQuery *
-strata_query_new (StrataProfile *profile, const char *expression, StrataRange range, StrataSettings *settings,
-                  GError **error)
-{
-  return query_new (profile, expression, range, settings, NULL, error);
-}
-
-StrataQuery *
 strata_query_narrow (StrataQuery *self, const char *expression, GCancellable *cancellable, GError **error)
 {
   if (expression == NULL || *expression == '\0')
     return strata_query_ref (self);
 
   g_autofree char *both = g_strdup_printf ("(%s) && (%s)", self->expression, expression);
-  return query_new (self->profile, self->filter != NULL ? both : expression, self->range, self->settings, cancellable,
-                    error);
+  return strata_query_new (self->profile, self->filter != NULL ? both : expression, self->range, self->settings,
+                           cancellable, error);
 }
 
 StrataQuery *
@@ -74,7 +67,7 @@ strata_query_without_range (StrataQuery *query, GError **error)
   if (!strata_query_has_range (query))
     return strata_query_ref (query);
   return strata_query_new (strata_query_get_profile (query), strata_query_get_expression (query), STRATA_ALL_TIME,
-                           strata_query_get_settings (query), error);
+                           strata_query_get_settings (query), NULL, error);
 }
 
 StrataQuery *

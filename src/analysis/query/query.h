@@ -10,10 +10,10 @@
 
 typedef struct _StrataQuery StrataQuery;
 
-/* @expression and @settings may be NULL. An expression can need symbols, which may have to be downloaded. So a task
- * that must be cancellable passes none here, and narrows the result. */
+/* @expression and @settings may be NULL. An expression can need symbols, which may have to be downloaded, so call it
+ * from a task. */
 StrataQuery *strata_query_new (StrataProfile *profile, const char *expression, StrataRange range,
-                               StrataSettings *settings, GError **error);
+                               StrataSettings *settings, GCancellable *cancellable, GError **error);
 /* The events of @self that also pass @expression. */
 StrataQuery *strata_query_narrow (StrataQuery *self, const char *expression, GCancellable *cancellable, GError **error);
 /* The events of @self within @range. Quick enough for the main thread. */

@@ -13,9 +13,9 @@ strata_query_list_repeats (StrataQuery *query, GCancellable *cancellable, GError
 
   for (guint i = 0; i < others->len; i++)
     {
-      g_autoptr (StrataQuery) unfiltered = strata_query_new (others->pdata[i], NULL, strata_query_get_range (query),
-                                                             strata_query_get_settings (query), NULL);
-      StrataQuery *other = strata_query_narrow (unfiltered, strata_query_get_expression (query), cancellable, error);
+      StrataQuery *other =
+          strata_query_new (others->pdata[i], strata_query_get_expression (query), strata_query_get_range (query),
+                            strata_query_get_settings (query), cancellable, error);
 
       if (other == NULL)
         return NULL;

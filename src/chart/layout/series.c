@@ -22,7 +22,7 @@ compare_fully (StrataQuery *query, GError **error)
 
   g_autoptr (StrataSettings) full = strata_settings_with (settings, STRATA_SETTING_COMPARE, NULL, NULL);
   return strata_query_new (strata_query_get_profile (query), strata_query_get_expression (query),
-                           strata_query_get_range (query), full, error);
+                           strata_query_get_range (query), full, NULL, error);
 }
 
 gboolean

@@ -57,7 +57,8 @@ add_query (GPtrArray *queries, const char *const *paths, StrataInputUse use, con
                                 .splits_repeats = use == STRATA_INPUT_COMPARES && values->baselines[0] != NULL };
   g_autoptr (StrataProfile) profile = strata_profile_load (paths, &options, NULL, error);
   StrataQuery *query =
-      profile != NULL ? strata_query_new (profile, values->expression, values->range, values->settings, error) : NULL;
+      profile != NULL ? strata_query_new (profile, values->expression, values->range, values->settings, NULL, error)
+                      : NULL;
 
   if (query != NULL)
     g_ptr_array_add (queries, query);

@@ -72,7 +72,7 @@ count_values (TextSession *session, const char *property)
   g_autofree char *key = g_strdup_printf ("(EXPID << 32) + (%s & 0xffffffff)", property);
   g_autoptr (StrataSettings) settings =
       strata_settings_with (session->settings, STRATA_SETTING_INDEX, (const char *const[]){ key, NULL }, NULL);
-  g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, STRATA_ALL_TIME, settings, NULL);
+  g_autoptr (StrataQuery) query = strata_query_new (profile, NULL, STRATA_ALL_TIME, settings, NULL, NULL);
   g_autoptr (StrataTable) table = text_session_compute (session, query, &strata_index_view, NULL);
   guint *counts = g_new0 (guint, profile->processes->len + 1);
 

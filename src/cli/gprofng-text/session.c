@@ -145,7 +145,7 @@ apply_commands (TextSession *self, const StrataQuery *base)
   add_condition (expression, descendants);
   for (guint i = 0; i < TEXT_N_SELECTORS; i++)
     add_condition (expression, self->selections[i]);
-  return strata_query_new (profile, expression->str, strata_query_get_range (base), self->settings, &self->error);
+  return strata_query_new (profile, expression->str, strata_query_get_range (base), self->settings, NULL, &self->error);
 }
 
 StrataQuery *
