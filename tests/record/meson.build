@@ -3,7 +3,9 @@ record_test = python_test + {'depends': [strata_exe, preload_libraries], 'timeou
 foreach name : has_preload ? ['alarms', 'format', 'io', 'manners', 'races', 'states'] : ['format']
   test('record-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
-    priority: name in ['alarms', 'format'] ? 0 : long_priority,
+    # The states of a thread are compared with its own clock, which needs a quiet machine.
+    is_parallel: name != 'states',
+    priority: {'alarms': 0, 'format': 0, 'states': alone_priority}.get(name, long_priority),
     kwargs: record_test,
   )
 endforeach
