@@ -37,6 +37,7 @@ typedef enum
   STRATA_FIELD_OFFSET,     /* I/O: position in the file plus one; 0 if unknown */
   STRATA_FIELD_LEAKED,     /* heap: bytes of the block that were never released */
   STRATA_FIELD_LIFETIME,   /* heap: ns from TIME until the rest was released, or the process ended */
+  STRATA_FIELD_ESTIMATED,  /* clock: 1 for a span whose edges or reason were inferred rather than seen */
   STRATA_N_FIELDS
 } StrataField;
 

@@ -74,6 +74,7 @@ typedef struct
   gint64 pid;             /* or the rank */
   const char *name;       /* "sqlite3" */
   const char *label;      /* "sqlite3 (4711)" or "Rank 3" */
+  const char *title;      /* what a forked process calls itself, such as "postgres: walwriter"; NULL if it does not */
   const char *command;    /* with its arguments */
   const char *experiment; /* the name of its directory, such as "_f1.er" */
   gint64 start;
@@ -155,6 +156,7 @@ typedef struct
 {
   const char *name;        /* the path as the program gave it, or a description such as "<stdin>" */
   const char *file_system; /* "ext4" */
+  const char *label;       /* what a pipe or a socket connects, such as "sort → xz"; NULL if the name says it all */
 } StrataFile;
 
 /* One opening of a file: gprofng's virtual descriptor. */
