@@ -1,7 +1,14 @@
 /* Reads the bounds of functions from the unwind information in .eh_frame, which survives stripping. */
 #pragma once
 
-#include "symbols/binary-file.h"
+#include "symbols/elf-file.h"
 
-/* Returns a nameless StrataSymbol for each function, in any order. */
-GArray *strata_eh_frame_read (const StrataBinaryFile *binary);
+/* In the addresses that the linker gave. */
+typedef struct
+{
+  guint64 start;
+  guint64 size;
+} StrataAddressRange;
+
+/* Returns a StrataAddressRange for each function, in any order. @file may be NULL. */
+GArray *strata_eh_frame_read (StrataElf *file);

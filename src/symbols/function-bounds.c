@@ -66,11 +66,29 @@ sort_without_overlap (GArray *found)
   return symbols;
 }
 
+static GArray *
+read_unwind_info (const StrataBinaryFile *binary)
+{
+  g_autoptr (StrataElf) file = strata_binary_file_read (binary, binary->held);
+  g_autoptr (GArray) ranges = strata_eh_frame_read (file);
+  GArray *functions = g_array_new (FALSE, FALSE, sizeof (StrataSymbol));
+
+  for (guint i = 0; i < ranges->len; i++)
+    {
+      const StrataAddressRange *range = &g_array_index (ranges, StrataAddressRange, i);
+      guint64 start;
+
+      if (strata_binary_file_get_offset (binary, range->start, &start) && start + range->size > start)
+        g_array_append_vals (functions, &(StrataSymbol){ start, start + range->size }, 1);
+    }
+  return functions;
+}
+
 static const GArray *
 get_unwind_info (StrataFunctionBounds *self)
 {
   if (self->unwind_info == NULL)
-    self->unwind_info = sort_without_overlap (strata_eh_frame_read (self->binary));
+    self->unwind_info = sort_without_overlap (read_unwind_info (self->binary));
   return self->unwind_info;
 }
 

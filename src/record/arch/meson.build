@@ -1,0 +1,10 @@
+record_arch_sources = files(
+  'cfi-rule.c',
+  'debug-frame.c',
+  'frame-depth.c',
+  'machine-code.c',
+  'return-path.c',
+  'runtime-code.c',
+  'stack-effect.c',
+  'unwind-table.c',
+)
