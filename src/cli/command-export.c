@@ -5,6 +5,7 @@
 #include "output/profile-export-formats.h"
 #include "output/profile-export.h"
 
+#include <glib-unix.h>
 #include <glib/gi18n-lib.h>
 
 typedef struct
@@ -28,7 +29,7 @@ static GOptionContext *
 describe_options (Options *options, const StrataExportFormat *fixed_format)
 {
   const GOptionEntry entries[] = {
-    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, N_ ("The file to write"), "FILE" },
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, N_ ("The file or new folder to write"), "FILE" },
     { "metric", 0, 0, G_OPTION_ARG_FILENAME, &options->metric, N_ ("The metric of the stacks"), "METRIC" },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->arguments, NULL,
       fixed_format != NULL ? "PATH..." : "FORMAT PATH..." },
@@ -61,6 +62,73 @@ choose_format (const Options *options, const StrataExportFormat *fixed_format, G
   return NULL;
 }
 
+typedef struct
+{
+  const StrataProfileExport *request;
+  const StrataExportFormat *format;
+  const char *path;
+  GError **error;
+  gboolean is_saved;
+  GMainLoop *loop;
+} Saving;
+
+static gboolean
+quit_loop (gpointer loop)
+{
+  g_main_loop_quit (loop);
+  return G_SOURCE_REMOVE;
+}
+
+static gpointer
+save_in_thread (gpointer data)
+{
+  Saving *saving = data;
+
+  saving->is_saved = strata_profile_export_save (saving->request, saving->format, saving->path, saving->error);
+  g_idle_add (quit_loop, saving->loop);
+  return NULL;
+}
+
+static gboolean
+cancel (gpointer cancellable)
+{
+  g_cancellable_cancel (cancellable);
+  return G_SOURCE_CONTINUE;
+}
+
+/* An unfinished folder has to be removed, so a signal cancels the export rather than killing it. */
+static gboolean
+save_folder (StrataProfileExport request, const StrataExportFormat *format, const char *path, GError **error)
+{
+  g_autoptr (GCancellable) cancellable = request.cancellable = g_cancellable_new ();
+  g_autoptr (GMainLoop) loop = g_main_loop_new (NULL, FALSE);
+  Saving saving = { &request, format, path, error, .loop = loop };
+  guint interrupt = g_unix_signal_add (SIGINT, cancel, cancellable);
+  guint terminate = g_unix_signal_add (SIGTERM, cancel, cancellable);
+  GThread *thread = g_thread_new ("export", save_in_thread, &saving);
+
+  g_main_loop_run (loop);
+  g_thread_join (thread);
+  g_source_remove (interrupt);
+  g_source_remove (terminate);
+  return saving.is_saved;
+}
+
+static gboolean
+write_output (const StrataProfileExport *request, const StrataExportFormat *format, const char *path, GError **error)
+{
+  gboolean has_path = path != NULL && !g_str_equal (path, "-");
+
+  if (format->write_folder == NULL)
+    return has_path ? strata_profile_export_save (request, format, path, error)
+                    : format->write (request, stdout, error);
+  if (has_path)
+    return save_folder (*request, format, path, error);
+  g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE,
+               _ ("This export is a folder. Name a new one, as in “-o exported.%s”."), format->extension);
+  return FALSE;
+}
+
 /* @fixed_format is NULL if the first argument names the format. */
 static int
 run_export (int argc, char **argv, const StrataExportFormat *fixed_format)
@@ -86,9 +154,7 @@ run_export (int argc, char **argv, const StrataExportFormat *fixed_format)
   g_autofree char *metric = options.metric != NULL ? g_strstrip (strata_text_from_bytes (options.metric)) : NULL;
   g_autofree char *remark = NULL;
   StrataProfileExport request = { (StrataQuery **) queries->pdata, queries->len, metric, .remark = &remark };
-  gboolean to_file = options.output != NULL && !g_str_equal (options.output, "-");
-  if (!(to_file ? strata_profile_export_save (&request, format, options.output, &error)
-                : format->write (&request, stdout, &error)))
+  if (!write_output (&request, format, options.output, &error))
     return strata_exit_with_error (error);
 
   g_autoptr (GPtrArray) warnings = strata_profile_export_list_warnings (&request);

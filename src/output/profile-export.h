@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/query/query.h"
+#include "output/pending-folder.h"
 
 #include <stdio.h>
 
@@ -24,10 +25,14 @@ typedef struct
   gboolean (*write) (const StrataProfileExport *request, FILE *stream, GError **error);
   gboolean needs_times; /* there is nothing to write if no event has a time */
   gboolean compares;    /* it shows the baselines too */
+  /* Set instead of write if the export is a new folder, whose name must have the extension. */
+  gboolean (*write_folder) (const StrataProfileExport *request, StrataPendingFolder *folder, GError **error);
+  /* May be NULL. Refuses a profile that the format cannot hold. Quick enough for the main thread. */
+  gboolean (*check) (const StrataProfile *profile, GError **error);
 } StrataExportFormat;
 
 gboolean strata_export_format_has_data (const StrataExportFormat *self, const StrataProfile *profile);
-/* Writes to @path with the same care as strata_save(). */
+/* Writes to @path with the same care as strata_save() or strata_save_folder(). */
 gboolean strata_profile_export_save (const StrataProfileExport *self, const StrataExportFormat *format,
                                      const char *path, GError **error);
 /* All the warnings about the run to export, most severe first, as const StrataWarning. */

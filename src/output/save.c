@@ -28,18 +28,30 @@ fail (const StrataDestination *self, const char *cause, GError **error)
 }
 
 static gboolean
+has_file (const char *folder, const char *name)
+{
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+
+  return g_file_test (path, G_FILE_TEST_EXISTS);
+}
+
+static gboolean
 is_recording (const char *folder)
 {
-  static const char *const marker_files[] = { "data.frameinfo", "experiment.xml", "meta.db" };
+  return (has_file (folder, "observations") && has_file (folder, "definitions")) || has_file (folder, "data.frameinfo")
+         || has_file (folder, "experiment.xml") || has_file (folder, "meta.db");
+}
 
-  for (guint i = 0; i < G_N_ELEMENTS (marker_files); i++)
-    {
-      g_autofree char *marker = g_build_filename (folder, marker_files[i], NULL);
+static gboolean
+check_outside_recordings (const StrataDestination *self, GError **error)
+{
+  g_autofree char *parent = g_path_get_dirname (self->target);
+  g_autofree char *folder = realpath (parent, NULL);
 
-      if (g_file_test (marker, G_FILE_TEST_EXISTS))
-        return TRUE;
-    }
-  return FALSE;
+  if (folder != NULL && g_str_has_suffix (folder, "/archives"))
+    *strrchr (folder, '/') = '\0';
+  return folder == NULL || !is_recording (folder)
+         || fail (self, _ ("it is part of a recording. Choose another place"), error);
 }
 
 static gboolean
@@ -58,7 +70,6 @@ check_inputs (const StrataDestination *self, GError **error)
 static gboolean
 check_path (const StrataDestination *self, GError **error)
 {
-  g_autofree char *folder = g_path_get_dirname (self->target);
   struct stat status;
 
   /* This uses the path rather than the target, so that the kernel decides which links may be followed. */
@@ -68,7 +79,7 @@ check_path (const StrataDestination *self, GError **error)
     return FALSE;
   if (S_ISDIR (status.st_mode) || S_ISBLK (status.st_mode))
     return fail (self, _ ("it is a folder or a disk. Name a file"), error);
-  return !is_recording (folder) || fail (self, _ ("it is part of a recording. Choose another place"), error);
+  return check_outside_recordings (self, error);
 }
 
 StrataDestination *
@@ -148,4 +159,26 @@ gboolean
 strata_save_bytes (const char *path, StrataInputs *inputs, GBytes *bytes, GError **error)
 {
   return strata_save (path, inputs, write_bytes, bytes, error);
+}
+
+gboolean
+strata_save_folder (const char *path, StrataInputs *inputs, StrataSaveFolderFunc func, gpointer data, GError **error)
+{
+  g_autofree char *target = g_strdup (path);
+  StrataDestination self = { target, target, .inputs = inputs };
+  struct stat status;
+
+  for (gsize length = strlen (target); length > 1 && target[length - 1] == '/'; length--)
+    target[length - 1] = '\0';
+  if (lstat (target, &status) == 0)
+    return fail (&self, _ ("it exists already. Choose a new name"), error);
+  if (!check_inputs (&self, error) || !check_outside_recordings (&self, error))
+    return FALSE;
+
+  g_autoptr (StrataPendingFolder) folder = strata_pending_folder_new (target);
+  if (!func (folder, data, error))
+    return FALSE;
+
+  int code = strata_pending_folder_finish (folder);
+  return code == 0 || fail (&self, g_strerror (code), error);
 }

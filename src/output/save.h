@@ -4,6 +4,7 @@
 #pragma once
 
 #include "output/inputs.h"
+#include "output/pending-folder.h"
 
 #include <stdio.h>
 
@@ -25,3 +26,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataDestination, strata_destination_free)
 typedef gboolean (*StrataSaveFunc) (FILE *stream, gpointer data, GError **error);
 gboolean strata_save (const char *path, StrataInputs *inputs, StrataSaveFunc func, gpointer data, GError **error);
 gboolean strata_save_bytes (const char *path, StrataInputs *inputs, GBytes *bytes, GError **error);
+
+/* Makes a new folder, which ends up either complete or absent. Refuses a path that exists, or that lies in one of
+ * @inputs or in any other recording. @func need not check its writes. */
+typedef gboolean (*StrataSaveFolderFunc) (StrataPendingFolder *folder, gpointer data, GError **error);
+gboolean strata_save_folder (const char *path, StrataInputs *inputs, StrataSaveFolderFunc func, gpointer data,
+                             GError **error);

@@ -1,9 +1,8 @@
 """Time in a call of the C library is the C library's, whoever wrapped the call."""
 
-import shutil
 import unittest
 
-from harness import EXAMPLE, by_name, report, scratch, strata
+from harness import EXAMPLE, by_name, export_for_gprofng, report, scratch, strata
 from programs import Program, record, tree, values
 
 LIBC = "libc.so.6"
@@ -51,7 +50,7 @@ class Recorded(unittest.TestCase):
         self.check_calls(self.path)
 
     def test_without_the_recorders_library(self):
-        path = shutil.copytree(self.path, scratch() / "run.er")
+        path = export_for_gprofng(self.path)
         next(path.glob("archives/libstrata*")).unlink()
         self.check_calls(path, "--archive-only")
 

@@ -6,7 +6,7 @@ import subprocess
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import by_name, record, report, scratch, strata
+from harness import by_name, record, report, scratch, strata, unpack_format_1
 
 KIB = 1024
 OLD, NEW = [100, 104, 96], [50, 53, 47, 51, 49]
@@ -99,10 +99,10 @@ class Repeats(unittest.TestCase):
         self.assertEqual((total["e.iowritecnt"], total["baseline.e.iowritecnt"]), (100, 100))
 
     def test_check_never_passes_on_lost_events(self):
-        lossy = shutil.copytree(self.new[1], scratch() / "lossy.er")
+        whole, lossy = unpack_format_1(), unpack_format_1()
         with (lossy / "strata.tsv").open("a") as notes:
             notes.write("lost\t7\n")
-        for paths, baseline in ([lossy], self.olds), ([self.new[0], lossy], self.olds), ([self.new[0]], lossy):
+        for paths, baseline in ([lossy], whole), ([whole, lossy], whole), ([whole], lossy):
             done = strata("check", *paths, "--baseline", baseline, "--max", "iowritecnt=+5%", status=3)
             self.assertNotIn("PASS", done.stdout)
             self.assertIn("Events lost: 7", done.stderr)

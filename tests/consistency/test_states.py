@@ -1,16 +1,14 @@
 """Thread states and the parts of a whole, on real recordings."""
 
 import re
-import subprocess
 import unittest
 from pathlib import Path
 
-from harness import EXAMPLE, ROOT, by_name, compile_workload, gprofng_text, record, report, scratch, strata
+from harness import EXAMPLE, FORMAT_1, by_name, compile_workload, export_for_gprofng, gprofng_text, record, report, scratch, strata
 
 HERE = Path(__file__).parent
 MS = 1_000_000
 STATES = ["total", "user", "system", "lock", "sleep", "wait"]
-FORMAT_1 = ROOT / "tests/record/format-1.er.tar.zst"
 
 
 def states(row):
@@ -42,9 +40,7 @@ class Samples(unittest.TestCase):
             self.assertEqual(by_period, report("functions", EXAMPLE, "--from", start, "--to", end, *first)["total"])
 
     def test_spans_after_the_last_sample_are_not_lost(self):
-        path = scratch()
-        subprocess.run(["tar", "--zstd", "-xf", EXAMPLE, "-C", path], check=True)
-        path /= "example.er"
+        path = export_for_gprofng(EXAMPLE)
         whole = report("threads", path)["total"]["total"]
         (path / "overview").write_bytes((path / "overview").read_bytes()[: 10 * 504])
         self.assertEqual(report("overview", path, status=3)["total"]["total"], whole)
@@ -79,7 +75,7 @@ class Waits(unittest.TestCase):
         self.assertEqual([(a, b) for a, b in zip(spans, spans[1:]) if a[0] == b[0] and a[2] != b[1]], [])
 
     def test_text_keeps_the_samples_of_gprofng(self):
-        command = "-metrics", "e.sleep", "-sample_select", "3-6", "-limit", "1", "-functions", self.path
+        command = "-metrics", "e.sleep", "-sample_select", "3-6", "-limit", "1", "-functions", export_for_gprofng(self.path)
         totals = [re.search(r"([\d.]+) +<Total>", text)[1] for text in (gprofng_text(*command), strata("text", *command).stdout)]
         self.assertEqual(totals[0], totals[1])
 

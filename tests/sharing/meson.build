@@ -2,7 +2,7 @@
 sharing_env = test_env
 sharing_env.append('PYTHONPATH', meson.current_source_dir() / '../hpctoolkit')
 
-foreach name : ['arguments', 'check', 'event_list', 'exports', 'html', 'saving']
+foreach name : ['arguments', 'check', 'event_list', 'exports', 'gprofng', 'html', 'saving']
   test('sharing-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
     priority: name in ['event_list', 'saving'] ? long_priority : 0,

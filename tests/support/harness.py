@@ -16,6 +16,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("STRATA_BUILD_DIR", ROOT / "build/release"))
 STRATA = BUILD / "src/cli/strata"
 EXAMPLE = ROOT / "data/example.er.tar.zst"
+FORMAT_1 = ROOT / "tests/record/format-1.er.tar.zst"
 CORPUS = Path(os.environ.get("STRATA_CORPUS", ROOT.parent / "shared/corpus"))
 
 needs_corpus = unittest.skipUnless(CORPUS.is_dir(), "the reference corpus is not here")
@@ -48,6 +49,20 @@ def record(*command, name="run.er", flags=()):
     done = strata("record", "-q", "-o", path, *flags, "--", *command, cwd=path.parent)
     done.path = path
     return done
+
+
+def export_for_gprofng(recording, *options):
+    """A recording as a gprofng experiment, in a new folder."""
+    path = scratch() / "exported.er"
+    strata("export", "gprofng", recording, *options, "-o", path)
+    return path
+
+
+def unpack_format_1():
+    """A new copy of the recording in format 1, whose files a test can edit."""
+    folder = scratch()
+    subprocess.run(["tar", "--zstd", "-xf", FORMAT_1, "-C", folder], check=True)
+    return folder / "format-1.er"
 
 
 def by_name(result):

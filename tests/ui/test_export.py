@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from driver import WindowTest
 from experiments import WRITE, Experiment
-from harness import scratch
+from harness import EXAMPLE, report, scratch
 from recordings import LARGE, SMALL, column, recording
 
 PNG = b"\x89PNG\r\n\x1a\n"
@@ -80,6 +80,12 @@ class Export(WindowTest):
         again = self.open(view)
         again.find("app --password=secret")
         self.assertNotIn("secret", again.export("HTML Report…", "unasked.html").read_text())
+
+    def test_an_experiment_for_gprofng_is_a_folder(self):
+        window = self.open(EXAMPLE, "--view", "files")
+        window.row("/var/tmp/shop/orders.journal")
+        path = window.export("Experiment for gprofng…", "exported.er")
+        self.assertEqual(report("files", path)["total"], report("files", EXAMPLE)["total"])
 
     def test_nothing_is_saved_over_unasked_or_into_the_recording(self):
         window = self.open(recording(), "--view", "files")

@@ -88,7 +88,7 @@ const StrataCollector *
 strata_collector_find (const StrataExperiment *experiment)
 {
   if (!strata_experiment_is_from_strata (experiment))
-    return &gprofng;
+    return strata_experiment_is_export (experiment) ? &launched : &gprofng;
   if (strata_tsv_has_line (experiment->tsv, "untraced"))
     return &untraced;
   return run_has_line (experiment->recording, "attached") ? &attached : &launched;

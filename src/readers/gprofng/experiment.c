@@ -1,7 +1,23 @@
 #include "readers/gprofng/experiment.h"
 
+#include "format/gprofng-export.h"
+
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
+
+gboolean
+strata_experiment_is_export (const StrataExperiment *self)
+{
+  const char *collector = strata_log_get (self->log, "collector");
+
+  return collector != NULL && g_str_has_prefix (collector, STRATA_EXPORT_COLLECTOR);
+}
+
+gboolean
+strata_experiment_has_strata_events (const StrataExperiment *self)
+{
+  return strata_experiment_is_from_strata (self) || strata_experiment_is_export (self);
+}
 
 gboolean
 strata_experiment_is_closed (const StrataExperiment *self)

@@ -63,6 +63,11 @@ strata_experiment_is_from_strata (const StrataExperiment *self)
   return self->tsv != NULL;
 }
 
+/* Whether strata export wrote it. */
+gboolean strata_experiment_is_export (const StrataExperiment *self);
+/* Whether its events were seen by Strata's recorder, and have the fields that it adds. */
+gboolean strata_experiment_has_strata_events (const StrataExperiment *self);
+
 /* FALSE if the process was killed or still runs, so that its files may end anywhere. */
 gboolean strata_experiment_is_closed (const StrataExperiment *self);
 /* Whether a log of @size bytes may have been caught in the middle of a write. */

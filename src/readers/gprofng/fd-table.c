@@ -27,8 +27,8 @@ strata_fd_table_new (StrataExperiment *experiment)
   *self = (StrataFdTable){ experiment, g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref),
                            g_hash_table_new (NULL, NULL), STRATA_NONE,
                            g_array_new (FALSE, FALSE, sizeof (StrataSortEntry)) };
-  for (gint32 fd = 0; experiment->parent == NULL && !strata_experiment_is_from_strata (experiment) && fd < N_STANDARD;
-       fd++)
+  for (gint32 fd = 0;
+       experiment->parent == NULL && !strata_experiment_has_strata_events (experiment) && fd < N_STANDARD; fd++)
     strata_fd_table_use (self, fd, experiment->start);
   if (experiment->parent == NULL)
     strata_fd_table_get_other_descriptor (self);

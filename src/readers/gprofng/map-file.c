@@ -64,7 +64,7 @@ name_segment (const Parser *self, StrataSegment segment, const char *name)
   /* strata record has only a few such regions, such as the vDSO, so each is an object of its own. */
   segment.frame.object =
       strata_objects_add_group (self->experiment->recording->objects,
-                                strata_experiment_is_from_strata (self->experiment) ? name : "DYNAMIC_FUNCTIONS");
+                                strata_experiment_has_strata_events (self->experiment) ? name : "DYNAMIC_FUNCTIONS");
   segment.frame.function = strata_profile_intern (self->experiment->profile, name);
   return segment;
 }

@@ -1,6 +1,7 @@
 #include "readers/gprofng/metadata.h"
 
 #include "base/input.h"
+#include "format/gprofng-export.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -57,6 +58,8 @@ static const struct
   { 216, STRATA_SEVERITY_NOTE, CLOCK_KIND, N_ ("The program was kept from blocking SIGPROF") },
   { 217, STRATA_SEVERITY_LOSS, STRATA_ALL_KINDS, N_ ("A descendant process was not recorded") },
   { 221, STRATA_SEVERITY_NOTE, CLOCK_KIND, N_ ("The program was kept from setting the profiling timer") },
+  { STRATA_EXPORT_LOSS_MESSAGE, STRATA_SEVERITY_LOSS, STRATA_ALL_KINDS,
+    N_ ("The recording that was exported is incomplete") },
 };
 
 static void

@@ -1,4 +1,4 @@
-/* The reader of gprofng's experiments, and of Strata's recordings, which extend them. */
+/* The reader of gprofng's experiments, and of Strata's recordings and exports, which extend them. */
 #include "readers/gprofng/collectors.h"
 #include "readers/gprofng/event-file.h"
 #include "readers/gprofng/metadata.h"
@@ -125,6 +125,18 @@ add_labels (const StrataExperiment *experiment)
     }
 }
 
+/* An export lists the metrics that its zeros say nothing about. */
+static void
+unmark_unmeasured (const StrataExperiment *experiment)
+{
+  const char *list = strata_log_get (experiment->log, "experiment.unmeasured");
+  g_auto (GStrv) ids = g_strsplit (list != NULL ? list : "", ",", -1);
+
+  for (char **id = ids; *id != NULL; id++)
+    if (strata_profile_find_metric (experiment->profile, *id) != NULL)
+      strata_experiment_set_measured (experiment, *id, FALSE);
+}
+
 static void
 read_experiment (StrataExperiment *experiment)
 {
@@ -136,7 +148,7 @@ read_experiment (StrataExperiment *experiment)
   experiment->stacks = strata_stacks_read (experiment);
   for (guint i = 0; i < G_N_ELEMENTS (event_files); i++)
     {
-      gboolean is_extended = strata_experiment_is_from_strata (experiment) && event_files[i].from_strata != NULL;
+      gboolean is_extended = strata_experiment_has_strata_events (experiment) && event_files[i].from_strata != NULL;
 
       strata_event_file_read (is_extended ? event_files[i].from_strata : event_files[i].source, experiment);
     }
@@ -149,6 +161,7 @@ read_experiment (StrataExperiment *experiment)
     }
   if (strata_experiment_is_from_strata (experiment))
     strata_tsv_apply (experiment);
+  unmark_unmeasured (experiment);
   strata_experiment_get_process (experiment)->is_vfork = strata_collector_is_vfork (experiment);
   g_clear_pointer (&experiment->stacks, strata_stacks_finish);
   strata_metadata_add (experiment);
@@ -162,7 +175,7 @@ warn_of_empty_files (const StrataRecording *recording)
 {
   const StrataExperiment *top = recording->experiments->pdata[0];
 
-  for (guint i = 0; i < G_N_ELEMENTS (event_files) && !strata_experiment_is_from_strata (top); i++)
+  for (guint i = 0; i < G_N_ELEMENTS (event_files) && !strata_experiment_has_strata_events (top); i++)
     {
       StrataKind kind = event_files[i].source->kind;
 

@@ -151,7 +151,7 @@ strata_samples_read (StrataExperiment *experiment)
 
   process->first_sample = experiment->profile->samples->len;
   process->sampled_states = strata_experiment_has_states (experiment) ? STRATA_ALL_STATES : LINUX_STATES;
-  if (strata_experiment_is_from_strata (experiment))
+  if (strata_experiment_has_strata_events (experiment))
     process->sampled_states &= ~(1u << STRATA_STATE_TRAP);
   if (bytes == NULL)
     {

@@ -43,10 +43,10 @@ prepare (StrataExperiment *experiment)
     strata_experiment_mark_kind_measured (experiment, STRATA_KIND_CLOCK);
   strata_experiment_set_measured (experiment, "totalcpu", TRUE);
   /* Linux does not tell traps from system time, and only Strata's recorder gives reasons. */
-  if (strata_experiment_is_from_strata (experiment))
+  if (strata_experiment_has_strata_events (experiment))
     strata_experiment_set_measured (experiment, "trap", FALSE);
   for (guint reason = STRATA_REASON_NONE + 1;
-       reason < STRATA_N_REASONS && !strata_experiment_is_from_strata (experiment); reason++)
+       reason < STRATA_N_REASONS && !strata_experiment_has_strata_events (experiment); reason++)
     strata_experiment_set_measured (experiment, strata_activities[reasons[reason]].id, FALSE);
   return clock;
 }

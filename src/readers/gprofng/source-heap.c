@@ -55,7 +55,7 @@ complete (StrataExperiment *experiment, StrataPiece *pieces, guint n_pieces)
 
   guint n_unsure = strata_heap_blocks_match (chunks, strata_experiment_get_process (experiment)->end,
                                              experiment->recording->load->cancellable);
-  if (n_unsure > 0 && !strata_experiment_is_from_strata (experiment))
+  if (n_unsure > 0 && !strata_experiment_has_strata_events (experiment))
     strata_experiment_warn (
         experiment, STRATA_SEVERITY_WARNING, STRATA_KIND_BIT (STRATA_KIND_HEAP), "heap-realloc", "heaptrace",
         g_dngettext (GETTEXT_PACKAGE,

@@ -29,11 +29,26 @@ typedef struct
   } names[];
 } Names;
 
+/* Returns string ids by a name's number. An export has its names in the log. */
+static GArray *
+list_names (const StrataExperiment *experiment)
+{
+  if (strata_experiment_is_from_strata (experiment))
+    return g_array_copy ((GArray *) strata_tsv_get_names (experiment->tsv));
+
+  const char *list = strata_log_get (experiment->log, "iotrace.names");
+  g_auto (GStrv) names = g_strsplit (list != NULL ? list : "", ",", -1);
+  GArray *ids = g_array_new (FALSE, FALSE, sizeof (guint32));
+  for (char **name = names; *name != NULL; name++)
+    g_array_append_vals (ids, &(guint32){ strata_profile_intern_id (experiment->profile, *name) }, 1);
+  return ids;
+}
+
 static gpointer
 prepare (StrataExperiment *experiment)
 {
   StrataProfile *profile = experiment->profile;
-  const GArray *ids = strata_tsv_get_names (experiment->tsv);
+  g_autoptr (GArray) ids = list_names (experiment);
   Names *self = g_malloc0 (sizeof *self + ids->len * sizeof *self->names);
 
   strata_experiment_mark_kind_measured (experiment, STRATA_KIND_IO);

@@ -102,7 +102,10 @@ strata_stacks_read (StrataExperiment *experiment)
   self->java = strata_experiment_get_process (experiment)->has_java ? strata_java_read (experiment) : NULL;
   self->address_space = strata_map_file_read (experiment, self->java, &self->is_map_file_cut);
   self->varying_stacks = g_array_new (FALSE, FALSE, sizeof (guint32));
-  self->call_size = g_strcmp0 (strata_log_get (experiment->log, "system.arch"), "aarch64") == 0 ? 4 : 0;
+  self->call_size = g_strcmp0 (strata_log_get (experiment->log, "system.arch"), "aarch64") == 0
+                            && !strata_experiment_is_export (experiment)
+                        ? 4
+                        : 0;
   strata_frame_info_read (&self->raw, experiment);
   if (self->java != NULL)
     self->java_stacks = strata_java_stacks_new (experiment, self->java, &self->raw);
