@@ -65,7 +65,7 @@ static GtkWidget *
 create_row (Section *section, const StrataColumn *column, guint index)
 {
   StrataTable *table = strata_order_get_table (section->order);
-  g_autofree char *raw_name = strata_table_dup_name (table, index);
+  g_autofree char *raw_name = strata_table_dup_label (table, index);
   g_autofree char *name = strata_text_one_line (raw_name);
   g_autofree char *value = column != NULL ? strata_table_format_cell (table, column, index) : g_strdup ("");
   g_autofree char *filter = strata_table_dup_filter (table, index);

@@ -192,7 +192,7 @@ print_growth (GPtrArray *queries, const StrataView *view, const StrataMetric *me
   for (guint i = 0; i < n_rows && strata_table_get_real (table, spec.column, rows[i]) > 0; i++)
     {
       g_autofree char *change = strata_table_format_cell (table, spec.column, rows[i]);
-      g_autofree char *name = strata_table_dup_name (table, rows[i]);
+      g_autofree char *name = strata_table_dup_label (table, rows[i]);
       g_autofree char *line = strata_text_one_line (name);
       g_autofree char *title = strata_text_one_line (own->title);
 

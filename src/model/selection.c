@@ -20,7 +20,7 @@ StrataSelection *
 strata_selection_new_row (StrataTable *table, guint row)
 {
   StrataSelection *self =
-      selection_new (STRATA_SELECTION_ROW, strata_table_dup_name (table, row), strata_table_dup_filter (table, row));
+      selection_new (STRATA_SELECTION_ROW, strata_table_dup_label (table, row), strata_table_dup_filter (table, row));
 
   self->table = strata_table_ref (table);
   self->row = row;

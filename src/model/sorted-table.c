@@ -31,11 +31,15 @@ input_free (gpointer data)
   g_free (input);
 }
 
+/* Two pipes can share the identity by which runs are compared, but never their name. */
 static char *
 dup_identity (const StrataTable *table, guint row)
 {
-  return table->row_kind->dup_identity != NULL ? table->row_kind->dup_identity (table, table->keys[row])
-                                               : strata_table_dup_name (table, row);
+  gboolean is_file =
+      table->row_kind->subject == STRATA_SUBJECT_FILE || table->row_kind->subject == STRATA_SUBJECT_DESCRIPTOR;
+
+  return table->row_kind->dup_identity != NULL && !is_file ? table->row_kind->dup_identity (table, table->keys[row])
+                                                           : strata_table_dup_name (table, row);
 }
 
 /* Returns a hash of the path of each row whose parent is expanded, and 0 for the others. If @wanted is a set of such

@@ -1,5 +1,6 @@
 #include "output/csv.h"
 
+#include "analysis/findings/summary.h"
 #include "output/cell-numbers.h"
 #include "output/report.h"
 
@@ -9,6 +10,7 @@ typedef struct
 {
   FILE *stream;
   gboolean is_tree;
+  const char *method; /* CSV has no notes, so a summary says in a column how the run was recorded; or NULL */
 } Writer;
 
 void
@@ -65,6 +67,18 @@ write_row (const StrataReportRow *row, gpointer data)
       if (shown->show & STRATA_SHOW_PERCENT)
         write_number (strata_cell_print_percent (row->table, column, row->index, buffer), self->stream);
     }
+  if (row->table->row_kind->dup_label != NULL)
+    {
+      g_autofree char *label = is_total ? g_strdup (name) : strata_table_dup_label (row->table, row->index);
+
+      putc_unlocked (',', self->stream);
+      strata_csv_write_text (label, self->stream);
+    }
+  if (self->method != NULL)
+    {
+      putc_unlocked (',', self->stream);
+      strata_csv_write_text (is_total ? self->method : "", self->stream);
+    }
   putc_unlocked ('\n', self->stream);
 }
 
@@ -73,7 +87,8 @@ write_csv (const StrataReport *report, FILE *stream)
 {
   const StrataTable *table = strata_order_get_table (report->order);
   g_autoptr (GArray) columns = strata_report_list_columns (report);
-  Writer self = { stream, strata_report_is_tree (report) };
+  g_autofree char *method = strata_summary_dup_method (table);
+  Writer self = { stream, strata_report_is_tree (report), method };
 
   fputs_unlocked (self.is_tree ? "name,depth" : "name", stream);
   for (guint i = 0; i < columns->len; i++)
@@ -87,6 +102,10 @@ write_csv (const StrataReport *report, FILE *stream)
         putc_unlocked (',', stream);
         strata_csv_write_text (id, stream);
       }
+  if (table->row_kind->dup_label != NULL)
+    fputs_unlocked (",label", stream);
+  if (method != NULL)
+    fputs_unlocked (",method", stream);
   putc_unlocked ('\n', stream);
   if (report->rows == NULL)
     write_row (&(StrataReportRow){ table, columns, STRATA_TOTAL_ROW }, &self);

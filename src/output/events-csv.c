@@ -1,5 +1,6 @@
 /* Exports every event that has a time as a line of CSV, a chunk at a time. */
 #include "analysis/events/event-table.h"
+#include "analysis/grouping/grouping.h"
 #include "output/csv.h"
 #include "output/event-walk.h"
 #include "output/folded.h"
@@ -19,6 +20,7 @@ typedef struct
 {
   StrataQuery *query;
   FILE *stream;
+  gboolean has_estimates;
   CachedStack stacks[N_CACHED_STACKS];
 } Writer;
 
@@ -105,6 +107,11 @@ write_event (const StrataEvent *event, gpointer data)
   if (fields[STRATA_FIELD_ADDRESS] != 0)
     fprintf (stream, "0x%" G_GINT64_MODIFIER "x", fields[STRATA_FIELD_ADDRESS]);
   write_stack (self, fields[STRATA_FIELD_STACK]);
+  write_text (strata_event_get_thread_label (event), stream);
+  write_text (strata_event_get_file_label (event), stream);
+  if (self->has_estimates)
+    write_number (event->kind == STRATA_KIND_CLOCK && (event->known & STRATA_FIELD_BIT (STRATA_FIELD_ESTIMATED)),
+                  fields[STRATA_FIELD_ESTIMATED], stream);
   fputc ('\n', stream);
 }
 
@@ -116,9 +123,14 @@ write_events (const StrataProfileExport *request, FILE *stream, GError **error)
 
   self->query = strata_profile_export_get_query (request);
   self->stream = stream;
+  self->has_estimates =
+      strata_profile_has_field (strata_query_get_profile (self->query), STRATA_CLOCK_KINDS, STRATA_FIELD_ESTIMATED);
 
   const StrataSettings *settings = strata_query_get_settings (self->query);
-  fputs ("kind,category,call,start,end,duration,amount,pid,tid,thread,cpu,file,errno,address,stack\n", stream);
+  fputs ("kind,category,call,start,end,duration,amount,pid,tid,thread,cpu,file,errno,address,stack,thread_label,file_"
+         "label",
+         stream);
+  fputs (self->has_estimates ? ",estimated\n" : "\n", stream);
   for (guint kind = 0; kind < STRATA_N_KINDS && finished; kind++)
     if (strata_events_are_wanted (settings, kind))
       finished = strata_profile_export_walk_events (request, kind, stream, write_event, self, error);

@@ -24,7 +24,7 @@ strata_html_write_element (const char *tag, const char *css_class, const char *t
 static void
 write_row (const StrataTable *table, const GPtrArray *columns, const StrataColumn *leading, guint row, FILE *stream)
 {
-  g_autofree char *name = strata_table_dup_name (table, row);
+  g_autofree char *name = strata_table_dup_label (table, row);
 
   fputs (row == STRATA_TOTAL_ROW ? "<tr class=\"total\">" : "<tr>", stream);
   strata_html_write_element ("td", "name", name, stream);

@@ -95,6 +95,12 @@ write_row (const StrataReportRow *row, gpointer data)
 
   close_rows (self, row->depth);
   write_member (self->is_first ? "\n    {" : ",\n    {", "name", name, self->stream);
+  if (row->table->row_kind->dup_label != NULL)
+    {
+      g_autofree char *label = strata_table_dup_label (row->table, row->index);
+
+      write_member (", ", "label", label, self->stream);
+    }
   write_cells (self, row, ", ");
   fputs_unlocked (self->is_tree ? ", \"children\": [" : "}", self->stream);
   self->n_open += self->is_tree;

@@ -89,7 +89,7 @@ dup_cell (const Writer *self, const Field *field, guint row)
 static char *
 dup_name (const Writer *self, guint row)
 {
-  g_autofree char *name = strata_table_dup_name (self->table, row), *line = strata_text_one_line (name);
+  g_autofree char *name = strata_table_dup_label (self->table, row), *line = strata_text_one_line (name);
   guint indent = strata_table_get_indent (self->table, row);
 
   return indent > 0 ? g_strdup_printf ("%*s%s", 2 * (int) indent, "", line) : g_steal_pointer (&line);

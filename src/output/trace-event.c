@@ -17,6 +17,11 @@ write_io_arguments (const StrataEvent *event, FILE *stream)
 {
   fputs (",\"args\":{\"file\":", stream);
   strata_json_write_string (strata_event_get_file (event), stream);
+  if (!g_str_equal (strata_event_get_file_label (event), strata_event_get_file (event)))
+    {
+      fputs (",\"label\":", stream);
+      strata_json_write_string (strata_event_get_file_label (event), stream);
+    }
   if (event->fields[STRATA_FIELD_CATEGORY] <= STRATA_OPERATION_WRITE)
     fprintf (stream, ",\"bytes\":%" G_GINT64_FORMAT, event->fields[STRATA_FIELD_AMOUNT]);
   if (event->fields[STRATA_FIELD_ERRNO] != 0)
@@ -44,6 +49,8 @@ write_event (const StrataEvent *event, gpointer data)
   strata_trace_writer_start_slice (self->trace, thread, track, strata_event_get_title (event), range);
   if (event->kind == STRATA_KIND_IO)
     write_io_arguments (event, self->stream);
+  else if (fields[STRATA_FIELD_ESTIMATED] != 0)
+    fputs (",\"args\":{\"estimated\":true}", self->stream);
   else if (strata_kinds[event->kind].shown_fields & STRATA_FIELD_BIT (STRATA_FIELD_ADDRESS))
     fprintf (self->stream, ",\"args\":{\"address\":\"0x%" G_GINT64_MODIFIER "x\"}", fields[STRATA_FIELD_ADDRESS]);
   fputc ('}', self->stream);

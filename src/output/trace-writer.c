@@ -2,6 +2,7 @@
 
 #include "analysis/views/experiment.h"
 #include "output/json.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -118,8 +119,8 @@ strata_trace_writer_new (StrataQuery *query, FILE *stream)
     {
       const StrataProcess *record = strata_profile_get_process (profile, process);
       const char *program = strata_query_name_program (query, process);
-      g_autofree char *name =
-          g_strjoin (" · ", record->label, g_strcmp0 (program, record->name) != 0 ? program : NULL, NULL);
+      g_autofree char *name = g_strjoin (" · ", strata_profile_get_process_label (profile, process),
+                                         g_strcmp0 (program, record->name) != 0 ? program : NULL, NULL);
 
       write_name (self, "process_name", process, 0, name);
     }
@@ -154,7 +155,8 @@ strata_trace_writer_start_slice (StrataTraceWriter *self, guint32 thread, Strata
 
   if (!(self->threads[thread].named_tracks & 1u << track))
     {
-      g_autofree char *title = g_strdup_printf ("%s · %s", record->label, _ (term.title));
+      g_autofree char *title =
+          g_strdup_printf ("%s · %s", strata_profile_get_thread_label (self->profile, thread), _ (term.title));
 
       write_name (self, "thread_name", record->process, tid, title);
       self->threads[thread].named_tracks |= 1u << track;

@@ -23,6 +23,14 @@ strata_blocks_get_held (const StrataBlocks *self, guint index, gint64 time)
          + (time < self->process_end ? self->leaked[index] : 0);
 }
 
+gboolean
+strata_profile_knows_frees (const StrataProfile *self, guint32 process)
+{
+  const StrataMetric *leaks = strata_profile_find_metric (self, "heapleakbytes");
+
+  return strata_profile_measures (self, process, strata_profile_get_metric_index (self, leaks));
+}
+
 void
 strata_heap_size_builder_init (StrataHeapSizeBuilder *self)
 {
@@ -111,7 +119,7 @@ add_chunk (guint index, guint worker, gpointer data)
   g_autoptr (StrataChunk) loaded = NULL;
   const StrataChunk *chunk = strata_events_open_chunk (sizes->events, index, &loaded);
 
-  if (chunk == NULL)
+  if (chunk == NULL || !strata_profile_knows_frees (sizes->profile, chunk->process))
     return;
 
   g_autofree gint64 *values = g_new (gint64, G_N_ELEMENTS (fields) * STRATA_CHUNK_SIZE);

@@ -33,6 +33,9 @@ typedef struct
   GArray *changes; /* StrataSortEntry: a time, and the bytes gained then */
 } StrataHeapSizeBuilder;
 
+/* Whether a process recorded all its frees. If not, its leaks, lifetimes and heap size are unknown. */
+gboolean strata_profile_knows_frees (const StrataProfile *self, guint32 process);
+
 void strata_heap_size_builder_init (StrataHeapSizeBuilder *self);
 void strata_heap_size_builder_add (StrataHeapSizeBuilder *self, const StrataBlocks *blocks, guint n_events);
 /* Returns the StrataHeapPoint, sorted by time. After this the builder can only be cleared. */

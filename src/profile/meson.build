@@ -5,6 +5,7 @@ profile_dep = declare_dependency(
       'events.c',
       'heap-size.c',
       'kinds.c',
+      'labels.c',
       'metric.c',
       'profile.c',
       'wait-calls.c',

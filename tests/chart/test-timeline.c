@@ -349,6 +349,38 @@ test_any_size_is_safe (void)
       }
 }
 
+#define SPAN(thread, activity, estimated)                                                                              \
+  TEST_EVENT (F (THREAD) = thread, F (TIME) = 300 * MS, F (DURATION) = 200 * MS,                                       \
+              F (CATEGORY) = STRATA_ACTIVITY_##activity, F (ESTIMATED) = estimated)
+
+static void
+test_estimated_waits_are_marked_from_close (void)
+{
+  const TestEvent spans[] = { SPAN (0, SLEEP_DISK, 1), SPAN (1, SLEEP_DISK, 0), SPAN (2, USER, 1),
+                              SPAN (3, WAIT_CPU, 1) };
+  g_autoptr (StrataProfile) profile = test_profile_new ();
+
+  strata_profile_get_process (profile, 0)->title = "app: writer";
+  strata_profile_get_run (profile, 0)->end = 5000 * MS;
+  test_profile_add_events (profile, STRATA_KIND_CLOCK, spans, G_N_ELEMENTS (spans));
+
+  g_autoptr (StrataQuery) query = test_query_new (profile, NULL);
+  for (guint variant = 0; variant < 8; variant++)
+    {
+      gboolean is_close = (variant & 4) != 0;
+      StrataViewport viewport = { 1000, 400, variant & 1, (variant & 2) != 0,
+                                  .time = { 0, (is_close ? 400 : 5000) * MS } };
+      g_autoptr (StrataScene) scene = draw (&strata_timeline_chart, query, viewport);
+      StrataColor color = strata_color_with_alpha (scene->palette->text, 0.6);
+
+      for (guint32 lane = 0; lane < G_N_ELEMENTS (spans); lane++)
+        g_assert_cmpint (test_scene_get_cover (scene, get_track (scene, lane, STRATA_KIND_CLOCK), color) > 0, ==,
+                         is_close && lane == 0);
+      g_assert_cmpint (test_scene_has_text (scene, "Estimated Edges"), ==, is_close);
+      g_assert_true (test_scene_has_text (scene, "app: writer (101)"));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -362,6 +394,7 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/lanes-follow-grouping-and-filter", test_lanes_follow_grouping_and_filter);
   g_test_add_func ("/timeline/unmarked-events-fade", test_unmarked_events_fade);
   g_test_add_func ("/timeline/many-lanes-scroll-or-shrink", test_many_lanes_scroll_or_shrink);
+  g_test_add_func ("/timeline/estimated-waits-are-marked-from-close", test_estimated_waits_are_marked_from_close);
   g_test_add_func ("/heap/a-brief-peak-shows", test_a_brief_heap_peak_shows);
   g_test_add_func ("/heap/the-peak-label-keeps-off-the-states", test_the_peak_label_keeps_off_the_states);
   g_test_add_func ("/all/any-size-is-safe", test_any_size_is_safe);

@@ -57,7 +57,8 @@ add_clock (Mixed *self, GRand *rand, guint32 thread)
       end = MIN (start + length, life.end);
       activity = activity == STRATA_ACTIVITY_TRAP ? STRATA_ACTIVITY_USER : activity;
       add_event (self, rand, STRATA_KIND_CLOCK, thread,
-                 has_spans ? TEST_EVENT (F (TIME) = end, F (DURATION) = end - start, F (CATEGORY) = activity)
+                 has_spans ? TEST_EVENT (F (TIME) = end, F (DURATION) = end - start, F (CATEGORY) = activity,
+                                         F (ESTIMATED) = end / MS % 2)
                            : TEST_EVENT (F (TIME) = end, F (AMOUNT) = TICK));
     }
 }
@@ -174,6 +175,7 @@ add_run (Mixed *self, GRand *rand, gboolean has_spans)
   /* A child, in which the collector may not have run. */
   process.parent = profile->processes->len - 1;
   process.pid += 50;
+  process.title = has_spans ? "app: <worker>" : NULL;
   process.start = 330 * MS;
   process.end -= 400 * MS;
   add_process (self, rand, process,
@@ -225,6 +227,7 @@ mixed_new (guint32 seed, gboolean only_spans)
   g_array_append_vals (profile->objects, &(StrataObject){ "app", "/nonexistent/app", .is_program = TRUE }, 1);
   for (guint i = 0; i < N_FILES; i++)
     strata_profile_add_file (profile, (char[]){ (char) ('a' + i), '\0' });
+  strata_profile_get_file (profile, 1)->label = strata_profile_get_file (profile, 2)->label = "sh → cat";
   for (guint run = 0, n_runs = 1 + seed % 3; run < n_runs; run++)
     add_run (self, rand, only_spans || (run + seed / 3) % 2 == 1);
   for (guint32 process = 0; process < profile->processes->len; process++)
@@ -258,6 +261,8 @@ enum
   BY_LATENCY,
   BY_FUNCTION,
   BY_FILE,
+  BY_LABEL,
+  BY_ESTIMATE,
   N_TEST_TYPES
 };
 
@@ -277,6 +282,8 @@ make_test (const Mixed *self, GRand *rand, MixedTest *test)
     { "LATENCY > #ms", 60 },
     { "IN_FUNCTION('walk')", 1 },
     { "FILE == 'a'", 1 },
+    { "FILE == 'sh → cat'", 1 },
+    { "ESTIMATED == #", 2 },
   };
   guint type = pick (rand, N_TEST_TYPES);
 
@@ -374,6 +381,10 @@ holds (const Mixed *self, const MixedTest *test, const MixedEvent *event, gint64
       return GET (event, DURATION) > test->number * MS;
     case BY_FUNCTION:
       return event->is_in_walk;
+    case BY_LABEL:
+      return event->kind == STRATA_KIND_IO && GET (event, DESCRIPTOR) % N_FILES != 0;
+    case BY_ESTIMATE:
+      return event->kind == STRATA_KIND_CLOCK && GET (event, ESTIMATED) == test->number;
     default:
       return event->kind == STRATA_KIND_IO && GET (event, DESCRIPTOR) % N_FILES == 0;
     }

@@ -53,6 +53,14 @@ dup_name (const StrataTable *table, gint64 key)
   return strata_table_dup_name (origin.table, origin.row);
 }
 
+static char *
+dup_label (const StrataTable *table, gint64 key)
+{
+  Origin origin = find_origin (table, key);
+
+  return strata_table_dup_label (origin.table, origin.row);
+}
+
 /* A filter or a stack can refer to one profile's indices, so a row that only a baseline has gets neither. */
 static char *
 dup_filter (const StrataTable *table, gint64 key)
@@ -85,6 +93,15 @@ dup_text (const StrataTable *table, const StrataColumn *column, guint row)
   const StrataColumn *source = strata_table_find_keyed_column (origin.table, &column->key);
 
   return source != NULL && source->dup_text != NULL ? source->dup_text (origin.table, source, origin.row) : NULL;
+}
+
+static char *
+dup_cell_label (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  Origin origin = find_origin (table, row);
+  const StrataColumn *source = strata_table_find_keyed_column (origin.table, &column->key);
+
+  return source != NULL && source->dup_label != NULL ? source->dup_label (origin.table, source, origin.row) : NULL;
 }
 
 static gboolean
@@ -146,6 +163,7 @@ add_attribute (StrataTable *table, const StrataColumn *original)
   StrataColumn *column = add_column_like (table, original, &original->key, original->title);
 
   column->dup_text = original->dup_text != NULL ? dup_text : NULL;
+  column->dup_label = original->dup_label != NULL ? dup_cell_label : NULL;
   for (guint row = 0; column->dup_text == NULL && row <= table->n_rows; row++)
     {
       Origin total = { g_ptr_array_index (self->tables, self->tables->len - 1), STRATA_TOTAL_ROW };
@@ -372,7 +390,8 @@ strata_compared_table_new (const GPtrArray *sides, GCancellable *cancellable, GE
                         g_steal_pointer (&side_starts),
                         matching,
                         { last->row_kind->subject, dup_name, dup_filter, NULL, get_stack, dup_location,
-                          .is_axis = last->row_kind->is_axis } };
+                          .is_axis = last->row_kind->is_axis,
+                          .dup_label = last->row_kind->dup_label != NULL ? dup_label : NULL } };
 
   StrataTable *table = strata_table_new (last->query, &self->row_kind, matching->n_rows);
   table->data = self;

@@ -2,6 +2,7 @@
 
 #include "analysis/query/heap-blocks.h"
 #include "base/sort.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -417,7 +418,7 @@ strata_data_address_dup_region (const StrataDataAddress *self, const StrataProfi
     return NULL;
   if (self->region->file != NULL)
     return g_strdup_printf (_ ("Mapped file %s"), self->region->file);
-  return g_strdup_printf (_ ("Stack of %s"), strata_profile_get_thread (profile, self->region->thread)->label);
+  return g_strdup_printf (_ ("Stack of %s"), strata_profile_get_thread_label (profile, self->region->thread));
 }
 
 guint64

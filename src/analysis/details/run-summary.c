@@ -1,6 +1,7 @@
 #include "analysis/details/run-summary.h"
 
 #include "analysis/grouping/grouping.h"
+#include "analysis/query/measured.h"
 #include "analysis/query/repeats.h"
 #include "analysis/query/sample-states.h"
 #include "analysis/table/property-table.h"
@@ -139,6 +140,11 @@ list_coverage (StrataQuery *query)
       else if (is_summed ? kind == STRATA_KIND_TRACE : !strata_kinds[kind].has_own_metrics)
         strata_property_table_add_text (properties, _ (strata_kinds[kind].title), _ ("not recorded"));
     }
+  if (strata_query_lacks_frees (query))
+    strata_property_table_add_text (properties, _ ("Leaks"),
+                                    strata_query_measures (query, strata_profile_find_metric (profile, "heapleakbytes"))
+                                        ? _ ("not recorded in some processes")
+                                        : _ ("not recorded"));
   if (strata_query_lacks_collections (query))
     strata_property_table_add_text (properties, _ ("Garbage Collection"), _ ("not recorded"));
   return strata_property_table_free_to_table (properties, query);

@@ -4,6 +4,7 @@
 #include "analysis/query/call-sites.h"
 #include "analysis/query/scan.h"
 #include "base/sort.h"
+#include "profile/heap-size.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -68,6 +69,14 @@ dup_name (const StrataTable *table, gint64 id)
 }
 
 static char *
+dup_label (const StrataTable *table, gint64 id)
+{
+  StrataEvent event = read_event (table, id);
+
+  return g_strjoin (" · ", strata_event_get_title (&event), strata_event_get_file_label (&event), NULL);
+}
+
+static char *
 dup_filter (const StrataTable *table, gint64 id)
 {
   StrataEvent event = read_event (table, id);
@@ -91,7 +100,8 @@ dup_location (const StrataTable *table, gint64 id)
   return strata_sites_dup_location (&((const Listing *) table->data)->sites, get_stack (table, id));
 }
 
-static const StrataRowKind event_rows = { STRATA_SUBJECT_OTHER, dup_name, dup_filter, NULL, get_stack, dup_location };
+static const StrataRowKind event_rows = { STRATA_SUBJECT_OTHER,  dup_name, dup_filter, NULL, get_stack, dup_location,
+                                          .dup_label = dup_label };
 
 const StrataEvents *
 strata_table_get_listed_events (const StrataTable *table)
@@ -105,6 +115,20 @@ dup_thread (const StrataTable *table, const StrataColumn *column, guint row)
   StrataEvent event = read_event (table, table->keys[row]);
 
   return g_strdup (strata_event_get_thread (&event));
+}
+
+static char *
+dup_thread_label (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  StrataEvent event = read_event (table, table->keys[row]);
+
+  return g_strdup (strata_event_get_thread_label (&event));
+}
+
+static char *
+dup_estimate_label (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return column->values[row] != 0 ? g_strdup (_ ("estimated")) : NULL;
 }
 
 static char *
@@ -206,6 +230,44 @@ strata_events_get_column_field (const StrataColumn *column)
 }
 
 static void
+add_estimates (StrataTable *table)
+{
+  const StrataEvents *events = strata_table_get_listed_events (table);
+
+  if (events->kind != STRATA_KIND_CLOCK || !(events->fields & STRATA_FIELD_BIT (STRATA_FIELD_ESTIMATED)))
+    return;
+
+  StrataColumn *column =
+      strata_table_add_column (table, "estimated", _ ("Edges"), STRATA_UNIT_NUMBER, STRATA_COLUMN_ATTRIBUTE);
+  column->data = STRATA_FIELD_ESTIMATED;
+  column->dup_label = dup_estimate_label;
+  for (guint row = 0; row < table->n_rows; row++)
+    column->values[row] = strata_events_get (events, table->keys[row], STRATA_FIELD_ESTIMATED);
+}
+
+static void
+clear_unknown_lifetimes (StrataTable *table)
+{
+  const StrataProfile *profile = strata_table_get_profile (table);
+  const StrataEvents *events = strata_table_get_listed_events (table);
+  StrataColumn *column = strata_table_find_column (table, "lifetime");
+
+  if (column == NULL)
+    return;
+
+  g_autofree guint8 *known = g_new (guint8, profile->processes->len + 1);
+  for (guint32 process = 0; process < profile->processes->len; process++)
+    known[process] = strata_profile_knows_frees (profile, process);
+  for (guint row = 0; row < table->n_rows; row++)
+    {
+      const StrataChunk *chunk = events->chunks->pdata[STRATA_EVENT_CHUNK (table->keys[row])];
+
+      if (chunk != NULL && !known[chunk->process])
+        column->values[row] = STRATA_NOT_RECORDED;
+    }
+}
+
+static void
 add_columns (StrataTable *table, StrataKind kind)
 {
   StrataUnit unit = strata_kinds[kind].amount_unit;
@@ -213,12 +275,14 @@ add_columns (StrataTable *table, StrataKind kind)
 
   add_field (table, STRATA_FIELD_TIME, "time", _ ("Time"), STRATA_UNIT_TIME);
   add_field (table, STRATA_FIELD_LIFETIME, "lifetime", _ ("Lifetime"), STRATA_UNIT_NS);
+  clear_unknown_lifetimes (table);
   add_field (table, STRATA_FIELD_DURATION, "duration", _ ("Duration"), STRATA_UNIT_NS);
   add_field (table, STRATA_FIELD_AMOUNT, has_sizes ? "size" : "weight", has_sizes ? _ ("Size") : _ ("Weight"), unit);
   add_field (table, STRATA_FIELD_ADDRESS, "address", _ ("Address"), STRATA_UNIT_ADDRESS);
-  strata_table_add_text (table, "thread", _ ("Thread"), 0, dup_thread);
+  strata_table_add_text (table, "thread", _ ("Thread"), 0, dup_thread)->dup_label = dup_thread_label;
   strata_table_add_text (table, "site", _ ("Called From"), 0, dup_site);
   strata_table_add_text (table, "stack", _ ("Stack"), STRATA_COLUMN_HIDDEN, dup_stack);
+  add_estimates (table);
 }
 
 /* Events of one moment keep the order in which they were recorded. */

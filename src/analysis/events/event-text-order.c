@@ -104,7 +104,7 @@ strata_event_text_order_new (const StrataTable *headings, const StrataColumn *co
     {
       g_autofree char *before = previous;
 
-      previous = own != NULL ? strata_table_format_cell (table, own, rows[i]) : strata_table_dup_name (table, rows[i]);
+      previous = own != NULL ? strata_table_format_cell (table, own, rows[i]) : strata_table_dup_label (table, rows[i]);
       /* Classes with equal texts share a rank, so that their events mix in the order of time. */
       self->ranks[rows[i]] = i > 0 && g_ascii_strcasecmp (before, previous) == 0 ? self->ranks[rows[i - 1]] : i;
     }

@@ -3,6 +3,8 @@
 #include "analysis/query/record-filters.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "profile/heap-size.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -63,14 +65,24 @@ strata_event_get_title (const StrataEvent *self)
   return FIELD (CALL) != 0 ? strata_profile_get_string (self->profile, FIELD (CALL)) : get_category_title (self);
 }
 
+static guint32
+get_file (const StrataEvent *self)
+{
+  return strata_profile_get_descriptor (self->profile, FIELD (DESCRIPTOR))->file;
+}
+
 const char *
 strata_event_get_file (const StrataEvent *self)
 {
+  return self->kind == STRATA_KIND_IO ? strata_profile_get_file (self->profile, get_file (self))->name : NULL;
+}
+
+const char *
+strata_event_get_file_label (const StrataEvent *self)
+{
   if (self->kind != STRATA_KIND_IO)
     return NULL;
-  return strata_profile_get_file (self->profile,
-                                  strata_profile_get_descriptor (self->profile, FIELD (DESCRIPTOR))->file)
-      ->name;
+  return strata_file_get_label (strata_profile_get_file (self->profile, get_file (self)));
 }
 
 const char *
@@ -79,6 +91,14 @@ strata_event_get_thread (const StrataEvent *self)
   if (get_known (self, STRATA_FIELD_THREAD) == STRATA_NOT_RECORDED)
     return NULL;
   return strata_profile_get_thread (self->profile, FIELD (THREAD))->label;
+}
+
+const char *
+strata_event_get_thread_label (const StrataEvent *self)
+{
+  if (get_known (self, STRATA_FIELD_THREAD) == STRATA_NOT_RECORDED)
+    return NULL;
+  return strata_profile_get_thread_label (self->profile, FIELD (THREAD));
 }
 
 guint32
@@ -103,7 +123,7 @@ strata_event_describe (const StrataProfile *profile, const StrataEvents *events,
   g_autoptr (GString) text = g_string_new (strata_event_get_title (self));
 
   if (strata_event_get_file (self) != NULL)
-    g_string_append_printf (text, " · %s", strata_event_get_file (self));
+    g_string_append_printf (text, " · %s", strata_event_get_file_label (self));
   if (self->kind == STRATA_KIND_IO && FIELD (CATEGORY) == STRATA_OPERATION_ERROR && FIELD (CALL) != 0)
     g_string_append_printf (text, " · %s", FIELD (ERRNO) != 0 ? g_strerror ((int) FIELD (ERRNO)) : _ ("failed"));
   /* An event that has no size is identified by its address. */
@@ -119,14 +139,14 @@ static void
 add_io_fields (const StrataEvent *self, StrataPropertyTable *properties)
 {
   const StrataDescriptor *descriptor = strata_profile_get_descriptor (self->profile, FIELD (DESCRIPTOR));
-  g_autofree char *file = strata_text_quote (strata_event_get_file (self));
 
   strata_property_table_add_text (properties, _ ("Operation"), get_category_title (self));
   strata_property_table_take_filter (properties,
                                      g_strdup_printf ("OP == '%s'", strata_operations[FIELD (CATEGORY)].id));
   strata_property_table_add_text (properties, _ ("Call"), strata_profile_get_string (self->profile, FIELD (CALL)));
   strata_property_table_add_text (properties, _ ("File"), strata_event_get_file (self));
-  strata_property_table_take_filter (properties, g_strdup_printf ("FILE == %s", file));
+  strata_property_table_set_label (properties, strata_event_get_file_label (self));
+  strata_property_table_take_filter (properties, strata_file_dup_filter (self->profile, descriptor->file));
   strata_property_table_add_value (properties, _ ("Descriptor"), STRATA_UNIT_NUMBER,
                                    descriptor->fd >= 0 ? descriptor->fd : STRATA_NOT_RECORDED);
   strata_property_table_take_filter (properties, g_strdup_printf ("DESCRIPTOR == %u", (guint) FIELD (DESCRIPTOR)));
@@ -153,6 +173,12 @@ add_other_fields (const StrataEvent *self, StrataPropertyTable *properties)
                                    get_nonzero (self, STRATA_FIELD_ADDRESS));
   strata_property_table_take_filter (properties,
                                      g_strdup_printf ("ADDRESS == 0x%" G_GINT64_MODIFIER "x", FIELD (ADDRESS)));
+  if (self->kind == STRATA_KIND_HEAP && !strata_profile_knows_frees (self->profile, self->process))
+    {
+      if (FIELD (CATEGORY) <= STRATA_HEAP_LEAKED_BLOCK)
+        strata_property_table_add_text (properties, _ ("Lifetime"), _ ("not recorded"));
+      return;
+    }
   strata_property_table_add_value (properties, _ ("Leaked"), STRATA_UNIT_BYTES,
                                    get_nonzero (self, STRATA_FIELD_LEAKED));
   strata_property_table_add_value (properties, _ ("Lifetime"), STRATA_UNIT_NS,
@@ -173,10 +199,14 @@ strata_event_add_properties (const StrataEvent *self, StrataPropertyTable *prope
                                    get_known (self, STRATA_FIELD_TIME));
   strata_property_table_add_value (properties, _ ("Duration"), STRATA_UNIT_NS,
                                    get_nonzero (self, STRATA_FIELD_DURATION));
+  strata_property_table_add_text (properties, _ ("Edges"), FIELD (ESTIMATED) != 0 ? _ ("estimated") : NULL);
+  strata_property_table_take_filter (properties, g_strdup ("ESTIMATED == 1"));
   strata_property_table_add_text (properties, _ ("Thread"), strata_event_get_thread (self));
+  strata_property_table_set_label (properties, strata_event_get_thread_label (self));
   strata_property_table_take_filter (properties, strata_thread_dup_filter (self->profile, FIELD (THREAD)));
   strata_property_table_add_text (properties, _ ("Process"),
                                   strata_profile_get_process (self->profile, self->process)->label);
+  strata_property_table_set_label (properties, strata_profile_get_process_label (self->profile, self->process));
   strata_property_table_take_filter (properties, strata_process_dup_filter (self->profile, self->process));
   if (get_known (self, STRATA_FIELD_CPU) >= 0)
     strata_property_table_add_value (properties, _ ("CPU"), STRATA_UNIT_NUMBER, FIELD (CPU));

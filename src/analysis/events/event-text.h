@@ -17,7 +17,10 @@ StrataEvent strata_event_read (const StrataProfile *profile, const StrataEvents 
 const char *strata_event_get_title (const StrataEvent *self);
 /* NULL unless it is an I/O call. */
 const char *strata_event_get_file (const StrataEvent *self);
+const char *strata_event_get_file_label (const StrataEvent *self);
+/* NULL if it has no thread. */
 const char *strata_event_get_thread (const StrataEvent *self);
+const char *strata_event_get_thread_label (const StrataEvent *self);
 guint32 strata_event_get_stack (const StrataEvent *self, const StrataSettings *settings);
 /* "write · journal · 4.00 KiB · 1.20 ms": for a title or a tooltip. Reads no symbols. */
 char *strata_event_describe (const StrataProfile *profile, const StrataEvents *events, StrataEventId event);

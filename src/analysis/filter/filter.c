@@ -275,8 +275,14 @@ GStrv
 strata_filter_list_names (const StrataProfile *profile)
 {
   StrataKinds kinds = 0;
+  StrataFields fields = 0;
 
   for (guint i = 0; i < profile->events->len; i++)
-    kinds |= STRATA_KIND_BIT (((const StrataEvents *) profile->events->pdata[i])->kind);
-  return filter_property_list_names (kinds);
+    {
+      const StrataEvents *events = profile->events->pdata[i];
+
+      kinds |= STRATA_KIND_BIT (events->kind);
+      fields |= events->fields;
+    }
+  return filter_property_list_names (kinds, (fields & STRATA_FIELD_BIT (STRATA_FIELD_ESTIMATED)) != 0);
 }

@@ -25,7 +25,8 @@ expand_handles (const FilterCall *call, GArray *numbers)
   g_autofree guint8 *files = g_new (guint8, profile->files->len + 1);
 
   for (guint i = 0; i < profile->files->len; i++)
-    files[i] = regex_matches (call, strata_profile_get_file (profile, i)->name);
+    files[i] = regex_matches (call, strata_profile_get_file (profile, i)->name)
+               || regex_matches (call, strata_profile_get_file (profile, i)->label);
   for (guint i = 0; i < profile->descriptors->len; i++)
     if (files[strata_profile_get_descriptor (profile, i)->file])
       g_array_append_vals (numbers, &(guint64){ strata_profile_get_descriptor (profile, i)->number }, 1);

@@ -249,6 +249,7 @@ static const FilterProperty properties[] = {
   { "ADDRESS", ALL, FILTER_OWN | FILTER_OF_RUN | FILTER_ADDRESS, FROM1 (ADDRESS), .applies = has_address },
   { "ERRNO", IO, FILTER_OWN, FROM1 (ERRNO) },
   { "OFFSET", IO, FILTER_OWN, FROM1 (OFFSET), derive_offset },
+  { "ESTIMATED", CLOCK, FILTER_OWN, FROM1 (ESTIMATED) },
   { ".KIND", ALL, FILTER_OWN, FROM0, derive_kind },
   { ".CALL", IO, FILTER_OWN, FROM1 (CALL) },
   { ".OPERATION", IO, FILTER_OWN, FROM1 (CATEGORY) },
@@ -283,12 +284,13 @@ filter_property_find (const char *name)
 }
 
 GStrv
-filter_property_list_names (StrataKinds kinds)
+filter_property_list_names (StrataKinds kinds, gboolean has_estimates)
 {
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
 
   for (guint i = 0; i < G_N_ELEMENTS (properties); i++)
-    if (*properties[i].name != '.' && applies_to_any (&properties[i], kinds))
+    if (*properties[i].name != '.' && applies_to_any (&properties[i], kinds)
+        && (has_estimates || properties[i].fields[0] != STRATA_FIELD_ESTIMATED))
       g_strv_builder_add (names, properties[i].name);
   return g_strv_builder_end (names);
 }

@@ -51,7 +51,7 @@ typedef struct
 /* Ignores the case of letters. Returns NULL if there is no such property. */
 const FilterProperty *filter_property_find (const char *name);
 /* The names of the properties that users can test on events of @kinds. */
-GStrv filter_property_list_names (StrataKinds kinds);
+GStrv filter_property_list_names (StrataKinds kinds, gboolean has_estimates);
 gboolean filter_property_exists (const FilterProperty *self, const FilterScope *scope);
 /* The column of the scope's chunk that holds field number @index. */
 StrataField filter_property_get_column (const FilterProperty *self, const FilterScope *scope, guint index);

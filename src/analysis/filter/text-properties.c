@@ -1,14 +1,17 @@
 #include "analysis/filter/text-properties.h"
 
 #include "analysis/filter/stacks.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 
-/* An index has up to two names, either of which may match. */
+/* An index has several names, any of which may match. */
 typedef struct
 {
   const char *name;
   const char *alias;
+  const char *label;
+  const char *title;
 } Names;
 
 typedef struct
@@ -30,9 +33,12 @@ COUNT (descriptors, profile->descriptors->len)
 COUNT (threads, profile->threads->len)
 COUNT (processes, profile->processes->len)
 COUNT (objects, profile->objects->len)
-NAME (file, strata_profile_get_file (profile, strata_profile_get_descriptor (profile, i)->file)->name)
-NAME (thread, strata_profile_get_thread (profile, i)->label, strata_profile_get_thread (profile, i)->name)
-NAME (process, strata_profile_get_process (profile, i)->label, strata_profile_get_process (profile, i)->name)
+NAME (file, strata_profile_get_file (profile, strata_profile_get_descriptor (profile, i)->file)->name,
+      .label = strata_profile_get_file (profile, strata_profile_get_descriptor (profile, i)->file)->label)
+NAME (thread, strata_profile_get_thread (profile, i)->label, strata_profile_get_thread (profile, i)->name,
+      strata_profile_get_thread_label (profile, i), strata_profile_get_thread_title (profile, i))
+NAME (process, strata_profile_get_process (profile, i)->label, strata_profile_get_process (profile, i)->name,
+      strata_profile_get_process_label (profile, i), strata_profile_get_process (profile, i)->title)
 NAME (object, strata_profile_get_object (profile, i)->name)
 NAME (call, strata_profile_get_string (profile, i))
 NAME (operation, strata_operations[i].id)
@@ -100,7 +106,8 @@ mark_matches (FilterEmitter *emitter, const TextProperty *text, const FilterNode
     {
       Names names = text->get (emitter->profile, i);
 
-      if (matches (names.name, wanted, pattern) || matches (names.alias, wanted, pattern))
+      if (matches (names.name, wanted, pattern) || matches (names.alias, wanted, pattern)
+          || matches (names.label, wanted, pattern) || matches (names.title, wanted, pattern))
         table[i] = found = TRUE;
     }
   return found || text->n_ids == 0 || fail_unknown_id (emitter, text, string);

@@ -23,7 +23,7 @@ strata_find_frequent_syncs (StrataRuleContext *context)
     return;
 
   guint top = strata_table_find_greatest (files, "iosynctime");
-  const char *file = strata_rule_context_take (context, strata_table_dup_name (files, top));
+  const char *file = strata_rule_context_take (context, strata_table_dup_label (files, top));
   const char *sentence = strata_rule_context_printf (
       context, _ ("%s syncs to disk took %s in a run of %s, %s of that for “%s”."),
       strata_rule_context_format (context, STRATA_UNIT_COUNT, count),
@@ -58,7 +58,7 @@ strata_find_failing_calls (StrataRuleContext *context)
       context, _ ("%s I/O calls failed, %s of all; “%s” has the most, with %s."),
       strata_rule_context_format (context, STRATA_UNIT_COUNT, failures),
       strata_rule_context_format_share (context, failures, calls),
-      strata_rule_context_take (context, strata_table_dup_name (files, top)),
+      strata_rule_context_take (context, strata_table_dup_label (files, top)),
       strata_rule_context_format (context, STRATA_UNIT_COUNT, strata_table_get_number (files, "ioerrorcnt", top)));
 
   strata_rule_context_add (

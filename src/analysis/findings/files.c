@@ -1,7 +1,8 @@
 /* Finds files that are used wastefully: in tiny calls, or opened or read again and again. */
 #include "analysis/findings/rules.h"
+#include "analysis/query/record-filters.h"
 #include "analysis/views/list.h"
-#include "base/text.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -110,15 +111,28 @@ sum_usage (const UsageScan *scan, guint file)
 }
 
 static const char *
-make_file_filter (StrataRuleContext *context, const char *file)
+make_file_filter (StrataRuleContext *context, guint32 file)
 {
-  return strata_rule_context_printf (context, "FILE == %s",
-                                     strata_rule_context_take (context, strata_text_quote (file)));
+  return strata_rule_context_take (context, strata_file_dup_filter (context->profile, file));
+}
+
+static const char *
+make_subject (StrataRuleContext *context, guint32 file)
+{
+  return strata_rule_context_take (context,
+                                   strata_file_dup_identity (strata_profile_get_file (context->profile, file)));
+}
+
+static const char *
+get_label (const StrataRuleContext *context, guint32 file)
+{
+  return strata_file_get_label (strata_profile_get_file (context->profile, file));
 }
 
 static void
-check_tiny_calls (StrataRuleContext *context, const char *file, StrataOperation operation, CallSums tiny)
+check_tiny_calls (StrataRuleContext *context, guint32 index, StrataOperation operation, CallSums tiny)
 {
+  const char *file = get_label (context, index);
   gboolean reads = operation == STRATA_OPERATION_READ;
 
   if (tiny.count < MANY_TINY_CALLS || !strata_rule_context_is_significant (context, tiny.time, 2))
@@ -133,18 +147,19 @@ check_tiny_calls (StrataRuleContext *context, const char *file, StrataOperation 
       strata_rule_context_format (context, STRATA_UNIT_NS, tiny.time));
   const char *filter =
       strata_rule_context_printf (context, "%s && OP == '%s' && SIZE > 0 && SIZE <= %d",
-                                  make_file_filter (context, file), strata_operations[operation].id, TINY_SIZE);
+                                  make_file_filter (context, index), strata_operations[operation].id, TINY_SIZE);
 
   strata_rule_context_add (
-      context, (StrataFinding){ reads ? "tiny-reads" : "tiny-writes", file, sentence,
+      context, (StrataFinding){ reads ? "tiny-reads" : "tiny-writes", make_subject (context, index), sentence,
                                 _ ("Buffer them into calls of several KiB."), tiny.time, &strata_io_stacks_view, filter,
                                 strata_rule_context_printf (
                                     context, reads ? _ ("Tiny reads of %s") : _ ("Tiny writes to %s"), file) });
 }
 
 static void
-check_reopening (StrataRuleContext *context, const char *file, const FileUsage *usage)
+check_reopening (StrataRuleContext *context, guint32 index, const FileUsage *usage)
 {
+  const char *file = get_label (context, index);
   /* Reading a file that never changed is part of the cost of opening it again. */
   gint64 time = usage->opens.time + (usage->written == 0 ? usage->reads.time : 0);
 
@@ -161,14 +176,15 @@ check_reopening (StrataRuleContext *context, const char *file, const FileUsage *
           : strata_rule_context_printf (context, _ ("“%s” was opened %s times; opening and closing it took %s."), file,
                                         count, duration);
 
-  strata_rule_context_add (context, (StrataFinding){ "reopened-file", file, sentence,
+  strata_rule_context_add (context, (StrataFinding){ "reopened-file", make_subject (context, index), sentence,
                                                      _ ("Keep it open, or keep what was read from it."), time,
-                                                     &strata_io_stacks_view, make_file_filter (context, file), file });
+                                                     &strata_io_stacks_view, make_file_filter (context, index), file });
 }
 
 static void
-check_rereading (StrataRuleContext *context, const char *file, const FileUsage *usage)
+check_rereading (StrataRuleContext *context, guint32 index, const FileUsage *usage)
 {
+  const char *file = get_label (context, index);
   gint64 passes = usage->extent > 0 ? usage->reads.bytes / usage->extent : 0;
 
   if (passes < MANY_PASSES || usage->written > 0 || usage->opens.count >= MANY_OPENS
@@ -181,9 +197,9 @@ check_rereading (StrataRuleContext *context, const char *file, const FileUsage *
                                   strata_rule_context_format (context, STRATA_UNIT_COUNT, passes),
                                   strata_rule_context_format (context, STRATA_UNIT_NS, usage->reads.time));
 
-  strata_rule_context_add (context, (StrataFinding){ "reread-file", file, sentence, _ ("Keep what was read from it."),
-                                                     usage->reads.time, &strata_io_stacks_view,
-                                                     make_file_filter (context, file), file });
+  strata_rule_context_add (context, (StrataFinding){ "reread-file", make_subject (context, index), sentence,
+                                                     _ ("Keep what was read from it."), usage->reads.time,
+                                                     &strata_io_stacks_view, make_file_filter (context, index), file });
 }
 
 /* Many different pipes, sockets or terminals can share one name, and a read from one mostly waits for the other end. */
@@ -207,15 +223,14 @@ strata_find_wasteful_files (StrataRuleContext *context)
 
   for (guint i = 0; finished && i < context->profile->files->len; i++)
     {
-      const char *file = strata_profile_get_file (context->profile, i)->name;
       FileUsage usage = sum_usage (&scan, i);
 
-      check_tiny_calls (context, file, STRATA_OPERATION_WRITE, usage.tiny[STRATA_OPERATION_WRITE]);
-      if (is_stream (file))
+      check_tiny_calls (context, i, STRATA_OPERATION_WRITE, usage.tiny[STRATA_OPERATION_WRITE]);
+      if (is_stream (strata_profile_get_file (context->profile, i)->name))
         continue;
-      check_tiny_calls (context, file, STRATA_OPERATION_READ, usage.tiny[STRATA_OPERATION_READ]);
-      check_reopening (context, file, &usage);
-      check_rereading (context, file, &usage);
+      check_tiny_calls (context, i, STRATA_OPERATION_READ, usage.tiny[STRATA_OPERATION_READ]);
+      check_reopening (context, i, &usage);
+      check_rereading (context, i, &usage);
     }
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
     g_free (scan.usages[worker]);

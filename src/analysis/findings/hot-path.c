@@ -86,7 +86,12 @@ find_costliest (const StrataSites *sites, const gint64 *by_stack, gint64 *all)
       if (by_stack[stack] <= 0 || node == STRATA_ROOT_NODE || is_recorder_overhead (sites, stack, node))
         continue;
 
-      Cost *cost = &costs[strata_paths_get_function (sites->paths, node)];
+      /* The user can do nothing about <Unknown> or <Not sampled>, and they must not hide a function that is hot. */
+      guint32 function = strata_paths_get_function (sites->paths, node);
+      if (strata_paths_get_function_object (sites->paths, function) == STRATA_NONE)
+        continue;
+
+      Cost *cost = &costs[function];
       *cost = (Cost){ cost->time + by_stack[stack], MAX (cost->top_stack_time, by_stack[stack]),
                       by_stack[stack] > cost->top_stack_time ? node : cost->node };
       if (cost->time >= costliest.time)
@@ -122,8 +127,8 @@ strata_find_hot_path (StrataRuleContext *context)
       || time < MIN_TICKS * strata_profile_get_process (profile, 0)->tick)
     return;
 
-  /* Time in the collector is not the program's own, and the user can do nothing about <Unknown>. */
+  /* Time in the collector is not the program's own. */
   guint32 object = strata_paths_get_function_object (sites.paths, strata_paths_get_function (sites.paths, cost.node));
-  if (object != STRATA_NONE && !strata_profile_get_object (profile, object)->is_collector)
+  if (!strata_profile_is_collector (profile, object))
     report_hot_path (context, &sites, metric, cost.node, time, (gint64) (ns * (double) all));
 }

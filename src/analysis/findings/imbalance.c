@@ -4,6 +4,7 @@
 #include "analysis/grouping/start-functions.h"
 #include "analysis/query/call-sites.h"
 #include "analysis/views/list.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -35,7 +36,7 @@ check_team (StrataRuleContext *context, const Team *team, gboolean of_ranks, dou
 
   const char *sentence = strata_rule_context_printf (
       context, _ ("%s worked for %s, %.1f times the average of the %s threads that run “%s”."),
-      strata_profile_get_thread (profile, team->busiest)->label,
+      strata_profile_get_thread_label (profile, team->busiest),
       strata_rule_context_format (context, STRATA_UNIT_NS, (gint64) team->max_time), team->max_time / mean,
       strata_rule_context_format (context, STRATA_UNIT_COUNT, team->n_threads), team->function);
 

@@ -3,6 +3,7 @@
 #include "analysis/findings/table-cells.h"
 #include "analysis/query/call-sites.h"
 #include "analysis/views/list.h"
+#include "profile/heap-size.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -49,9 +50,11 @@ get_short_lived_stacks (StrataBatch *batch, gint64 *keys, gpointer data)
   const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
   const gint64 *categories = strata_batch_get_field (batch, STRATA_FIELD_CATEGORY);
   const gint64 *lifetimes = strata_batch_get_field (batch, STRATA_FIELD_LIFETIME);
+  gboolean is_known = strata_profile_knows_frees (strata_query_get_profile (batch->query), batch->chunk->process);
 
   for (guint i = 0, n = batch->n_events; i < n; i++)
-    keys[i] = categories[i] == STRATA_HEAP_FREED_BLOCK && lifetimes[i] <= SHORT_LIFETIME_NS ? stacks[i] : -1;
+    keys[i] =
+        is_known && categories[i] == STRATA_HEAP_FREED_BLOCK && lifetimes[i] <= SHORT_LIFETIME_NS ? stacks[i] : -1;
 }
 
 void

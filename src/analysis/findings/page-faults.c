@@ -2,6 +2,7 @@
 #include "analysis/findings/rules.h"
 #include "analysis/findings/table-cells.h"
 #include "analysis/views/list.h"
+#include "profile/frame-names.h"
 #include "symbols/instructions.h"
 
 #include <glib/gi18n-lib.h>
@@ -35,7 +36,7 @@ find_cause (StrataProfile *profile, const StrataFrame *frame)
 {
   const guint64 call_size = 2;
 
-  if (strata_profile_is_collector (profile, frame->object))
+  if (strata_profile_is_collector (profile, frame->object) || g_strcmp0 (frame->function, STRATA_FRAME_OVERHEAD) == 0)
     return OTHER;
 
   StrataBinary *binary = frame->object != STRATA_NONE && frame->function == NULL

@@ -2,6 +2,7 @@
 #include "analysis/findings/rules.h"
 #include "analysis/views/list.h"
 #include "base/units.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -66,7 +67,7 @@ report_serial_phase (StrataRuleContext *context, guint thread, StrataRange phase
       strata_rule_context_take (context, strata_format_time (phase.start, resolution)),
       strata_rule_context_take (context, strata_format_time (phase.end, resolution)),
       strata_rule_context_format_share (context, length, strata_rule_context_get_elapsed (context)),
-      strata_profile_get_thread (context->profile, thread)->label);
+      strata_profile_get_thread_label (context->profile, thread));
 
   strata_rule_context_add (context,
                            (StrataFinding){ "serial-phase", NULL, sentence,

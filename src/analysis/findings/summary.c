@@ -4,8 +4,13 @@
 #include "analysis/findings/rules.h"
 
 #include "analysis/grouping/grouping.h"
+#include "analysis/query/measured.h"
 
 #include <glib/gi18n-lib.h>
+
+/* The ids of two facts, and the codes of the notes that repeat them. */
+#define METHOD "method"
+#define METHOD_ADVICE "method-advice"
 
 #define RULE_FUNCTION(name) strata_find_##name,
 static void (*const rules[]) (StrataRuleContext *context) = { STRATA_FOR_EACH_RULE (RULE_FUNCTION) };
@@ -87,6 +92,44 @@ add_columns (StrataTable *table)
     }
 }
 
+gboolean
+strata_summary_note_is_method (const StrataWarning *note)
+{
+  return g_str_equal (note->code, METHOD) || g_str_equal (note->code, METHOD_ADVICE);
+}
+
+char *
+strata_summary_dup_method (const StrataTable *table)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < strata_warnings_get_length (table->warnings); i++)
+    {
+      const StrataWarning *note = strata_warnings_get (table->warnings, i);
+
+      if (strata_summary_note_is_method (note))
+        g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "", note->message);
+    }
+  return g_string_free (text, text->len == 0);
+}
+
+static void
+add_method_notes (StrataTable *table)
+{
+  const StrataProfile *profile = strata_table_get_profile (table);
+
+  for (guint i = 0; i < profile->facts->len; i++)
+    {
+      const StrataFact *fact = strata_profile_get_fact (profile, i);
+
+      if (g_str_equal (fact->id, METHOD))
+        strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, METHOD, _ ("%s: %s"), fact->title,
+                             fact->value);
+      else if (g_str_equal (fact->id, METHOD_ADVICE))
+        strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, METHOD_ADVICE, "%s", fact->value);
+    }
+}
+
 static StrataTable *
 compute_summary (const StrataViewRequest *request, GError **error)
 {
@@ -112,6 +155,8 @@ compute_summary (const StrataViewRequest *request, GError **error)
   if (table->n_rows == 0)
     strata_table_add_reason (table, STRATA_SEVERITY_NOTE, "no-findings",
                              _ ("Nothing stands out in what was recorded."));
+  strata_warn_of_unrecorded_frees (request->query, STRATA_SEVERITY_NOTE, table->warnings);
+  add_method_notes (table);
   return table;
 }
 

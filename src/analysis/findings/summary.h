@@ -4,3 +4,8 @@
 #include "analysis/table/view.h"
 
 extern const StrataView strata_summary_view;
+
+/* Whether @note is one of those in which a summary says how its runs were recorded. */
+gboolean strata_summary_note_is_method (const StrataWarning *note);
+/* The messages of those notes in @table, a line for each; NULL if it has none. */
+char *strata_summary_dup_method (const StrataTable *table);

@@ -2,6 +2,7 @@
 
 #include "analysis/grouping/untraced-calls.h"
 #include "base/sort.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -92,6 +93,34 @@ strata_table_add_member (StrataTable *table, const char *id, const char *title, 
   for (guint row = 0; row < table->n_rows; row++)
     column->values[row] =
         G_STRUCT_MEMBER (gint64, records->data, table->keys[row] * g_array_get_element_size (records) + offset);
+}
+
+static char *
+dup_process_name (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  const StrataProfile *profile = strata_table_get_profile (table);
+  guint32 process = ((StrataRowProcessFunc) column->func) (table, table->keys[row]);
+
+  return process < profile->processes->len ? g_strdup (strata_profile_get_process (profile, process)->label) : NULL;
+}
+
+static char *
+dup_process_label (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  const StrataProfile *profile = strata_table_get_profile (table);
+  guint32 process = ((StrataRowProcessFunc) column->func) (table, table->keys[row]);
+
+  return process < profile->processes->len ? g_strdup (strata_profile_get_process_label (profile, process)) : NULL;
+}
+
+void
+strata_table_add_process (StrataTable *table, StrataRowProcessFunc get_process)
+{
+  StrataColumnFlags flags = strata_table_get_profile (table)->processes->len > 1 ? 0 : STRATA_COLUMN_HIDDEN;
+  StrataColumn *column = strata_table_add_text (table, "process", _ ("Process"), flags, dup_process_name);
+
+  column->dup_label = dup_process_label;
+  column->func = G_CALLBACK (get_process);
 }
 
 void

@@ -24,6 +24,9 @@ gint64 strata_totals_get_sum (const StrataTotals *totals, const char *metric, gu
  * @offset in that element. */
 void strata_table_add_member (StrataTable *table, const char *id, const char *title, StrataUnit unit, GArray *records,
                               gsize offset);
+/* Adds the column “process”, which starts hidden if there is only one. @get_process may return STRATA_NONE. */
+typedef guint32 (*StrataRowProcessFunc) (const StrataTable *table, gint64 key);
+void strata_table_add_process (StrataTable *table, StrataRowProcessFunc get_process);
 /* Drops the metric columns that are not in the NULL-terminated @ids, and shows the rest in that order. The first
  * that has values becomes the sort column. */
 void strata_table_keep_metrics (StrataTable *table, const char *const *ids);

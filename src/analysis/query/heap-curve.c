@@ -4,6 +4,7 @@
 
 typedef struct
 {
+  const StrataProfile *profile;
   guint32 process; /* or STRATA_NONE for all */
   StrataHeapSizeBuilder *builder;
 } Collector;
@@ -13,7 +14,8 @@ is_wanted (const StrataChunk *outline, gpointer data)
 {
   const Collector *collector = data;
 
-  return collector->process == STRATA_NONE || outline->process == collector->process;
+  return (collector->process == STRATA_NONE || outline->process == collector->process)
+         && strata_profile_knows_frees (collector->profile, outline->process);
 }
 
 static void
@@ -53,7 +55,7 @@ strata_heap_curve_compute (StrataQuery *query, guint32 process, GCancellable *ca
   g_auto (StrataHeapSizeBuilder) builder = { 0 };
   strata_heap_size_builder_init (&builder);
   if (!strata_scan (whole_run, strata_query_get_events (whole_run, STRATA_KIND_HEAP, 0), is_wanted, collect_blocks,
-                    &(Collector){ process, &builder }, cancellable, error))
+                    &(Collector){ strata_query_get_profile (query), process, &builder }, cancellable, error))
     return NULL;
 
   StrataHeapCurve *self = g_new (StrataHeapCurve, 1);

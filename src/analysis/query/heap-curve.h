@@ -1,4 +1,5 @@
-/* The heap's size over time: the blocks that pass a query's filter, each from its allocation to its release. */
+/* The heap's size over time: the blocks that pass a query's filter, each from its allocation to its release. It leaves
+ * out the processes whose frees were not recorded. */
 #pragma once
 
 #include "analysis/query/query.h"

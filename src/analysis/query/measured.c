@@ -1,5 +1,7 @@
 #include "analysis/query/measured.h"
 
+#include "profile/heap-size.h"
+
 #include <glib/gi18n-lib.h>
 
 gboolean
@@ -117,4 +119,32 @@ strata_warn_of_unrecorded_collections (StrataQuery *query, StrataWarnings *warni
         warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "not-recorded",
         _ ("Garbage collections were not recorded, so there may have been any number. For Java, “gprofng "
            "collect app -j on” records them."));
+}
+
+gboolean
+strata_query_lacks_frees (StrataQuery *query)
+{
+  const StrataProfile *profile = strata_query_get_profile (query);
+  guint allocations = strata_profile_get_metric_index (profile, strata_profile_find_metric (profile, "heapalloccnt"));
+
+  for (guint32 i = 0; i < profile->processes->len; i++)
+    if (strata_query_get_measured (query)->in_scope[i] && strata_profile_measures (profile, i, allocations)
+        && !strata_profile_knows_frees (profile, i))
+      return TRUE;
+  return FALSE;
+}
+
+void
+strata_warn_of_unrecorded_frees (StrataQuery *query, StrataSeverity severity, StrataWarnings *warnings)
+{
+  if (!strata_query_lacks_frees (query))
+    return;
+  if (strata_query_measures (query, strata_profile_find_metric (strata_query_get_profile (query), "heapleakbytes")))
+    strata_warnings_add (
+        warnings, severity, STRATA_HEAP_KINDS, "partly-recorded",
+        _ ("Leaks and the heap’s size leave out the processes whose frees may have bypassed the recorder."));
+  else
+    strata_warnings_add (
+        warnings, severity, STRATA_HEAP_KINDS, "not-recorded",
+        _ ("Leaks and the heap’s size were not recorded, because frees may have bypassed the recorder."));
 }

@@ -15,3 +15,7 @@ gboolean strata_query_lacks_collections (StrataQuery *query);
 void strata_warn_of_unrecorded_collections (StrataQuery *query, StrataWarnings *warnings);
 /* Warns that only some processes measured the metrics of @group. */
 void strata_query_warn_of_group (StrataQuery *query, const StrataMetricGroup *group, StrataWarnings *warnings);
+/* Whether a process in scope had its allocations recorded, but not all its frees. */
+gboolean strata_query_lacks_frees (StrataQuery *query);
+/* Says so if strata_query_lacks_frees() is true. */
+void strata_warn_of_unrecorded_frees (StrataQuery *query, StrataSeverity severity, StrataWarnings *warnings);

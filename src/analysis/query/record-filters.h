@@ -1,4 +1,4 @@
-/* The filter expressions that keep one sample, thread or process. */
+/* The filter expressions that keep one sample, thread, process or file. */
 #pragma once
 
 #include "profile/profile.h"
@@ -9,3 +9,4 @@ char *strata_sample_dup_filter (const StrataProfile *profile, guint32 sample);
 /* The filters for one thread and one process. */
 char *strata_thread_dup_filter (const StrataProfile *profile, guint32 thread);
 char *strata_process_dup_filter (const StrataProfile *profile, guint32 process);
+char *strata_file_dup_filter (const StrataProfile *profile, guint32 file);

@@ -19,12 +19,21 @@ strata_order_spec_for (const StrataTable *table)
 }
 
 static gboolean
+text_contains (const char *text, const char *folded_search)
+{
+  g_autofree char *folded = g_str_is_ascii (text) ? g_ascii_strdown (text, -1) : g_utf8_casefold (text, -1);
+
+  return strstr (folded, folded_search) != NULL;
+}
+
+static gboolean
 name_contains (const StrataTable *table, guint row, const char *folded_search)
 {
   g_autofree char *name = strata_table_dup_name (table, row);
-  g_autofree char *folded = g_str_is_ascii (name) ? g_ascii_strdown (name, -1) : g_utf8_casefold (name, -1);
+  g_autofree char *label = table->row_kind->dup_label != NULL ? strata_table_dup_label (table, row) : NULL;
 
-  return strstr (folded, folded_search) != NULL;
+  return text_contains (name, folded_search)
+         || (label != NULL && !g_str_equal (label, name) && text_contains (label, folded_search));
 }
 
 /* Returns the rows to show in the table's own order, as entries without keys. */
@@ -82,9 +91,11 @@ static char *
 dup_text (guint64 row, gconstpointer data)
 {
   const Texts *texts = data;
+  const StrataColumn *column = texts->column;
 
-  return texts->column != NULL ? texts->column->dup_text (texts->table, texts->column, row)
-                               : strata_table_dup_name (texts->table, row);
+  if (column == NULL)
+    return strata_table_dup_label (texts->table, row);
+  return (column->dup_label != NULL ? column->dup_label : column->dup_text) (texts->table, column, row);
 }
 
 /* Group 0 is the top level, and group N + 1 holds the children of row N. */

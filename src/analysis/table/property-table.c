@@ -15,6 +15,8 @@ typedef struct
   const char *filter;
   gint64 number;
   guint indent;
+  const char *label;
+  const char *section_label;
 } Entry;
 
 struct _StrataPropertyTable
@@ -22,6 +24,7 @@ struct _StrataPropertyTable
   GStringChunk *strings;
   GArray *entries;
   const char *section;
+  const char *section_label;
   gboolean last_was_added;
 };
 
@@ -54,7 +57,16 @@ strata_property_table_add (StrataPropertyTable *self, const char *name, const ch
 
   Entry entry = { self->section, g_string_chunk_insert (self->strings, name),
                   g_string_chunk_insert (self->strings, text), NULL, number };
+  entry.label = entry.text;
+  entry.section_label = self->section_label;
   g_array_append_val (self->entries, entry);
+}
+
+void
+strata_property_table_set_label (StrataPropertyTable *self, const char *label)
+{
+  if (self->last_was_added)
+    g_array_index (self->entries, Entry, self->entries->len - 1).label = g_string_chunk_insert (self->strings, label);
 }
 
 void
@@ -82,7 +94,13 @@ strata_property_table_take_filter (StrataPropertyTable *self, char *filter)
 void
 strata_property_table_begin_section (StrataPropertyTable *self, const char *title)
 {
-  self->section = g_string_chunk_insert (self->strings, title);
+  self->section = self->section_label = g_string_chunk_insert (self->strings, title);
+}
+
+void
+strata_property_table_set_section_label (StrataPropertyTable *self, const char *label)
+{
+  self->section_label = g_string_chunk_insert (self->strings, label);
 }
 
 /* Returns @text, followed by the number of processes that measured @column if that is not all of them. */
@@ -122,6 +140,15 @@ add_cell (StrataPropertyTable *self, const StrataTable *table, const StrataColum
                              strata_table_get_value (table, column, row));
 }
 
+static void
+add_labelled_cell (StrataPropertyTable *self, const StrataTable *table, const StrataColumn *column, guint row)
+{
+  g_autofree char *text = column->dup_text (table, column, row), *label = strata_table_format_cell (table, column, row);
+
+  strata_property_table_add_text (self, column->title, text);
+  strata_property_table_set_label (self, label);
+}
+
 static gboolean
 is_worth_listing (const StrataTable *table, const StrataColumn *column, guint row)
 {
@@ -145,7 +172,10 @@ add_cells_under (StrataPropertyTable *self, const StrataTable *table, guint row,
 
       if (wholes[i] != whole || !is_worth_listing (table, column, row))
         continue;
-      add_cell (self, table, column, whole, row);
+      if (column->dup_text != NULL && column->dup_label != NULL && row < table->n_rows)
+        add_labelled_cell (self, table, column, row);
+      else
+        add_cell (self, table, column, whole, row);
       if (!self->last_was_added)
         continue;
       g_array_index (self->entries, Entry, self->entries->len - 1).indent = indent;
@@ -213,6 +243,18 @@ dup_section (const StrataTable *table, const StrataColumn *column, guint row)
   return g_strdup (get_entry (table, row)->section);
 }
 
+static char *
+dup_value_label (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return g_strdup (get_entry (table, row)->label);
+}
+
+static char *
+dup_section_label (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return g_strdup (get_entry (table, row)->section_label);
+}
+
 StrataTable *
 strata_property_table_free_to_table (StrataPropertyTable *self, StrataQuery *query)
 {
@@ -221,9 +263,12 @@ strata_property_table_free_to_table (StrataPropertyTable *self, StrataQuery *que
 
   table->data = self;
   table->destroy_data = property_table_free;
-  strata_table_add_column (table, "value", _ ("Value"), STRATA_UNIT_TEXT, STRATA_COLUMN_NO_SHARE)->dup_text = dup_value;
+
+  StrataColumn *value = strata_table_add_column (table, "value", _ ("Value"), STRATA_UNIT_TEXT, STRATA_COLUMN_NO_SHARE);
+  value->dup_text = dup_value;
+  value->dup_label = dup_value_label;
   if (self->section != NULL)
-    strata_table_add_text (table, "section", _ ("About"), 0, dup_section);
+    strata_table_add_text (table, "section", _ ("About"), 0, dup_section)->dup_label = dup_section_label;
 
   StrataColumn *number = strata_table_add_column (table, "number", _ ("Number"), STRATA_UNIT_NUMBER,
                                                   STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN);

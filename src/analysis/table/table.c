@@ -186,23 +186,38 @@ strata_table_find_leading_column (const StrataTable *self)
   return hidden;
 }
 
-guint
-strata_table_find_row (const StrataTable *self, const char *name)
+static guint
+find_row_by (const StrataTable *self, char *(*dup_text) (const StrataTable *self, guint row), const char *text)
 {
   for (guint row = 0; row < self->n_rows; row++)
     {
-      g_autofree char *candidate = strata_table_dup_name (self, row);
+      g_autofree char *candidate = dup_text (self, row);
 
-      if (g_str_equal (candidate, name))
+      if (g_str_equal (candidate, text))
         return row;
     }
   return G_MAXUINT;
+}
+
+guint
+strata_table_find_row (const StrataTable *self, const char *name)
+{
+  guint row = find_row_by (self, strata_table_dup_name, name);
+
+  return row == G_MAXUINT && self->row_kind->dup_label != NULL ? find_row_by (self, strata_table_dup_label, name) : row;
 }
 
 char *
 strata_table_dup_name (const StrataTable *self, guint row)
 {
   return row < self->n_rows ? self->row_kind->dup_name (self, self->keys[row]) : g_strdup (_ ("Total"));
+}
+
+char *
+strata_table_dup_label (const StrataTable *self, guint row)
+{
+  return row < self->n_rows && self->row_kind->dup_label ? self->row_kind->dup_label (self, self->keys[row])
+                                                         : strata_table_dup_name (self, row);
 }
 
 char *
@@ -295,9 +310,11 @@ format_signed (const StrataTable *self, const StrataColumn *column, guint row)
 char *
 strata_table_format_cell (const StrataTable *self, const StrataColumn *column, guint row)
 {
-  if (column->dup_text != NULL)
+  StrataCellTextFunc dup_text = column->dup_label != NULL ? column->dup_label : column->dup_text;
+
+  if (dup_text != NULL)
     {
-      g_autofree char *text = row < self->n_rows ? column->dup_text (self, column, row) : NULL;
+      g_autofree char *text = row < self->n_rows ? dup_text (self, column, row) : NULL;
 
       return strata_text_one_line (text != NULL ? text : "");
     }

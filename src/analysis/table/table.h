@@ -46,6 +46,8 @@ typedef struct
   guint (*get_indent) (const StrataTable *table, gint64 key);
   /* The rows are steps along a scale, such as sizes or seconds: their keys rise, and mean the same in every run. */
   gboolean is_axis;
+  /* What people read in place of the name, which is what scripts get. Several rows can have one label. */
+  char *(*dup_label) (const StrataTable *table, gint64 key);
 } StrataRowKind;
 
 typedef enum
@@ -76,8 +78,10 @@ struct _StrataColumn
   gint64 *values; /* STRATA_NOT_RECORDED for none */
   double *reals;  /* NAN for none */
   StrataCellTextFunc dup_text;
-  guint8 *dimmed; /* NULL, or laid out like values: the value is within sampling noise */
-  gint64 data;    /* for the view's own use, as in dup_text */
+  StrataCellTextFunc dup_label; /* NULL, or what people read in place of the text or number that scripts get */
+  guint8 *dimmed;               /* NULL, or laid out like values: the value is within sampling noise */
+  gint64 data;                  /* for the view's own use, as in dup_text */
+  GCallback func;               /* likewise */
   /* In a comparison of repeated runs, these columns are shown within its cells too. A mean has a spread, which is the
    * standard deviation among the repeats. A change has the low and high ends of its 95% interval. */
   const StrataColumn *spread;
@@ -136,10 +140,12 @@ StrataColumn *strata_table_find_keyed_column (const StrataTable *self, const Str
 StrataColumn *strata_table_find_column_by_id (const StrataTable *self, const char *id);
 /* The first metric that is shown from the start and is not empty; failing that, any metric that is not empty. */
 StrataColumn *strata_table_find_leading_column (const StrataTable *self);
-/* The first row with this name, or G_MAXUINT. */
+/* The first row with this name; failing that, the first with this label; or G_MAXUINT. */
 guint strata_table_find_row (const StrataTable *self, const char *name);
 /* These take STRATA_TOTAL_ROW too. Names and texts are raw: they can hold newlines and markup. */
 char *strata_table_dup_name (const StrataTable *self, guint row);
+/* What people read: the row's label, or its name if it has none. */
+char *strata_table_dup_label (const StrataTable *self, guint row);
 char *strata_table_dup_filter (const StrataTable *self, guint row);
 guint32 strata_table_get_stack (const StrataTable *self, guint row);
 char *strata_table_dup_location (const StrataTable *self, guint row);

@@ -1,6 +1,7 @@
 /* Sums every metric by the garbage collection in which it arose. Durations are cut at the edges of the collections. */
 #include "analysis/grouping/grouping.h"
 #include "analysis/views/list.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -44,7 +45,7 @@ dup_name (const StrataTable *table, gint64 key)
   if (profile->processes->len == 1)
     return g_strdup_printf (_ ("Collection %u"), span->number);
   return g_strdup_printf (_ ("Collection %u of %s"), span->number,
-                          strata_profile_get_process (profile, span->process)->label);
+                          strata_profile_get_process_label (profile, span->process));
 }
 
 static char *

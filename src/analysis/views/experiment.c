@@ -4,6 +4,7 @@
 #include "analysis/grouping/grouping.h"
 #include "analysis/table/property-table.h"
 #include "analysis/views/list.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -72,6 +73,18 @@ strata_query_name_program (const StrataQuery *query, guint32 process)
 }
 
 static void
+begin_process (StrataPropertyTable *properties, const StrataProfile *profile, guint32 process)
+{
+  if (process >= profile->processes->len)
+    {
+      strata_property_table_begin_section (properties, _ ("Recording"));
+      return;
+    }
+  strata_property_table_begin_section (properties, strata_profile_get_process (profile, process)->label);
+  strata_property_table_set_section_label (properties, strata_profile_get_process_label (profile, process));
+}
+
+static void
 add_headers (StrataPropertyTable *properties, const StrataProfile *profile, gboolean hides_arguments)
 {
   for (guint i = 0; i < profile->facts->len; i++)
@@ -79,10 +92,7 @@ add_headers (StrataPropertyTable *properties, const StrataProfile *profile, gboo
       const StrataFact *fact = strata_profile_get_fact (profile, i);
 
       if (i == 0 || fact->process != fact[-1].process)
-        strata_property_table_begin_section (properties,
-                                             fact->process < profile->processes->len
-                                                 ? strata_profile_get_process (profile, fact->process)->label
-                                                 : _ ("Recording"));
+        begin_process (properties, profile, fact->process);
       if (hides_arguments && g_str_equal (fact->id, "command"))
         strata_property_table_add_text (properties, fact->title,
                                         strata_profile_get_process (profile, fact->process)->name);

@@ -1,7 +1,8 @@
 /* Sums I/O by file name and by descriptor. */
 #include "analysis/grouping/grouping.h"
+#include "analysis/query/record-filters.h"
 #include "analysis/views/list.h"
-#include "base/text.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -14,11 +15,21 @@ dup_file_name (const StrataTable *table, gint64 file)
 }
 
 static char *
+dup_file_label (const StrataTable *table, gint64 file)
+{
+  return g_strdup (strata_file_get_label (strata_profile_get_file (strata_table_get_profile (table), file)));
+}
+
+static char *
+dup_file_identity (const StrataTable *table, gint64 file)
+{
+  return strata_file_dup_identity (strata_profile_get_file (strata_table_get_profile (table), file));
+}
+
+static char *
 dup_file_filter (const StrataTable *table, gint64 file)
 {
-  g_autofree char *name = strata_text_quote (strata_profile_get_file (strata_table_get_profile (table), file)->name);
-
-  return g_strdup_printf ("FILE == %s", name);
+  return strata_file_dup_filter (strata_table_get_profile (table), file);
 }
 
 static void
@@ -33,7 +44,8 @@ get_files (StrataBatch *batch, gint64 *keys, gpointer profile)
 static StrataTable *
 compute_files (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind file_rows = { STRATA_SUBJECT_FILE, dup_file_name, dup_file_filter };
+  static const StrataRowKind file_rows = { STRATA_SUBJECT_FILE, dup_file_name, dup_file_filter, dup_file_identity,
+                                           .dup_label = dup_file_label };
   StrataProfile *profile = strata_query_get_profile (request->query);
   StrataGrouping grouping = { STRATA_IO_KINDS, STRATA_FIELD_DESCRIPTOR, get_files, profile, profile->files->len };
 
@@ -49,20 +61,33 @@ get_descriptor (const StrataTable *table, gint64 key)
 }
 
 static char *
-dup_descriptor_file (const StrataTable *table, gint64 key)
+dup_descriptor_identity (const StrataTable *table, gint64 key)
 {
-  return dup_file_name (table, get_descriptor (table, key)->file);
+  return dup_file_identity (table, get_descriptor (table, key)->file);
+}
+
+static char *
+describe_descriptor (const StrataDescriptor *descriptor, const char *file)
+{
+  if (descriptor->fd < 0)
+    return g_strdup_printf (_ ("%s (no fd, #%u)"), file, descriptor->number);
+  return g_strdup_printf (_ ("%s (fd %d, #%u)"), file, descriptor->fd, descriptor->number);
 }
 
 static char *
 dup_descriptor_name (const StrataTable *table, gint64 key)
 {
-  const StrataDescriptor *descriptor = get_descriptor (table, key);
-  g_autofree char *file = dup_descriptor_file (table, key);
+  g_autofree char *file = dup_file_name (table, get_descriptor (table, key)->file);
 
-  if (descriptor->fd < 0)
-    return g_strdup_printf (_ ("%s (no fd, #%u)"), file, descriptor->number);
-  return g_strdup_printf (_ ("%s (fd %d, #%u)"), file, descriptor->fd, descriptor->number);
+  return describe_descriptor (get_descriptor (table, key), file);
+}
+
+static char *
+dup_descriptor_label (const StrataTable *table, gint64 key)
+{
+  g_autofree char *file = dup_file_label (table, get_descriptor (table, key)->file);
+
+  return describe_descriptor (get_descriptor (table, key), file);
 }
 
 static char *
@@ -71,13 +96,10 @@ dup_descriptor_filter (const StrataTable *table, gint64 key)
   return g_strdup_printf ("DESCRIPTOR == %u", (guint) key);
 }
 
-static char *
-dup_descriptor_process (const StrataTable *table, const StrataColumn *column, guint row)
+static guint32
+get_descriptor_process (const StrataTable *table, gint64 key)
 {
-  const StrataProfile *profile = strata_table_get_profile (table);
-  guint32 process = get_descriptor (table, table->keys[row])->process;
-
-  return process < profile->processes->len ? g_strdup (strata_profile_get_process (profile, process)->label) : NULL;
+  return get_descriptor (table, key)->process;
 }
 
 static void
@@ -96,16 +118,14 @@ add_descriptor_columns (StrataTable *table)
       opened->values[row] = descriptor->opened;
       closed->values[row] = descriptor->closed;
     }
-  strata_table_add_text (table, "process", _ ("Process"),
-                         strata_table_get_profile (table)->processes->len > 1 ? 0 : STRATA_COLUMN_HIDDEN,
-                         dup_descriptor_process);
+  strata_table_add_process (table, get_descriptor_process);
 }
 
 static StrataTable *
 compute_descriptors (const StrataViewRequest *request, GError **error)
 {
   static const StrataRowKind descriptor_rows = { STRATA_SUBJECT_DESCRIPTOR, dup_descriptor_name, dup_descriptor_filter,
-                                                 dup_descriptor_file };
+                                                 dup_descriptor_identity, .dup_label = dup_descriptor_label };
   StrataGrouping grouping = { STRATA_IO_KINDS, STRATA_FIELD_DESCRIPTOR,
                               .n_keys = strata_query_get_profile (request->query)->descriptors->len };
   StrataTable *table = strata_group_events (request, &grouping, &descriptor_rows, IO_FLAGS, error);

@@ -1,6 +1,7 @@
 /* Sums events by their size or by how long they took, in buckets that grow by a factor. Bucket 0 holds the value 0.
  * Every other bucket holds the values above the previous edge, up to and including its own edge. */
 #include "analysis/grouping/grouping.h"
+#include "analysis/query/record-filters.h"
 #include "analysis/views/list.h"
 #include "base/text.h"
 
@@ -164,6 +165,13 @@ narrow_to_file (const StrataViewRequest *request, GError **error)
     return strata_query_ref (request->query);
   for (guint i = 0; i < profile->files->len; i++)
     if (g_str_equal (strata_profile_get_file (profile, i)->name, name))
+      {
+        g_autofree char *filter = strata_file_dup_filter (profile, i);
+
+        return strata_query_narrow (request->query, filter, request->cancellable, error);
+      }
+  for (guint i = 0; i < profile->files->len; i++)
+    if (g_strcmp0 (strata_profile_get_file (profile, i)->label, name) == 0)
       {
         g_autofree char *quoted = strata_text_quote (name);
         g_autofree char *filter = g_strdup_printf ("FILE == %s", quoted);

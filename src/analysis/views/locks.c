@@ -157,12 +157,10 @@ dup_location (const StrataTable *table, gint64 id)
   return strata_sites_dup_location (&((const Locks *) table->data)->sites, get_stack (table, id));
 }
 
-static char *
-dup_process (const StrataTable *table, const StrataColumn *column, guint row)
+static guint32
+get_process (const StrataTable *table, gint64 id)
 {
-  guint32 process = ((const Locks *) table->data)->ids.pairs[table->keys[row]].a;
-
-  return g_strdup (strata_profile_get_process (strata_table_get_profile (table), process)->label);
+  return ((const Locks *) table->data)->ids.pairs[id].a;
 }
 
 /* Ids depend on the order in which the cores reached the events, so rows are sorted by process and address. */
@@ -216,8 +214,7 @@ add_columns (StrataTable *table, gboolean recorded)
     }
   strata_table_add_text (table, "site", _ ("Longest Wait In"), 0, dup_site);
   strata_table_add_text (table, "variable", _ ("Variable"), STRATA_COLUMN_HIDDEN, dup_variable);
-  strata_table_add_text (table, "process", _ ("Process"),
-                         strata_table_get_profile (table)->processes->len > 1 ? 0 : STRATA_COLUMN_HIDDEN, dup_process);
+  strata_table_add_process (table, get_process);
   table->sort = time;
 }
 

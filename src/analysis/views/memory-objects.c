@@ -1,6 +1,7 @@
 /* Every metric by the cache line, the page or the mapping that its event's address lies in. */
 #include "analysis/data/address-rows.h"
 #include "analysis/views/list.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -88,7 +89,7 @@ dup_name (const StrataTable *table, gint64 key)
   g_autofree char *start =
       g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", (guint64) entry->address / self->size * self->size);
   return g_strjoin (" · ", start,
-                    profile->processes->len > 1 ? strata_profile_get_process (profile, entry->process)->label : NULL,
+                    profile->processes->len > 1 ? strata_profile_get_process_label (profile, entry->process) : NULL,
                     NULL);
 }
 

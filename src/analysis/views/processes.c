@@ -2,6 +2,7 @@
 #include "analysis/grouping/grouping.h"
 #include "analysis/query/record-filters.h"
 #include "analysis/views/list.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -18,6 +19,12 @@ dup_process_name (const StrataTable *table, gint64 key)
 }
 
 static char *
+dup_process_label (const StrataTable *table, gint64 key)
+{
+  return g_strdup (strata_profile_get_process_label (strata_table_get_profile (table), key));
+}
+
+static char *
 dup_process_filter (const StrataTable *table, gint64 key)
 {
   return strata_process_dup_filter (strata_table_get_profile (table), key);
@@ -28,8 +35,9 @@ static char *
 dup_process_identity (const StrataTable *table, gint64 key)
 {
   const StrataProcess *process = get_process (table, key);
+  const char *name = process->title != NULL ? process->title : process->name;
 
-  return g_strdup (process->parent != STRATA_NONE && process->name != NULL ? process->name : "");
+  return g_strdup (process->parent != STRATA_NONE && name != NULL ? name : "");
 }
 
 static char *
@@ -108,7 +116,7 @@ static StrataTable *
 compute_processes (const StrataViewRequest *request, GError **error)
 {
   static const StrataRowKind process_rows = { STRATA_SUBJECT_OTHER, dup_process_name, dup_process_filter,
-                                              dup_process_identity };
+                                              dup_process_identity, .dup_label = dup_process_label };
   StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, get_processes,
                               .n_keys = strata_query_get_profile (request->query)->processes->len };
   StrataTable *table = group_processes (request, &grouping, &process_rows, FALSE, error);

@@ -3,6 +3,7 @@
 #include "analysis/grouping/grouping.h"
 #include "analysis/stacks/paths.h"
 #include "analysis/views/list.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -20,6 +21,12 @@ static char *
 dup_name (const StrataTable *table, gint64 key)
 {
   return g_strdup (strata_profile_get_thread (strata_table_get_profile (table), key)->label);
+}
+
+static char *
+dup_label (const StrataTable *table, gint64 key)
+{
+  return g_strdup (strata_profile_get_thread_label (strata_table_get_profile (table), key));
 }
 
 static char *
@@ -121,7 +128,7 @@ thread_counts (const StrataTotals *totals, const StrataTotals *counted, gsize me
 static StrataTable *
 list_threads (StrataQuery *query, const StrataTotals *totals, const StrataTotals *counted)
 {
-  static const StrataRowKind thread_rows = { STRATA_SUBJECT_THREAD, dup_name, dup_filter };
+  static const StrataRowKind thread_rows = { STRATA_SUBJECT_THREAD, dup_name, dup_filter, .dup_label = dup_label };
   const StrataProfile *profile = strata_query_get_profile (query);
   g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (gint64));
 

@@ -3,6 +3,7 @@
 #include "analysis/grouping/stack-rows.h"
 #include "analysis/query/heap-blocks.h"
 #include "analysis/query/heap-curve.h"
+#include "analysis/query/measured.h"
 #include "analysis/views/list.h"
 #include "base/units.h"
 
@@ -55,6 +56,16 @@ get_leaking_stacks (StrataBatch *batch, gint64 *keys, gpointer data)
     keys[i] = categories[i] == STRATA_HEAP_LEAKED_BLOCK ? stacks[i] : -1;
 }
 
+static void
+explain_unrecorded_frees (StrataTable *table)
+{
+  guint first = strata_warnings_get_length (table->warnings);
+
+  strata_warn_of_unrecorded_frees (table->query, STRATA_SEVERITY_WARNING, table->warnings);
+  if (table->n_rows == 0 && strata_warnings_get_length (table->warnings) > first)
+    table->why_empty = strata_warnings_get (table->warnings, first);
+}
+
 static StrataTable *
 compute_leaks (const StrataViewRequest *request, GError **error)
 {
@@ -62,8 +73,10 @@ compute_leaks (const StrataViewRequest *request, GError **error)
   StrataTable *table =
       strata_group_stacks (request, STRATA_HEAP_KINDS, get_leaking_stacks, NULL, "BLOCK == 'leaked'", error);
 
-  if (table != NULL)
-    strata_table_keep_metrics (table, metrics);
+  if (table == NULL)
+    return NULL;
+  strata_table_keep_metrics (table, metrics);
+  explain_unrecorded_frees (table);
   return table;
 }
 
@@ -83,12 +96,13 @@ get_live_stacks (StrataBatch *batch, gint64 *keys, gpointer data)
   LiveBytes *live = data;
   const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
   StrataBlocks blocks = strata_batch_get_blocks (batch);
+  gboolean is_known = strata_profile_knows_frees (strata_query_get_profile (batch->query), batch->chunk->process);
 
   if (live->bytes[batch->worker] == NULL)
     live->bytes[batch->worker] = g_new0 (gint64, strata_query_get_profile (batch->query)->stacks.len);
   for (guint i = 0, n = batch->n_events; i < n; i++)
     {
-      gint64 held = strata_blocks_get_held (&blocks, i, live->time);
+      gint64 held = is_known ? strata_blocks_get_held (&blocks, i, live->time) : 0;
 
       keys[i] = held > 0 ? stacks[i] : -1;
       live->bytes[batch->worker][stacks[i]] += held;
@@ -110,12 +124,16 @@ add_peak_columns (StrataTable *table, const LiveBytes *live)
                                                 STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN);
 
   memcpy (blocks->values, counts, (table->n_rows + 1) * sizeof (gint64));
-  bytes->values[table->n_rows] = counts[table->n_rows] != STRATA_NOT_RECORDED ? 0 : STRATA_NOT_RECORDED;
+  if (!strata_query_measures (table->query,
+                              strata_profile_find_metric (strata_table_get_profile (table), "heapleakbytes")))
+    blocks->values[table->n_rows] = STRATA_NOT_RECORDED;
+  bytes->values[table->n_rows] = blocks->values[table->n_rows] != STRATA_NOT_RECORDED ? 0 : STRATA_NOT_RECORDED;
   for (guint row = 0; row < table->n_rows; row++)
     {
       for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
         bytes->values[row] += live->bytes[worker] != NULL ? live->bytes[worker][table->keys[row]] : 0;
-      bytes->values[table->n_rows] += bytes->values[row];
+      if (bytes->values[table->n_rows] != STRATA_NOT_RECORDED)
+        bytes->values[table->n_rows] += bytes->values[row];
       time->values[row] = time->values[table->n_rows] = live->time;
     }
   table->sort = bytes;
@@ -153,6 +171,7 @@ compute_peak (const StrataViewRequest *request, GError **error)
     {
       add_peak_columns (table, &live);
       add_peak_note (table, curve->peak);
+      explain_unrecorded_frees (table);
     }
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
     g_free (live.bytes[worker]);

@@ -3,6 +3,7 @@
 #include "analysis/grouping/start-functions.h"
 #include "analysis/query/record-filters.h"
 #include "analysis/views/list.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -25,6 +26,12 @@ dup_name (const StrataTable *table, gint64 key)
 }
 
 static char *
+dup_label (const StrataTable *table, gint64 key)
+{
+  return g_strdup (strata_profile_get_thread_label (strata_table_get_profile (table), key));
+}
+
+static char *
 dup_filter (const StrataTable *table, gint64 key)
 {
   return strata_thread_dup_filter (strata_table_get_profile (table), key);
@@ -38,7 +45,7 @@ dup_identity (const StrataTable *table, gint64 key)
   const StrataProcess *process = get_process (table, key);
 
   if (thread->tid == process->pid)
-    return g_strdup ("main");
+    return g_strjoin (" ", "main", process->title, NULL);
   if (thread->name != NULL && g_strcmp0 (thread->name, process->name) != 0)
     return g_strconcat ("name ", thread->name, NULL);
   return g_strconcat ("start ", ((const char *const *) table->data)[key], NULL);
@@ -50,10 +57,10 @@ dup_start_function (const StrataTable *table, const StrataColumn *column, guint 
   return g_strdup (((const char *const *) table->data)[table->keys[row]]);
 }
 
-static char *
-dup_process (const StrataTable *table, const StrataColumn *column, guint row)
+static guint32
+get_process_index (const StrataTable *table, gint64 key)
 {
-  return g_strdup (get_process (table, table->keys[row])->label);
+  return get_thread (table, key)->process;
 }
 
 static void
@@ -65,8 +72,7 @@ add_attributes (StrataTable *table)
   strata_table_add_member (table, "start", _ ("Start"), STRATA_UNIT_TIME, threads, offsetof (StrataThread, start));
   strata_table_add_member (table, "end", _ ("End"), STRATA_UNIT_TIME, threads, offsetof (StrataThread, end));
   strata_table_add_text (table, "function", _ ("Start Function"), 0, dup_start_function);
-  strata_table_add_text (table, "process", _ ("Process"),
-                         strata_table_get_profile (table)->processes->len > 1 ? 0 : STRATA_COLUMN_HIDDEN, dup_process);
+  strata_table_add_process (table, get_process_index);
 }
 
 /* All ten states have a column, so that one which was not measured says so.  */
@@ -88,7 +94,8 @@ show_states (StrataTable *table)
 static StrataTable *
 compute_threads (const StrataViewRequest *request, GError **error)
 {
-  static const StrataRowKind thread_rows = { STRATA_SUBJECT_THREAD, dup_name, dup_filter, dup_identity };
+  static const StrataRowKind thread_rows = { STRATA_SUBJECT_THREAD, dup_name, dup_filter, dup_identity,
+                                             .dup_label = dup_label };
   StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD,
                               .n_keys = strata_query_get_profile (request->query)->threads->len };
   g_autoptr (StrataTable) table =

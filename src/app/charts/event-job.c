@@ -3,6 +3,8 @@
 #include "chart/layout/chart.h"
 #include "chart/scene/axis.h"
 
+#include <glib/gi18n.h>
+
 #define MAX_FRAMES 8
 #define MAX_LINE_WIDTH 900
 
@@ -47,6 +49,8 @@ describe (const StrataEventSearch *self)
 
   append_line (text, "", self->selection->title);
   append_line (text, "\n", range);
+  if (strata_events_get (self->event.events, self->event.id, STRATA_FIELD_ESTIMATED) != 0)
+    append_line (text, "\n", _ ("Edges: estimated"));
   append_stack (text, self->chart->query, self->event.stack);
   return g_string_free (text, FALSE);
 }

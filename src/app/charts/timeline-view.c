@@ -5,6 +5,7 @@
 #include "app/charts/time-chart.h"
 #include "base/units.h"
 #include "chart/scene/axis.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -287,7 +288,7 @@ new_selection (StrataChartView *view, const StrataHit *hit, double x)
                                                       strata_profile_get_span (profile, hit->index)->end });
 
   g_autofree char *filter = strata_process_dup_filter (profile, hit->index);
-  return strata_selection_new_filter (strata_profile_get_process (profile, hit->index)->label, filter);
+  return strata_selection_new_filter (strata_profile_get_process_label (profile, hit->index), filter);
 }
 
 static void

@@ -2,6 +2,7 @@
 
 #include "analysis/query/record-filters.h"
 #include "app/list-rows.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n.h>
 
@@ -124,7 +125,7 @@ create_enabled_group (StrataViewState *state)
       const StrataProcess *process = strata_profile_get_process (profile, i);
       g_autofree char *filter = strata_process_dup_filter (profile, i);
 
-      add_switch_row (group, state, process->label, process->command, filter);
+      add_switch_row (group, state, strata_profile_get_process_label (profile, i), process->command, filter);
     }
   if (profile->processes->len > MOST_PROCESSES)
     adw_preferences_group_set_description (group,

@@ -28,6 +28,8 @@ struct _StrataRecordDialog
   GtkSwitch *heap_switch;
   GtkSwitch *faults_switch;
   GtkSwitch *sources_switch;
+  GtkSwitch *follow_switch;
+  GtkSwitch *no_preload_switch;
   GtkLabel *problem_label;
   GtkLabel *elapsed_label;
   GtkLabel *status_label;
@@ -135,8 +137,9 @@ show_run (StrataRecordDialog *self)
 static void
 on_record (StrataRecordDialog *self)
 {
-  const char *options[5] = { NULL };
+  const char *options[6] = { NULL };
   const char **option = options;
+  gboolean preloads = !gtk_switch_get_active (self->no_preload_switch);
   StrataRecordRequest request = {
     gtk_editable_get_text (GTK_EDITABLE (self->command_row)),
     gtk_editable_get_text (self->folder_row),
@@ -147,12 +150,16 @@ on_record (StrataRecordDialog *self)
 
   if (self->refresh_source != 0 || !gtk_widget_get_sensitive (GTK_WIDGET (self->record_button)))
     return;
-  if (!gtk_switch_get_active (self->io_switch))
+  if (!preloads)
+    *option++ = "--no-preload";
+  if (preloads && !gtk_switch_get_active (self->io_switch))
     *option++ = "--no-io";
-  if (gtk_switch_get_active (self->heap_switch))
+  if (preloads && gtk_switch_get_active (self->heap_switch))
     *option++ = "--heap";
   if (gtk_switch_get_active (self->faults_switch))
     *option++ = "--page-faults";
+  if (gtk_switch_get_active (self->follow_switch))
+    *option++ = "--follow";
   if (gtk_switch_get_active (self->sources_switch))
     *option = "--archive=sources";
   g_clear_object (&self->run);
@@ -245,6 +252,8 @@ strata_record_dialog_class_init (StrataRecordDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, StrataRecordDialog, heap_switch);
   gtk_widget_class_bind_template_child (widget_class, StrataRecordDialog, faults_switch);
   gtk_widget_class_bind_template_child (widget_class, StrataRecordDialog, sources_switch);
+  gtk_widget_class_bind_template_child (widget_class, StrataRecordDialog, follow_switch);
+  gtk_widget_class_bind_template_child (widget_class, StrataRecordDialog, no_preload_switch);
   gtk_widget_class_bind_template_child (widget_class, StrataRecordDialog, problem_label);
   gtk_widget_class_bind_template_child (widget_class, StrataRecordDialog, elapsed_label);
   gtk_widget_class_bind_template_child (widget_class, StrataRecordDialog, status_label);

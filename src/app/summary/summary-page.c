@@ -1,6 +1,7 @@
 #include "app/summary/summary-page.h"
 
 #include "analysis/catalog.h"
+#include "analysis/findings/summary.h"
 #include "app/summary/finding-list.h"
 #include "app/summary/state-bar.h"
 #include "app/summary/summary-list.h"
@@ -20,6 +21,7 @@ struct _StrataSummaryPage
   AdwBin *findings;
   AdwPreferencesGroup *states_group;
   AdwBin *states;
+  AdwPreferencesGroup *coverage_group;
   AdwBin *coverage;
 };
 
@@ -134,6 +136,21 @@ strata_summary_page_refresh (StrataPage *page)
   STRATA_PAGE_CLASS (strata_summary_page_parent_class)->refresh (page);
 }
 
+/* How the run was recorded belongs with what was recorded, rather than among the page's notes. */
+static void
+show_method (StrataSummaryPage *self, const StrataTable *table)
+{
+  g_autoptr (GPtrArray) warnings = strata_table_list_warnings (table);
+  g_autofree char *method = strata_summary_dup_method (table);
+  g_autofree char *markup = method != NULL ? g_markup_escape_text (method, -1) : NULL;
+
+  for (guint i = warnings->len; i-- > 0;)
+    if (strata_summary_note_is_method (warnings->pdata[i]))
+      g_ptr_array_remove_index (warnings, i);
+  strata_page_show_warnings (STRATA_PAGE (self), warnings);
+  adw_preferences_group_set_description (self->coverage_group, markup);
+}
+
 static void
 strata_summary_page_show_table (StrataPage *page, StrataTable *table)
 {
@@ -141,6 +158,7 @@ strata_summary_page_show_table (StrataPage *page, StrataTable *table)
 
   adw_bin_set_child (self->findings, strata_finding_list_new (strata_page_get_state (page), table));
   gtk_widget_set_sensitive (GTK_WIDGET (self->findings), TRUE);
+  show_method (self, table);
 }
 
 static void
@@ -162,6 +180,7 @@ strata_summary_page_constructed (GObject *object)
   self->findings = ADW_BIN (gtk_builder_get_object (builder, "findings"));
   self->states_group = ADW_PREFERENCES_GROUP (gtk_builder_get_object (builder, "states_group"));
   self->states = ADW_BIN (gtk_builder_get_object (builder, "states"));
+  self->coverage_group = ADW_PREFERENCES_GROUP (gtk_builder_get_object (builder, "coverage_group"));
   self->coverage = ADW_BIN (gtk_builder_get_object (builder, "coverage"));
   strata_page_set_content (STRATA_PAGE (self), GTK_WIDGET (gtk_builder_get_object (builder, "scroller")));
 }

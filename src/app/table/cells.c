@@ -74,7 +74,7 @@ fill_name (GtkWidget *cell, StrataRowList *rows, guint position)
   StrataTable *table = strata_row_list_get_table (rows);
   guint row = strata_row_list_get_row (rows, position), depth = strata_row_list_get_depth (rows, position);
   GtkWidget *arrow = gtk_widget_get_first_child (cell);
-  g_autofree char *name = strata_table_dup_name (table, row);
+  g_autofree char *name = strata_table_dup_label (table, row);
   g_autofree char *text = strata_text_one_line (name);
   g_autofree char *numbered = depth > MOST_INDENTS ? g_strdup_printf ("[%u] %s", depth + 1, text) : NULL;
 

@@ -70,7 +70,7 @@ choose_name_width (const StrataSortedTable *sorted_table, GtkWidget *widget)
 
   for (guint i = 0; i < MIN (n_rows, n_samples); i++)
     {
-      g_autofree char *name = strata_table_dup_name (strata_order_get_table (sorted_table->order), rows[i]);
+      g_autofree char *name = strata_table_dup_label (strata_order_get_table (sorted_table->order), rows[i]);
       g_autofree char *text = strata_text_one_line (name);
       int needed = measure_text (widget, text) * 21 / 20 + CELL_PADDING;
 

@@ -140,7 +140,7 @@ measure (const StrataChart *chart, guint n_rows)
 
   for (guint i = 0; i < n_rows; i++)
     {
-      g_autofree char *name = strata_table_dup_name (chart->table, self->rows[i]);
+      g_autofree char *name = strata_table_dup_label (chart->table, self->rows[i]);
       g_autofree char *text = format_value (chart, self->rows[i]);
       double value = get_whisker_end (chart, chart->column, self->rows[i]);
       double baseline = get_whisker_end (chart, self->series.baseline, self->rows[i]);
@@ -278,7 +278,7 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   strata_axis_draw_bottom (scene, &scale, box);
   for (guint i = 0; i < n_rows; i++)
     {
-      g_autofree char *name = strata_table_dup_name (chart->table, self->rows[i]);
+      g_autofree char *name = strata_table_dup_label (chart->table, self->rows[i]);
       StrataBox line = strata_box_cut_top (&box, row_height);
 
       strata_scene_add_text (scene, (StrataBox){ names.x, line.y, name_width, line.height }, name,

@@ -176,14 +176,14 @@ static void
 draw_names (const StrataChart *chart, StrataScene *scene, StrataBox plot, const Point *points)
 {
   const Spread *self = chart->data;
-  g_autofree char *last = strata_table_dup_name (chart->table, self->in_order[self->n_points - 1].row);
+  g_autofree char *last = strata_table_dup_label (chart->table, self->in_order[self->n_points - 1].row);
   double width = fmin (strata_font_measure (STRATA_FONT_SMALL, last) + 16, plot.width),
          slot = plot.width / self->n_points;
   guint step = (guint) ceil (width / fmax (slot, 1e-6));
 
   for (guint i = slot < width ? step / 2 : 0; i < self->n_points; i += MAX (step, 1))
     {
-      g_autofree char *name = strata_table_dup_name (chart->table, points[i].row);
+      g_autofree char *name = strata_table_dup_label (chart->table, points[i].row);
       double x = plot.x + (i + 0.5) * slot, y = plot.y + plot.height;
 
       if (x + width / 2 > plot.x + plot.width + 8)

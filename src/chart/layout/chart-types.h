@@ -61,10 +61,11 @@ struct _StrataChart
   StrataQuery *query;
   StrataQuery *baseline; /* if it shows a comparison */
   char *title;
-  char *empty;        /* if there is nothing to draw: why */
-  StrataKinds kinds;  /* the kinds of event that it shows, which decide the warnings that concern it */
-  StrataRange time;   /* the whole range that its time axis can show */
-  StrataTable *table; /* what STRATA_HIT_ROW refers to */
+  char *empty;                 /* if there is nothing to draw: why */
+  StrataKinds kinds;           /* the kinds of event that it shows, which decide the warnings that concern it */
+  StrataRange time;            /* the whole range that its time axis can show */
+  StrataTable *table;          /* what STRATA_HIT_ROW refers to */
+  StrataTable *warnings_table; /* if it has no table: one without rows, which holds its warnings */
   const StrataColumn *column;
   const StrataSampleStates *samples; /* what STRATA_HIT_SAMPLES refers to */
   gpointer data;

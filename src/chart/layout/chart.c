@@ -1,9 +1,11 @@
 #include "chart/layout/chart.h"
 
+#include "analysis/query/measured.h"
 #include "analysis/views/experiment.h"
 #include "base/error.h"
 #include "chart/layout/figure-frame.h"
 #include "chart/layout/series.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 #include <locale.h>
@@ -20,6 +22,15 @@ get_query_time (StrataQuery *query)
   gint64 end = MIN (range.end, strata_profile_get_end (strata_query_get_profile (query)) + 1);
 
   return (StrataRange){ start, MAX (end, start + 1) };
+}
+
+static void
+add_warnings_table (StrataChart *self)
+{
+  self->warnings_table = strata_table_new (self->query, NULL, 0);
+  self->warnings_table->kinds = self->kinds;
+  if ((self->kinds & STRATA_HEAP_KINDS) && self->empty == NULL)
+    strata_warn_of_unrecorded_frees (self->query, STRATA_SEVERITY_WARNING, self->warnings_table->warnings);
 }
 
 StrataChart *
@@ -41,6 +52,8 @@ strata_chart_new (const StrataChartKind *kind, const StrataChartSource *source, 
       g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, _ ("There is no metric “%s”."), source->metric);
       return NULL;
     }
+  if (self->table == NULL)
+    add_warnings_table (self);
   if (source->title != NULL || self->title == NULL)
     {
       g_free (self->title);
@@ -63,6 +76,7 @@ chart_clear (gpointer data)
   if (self->data != NULL)
     self->kind->free_data (self->data);
   g_clear_pointer (&self->table, strata_table_unref);
+  g_clear_pointer (&self->warnings_table, strata_table_unref);
   g_clear_pointer (&self->baseline, strata_query_unref);
   strata_query_unref (self->query);
   g_free (self->title);
@@ -92,7 +106,7 @@ describe_in_figure (const StrataChart *self, const StrataHit *hit)
 {
   if (hit->type != STRATA_HIT_PROCESS)
     return strata_chart_describe (self, hit);
-  return g_strjoin ("\n", strata_profile_get_process (strata_query_get_profile (self->query), hit->index)->label,
+  return g_strjoin ("\n", strata_profile_get_process_label (strata_query_get_profile (self->query), hit->index),
                     strata_query_name_program (self->query, hit->index), NULL);
 }
 
@@ -166,12 +180,5 @@ strata_chart_describe (const StrataChart *self, const StrataHit *hit)
 GPtrArray *
 strata_chart_list_warnings (const StrataChart *self)
 {
-
-  if (self->table != NULL)
-    return strata_table_list_warnings (self->table);
-
-  /* An empty table has no warnings of its own, so the profile owns all that it lists, and they outlive the table. */
-  g_autoptr (StrataTable) empty_table = strata_table_new (self->query, NULL, 0);
-  empty_table->kinds = self->kinds;
-  return strata_table_list_warnings (empty_table);
+  return strata_table_list_warnings (self->table != NULL ? self->table : self->warnings_table);
 }

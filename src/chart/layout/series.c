@@ -282,7 +282,7 @@ append_value (GString *text, const StrataChart *chart, const StrataColumn *colum
 char *
 strata_series_describe (const StrataSeries *self, const StrataChart *chart, guint row)
 {
-  g_autofree char *name = strata_table_dup_name (chart->table, row);
+  g_autofree char *name = strata_table_dup_label (chart->table, row);
   g_autofree char *line = strata_font_fit (STRATA_FONT_BODY, name, MAX_NAME_WIDTH, STRATA_SHORTEN_MIDDLE);
   GString *text = g_string_new (line);
 

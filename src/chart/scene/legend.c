@@ -18,6 +18,7 @@ typedef struct
   StrataColor color;
   char *label;
   double width;
+  gboolean is_dashed;
 } Entry;
 
 struct _StrataLegend
@@ -61,6 +62,13 @@ strata_legend_add (StrataLegend *self, StrataColor color, const char *label)
   g_array_append_val (self->entries, entry);
 }
 
+void
+strata_legend_add_dashes (StrataLegend *self, const char *label)
+{
+  strata_legend_add (self, 0, label);
+  g_array_index (self->entries, Entry, self->entries->len - 1).is_dashed = TRUE;
+}
+
 /* Fills @places with the boxes of the entries that fit, relative to the legend's corner, and returns how many fit. */
 static guint
 place_entries (const StrataLegend *self, double width, guint max_lines, StrataBox *places)
@@ -87,6 +95,15 @@ place_entries (const StrataLegend *self, double width, guint max_lines, StrataBo
   return self->entries->len;
 }
 
+double
+strata_legend_measure (const StrataLegend *self, double width, guint max_lines)
+{
+  g_autofree StrataBox *places = g_new0 (StrataBox, self->entries->len + 1);
+  guint n_placed = place_entries (self, width, max_lines, places);
+
+  return n_placed > 0 ? places[n_placed - 1].y + STRATA_LINE_HEIGHT + TOP_GAP : 0;
+}
+
 void
 strata_legend_draw (const StrataLegend *self, StrataScene *scene, StrataBox *box, guint max_lines)
 {
@@ -97,13 +114,17 @@ strata_legend_draw (const StrataLegend *self, StrataScene *scene, StrataBox *box
   if (n_placed == 0)
     return;
 
-  StrataBox area = strata_box_cut_bottom (box, places[n_placed - 1].y + STRATA_LINE_HEIGHT + TOP_GAP), place = { 0 };
+  StrataBox area = strata_box_cut_bottom (box, strata_legend_measure (self, box->width, max_lines)), place = { 0 };
   for (guint i = 0; i < n_placed; i++)
     {
       const Entry *entry = &g_array_index (self->entries, Entry, i);
 
       place = (StrataBox){ area.x + places[i].x, area.y + TOP_GAP + places[i].y, places[i].width, places[i].height };
-      strata_scene_add_rounded (scene, (StrataBox){ place.x, place.y + 3, SWATCH, SWATCH }, entry->color);
+
+      StrataBox swatch = { place.x, place.y + 3, SWATCH, SWATCH };
+      strata_scene_add_rounded (scene, swatch, entry->is_dashed ? scene->palette->leftover : entry->color);
+      if (entry->is_dashed)
+        strata_scene_add_dashes (scene, swatch);
       strata_box_cut_left (&place, SWATCH_ROOM);
       strata_scene_add_text (scene, place, entry->label, style);
     }

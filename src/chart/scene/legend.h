@@ -9,6 +9,10 @@ StrataLegend *strata_legend_new (void);
 void strata_legend_free (StrataLegend *self);
 /* Ignores an entry that is already there. */
 void strata_legend_add (StrataLegend *self, StrataColor color, const char *label);
+/* Adds an entry for what strata_scene_add_dashes() draws. */
+void strata_legend_add_dashes (StrataLegend *self, const char *label);
+/* The height that strata_legend_draw() would cut from a box of this width. */
+double strata_legend_measure (const StrataLegend *self, double width, guint max_lines);
 /* Cuts as many lines as it needs, up to @max_lines, from the bottom of @box, and draws the legend there. */
 void strata_legend_draw (const StrataLegend *self, StrataScene *scene, StrataBox *box, guint max_lines);
 

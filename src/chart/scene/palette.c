@@ -1,5 +1,7 @@
 #include "chart/scene/palette.h"
 
+#include "profile/frame-names.h"
+
 #include <math.h>
 
 static const StrataPalette light_palette = {
@@ -100,6 +102,11 @@ color_from_oklch (double lightness, double chroma, double hue)
 StrataColor
 strata_palette_get_function (const StrataPalette *self, const char *name)
 {
+  if (g_str_equal (name, STRATA_FRAME_NOT_SAMPLED))
+    return self->neutral;
+  if (g_str_equal (name, STRATA_FRAME_OVERHEAD))
+    return self->rule;
+
   /* The multiplication gives very different hues to names that differ only in their last letter. */
   guint32 hash = g_str_hash (name) * 0x9e3779b1U;
   double hue = (hash >> 16) / 65536.0 * 2 * G_PI, step = (hash >> 8 & 0xff) / 255.0;

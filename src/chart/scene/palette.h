@@ -30,7 +30,8 @@ StrataColor strata_palette_get_state (const StrataPalette *self, StrataState sta
 StrataColor strata_palette_get_category (const StrataPalette *self, StrataKind kind, guint category);
 /* The color of the metric's events if they all have one, else the accent. @metric may be NULL. */
 StrataColor strata_palette_get_metric (const StrataPalette *self, const StrataMetric *metric);
-/* Depends on the name alone, so a function keeps its color across views and runs. */
+/* Depends on the name alone, so a function keeps its color across views and runs. Time that is in no function of the
+ * program is gray. */
 StrataColor strata_palette_get_function (const StrataPalette *self, const char *name);
 
 /* Returns @from when @share is 0, @to when it is 1, and a mix in between. */

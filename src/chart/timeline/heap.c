@@ -1,4 +1,5 @@
 /* The chart of the heap's size over time. */
+#include "analysis/query/measured.h"
 #include "chart/layout/chart-types.h"
 #include "chart/scene/axis.h"
 #include "chart/scene/legend.h"
@@ -17,6 +18,8 @@ prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *canc
     return FALSE;
   if (strata_profile_find_events (strata_query_get_profile (chart->query), STRATA_KIND_HEAP) == NULL)
     chart->empty = g_strdup (_ ("The heap was not recorded."));
+  else if (strata_heap_plot_is_empty (chart->data) && strata_query_lacks_frees (chart->query))
+    chart->empty = g_strdup (_ ("The heap’s size was not recorded, because frees may have bypassed the recorder."));
   else if (strata_heap_plot_is_empty (chart->data))
     chart->empty = g_strdup (_ ("There are no heap blocks to show."));
   return TRUE;

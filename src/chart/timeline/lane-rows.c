@@ -1,8 +1,10 @@
 #include "chart/timeline/lane-rows.h"
 
 #include "chart/scene/axis.h"
+#include "chart/timeline/estimate-marks.h"
 #include "chart/timeline/marked-bins.h"
 #include "chart/timeline/track-painter.h"
+#include "profile/labels.h"
 
 #include <math.h>
 
@@ -123,8 +125,8 @@ strata_lane_rows_measure_labels (const StrataLaneRows *self)
         {
           guint32 process = strata_lanes_get (self->lanes, i)->process;
 
-          width = fmax (
-              width, strata_font_measure (STRATA_FONT_HEADING, strata_profile_get_process (profile, process)->label));
+          width = fmax (width,
+                        strata_font_measure (STRATA_FONT_HEADING, strata_profile_get_process_label (profile, process)));
         }
     }
   return ceil (width) + 2 * STRATA_TICK_GAP;
@@ -168,7 +170,7 @@ draw_heading (const StrataLaneRows *self, StrataScene *scene, StrataBox box, gui
   StrataBox label = cut_label (scene, &box);
   strata_scene_add_hit (scene, label, STRATA_HIT_PROCESS, process);
   strata_box_cut_right (&label, STRATA_TICK_GAP);
-  strata_scene_add_text (scene, label, strata_profile_get_process (profile, process)->label,
+  strata_scene_add_text (scene, label, strata_profile_get_process_label (profile, process),
                          (StrataTextStyle){ STRATA_FONT_HEADING, scene->palette->text, 0, STRATA_SHORTEN_MIDDLE });
   if (self->state_plot != NULL)
     strata_state_plot_draw (self->state_plot, scene, box, process, 0);
@@ -216,9 +218,10 @@ count_rows_above (const StrataLaneRows *self, double y)
   return low;
 }
 
-static void
+/* Returns whether it marked any span as estimated. */
+static gboolean
 draw_rows (const StrataLaneRows *self, StrataScene *scene, StrataTrackPainter *painter, const StrataBins *bins,
-           double stretch)
+           double stretch, GCancellable *cancellable)
 {
   StrataBox box = scene->scrolled;
   guint first_hit = scene->hits->len;
@@ -238,10 +241,13 @@ draw_rows (const StrataLaneRows *self, StrataScene *scene, StrataTrackPainter *p
       draw_label (self, scene, strata_box_cut_top (&label, self->lanes->stack_depth > 0 ? 40 : label.height), i);
       draw_tracks (self, scene, painter, area, i, strata_lanes_get (self->lanes, i));
     }
+
+  gboolean has_marks = strata_estimate_marks_draw (scene, self->lanes, bins->first_lane, bins->n_lanes, cancellable);
   strata_scene_unclip (scene);
   for (guint i = first_hit; i < scene->hits->len; i++)
     g_array_index (scene->hits, StrataHit, i).box =
         strata_box_intersect (g_array_index (scene->hits, StrataHit, i).box, box);
+  return has_marks;
 }
 
 static void
@@ -271,12 +277,12 @@ draw_packed (const StrataLaneRows *self, StrataScene *scene, StrataTrackPainter 
     }
 }
 
-void
+gboolean
 strata_lane_rows_draw (const StrataLaneRows *self, const StrataViewport *viewport, StrataScene *scene, StrataBox box,
                        StrataLegend *legend, GCancellable *cancellable)
 {
   if (self->n_rows == 0 || box.height < 1)
-    return;
+    return FALSE;
 
   double stretch = viewport->is_figure ? fmin (box.height / self->height, MAX_FIGURE_STRETCH)
                                        : CLAMP (box.height / self->height, 1, MAX_STRETCH);
@@ -292,16 +298,18 @@ strata_lane_rows_draw (const StrataLaneRows *self, const StrataViewport *viewpor
       strata_bins_compute (self->lanes, viewport->is_figure ? NULL : self->cache, first, end - first, lanes_per_row,
                            scene->time, scene->plot.width, cancellable);
   if (bins == NULL)
-    return;
+    return FALSE;
 
   g_autoptr (StrataBins) marked =
       viewport->marked != NULL && !viewport->is_figure
           ? strata_marked_bins_compute (self->marked_bins, viewport->marked, bins, scene, cancellable)
           : NULL;
   g_autoptr (StrataTrackPainter) painter = strata_track_painter_new (scene, self->lanes, bins, marked);
+  gboolean has_marks = FALSE;
   if (stretch < MIN_STRETCH)
     draw_packed (self, scene, painter, lanes_per_row);
   else
-    draw_rows (self, scene, painter, bins, stretch);
+    has_marks = draw_rows (self, scene, painter, bins, stretch, cancellable);
   strata_track_painter_list_functions (painter, legend);
+  return has_marks;
 }

@@ -15,6 +15,7 @@ double strata_lane_rows_get_height (const StrataLaneRows *self);
 double strata_lane_rows_measure_labels (const StrataLaneRows *self);
 /* The top and height of a lane within all the rows, before any stretching or scrolling. */
 StrataBox strata_lane_rows_find (const StrataLaneRows *self, guint32 lane);
-/* Labels go left of the scene's plot. Adds the functions that it draws to @legend. */
-void strata_lane_rows_draw (const StrataLaneRows *self, const StrataViewport *viewport, StrataScene *scene,
-                            StrataBox box, StrataLegend *legend, GCancellable *cancellable);
+/* Labels go left of the scene's plot. Adds the functions that it draws to @legend. Returns whether it marked any span
+ * as estimated. */
+gboolean strata_lane_rows_draw (const StrataLaneRows *self, const StrataViewport *viewport, StrataScene *scene,
+                                StrataBox box, StrataLegend *legend, GCancellable *cancellable);

@@ -3,6 +3,7 @@
 #include "analysis/filter/filter.h"
 #include "analysis/query/record-filters.h"
 #include "base/sort.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -298,8 +299,8 @@ strata_lanes_dup_label (const StrataLanes *self, guint32 lane)
 
   if (self->grouping == STRATA_LANES_BY_CPU)
     return g_strdup_printf (_ ("CPU %u"), id);
-  return g_strdup (self->grouping == STRATA_LANES_BY_THREAD ? strata_profile_get_thread (profile, id)->label
-                                                            : strata_profile_get_process (profile, id)->label);
+  return g_strdup (self->grouping == STRATA_LANES_BY_THREAD ? strata_profile_get_thread_label (profile, id)
+                                                            : strata_profile_get_process_label (profile, id));
 }
 
 char *

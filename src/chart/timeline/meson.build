@@ -1,6 +1,7 @@
 chart_sources += files(
   'bin-cells.c',
   'bins.c',
+  'estimate-marks.c',
   'heap-plot.c',
   'heap.c',
   'lane-events.c',

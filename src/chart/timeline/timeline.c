@@ -1,7 +1,9 @@
 #include "chart/timeline/timeline.h"
 
 #include "chart/scene/axis.h"
+#include "chart/timeline/estimate-marks.h"
 #include "chart/timeline/track-painter.h"
+#include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -193,11 +195,24 @@ draw_time_axis (const StrataTimeline *self, const StrataViewport *viewport, Stra
   strata_box_cut_top (box, STRATA_TICK_GAP);
 }
 
+static StrataLegend *
+list_categories (const StrataTimeline *self, const StrataPalette *palette, gboolean with_estimates)
+{
+  StrataLegend *legend = strata_legend_new ();
+
+  if (self->state_plot != NULL)
+    strata_state_plot_fill_legend (self->state_plot, palette, legend);
+  strata_tracks_fill_legend (self->lanes, palette, legend);
+  if (with_estimates)
+    strata_legend_add_dashes (legend, _ ("Estimated Edges"));
+  return legend;
+}
+
 static void
 draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, StrataBox box, GCancellable *cancellable)
 {
   const StrataTimeline *self = chart->data;
-  g_autoptr (StrataLegend) categories = strata_legend_new ();
+  g_autoptr (StrataLegend) longest = list_categories (self, scene->palette, strata_lanes_have_estimates (self->lanes));
   g_autoptr (StrataLegend) functions = strata_legend_new ();
   gboolean is_low = !viewport->is_figure && box.height < MIN_HEIGHT_WITH_PANELS && self->lanes->lanes->len > 0;
   g_autofree char *shown = strata_format_range (scene->time);
@@ -205,19 +220,21 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   strata_scene_set_summary (scene, shown);
   if (!viewport->is_figure)
     box = strata_box_inset (box, 12, 4);
-  if (self->state_plot != NULL)
-    strata_state_plot_fill_legend (self->state_plot, scene->palette, categories);
-  strata_tracks_fill_legend (self->lanes, scene->palette, categories);
 
   StrataBox function_line = strata_box_cut_bottom (&box, get_function_legend_height (self, viewport));
-  strata_legend_draw (categories, scene, &box, is_low ? 1 : box.height > 300 ? 4 : 2);
+  guint n_lines = is_low ? 1 : box.height > 300 ? 4 : 2;
+  /* Only drawing the lanes tells whether any span is marked, and zooming must not move them. */
+  StrataBox category_lines = strata_box_cut_bottom (&box, strata_legend_measure (longest, box.width, n_lines));
   draw_time_axis (self, viewport, scene, &box);
   if (!is_low)
     draw_panels (chart, scene, &box);
   for (StrataSpanKind kind = 0; kind < G_N_ELEMENTS (span_titles); kind++)
     if (self->span_kinds & 1U << kind)
       draw_spans (strata_query_get_profile (chart->query), scene, &box, kind);
-  strata_lane_rows_draw (self->rows, viewport, scene, box, functions, cancellable);
+
+  gboolean has_marks = strata_lane_rows_draw (self->rows, viewport, scene, box, functions, cancellable);
+  g_autoptr (StrataLegend) categories = list_categories (self, scene->palette, has_marks);
+  strata_legend_draw (categories, scene, &category_lines, n_lines);
   strata_legend_draw (functions, scene, &function_line, viewport->is_figure ? 2 : 1);
 }
 
@@ -239,7 +256,7 @@ describe (const StrataChart *chart, const StrataHit *hit)
     {
       const StrataProcess *process = strata_profile_get_process (profile, hit->index);
 
-      return g_strjoin ("\n", process->label, process->command, NULL);
+      return g_strjoin ("\n", strata_profile_get_process_label (profile, hit->index), process->command, NULL);
     }
   if (hit->type == STRATA_HIT_SPAN)
     {

@@ -1,0 +1,7 @@
+/* The names of the frames that stand for time in no function of the program. They have no object, and end a stack. */
+#pragma once
+
+/* CPU time of a thread that met no sample. */
+#define STRATA_FRAME_NOT_SAMPLED "<Not sampled>"
+/* Time in the recorder's library, outside the calls that it wraps. */
+#define STRATA_FRAME_OVERHEAD "<Recording overhead>"
