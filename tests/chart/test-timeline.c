@@ -371,11 +371,16 @@ test_estimated_waits_are_marked_from_close (void)
       StrataViewport viewport = { 1000, 400, variant & 1, (variant & 2) != 0,
                                   .time = { 0, (is_close ? 400 : 5000) * MS } };
       g_autoptr (StrataScene) scene = draw (&strata_timeline_chart, query, viewport);
-      StrataColor color = strata_color_with_alpha (scene->palette->text, 0.6);
 
       for (guint32 lane = 0; lane < G_N_ELEMENTS (spans); lane++)
-        g_assert_cmpint (test_scene_get_cover (scene, get_track (scene, lane, STRATA_KIND_CLOCK), color) > 0, ==,
-                         is_close && lane == 0);
+        {
+          StrataColor fill = strata_palette_get_category (scene->palette, STRATA_KIND_CLOCK,
+                                                          spans[lane].fields[STRATA_FIELD_CATEGORY]);
+          StrataColor dashes = strata_color_with_alpha (strata_color_for_text_on (fill), 0.6);
+
+          g_assert_cmpint (test_scene_get_cover (scene, get_track (scene, lane, STRATA_KIND_CLOCK), dashes) > 0, ==,
+                           is_close && lane == 0);
+        }
       g_assert_cmpint (test_scene_has_text (scene, "Estimated Edges"), ==, is_close);
       g_assert_true (test_scene_has_text (scene, "app: writer (101)"));
     }

@@ -28,6 +28,14 @@ class Record(WindowTest):
         window.wait(lambda: str(window.folder / "note") in window.names(), "the file's row")
         self.assertEqual((window.folder / "note").read_text(), "two words")
 
+    def test_no_preloading_excludes_io_and_the_heap(self):
+        window = self.open()
+        window.key("ctrl+r")
+        window.use_window(TITLE)
+        self.assertTrue(window.is_enabled("Heap"))
+        window.click(window.find("No Preloading", "label"))
+        window.expect(lambda: [window.is_enabled(name) for name in ("I/O", "Heap", "Follow")], [False, False, True])
+
     def test_output_time_and_stop(self):
         window = self.open()
         self.start(window, "echo '<b>started'; sleep 600 | cat")

@@ -124,7 +124,7 @@ strata_legend_draw (const StrataLegend *self, StrataScene *scene, StrataBox *box
       StrataBox swatch = { place.x, place.y + 3, SWATCH, SWATCH };
       strata_scene_add_rounded (scene, swatch, entry->is_dashed ? scene->palette->leftover : entry->color);
       if (entry->is_dashed)
-        strata_scene_add_dashes (scene, swatch);
+        strata_scene_add_dashes (scene, swatch, scene->palette->leftover);
       strata_box_cut_left (&place, SWATCH_ROOM);
       strata_scene_add_text (scene, place, entry->label, style);
     }

@@ -56,10 +56,10 @@ strata_scene_add_box (StrataScene *self, StrataBox box, StrataColor color)
 }
 
 void
-strata_scene_add_dashes (StrataScene *self, StrataBox box)
+strata_scene_add_dashes (StrataScene *self, StrataBox box, StrataColor fill)
 {
   const double dash = 3, period = 7;
-  StrataColor color = strata_color_with_alpha (self->palette->text, 0.6);
+  StrataColor color = strata_color_with_alpha (strata_color_for_text_on (fill), 0.6);
 
   for (int i = 0; i * period + dash <= box.width; i++)
     strata_scene_add_box (self, (StrataBox){ round (box.x) + i * period, floor (box.y + box.height / 2), dash, 1 },

@@ -83,8 +83,8 @@ void strata_scene_unref (StrataScene *self);
 
 void strata_scene_add_box (StrataScene *self, StrataBox box, StrataColor color);
 void strata_scene_add_rounded (StrataScene *self, StrataBox box, StrataColor color);
-/* Adds a faint dashed line across the middle of @box: the mark of an estimate. */
-void strata_scene_add_dashes (StrataScene *self, StrataBox box);
+/* Adds a faint dashed line across the middle of @box, which is filled with @fill: the mark of an estimate. */
+void strata_scene_add_dashes (StrataScene *self, StrataBox box, StrataColor fill);
 /* Adds any bytes as one line of text. It is aligned in @box, centered in its height and shortened to its width. */
 void strata_scene_add_text (StrataScene *self, StrataBox box, const char *text, StrataTextStyle style);
 /* Call this after all text is added. Different texts that were shortened to the same are shortened again, so that their

@@ -11,6 +11,7 @@
 typedef struct
 {
   guint32 lane;
+  StrataActivity activity;
   StrataRange time;
 } Mark;
 
@@ -47,7 +48,7 @@ find_marks (const StrataLaneBatch *self, gpointer data)
         && !strata_activity_is_on_cpu (activities[i]) && activities[i] != STRATA_ACTIVITY_WAIT_CPU)
       {
         G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&search->lock);
-        Mark mark = { self->lanes[i], { self->starts[i], self->ends[i] } };
+        Mark mark = { self->lanes[i], activities[i], { self->starts[i], self->ends[i] } };
 
         g_array_append_val (search->marks, mark);
       }
@@ -62,6 +63,15 @@ compare_marks (gconstpointer a, gconstpointer b)
   if (first->lane != second->lane)
     return first->lane < second->lane ? -1 : 1;
   return (first->time.start > second->time.start) - (first->time.start < second->time.start);
+}
+
+/* The colors of functions are all about as light as the neutral one. */
+static StrataColor
+get_fill (const StrataLanes *lanes, const StrataPalette *palette, const Mark *mark)
+{
+  return lanes->function_kinds & STRATA_CLOCK_KINDS
+             ? palette->neutral
+             : strata_palette_get_category (palette, STRATA_KIND_CLOCK, mark->activity);
 }
 
 gboolean
@@ -89,7 +99,8 @@ strata_estimate_marks_draw (StrataScene *scene, const StrataLanes *lanes, guint3
 
       if (track != NULL && track->box.height >= MIN_TRACK_HEIGHT)
         strata_scene_add_dashes (
-            scene, strata_box_inset (strata_scene_place_range (scene, track->box, mark->time, 0), MARGIN, 0));
+            scene, strata_box_inset (strata_scene_place_range (scene, track->box, mark->time, 0), MARGIN, 0),
+            get_fill (lanes, scene->palette, mark));
     }
   return scene->shapes->len > n_shapes;
 }
