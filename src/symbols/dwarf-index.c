@@ -1,14 +1,17 @@
 #include "symbols/dwarf-index.h"
 
 #include "base/sort.h"
+#include "symbols/debug-file.h"
 
 #include <dwarf.h>
-#include <elfutils/libdwelf.h>
 #include <glib/gi18n-lib.h>
 
 /* Older headers lack these. */
 #define COMPRESSION_ZSTD 2
 #define LANGUAGE_FORTRAN_2018 0x2d
+
+/* How libdw marks that its search for dwz's file has failed. Given NULL it would search, and take one of any build. */
+#define NO_SHARED_PART ((Dwarf *) -1)
 
 #define UNREADABLE STRATA_BINARY_WARNING "debug-unreadable"
 
@@ -44,6 +47,8 @@ struct _StrataDwarfIndex
   const StrataBinaryFile *binary;
   StrataElf *file; /* the DWARF points into it; may be NULL */
   Dwarf *dwarf;
+  StrataElf *shared_file; /* of dwz; may be NULL */
+  Dwarf *shared_dwarf;
   GArray *units;
   GArray *unit_spans;
   GStringChunk *paths;
@@ -135,17 +140,25 @@ warn_if_still_compressed (const StrataBinaryFile *binary, StrataElf *file)
 
 /* dwz moves what several binaries share to a file of its own. */
 static void
-warn_if_shared_part_is_missing (const StrataBinaryFile *binary, Dwarf *dwarf)
+read_shared_part (StrataDwarfIndex *self, const StrataHeldFile *linking)
 {
-  const char *name;
-  const void *build_id;
+  g_autoptr (StrataDebugLink) link = strata_debug_link_read_shared_part (self->file);
 
-  if (dwarf != NULL && dwelf_dwarf_gnu_debugaltlink (dwarf, &name, &build_id) > 0 && dwarf_getalt (dwarf) == NULL)
+  if (link == NULL || self->dwarf == NULL)
+    return;
+  self->shared_file = strata_debug_file_open_shared_part (self->binary, link, linking);
+  if (self->shared_file != NULL)
+    {
+      self->shared_dwarf = dwarf_begin_elf (self->shared_file->elf, DWARF_C_READ, NULL);
+      strata_elf_stop_reading (self->shared_file);
+    }
+  dwarf_setalt (self->dwarf, self->shared_dwarf != NULL ? self->shared_dwarf : NO_SHARED_PART);
+  if (self->shared_dwarf == NULL)
     strata_binary_file_warn (
-        binary, UNREADABLE,
+        self->binary, UNREADABLE,
         _ ("Part of the debug information of “%s” is in “%s”, which cannot be read, so the names of "
            "inlined functions may be missing."),
-        strata_binary_file_get_shown_path (binary), name);
+        strata_binary_file_get_shown_path (self->binary), link->name);
 }
 
 static void
@@ -174,13 +187,14 @@ static void
 read_dwarf (StrataDwarfIndex *self, const StrataHeldFile *debug_file)
 {
   const StrataBinaryFile *binary = self->binary;
+  const StrataHeldFile *held = debug_file != NULL ? debug_file : binary->held;
 
-  self->file = strata_binary_file_read (binary, debug_file != NULL ? debug_file : binary->held);
+  self->file = strata_binary_file_read (binary, held);
   if (self->file == NULL)
     return;
   self->dwarf = dwarf_begin_elf (self->file->elf, DWARF_C_READ, NULL);
   warn_if_still_compressed (binary, self->file);
-  warn_if_shared_part_is_missing (binary, self->dwarf);
+  read_shared_part (self, held);
   strata_elf_stop_reading (self->file);
 }
 
@@ -227,6 +241,8 @@ strata_dwarf_index_free (StrataDwarfIndex *self)
   g_array_unref (self->unit_spans);
   g_string_chunk_free (self->paths);
   dwarf_end (self->dwarf);
+  dwarf_end (self->shared_dwarf);
+  g_clear_pointer (&self->shared_file, strata_elf_free);
   g_clear_pointer (&self->file, strata_elf_free);
   g_free (self);
 }

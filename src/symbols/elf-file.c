@@ -1,5 +1,7 @@
 #include "symbols/elf-file.h"
 
+#include "base/input.h"
+
 #include <elfutils/libdwelf.h>
 #include <unistd.h>
 
@@ -66,6 +68,15 @@ strata_elf_open (const StrataHeldFile *file)
 }
 
 StrataElf *
+strata_elf_open_path (const char *path)
+{
+  guint64 size;
+  int fd = strata_input_open (path, &size, NULL);
+
+  return fd >= 0 ? elf_new (fd, NULL, size) : NULL;
+}
+
+StrataElf *
 strata_elf_new_from_bytes (GBytes *image)
 {
   return elf_new (-1, g_bytes_ref (image), g_bytes_get_size (image));
@@ -96,11 +107,15 @@ strata_elf_dup_build_id (StrataElf *self)
   const void *bytes;
   gssize length = dwelf_elf_gnu_build_id (self->elf, &bytes);
 
-  if (length <= 0)
-    return NULL;
+  return length > 0 ? strata_elf_format_build_id (bytes, length) : NULL;
+}
 
+char *
+strata_elf_format_build_id (const void *bytes, gsize length)
+{
   GString *hex = g_string_new (NULL);
-  for (gssize i = 0; i < length; i++)
+
+  for (gsize i = 0; i < length; i++)
     g_string_append_printf (hex, "%02x", ((const guint8 *) bytes)[i]);
   return g_string_free (hex, FALSE);
 }

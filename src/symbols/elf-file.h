@@ -13,14 +13,17 @@ typedef struct
   gboolean is_whole;
 } StrataElf;
 
-/* Both give NULL if it cannot be read or is no ELF file. */
+/* These give NULL if it cannot be read or is no ELF file. */
 StrataElf *strata_elf_open (const StrataHeldFile *file);
+StrataElf *strata_elf_open_path (const char *path);
 StrataElf *strata_elf_new_from_bytes (GBytes *image);
 /* Closes the descriptor. What has been read stays valid, but nothing more can be read. */
 void strata_elf_stop_reading (StrataElf *self);
 void strata_elf_free (StrataElf *self);
 
+/* Both give hexadecimal digits. The first gives NULL if the file has no build id. */
 char *strata_elf_dup_build_id (StrataElf *self);
+char *strata_elf_format_build_id (const void *bytes, gsize length);
 /* Returns NULL if the section is absent or has no content, or if @self is NULL. */
 Elf_Scn *strata_elf_find_section (StrataElf *self, const char *name, GElf_Shdr *header);
 

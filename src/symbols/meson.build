@@ -10,6 +10,7 @@ symbols_dep = declare_dependency(
       'debug-download.c',
       'debug-file.c',
       'debug-info.c',
+      'debug-link.c',
       'decoder.c',
       'demangle.c',
       'dwarf-index.c',
