@@ -11,8 +11,12 @@ test('code-saved-names',
   kwargs: c_test,
 )
 
-foreach name : ['listings', 'names', 'stacks', 'symbols', 'wrappers']
-  test('code-' + name, python,
+if is_variable('record_store_sources')
+  test('code-archive', executable('test-code-archive', 'test-archive.c', dependencies: record_dep), kwargs: c_test)
+endif
+
+foreach name : ['debug_files', 'listings', 'names', 'stacks', 'symbols', 'wrappers']
+  test('code-' + name.replace('_', '-'), python,
     args: [python_runner, files('test_' + name + '.py')],
     kwargs: python_test,
   )

@@ -4,6 +4,7 @@
 #include "record/arch/stack-effect.h"
 
 #define LARGEST_FUNCTION (UINT64_C (256) << 10)
+#define LONGEST_PROBE_LOOP 8 /* instructions */
 #define UNKNOWN G_MININT64
 #define NOWHERE G_MAXUINT
 
@@ -17,6 +18,7 @@ typedef struct
 {
   StrataStackEffect effect;
   gboolean is_jump_target;
+  gboolean is_in_probe_loop; /* where the stack is deeper in each round */
   gboolean is_reached;
   State state; /* before the instruction */
 } Step;
@@ -49,6 +51,13 @@ static gboolean
 is_direct_jump (const StrataStackEffect *effect)
 {
   return effect->kind == STRATA_EFFECT_BRANCH || effect->kind == STRATA_EFFECT_JUMP;
+}
+
+/* Whether the jump at @index ends a loop that probes the stack. */
+static gboolean
+repeats_probe (const Function *function, guint index)
+{
+  return index > 0 && function->steps[index - 1].effect.kind == STRATA_EFFECT_PROBE_TEST;
 }
 
 static gint64
@@ -126,10 +135,9 @@ follow (Function *function, guint index)
 {
   const Step *step = &function->steps[index];
   State after = apply (step->state, &step->effect);
-  gboolean repeats_probe = index > 0 && step[-1].effect.kind == STRATA_EFFECT_PROBE_TEST;
 
   function->varies |= after.below[STRATA_REGISTER_SP] == UNKNOWN;
-  if (is_direct_jump (&step->effect) && !repeats_probe)
+  if (is_direct_jump (&step->effect) && !repeats_probe (function, index))
     reach (function, find_step (function, step->effect.target), &after);
   if (step->effect.kind == STRATA_EFFECT_COMPUTED_JUMP && after.below[STRATA_REGISTER_FP] != UNKNOWN)
     function->switch_jump = step;
@@ -152,13 +160,14 @@ resume_after_call (Function *function)
         < function->steps[calls[best]].state.below[STRATA_REGISTER_SP])
       best = i;
 
-  const Step *call = &function->steps[calls[best]];
-  guint next = skip_padding (function, calls[best] + 1);
+  guint index = calls[best];
+  const Step *call = &function->steps[index];
+  const Step *next = &function->steps[skip_padding (function, index + 1)];
   State after = apply (call->state, &call->effect);
 
   g_array_remove_index_fast (function->doubtful_calls, best);
-  if (!function->steps[next].is_reached)
-    reach (function, next, &after);
+  if (!next->is_reached || next->state.below[STRATA_REGISTER_SP] == after.below[STRATA_REGISTER_SP])
+    reach (function, index + 1, &after);
 }
 
 /* Code that nothing else leads to is a case of the function's switch. Returns FALSE if there is none. */
@@ -223,14 +232,19 @@ strata_frame_depth_find (StrataMachineCode *code, guint64 start, guint64 end, gu
       const StrataStackEffect *effect = &function.steps[i].effect;
       guint target = is_direct_jump (effect) ? find_step (&function, effect->target) : NOWHERE;
 
-      if (target != NOWHERE)
-        function.steps[target].is_jump_target = TRUE;
+      if (target == NOWHERE)
+        continue;
+      function.steps[target].is_jump_target = TRUE;
+      if (repeats_probe (&function, i))
+        for (guint j = MAX (target, i - MIN (i, LONGEST_PROBE_LOOP)); j <= i; j++)
+          function.steps[j].is_in_probe_loop = TRUE;
     }
   follow_all (&function);
 
-  const gint64 *below = function.steps[wanted].state.below;
+  const Step *found = &function.steps[wanted];
+  const gint64 *below = found->state.below;
   /* A frame pointer points to the word below the return address. Any other value of rbp is a variable. */
-  if (function.varies || !function.steps[wanted].is_reached || below[STRATA_REGISTER_FP] != 8)
+  if (function.varies || !found->is_reached || found->is_in_probe_loop || below[STRATA_REGISTER_FP] != 8)
     return -1;
   return MAX (below[STRATA_REGISTER_SP] - below[STRATA_REGISTER_FP], -1);
 }

@@ -1,9 +1,11 @@
 #include "record/arch/return-path.h"
 
 #include "record/arch/stack-effect.h"
+#include "symbols/x86-length.h"
 
 #define MOST_INSTRUCTIONS 4000
 #define MOST_SAVES 8
+#define RUN_UP 48 /* bytes */
 
 /* What a register held at the start, plus an offset; or the word that was stored there at the start. */
 typedef struct
@@ -169,21 +171,37 @@ enters_dynamic_linker (StrataMachineCode *code, const StrataStackEffect *jump)
          && jump->address + (gint64) distance + 8 == jump->target;
 }
 
-/* Follows @path to its end or to a call. Paths past a call wait at the back of @pending, as it may never return. */
+/* A computed jump can also be a switch. It is a call if the frame has just been given up, or if it is the first
+ * instruction of a function, which is aligned and follows padding or a return. */
+static gboolean
+is_tail_call (StrataMachineCode *code, const StrataStackEffect *jump, const StrataStackEffect *previous)
+{
+  guint8 before;
+
+  if (previous->size > 0)
+    return previous->kind == STRATA_EFFECT_POP || previous->kind == STRATA_EFFECT_LEAVE
+           || (previous->kind == STRATA_EFFECT_SET && previous->to == STRATA_REGISTER_SP && previous->amount > 0);
+  return jump->address % 16 == 0 && strata_machine_code_read (code, jump->address - 1, &before, 1) == 1
+         && (before == 0x00 || before == 0x90 || before == 0xcc || before == 0xc3);
+}
+
+/* Follows @path while it is certain. A call may never return, and what comes after a switch is only likely to be one of
+ * its cases, so paths past those wait at the back of @pending. */
 static StrataFrameRule
 follow (StrataMachineCode *code, Path *path, GQueue *pending, GHashTable *seen)
 {
-  StrataStackEffect effect;
+  StrataStackEffect effect, previous = { 0 };
 
   while (g_hash_table_size (seen) < MOST_INSTRUCTIONS && g_hash_table_add (seen, GSIZE_TO_POINTER (path->address))
          && strata_stack_effect_decode (code, path->address, &effect) && apply (path, &effect))
     {
       path->address += effect.size;
-      if (effect.kind == STRATA_EFFECT_RETURN)
+      if (effect.kind == STRATA_EFFECT_RETURN
+          || (effect.kind == STRATA_EFFECT_COMPUTED_JUMP && is_tail_call (code, &effect, &previous)))
         return conclude (path, 0);
       if (effect.kind == STRATA_EFFECT_JUMP_VIA_SLOT)
         return conclude (path, enters_dynamic_linker (code, &effect) ? 16 : 0);
-      if (effect.kind == STRATA_EFFECT_CALL)
+      if (effect.kind == STRATA_EFFECT_CALL || effect.kind == STRATA_EFFECT_COMPUTED_JUMP)
         {
           g_queue_push_tail (pending, g_memdup2 (path, sizeof *path));
           break;
@@ -199,15 +217,40 @@ follow (StrataMachineCode *code, Path *path, GQueue *pending, GHashTable *seen)
         path->address = effect.target;
       else if (!strata_stack_effect_continues (&effect))
         break;
+      previous = effect;
     }
   return (StrataFrameRule){ 0 };
+}
+
+/* Decoding that begins in the middle of an instruction soon falls into step with the real ones. */
+static gboolean
+seems_to_start_instruction (StrataMachineCode *code, guint64 address)
+{
+  guint8 bytes[RUN_UP + 16];
+  gsize size = strata_machine_code_read (code, address - RUN_UP, bytes, sizeof bytes), at = 0;
+
+  while (size > RUN_UP && at < RUN_UP)
+    {
+      guint length = strata_x86_measure_instruction (bytes + at, size - at, TRUE);
+
+      at += MAX (length, 1);
+    }
+  return at == RUN_UP;
+}
+
+/* The bytes of an indirect call also come about by chance, as in "xor %edi, %edi; push %rbx; sub". */
+static gboolean
+ends_call (StrataMachineCode *code, guint64 address)
+{
+  return strata_machine_code_follows_call (code, address + 1)
+         && (strata_machine_code_matches (code, address - 4, "e8") || !seems_to_start_instruction (code, address));
 }
 
 StrataFrameRule
 strata_return_path_find_rule (StrataMachineCode *code, guint64 address)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
-  gboolean is_in_call = strata_machine_code_follows_call (code, address + 1);
+  gboolean is_in_call = ends_call (code, address);
   gboolean is_last_byte = is_in_call || strata_machine_code_matches (code, address - 1, "0f 05");
   Path start = { .address = address + is_last_byte, .highest_call = is_in_call ? 0 : G_MININT64 };
   GQueue pending = G_QUEUE_INIT;

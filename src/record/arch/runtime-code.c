@@ -52,8 +52,8 @@ strata_runtime_code_recognize (StrataMachineCode *code, guint64 entry, guint64 a
   return STRATA_RULE_UNKNOWN;
 }
 
-StrataRuleKind
-strata_runtime_code_recognize_start (StrataMachineCode *code, guint64 address)
+static gboolean
+returns_to_exit (StrataMachineCode *code, guint64 return_address)
 {
   /* Each calls through a pointer, and passes the result straight to a way of exiting. */
   static const char *const endings[] = {
@@ -63,11 +63,29 @@ strata_runtime_code_recognize_start (StrataMachineCode *code, guint64 address)
     "89 c7 31 c0 b0 3c 0f 05", /* clone */
   };
 
-  if (!strata_machine_code_follows_call (code, address + 1) || strata_machine_code_matches (code, address - 4, "e8"))
-    return STRATA_RULE_UNKNOWN;
+  if (strata_machine_code_matches (code, return_address - 5, "e8"))
+    return FALSE;
   for (guint i = 0; i < G_N_ELEMENTS (endings); i++)
-    if (strata_machine_code_matches (code, address + 1, endings[i]))
-      return STRATA_RULE_OUTERMOST;
+    if (strata_machine_code_matches (code, return_address, endings[i]))
+      return TRUE;
+  return FALSE;
+}
+
+StrataRuleKind
+strata_runtime_code_recognize_start (StrataMachineCode *code, guint64 address)
+{
+  StrataStackEffect effect;
+
+  if (!strata_machine_code_follows_call (code, address + 1))
+    return STRATA_RULE_UNKNOWN;
+  if (returns_to_exit (code, address + 1))
+    return STRATA_RULE_OUTERMOST;
+  /* The call before that of main runs the constructors. */
+  for (guint64 at = address + 1; at - address < LONGEST_ENTRY; at += effect.size)
+    if (!strata_stack_effect_decode (code, at, &effect) || !strata_stack_effect_continues (&effect))
+      break;
+    else if (effect.kind == STRATA_EFFECT_CALL)
+      return returns_to_exit (code, at + effect.size) ? STRATA_RULE_OUTERMOST : STRATA_RULE_UNKNOWN;
   return STRATA_RULE_UNKNOWN;
 }
 

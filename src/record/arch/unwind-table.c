@@ -29,6 +29,7 @@ struct _StrataUnwindTable
   /* The rest is read on first use. */
   StrataMachineCode *code;
   gboolean is_foreign;
+  gboolean is_go;
   guint64 entry;
   GArray *exceptions;
   Dwarf_CFI *eh_frame;
@@ -78,11 +79,8 @@ add_go_exceptions (StrataUnwindTable *self)
 {
   GElf_Shdr header;
   GElf_Sym symbol;
-
-  if (strata_elf_find_section (&self->file, ".go.buildinfo", &header) == NULL)
-    return;
-
   Elf_Data *symbols = elf_getdata (strata_elf_find_section (&self->file, ".symtab", &header), NULL);
+
   for (int i = 0; gelf_getsym (symbols, i, &symbol) != NULL; i++)
     {
       const char *name = elf_strptr (self->file.elf, header.sh_link, symbol.st_name);
@@ -130,7 +128,9 @@ read_described_rule (StrataUnwindTable *self, guint64 address)
     {
       self->exceptions = g_array_new (FALSE, FALSE, sizeof (Exception));
       add_stub_exceptions (self);
-      add_go_exceptions (self);
+      self->is_go = strata_elf_find_section (&self->file, ".go.buildinfo", &(GElf_Shdr){ 0 }) != NULL;
+      if (self->is_go)
+        add_go_exceptions (self);
       self->eh_frame = dwarf_getcfi_elf (self->file.elf);
     }
 
@@ -146,7 +146,11 @@ read_described_rule (StrataUnwindTable *self, guint64 address)
   if (!self->has_sought_debug_frame)
     strata_debug_frame_init (&self->debug_frame, &self->file);
   self->has_sought_debug_frame = TRUE;
-  return strata_cfi_find_rule (self->debug_frame.cfi, address);
+  rule = strata_cfi_find_rule (self->debug_frame.cfi, address);
+  /* Go changes both registers, and does not say so. */
+  if (self->is_go)
+    rule.saved_fp = rule.saved_bx = STRATA_SLOT_LOST;
+  return rule;
 }
 
 static StrataFrameRule
