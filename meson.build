@@ -20,6 +20,8 @@ iberty_dep = cc.find_library('iberty', has_headers: 'libiberty/demangle.h')
 json_dep = dependency('json-glib-1.0', include_type: 'system')
 pangocairo_dep = dependency('pangocairo', include_type: 'system')
 xml_dep = dependency('libxml-2.0', include_type: 'system')
+zlib_dep = dependency('zlib', include_type: 'system')
+zstd_dep = dependency('libzstd', version: '>= 1.4', include_type: 'system')
 
 gui = get_option('gui')
 gui_deps = [

@@ -2,6 +2,7 @@
 subdir('base')
 subdir('profile')
 subdir('symbols')
+subdir('format')
 subdir('readers')
 subdir('analysis')
 subdir('chart')

@@ -69,8 +69,12 @@ check_options (const StrataRecordOptions *options, GError **error)
   if (options->command != NULL && options->pid != 0)
     return set_usage_error (error, _ ("Give either a command or --pid, not both."));
   if (options->command == NULL && (options->heap || options->faults))
-    return set_usage_error (error,
-                            _ ("--pid records thread states alone. Let Strata start the program to record more."));
+    return set_usage_error (
+        error, _ ("--pid records thread states and stacks alone. Let Strata start the program to record more."));
+  if (options->heap && !options->preload)
+    return set_usage_error (error, _ ("--heap needs Strata's library, so it cannot go with --no-preload."));
+  if (options->faults && !options->perf_events)
+    return set_usage_error (error, _ ("--page-faults needs perf events, so it cannot go with --no-perf-events."));
   if (options->output != NULL && *options->output == '\0')
     return set_usage_error (error, _ ("--output needs a name."));
   for (guint i = 0; options->variables != NULL && options->variables[i] != NULL; i++)
@@ -93,9 +97,14 @@ parse_options (int argc, char **argv, StrataRecordOptions *options, char **outpu
     { "heap", 0, 0, G_OPTION_ARG_NONE, &options->heap, N_ ("Record every allocation") },
     { "page-faults", 0, 0, G_OPTION_ARG_NONE, &options->faults, N_ ("Sample page faults with their addresses") },
     { "no-io", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &options->io, N_ ("Do not record I/O calls") },
+    { "no-preload", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &options->preload,
+      N_ ("Put no library into the command: record states and stacks alone") },
+    { "no-perf-events", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &options->perf_events,
+      N_ ("Do not use perf events, even where they are allowed") },
+    { "follow", 0, 0, G_OPTION_ARG_NONE, &options->follow, N_ ("Wait for descendants that outlive the command") },
     { "env", 'e', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->variables, N_ ("Set a variable for the command"),
       N_ ("NAME=VALUE") },
-    { "pid", 'p', 0, G_OPTION_ARG_INT, &options->pid, N_ ("Record the thread states of a running process"), "PID" },
+    { "pid", 'p', 0, G_OPTION_ARG_INT, &options->pid, N_ ("Record the states and stacks of a running process"), "PID" },
     { "duration", 'd', 0, G_OPTION_ARG_STRING, &duration, N_ ("Stop recording after this long"), N_ ("TIME") },
     { "archive", 0, 0, G_OPTION_ARG_STRING, &archiving, N_ ("What to copy into the recording (default: binaries)"),
       "none|binaries|sources" },
@@ -114,6 +123,7 @@ parse_options (int argc, char **argv, StrataRecordOptions *options, char **outpu
     argc--, argv++;
   options->command = argc > 1 ? argv + 1 : NULL;
   options->output = *output;
+  options->started_fd = path_fd;
   return (archiving == NULL || parse_archiving (archiving, &options->archiving, error))
          && (duration == NULL || strata_parse_time (duration, &options->duration, error))
          && check_options (options, error);
@@ -123,14 +133,15 @@ parse_options (int argc, char **argv, StrataRecordOptions *options, char **outpu
 static int
 pass_on_status (int wait_status)
 {
-  sigset_t all;
+  sigset_t one;
 
   if (!WIFSIGNALED (wait_status))
     return WEXITSTATUS (wait_status);
   prctl (PR_SET_DUMPABLE, 0);
   signal (WTERMSIG (wait_status), SIG_DFL);
-  sigfillset (&all);
-  sigprocmask (SIG_UNBLOCK, &all, NULL);
+  sigemptyset (&one);
+  sigaddset (&one, WTERMSIG (wait_status));
+  sigprocmask (SIG_UNBLOCK, &one, NULL);
   raise (WTERMSIG (wait_status));
   return EXIT_SIGNALLED + WTERMSIG (wait_status);
 }
@@ -138,9 +149,12 @@ pass_on_status (int wait_status)
 int
 strata_command_record (int argc, char **argv)
 {
-  StrataRecordOptions options = {
-    .io = TRUE, .archiving = STRATA_ARCHIVE_BINARIES, .tell = print_message, .started = write_path_to_fd
-  };
+  StrataRecordOptions options = { .preload = TRUE,
+                                  .perf_events = TRUE,
+                                  .io = TRUE,
+                                  .archiving = STRATA_ARCHIVE_BINARIES,
+                                  .show_message = print_message,
+                                  .started = write_path_to_fd };
   g_autoptr (GError) error = NULL;
   g_autofree char *output = NULL;
   StrataRecordResult result;

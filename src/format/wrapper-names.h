@@ -13,5 +13,6 @@ static const StrataWrapperName strata_wrapper_names[] = {
   { "buffered_write", .function = "_IO_file_write" },
   { "buffered_close", .function = "_IO_file_close" },
   { "buffered_pipe_close", .function = "_IO_proc_close" },
+  { "wait_in_system_call", .function = "syscall" },
   { NULL },
 };

@@ -369,6 +369,30 @@ strata_profile_add_fact (StrataProfile *self, guint32 process, const char *id, c
     g_array_append_val (self->facts, fact);
 }
 
+const StrataMetric *
+strata_profile_ensure_counter (StrataProfile *self, const char *title)
+{
+  const char *name = strata_profile_intern (self, title);
+  guint n_counters = 0;
+
+  for (guint i = 0; i < self->metrics->len; i++)
+    {
+      const StrataMetric *metric = strata_profile_get_metric (self, i);
+
+      if (metric->kind == STRATA_KIND_COUNTER && metric->title == name)
+        return metric;
+      n_counters += metric->kind == STRATA_KIND_COUNTER;
+    }
+
+  const char *id =
+      strata_profile_find_metric (self, name) == NULL ? name : strata_profile_intern_printf (self, "hwc-%s", name);
+  StrataMetric added = {
+    id, name, STRATA_UNIT_COUNT, STRATA_KIND_COUNTER, STRATA_MEASURE_AMOUNT, n_counters, n_counters
+  };
+  g_array_append_val (self->metrics, added);
+  return strata_profile_get_metric (self, self->metrics->len - 1);
+}
+
 StrataEvents *
 strata_profile_ensure_events (StrataProfile *self, StrataKind kind, StrataFields fields)
 {

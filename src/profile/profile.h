@@ -129,6 +129,8 @@ guint32 strata_profile_add_stack (StrataProfile *self, guint32 caller, guint32 f
 void strata_profile_add_fact (StrataProfile *self, guint32 process, const char *id, const char *title,
                               const char *value);
 void strata_profile_set_measured (StrataProfile *self, guint32 process, guint metric, gboolean measured);
+/* Finds or adds the metric of a counter. Counters of one name share it. */
+const StrataMetric *strata_profile_ensure_counter (StrataProfile *self, const char *title);
 /* Finds or adds the in-memory events of a kind, and widens their fields to include @fields. */
 StrataEvents *strata_profile_ensure_events (StrataProfile *self, StrataKind kind, StrataFields fields);
 /* Destroys @data along with the profile. */

@@ -88,6 +88,7 @@ typedef struct
   gboolean has_java;                /* Java stacks and garbage collections were recorded */
   gboolean is_exec;                 /* it replaced its parent's image, so it does not count as another process */
   gboolean is_vfork;                /* it only lasts from a vfork to the exec, and no call in it is traced */
+  gboolean has_timer_ticks; /* they come with the kernel's timer, which also switches threads, so they can be biased */
   gboolean has_spans; /* its clock events are spans that fill its threads' lives, and its samples cover them all */
 } StrataProcess;
 

@@ -18,9 +18,11 @@
 
 extern const StrataReader strata_gprofng_reader;
 extern const StrataReader strata_hpctoolkit_reader;
+extern const StrataReader strata_recording_reader;
 
 /* The input formats. The first that recognizes a path reads it. */
 static const StrataReader *const readers[] = {
+  &strata_recording_reader,
   &strata_gprofng_reader,
   &strata_hpctoolkit_reader,
   NULL,
@@ -158,7 +160,8 @@ read_archive (StrataLoad *load, const char *path, const char *shown, GError **er
   if (found->len == 0)
     g_set_error (
         error, STRATA_ERROR, STRATA_ERROR_FORMAT,
-        _ ("The archive “%s” holds no gprofng experiment and no HPCToolkit database, or is cut off before it."), shown);
+        _ ("The archive “%s” holds no recording, gprofng experiment or HPCToolkit database, or is cut off before it."),
+        shown);
   return found->len > 0;
 }
 
@@ -172,11 +175,10 @@ refuse_folder (const char *path, const char *shown, GError **error)
     g_set_error (error, STRATA_ERROR, STRATA_ERROR_FORMAT,
                  _ ("The folder “%s” is not a recording itself. Open one of those in it, such as “%s”."), shown, first);
   else
-    g_set_error (
-        error, STRATA_ERROR, STRATA_ERROR_FORMAT,
-        _ ("The folder “%s” is not a gprofng experiment (it has no log.xml) and not an HPCToolkit database (it "
-           "has no meta.db or experiment.xml)."),
-        shown);
+    g_set_error (error, STRATA_ERROR, STRATA_ERROR_FORMAT,
+                 _ ("The folder “%s” is not a recording of Strata's (it has no file “observations”), not a gprofng "
+                    "experiment (no log.xml) and not an HPCToolkit database (no meta.db or experiment.xml)."),
+                 shown);
   return FALSE;
 }
 

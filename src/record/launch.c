@@ -1,21 +1,47 @@
 #include "record/launch.h"
 
-#include "record/protocol.h"
+#include "record/channel/channel.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const int passed_signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGTSTP, SIGCONT };
+void
+strata_inheritance_take (StrataInheritance *self)
+{
+  sigset_t all;
 
-static volatile sig_atomic_t signal_target;
-static volatile sig_atomic_t was_signalled;
-static volatile sig_atomic_t is_suspending;
+  sigfillset (&all);
+  pthread_sigmask (SIG_SETMASK, &all, &self->blocked);
+  sigaction (SIGCHLD, &(struct sigaction){ .sa_handler = SIG_DFL }, &self->child_action);
+  self->umask = umask (0077);
+  getrlimit (RLIMIT_NOFILE, &self->descriptors);
+  setrlimit (RLIMIT_NOFILE, &(struct rlimit){ self->descriptors.rlim_max, self->descriptors.rlim_max });
+}
+
+static void
+pass_on (const StrataInheritance *self)
+{
+  sigaction (SIGCHLD, &self->child_action, NULL);
+  umask (self->umask);
+  setrlimit (RLIMIT_NOFILE, &self->descriptors);
+  pthread_sigmask (SIG_SETMASK, &self->blocked, NULL);
+}
+
+/* The loader splits the list at these, and knows no quoting. */
+static char *
+name_for_loader (const char *path)
+{
+  return strpbrk (path, " :$") == NULL
+             ? g_strdup (path)
+             : g_strdup_printf ("/proc/%d/fd/%d", getpid (), open (path, O_RDONLY | O_CLOEXEC));
+}
 
 char *
 strata_launch_find_library (gboolean with_heap, GError **error)
@@ -34,7 +60,7 @@ strata_launch_find_library (gboolean with_heap, GError **error)
       g_free (path);
       path = g_canonicalize_filename (relative, NULL);
       if (access (path, R_OK) == 0)
-        return g_steal_pointer (&path);
+        return name_for_loader (path);
     }
   shown = g_filename_display_name (path);
   g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_NOENT, _ ("Cannot find “%s”. Install Strata again."), shown);
@@ -47,11 +73,7 @@ add_preload (char **environment, const char *library, int channel_id)
   const char *others = g_environ_getenv (environment, "LD_PRELOAD");
   const char *sanitizer = g_environ_getenv (environment, "ASAN_OPTIONS");
   g_autofree char *channel = g_strdup_printf ("%d:%d", channel_id, getpid ());
-  /* The loader splits the list at these, and knows no quoting. */
-  g_autofree char *name = strpbrk (library, " :$") == NULL
-                              ? g_strdup (library)
-                              : g_strdup_printf ("/proc/%d/fd/%d", getpid (), open (library, O_RDONLY | O_CLOEXEC));
-  g_autofree char *preload = g_strjoin (":", name, others, NULL);
+  g_autofree char *preload = g_strjoin (":", library, others, NULL);
   /* Otherwise a program built with AddressSanitizer refuses to start after another library. */
   g_autofree char *options = g_strjoin (":", "verify_asan_link_order=0", sanitizer, NULL);
 
@@ -62,7 +84,7 @@ add_preload (char **environment, const char *library, int channel_id)
 
 /* g_spawn_async() would reset signals that the user chose to ignore, as with nohup. Returns an errno. */
 static int
-fork_and_exec (char **command, char **environment, int *pid)
+fork_and_exec (char **command, char **environment, const StrataInheritance *inheritance, int *pid)
 {
   int report[2], code = 0;
 
@@ -71,6 +93,7 @@ fork_and_exec (char **command, char **environment, int *pid)
   *pid = fork ();
   if (*pid == 0)
     {
+      pass_on (inheritance);
       environ = environment;
       execvp (command[0], command);
       code = errno;
@@ -79,8 +102,6 @@ fork_and_exec (char **command, char **environment, int *pid)
     }
   code = *pid < 0 ? errno : 0;
   close (report[1]);
-  if (*pid > 0)
-    strata_launch_catch_signals (*pid);
   if (*pid > 0 && TEMP_FAILURE_RETRY (read (report[0], &code, sizeof code)) > 0)
     waitpid (*pid, NULL, 0);
   close (report[0]);
@@ -101,14 +122,31 @@ change_environment (char **changes)
   return environment;
 }
 
-int
-strata_launch (char **command, char **variables, const char *library, int channel_id, GError **error)
+/* Its loader would complain aloud of the library. */
+static gboolean
+is_32_bit (const char *name)
 {
-  g_auto (GStrv) environment = library != NULL ? add_preload (change_environment (variables), library, channel_id)
-                                               : change_environment (variables);
+  g_autofree char *path = g_find_program_in_path (name);
+  int fd = path != NULL ? open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+  char start[EI_NIDENT] = "";
+
+  if (fd < 0)
+    return FALSE;
+  (void) !read (fd, start, sizeof start);
+  close (fd);
+  return memcmp (start, ELFMAG, SELFMAG) == 0 && start[EI_CLASS] == ELFCLASS32;
+}
+
+int
+strata_launch (char **command, char **variables, const char *library, int channel_id,
+               const StrataInheritance *inheritance, GError **error)
+{
+  g_auto (GStrv) environment = library != NULL && !is_32_bit (command[0])
+                                   ? add_preload (change_environment (variables), library, channel_id)
+                                   : change_environment (variables);
   g_autofree char *shown = g_filename_display_name (command[0]);
   int pid = 0;
-  int code = fork_and_exec (command, environment, &pid);
+  int code = fork_and_exec (command, environment, inheritance, &pid);
 
   if (code == 0)
     return pid;
@@ -118,51 +156,4 @@ strata_launch (char **command, char **variables, const char *library, int channe
   g_set_error (error, G_SPAWN_ERROR, code == ENOENT ? G_SPAWN_ERROR_NOENT : G_SPAWN_ERROR_FAILED,
                _ ("Cannot run “%s”: %s."), shown, g_strerror (code));
   return 0;
-}
-
-static void
-pass_signal (int number, siginfo_t *info, void *context)
-{
-  int saved_errno = errno;
-  /* The terminal sends these to the whole foreground group, so the command has them already. */
-  gboolean is_from_keyboard =
-      info->si_code == SI_KERNEL && (number == SIGINT || number == SIGQUIT || number == SIGTSTP);
-
-  if (number == SIGTSTP || number == SIGCONT)
-    is_suspending = number == SIGTSTP;
-  else
-    was_signalled = TRUE;
-  if (signal_target > 0 && !is_from_keyboard && info->si_pid != signal_target)
-    kill (signal_target, number);
-  errno = saved_errno;
-}
-
-static void
-wake_up (int number)
-{
-}
-
-void
-strata_launch_catch_signals (int pid)
-{
-  struct sigaction pass = { .sa_sigaction = pass_signal, .sa_flags = SA_SIGINFO | SA_RESTART };
-
-  signal_target = pid;
-  for (guint i = 0; i < G_N_ELEMENTS (passed_signals); i++)
-    sigaction (passed_signals[i], &pass, NULL);
-  sigaction (SIGCHLD, &(struct sigaction){ .sa_handler = wake_up, .sa_flags = SA_RESTART | SA_NOCLDSTOP }, NULL);
-  signal (SIGPIPE, SIG_IGN);
-  signal (SIGXFSZ, SIG_IGN);
-}
-
-gboolean
-strata_launch_was_signalled (void)
-{
-  return was_signalled;
-}
-
-gboolean
-strata_launch_is_suspending (void)
-{
-  return is_suspending;
 }

@@ -13,32 +13,38 @@ preload_from_bindir = run_command('realpath', '--canonicalize-missing', '--no-sy
   check: true,
 ).stdout().strip()
 
-record_deps = [symbols_dep]
+subdir('arch')
+subdir('store')
+
+record_deps = [symbols_dep, format_dep, math_dep]
 
 record_dep = declare_dependency(
   link_with: static_library('strata-recorder',
     files(
-      'archive.c',
-      'blame.c',
-      'code-file.c',
-      'faults.c',
-      'images.c',
-      'inbox.c',
+      'channel/ring.c',
+      'closing-messages.c',
       'launch.c',
-      'letters.c',
-      'mappings.c',
-      'mounts.c',
-      'out-file.c',
-      'output-name.c',
-      'poll.c',
-      'probe.c',
-      'reasons.c',
+      'machine-facts.c',
       'recorder.c',
-      'samples.c',
-      'tasks.c',
-      'timesheet.c',
-      'writer.c',
+      'sources/call-repair.c',
+      'sources/file-names.c',
+      'sources/messages.c',
+      'sources/obstacles.c',
+      'sources/perf-events.c',
+      'sources/poll.c',
+      'sources/stops.c',
+      'stand-in.c',
+      'tracking/binary-traits.c',
+      'tracking/code-files.c',
+      'tracking/code-map.c',
+      'tracking/mapped-file.c',
+      'tracking/proc.c',
+      'tracking/session.c',
+      'tracking/thread-files.c',
+      'tracking/unwinder.c',
     ),
+    record_arch_sources,
+    record_store_sources,
     c_args: [
       '-DSTRATA_HAS_PRELOAD=@0@'.format(has_preload.to_int()),
       '-DSTRATA_PRELOAD_FROM_BINDIR="@0@"'.format(preload_from_bindir),

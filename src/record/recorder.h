@@ -1,8 +1,8 @@
-/* Records a program and its descendants as a gprofng experiment. It takes over this process's signal handlers and
- * children, so a window runs it through `strata record`. */
+/* Records a program and its descendants. It takes over this process's signals and children, so a window runs it through
+ * `strata record`. */
 #pragma once
 
-#include "record/record-options.h"
+#include "record/tracking/options.h"
 
 typedef struct
 {
@@ -11,6 +11,9 @@ typedef struct
 } StrataRecordResult;
 
 /* Returns when the command has ended, or when an attached process has or a signal says to stop. An error from
- * G_SPAWN_ERROR means that the command could not be run. After an error in writing, the command still ran to its
- * end, and @result names what was written. */
+ * G_SPAWN_ERROR means that the command could not be run. After an error in writing, the command still ran to its end,
+ * and @result names what was written. All signals are left blocked.
+ *
+ * With a command this returns twice: in the recorder, and then in the process that called it, with no path and with the
+ * status that the recorder ended with. */
 gboolean strata_record (const StrataRecordOptions *options, StrataRecordResult *result, GError **error);

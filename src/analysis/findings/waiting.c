@@ -94,8 +94,11 @@ strata_find_run_queue (StrataRuleContext *context)
 
   strata_rule_context_add (
       context,
-      (StrataFinding){ "run-queue", NULL, sentence,
-                       _ ("Use no more busy threads than there are CPUs, and check what else the machine was running. "
-                          "Such waiting also skews how a thread's CPU time is shared among its functions."),
-                       queued, &strata_threads_view });
+      (StrataFinding){
+          "run-queue", NULL, sentence,
+          strata_profile_get_process (context->profile, 0)->has_timer_ticks
+              ? _ ("Use no more busy threads than there are CPUs, and check what else the machine was running. "
+                   "Such waiting also skews how a thread's CPU time is shared among its functions.")
+              : _ ("Use no more busy threads than there are CPUs, and check what else the machine was running."),
+          queued, &strata_threads_view });
 }

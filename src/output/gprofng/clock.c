@@ -1,6 +1,6 @@
 /* Writes the spans of thread states as clock ticks of one microsecond, and the samples that sum them. */
 #include "base/sort.h"
-#include "format/recording.h"
+#include "format/recording-1.h"
 #include "output/gprofng/event-files.h"
 
 #define CLOCK_PACKET 8

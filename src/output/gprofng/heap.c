@@ -1,6 +1,6 @@
 /* Writes heap events, such that gprofng finds the same leaks as the profile has. */
 #include "output/gprofng/event-files.h"
-#include "readers/gprofng/heap-blocks.h"
+#include "readers/common/heap-blocks.h"
 
 #define HEAP_PACKET 5
 
@@ -26,7 +26,7 @@ static void
 write_call (const StrataGprofngWriter *writer, StrataGprofngPackets *packets, const StrataGprofngRow *row,
             const StrataInterner *frees)
 {
-  StrataHeapPacketType type = strata_gprofng_row_get (row, STRATA_FIELD_TYPE);
+  StrataHeapCall type = strata_gprofng_row_get (row, STRATA_FIELD_TYPE);
   guint64 address = strata_gprofng_row_get (row, STRATA_FIELD_ADDRESS);
   gint64 start = strata_gprofng_row_get (row, STRATA_FIELD_TIME);
   gint64 end = start + strata_gprofng_row_get (row, STRATA_FIELD_LIFETIME);

@@ -1,7 +1,7 @@
 /* Writes I/O events. gprofng takes a file's name from its open, and ignores the fields that Strata adds. */
-#include "format/recording.h"
+#include "format/gprofng-packets.h"
+#include "format/recording-1.h"
 #include "output/gprofng/event-files.h"
-#include "readers/gprofng/descriptors.h"
 
 #define IO_PACKET 19
 #define UNKNOWN_FILE_SYSTEM 24

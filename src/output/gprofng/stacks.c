@@ -1,6 +1,6 @@
 #include "output/gprofng/stacks.h"
 
-#include "readers/gprofng/frameinfo.h"
+#include "format/gprofng-packets.h"
 
 #define STACK_PACKET 11
 #define NATIVE_SECTION 1

@@ -3,6 +3,7 @@
 #include "symbols/binary.h"
 
 #include <glib/gi18n-lib.h>
+#include <sys/stat.h>
 
 #define MAX_NAMES_IN_MESSAGE 8
 
@@ -70,6 +71,16 @@ strata_objects_free (StrataObjects *self)
   g_free (self);
 }
 
+static gboolean
+is_same_file (const char *path, const StrataMappedFile *file)
+{
+  struct stat status;
+
+  return stat (path, &status) == 0 && status.st_size == file->file_size
+         && status.st_mtim.tv_sec == file->modified / 1000000000
+         && status.st_mtim.tv_nsec == file->modified % 1000000000;
+}
+
 static FileStatus
 check_outside_file (const char *path, const StrataMappedFile *file)
 {
@@ -81,6 +92,8 @@ check_outside_file (const char *path, const StrataMappedFile *file)
     return FILE_CHANGED;
   if (file->build_id != NULL)
     return g_strcmp0 (file->build_id, strata_binary_get_build_id (binary)) == 0 ? FILE_TRUSTED : FILE_CHANGED;
+  if (file->version != 0)
+    return is_same_file (path, file) ? FILE_TRUSTED : FILE_CHANGED;
   return strata_binary_has_segment (binary, file->offset, file->size, file->page_size, TRUE) ? FILE_UNVERIFIED
                                                                                              : FILE_CHANGED;
 }
@@ -151,7 +164,8 @@ add_object (StrataObjects *self, const char *key, StrataObject *object, FileStat
 static const char *
 get_file_key (StrataObjects *self, const StrataMappedFile *file)
 {
-  g_autofree char *key = g_strjoin ("\n", file->path, file->build_id, NULL);
+  g_autofree char *key = file->build_id != NULL ? g_strjoin ("\n", file->path, file->build_id, NULL)
+                                                : g_strdup_printf ("%s\n#%u", file->path, file->version);
 
   return strata_profile_intern_path (self->profile, key);
 }

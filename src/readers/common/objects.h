@@ -15,6 +15,10 @@ typedef struct
   guint64 offset;
   guint64 size;
   guint64 page_size;
+  /* These are 0 unless the recording tells the files at one path apart without a build id. */
+  guint32 version;
+  gint64 file_size; /* -1 if the file was gone before the recorder could see it */
+  gint64 modified;  /* ns since 1970 */
 } StrataMappedFile;
 
 /* Where a reader expects to find the file, besides its recorded path. Each may be NULL, and need not exist. */

@@ -1,6 +1,7 @@
 #include "readers/gprofng/collectors.h"
 
 #include "format/wrapper-names.h"
+#include "readers/common/own-collectors.h"
 #include "readers/gprofng/strata-tsv.h"
 
 #include <glib/gi18n-lib.h>
@@ -32,26 +33,6 @@ static const StrataCollector gprofng = {
   N_ ("Record a longer run, or use “strata record”, which measures brief ones too."),
   .untraced_calls = gprofng_untraced_calls,
   .describe_untraced = describe_gprofng_untraced,
-};
-
-/* The rest are ways of using strata record. */
-/* The advice in the table of kinds is written for this one. */
-static const StrataCollector launched = { 0 };
-
-#define NEEDS_LIBRARY                                                                                                  \
-  N_ ("Strata traces calls only in a dynamically linked program that keeps LD_PRELOAD in its environment.")
-
-static const StrataCollector untraced = {
-  { [STRATA_KIND_IO] = NEEDS_LIBRARY, [STRATA_KIND_HEAP] = NEEDS_LIBRARY, [STRATA_KIND_WAIT] = NEEDS_LIBRARY },
-};
-
-#define NEEDS_LAUNCH N_ ("“--pid” records only thread states. Start the program with “strata record” instead.")
-
-static const StrataCollector attached = {
-  { [STRATA_KIND_IO] = NEEDS_LAUNCH,
-    [STRATA_KIND_HEAP] =
-        N_ ("“--pid” records only thread states. Start the program with “strata record --heap” instead."),
-    [STRATA_KIND_WAIT] = NEEDS_LAUNCH },
 };
 
 /* The first row whose prefix fits a file's name describes it. */
@@ -88,10 +69,10 @@ const StrataCollector *
 strata_collector_find (const StrataExperiment *experiment)
 {
   if (!strata_experiment_is_from_strata (experiment))
-    return strata_experiment_is_export (experiment) ? &launched : &gprofng;
+    return strata_experiment_is_export (experiment) ? &strata_launched_collector : &gprofng;
   if (strata_tsv_has_line (experiment->tsv, "untraced"))
-    return &untraced;
-  return run_has_line (experiment->recording, "attached") ? &attached : &launched;
+    return &strata_untraced_collector;
+  return run_has_line (experiment->recording, "attached") ? &strata_attached_collector : &strata_launched_collector;
 }
 
 gboolean
@@ -100,7 +81,7 @@ strata_collector_is_vfork (const StrataExperiment *experiment)
   /* A child of a real fork registers with the recorder, and then always has a file for its waits. */
   const StrataMetric *waits = strata_profile_find_metric (experiment->profile, "sync");
 
-  return experiment->is_fork && strata_collector_find (experiment) == &launched
+  return experiment->is_fork && strata_collector_find (experiment) == &strata_launched_collector
          && !strata_profile_measures (experiment->profile, experiment->process,
                                       strata_profile_get_metric_index (experiment->profile, waits));
 }

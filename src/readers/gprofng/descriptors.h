@@ -1,9 +1,9 @@
 /* Gives every I/O event its descriptor, and so its file. */
 #pragma once
 
+#include "format/gprofng-packets.h"
 #include "readers/gprofng/file-changes.h"
 
-#define STRATA_N_IO_TYPES 5
 #define STRATA_MAX_TRANSFER (G_GINT64_CONSTANT (1) << 46)
 
 /* Each piece's data is its StrataFileChanges, or NULL. Its DESCRIPTOR columns hold an event's index among those plus

@@ -2,12 +2,8 @@
  * another list. */
 #pragma once
 
+#include "format/gprofng-packets.h"
 #include "readers/gprofng/experiment.h"
-
-/* Words that are markers rather than addresses. */
-#define STRATA_WORD_LEAF_MARKER ((guint64) -1)
-#define STRATA_WORD_TRUNCATED ((guint64) -2)
-#define STRATA_WORD_UNWIND_FAILED ((guint64) -3)
 
 typedef struct
 {

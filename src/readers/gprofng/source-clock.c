@@ -1,5 +1,5 @@
 /* Decodes clock events: gprofng's ticks, and the exact spans of thread states from strata record. */
-#include "format/recording.h"
+#include "format/recording-1.h"
 #include "readers/gprofng/source.h"
 
 #include <glib/gi18n-lib.h>
@@ -38,6 +38,7 @@ prepare (StrataExperiment *experiment)
   clock->unit = 1000 * strata_log_get_number (experiment->log, "profile.ptimer", 0);
   clock->has_states = strata_experiment_has_states (experiment);
   process->has_spans = clock->has_spans = clock->has_states && clock->unit == 1000;
+  process->has_timer_ticks = TRUE;
   process->tick = clock->has_spans ? 0 : MAX (clock->unit, 0);
   if (clock->has_states)
     strata_experiment_mark_kind_measured (experiment, STRATA_KIND_CLOCK);

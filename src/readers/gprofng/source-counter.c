@@ -13,31 +13,6 @@ enum
   VADDR,
 };
 
-/* Counters of one name share a metric, whatever their tag in each process. */
-static const StrataMetric *
-ensure_metric (StrataProfile *profile, const char *name)
-{
-  guint n_counters = 0;
-
-  for (guint i = 0; i < profile->metrics->len; i++)
-    {
-      const StrataMetric *metric = strata_profile_get_metric (profile, i);
-
-      if (metric->kind == STRATA_KIND_COUNTER && metric->title == name)
-        return metric;
-      n_counters += metric->kind == STRATA_KIND_COUNTER;
-    }
-
-  const char *id = strata_profile_find_metric (profile, name) == NULL
-                       ? name
-                       : strata_profile_intern_printf (profile, "hwc-%s", name);
-  StrataMetric added = {
-    id, name, STRATA_UNIT_COUNT, STRATA_KIND_COUNTER, STRATA_MEASURE_AMOUNT, n_counters, n_counters
-  };
-  g_array_append_val (profile->metrics, added);
-  return strata_profile_get_metric (profile, profile->metrics->len - 1);
-}
-
 /* Returns each tag's category plus one. */
 static gpointer
 prepare (StrataExperiment *experiment)
@@ -51,8 +26,7 @@ prepare (StrataExperiment *experiment)
       if (counter->tag < 0 || counter->tag >= MAX_TAGS)
         continue;
 
-      const StrataMetric *metric =
-          ensure_metric (experiment->profile, strata_profile_intern (experiment->profile, counter->name));
+      const StrataMetric *metric = strata_profile_ensure_counter (experiment->profile, counter->name);
       categories[counter->tag] = 1 + metric->first_category;
       strata_experiment_set_measured (experiment, metric->id, TRUE);
     }

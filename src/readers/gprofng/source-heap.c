@@ -1,5 +1,5 @@
 /* Decodes heap events: allocations, releases and mappings. */
-#include "readers/gprofng/heap-blocks.h"
+#include "readers/common/heap-blocks.h"
 #include "readers/gprofng/source.h"
 
 #include <glib/gi18n-lib.h>

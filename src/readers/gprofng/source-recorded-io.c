@@ -1,6 +1,6 @@
 /* Decodes the I/O events of strata record. They state the call, the error and the offset, which gprofng's events
  * lack. */
-#include "format/recording.h"
+#include "format/recording-1.h"
 #include "readers/gprofng/source-io.h"
 #include "readers/gprofng/strata-tsv.h"
 

@@ -3,7 +3,7 @@
 #include "base/input.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "format/recording.h"
+#include "format/recording-1.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -276,7 +276,7 @@ gboolean
 strata_tsv_read (StrataExperiment *experiment, GError **error)
 {
   const char *collector = strata_log_get (experiment->log, "collector");
-  g_autofree char *path = strata_experiment_dup_path (experiment, STRATA_RECORDING_FILE);
+  g_autofree char *path = strata_experiment_dup_path (experiment, STRATA_TSV_FILE);
   g_autoptr (GBytes) bytes = strata_input_load (path, MAX_FILE_BYTES, NULL);
   StrataTsv *self;
   gboolean is_intact;
@@ -288,17 +288,17 @@ strata_tsv_read (StrataExperiment *experiment, GError **error)
   self->lines = g_array_new (FALSE, FALSE, sizeof (Line));
   g_array_set_clear_func (self->lines, line_clear);
   is_intact = bytes != NULL && read_lines (experiment, bytes);
-  if (self->version > STRATA_RECORDING_VERSION)
+  if (self->version > STRATA_TSV_VERSION)
     {
       g_set_error (
           error, STRATA_ERROR, STRATA_ERROR_VERSION,
           _ ("“%s” uses recording format %lld, but this Strata reads up to format %d. Open it with a newer Strata."),
-          experiment->name, (long long) self->version, STRATA_RECORDING_VERSION);
+          experiment->name, (long long) self->version, STRATA_TSV_VERSION);
       return FALSE;
     }
   if (!is_intact)
     strata_experiment_warn (experiment, STRATA_SEVERITY_DAMAGE, STRATA_ALL_KINDS,
-                            bytes == NULL ? "file-missing" : "file-garbled", STRATA_RECORDING_FILE,
+                            bytes == NULL ? "file-missing" : "file-garbled", STRATA_TSV_FILE,
                             _ ("The file is missing, cut off or garbled. Threads and calls may lack their names."));
   return TRUE;
 }

@@ -2,7 +2,8 @@
 
 #include "symbols/x86-length.h"
 
-#define PAGE 4096
+/* libelf searches a list of all the pages that it has read, so they must be few. */
+#define PAGE 65536
 #define LONGEST_CALL 7 /* without prefixes */
 
 struct _StrataMachineCode

@@ -6,5 +6,7 @@ record_arch_sources = files(
   'return-path.c',
   'runtime-code.c',
   'stack-effect.c',
+  'system-calls.c',
+  'thread-registers.c',
   'unwind-table.c',
 )

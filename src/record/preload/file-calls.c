@@ -4,6 +4,7 @@
 #include <fcntl.h>
 
 #define ON_FD report_on_fd (io, STRATA_IO_OTHER, fd)
+#define LOCK_FILE report_on_fd (io, STRATA_IO_OTHER | STRATA_IO_FILE_LOCK, fd)
 #define ON_PATH report_on_path (io, AT_FDCWD, path)
 #define ON_PATH_AT report_on_path (io, at, path)
 
@@ -37,11 +38,11 @@ IO (int, ftruncate, (int fd, off_t size), (fd, size), ON_FD)
 IO (int, ftruncate64, (int fd, off_t size), (fd, size), ON_FD)
 IO (int, fallocate, (int fd, int mode, off_t offset, off_t size), (fd, mode, offset, size), ON_FD)
 IO (int, fallocate64, (int fd, int mode, off_t offset, off_t size), (fd, mode, offset, size), ON_FD)
-IO (int, flock, (int fd, int operation), (fd, operation), ON_FD)
-IO (int, lockf, (int fd, int command, off_t size), (fd, command, size), ON_FD)
-IO (int, lockf64, (int fd, int command, off_t size), (fd, command, size), ON_FD)
+IO (int, flock, (int fd, int operation), (fd, operation), LOCK_FILE)
+IO (int, lockf, (int fd, int command, off_t size), (fd, command, size), LOCK_FILE)
+IO (int, lockf64, (int fd, int command, off_t size), (fd, command, size), LOCK_FILE)
 IO (int, fchmod, (int fd, mode_t mode), (fd, mode), ON_FD)
-IO (int, connect, (int fd, const void *peer, socklen_t length), (fd, peer, length), ON_FD)
+IO (int, connect, (int fd, const void *peer, unsigned length), (fd, peer, length), ON_FD)
 
 IO (int, truncate, (const char *path, off_t size), (path, size), ON_PATH)
 IO (int, truncate64, (const char *path, off_t size), (path, size), ON_PATH)

@@ -1,47 +1,48 @@
-/* The allocator. An allocation is timed after it and a release before it, so that one address is never live
- * twice, whatever other threads do. */
-#include "record/preload/preload.h"
+/* The allocator. An allocation is timed after it and a release before it, so that one address is never live twice,
+ * whatever other threads do. */
+#include "record/preload/life.h"
+#include "record/preload/send.h"
 
 #define ALLOCATOR(name, parameters, arguments, bytes)                                                                  \
   WRAP (void *, name, parameters)                                                                                      \
   {                                                                                                                    \
-    StrataCall call;                                                                                                   \
+    StrataRegisters registers;                                                                                         \
     void *block;                                                                                                       \
                                                                                                                        \
     /* dlsym() may allocate while it looks for the allocator, and copes with a refusal. */                             \
     if (NEXT (name) == NULL)                                                                                           \
       return NULL;                                                                                                     \
-    if (!begin_heap_call (&call))                                                                                      \
+    if (!begin_heap_call (&registers))                                                                                 \
       return next_##name arguments;                                                                                    \
     block = next_##name arguments;                                                                                     \
-    report (&call, end_heap_call (), STRATA_HEAP_CALL_MALLOC, bytes, block, NULL);                                     \
+    self.in_library = false;                                                                                           \
+    report (&registers, get_time (), STRATA_HEAP_CALL_MALLOC, bytes, block, false);                                    \
     return block;                                                                                                      \
   }
 
 /* An allocator may build one of its functions on another; only the outer call counts. */
 ALWAYS_INLINE bool
-begin_heap_call (StrataCall *call)
+begin_heap_call (StrataRegisters *registers)
 {
   /* Starting the library from here would enter glibc again, in the middle of whatever is allocating. */
-  if (self.in_library || process == NULL || !begin_call (call, STRATA_WAIT_NONE, NULL))
+  if (self.in_library || process == NULL || !is_recording ())
     return false;
+  strata_registers_capture (registers);
   self.in_library = true;
   return true;
 }
 
-static int64_t
-end_heap_call (void)
-{
-  self.in_library = false;
-  return end_call ();
-}
-
 static void
-report (const StrataCall *call, int64_t time, StrataHeapCall type, size_t size, const void *block, const void *old)
+report (const StrataRegisters *registers, int64_t time, StrataHeapCall call, size_t size, const void *block,
+        bool is_in_place)
 {
-  StrataHeapMessage body = { type, size, (uintptr_t) block, (uintptr_t) old };
+  StrataMessage *message = begin_message (STRATA_MESSAGE_HEAP, time, sizeof (StrataHeapMessage), 0, registers);
 
-  send_message (&(Outgoing){ STRATA_MESSAGE_HEAP, time, &body, sizeof body, NULL, &call->registers });
+  if (message == NULL)
+    return;
+  message->detail = call;
+  *(StrataHeapMessage *) get_body (message) = (StrataHeapMessage){ size, (uintptr_t) block, is_in_place };
+  send_message (message);
 }
 
 /* clang-format off */
@@ -55,44 +56,47 @@ ALLOCATOR (pvalloc, (size_t size), (size), size)
 
 WRAP (int, posix_memalign, (void **block, size_t alignment, size_t size))
 {
-  StrataCall call;
+  StrataRegisters registers;
   int error;
 
-  if (!begin_heap_call (&call))
+  if (!begin_heap_call (&registers))
     return NEXT (posix_memalign) (block, alignment, size);
   error = NEXT (posix_memalign) (block, alignment, size);
-  report (&call, end_heap_call (), STRATA_HEAP_CALL_MALLOC, size, error == 0 ? *block : NULL, NULL);
+  self.in_library = false;
+  report (&registers, get_time (), STRATA_HEAP_CALL_MALLOC, size, error == 0 ? *block : NULL, false);
   return error;
 }
 
 WRAP (void, free, (void *block))
 {
-  StrataCall call;
-  bool traced;
+  StrataRegisters registers;
 
   if (block == NULL || NEXT (free) == NULL)
     return;
-  traced = begin_heap_call (&call);
+  if (!begin_heap_call (&registers))
+    {
+      next_free (block);
+      return;
+    }
+  report (&registers, get_time (), STRATA_HEAP_CALL_FREE, 0, block, false);
   next_free (block);
-  if (!traced)
-    return;
-  end_heap_call ();
-  report (&call, call.wait.start, STRATA_HEAP_CALL_FREE, 0, block, NULL);
+  self.in_library = false;
 }
 
 WRAP (void *, realloc, (void *old, size_t size))
 {
-  StrataCall call;
+  StrataRegisters registers;
+  int64_t start;
   void *block;
-  int64_t end;
 
-  if (!begin_heap_call (&call))
+  if (!begin_heap_call (&registers))
     return NEXT (realloc) (old, size);
+  start = old != NULL ? get_time () : 0;
   block = NEXT (realloc) (old, size);
-  end = end_heap_call ();
+  self.in_library = false;
   if (old != NULL && block != old && (block != NULL || size == 0))
-    report (&call, call.wait.start, STRATA_HEAP_CALL_FREE, 0, old, NULL);
+    report (&registers, start, STRATA_HEAP_CALL_FREE, 0, old, false);
   if (block != NULL || size > 0)
-    report (&call, end, STRATA_HEAP_CALL_REALLOC, size, block, block == old ? old : NULL);
+    report (&registers, get_time (), STRATA_HEAP_CALL_REALLOC, size, block, old != NULL && block == old);
   return block;
 }

@@ -1,138 +1,94 @@
-/* Turns finished calls into messages. The first message about a descriptor carries its name, however the
- * process came by it. */
+/* Turns finished I/O calls into messages. */
 #include "record/preload/io.h"
 
+#include "record/preload/send.h"
+
 #include <fcntl.h>
-#include <limits.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
-#define NOINLINE static __attribute__ ((noinline))
-
-enum
+typedef struct
 {
-  UNKNOWN,
-  STREAM,
-  SEEKABLE
-};
-
-static int
-get_descriptor (int fd)
-{
-  return fd >= 0 && fd < MAX_KNOWN_FD ? process->descriptors[fd] : UNKNOWN;
-}
+  StrataIoKind kind;
+  uint32_t descriptor;
+  int source_fd; /* of a duplicate; without a descriptor, the number that was not open */
+  bool is_by_path;
+  int64_t bytes;
+  int64_t offset;
+} Outcome;
 
 static void
-set_descriptor (int fd, int state)
+send_io (const IoCall *io, const Outcome *outcome)
 {
-  if (fd >= 0 && fd < MAX_KNOWN_FD)
-    process->descriptors[fd] = state;
+  StrataMessage *message =
+      begin_message (STRATA_MESSAGE_IO, io->call.end, sizeof (StrataIoMessage), 0, &io->call.registers);
+  StrataIoMessage *body;
+
+  if (message == NULL)
+    return;
+  body = get_body (message);
+  *body = (StrataIoMessage){ get_call_times (&io->call), outcome->bytes, outcome->offset, outcome->descriptor,
+                             outcome->source_fd,         io->error,      outcome->kind,   outcome->is_by_path };
+  for (size_t i = 0; i < sizeof body->call - 1 && io->name[i] != '\0'; i++)
+    body->call[i] = io->name[i];
+  send_message (message);
 }
 
-void
-forget_descriptors (unsigned first, unsigned last)
+bool
+prepare_transfer (int fd, size_t size)
 {
-  for (unsigned fd = first; fd <= last && fd < MAX_KNOWN_FD; fd++)
-    if (process->descriptors[fd] != UNKNOWN)
-      process->descriptors[fd] = UNKNOWN;
+  bool is_stream = !(peek_descriptor (fd) & DESCRIPTOR_IS_SEEKABLE);
+
+  if (is_stream && size > 1)
+    guard_call ();
+  return is_stream;
 }
 
-/* @path has room for PATH_MAX bytes. Returns the length, which is 0 if @fd is not open. */
-static size_t
-read_name (int fd, char *path)
+static int64_t
+find_offset (StrataIoKind kind, int fd, Descriptor descriptor, int64_t bytes, int64_t offset)
 {
-  static const char folder[] = "/proc/thread-self/fd/";
-  char link[sizeof folder + 12];
-  char *start = link + sizeof link - 1;
-  unsigned rest = fd;
-  long length;
+  StrataIoKind type = kind & STRATA_IO_TYPE_MASK;
 
-  *start = '\0';
-  do
-    *--start = (char) ('0' + rest % 10);
-  while ((rest /= 10) > 0);
-  start = memcpy (start - (sizeof folder - 1), folder, sizeof folder - 1);
-  length = syscall (SYS_readlink, start, path, PATH_MAX - 1);
-  length = length > 0 ? length : 0;
-  path[length] = '\0';
-  return length;
-}
-
-static int
-examine (int fd, char *path)
-{
-  static const char deleted[] = " (deleted)";
-  size_t length = read_name (fd, path);
-  struct stat status;
-
-  if (syscall (SYS_fstat, fd, &status) != 0)
-    return UNKNOWN;
-  if (status.st_nlink == 0 && length >= sizeof deleted && strcmp (path + length - strlen (deleted), deleted) == 0)
-    path[length - strlen (deleted)] = '\0';
-  return S_ISREG (status.st_mode) || S_ISBLK (status.st_mode) ? SEEKABLE : STREAM;
-}
-
-static void
-send_io (const IoCall *io, StrataIoMessage *body, const char *path)
-{
-  body->start = io->call.wait.start;
-  body->error = io->error;
-  memcpy (body->call, io->name, strnlen (io->name, sizeof body->call - 1));
-  self.reports_io = true;
-  send_message (&(Outgoing){ STRATA_MESSAGE_IO, io->end, body, sizeof *body, path, &io->call.registers });
-  self.reports_io = false;
-}
-
-static void
-find_offset (StrataIoMessage *body, int state)
-{
-  if (body->offset == AT_POSITION && state == SEEKABLE && (body->kind & STRATA_IO_TYPE_MASK) <= STRATA_IO_WRITE)
-    {
-      int64_t position = syscall (SYS_lseek, body->fd, 0, SEEK_CUR);
-
-      body->offset = position >= body->bytes ? position - body->bytes : -1;
-    }
-}
-
-/* Not inlined, so that only the first call on a descriptor needs this much stack. */
-NOINLINE void
-send_with_name (const IoCall *io, StrataIoMessage *body)
-{
-  char path[PATH_MAX];
-  int state = examine (body->fd, path);
-
-  find_offset (body, state);
-  send_io (io, body, path);
-  set_descriptor (body->fd, state);
+  if (offset == AT_POSITION && (descriptor & DESCRIPTOR_IS_SEEKABLE) && type <= STRATA_IO_WRITE)
+    offset = SYSTEM_CALL (lseek, fd, 0, SEEK_CUR) - bytes;
+  /* On a file that is open for appending, Linux ignores the offset that a write asks for. */
+  else if (offset >= 0 && type == STRATA_IO_WRITE && (SYSTEM_CALL (fcntl, fd, F_GETFL) & O_APPEND))
+    offset = -1;
+  return offset >= 0 ? offset : -1;
 }
 
 void
 report_transfer (IoCall *io, StrataIoKind kind, int fd, int64_t bytes, int64_t offset)
 {
-  StrataIoMessage body = { .kind = kind, .fd = fd, .source_fd = -1, .bytes = bytes > 0 ? bytes : 0, .offset = offset };
-  int state = get_descriptor (fd);
+  Descriptor descriptor;
 
-  if (state == UNKNOWN)
-    send_with_name (io, &body);
-  else
-    {
-      find_offset (&body, state);
-      send_io (io, &body, NULL);
-    }
+  if (!channel->trace_io)
+    return;
+  descriptor = io->error != EBADF ? find_descriptor (fd, io->call.end) : add_descriptor (fd, AT_FDCWD, NULL);
+  bytes = bytes > 0 ? bytes : 0;
+  if ((descriptor & DESCRIPTOR_LACKS_ADDRESSES) && bytes > 0)
+    describe_socket (fd, descriptor);
+  send_io (io, &(Outcome){ kind, DESCRIPTOR_ID (descriptor), descriptor != 0 ? -1 : fd, false, bytes,
+                           find_offset (kind, fd, descriptor, bytes, offset) });
 }
 
 void
 report_on_fd (IoCall *io, StrataIoKind kind, int fd)
 {
-  report_transfer (io, kind, fd, 0, -1);
+  report_transfer (io, kind, fd, 0, AT_UNKNOWN_OFFSET);
 }
 
 /* Makes @io the first half of the call, and returns the second. */
 static IoCall
 split_time (IoCall *io)
 {
+  StrataCallTimes *first = &io->call.times;
   IoCall second = *io;
 
-  io->end = second.call.wait.start = io->call.wait.start + (io->end - io->call.wait.start) / 2;
+  io->call.end = second.call.times.start = first->start + (io->call.end - first->start) / 2;
+  first->cpu_at_end = first->cpu_at_start != 0 ? (first->cpu_at_start + first->cpu_at_end) / 2 : 0;
+  second.call.times.cpu_at_start = first->cpu_at_end;
+  second.call.times.tracing_before = 0;
+  io->call.is_whole = false;
   return second;
 }
 
@@ -152,32 +108,11 @@ report_copy (IoCall *io, StrataIoKind kind, int from, const off_t *from_offset, 
   report_transfer (&writing, kind | STRATA_IO_WRITE, to, bytes, to_offset != NULL ? *to_offset - bytes : AT_POSITION);
 }
 
-NOINLINE void
-send_by_path (const IoCall *io, StrataIoKind kind, int directory, const char *path)
+static void
+report_by_path (const IoCall *io, StrataIoKind kind, int directory, const char *path)
 {
-  StrataIoMessage body = { .kind = kind, .fd = -1, .source_fd = -1, .offset = -1 };
-  char absolute[PATH_MAX] = "";
-  size_t length;
-
-  if (path == NULL || io->error == EFAULT)
-    path = "";
-  if (path[0] == '/' || path[0] == '\0')
-    {
-      send_io (io, &body, path);
-      return;
-    }
-  if (directory != AT_FDCWD)
-    read_name (directory, absolute);
-  else if (syscall (SYS_getcwd, absolute, sizeof absolute) < 0)
-    absolute[0] = '\0';
-  length = strlen (absolute);
-  if (length > 0 && length + strlen (path) + 2 <= sizeof absolute)
-    {
-      absolute[length] = '/';
-      memcpy (absolute + length + 1, path, strlen (path) + 1);
-      path = absolute;
-    }
-  send_io (io, &body, path);
+  if (channel->trace_io)
+    send_io (io, &(Outcome){ kind, name_path (directory, io->error != EFAULT ? path : NULL), -1, true, 0, -1 });
 }
 
 void
@@ -186,27 +121,46 @@ report_on_path (IoCall *io, int directory, const char *path)
   if (directory != AT_FDCWD && io->error != EFAULT && (path == NULL || path[0] == '\0'))
     report_on_fd (io, STRATA_IO_OTHER, directory);
   else
-    send_by_path (io, STRATA_IO_OTHER, directory, path);
+    report_by_path (io, STRATA_IO_OTHER, directory, path);
+}
+
+static void
+report_new (IoCall *io, int fd, int source, int directory, const char *path)
+{
+  if (channel->trace_io)
+    send_io (io,
+             &(Outcome){ STRATA_IO_OPEN, DESCRIPTOR_ID (add_descriptor (fd, directory, path)), source, false, 0, -1 });
 }
 
 void
 report_open (IoCall *io, int fd, int directory, const char *path)
 {
   if (io->error != 0)
-    send_by_path (io, STRATA_IO_OPEN, directory, path);
+    report_by_path (io, STRATA_IO_OPEN, directory, path);
   else
-    report_dup (io, fd, -1);
+    report_new (io, fd, -1, directory, path);
 }
 
 void
 report_dup (IoCall *io, int fd, int source)
 {
-  StrataIoMessage body = { .kind = STRATA_IO_OPEN, .fd = fd, .source_fd = source, .offset = -1 };
-
   if (io->error != 0 || fd == source)
     report_on_fd (io, STRATA_IO_OTHER, source);
   else
-    send_with_name (io, &body);
+    report_new (io, fd, source, AT_FDCWD, NULL);
+}
+
+void
+report_accept (IoCall *io, int listener, int fd)
+{
+  Descriptor descriptor = channel->trace_io ? find_descriptor (listener, io->call.end) : 0;
+
+  if (descriptor & DESCRIPTOR_LACKS_ADDRESSES)
+    describe_socket (listener, descriptor);
+  if (io->error != 0)
+    report_on_fd (io, STRATA_IO_OTHER, listener);
+  else
+    report_new (io, fd, -1, AT_FDCWD, NULL);
 }
 
 void
@@ -224,24 +178,23 @@ report_pair (IoCall *io, const int *fds)
   report_dup (&second, fds[1], -1);
 }
 
-void
-prepare_close (int fd, char *path)
+Descriptor
+prepare_close (int fd)
 {
-  int saved_errno = errno;
+  Descriptor descriptor;
 
-  path[0] = '\0';
-  if (!is_recording () || !channel->trace_io)
-    return;
-  if (get_descriptor (fd) == UNKNOWN)
-    examine (fd, path);
-  set_descriptor (fd, UNKNOWN);
-  errno = saved_errno;
+  if (!is_recording () || !channel->trace_io || fd < 0)
+    return 0;
+  descriptor = find_descriptor (fd, get_time ());
+  if (descriptor & DESCRIPTOR_LACKS_ADDRESSES)
+    describe_socket (fd, descriptor);
+  forget_descriptors (fd, fd);
+  return descriptor;
 }
 
 void
-report_close (IoCall *io, StrataIoKind kind, int fd, const char *path)
+report_close (IoCall *io, int fd, Descriptor descriptor)
 {
-  StrataIoMessage body = { .kind = kind | STRATA_IO_CLOSE, .fd = fd, .source_fd = -1, .offset = -1 };
-
-  send_io (io, &body, path);
+  if (channel->trace_io)
+    send_io (io, &(Outcome){ STRATA_IO_CLOSE, DESCRIPTOR_ID (descriptor), descriptor != 0 ? -1 : fd, false, 0, -1 });
 }

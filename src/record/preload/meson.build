@@ -1,40 +1,66 @@
 # These run inside other people's programs, which bring no sanitizer runtime. They rely on tail calls.
-preload_options = ['b_sanitize=none', 'b_coverage=false', 'b_lto=false', 'optimization=2']
-preload_arguments = ['-U_FORTIFY_SOURCE', '-fasynchronous-unwind-tables', '-fno-ipa-icf']
+preload_options = ['b_sanitize=none', 'b_coverage=false', 'b_lto=false', 'b_lundef=false', 'optimization=2']
+preload_arguments = cc.get_supported_arguments(
+  '-U_FORTIFY_SOURCE',
+  '-fasynchronous-unwind-tables',
+  '-ffreestanding',
+  '-fno-ipa-icf',
+  '-fno-stack-protector',
+  '-fno-unroll-loops',
+  '-foptimize-sibling-calls',
+)
 
 preload_core = static_library('strata-preload-core',
   files(
+    'calls.c',
+    'descriptors.c',
+    'exec-calls.c',
     'file-calls.c',
     'io.c',
     'life.c',
+    'loader-calls.c',
+    'memory-locks.c',
     'objects.c',
     'open-calls.c',
     'send.c',
+    'state.c',
     'stdio-calls.c',
+    'system.c',
+    'system-calls.c',
     'threads.c',
-    'ticks.c',
     'transfer-calls.c',
     'wait-calls.c',
+    'waits.c',
     'walk.c',
     'wrap.c',
   ),
-  c_args: cc.get_supported_arguments(preload_arguments),
+  c_args: preload_arguments,
   gnu_symbol_visibility: 'hidden',
   include_directories: includes,
   override_options: preload_options,
   pic: true,
 )
 
+# Linking with the C library would tie the symbols to this machine's versions of them. Before glibc 2.34, some were in
+# the two libraries named here; musl takes both names for itself.
+symbol_versions = meson.current_source_dir() / '../arch/versions.map'
+preload_link_arguments = [
+  '-nostdlib',
+  '-Wl,-z,now',
+  '-Wl,--version-script,' + symbol_versions,
+  '-Wl,--no-as-needed,-l:libdl.so.2,-l:libpthread.so.0',
+]
+
 # Only a recording of the heap replaces the allocator.
 foreach name, sources : {'strata-record': [], 'strata-record-heap': files('heap-calls.c')}
   preload_libraries += shared_library(name, sources,
-    c_args: cc.get_supported_arguments(preload_arguments),
-    dependencies: [dependency('threads'), dependency('dl')],
+    c_args: preload_arguments,
     gnu_symbol_visibility: 'hidden',
     include_directories: includes,
     install: true,
     install_dir: preload_dir,
-    link_args: ['-Wl,-z,now'],
+    link_args: preload_link_arguments,
+    link_depends: symbol_versions,
     link_whole: preload_core,
     override_options: preload_options,
   )

@@ -1,15 +1,27 @@
-/* The calls that make and end descriptors. On x86-64 an optional argument can be taken as a fixed one. */
+/* The calls that make and end descriptors. An optional argument is taken as a fixed one, which the machine allows. */
 #include "record/preload/io.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #define OPEN(directory, path) report_open (io, result, directory, path)
 #define OPEN_STREAM(path) report_open (io, result != NULL ? fileno (result) : -1, AT_FDCWD, path)
 #define CREATE OPEN (AT_FDCWD, NULL)
-#define ACCEPT result < 0 ? report_on_fd (io, STRATA_IO_OTHER, fd) : CREATE
+#define ACCEPT report_accept (io, fd, result)
+
+/* For a call that makes a descriptor but is not I/O. Its number may have been closed by a direct system call. */
+#define RENEW(name, parameters, arguments)                                                                             \
+  WRAP (int, name, parameters)                                                                                         \
+  {                                                                                                                    \
+    int made = NEXT (name) arguments;                                                                                  \
+                                                                                                                       \
+    if (made >= 0 && is_recording ())                                                                                  \
+      forget_descriptors (made, made);                                                                                 \
+    return made;                                                                                                       \
+  }
 
 static void
 report_fcntl (IoCall *io, int fd, int command, int result)
@@ -17,24 +29,22 @@ report_fcntl (IoCall *io, int fd, int command, int result)
   if (command == F_DUPFD || command == F_DUPFD_CLOEXEC)
     report_dup (io, result, fd);
   else if (command == F_SETLK || command == F_SETLKW || command == F_OFD_SETLK || command == F_OFD_SETLKW)
-    report_on_fd (io, STRATA_IO_OTHER, fd);
+    report_on_fd (io, STRATA_IO_OTHER | STRATA_IO_FILE_LOCK, fd);
 }
 
 WRAP (int, close, (int fd))
 {
-  char path[PATH_MAX];
+  Descriptor descriptor = prepare_close (fd);
 
-  prepare_close (fd, path);
-  TRACE_IO ("close", NEXT (close) (fd), result < 0, report_close (io, 0, fd, path));
+  TRACE_IO ("close", false, NEXT (close) (fd), result < 0, report_close (io, fd, descriptor));
 }
 
 WRAP (int, closedir, (DIR * folder))
 {
   int fd = folder != NULL ? dirfd (folder) : -1;
-  char path[PATH_MAX];
+  Descriptor descriptor = prepare_close (fd);
 
-  prepare_close (fd, path);
-  TRACE_IO ("closedir", NEXT (closedir) (folder), result < 0, report_close (io, 0, fd, path));
+  TRACE_IO ("closedir", false, NEXT (closedir) (folder), result < 0, report_close (io, fd, descriptor));
 }
 
 WRAP (void, closefrom, (int first))
@@ -70,6 +80,7 @@ IO (int, mkstemps, (char *path, int suffix), (path, suffix), OPEN (AT_FDCWD, pat
 IO (int, mkstemps64, (char *path, int suffix), (path, suffix), OPEN (AT_FDCWD, path))
 IO (int, mkostemps, (char *path, int suffix, int flags), (path, suffix, flags), OPEN (AT_FDCWD, path))
 IO (int, mkostemps64, (char *path, int suffix, int flags), (path, suffix, flags), OPEN (AT_FDCWD, path))
+IO (int, shm_open, (const char *name, int flags, mode_t mode), (name, flags, mode), CREATE)
 IO (int, memfd_create, (const char *name, unsigned flags), (name, flags), CREATE)
 IO_POINTER (FILE *, fopen, (const char *path, const char *mode), (path, mode), OPEN_STREAM (path))
 IO_POINTER (FILE *, fopen64, (const char *path, const char *mode), (path, mode), OPEN_STREAM (path))
@@ -94,4 +105,12 @@ IO (int, socketpair, (int domain, int type, int protocol, int *fds),
 IO (int, socket, (int domain, int type, int protocol), (domain, type, protocol), CREATE)
 IO (int, accept, (int fd, void *peer, socklen_t *length), (fd, peer, length), ACCEPT)
 IO (int, accept4, (int fd, void *peer, socklen_t *length, int flags), (fd, peer, length, flags), ACCEPT)
+
+RENEW (eventfd, (unsigned count, int flags), (count, flags))
+RENEW (timerfd_create, (int clock, int flags), (clock, flags))
+RENEW (signalfd, (int fd, const void *mask, int flags), (fd, mask, flags))
+RENEW (epoll_create, (int size), (size))
+RENEW (epoll_create1, (int flags), (flags))
+RENEW (inotify_init, (void), ())
+RENEW (inotify_init1, (int flags), (flags))
 /* clang-format on */

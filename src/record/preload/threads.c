@@ -1,46 +1,25 @@
-/* Gives each new thread its timer and the bounds of its stack, and reports its beginning and end. */
-#include "record/preload/preload.h"
+/* Reports each new thread as it begins, with the bounds of its stack and its function. */
+#include "record/preload/life.h"
 
 #include <pthread.h>
-#include <stdlib.h>
+
+/* A thread that finds none free is announced by its first wrapped call instead. */
+#define N_STARTS 1024
 
 typedef struct
 {
-  void *(*function) (void *);
+  void *(*function) (void *); /* NULL while it is free */
   void *argument;
   size_t stack_size;
   int64_t born;
 } ThreadStart;
 
-static pthread_key_t farewell_key;
+static ThreadStart starts[N_STARTS];
 
 static void
-leave_thread (void *unused)
+release_start (ThreadStart *start)
 {
-  if (is_recording ())
-    send_life (STRATA_MESSAGE_FAREWELL, 0, -1, NULL);
-  stop_ticks ();
-}
-
-void
-prepare_threads (void)
-{
-  pthread_key_create (&farewell_key, leave_thread);
-}
-
-static __attribute__ ((noinline)) void
-enter_thread (ThreadStart *start)
-{
-  self.tid = (int32_t) syscall (SYS_gettid);
-  /* glibc keeps a thread's descriptor at the top of its stack. */
-  self.stack_high = (uintptr_t) pthread_self ();
-  self.stack_low = self.stack_high - start->stack_size;
-  send_life (STRATA_MESSAGE_THREAD, start->born, -1, NULL);
-  self.in_library = true;
-  free (start);
-  pthread_setspecific (farewell_key, &self);
-  self.in_library = false;
-  start_ticks ();
+  __atomic_store_n (&start->function, NULL, __ATOMIC_RELEASE);
 }
 
 /* Ends in a tail call, so that it is on no stack. */
@@ -49,47 +28,69 @@ run_thread (void *data)
 {
   ThreadStart start = *(ThreadStart *) data;
 
-  enter_thread (data);
+  release_start (data);
+  enter_thread (start.born, start.function, start.stack_size);
   return start.function (start.argument);
 }
 
-static ThreadStart *
-prepare_thread (const pthread_attr_t *attributes, void *(*function) (void *), void *argument)
+static NOINLINE size_t
+find_stack_size (const pthread_attr_t *attributes)
 {
+  bool was_in_library = self.in_library;
   pthread_attr_t defaults;
-  ThreadStart *start;
+  size_t size = 0;
 
   self.in_library = true;
-  start = malloc (sizeof *start);
-  if (start != NULL)
+  pthread_attr_init (&defaults);
+  pthread_attr_getstacksize (attributes != NULL ? attributes : &defaults, &size);
+  pthread_attr_destroy (&defaults);
+  self.in_library = was_in_library;
+  return size;
+}
+
+static ThreadStart *
+claim_start (const pthread_attr_t *attributes, void *(*function) (void *), void *argument)
+{
+  for (ThreadStart *start = starts; start < starts + N_STARTS && function != NULL; start++)
     {
-      *start = (ThreadStart){ function, argument, 0, strata_clock_now () };
-      pthread_attr_init (&defaults);
-      pthread_attr_getstacksize (attributes != NULL ? attributes : &defaults, &start->stack_size);
-      pthread_attr_destroy (&defaults);
+      void *(*none) (void *) = NULL;
+
+      if (start->function != NULL
+          || !__atomic_compare_exchange_n (&start->function, &none, function, false, __ATOMIC_ACQUIRE,
+                                           __ATOMIC_RELAXED))
+        continue;
+      start->argument = argument;
+      start->stack_size = find_stack_size (attributes);
+      start->born = get_time ();
+      return start;
     }
-  self.in_library = false;
-  return start;
+  return NULL;
 }
 
 WRAP (int, pthread_create,
       (pthread_t * thread, const pthread_attr_t *attributes, void *(*function) (void *), void *argument))
 {
-  ThreadStart *start = is_recording () ? prepare_thread (attributes, function, argument) : NULL;
+  ThreadStart *start = is_recording () ? claim_start (attributes, function, argument) : NULL;
   int error;
 
   if (start == NULL)
     return NEXT (pthread_create) (thread, attributes, function, argument);
   error = NEXT (pthread_create) (thread, attributes, run_thread, start);
   if (error != 0)
-    free (start);
+    release_start (start);
   return error;
 }
 
 /* What its function returns is an int, which passes through run_thread() untouched. */
 WRAP (int, thrd_create, (pthread_t * thread, void *(*function) (void *), void *argument))
 {
-  ThreadStart *start = is_recording () ? prepare_thread (NULL, function, argument) : NULL;
+  ThreadStart *start = is_recording () ? claim_start (NULL, function, argument) : NULL;
+  int error;
 
-  return NEXT (thrd_create) (thread, start != NULL ? run_thread : function, start != NULL ? start : argument);
+  if (start == NULL)
+    return NEXT (thrd_create) (thread, function, argument);
+  error = NEXT (thrd_create) (thread, run_thread, start);
+  if (error != 0)
+    release_start (start);
+  return error;
 }

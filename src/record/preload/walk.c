@@ -1,67 +1,76 @@
-/* Walks a stack by the rules that the recorder has published. At the first address without one, the rest of
- * the stack is sent as it is; the recorder finishes that walk and publishes what it learnt. */
-#include "record/preload/preload.h"
+#include "record/preload/walk.h"
 
-#define PAGE 4096
+#include <signal.h>
 
-static StrataFrameRule
-find_rule (uint64_t pc)
+/* How far to look for the end of a stack that the program made for itself. */
+#define MAX_FOREIGN_COPY (32u << 10)
+
+/* The bounds of a coroutine's stack or a signal stack are not known, so each page is tried before it is read. */
+static bool
+fetch_memory (StrataStackMemory *memory, uint64_t address)
 {
-  uint64_t key = strata_rule_key (space, pc);
-  const volatile StrataSharedRule *bucket = strata_channel_rule_bucket (channel, key);
+  uint64_t end = is_on_own_stack (address) ? self.stack_high : ROUND_UP (address + 8, STRATA_PAGE_SIZE);
 
-  for (int way = 0; way < STRATA_RULE_WAYS; way++)
-    {
-      StrataFrameRule rule = { .bits = bucket[way].rule };
-
-      if ((bucket[way].check ^ rule.bits) == key)
-        return rule;
-    }
-  return (StrataFrameRule){ .kind = STRATA_RULE_UNKNOWN };
+  if (end < address + 8 || (!is_on_own_stack (address) && !is_readable (address)))
+    return false;
+  *memory = (StrataStackMemory){ address, end - address, (const char *) address, fetch_memory };
+  return true;
 }
 
-/* On a stack that the program made for itself, only the current page is sure to be there. */
-static StrataStackMemory
-readable_above (uint64_t sp)
+static uint32_t
+measure_readable (uint64_t sp)
 {
-  uint64_t end = sp >= self.stack_low && sp < self.stack_high ? self.stack_high : (sp + PAGE - 1) / PAGE * PAGE;
+  uint64_t end = sp;
 
-  return (StrataStackMemory){ sp, end - sp, (const char *) sp };
+  if (is_on_own_stack (sp))
+    end = self.stack_high - sp < STRATA_MAX_STACK_COPY ? self.stack_high : sp + STRATA_MAX_STACK_COPY;
+  else
+    while (end - sp < MAX_FOREIGN_COPY && is_readable (end))
+      end = ROUND_UP (end + 8, STRATA_PAGE_SIZE);
+  return (end - sp) / 8 * 8;
 }
 
 void
-walk_stack (const StrataRegisters *from, StrataMessage *message, uint64_t *frames)
+walk_stack (const StrataRegisters *from, StrataWalk *walk, uint64_t *frames, unsigned limit)
 {
-  uint32_t limit = frames != NULL ? message->n_frames : STRATA_MAX_FRAMES;
-  StrataStackMemory memory = readable_above (from->sp);
+  StrataStackMemory memory = { .fetch = fetch_memory };
   StrataRegisters registers = *from;
+  uint64_t hash = space;
+  unsigned n_frames = 0;
 
-  message->walk_end = STRATA_WALK_CUT;
-  for (message->n_frames = 0; message->n_frames < limit;)
+  walk->end = STRATA_WALK_CUT;
+  walk->copy_size = 0;
+  for (;;)
     {
-      StrataFrameRule rule = find_rule (registers.pc);
+      StrataFrameRule rule = { .bits =
+                                   strata_shared_cache_find (&channel->rules, strata_rule_key (space, registers.pc)) };
 
-      if (rule.kind == STRATA_RULE_OUTERMOST && message->n_frames > 0)
-        {
-          message->walk_end = STRATA_WALK_COMPLETE;
-          return;
-        }
       if (rule.kind == STRATA_RULE_UNKNOWN)
         {
-          uint64_t used = registers.sp - memory.address;
-          uint64_t left = used < memory.size ? memory.size - used : 0;
-
-          message->walk_end = STRATA_WALK_UNFINISHED;
-          message->rest = registers;
-          message->copy_size = left < STRATA_MAX_STACK_COPY ? left / 8 * 8 : STRATA_MAX_STACK_COPY;
-          return;
+          walk->end = STRATA_WALK_UNFINISHED;
+          walk->rest = registers;
+          walk->copy_size = measure_readable (registers.sp);
         }
+      else if (rule.kind == STRATA_RULE_OUTERMOST)
+        walk->end = STRATA_WALK_COMPLETE;
+      if (walk->end != STRATA_WALK_CUT || n_frames == limit)
+        break;
       if (frames != NULL)
-        frames[message->n_frames] = registers.pc;
-      message->n_frames++;
+        frames[n_frames] = registers.pc;
+      n_frames++;
+      hash = strata_hash_add (hash, registers.pc);
       if (!strata_frame_step (rule, &memory, &registers))
-        return;
-      if (rule.kind == STRATA_RULE_SIGNAL && registers.sp >= self.stack_low && registers.sp < self.stack_high)
-        memory = readable_above (registers.sp);
+        break;
     }
+  walk->n_frames = n_frames;
+  walk->hash = strata_hash_add (hash, walk->end);
+}
+
+bool
+is_on_signal_stack (void)
+{
+  stack_t current = { 0 };
+
+  SYSTEM_CALL (sigaltstack, NULL, &current);
+  return (current.ss_flags & SS_ONSTACK) != 0;
 }

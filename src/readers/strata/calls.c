@@ -1,0 +1,365 @@
+#include "readers/strata/calls.h"
+
+#include "base/sort.h"
+#include "readers/strata/call-pool.h"
+#include "readers/strata/histories.h"
+
+#include <sys/stat.h>
+
+#define MAX_ERRNO 4095
+#define MAX_TRANSFER (G_GINT64_CONSTANT (1) << 46)
+#define N_IO_TYPES (STRATA_IO_OTHER + 1)
+/* A call that is quicker than this has not blocked: any call, and one on a regular file. */
+#define BRIEF_CALL 2000
+#define BRIEF_FILE_CALL 20000
+/* If tracing a call took longer, something else came in between. */
+#define LONGEST_TRACING 50000
+#define LONGEST_SKID 300000
+/* What a tick of perf events may add to a call, and how many of its lengths a lone call is from the last. */
+#define LONGEST_TICK 50000
+#define LONE_CALL 12
+
+#define IO_FIELDS                                                                                                      \
+  (STRATA_COMMON_FIELDS | STRATA_FIELD_BIT (STRATA_FIELD_TYPE) | STRATA_FIELD_BIT (STRATA_FIELD_CATEGORY)              \
+   | STRATA_FIELD_BIT (STRATA_FIELD_AMOUNT) | STRATA_FIELD_BIT (STRATA_FIELD_FD)                                       \
+   | STRATA_FIELD_BIT (STRATA_FIELD_SOURCE_FD) | STRATA_FIELD_BIT (STRATA_FIELD_CALL)                                  \
+   | STRATA_FIELD_BIT (STRATA_FIELD_DESCRIPTOR) | STRATA_FIELD_BIT (STRATA_FIELD_ERRNO)                                \
+   | STRATA_FIELD_BIT (STRATA_FIELD_OFFSET))
+
+#define CALL(member, row) (batch->columns[STRATA_COLUMN (StrataCallRow, member)][row])
+#define IO(member, row) (batch->columns[STRATA_COLUMN (StrataIoRow, member)][row])
+#define WAIT(member, row) (batch->columns[STRATA_COLUMN (StrataWaitRow, member)][row])
+
+typedef struct
+{
+  guint32 plain;
+  guint32 buffered;
+} CallName;
+
+/* Finds the ticks that fall in calls, which come nearly in order. */
+typedef struct
+{
+  StrataTick *ticks;
+  guint n_ticks;
+  guint next;
+} TickCursor;
+
+static TickCursor
+find_ticks (const StrataEventBatch *batch, gint64 time)
+{
+  GArray *all = batch->run.entry->recorded->history.ticks;
+  TickCursor cursor = { (StrataTick *) all->data, all->len };
+
+  cursor.next = all->len > 0 ? strata_count_at_most (&cursor.ticks->time, all->len, sizeof (StrataTick), time - 1) : 0;
+  return cursor;
+}
+
+static gboolean
+have_one_caller (const StrataProfile *profile, guint32 stack, guint32 other)
+{
+  return stack != STRATA_EMPTY_STACK && other != STRATA_EMPTY_STACK
+         && strata_profile_get_stack_caller (profile, stack) == strata_profile_get_stack_caller (profile, other);
+}
+
+static void
+claim_ticks (const StrataProfile *profile, TickCursor *cursor, StrataStretch *call)
+{
+  for (; cursor->next < cursor->n_ticks && cursor->ticks[cursor->next].time < call->end; cursor->next++)
+    {
+      StrataTick *tick = &cursor->ticks[cursor->next];
+
+      if (tick->time < call->start)
+        continue;
+      __atomic_store_n (&tick->is_in_call, TRUE, __ATOMIC_RELAXED);
+      if (tick->is_in_handler && tick->stack != STRATA_EMPTY_STACK && call->stack != STRATA_EMPTY_STACK
+          && !have_one_caller (profile, tick->stack, call->stack))
+        call->flags |= STRATA_STRETCH_HAS_HANDLER;
+    }
+}
+
+/* Returns FALSE if the call is impossible. */
+static inline gboolean
+read_call (StrataEventBatch *batch, guint row, StrataStretch *call)
+{
+  gint64 end = CALL (time, row) - batch->reader->run.time, length = CALL (length, row);
+
+  if (length < 0 || length > end)
+    {
+      batch->n_impossible++;
+      return FALSE;
+    }
+  *call = (StrataStretch){ end - length, end, 0, batch->stacks[row], CALL (core, row) };
+  batch->run.times.start = MIN (batch->run.times.start, call->start);
+  return TRUE;
+}
+
+static inline void
+set_common (StrataChunkBuilder *builder, guint32 thread, const StrataStretch *call)
+{
+  strata_chunk_builder_set (builder, STRATA_FIELD_TIME, call->end);
+  strata_chunk_builder_set (builder, STRATA_FIELD_DURATION, call->end - call->start);
+  strata_chunk_builder_set (builder, STRATA_FIELD_THREAD, thread);
+  strata_chunk_builder_set (builder, STRATA_FIELD_STACK, call->stack);
+  strata_chunk_builder_set (builder, STRATA_FIELD_CPU, call->core);
+}
+
+/* Ticks are too rare to share out the little time between calls that block, so what tracing took of it is measured. */
+static void
+add_tracing (StrataEventBatch *batch, TickCursor *ticks, const StrataStretch *call, gint64 start, gint64 end)
+{
+  StrataStretch tracing = { start, end, 0, call->stack, call->core, STRATA_ACTIVITY_SLEEP, STRATA_STRETCH_BRIEF };
+
+  if (start == end)
+    return;
+  claim_ticks (batch->reader->profile, ticks, &tracing);
+  g_array_append_val (batch->calls, tracing);
+}
+
+/* A stop takes hold some time after its tick, and may find the thread in the tracing of a call. If that is measured,
+ * the tick must not stand for it too. */
+static void
+claim_late_stops (const StrataProfile *profile, const TickCursor *cursor, const StrataStretch *call)
+{
+  guint first = cursor->next;
+
+  while (first > 0 && cursor->ticks[first - 1].time >= call->start - LONGEST_SKID)
+    first--;
+  for (StrataTick *tick = cursor->ticks + first;
+       tick < cursor->ticks + cursor->n_ticks && tick->time < call->end + LONGEST_SKID; tick++)
+    if (tick->is_at_stop && tick->time >= call->start - LONGEST_SKID
+        && have_one_caller (profile, tick->stack, call->stack))
+      __atomic_store_n (&tick->is_in_call, TRUE, __ATOMIC_RELAXED);
+}
+
+static gint64
+limit_tracing (gint64 length, gint64 limit)
+{
+  return length > 0 && length <= MIN (limit, LONGEST_TRACING) ? length : 0;
+}
+
+static void
+add_slow_call (StrataEventBatch *batch, guint row, TickCursor *ticks, StrataStretch *call)
+{
+  gint64 limit = batch->reader->longest / 1000;
+  gint64 at_end = CLAMP (CALL (cpu_at_end, row), 0, limit), used = CLAMP (CALL (cpu_used, row), 0, at_end);
+
+  if (CALL (n_clock_readings, row) > 0 && ticks->n_ticks > 0)
+    claim_late_stops (batch->reader->profile, ticks, call);
+  add_tracing (batch, ticks, call, call->start - limit_tracing (CALL (tracing_before, row), call->start), call->start);
+  claim_ticks (batch->reader->profile, ticks, call);
+  g_array_append_vals (batch->calls, call, 1);
+  add_tracing (batch, ticks, call, call->end, call->end + limit_tracing (CALL (tracing_after, row), G_MAXINT64));
+  if (CALL (n_clock_readings, row) > 1)
+    g_array_append_vals (batch->counts,
+                         &(StrataCounts){ call->start, 1000 * (at_end - used), .flags = STRATA_COUNTS_EXACT }, 1);
+  if (CALL (n_clock_readings, row) > 0)
+    g_array_append_vals (batch->counts, &(StrataCounts){ call->end, 1000 * at_end, .flags = STRATA_COUNTS_EXACT }, 1);
+}
+
+/* The briefest waits are not recorded, so ticks stand for them. But a tick makes the wait that it falls in long enough
+ * to be recorded. That shows in a short wait which has no other near it. */
+static void
+spare_ticks (TickCursor *cursor, const StrataStretch *call, gint64 previous_end)
+{
+  gint64 length = call->end - call->start;
+
+  while (length < LONGEST_TICK && call->start - previous_end > LONE_CALL * length && cursor->next < cursor->n_ticks
+         && cursor->ticks[cursor->next].time < call->end)
+    cursor->next++;
+}
+
+static void
+decode_waits (StrataEventBatch *batch, guint first, guint end)
+{
+  TickCursor ticks =
+      find_ticks (batch, batch->run.times.start - CLAMP (CALL (length, first), 0, batch->run.times.start));
+  gint64 previous_end = 0;
+  StrataStretch call;
+
+  for (guint row = first; row < end; row++)
+    {
+      if (!read_call (batch, row, &call))
+        continue;
+      call.activity = strata_wait_kind_get_activity (WAIT (kind, row));
+      if (strata_activities[call.activity].state == STRATA_STATE_LOCK)
+        {
+          call.address = WAIT (object, row);
+          set_common (batch->builder, batch->run.entry->thread, &call);
+          strata_chunk_builder_set (batch->builder, STRATA_FIELD_ADDRESS, call.address);
+          strata_chunk_builder_next (batch->builder);
+        }
+      spare_ticks (&ticks, &call, previous_end);
+      add_slow_call (batch, row, &ticks, &call);
+      previous_end = call.end;
+    }
+}
+
+/* What a call on a file waits for, if it blocks. */
+static StrataActivity
+find_io_activity (const StrataRecordingReader *reader, guint32 descriptor, gint64 kind)
+{
+  const StrataProfile *profile = reader->profile;
+  guint32 type = g_array_index (reader->descriptor_types, guint32, descriptor);
+  const StrataDescriptor *known = strata_profile_get_descriptor (profile, reader->first_descriptor + descriptor);
+
+  if (kind & STRATA_IO_FILE_LOCK)
+    return STRATA_ACTIVITY_SLEEP;
+  if (S_ISFIFO (type) || S_ISSOCK (type))
+    return STRATA_ACTIVITY_SLEEP_PIPE;
+  if (S_ISREG (type) || S_ISBLK (type) || S_ISDIR (type) || known->fd < 0)
+    return STRATA_ACTIVITY_SLEEP_DISK;
+  return g_str_has_suffix (strata_profile_get_file (profile, known->file)->name, "[timerfd]")
+             ? STRATA_ACTIVITY_SLEEP_TIMER
+             : STRATA_ACTIVITY_SLEEP;
+}
+
+static inline void
+note_descriptor_use (StrataRecordingReader *reader, guint32 descriptor, StrataOperation operation, gint64 bytes,
+                     gint64 time)
+{
+  StrataDescriptor *known = strata_profile_get_descriptor (reader->profile, reader->first_descriptor + descriptor);
+  guint8 *uses = &reader->descriptor_uses[descriptor];
+
+  if (bytes > 0 && !(__atomic_load_n (uses, __ATOMIC_RELAXED) & 1 << operation))
+    __atomic_or_fetch (uses, 1 << operation, __ATOMIC_RELAXED);
+  if ((operation == STRATA_OPERATION_OPEN || operation == STRATA_OPERATION_CLOSE) && known->fd >= 0)
+    __atomic_store_n (operation == STRATA_OPERATION_OPEN ? &known->opened : &known->closed, time, __ATOMIC_RELAXED);
+}
+
+/* Returns the descriptor, or STRATA_NONE if the call is impossible. */
+static inline guint32
+add_io_event (StrataEventBatch *batch, guint row, const StrataStretch *call)
+{
+  StrataRecordingReader *reader = batch->reader;
+  StrataChunkBuilder *builder = batch->builder;
+  const GArray *names = batch->context;
+  gint64 kind = IO (kind, row), type = kind & STRATA_IO_TYPE_MASK, error = CLAMP (IO (error, row), 0, MAX_ERRNO);
+  gint64 bytes = type <= STRATA_IO_WRITE ? IO (bytes, row) : 0, source_fd = (gint32) IO (source_fd, row);
+  guint32 descriptor = (guint64) IO (descriptor, row) < reader->descriptors->len
+                           ? g_array_index (reader->descriptors, guint32, IO (descriptor, row))
+                           : 0;
+  CallName name =
+      (guint64) IO (name, row) < names->len ? g_array_index (names, CallName, IO (name, row)) : (CallName){ 0 };
+  StrataOperation operation = error != 0                                           ? STRATA_OPERATION_ERROR
+                              : type == STRATA_IO_OTHER && (kind & STRATA_IO_SYNC) ? STRATA_OPERATION_SYNC
+                                                                                   : (StrataOperation) type;
+
+  if (type >= N_IO_TYPES || bytes < 0 || bytes > MAX_TRANSFER)
+    {
+      batch->n_impossible++;
+      return STRATA_NONE;
+    }
+  set_common (builder, batch->run.entry->thread, call);
+  strata_chunk_builder_set (builder, STRATA_FIELD_TYPE, type + (error != 0 ? N_IO_TYPES : 0));
+  strata_chunk_builder_set (builder, STRATA_FIELD_CATEGORY, operation);
+  strata_chunk_builder_set (builder, STRATA_FIELD_AMOUNT, bytes);
+  strata_chunk_builder_set (builder, STRATA_FIELD_DESCRIPTOR, reader->first_descriptor + descriptor);
+  strata_chunk_builder_set (
+      builder, STRATA_FIELD_FD,
+      descriptor != 0 ? strata_profile_get_descriptor (reader->profile, reader->first_descriptor + descriptor)->fd
+                      : source_fd);
+  strata_chunk_builder_set (builder, STRATA_FIELD_SOURCE_FD, descriptor != 0 ? source_fd : -1);
+  strata_chunk_builder_set (builder, STRATA_FIELD_CALL, kind & STRATA_IO_BUFFERED ? name.buffered : name.plain);
+  strata_chunk_builder_set (builder, STRATA_FIELD_ERRNO, error);
+  strata_chunk_builder_set (builder, STRATA_FIELD_OFFSET, CLAMP (IO (offset, row), -1, G_MAXINT64 - 1) + 1);
+  strata_chunk_builder_next (builder);
+  if (!(kind & STRATA_IO_UNCOUNTED))
+    batch->run.traced_bytes[type == STRATA_IO_WRITE] += bytes;
+  note_descriptor_use (reader, descriptor, operation, bytes, call->end);
+  return descriptor;
+}
+
+static inline gboolean
+is_brief (const StrataRecordingReader *reader, guint32 descriptor, const StrataStretch *call)
+{
+  return call->end - call->start
+         < (S_ISREG (g_array_index (reader->descriptor_types, guint32, descriptor)) ? BRIEF_FILE_CALL : BRIEF_CALL);
+}
+
+static void
+decode_io (StrataEventBatch *batch, guint first, guint end)
+{
+  const StrataRecordingReader *reader = batch->reader;
+  TickCursor ticks =
+      find_ticks (batch, batch->run.times.start - CLAMP (CALL (length, first), 0, batch->run.times.start));
+  StrataStretch call;
+  StrataCallPool pool;
+
+  strata_call_pool_init (&pool, batch->calls, batch->run.entry->recorded->breaks,
+                         strata_blocks_count_rows (reader->blocks, STRATA_BLOCK_IO));
+  for (guint row = first; row < end; row++)
+    {
+      guint32 descriptor = read_call (batch, row, &call) ? add_io_event (batch, row, &call) : STRATA_NONE;
+
+      if (descriptor == STRATA_NONE)
+        continue;
+      if (CALL (n_clock_readings, row) == 0 && is_brief (reader, descriptor, &call))
+        {
+          claim_ticks (reader->profile, &ticks, &call);
+          strata_call_pool_add (&pool, &call);
+          continue;
+        }
+      strata_call_pool_close (&pool);
+      call.activity = find_io_activity (reader, descriptor, IO (kind, row));
+      if ((IO (kind, row) & STRATA_IO_TYPE_MASK) <= STRATA_IO_WRITE && call.activity == STRATA_ACTIVITY_SLEEP_DISK)
+        call.flags |= STRATA_STRETCH_MAY_FAULT;
+      if (is_brief (reader, descriptor, &call))
+        call.flags = STRATA_STRETCH_BRIEF;
+      add_slow_call (batch, row, &ticks, &call);
+    }
+  strata_call_pool_close (&pool);
+}
+
+/* Only short strings can be the names of calls. */
+static GArray *
+intern_call_names (const StrataRecordingReader *self)
+{
+  const gsize longest = 24;
+  GArray *names = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (CallName)), self->strings->len);
+
+  for (guint id = 0; id < names->len; id++)
+    {
+      const char *text = self->strings->pdata[id];
+
+      if (text == NULL || strlen (text) >= longest || text[strspn (text, G_CSET_a_2_z G_CSET_DIGITS "_")] != '\0')
+        continue;
+
+      /* Not translated: filters name it. */
+      g_autofree char *buffered = g_strconcat ("buffered ", text, NULL);
+      gboolean is_transfer = g_str_equal (text, "read") || g_str_equal (text, "write");
+      g_array_index (names, CallName, id) =
+          (CallName){ strata_profile_intern_id (self->profile, text),
+                      strata_profile_intern_id (self->profile, is_transfer ? buffered : text) };
+    }
+  return names;
+}
+
+static void
+list_breaks (StrataRecordedThread *thread)
+{
+  const GArray *sources[] = { thread->history.calls, thread->history.waits, thread->history.switches,
+                              thread->history.eras };
+
+  /* The elements of each start with a time. */
+  for (guint i = 0; i < G_N_ELEMENTS (sources); i++)
+    for (gsize j = 0, size = g_array_get_element_size ((GArray *) sources[i]); j < sources[i]->len; j++)
+      g_array_append_vals (thread->breaks, sources[i]->data + j * size, 1);
+  strata_sort_by_time (thread->breaks);
+}
+
+void
+strata_recording_read_calls (StrataRecordingReader *self)
+{
+  g_autoptr (GArray) names = intern_call_names (self);
+
+  if (strata_recording_is_measured (self, "sync"))
+    strata_recording_decode_events (self, STRATA_BLOCK_WAIT,
+                                    strata_profile_ensure_events (self->profile, STRATA_KIND_WAIT, STRATA_WAIT_FIELDS),
+                                    STRATA_WAIT_FIELDS, decode_waits, NULL);
+  for (guint i = 0; i < self->threads->len && strata_blocks_count (self->blocks, STRATA_BLOCK_IO) > 0; i++)
+    list_breaks (self->threads->pdata[i]);
+  if (strata_recording_is_measured (self, "iotime"))
+    strata_recording_decode_events (self, STRATA_BLOCK_IO,
+                                    strata_profile_ensure_events (self->profile, STRATA_KIND_IO, IO_FIELDS), IO_FIELDS,
+                                    decode_io, names);
+}

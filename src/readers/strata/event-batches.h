@@ -1,0 +1,40 @@
+/* Decodes the blocks of one kind of event on all cores, into chunks of the profile. */
+#pragma once
+
+#include "readers/strata/recording.h"
+
+#define STRATA_COMMON_FIELDS                                                                                           \
+  (STRATA_FIELD_BIT (STRATA_FIELD_TIME) | STRATA_FIELD_BIT (STRATA_FIELD_DURATION)                                     \
+   | STRATA_FIELD_BIT (STRATA_FIELD_THREAD) | STRATA_FIELD_BIT (STRATA_FIELD_STACK)                                    \
+   | STRATA_FIELD_BIT (STRATA_FIELD_CPU))
+
+/* What a batch has added to one thread. */
+typedef struct
+{
+  const StrataThreadEntry *entry;
+  StrataRange times;
+  gint64 traced_bytes[2];
+  guint calls_end; /* its calls lie in the batch's, up to here */
+  guint counts_end;
+} StrataThreadRun;
+
+/* The work of one thread on a series of blocks. */
+typedef struct
+{
+  StrataRecordingReader *reader;
+  StrataChunkBuilder *builder;
+  const gint64 *columns[STRATA_MAX_BLOCK_COLUMNS];
+  guint32 stacks[STRATA_MAX_BLOCK_ROWS]; /* the profile's, for each row */
+  gconstpointer context;
+  StrataThreadRun run;
+  GArray *calls;  /* StrataStretch, for the histories */
+  GArray *counts; /* StrataCounts, likewise */
+  guint n_impossible;
+} StrataEventBatch;
+
+/* Decodes the rows from @first up to @end, which are all of batch->run's thread and have possible times. */
+typedef void (*StrataRowsFunc) (StrataEventBatch *batch, guint first, guint end);
+
+/* Appends the chunks to @events, and the calls and counts to the histories. Stretches the threads' lives to fit. */
+void strata_recording_decode_events (StrataRecordingReader *self, StrataBlockKind kind, StrataEvents *events,
+                                     StrataFields fields, StrataRowsFunc func, gconstpointer context);

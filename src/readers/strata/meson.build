@@ -1,0 +1,17 @@
+recording_reader_sources = files(
+  'blocks.c',
+  'call-pool.c',
+  'calls.c',
+  'cpu-check.c',
+  'definitions.c',
+  'event-batches.c',
+  'facts.c',
+  'histories.c',
+  'io-labels.c',
+  'memory-events.c',
+  'processes.c',
+  'reader.c',
+  'recording.c',
+  'remarks.c',
+  'states.c',
+)
