@@ -368,7 +368,7 @@ test_estimated_waits_are_marked_from_close (void)
   for (guint variant = 0; variant < 8; variant++)
     {
       gboolean is_close = (variant & 4) != 0;
-      StrataViewport viewport = { 1000, 400, variant & 1, (variant & 2) != 0,
+      StrataViewport viewport = { 1000, 400, (variant & 1) != 0, (variant & 2) != 0,
                                   .time = { 0, (is_close ? 400 : 5000) * MS } };
       g_autoptr (StrataScene) scene = draw (&strata_timeline_chart, query, viewport);
 

@@ -50,9 +50,9 @@ class Figures(unittest.TestCase):
 
     def test_bars_follow_the_report(self):
         rows = report("files", EXAMPLE, "--sort", "iowritebytes")["rows"]
-        names = [row["name"] for row in rows if row["iowritebytes"]]
+        names = [row["label"] for row in rows if row["iowritebytes"]]
         shown = texts(chart("bars", EXAMPLE, "--metric", " IOWriteBytes "))
-        self.assertEqual([text for text in shown if text in {row["name"] for row in rows}], names)
+        self.assertEqual([text for text in shown if text in {row["label"] for row in rows}], names)
 
     def test_size_is_exact_in_each_format(self):
         for width, height in (1200, 700), (333, 77), (3001, 1999), (1, 1):

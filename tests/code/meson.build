@@ -11,9 +11,7 @@ test('code-saved-names',
   kwargs: c_test,
 )
 
-if is_variable('record_store_sources')
-  test('code-archive', executable('test-code-archive', 'test-archive.c', dependencies: record_dep), kwargs: c_test)
-endif
+test('code-archive', executable('test-code-archive', 'test-archive.c', dependencies: record_dep), kwargs: c_test)
 
 foreach name : ['debug_files', 'listings', 'names', 'stacks', 'symbols', 'wrappers']
   test('code-' + name.replace('_', '-'), python,

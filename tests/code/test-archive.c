@@ -3,7 +3,9 @@
 #include "record/store/free-space.h"
 
 #include <fcntl.h>
+#include <ftw.h>
 #include <glib/gstdio.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
@@ -11,11 +13,27 @@
 
 #define MIB (G_GINT64_CONSTANT (1) << 20)
 
+static char *recording;
+
+static int
+remove_entry (const char *path, const struct stat *status, int type, struct FTW *position)
+{
+  return remove (path);
+}
+
+static void
+remove_folder (gpointer path)
+{
+  g_assert_no_errno (nftw (path, remove_entry, 4, FTW_DEPTH | FTW_PHYS));
+  g_free (path);
+}
+
 static const char *
 make_folder (void)
 {
-  g_assert_cmpint (g_mkdir_with_parents (g_get_user_data_dir (), 0700), ==, 0);
-  return g_get_user_data_dir ();
+  recording = g_dir_make_tmp ("strata-test-XXXXXX", NULL);
+  g_test_queue_destroy (remove_folder, recording);
+  return recording;
 }
 
 static int
@@ -38,7 +56,7 @@ add_and_close (StrataArchive *archive, int fd, const char *path, const char *nam
 static char *
 dup_path (const char *name)
 {
-  return g_build_filename (g_get_user_data_dir (), "archives", name, NULL);
+  return g_build_filename (recording, "archives", name, NULL);
 }
 
 static void
@@ -121,7 +139,7 @@ static void
 test_disk_is_not_filled (void)
 {
   StrataArchive *archive = strata_archive_new (make_folder (), STRATA_ARCHIVE_BINARIES);
-  int folder = open (make_folder (), O_RDONLY);
+  int folder = open (recording, O_RDONLY);
   g_autoptr (GError) error = NULL;
   struct statvfs disk;
 
@@ -153,7 +171,7 @@ test_none (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/archive/overwritten-at-once", test_overwritten_at_once);
   g_test_add_func ("/archive/large-file-is-copied-during-the-run", test_large_file_is_copied_during_the_run);
   g_test_add_func ("/archive/more-files-than-descriptors", test_more_files_than_descriptors);

@@ -80,7 +80,7 @@ class EmptyTables(unittest.TestCase):
         self.assertRegex(messages(report("heap", launched)), r"no Heap data\. Record again with “strata record --heap”\.$")
         self.assertNotIn("gprofng", messages(report("files", launched)))
         static = record(build("#include <unistd.h>\nint main (void) { return usleep (100000); }", "slow", "-static")).path
-        self.assertIn("dynamically linked", messages(report("files", static)))
+        self.assertIn("statically linked", messages(report("files", static)))
         self.assertIn("HPCToolkit", messages(report("files", write_v4(scratch(), example()))))
 
     def test_a_filter_is_named_as_the_cause(self):

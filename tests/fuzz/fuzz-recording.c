@@ -1,13 +1,18 @@
 /* Opens a folder and computes views of it. The input holds the folder's files, each after a line "@@@ NAME SIZE".
- * A file is filled up to SIZE with zeros, so that the input need not hold the padding of its blocks. */
+ * A file is filled up to SIZE with zeros, so that the input need not hold the padding of its blocks.
+ * After a line "@@@ +KIND ROWS" come the contents of one block of Strata's, which are compressed and given their
+ * checksums here, since no mutation would get past those. */
 #include "analysis/catalog.h"
 #include "analysis/table/view.h"
+#include "format/block.h"
 #include "readers/load.h"
 #include "target.h"
 
 #include <ftw.h>
 #include <stdio.h>
 #include <unistd.h>
+#include <zlib.h>
+#include <zstd.h>
 
 #define MARK "\n@@@ "
 #define MAX_SIZE (1 << 18)
@@ -37,19 +42,48 @@ write_file (const char *folder, const char *heading, const char *contents, gsize
 }
 
 static void
+append_block (GString *file, guint32 number, const char *heading, const char *contents, gsize size)
+{
+  g_autofree char *packed = g_malloc (ZSTD_compressBound (size));
+  gsize packed_size = ZSTD_compress (packed, ZSTD_compressBound (size), contents, size, 1);
+  StrataBlockHeader header = { .version = STRATA_RECORDING_VERSION,
+                               .number = number,
+                               .plain_size = size,
+                               .packed_size = packed_size,
+                               .packed_checksum = crc32_z (0, (const Bytef *) packed, packed_size) };
+  char *rest;
+
+  memcpy (header.magic, STRATA_BLOCK_MAGIC, sizeof header.magic);
+  header.kind = g_ascii_strtoull (heading, &rest, 10);
+  header.n_rows = g_ascii_strtoull (rest, NULL, 10);
+  header.header_checksum = crc32_z (0, (const Bytef *) &header, offsetof (StrataBlockHeader, header_checksum));
+  g_string_append_len (file, (const char *) &header, sizeof header);
+  g_string_append_len (file, packed, (gssize) packed_size);
+}
+
+static void
 unpack (const char *folder, const char *data, const char *end)
 {
+  g_autoptr (GString) blocks = g_string_new (NULL);
+  guint32 n_blocks = 0;
+
   for (const char *mark = memmem (data, end - data, MARK, strlen (MARK)); mark != NULL;)
     {
       const char *start = mark + strlen (MARK), *newline = memchr (start, '\n', end - start);
 
       if (newline == NULL)
-        return;
+        break;
       mark = memmem (newline + 1, end - newline - 1, MARK, strlen (MARK));
 
       g_autofree char *heading = g_strndup (start, newline - start);
-      write_file (folder, heading, newline + 1, (mark != NULL ? mark : end) - newline - 1);
+      gsize size = (mark != NULL ? mark : end) - newline - 1;
+      if (heading[0] == '+')
+        append_block (blocks, n_blocks++, heading, newline + 1, size);
+      else
+        write_file (folder, heading, newline + 1, size);
     }
+  if (n_blocks > 0)
+    write_file (folder, STRATA_OBSERVATIONS_FILE " 0", blocks->str, blocks->len);
 }
 
 static void

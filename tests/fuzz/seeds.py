@@ -6,13 +6,15 @@ import sys
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
-sys.path += [str(TESTS / "support"), str(TESTS / "hpctoolkit")]
+sys.path += [str(TESTS / "support"), str(TESTS / "hpctoolkit"), str(TESTS / "record")]
 
 import experiments
 import harness
 import model
+import observations
 import write_v4
 import write_xml
+from simulation import Simulation
 
 MOST_BYTES = 6000
 
@@ -70,6 +72,20 @@ def gprofng():
     return [bundle(folder) for folder in [family, java_experiment(), other_machine, *recorded.glob("*/_*.er")]]
 
 
+def bundle_blocks(blocks):
+    return b"".join(f"\n@@@ +{observations.KINDS[block.kind][0]} {len(block.rows)}\n".encode() + block.plain() for block in blocks)
+
+
+def strata():
+    """Both as blocks that the fuzzer seals, and as whole files."""
+    simulations = [Simulation(seed, seed % 2 == 0, n_steps=3 + seed) for seed in range(4)]
+    recorded = harness.scratch()
+    for fixture in sorted(TESTS.glob("record/format-2*.tar.zst")):
+        subprocess.run(["tar", "--zstd", "-xf", fixture, "-C", recorded], check=True)
+    runs = [simulation.blocks() for simulation in simulations] + [observations.read(path) for path in sorted(recorded.iterdir())]
+    return [*map(bundle_blocks, runs), bundle(simulations[0].write(harness.scratch() / "run.er"))]
+
+
 def hpctoolkit():
     seeds = []
     for write in (write_xml.write_v2, write_xml.write_v3, write_v4.write_v4):
@@ -104,6 +120,7 @@ def saved_views():
 
 # For each fuzzer, its program and its seeds.
 FUZZERS = {
+    "strata": ("fuzz-recording", strata),
     "gprofng": ("fuzz-recording", gprofng),
     "hpctoolkit": ("fuzz-recording", hpctoolkit),
     "filter": ("fuzz-filter", filters),

@@ -3,18 +3,17 @@
 import collections
 import csv
 import functools
-import re
 
 from harness import report
-from recording import STATES, record, workload
+from recording import STATES, facts, record, workload
 
 TRUE_NAMES = ["user", "system", "text_fault", "data_fault", "kernel_fault", "user_lock", "sleep", "wait_cpu", "stopped"]
 
 
-def state_errors(seconds):
+def state_errors(seconds, flags):
     """For each thread and state of one run, the recorded time less the true time, as a share of the thread's true life."""
-    done = record(workload("states.c"), seconds)
-    origin = int("".join(re.search(r'"run" tstamp="(\d+)\.(\d+)', (done.path / "log.xml").read_text()).groups()))
+    done = record(workload("states.c"), seconds, flags=flags)
+    origin = int(facts(done.path)["CLOCK_MONOTONIC_RAW at the Start (ns)"])
 
     @functools.cache
     def measure(tid, start, end):

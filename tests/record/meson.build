@@ -1,11 +1,14 @@
 record_test = python_test + {'depends': [strata_exe, preload_libraries], 'timeout': 900}
 
-foreach name : has_preload ? ['alarms', 'format', 'io', 'manners', 'races', 'states'] : ['format']
+stored_tests = ['blocks', 'derivation', 'format']
+live_tests = ['alarms', 'binaries', 'gaps', 'harmless', 'io', 'labels', 'manners', 'races', 'states']
+
+foreach name : has_preload ? live_tests + stored_tests : stored_tests
   test('record-' + name, python,
     args: [python_runner, files('test_' + name + '.py')],
     # The states of a thread are compared with its own clock, which needs a quiet machine.
     is_parallel: name != 'states',
-    priority: {'alarms': 0, 'format': 0, 'states': alone_priority}.get(name, long_priority),
+    priority: {'states': alone_priority}.get(name, name in stored_tests ? 0 : long_priority),
     kwargs: record_test,
   )
 endforeach
@@ -19,7 +22,3 @@ if has_preload
     kwargs: record_test,
   )
 endif
-
-test('record-blame', executable('test-blame', 'test-blame.c', dependencies: record_dep),
-  kwargs: c_test,
-)

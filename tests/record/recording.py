@@ -41,6 +41,17 @@ def workload(name, *flags):
     return compile_workload(WORKLOADS / name, workspace(), *flags)
 
 
+def built_as(path, name, *flags):
+    """A copy of a workload that a test may change."""
+    shutil.copy(workload(name, *flags), path)
+    return path
+
+
+def each_way():
+    """The options for the two ways of recording. Where the machine denies perf events, both give the second."""
+    return [[], ["--no-perf-events"]]
+
+
 def preloading(name, **variables):
     """The environment in which Strata runs with that workload preloaded."""
     library = workload(name, "-shared", "-fPIC")
@@ -82,6 +93,15 @@ def threads(path, *args):
 
 def total(path, metric, expression):
     return report("threads", path, "--filter", expression)["total"][metric]
+
+
+def share(result, function):
+    """The part of the CPU time that a function includes, in a table of functions."""
+    return sum(row["i.totalcpu"] for row in result["rows"] if row["name"] == function) / result["total"]["i.totalcpu"]
+
+
+def facts(path):
+    return {row["name"]: row["value"] for row in report("experiment", path)["rows"]}
 
 
 def wait_until(condition):

@@ -1,20 +1,67 @@
-"""How much of a thread's time the recorder puts in the wrong state. Every round counts, and no errors cancel."""
+"""The recorder's times against those that workloads measure themselves. Every round counts, and no errors cancel."""
 
+import os
 import statistics
+import subprocess
 import unittest
 
 from accuracy import state_errors, wrong_percent
+from harness import report
+from recording import each_way, record, rows, share, total, workload
 
 
 class Accuracy(unittest.TestCase):
     ROUNDS = 3
 
     def test_time_is_in_the_right_state(self):
-        """The bounds are the targets of docs/performance.md. A quiet machine gives 0.6 to 0.7, and 1.5 to 2.6."""
-        rounds = [wrong_percent(state_errors(3)) for _ in range(self.ROUNDS)]
+        for way in each_way():
+            with self.subTest(way):
+                self.check_states(way)
+
+    def check_states(self, way):
+        """The bounds are the targets of docs/performance.md."""
+        rounds = [wrong_percent(state_errors(3, way)) for _ in range(self.ROUNDS)]
         by_thread = {role: statistics.mean(each[role] for each in rounds) for role in rounds[0]}
         average, worst = statistics.mean(by_thread.values()), max(by_thread.values())
         print(f"# Time in the wrong state: {average:.2f}% on average, {worst:.2f}% for the worst thread")
         self.assertEqual(len(by_thread), 16)
         self.assertLess(average, 1, by_thread)
         self.assertLess(worst, 4, by_thread)
+
+
+def measured_by_itself(done):
+    return {name: int(ns) for name, ns in map(str.split, done.stdout.splitlines())}
+
+
+class OwnClock(unittest.TestCase):
+    def test_each_function_has_its_wall_time(self):
+        for way in each_way():
+            done = record(workload("turns.c"), "waits", flags=way)
+            found = rows("functions", done.path)
+            waits = {name: ns for name, ns in measured_by_itself(done).items() if name.startswith("in_")}
+            self.assertEqual(len(waits), 9)
+            for name, ns in waits.items():
+                self.assertAlmostEqual(found[name]["i.total"] / ns, 1, delta=0.05, msg=(name, way))
+                self.assertLess(total(done.path, "total", f"IN_FUNCTION('{name}') && ESTIMATED"), 0.05 * ns, (name, way))
+
+    def test_cpu_shares_of_calls_that_are_not_traced(self):
+        """Waits that do not block, and time in the kernel. The bound is four times the chance error."""
+        for way in each_way():
+            done = record(workload("turns.c"), "spins", flags=way)
+            own, result = measured_by_itself(done), report("functions", done.path)
+            for name, ns in own.items():
+                self.assertAlmostEqual(share(result, name), ns / sum(own.values()), delta=0.08, msg=(name, way))
+
+    def test_cpu_shares_beside_a_busy_process(self):
+        """Without perf events there are about 1,600 ticks, whose chance error is 1 point."""
+        pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+        with subprocess.Popen([*pinned, "sh", "-c", "while :; do :; done"]) as rival:
+            try:
+                runs = [record(*pinned, workload("turns.c"), "shares", flags=way) for way in each_way()]
+            finally:
+                rival.kill()
+        for done in runs:
+            own = measured_by_itself(done)
+            found = share(report("functions", done.path), "major")
+            print(f"# A share of {own['major'] / sum(own.values()):.1%} reads {found:.1%}")
+            self.assertAlmostEqual(found, own["major"] / sum(own.values()), delta=0.04, msg=done.args)

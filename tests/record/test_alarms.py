@@ -3,11 +3,13 @@
 import contextlib
 import os
 import re
+import shutil
 import signal
+import subprocess
 import unittest
 
-from harness import by_name, report, warning_codes
-from recording import preloading, record, recorder, start
+from harness import by_name, report, unpack_format_1, warning_codes
+from recording import preloading, recorder, start, wait_until, workspace
 
 
 @contextlib.contextmanager
@@ -23,9 +25,43 @@ def halted_reader(path):
             reader.errors = reader.communicate()[1]
 
 
+def readable_format_1():
+    """One process of the fixture, which any user may read."""
+    path = shutil.copytree(unpack_format_1() / "_x1.er", workspace() / "run.er")
+    subprocess.run(["chmod", "-R", "a+rX", path], check=True)
+    return path
+
+
+class Growing(unittest.TestCase):
+    def test_the_recording_ends_while_it_is_opened(self):
+        folder = workspace()
+        with start(folder, recorder(), "record", "-o", "run.er", "sh", "-c", "echo; read line", stdin=subprocess.PIPE) as job:
+            job.stdout.readline()
+            wait_until(lambda: (folder / "run.er/definitions").stat().st_size > 0)
+            with halted_reader(folder / "run.er/observations") as reader:
+                job.communicate("\n", timeout=60)
+        self.assertEqual((reader.returncode, reader.errors), (0, ""))
+
+    def test_every_look_at_a_busy_recording_is_sound(self):
+        folder = workspace()
+        script = "echo; while [ ! -e enough ]; do seq 2000 | dd bs=7 of=out status=none; sleep 0.02; done"
+        with start(folder, recorder(), "record", "-o", "run.er", "sh", "-c", script) as job:
+            try:
+                job.stdout.readline()
+                wait_until(lambda: (folder / "run.er/observations").stat().st_size > 20000)
+                results = [report("files", folder / "run.er") for _ in range(15)]
+            finally:
+                (folder / "enough").touch()
+        counts = [result["total"]["iowritecnt"] for result in results]
+        self.assertEqual(counts, sorted(counts))
+        for result in results:
+            self.assertEqual(warning_codes(result), {"not-closed"})
+            self.assertIn("still runs", result["warnings"][0]["message"])
+
+
 class GrowingLog(unittest.TestCase):
     def setUp(self):
-        self.path = record("sh", "-c", "echo 1234 > late").path
+        self.path = readable_format_1()
         self.log = self.path / "log.xml"
         self.whole = self.log.read_text()
         self.early = self.whole[: self.whole.index('<profile name="iotrace"')]
@@ -46,7 +82,7 @@ class GrowingLog(unittest.TestCase):
 
 class ShortMap(unittest.TestCase):
     def setUp(self):
-        self.path = record("sh", "-c", "echo 1234 > late").path
+        self.path = readable_format_1()
         self.cut("map.xml", r"^.*/libc\.so")
 
     def cut(self, name, pattern):

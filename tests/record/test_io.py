@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import unittest.mock
 
+import observations
 from harness import report, warning_codes
 from machine import AS_USER, require_strace
 from recording import record, rows, run, total, workload, workspace
@@ -134,7 +135,21 @@ class Details(unittest.TestCase):
 
     def test_file_system(self):
         kind = subprocess.check_output(["findmnt", "-no", "FSTYPE", "-T", forms()], text=True).split()[-1]
-        self.assertIn(f"\t{kind}\n", (forms() / "strata.tsv").read_text())
+        blocks = observations.read(forms())
+        texts = observations.strings_of(blocks)
+        systems = {texts[row["name"]]: texts[row["file_system"]] for row in observations.rows_of(blocks, "descriptor")}
+        self.assertEqual(systems[bytes(forms().parent / "plain")], kind.encode())
+
+    def test_a_write_to_the_end_has_no_other_offset(self):
+        script = "import os; fd = os.open('log', os.O_WRONLY | os.O_CREAT | os.O_APPEND); os.write(fd, bytes(9)); os.pwrite(fd, bytes(80), 2)"
+        path = record("/usr/bin/python3", "-I", "-c", script, flags=["--archive=none"]).path
+        self.assertEqual([total(path, "iowritebytes", f"SIZE == 80 && OFFSET == {offset}") for offset in (2, -1)], [0, 80])
+
+    def test_a_call_and_a_process_take_little_room(self):
+        for command, count, most in ([workload("habits.c"), "flood"], 400000, 12), (["sh", "-c", "for i in $(seq 300); do /bin/true; done"], 300, 2048):
+            path = record(*command, flags=["--archive=none"]).path
+            self.assertEqual(sorted(file.name for file in path.rglob("*") if file.is_file()), ["definitions", "observations"])
+            self.assertLess(sum(file.stat().st_size for file in path.iterdir()), count * most)
 
     def test_bytes_that_bypass_the_library_are_shown(self):
         warnings = report("files", record(workload("io-forms.c"), "raw").path)["warnings"]

@@ -38,7 +38,7 @@ class SameBehaviour(unittest.TestCase):
             done = self.compare("sh", "-c", "umask; sh -c umask; true", umask=umask)
             modes = {(path.is_dir(), path.stat().st_mode & 0o777) for path in [done.path, *done.path.rglob("*")]}
             self.assertEqual(modes, {(True, 0o700), (False, 0o600)})
-            self.assertTrue(list(done.path.glob("_*.er/log.xml")) and list(done.path.glob("archives/*")))
+            self.assertTrue(list(done.path.glob("archives/*")))
 
     def test_parallel_make(self):
         done = self.compare("make", "-j4", fill=lambda folder: (folder / "Makefile").write_text(MAKEFILE))
@@ -85,7 +85,9 @@ class SameBehaviour(unittest.TestCase):
     def test_many_execs_raise_no_alarm(self):
         done = self.compare("sh", "-c", "for i in $(seq 150); do env env true; done")
         result = report("processes", done.path)
-        self.assertEqual((sum(row["name"].startswith("true ") for row in result["rows"]), result["warnings"]), (150, []))
+        self.assertEqual(sum(row["name"].startswith("true ") for row in result["rows"]), 150)
+        # Most of these programs are over before their first tick.
+        self.assertLessEqual(warning_codes(result), {"stacks-not-sampled"})
 
     def test_crash(self):
         done = self.compare(workload("habits.c"), "crash")
@@ -104,11 +106,10 @@ class Interruptions(unittest.TestCase):
     def interrupt(self, action, prefix=(), **options):
         """Returns the recorder's status, once @action has had it and the command's pid."""
         folder = workspace()
-        trace = folder / "run.er/iotrace"
         with start(folder, *prefix, recorder(), "record", "-o", "run.er", "sh", "-c", BUSY, **options) as process:
             shell = int(process.stdout.readline())
             try:
-                wait_until(lambda: trace.exists() and trace.read_bytes().count(b"/log\0") > 5)
+                wait_until(lambda: str(folder / "log") in strata("report", "files", folder / "run.er", "--format=json", status=None).stdout)
                 # A recording can be read while it grows.
                 self.assertIn("not-closed", warning_codes(report("files", folder / "run.er")))
                 action(process, shell)
@@ -150,20 +151,20 @@ class Interruptions(unittest.TestCase):
         command = [recorder(), "record", "-o", "run.er", "sh", "-c", "echo $$; read line"]
         with start(folder, *command, stdin=subprocess.PIPE, process_group=0) as process:
             shell = int(process.stdout.readline())
-            os.kill(shell, signal.SIGSTOP)
-            wait_until(lambda: is_stopped(shell) and (folder / "run.er/log.xml").exists())
-            process.send_signal(signal.SIGTSTP)
-            wait_until(lambda: is_stopped(process.pid))
-            time.sleep(0.5)
-            process.send_signal(signal.SIGCONT)
+            try:
+                os.killpg(process.pid, signal.SIGTSTP)
+                wait_until(lambda: is_stopped(shell) and is_stopped(process.pid))
+                time.sleep(0.5)
+            finally:
+                os.killpg(process.pid, signal.SIGCONT)
             process.communicate("\n", timeout=60)
         self.assertGreater(report("threads", folder / "run.er")["total"]["stop"], 0.45e9)
 
     def test_no_room_to_write(self):
         def limit():
-            resource.setrlimit(resource.RLIMIT_FSIZE, (3 << 20, 3 << 20))
+            resource.setrlimit(resource.RLIMIT_FSIZE, (200000, 200000))
 
-        done = record("sh", "-c", f"{workload('habits.c')} flood; echo finished", status=1, preexec_fn=limit)
+        done = record("sh", "-c", f"{workload('habits.c')} flood; echo finished", flags=["--archive=none"], status=1, preexec_fn=limit)
         self.assertEqual(done.stdout, "finished\n")
         self.assertIn("Cannot write", done.stderr)
         result = report("files", done.path)

@@ -1,10 +1,9 @@
 """Thread states and stacks, against what the workloads know of themselves."""
 
 import functools
-import re
 import unittest
 
-from harness import gprofng_text, report, require_perf_events, warning_codes
+from harness import report, require_perf_events, warning_codes
 from machine import AS_USER, require_visible_waits_of_siblings
 from recording import STATES, record, recorder, rows, run, start, threads, total, workload, workspace
 
@@ -118,20 +117,3 @@ class Memory(unittest.TestCase):
         low, high = done.stdout.split()
         inside = rows("functions", done.path, "--filter", f"ADDRESS >= {low} && ADDRESS < {high}")
         self.assertAlmostEqual(inside["main"]["i.pagefaults"], 10000, delta=500)
-
-
-class Gprofng(unittest.TestCase):
-    def test_gprofng_agrees_on_the_totals(self):
-        script = f"{workload('waits.c')}; {workload('heap.c')}; {workload('io-forms.c')}"
-        path = record("sh", "-c", script, flags=["--heap"]).path
-        ours = report("threads", path)["total"]
-        times = ["total", "user", "system", "lock", "sleep", "wait", "sync"]
-        counts = ["ioreadbytes", "ioreadcnt", "iowritebytes", "iowritecnt", "heapallocbytes", "heapleakbytes", "syncn"]
-        command = ["-limit", "1"]
-        for metric in times + counts:
-            command += ["-metrics", f"e.{metric}", "-functions"]
-        text = gprofng_text(*command, path)
-        theirs = [float(number) for number in re.findall(r"^\s*([\d.]+)\s+<Total>", text, re.M)]
-        self.assertEqual(theirs[len(times) :], [ours[metric] for metric in counts])
-        for metric, seconds in zip(times, theirs):
-            self.assertAlmostEqual(ours[metric] / 1e9, seconds, delta=0.002, msg=metric)

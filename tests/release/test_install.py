@@ -83,7 +83,7 @@ class Flatpak(unittest.TestCase):
 
     def test_every_library_is_in_the_runtime_or_a_module(self):
         in_runtime = {"dl", "gio-unix-2.0", "gtk4", "gtksourceview-5", "json-glib-1.0", "libadwaita-1", "libarchive",
-                      "libxml-2.0", "m", "pangocairo", "threads"}
+                      "libxml-2.0", "libzstd", "m", "pangocairo", "threads", "zlib"}
         module_of = {"libdw": "elfutils", "libelf": "elfutils", "iberty": "libiberty"}
         build_files = [ROOT / "meson.build", *ROOT.glob("src/**/meson.build")]
         needed = re.findall(r"(?:\bdependency|find_library)\('(.+?)'", "".join(path.read_text() for path in build_files))

@@ -133,7 +133,9 @@ class ReadByStrata(unittest.TestCase):
                 self.assertAlmostEqual(after["total"][metric], before["total"][metric], delta=10_000, msg=metric)
             for metric in COUNTS + ["iotime", "iosynccnt", "sync"]:
                 self.assertEqual(after["total"][metric], before["total"][metric], metric)
-            self.assertEqual(by_name(report("files", path)), by_name(report("files", source)))
+            # gprofng's format has no place for labels.
+            files = [{row["name"]: row | {"label": None} for row in report("files", run)["rows"]} for run in (path, source)]
+            self.assertEqual(*files)
 
     def test_rounding_does_not_drift(self):
         run = Experiment(clock=SPANS)

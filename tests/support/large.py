@@ -1,6 +1,8 @@
 """The benchmarks' large experiments. Each is made once, and kept."""
 
-from harness import ROOT, collect, compile_workload
+import subprocess
+
+from harness import ROOT, STRATA, collect, compile_workload
 from measure import INPUTS
 
 OPTIONS = {"io": ["-i", "on"], "heap": ["-H", "on"], "wait": ["-s", "all"]}
@@ -13,6 +15,16 @@ def many_events(kind, millions):
         INPUTS.mkdir(parents=True, exist_ok=True)
         program = compile_workload(ROOT / "tests/bench/many-events.c", INPUTS)
         collect([program, kind, millions * 10**6], *OPTIONS[kind], name=path.name)
+    return path
+
+
+def many_calls(millions):
+    """The same I/O, recorded by Strata."""
+    path = INPUTS / f"calls{millions}m.er"
+    if not path.exists():
+        INPUTS.mkdir(parents=True, exist_ok=True)
+        program = compile_workload(ROOT / "tests/bench/many-events.c", INPUTS)
+        subprocess.run([STRATA, "record", "-q", "-o", path, program, "io", str(millions * 10**6)], cwd=INPUTS, check=True)
     return path
 
 

@@ -5,6 +5,8 @@ python = find_program('/usr/bin/python3', 'python3')
 # AddressSanitizer reads LSAN_OPTIONS too, and some tests replace ASAN_OPTIONS.
 test_env = environment({
   'UBSAN_OPTIONS': 'exitcode=99:halt_on_error=1:print_stacktrace=1',
+  # GIO leaks the modules that it finds installed, and no test needs one.
+  'GIO_MODULE_DIR': meson.current_source_dir(),
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
   'G_TEST_SRCDIR': meson.project_source_root() / 'tests',

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
+import observations
 from driver import WindowTest, pyatspi
 from harness import compile_workload, strata
 
@@ -20,10 +21,11 @@ PICTURES = os.environ.get("STRATA_TUTORIAL_PICTURES")
 
 def record(name, *command):
     strata("record", "-o", name, "--", *command, cwd=FOLDER)
-    log = FOLDER / name / "log.xml"
     if PICTURES:
-        log.write_text(re.sub(r'hostname="[^"]*"', 'hostname="demo"', log.read_text()))
-    return log.parent
+        blocks = observations.read(FOLDER / name)
+        strings = observations.strings_of(blocks) | {observations.rows_of(blocks, "run")[0]["host"]: b"demo"}
+        observations.write(FOLDER / name, list(observations.with_strings(blocks, strings)))
+    return FOLDER / name
 
 
 @functools.cache

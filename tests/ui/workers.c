@@ -5,7 +5,7 @@ enum
 {
   WORKERS = 4,
   ORDERS = 10,
-  STEPS = 5000000, /* longer than a tick of the kernel, or a busy machine skews the samples */
+  STEPS = 5000000,
 };
 
 static pthread_mutex_t ledger_lock = PTHREAD_MUTEX_INITIALIZER;

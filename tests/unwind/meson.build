@@ -1,4 +1,4 @@
-foreach name : host_machine.cpu_family() == 'x86_64' and is_variable('record_arch_sources') ? ['rules', 'walks'] : []
+foreach name : host_machine.cpu_family() == 'x86_64' ? ['rules', 'walks'] : []
   test('unwind-' + name, executable('test-unwind-' + name, 'test-' + name + '.c', dependencies: record_dep),
     kwargs: c_test,
   )

@@ -55,7 +55,7 @@ class HabitTest(unittest.TestCase):
     def test_run_queue(self):
         evidence = self.check("run-queue", r"waited .* for a CPU")
         self.assertEqual(evidence["total"]["wait"], self.finding["stake"])
-        self.assertIn("skews", self.finding["advice"])
+        self.assertNotIn("skews", self.finding["advice"])
 
     def test_serial_phase(self):
         self.check("serial-phase", r"only habits .* was working")
