@@ -1,4 +1,5 @@
-/* The workloads of record.py: record-load cpu|io|heap COUNT. Prints the seconds that the work took. */
+/* The workloads of record.py: record-load cpu|io|heap COUNT [THREADS]. Prints the seconds that the work
+ * took. */
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -7,10 +8,11 @@
 #include <time.h>
 #include <unistd.h>
 
-#define N_THREADS 4
+#define MAX_THREADS 4
 #define STACK_DEPTH 5
 
 static long count;
+static int n_threads;
 static volatile long sink;
 
 static void *
@@ -27,11 +29,11 @@ compute (void *unused)
 static void
 use_cpu (void)
 {
-  pthread_t threads[N_THREADS];
+  pthread_t threads[MAX_THREADS];
 
-  for (int i = 0; i < N_THREADS; i++)
+  for (int i = 0; i < n_threads; i++)
     pthread_create (&threads[i], NULL, compute, NULL);
-  for (int i = 0; i < N_THREADS; i++)
+  for (int i = 0; i < n_threads; i++)
     pthread_join (threads[i], NULL);
 }
 
@@ -76,9 +78,10 @@ main (int argc, char **argv)
 {
   double start = now ();
 
-  if (argc != 3)
+  if (argc < 3)
     return 2;
   count = strtol (argv[2], NULL, 10);
+  n_threads = argc > 3 && strcmp (argv[3], "1") == 0 ? 1 : MAX_THREADS;
   descend (STACK_DEPTH, strcmp (argv[1], "cpu") == 0 ? use_cpu : strcmp (argv[1], "io") == 0 ? use_io : use_heap);
   printf ("%f\n", now () - start);
   return 0;
