@@ -19,9 +19,5 @@ cc -O2 -gdwarf-4 -D_GNU_SOURCE -pthread -fno-optimize-sibling-calls -fno-ipa-cp 
 
 strata/cli/strata record --heap --archive sources -o example.er -- ./shop
 
-find example.er/archives -type f ! -name 'shop*' ! -name 'libstrata-record*' -delete
-# The system's libraries differ from machine to machine, so each becomes one function without a file.
-find example.er -name map.xml -exec sed -i -E 's#"segment"(.*) pagesz=.* name="/(usr/)?lib[^"]*/([^"/]*)"#"function"\1 name="\3"#' {} +
-find example.er -name strata.tsv -exec sed -i '/^file-size.*map.xml$/d' {} +
-find example.er -name log.xml -exec sed -i -E 's/hostname="[^"]*"/hostname="demo"/; s/ os="[^"]*"/ os="Linux"/' {} +
+python3 "$here/neutralize.py" example.er
 tar --sort=name --owner=0 --group=0 --numeric-owner -c example.er | zstd -19 -q -f -o "$here/../example.er.tar.zst"
