@@ -32,6 +32,7 @@ record_dep = declare_dependency(
       'sources/obstacles.c',
       'sources/perf-events.c',
       'sources/poll.c',
+      'sources/skid.c',
       'sources/stops.c',
       'stand-in.c',
       'tracking/binary-traits.c',

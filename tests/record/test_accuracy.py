@@ -1,5 +1,6 @@
 """The recorder's times against those that workloads measure themselves. Every round counts, and no errors cancel."""
 
+import itertools
 import os
 import statistics
 import subprocess
@@ -44,10 +45,10 @@ class OwnClock(unittest.TestCase):
                 self.assertAlmostEqual(found[name]["i.total"] / ns, 1, delta=0.05, msg=(name, way))
                 self.assertLess(total(done.path, "total", f"IN_FUNCTION('{name}') && ESTIMATED"), 0.05 * ns, (name, way))
 
-    def test_cpu_shares_of_calls_that_are_not_traced(self):
-        """Waits that do not block, and time in the kernel. The bound is four times the chance error."""
-        for way in each_way():
-            done = record(workload("turns.c"), "spins", flags=way)
+    def test_cpu_shares_among_brief_calls(self):
+        """Waits that do not block, time in the kernel, and time between calls. The bound is four times the chance error."""
+        for way, kind in itertools.product(each_way(), ("spins", "writes")):
+            done = record(workload("turns.c"), kind, flags=way)
             own, result = measured_by_itself(done), report("functions", done.path)
             for name, ns in own.items():
                 self.assertAlmostEqual(share(result, name), ns / sum(own.values()), delta=0.08, msg=(name, way))

@@ -14,7 +14,10 @@
 #define BRIEF_FILE_CALL 20000
 /* If tracing a call took longer, something else came in between. */
 #define LONGEST_TRACING 50000
+/* How long after its tick a stop may end. */
 #define LONGEST_SKID 300000
+/* More than the library times after one slow call. */
+#define CALLS_AROUND 10
 /* What a tick of perf events may add to a call, and how many of its lengths a lone call is from the last. */
 #define LONGEST_TICK 50000
 #define LONE_CALL 12
@@ -68,7 +71,8 @@ claim_ticks (const StrataProfile *profile, TickCursor *cursor, StrataStretch *ca
     {
       StrataTick *tick = &cursor->ticks[cursor->next];
 
-      if (tick->time < call->start)
+      /* The recorder has made sure that a stop began outside brief calls, which its time is too coarse to show. */
+      if (tick->time < call->start || (tick->is_at_stop && (call->flags & STRATA_STRETCH_BRIEF)))
         continue;
       __atomic_store_n (&tick->is_in_call, TRUE, __ATOMIC_RELAXED);
       if (tick->is_in_handler && tick->stack != STRATA_EMPTY_STACK && call->stack != STRATA_EMPTY_STACK
@@ -115,10 +119,20 @@ add_tracing (StrataEventBatch *batch, TickCursor *ticks, const StrataStretch *ca
   g_array_append_val (batch->calls, tracing);
 }
 
+/* Whether the library measured its tracing of all the calls around this one, as it does while they keep blocking. */
+static gboolean
+is_all_tracing_measured (const StrataEventBatch *batch, guint row)
+{
+  for (guint i = MAX (row, batch->first + CALLS_AROUND) - CALLS_AROUND; i < MIN (row + CALLS_AROUND, batch->end); i++)
+    if (CALL (n_clock_readings, i) < 2)
+      return FALSE;
+  return TRUE;
+}
+
 /* A stop takes hold some time after its tick, and may find the thread in the tracing of a call. If that is measured,
  * the tick must not stand for it too. */
 static void
-claim_late_stops (const StrataProfile *profile, const TickCursor *cursor, const StrataStretch *call)
+claim_late_stops (const StrataEventBatch *batch, guint row, const TickCursor *cursor, const StrataStretch *call)
 {
   guint first = cursor->next;
 
@@ -127,7 +141,7 @@ claim_late_stops (const StrataProfile *profile, const TickCursor *cursor, const 
   for (StrataTick *tick = cursor->ticks + first;
        tick < cursor->ticks + cursor->n_ticks && tick->time < call->end + LONGEST_SKID; tick++)
     if (tick->is_at_stop && tick->time >= call->start - LONGEST_SKID
-        && have_one_caller (profile, tick->stack, call->stack))
+        && have_one_caller (batch->reader->profile, tick->stack, call->stack) && is_all_tracing_measured (batch, row))
       __atomic_store_n (&tick->is_in_call, TRUE, __ATOMIC_RELAXED);
 }
 
@@ -144,7 +158,7 @@ add_slow_call (StrataEventBatch *batch, guint row, TickCursor *ticks, StrataStre
   gint64 at_end = CLAMP (CALL (cpu_at_end, row), 0, limit), used = CLAMP (CALL (cpu_used, row), 0, at_end);
 
   if (CALL (n_clock_readings, row) > 0 && ticks->n_ticks > 0)
-    claim_late_stops (batch->reader->profile, ticks, call);
+    claim_late_stops (batch, row, ticks, call);
   add_tracing (batch, ticks, call, call->start - limit_tracing (CALL (tracing_before, row), call->start), call->start);
   claim_ticks (batch->reader->profile, ticks, call);
   g_array_append_vals (batch->calls, call, 1);
@@ -169,14 +183,14 @@ spare_ticks (TickCursor *cursor, const StrataStretch *call, gint64 previous_end)
 }
 
 static void
-decode_waits (StrataEventBatch *batch, guint first, guint end)
+decode_waits (StrataEventBatch *batch)
 {
   TickCursor ticks =
-      find_ticks (batch, batch->run.times.start - CLAMP (CALL (length, first), 0, batch->run.times.start));
+      find_ticks (batch, batch->run.times.start - CLAMP (CALL (length, batch->first), 0, batch->run.times.start));
   gint64 previous_end = 0;
   StrataStretch call;
 
-  for (guint row = first; row < end; row++)
+  for (guint row = batch->first, end = batch->end; row < end; row++)
     {
       if (!read_call (batch, row, &call))
         continue;
@@ -277,17 +291,17 @@ is_brief (const StrataRecordingReader *reader, guint32 descriptor, const StrataS
 }
 
 static void
-decode_io (StrataEventBatch *batch, guint first, guint end)
+decode_io (StrataEventBatch *batch)
 {
   const StrataRecordingReader *reader = batch->reader;
   TickCursor ticks =
-      find_ticks (batch, batch->run.times.start - CLAMP (CALL (length, first), 0, batch->run.times.start));
+      find_ticks (batch, batch->run.times.start - CLAMP (CALL (length, batch->first), 0, batch->run.times.start));
   StrataStretch call;
   StrataCallPool pool;
 
   strata_call_pool_init (&pool, batch->calls, batch->run.entry->recorded->breaks,
                          strata_blocks_count_rows (reader->blocks, STRATA_BLOCK_IO));
-  for (guint row = first; row < end; row++)
+  for (guint row = batch->first, end = batch->end; row < end; row++)
     {
       guint32 descriptor = read_call (batch, row, &call) ? add_io_event (batch, row, &call) : STRATA_NONE;
 
@@ -295,6 +309,7 @@ decode_io (StrataEventBatch *batch, guint first, guint end)
         continue;
       if (CALL (n_clock_readings, row) == 0 && is_brief (reader, descriptor, &call))
         {
+          call.flags = STRATA_STRETCH_BRIEF;
           claim_ticks (reader->profile, &ticks, &call);
           strata_call_pool_add (&pool, &call);
           continue;

@@ -53,7 +53,9 @@ decode_block (const Job *job, StrataEventBatch *batch, guint n_rows, GArray *run
         strata_chunk_builder_flush (batch->builder);
       batch->builder->process = entry->image->process;
       batch->run = (StrataThreadRun){ entry, range };
-      job->func (batch, first, end);
+      batch->first = first;
+      batch->end = end;
+      job->func (batch);
       batch->run.calls_end = batch->calls->len;
       batch->run.counts_end = batch->counts->len;
       g_array_append_val (runs, batch->run);

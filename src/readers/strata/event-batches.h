@@ -26,14 +26,16 @@ typedef struct
   const gint64 *columns[STRATA_MAX_BLOCK_COLUMNS];
   guint32 stacks[STRATA_MAX_BLOCK_ROWS]; /* the profile's, for each row */
   gconstpointer context;
+  guint first; /* the rows up to the end are all of the run's thread, and have possible times */
+  guint end;
   StrataThreadRun run;
   GArray *calls;  /* StrataStretch, for the histories */
   GArray *counts; /* StrataCounts, likewise */
   guint n_impossible;
 } StrataEventBatch;
 
-/* Decodes the rows from @first up to @end, which are all of batch->run's thread and have possible times. */
-typedef void (*StrataRowsFunc) (StrataEventBatch *batch, guint first, guint end);
+/* Decodes the batch's current rows. */
+typedef void (*StrataRowsFunc) (StrataEventBatch *batch);
 
 /* Appends the chunks to @events, and the calls and counts to the histories. Stretches the threads' lives to fit. */
 void strata_recording_decode_events (StrataRecordingReader *self, StrataBlockKind kind, StrataEvents *events,

@@ -31,13 +31,13 @@ set_common (StrataEventBatch *batch, guint row)
 }
 
 static void
-decode_heap (StrataEventBatch *batch, guint first, guint end)
+decode_heap (StrataEventBatch *batch)
 {
   StrataChunkBuilder *builder = batch->builder;
 
   if (!strata_profile_measures (batch->reader->profile, builder->process, GPOINTER_TO_UINT (batch->context)))
     return;
-  for (guint row = first; row < end; row++)
+  for (guint row = batch->first, end = batch->end; row < end; row++)
     {
       gint64 call = HEAP (call, row), address = HEAP (address, row);
       guint64 size = HEAP (size, row);
@@ -64,9 +64,9 @@ decode_heap (StrataEventBatch *batch, guint first, guint end)
 }
 
 static void
-decode_faults (StrataEventBatch *batch, guint first, guint end)
+decode_faults (StrataEventBatch *batch)
 {
-  for (guint row = first; row < end; row++)
+  for (guint row = batch->first, end = batch->end; row < end; row++)
     {
       set_common (batch, row);
       strata_chunk_builder_set (batch->builder, STRATA_FIELD_TYPE, 0);

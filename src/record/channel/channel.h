@@ -53,14 +53,15 @@ typedef struct
 /* A thread's wrapped call in progress. The kernel tells neither its frame pointer nor what a futex stands for. */
 typedef struct
 {
-  int32_t owner; /* a thread id, or 0 if the slot is free */
+  _Alignas(64) int32_t owner; /* a thread id, or 0 if the slot is free */
   /* A stop could change the result of the call. Each side sets its own flag, and then yields to the other's. */
   uint32_t is_guarded;
   uint32_t stop_wanted;
   uint16_t wait_kind;
   uint16_t only_waits; /* it is no I/O call, and so needs little CPU time */
   int64_t call_start;  /* 0 outside a call */
-  uint32_t n_brief_waits;
+  int64_t last_call_end;
+  uint32_t n_brief_calls; /* whose tracing is not measured */
   uint64_t object;
   StrataRegisters registers;
 } StrataThreadSlot;

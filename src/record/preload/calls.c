@@ -35,9 +35,11 @@ end_call (Call *call, bool may_block)
     }
   call->end = get_time ();
   self.slot->call_start = 0;
+  self.slot->last_call_end = call->end;
   self.slot->is_guarded = false;
   length = call->end - times->start;
   times->cpu_at_end = 0;
+  self.slot->n_brief_calls += length < (may_block || times->cpu_at_start != 0 ? STRATA_SHORTEST_WAIT : SLOW_CALL_NS);
   if (times->cpu_at_start == 0
       && (length < (may_block ? STRATA_SHORTEST_WAIT : SLOW_CALL_NS) || !channel->read_cpu_clock))
     return;

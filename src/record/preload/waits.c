@@ -9,10 +9,7 @@ end_wait (Call *call, StrataWaitKind kind, const void *object)
 
   end_call (call, true);
   if (call->end - call->times.start < STRATA_SHORTEST_WAIT)
-    {
-      self.slot->n_brief_waits++;
-      return;
-    }
+    return;
   message = begin_message (STRATA_MESSAGE_WAIT, call->end, sizeof (StrataWaitMessage), 0, &call->registers);
   if (message == NULL)
     return;

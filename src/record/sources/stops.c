@@ -3,6 +3,7 @@
 #include "record/channel/proc-text.h"
 #include "record/sources/call-repair.h"
 #include "record/sources/obstacles.h"
+#include "record/sources/skid.h"
 #include "record/tracking/code-map.h"
 #include "record/tracking/unwinder.h"
 
@@ -54,8 +55,7 @@ typedef struct
   GArray *times; /* the moments at which it was found running, and whose stack is not known yet */
   StrataTickRow tick;
   StrataCallRest *rest;
-  gint64 requested_at;
-  guint32 n_brief_waits; /* by then */
+  StrataSkid skid;
   /* If it was waiting for the recorder's CPU, it is known only afterwards whether the recorder had displaced it. */
   gboolean was_queued;
   gint64 due;
@@ -196,21 +196,6 @@ was_running_when_due (StrataStops *self, const Stop *stop, const StrataReadingRo
          >= stop->due - PREEMPTION_SLACK;
 }
 
-/* Whether the thread has got into a call that is reported, since it was seen outside any. The stack would then stand
- * for the wrong time. Brief waits are not reported, so in a series of those it does stand for them. */
-static gboolean
-has_entered_call (const Stop *stop, StrataTask *task, gint64 now)
-{
-  gint64 start = task->slot != NULL ? task->slot->call_start : 0;
-
-  if (start == 0 || start <= stop->requested_at - STRATA_SHORTEST_WAIT)
-    return FALSE;
-  if (!task->slot->only_waits || task->slot->n_brief_waits == stop->n_brief_waits)
-    return TRUE;
-  task->stopped_call = (StrataRange){ start, now };
-  return FALSE;
-}
-
 static void
 take_tick (StrataStops *self, Stop *stop, StrataTask *task, const StrataStoppedThread *thread)
 {
@@ -225,14 +210,14 @@ take_tick (StrataStops *self, Stop *stop, StrataTask *task, const StrataStoppedT
   strata_task_write_reading (task, &reading);
   if (!was_running_when_due (self, stop, &reading))
     g_array_remove_index (stop->times, 0);
-  if (has_entered_call (stop, task, reading.time))
-    g_array_set_size (stop->times, 0);
   if (stop->times->len == 0 && stop->rest == NULL)
     return;
   strata_remote_stack_init (&self->stack, stop->tid, thread->registers.sp);
   unwound = strata_image_unwind (task->image, &thread->registers, &self->stack.memory, FALSE);
   stop->tick = (StrataTickRow){ task->id, 0, unwound.stack, reading.core,
                                 unwound.flags | STRATA_TICK_AT_STOP | (thread->call >= 0 ? STRATA_TICK_IN_KERNEL : 0) };
+  if (!strata_skid_correct_tick (&stop->skid, task, &stop->tick, reading.time))
+    g_array_set_size (stop->times, 0);
   write_ticks (self, stop);
 }
 
@@ -389,7 +374,7 @@ announce_stop (StrataChannel *channel, StrataTask *task)
 }
 
 static void
-request_stop (StrataStops *self, StrataTask *task, const StrataRunCheck *check, gint64 now)
+request_stop (StrataStops *self, StrataTask *task, const StrataRunCheck *check, gint64 now, guint32 n_brief_calls)
 {
   Stop *stop = find_stop (self, 0);
   StrataCounters own = { 0 };
@@ -403,8 +388,7 @@ request_stop (StrataStops *self, StrataTask *task, const StrataRunCheck *check, 
                   task->id,
                   INTERRUPTED,
                   g_array_new (FALSE, FALSE, sizeof (gint64)),
-                  .requested_at = now,
-                  .n_brief_waits = task->slot != NULL ? task->slot->n_brief_waits : 0,
+                  .skid = { now, n_brief_calls },
                   .was_queued = check->running == STRATA_RUNNING_QUEUED,
                   .due = self->due,
                   .before = check->counters,
@@ -414,6 +398,8 @@ request_stop (StrataStops *self, StrataTask *task, const StrataRunCheck *check, 
   self->n_stops++;
   if (!announce_stop (self->session->ring->channel, task))
     {
+      if (strata_skid_replace_tick (&stop->skid, task, &stop->tick, now))
+        write_ticks (self, stop);
       forget (self, stop);
       return;
     }
@@ -426,6 +412,7 @@ request_stop (StrataStops *self, StrataTask *task, const StrataRunCheck *check, 
       forget (self, stop);
       return;
     }
+  stop->skid.interrupted_at = strata_clock_now ();
   ptrace (PTRACE_INTERRUPT, task->tid, NULL, NULL);
   task->is_being_stopped = TRUE;
   /* Going to sleep and being woken would keep the thread stopped twice as long. */
@@ -436,14 +423,13 @@ request_stop (StrataStops *self, StrataTask *task, const StrataRunCheck *check, 
 
 /* A wrapped call has its own stack. */
 static gboolean
-is_in_wrapped_call (const StrataTask *task, gint64 now)
+is_in_wrapped_call (const StrataTask *task, const StrataThreadSlot *slot, gint64 now)
 {
-  gint64 start = task->slot != NULL ? task->slot->call_start : 0;
+  gint64 age = now - slot->call_start;
 
-  if (start == 0 || start == task->abandoned_call)
+  if (slot->call_start == 0 || slot->call_start == task->abandoned_call)
     return FALSE;
-  return task->slot->is_guarded || !task->slot->only_waits
-         || (now - start >= STRATA_SHORTEST_WAIT && now - start < LONGEST_WAIT_CPU);
+  return slot->is_guarded || !slot->only_waits || (age >= STRATA_SHORTEST_WAIT && age < LONGEST_WAIT_CPU);
 }
 
 static gboolean
@@ -461,11 +447,13 @@ wants_stops (const StrataTask *task)
 static StrataRunning
 sample_task (StrataStops *self, StrataTask *task, gboolean is_late)
 {
+  /* A second look would tend to come just after a write, and so not at a random moment. */
+  StrataThreadSlot slot = task->slot != NULL ? *task->slot : (StrataThreadSlot){ 0 };
   gint64 now = strata_clock_now ();
   StrataObstacle obstacle;
   StrataRunCheck check;
 
-  if (!wants_stops (task) || is_in_wrapped_call (task, now))
+  if (!wants_stops (task) || is_in_wrapped_call (task, &slot, now))
     return STRATA_RUNNING_NO;
   check = strata_thread_files_check_running (task->files);
   if (check.running == STRATA_RUNNING_NO || (check.running == STRATA_RUNNING_QUEUED && check.core != sched_getcpu ()))
@@ -483,7 +471,7 @@ sample_task (StrataStops *self, StrataTask *task, gboolean is_late)
   else if ((obstacle = find_obstacle (self, task->image, &check)) != STRATA_OBSTACLE_UNKNOWN)
     give_up_on (task, obstacle);
   else if (check.running == STRATA_RUNNING_YES || !is_late)
-    request_stop (self, task, &check, now);
+    request_stop (self, task, &check, now, slot.n_brief_calls);
   return check.running;
 }
 

@@ -100,10 +100,11 @@ struct _StrataTask
   gboolean refuses_stops;
   gboolean is_being_stopped;
   gint64 n_stops;
-  StrataRange stopped_call; /* the start of a wait that was stopped among brief ones, and the time of that */
-  gint64 watched_call;      /* the start of the wrapped call that polls last found it in... */
-  gint64 user_at_call;      /* ...and its user time then */
-  gint64 abandoned_call;    /* the start of a call in which it runs code of its own, in a handler or after a jump */
+  StrataRange stopped_call;    /* the start of a wait that was stopped among brief ones, and the time of that */
+  StrataTickRow between_calls; /* the last tick that fell between brief calls */
+  gint64 watched_call;         /* the start of the wrapped call that polls last found it in... */
+  gint64 user_at_call;         /* ...and its user time then */
+  gint64 abandoned_call;       /* the start of a call in which it runs code of its own, in a handler or after a jump */
 };
 
 /* Takes neither the writer nor the ring. */

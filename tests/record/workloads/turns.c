@@ -1,4 +1,5 @@
-/* Functions that take turns, and measure themselves: turns waits|shares|spins. Prints a name and its ns on each line.
+/* Functions that take turns, and measure themselves: turns waits|shares|spins|writes. Prints a name and its ns on each
+ * line.
  */
 #include <fcntl.h>
 #include <linux/futex.h>
@@ -29,7 +30,7 @@ typedef struct
 
 static const struct timespec moment = { 0, 700000 };
 static volatile long sink;
-static int ends[2], epoll, semaphores;
+static int ends[2], epoll, semaphores, null;
 
 static long
 now (clockid_t clock)
@@ -117,6 +118,13 @@ enter_kernel (void)
 }
 
 FRAME
+write_briefly (void)
+{
+  for (int i = 0; i < 2000; i++)
+    sink = write (null, "x", 1);
+}
+
+FRAME
 nap (void) { sink = usleep (1000); }
 
 static void
@@ -140,16 +148,20 @@ main (int argc, char **argv)
   Turn waits[] = { TURN (in_poll),  TURN (in_ppoll), TURN (in_select),   TURN (in_pselect), TURN (in_epoll),
                    TURN (in_futex), TURN (in_semop), TURN (start_child), TURN (in_read),    TURN (in_wait) };
   Turn spins[] = { TURN (minor), TURN (spin_on_poll), TURN (enter_kernel) };
+  Turn writes[] = { TURN (minor), TURN (write_briefly) };
   Turn shares[] = { TURN (minor), TURN (major), TURN (nap) };
 
   if (argc < 2 || pipe (ends) != 0)
     return 2;
+  null = open ("/dev/null", O_WRONLY);
   epoll = epoll_create1 (0);
   semaphores = semget (IPC_PRIVATE, 1, 0600);
   if (strcmp (argv[1], "waits") == 0)
     take_turns (waits, COUNT (waits), 150, CLOCK_MONOTONIC);
   else if (strcmp (argv[1], "spins") == 0)
     take_turns (spins, COUNT (spins), 1200, CLOCK_THREAD_CPUTIME_ID);
+  else if (strcmp (argv[1], "writes") == 0)
+    take_turns (writes, COUNT (writes), 1600, CLOCK_THREAD_CPUTIME_ID);
   else
     take_turns (shares, COUNT (shares), 1200, CLOCK_THREAD_CPUTIME_ID);
   semctl (semaphores, 0, IPC_RMID);
