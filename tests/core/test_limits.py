@@ -8,7 +8,7 @@ import tarfile
 import unittest
 
 from experiments import OPEN, WRITE, Experiment
-from harness import ROOT, STRATA, scratch, strata
+from harness import ROOT, has_sanitizer, scratch, strata
 
 sys.path.append(str(ROOT / "tests/hpctoolkit"))
 
@@ -17,7 +17,7 @@ import write_v4
 import write_xml
 
 CAP_MIB = 400
-HAS_SANITIZER = b"__asan_init" in STRATA.read_bytes()
+HAS_SANITIZER = has_sanitizer()
 
 
 def apply_caps():

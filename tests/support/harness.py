@@ -22,6 +22,10 @@ CORPUS = Path(os.environ.get("STRATA_CORPUS", ROOT.parent / "shared/corpus"))
 needs_corpus = unittest.skipUnless(CORPUS.is_dir(), "the reference corpus is not here")
 
 
+def has_sanitizer():
+    return b"__asan_init" in STRATA.read_bytes()
+
+
 def scratch():
     """A new folder that is removed when the tests end."""
     path = Path(tempfile.mkdtemp(prefix="strata-test-"))

@@ -95,7 +95,7 @@ class Tables(WindowTest):
 
     def test_the_chosen_row_stays_in_sight_when_the_table_shrinks(self):
         window = self.open(EXAMPLE, "--view", "pcs")
-        window.click(window.lines()[1][0])
+        window.click(window.wait(lambda: window.lines()[1:], "the rows")[0][0])
         window.key("End")
         height = window.box(window.table())[3]
 
