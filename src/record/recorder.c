@@ -377,10 +377,7 @@ note_total_cpu (Recorder *self, gint64 now)
   struct rusage usage = { 0 };
 
   getrusage (RUSAGE_CHILDREN, &usage);
-  note (self, STRATA_NOTE_RUN_CPU, now,
-        (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000000
-            + (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1000,
-        NULL);
+  note (self, STRATA_NOTE_RUN_CPU, now, strata_rusage_get_cpu (&usage), NULL);
 }
 
 static gboolean

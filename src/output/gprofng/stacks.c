@@ -1,6 +1,7 @@
 #include "output/gprofng/stacks.h"
 
 #include "format/gprofng-packets.h"
+#include "profile/frame-names.h"
 
 #define STACK_PACKET 11
 #define NATIVE_SECTION 1
@@ -160,9 +161,9 @@ place_frame (StrataGprofngStacks *self, const StrataFrame *frame)
         return place_in_object (self, frame->object, frame->offset);
       name = strata_profile_get_object (self->profile, frame->object)->name;
     }
-  if (g_strcmp0 (name, "<Truncated-stack>") == 0)
+  if (g_strcmp0 (name, STRATA_FRAME_TRUNCATED) == 0)
     return STRATA_WORD_TRUNCATED;
-  if (g_strcmp0 (name, "<Stack-unwind-failed>") == 0)
+  if (g_strcmp0 (name, STRATA_FRAME_UNWIND_FAILED) == 0)
     return STRATA_WORD_UNWIND_FAILED;
 
   guint64 index =

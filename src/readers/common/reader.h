@@ -5,6 +5,12 @@
 #include "base/parallel.h"
 #include "profile/profile.h"
 
+/* What every event with a time has. */
+#define STRATA_COMMON_FIELDS                                                                                           \
+  (STRATA_FIELD_BIT (STRATA_FIELD_TIME) | STRATA_FIELD_BIT (STRATA_FIELD_DURATION)                                     \
+   | STRATA_FIELD_BIT (STRATA_FIELD_THREAD) | STRATA_FIELD_BIT (STRATA_FIELD_STACK)                                    \
+   | STRATA_FIELD_BIT (STRATA_FIELD_CPU))
+
 /* A load in progress. */
 typedef struct
 {

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "format/gprofng-packets.h"
+#include "readers/common/io-events.h"
 #include "readers/gprofng/file-changes.h"
-
-#define STRATA_MAX_TRANSFER (G_GINT64_CONSTANT (1) << 46)
 
 /* Each piece's data is its StrataFileChanges, or NULL. Its DESCRIPTOR columns hold an event's index among those plus
  * one, or 0. This replaces them with the profile's descriptors. */

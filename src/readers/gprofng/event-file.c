@@ -10,11 +10,6 @@
 #define SLACK_AFTER (10 * STRATA_SECOND)
 #define LONGEST_UNLOGGED (366 * 24 * 3600 * STRATA_SECOND)
 
-#define COMMON_FIELDS                                                                                                  \
-  (STRATA_FIELD_BIT (STRATA_FIELD_TIME) | STRATA_FIELD_BIT (STRATA_FIELD_DURATION)                                     \
-   | STRATA_FIELD_BIT (STRATA_FIELD_THREAD) | STRATA_FIELD_BIT (STRATA_FIELD_CPU)                                      \
-   | STRATA_FIELD_BIT (STRATA_FIELD_STACK))
-
 #define PIECE_SIZE (2 << 20)
 
 /* What all the pieces of a file share. */
@@ -234,8 +229,8 @@ decode_piece_in_worker (guint index, guint worker, gpointer data)
   Reading *self = data;
 
   if (self->builders[worker] == NULL)
-    self->builders[worker] =
-        strata_chunk_builder_new (NULL, self->input.experiment->process, COMMON_FIELDS | self->input.source->fields);
+    self->builders[worker] = strata_chunk_builder_new (NULL, self->input.experiment->process,
+                                                       STRATA_COMMON_FIELDS | self->input.source->fields);
   decode_piece (&self->pieces[index], &self->input, index, self->builders[worker], &self->summaries[index]);
 }
 
@@ -379,7 +374,7 @@ strata_event_file_read (const StrataSource *source, StrataExperiment *experiment
     strata_stacks_note_empty_file (experiment->stacks, source->file);
   experiment->recording->declared |= kinds;
 
-  StrataFields fields = COMMON_FIELDS | source->fields | STRATA_FIELD_BIT (STRATA_FIELD_CATEGORY);
+  StrataFields fields = STRATA_COMMON_FIELDS | source->fields | STRATA_FIELD_BIT (STRATA_FIELD_CATEGORY);
   if (experiment->stacks->java != NULL)
     fields |= STRATA_FIELD_BIT (STRATA_FIELD_EXPERT_STACK) | STRATA_FIELD_BIT (STRATA_FIELD_MACHINE_STACK);
   read_pieces (&self, strata_profile_ensure_events (experiment->profile, source->kind, fields), &damage);

@@ -1,6 +1,7 @@
 #include "readers/gprofng/fd-table.h"
 
 #include "base/sort.h"
+#include "readers/common/io-events.h"
 #include "symbols/binary.h"
 
 #define N_STANDARD 3
@@ -221,8 +222,7 @@ strata_fd_table_get_other_descriptor (StrataFdTable *self)
 
   if (self->other == STRATA_NONE)
     {
-      self->other =
-          strata_fd_table_get_path_descriptor (self, strata_profile_add_file (profile, "<Other IO activity>"));
+      self->other = strata_fd_table_get_path_descriptor (self, strata_profile_add_file (profile, STRATA_OTHER_FILE));
       strata_profile_get_descriptor (profile, self->other)->number = OTHER_NUMBER;
     }
   return self->other;

@@ -1,6 +1,7 @@
 #include "readers/gprofng/java-stacks.h"
 
 #include "base/sort.h"
+#include "profile/frame-names.h"
 #include "symbols/binary.h"
 
 #define NATIVE_METHOD (-3)
@@ -122,7 +123,7 @@ resolve_java (StrataJavaStacks *self, guint32 list, guint32 native, gboolean *is
           StrataFrame frame = strata_java_describe (self->java, words[2 * i + 1], get_bytecode (self, words[2 * i]));
 
           stack = words[2 * i + 1] == STRATA_WORD_TRUNCATED
-                      ? strata_experiment_add_named_frame (self->experiment, stack, "<Truncated-stack>")
+                      ? strata_experiment_add_named_frame (self->experiment, stack, STRATA_FRAME_TRUNCATED)
                       : strata_profile_add_stack (profile, stack, strata_profile_add_frame (profile, &frame));
         }
       self->stacks[list] = stack;

@@ -1,12 +1,11 @@
 /* Decodes the I/O events of strata record. They state the call, the error and the offset, which gprofng's events
  * lack. */
 #include "format/recording-1.h"
+#include "readers/common/io-events.h"
 #include "readers/gprofng/source-io.h"
 #include "readers/gprofng/strata-tsv.h"
 
 #include <glib/gi18n-lib.h>
-
-#define MAX_ERRNO 4095
 
 enum
 {
@@ -111,7 +110,7 @@ decode (StrataDecoder *decoder)
   strata_chunk_builder_set (
       builder, STRATA_FIELD_CALL,
       find_name (decoder->context, values[IOCALL], (values[IOFLAGS] & STRATA_IO_FLAG_BUFFERED) != 0));
-  strata_chunk_builder_set (builder, STRATA_FIELD_ERRNO, CLAMP (values[IOERRNO], 0, MAX_ERRNO));
+  strata_chunk_builder_set (builder, STRATA_FIELD_ERRNO, CLAMP (values[IOERRNO], 0, STRATA_MAX_ERRNO));
   strata_chunk_builder_set (builder, STRATA_FIELD_OFFSET, CLAMP (values[IOOFFSET], -1, G_MAXINT64 - 1) + 1);
   strata_chunk_builder_set (builder, STRATA_FIELD_DESCRIPTOR, add_change (decoder, operation, has_failed));
   return TRUE;

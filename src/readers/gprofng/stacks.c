@@ -1,6 +1,7 @@
 #include "readers/gprofng/stacks.h"
 
 #include "base/memory.h"
+#include "profile/frame-names.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -15,8 +16,9 @@ add_words (StrataStacks *self, guint32 stack, const StrataWordList *list, gint64
       guint64 word = g_array_index (self->raw.words, guint64, list->first_word + i);
 
       if (word == STRATA_WORD_TRUNCATED || word == STRATA_WORD_UNWIND_FAILED)
-        stack = strata_experiment_add_named_frame (
-            self->experiment, stack, word == STRATA_WORD_TRUNCATED ? "<Truncated-stack>" : "<Stack-unwind-failed>");
+        stack = strata_experiment_add_named_frame (self->experiment, stack,
+                                                   word == STRATA_WORD_TRUNCATED ? STRATA_FRAME_TRUNCATED
+                                                                                 : STRATA_FRAME_UNWIND_FAILED);
       else if (word != STRATA_WORD_LEAF_MARKER)
         stack = strata_profile_add_stack (
             self->experiment->profile, stack,

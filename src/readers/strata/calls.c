@@ -1,14 +1,13 @@
 #include "readers/strata/calls.h"
 
 #include "base/sort.h"
+#include "format/gprofng-packets.h"
+#include "readers/common/io-events.h"
 #include "readers/strata/call-pool.h"
 #include "readers/strata/histories.h"
 
 #include <sys/stat.h>
 
-#define MAX_ERRNO 4095
-#define MAX_TRANSFER (G_GINT64_CONSTANT (1) << 46)
-#define N_IO_TYPES (STRATA_IO_OTHER + 1)
 /* A call that is quicker than this has not blocked: any call, and one on a regular file. */
 #define BRIEF_CALL 2000
 #define BRIEF_FILE_CALL 20000
@@ -47,9 +46,11 @@ typedef struct
   guint next;
 } TickCursor;
 
+/* Starts at the beginning of the batch's first call. */
 static TickCursor
-find_ticks (const StrataEventBatch *batch, gint64 time)
+find_ticks (const StrataEventBatch *batch)
 {
+  gint64 time = batch->run.times.start - CLAMP (CALL (length, batch->first), 0, batch->run.times.start);
   GArray *all = batch->run.entry->recorded->history.ticks;
   TickCursor cursor = { (StrataTick *) all->data, all->len };
 
@@ -185,8 +186,7 @@ spare_ticks (TickCursor *cursor, const StrataStretch *call, gint64 previous_end)
 static void
 decode_waits (StrataEventBatch *batch)
 {
-  TickCursor ticks =
-      find_ticks (batch, batch->run.times.start - CLAMP (CALL (length, batch->first), 0, batch->run.times.start));
+  TickCursor ticks = find_ticks (batch);
   gint64 previous_end = 0;
   StrataStretch call;
 
@@ -247,7 +247,7 @@ add_io_event (StrataEventBatch *batch, guint row, const StrataStretch *call)
   StrataRecordingReader *reader = batch->reader;
   StrataChunkBuilder *builder = batch->builder;
   const GArray *names = batch->context;
-  gint64 kind = IO (kind, row), type = kind & STRATA_IO_TYPE_MASK, error = CLAMP (IO (error, row), 0, MAX_ERRNO);
+  gint64 kind = IO (kind, row), type = kind & STRATA_IO_TYPE_MASK, error = CLAMP (IO (error, row), 0, STRATA_MAX_ERRNO);
   gint64 bytes = type <= STRATA_IO_WRITE ? IO (bytes, row) : 0, source_fd = (gint32) IO (source_fd, row);
   guint32 descriptor = (guint64) IO (descriptor, row) < reader->descriptors->len
                            ? g_array_index (reader->descriptors, guint32, IO (descriptor, row))
@@ -258,13 +258,13 @@ add_io_event (StrataEventBatch *batch, guint row, const StrataStretch *call)
                               : type == STRATA_IO_OTHER && (kind & STRATA_IO_SYNC) ? STRATA_OPERATION_SYNC
                                                                                    : (StrataOperation) type;
 
-  if (type >= N_IO_TYPES || bytes < 0 || bytes > MAX_TRANSFER)
+  if (type >= STRATA_N_IO_TYPES || bytes < 0 || bytes > STRATA_MAX_TRANSFER)
     {
       batch->n_impossible++;
       return STRATA_NONE;
     }
   set_common (builder, batch->run.entry->thread, call);
-  strata_chunk_builder_set (builder, STRATA_FIELD_TYPE, type + (error != 0 ? N_IO_TYPES : 0));
+  strata_chunk_builder_set (builder, STRATA_FIELD_TYPE, type + (error != 0 ? STRATA_N_IO_TYPES : 0));
   strata_chunk_builder_set (builder, STRATA_FIELD_CATEGORY, operation);
   strata_chunk_builder_set (builder, STRATA_FIELD_AMOUNT, bytes);
   strata_chunk_builder_set (builder, STRATA_FIELD_DESCRIPTOR, reader->first_descriptor + descriptor);
@@ -294,8 +294,7 @@ static void
 decode_io (StrataEventBatch *batch)
 {
   const StrataRecordingReader *reader = batch->reader;
-  TickCursor ticks =
-      find_ticks (batch, batch->run.times.start - CLAMP (CALL (length, batch->first), 0, batch->run.times.start));
+  TickCursor ticks = find_ticks (batch);
   StrataStretch call;
   StrataCallPool pool;
 

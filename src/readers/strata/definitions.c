@@ -2,15 +2,15 @@
 
 #include "format/wrapper-names.h"
 #include "profile/frame-names.h"
+#include "readers/common/io-events.h"
 
 #define MAX_STACK_DEPTH 4096
 
 /* Not translated: scripts and saved filters name them. */
-#define OTHER_FILE "<Other IO activity>"
 static const char *const marker_names[STRATA_N_MARKERS] = {
   [STRATA_MARKER_UNKNOWN] = "<Unknown>",
-  [STRATA_MARKER_TRUNCATED] = "<Truncated-stack>",
-  [STRATA_MARKER_UNWIND_FAILED] = "<Stack-unwind-failed>",
+  [STRATA_MARKER_TRUNCATED] = STRATA_FRAME_TRUNCATED,
+  [STRATA_MARKER_UNWIND_FAILED] = STRATA_FRAME_UNWIND_FAILED,
   [STRATA_MARKER_OVERHEAD] = STRATA_FRAME_OVERHEAD,
 };
 
@@ -145,7 +145,9 @@ add_descriptor (StrataRecordingReader *self, guint32 process, const StrataDescri
                                   ? g_strdup_printf ("<fd %d of process %" G_GINT64_FORMAT ": open not recorded>", fd,
                                                      strata_profile_get_process (profile, process)->pid)
                                   : NULL;
-  guint32 file = strata_profile_add_file (profile, name != NULL ? name : nameless != NULL ? nameless : OTHER_FILE);
+  guint32 file = strata_profile_add_file (profile, name != NULL       ? name
+                                                   : nameless != NULL ? nameless
+                                                                      : STRATA_OTHER_FILE);
   StrataDescriptor descriptor = {
     file, process, fd, profile->descriptors->len - self->first_descriptor + 1, STRATA_NOT_RECORDED, STRATA_NOT_RECORDED
   };

@@ -3,11 +3,6 @@
 
 #include "readers/strata/recording.h"
 
-#define STRATA_COMMON_FIELDS                                                                                           \
-  (STRATA_FIELD_BIT (STRATA_FIELD_TIME) | STRATA_FIELD_BIT (STRATA_FIELD_DURATION)                                     \
-   | STRATA_FIELD_BIT (STRATA_FIELD_THREAD) | STRATA_FIELD_BIT (STRATA_FIELD_STACK)                                    \
-   | STRATA_FIELD_BIT (STRATA_FIELD_CPU))
-
 /* What a batch has added to one thread. */
 typedef struct
 {

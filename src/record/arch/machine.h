@@ -6,7 +6,6 @@
 #include <elf.h>
 
 #define STRATA_PAGE_SIZE 4096
-#define STRATA_ELF_MACHINE EM_X86_64
 
 /* Returns the result, or an error number negated. It leaves errno alone, and no other library can intercept it. */
 static inline __attribute__ ((always_inline)) long

@@ -11,6 +11,7 @@
 #include "record/arch/frame-rule.h"
 
 #include <linux/futex.h>
+#include <sys/resource.h>
 
 /* The id of the shared memory, a colon, and the pid of the recorder. */
 #define STRATA_CHANNEL_VARIABLE "STRATA_RECORDER"
@@ -260,6 +261,18 @@ typedef struct
   uint64_t address;
   uint64_t is_in_place;
 } StrataHeapMessage;
+
+static inline int64_t
+strata_timeval_to_ns (struct timeval time)
+{
+  return time.tv_sec * 1000000000 + time.tv_usec * 1000;
+}
+
+static inline int64_t
+strata_rusage_get_cpu (const struct rusage *usage)
+{
+  return strata_timeval_to_ns (usage->ru_utime) + strata_timeval_to_ns (usage->ru_stime);
+}
 
 static inline uint64_t *
 strata_channel_word (StrataChannel *channel, uint64_t position)

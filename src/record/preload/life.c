@@ -37,12 +37,6 @@ static StrataThreadSlot spare_slot;
 
 IMPORT (void *, mmap, (void *address, size_t size, int protection, int flags, int fd, off_t offset));
 
-static int64_t
-to_ns (struct timeval time)
-{
-  return time.tv_sec * 1000000000 + time.tv_usec * 1000;
-}
-
 static NOINLINE int64_t
 read_counters (StrataCounters *counters)
 {
@@ -54,8 +48,8 @@ read_counters (StrataCounters *counters)
   length += read_file ("/proc/thread-self/schedstat", text, sizeof text);
   strata_proc_parse_schedstat (text, counters);
   SYSTEM_CALL (getrusage, RUSAGE_THREAD, &usage);
-  counters->user = to_ns (usage.ru_utime);
-  counters->system = to_ns (usage.ru_stime);
+  counters->user = strata_timeval_to_ns (usage.ru_utime);
+  counters->system = strata_timeval_to_ns (usage.ru_stime);
   counters->minor_faults = usage.ru_minflt;
   counters->major_faults = usage.ru_majflt;
   counters->voluntary_switches = usage.ru_nvcsw;
@@ -110,7 +104,7 @@ send_named (StrataMessageType type, int detail, int exit_status, int64_t own_byt
     SYSTEM_CALL (getrusage, RUSAGE_CHILDREN, &children);
   message->detail = detail;
   body = get_body (message);
-  body->children_cpu = to_ns (children.ru_utime) + to_ns (children.ru_stime);
+  body->children_cpu = strata_rusage_get_cpu (&children);
   body->exit_status = exit_status;
   body->own_bytes = own_bytes;
   strata_copy_bytes (get_text (message), name, length);

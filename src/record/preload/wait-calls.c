@@ -99,9 +99,7 @@ WRAP (ssize_t, msgrcv, (int id, void *message, size_t size, long type, int flags
 static void
 report_reaped (pid_t pid, int status, const struct rusage *usage)
 {
-  StrataReapedMessage body = { pid, status,
-                               (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * 1000000000
-                                   + (usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * 1000 };
+  StrataReapedMessage body = { pid, status, strata_rusage_get_cpu (usage) };
 
   if (WIFEXITED (status) || WIFSIGNALED (status))
     send_copy (STRATA_MESSAGE_REAPED, 0, &body, sizeof body, NULL);
