@@ -66,6 +66,8 @@ strata_block_count_columns (guint kind)
     [STRATA_BLOCK_WAIT] = STRATA_N_COLUMNS (StrataWaitRow),
     [STRATA_BLOCK_HEAP] = STRATA_N_COLUMNS (StrataHeapRow),
     [STRATA_BLOCK_FAULT] = STRATA_N_COLUMNS (StrataFaultRow),
+    [STRATA_BLOCK_WAKE] = STRATA_N_COLUMNS (StrataWakeRow),
+    [STRATA_BLOCK_OPENMP_WAIT] = STRATA_N_COLUMNS (StrataOpenMPWaitRow),
   };
 
   return kind < STRATA_N_BLOCK_KINDS ? counts[kind] : 0;

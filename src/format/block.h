@@ -8,7 +8,7 @@
 #define STRATA_BLOCK_MAGIC "\x89STR"
 #define STRATA_MAX_BLOCK_ROWS 4096
 /* A reader ignores any further columns. */
-#define STRATA_MAX_BLOCK_COLUMNS 24
+#define STRATA_MAX_BLOCK_COLUMNS 28
 #define STRATA_MAX_BLOCK_TEXT (1 << 20)
 
 /* Little-endian. */

@@ -32,6 +32,8 @@ typedef enum
   STRATA_BLOCK_WAIT,
   STRATA_BLOCK_HEAP,
   STRATA_BLOCK_FAULT,
+  STRATA_BLOCK_WAKE,
+  STRATA_BLOCK_OPENMP_WAIT,
   STRATA_N_BLOCK_KINDS
 } StrataBlockKind;
 
@@ -47,6 +49,7 @@ typedef enum
   STRATA_RUN_NO_PERF_EVENTS = 1 << 5,
   STRATA_RUN_PERF_EVENTS = 1 << 6,  /* they were in use */
   STRATA_RUN_KERNEL_TICKS = 1 << 7, /* their ticks also fall in the kernel */
+  STRATA_RUN_WAKES = 1 << 8,        /* the library reports who wakes whom */
 } StrataRunFlags;
 
 typedef struct
@@ -168,7 +171,8 @@ typedef struct
   int64_t fd; /* -1 for calls by path */
   int64_t name;
   int64_t file_system;
-  int64_t type; /* the S_IFMT bits of its mode, or 0 */
+  int64_t type;     /* the S_IFMT bits of its mode, or 0 */
+  int64_t event_id; /* of an eventfd, plus one: they all have the same name */
 } StrataDescriptorRow;
 
 /* The comments give a note's subject, then what its number, other number and text hold. */
@@ -197,9 +201,11 @@ typedef enum
   STRATA_NOTE_STREAM_END,      /* image; 1 if it writes; text: the pipe that is one of its standard streams */
   STRATA_NOTE_POLLED,          /* every live thread had been looked at */
   STRATA_NOTE_RUN_CPU,         /* CPU time of all the processes that were waited for */
-  STRATA_NOTE_EVENTS_LOST,     /* how many of the library's */
+  STRATA_NOTE_EVENTS_LOST,     /* how many of the library's so far, and since when the latest were, or 0 */
   STRATA_NOTE_PERF_LOST,       /* how many records, and since when */
   STRATA_NOTE_STOPPED_EARLY,   /* the disk was nearly full */
+  STRATA_NOTE_CREATOR,         /* thread; the thread that started it */
+  STRATA_NOTE_ENDS_PROCESS,    /* thread: it has called exit(), and is not just the process's only one */
   STRATA_N_NOTE_CODES
 } StrataNoteCode;
 
@@ -256,6 +262,30 @@ typedef enum
   STRATA_N_WAIT_KINDS
 } StrataWaitKind;
 
+/* What a wait or a wake is on. The comments say what its object is. */
+typedef enum
+{
+  STRATA_ON_UNKNOWN,
+  STRATA_ON_MUTEX, /* this and the next five: an address */
+  STRATA_ON_RWLOCK,
+  STRATA_ON_CONDITION,
+  STRATA_ON_SEMAPHORE,
+  STRATA_ON_BARRIER,
+  STRATA_ON_FUTEX,
+  STRATA_ON_SEMAPHORE_SET, /* none; its key is the id of the set, plus one */
+  STRATA_ON_THREAD_END,    /* a pthread_t */
+  STRATA_ON_CHILD_END,
+  STRATA_ON_CHILD_EXEC,
+  STRATA_ON_DESCRIPTORS,
+  STRATA_ON_SIGNAL, /* for a wake, the pid that it was sent to */
+  /* The rest are only for wakes. */
+  STRATA_ON_SIGNAL_TO_TID,
+  STRATA_ON_SIGNAL_TO_PTHREAD,
+  STRATA_ON_NEW_THREAD,
+  STRATA_ON_NEW_PROCESS,
+  STRATA_N_PRIMITIVES
+} StrataPrimitive;
+
 /* What one thread has used since it began. */
 typedef struct
 {
@@ -301,6 +331,8 @@ typedef struct
   int64_t object;
   int64_t stack;
   int64_t call_length; /* how long it has been in a wrapped call, or 0 */
+  int64_t primitive;
+  int64_t holder; /* the tid that stands in the lock, if it has such a place */
 } StrataReadingRow;
 
 typedef enum
@@ -367,6 +399,11 @@ typedef enum
   STRATA_IO_SYNC = 1 << 4,
   STRATA_IO_UNCOUNTED = 1 << 5, /* the kernel leaves its bytes out of /proc/PID/io */
   STRATA_IO_FILE_LOCK = 1 << 6,
+  STRATA_IO_UNLOCK = 1 << 7,        /* with FILE_LOCK */
+  STRATA_IO_NEVER_BLOCKED = 1 << 8, /* known only without perf events */
+  STRATA_IO_CONNECT = 1 << 9,
+  STRATA_IO_ACCEPT = 1 << 10,
+  STRATA_IO_PAIR = 1 << 11, /* it made one end of a pipe or of a pair of sockets; the next such call is the other */
 } StrataIoKind;
 
 typedef struct
@@ -381,12 +418,62 @@ typedef struct
   int64_t error;
 } StrataIoRow;
 
+typedef enum
+{
+  STRATA_OUTCOME_SUCCEEDED,
+  STRATA_OUTCOME_TIMED_OUT,
+  STRATA_OUTCOME_INTERRUPTED,
+  STRATA_OUTCOME_FAILED,
+  STRATA_OUTCOME_MASK = 3,
+  STRATA_OUTCOME_NEVER_BLOCKED = 1 << 2, /* known only without perf events */
+} StrataOutcome;
+
+#define STRATA_MAX_READY 3
+
+/* These go in the low bits of a descriptor's id, which is shifted left. */
+typedef enum
+{
+  STRATA_READY_TO_READ = 1 << 0,
+  STRATA_READY_TO_WRITE = 1 << 1,
+  STRATA_READY_HUNG_UP = 1 << 2,
+  STRATA_READY_SHIFT = 3,
+} StrataReadiness;
+
 typedef struct
 {
   StrataCallRow call;
   int64_t kind;
   int64_t object;
+  int64_t primitive;
+  int64_t outcome;
+  int64_t key; /* for an object in shared memory: a number that is the same in all processes; else 0 */
+  /* For a condition, its mutex; for a futex, the value that it had; for a child, its pid or 0; for descriptors, the ns
+   * since the thread last watched some, or 0; for a signal, its number or 0. */
+  int64_t detail;
+  int64_t ready[STRATA_MAX_READY]; /* the first descriptors that were ready */
 } StrataWaitRow;
+
+/* A thread is about to end others' waits. Most are reported only if some thread seems to wait. */
+typedef struct
+{
+  int64_t thread;
+  int64_t time;
+  int64_t stack;
+  int64_t primitive;
+  int64_t object;
+  int64_t key;
+  int64_t n_woken; /* at most; 0 for all */
+} StrataWakeRow;
+
+/* A wait at a barrier, or for the next parallel region. It is no call, since the thread may spin or run tasks. */
+typedef struct
+{
+  int64_t thread;
+  int64_t time; /* of its end */
+  int64_t length;
+  int64_t waker; /* a tid: the last to arrive, or the thread that began the region */
+  int64_t since_wake;
+} StrataOpenMPWaitRow;
 
 /* gprofng's HTYPE. */
 typedef enum

@@ -14,5 +14,6 @@ static const StrataWrapperName strata_wrapper_names[] = {
   { "buffered_close", .function = "_IO_file_close" },
   { "buffered_pipe_close", .function = "_IO_proc_close" },
   { "wait_in_system_call", .function = "syscall" },
+  { "wake_in_system_call", .function = "syscall" },
   { NULL },
 };

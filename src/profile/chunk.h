@@ -27,7 +27,7 @@ typedef enum
   STRATA_FIELD_EXPERT_STACK,  /* only in chunks of a process with has_java */
   STRATA_FIELD_MACHINE_STACK, /* likewise */
   STRATA_FIELD_CPU,
-  STRATA_FIELD_TYPE,       /* as recorded: IOTYPE, HTYPE, MSTATE or HWCTAG */
+  STRATA_FIELD_TYPE,       /* as recorded: IOTYPE, HTYPE, MSTATE or HWCTAG; for a wait, its StrataActivity or 0 */
   STRATA_FIELD_ADDRESS,    /* of the heap block, the lock or the data; 0 for none */
   STRATA_FIELD_DESCRIPTOR, /* I/O: index into the profile's descriptors */
   STRATA_FIELD_FD,         /* I/O: IOFD as recorded */
@@ -37,7 +37,9 @@ typedef enum
   STRATA_FIELD_OFFSET,     /* I/O: position in the file plus one; 0 if unknown */
   STRATA_FIELD_LEAKED,     /* heap: bytes of the block that were never released */
   STRATA_FIELD_LIFETIME,   /* heap: ns from TIME until the rest was released, or the process ended */
-  STRATA_FIELD_ESTIMATED,  /* clock: 1 for a span whose edges or reason were inferred rather than seen */
+  STRATA_FIELD_ESTIMATED,  /* clock, wait: 1 if its edges or its reason were inferred rather than seen */
+  STRATA_FIELD_REASON,     /* clock, wait: the StrataWaitReason of a thread that is blocked */
+  STRATA_FIELD_WAIT,       /* clock, wait: index into the profile's waits plus one; 0 for none */
   STRATA_N_FIELDS
 } StrataField;
 

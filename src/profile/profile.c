@@ -47,6 +47,9 @@ strata_profile_new (void)
   self->frames = NEW_ARRAY (StrataFrame);
   self->facts = NEW_ARRAY (StrataFact);
   self->spreads = NEW_ARRAY (StrataSpread);
+  self->waits = NEW_ARRAY (StrataWait);
+  self->releases = NEW_ARRAY (StrataRelease);
+  self->loop_gaps = NEW_ARRAY (StrataLoopGap);
   self->metrics = strata_metrics_new_builtin ();
   self->events = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_events_free);
   self->warnings = strata_warnings_new ();
@@ -70,9 +73,10 @@ profile_clear (gpointer data)
 {
   StrataProfile *self = data;
   StrataProfilePrivate *priv = self->priv;
-  GArray *arrays[] = { self->runs,    self->processes,   self->threads,  self->samples, self->spans,
-                       self->files,   self->descriptors, self->objects,  self->frames,  self->facts,
-                       self->metrics, self->spreads,     self->mappings, self->regions, priv->kept };
+  GArray *arrays[] = { self->runs,     self->processes,   self->threads,  self->samples, self->spans,
+                       self->files,    self->descriptors, self->objects,  self->frames,  self->facts,
+                       self->metrics,  self->spreads,     self->mappings, self->regions, self->waits,
+                       self->releases, self->loop_gaps,   priv->kept };
 
   g_ptr_array_unref (self->repeats);
   g_ptr_array_unref (self->events);
@@ -201,6 +205,15 @@ strata_profile_count_threads (const StrataProfile *self)
         n_others++;
     }
   return threads.len + n_others;
+}
+
+gboolean
+strata_profile_has_wakers (const StrataProfile *self)
+{
+  for (guint i = 0; i < self->runs->len; i++)
+    if (!strata_profile_get_run (self, i)->has_wakers)
+      return FALSE;
+  return self->runs->len > 0;
 }
 
 gboolean

@@ -7,6 +7,7 @@
 #include "profile/events.h"
 #include "profile/metric.h"
 #include "profile/records.h"
+#include "profile/waits.h"
 #include "profile/warnings.h"
 
 /* A stack is its innermost frame and the stack of its caller, which always has a lower id. */
@@ -29,6 +30,9 @@ typedef struct
   GArray *frames;      /* StrataFrame */
   GArray *facts;       /* StrataFact */
   GArray *spreads;     /* StrataSpread */
+  GArray *waits;       /* StrataWait */
+  GArray *releases;    /* StrataRelease */
+  GArray *loop_gaps;   /* StrataLoopGap */
   GArray *metrics;     /* StrataMetric */
   /* StrataEvents. A kind can stand more than once, with the same totals in rising detail. */
   GPtrArray *events;
@@ -57,6 +61,7 @@ STRATA_PROFILE_ACCESSOR (StrataDescriptor, descriptor, descriptors)
 STRATA_PROFILE_ACCESSOR (StrataObject, object, objects)
 STRATA_PROFILE_ACCESSOR (StrataFrame, frame, frames)
 STRATA_PROFILE_ACCESSOR (StrataFact, fact, facts)
+STRATA_PROFILE_ACCESSOR (StrataWait, wait, waits)
 STRATA_PROFILE_ACCESSOR (StrataMetric, metric, metrics)
 
 static inline guint32
@@ -100,6 +105,8 @@ gboolean strata_profile_measures (const StrataProfile *self, guint32 process, gu
 /* As the system counts them: an exec starts a new image, but no new process, and its thread goes on. */
 guint strata_profile_count_processes (const StrataProfile *self);
 guint strata_profile_count_threads (const StrataProfile *self);
+/* Whether all its runs tell who woke whom. */
+gboolean strata_profile_has_wakers (const StrataProfile *self);
 /* Whether it has stacks, and a binary from which to read instructions. */
 gboolean strata_profile_has_binary (const StrataProfile *self);
 /* The first value of a fact, or NULL. */

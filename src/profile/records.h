@@ -63,6 +63,8 @@ typedef struct
   gint64 origin;    /* the recording machine's clock at time 0 */
   gint64 end;
   gint64 started; /* whole seconds since 1970 at time 0; 0 if that is not known */
+  gboolean has_wakers;
+  guint32 last_thread; /* if it has: the thread whose work ends the run */
 } StrataRun;
 
 /* One process image: an exec starts a new one with the same pid. */
@@ -103,6 +105,7 @@ typedef struct
   const char *java_parent_group;
   gint64 start; /* its life if recorded, else the span of its events */
   gint64 end;
+  gboolean has_event_loop;
 } StrataThread;
 
 typedef enum

@@ -214,7 +214,7 @@ start_sources (Recorder *self)
   strata_write_run (self->writer,
                     (StrataRunRow){ .time = self->session->start,
                                     .flags = (options->command == NULL ? STRATA_RUN_ATTACHED : 0)
-                                             | (self->library != NULL ? STRATA_RUN_PRELOADS : 0)
+                                             | (self->library != NULL ? STRATA_RUN_PRELOADS | STRATA_RUN_WAKES : 0)
                                              | (options->io ? STRATA_RUN_IO : 0) | (options->heap ? STRATA_RUN_HEAP : 0)
                                              | (options->faults ? STRATA_RUN_FAULTS : 0)
                                              | (options->perf_events ? 0 : STRATA_RUN_NO_PERF_EVENTS)
@@ -322,7 +322,13 @@ flush (Recorder *self, gint64 polled_at)
   guint64 n_lost = self->ring->channel->lost;
 
   if (n_lost > 0)
-    note (self, STRATA_NOTE_EVENTS_LOST, polled_at, (gint64) n_lost, NULL);
+    {
+      gint64 since = __atomic_exchange_n (&self->ring->channel->lost_since, 0, __ATOMIC_RELAXED);
+
+      strata_writer_add_note (
+          self->writer, (StrataNoteRow){ STRATA_NOTE_EVENTS_LOST, strata_clock_now (), 0, (gint64) n_lost, since },
+          NULL);
+    }
   note (self, STRATA_NOTE_POLLED, polled_at, 0, NULL);
   strata_writer_flush (self->writer);
 }

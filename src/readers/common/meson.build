@@ -9,5 +9,7 @@ common_reader_sources = files(
   'span-amounts.c',
   'span-builder.c',
   'span-pieces.c',
+  'span-stints.c',
   'span-ticks.c',
+  'wake-queues.c',
 )

@@ -9,6 +9,7 @@ typedef enum
 {
   SURELY,
   PROBABLY,
+  ONCE_WOKEN,
   POSSIBLY,
   AT_LAST,
   NEVER,
@@ -42,7 +43,7 @@ rank_for_cpu (const StrataTimePieces *self, const StrataTimePiece *piece)
 }
 
 static Rank
-rank_for_queueing (const StrataTimePieces *self, const StrataTimePiece *piece)
+guess_queueing (const StrataTimePieces *self, const StrataTimePiece *piece)
 {
   /* A thread that has been woken looks unchanged until it runs. */
   if (piece->wait != STRATA_NONE)
@@ -53,7 +54,21 @@ rank_for_queueing (const StrataTimePieces *self, const StrataTimePiece *piece)
     return NEVER;
   if (piece->after != STRATA_NONE && piece->before == STRATA_NONE && piece->call != STRATA_NONE)
     return AT_LAST;
+  if (piece->call != STRATA_NONE
+      && (strata_stretch_at (self->history->calls, piece->call)->flags & STRATA_STRETCH_NEVER_BLOCKED))
+    return PROBABLY;
   return piece->mode == STRATA_MODE_OFF || rank_for_cpu (self, piece) == POSSIBLY ? POSSIBLY : PROBABLY;
+}
+
+/* A thread that was asleep queues only from the moment that it is woken. */
+static Rank
+rank_for_queueing (const StrataTimePieces *self, const StrataTimePiece *piece)
+{
+  Rank rank = guess_queueing (self, piece);
+
+  if (piece->is_woken && piece->mode != STRATA_MODE_RUNNING)
+    return MIN (rank, ONCE_WOKEN);
+  return piece->is_asleep && rank == POSSIBLY ? AT_LAST : rank;
 }
 
 static gint64 *
@@ -107,7 +122,7 @@ give_by_rank (const Sharing *self, guint first, guint end, gint64 amount)
   gint64 given = 0;
 
   for (Rank rank = SURELY; rank < NEVER; rank++)
-    for (guint cap = rank >= POSSIBLY ? 0 : G_N_ELEMENTS (caps) - 1; cap < G_N_ELEMENTS (caps); cap++)
+    for (guint cap = rank >= ONCE_WOKEN ? 0 : G_N_ELEMENTS (caps) - 1; cap < G_N_ELEMENTS (caps); cap++)
       if (given < amount)
         given += give (self, first, end, rank, amount - given, caps[cap]);
   return given;

@@ -240,6 +240,8 @@ add_piece (Builder *self, const StrataTimePiece *piece)
                             .core = piece->core,
                             .is_estimated = is_estimated };
   StrataStateSpan queueing = plain, middle = plain;
+  /* A call mostly works first and then waits, unless the wait is already under way. */
+  gboolean works_first = before == NULL && wait == NULL && !piece->is_woken && (call != NULL || after == NULL);
   gboolean has_blocked = piece->mode == STRATA_MODE_UNKNOWN || piece->mode == STRATA_MODE_OFF;
 
   if (wait == NULL && has_blocked)
@@ -251,7 +253,9 @@ add_piece (Builder *self, const StrataTimePiece *piece)
   if (wait != NULL && (call == NULL || overrules_call (wait)))
     middle = describe_wait (self, wait, piece, TRUE);
   else if (call != NULL
-           && (wait != NULL || (has_blocked && !(call->flags & STRATA_STRETCH_BRIEF) && !piece->touches_stop)))
+           && (wait != NULL
+               || (has_blocked && !(call->flags & (STRATA_STRETCH_BRIEF | STRATA_STRETCH_NEVER_BLOCKED))
+                   && !piece->touches_stop)))
     middle = describe_wait (self, call, piece, is_estimated);
   else if (blocked == 0 || !has_blocked || call != NULL || !guess_wait (self, piece, blocked, &middle))
     middle.activity = STRATA_ACTIVITY_WAIT_CPU;
@@ -267,13 +271,12 @@ add_piece (Builder *self, const StrataTimePiece *piece)
 
   if (first > 0)
     add_span (self, first, describe_wait (self, before, piece, TRUE));
-  /* A call mostly works first and then waits, unless the wait is already under way. */
-  if (before == NULL && wait == NULL && (call != NULL || after == NULL))
+  if (works_first)
     add_cpu (self, piece, plain);
   if (call == NULL || after == NULL)
     add_span (self, blocked, middle);
   add_span (self, piece->queued, queueing);
-  if (before != NULL || wait != NULL || (call == NULL && after != NULL))
+  if (!works_first)
     add_cpu (self, piece, plain);
   if (call != NULL && after != NULL)
     add_span (self, blocked, middle);

@@ -8,7 +8,7 @@ typedef struct
   StrataTimePieces *result;
   const StrataThreadHistory *history;
   gint64 time;
-  guint next_era, next_count, next_call, next_wait, next_switch;
+  guint next_era, next_count, next_call, next_wait, next_switch, next_wakeup;
   GArray *open_calls; /* indices; the innermost is last */
   StrataTimePiece current;
   gint64 last_anchor;
@@ -77,7 +77,7 @@ find_next_anchor (const Sweep *self, gint64 limit)
   return limit;
 }
 
-/* Each of these three updates the current piece, and returns when it next has to. */
+/* Each of these updates the current piece, and returns when it next has to. */
 
 static gint64
 follow_calls (Sweep *self)
@@ -145,6 +145,23 @@ follow_switches (Sweep *self)
 }
 
 static gint64
+follow_wakeups (Sweep *self)
+{
+  const GArray *all = self->history->wakeups;
+
+  while (self->next_wakeup < all->len && g_array_index (all, StrataWakeup, self->next_wakeup).end <= self->time)
+    self->next_wakeup++;
+  self->current.is_asleep = self->current.is_woken = FALSE;
+  if (self->next_wakeup == all->len)
+    return G_MAXINT64;
+
+  const StrataWakeup *wakeup = &g_array_index (all, StrataWakeup, self->next_wakeup);
+  self->current.is_woken = wakeup->woken <= self->time;
+  self->current.is_asleep = wakeup->start <= self->time && !self->current.is_woken;
+  return self->current.is_woken ? wakeup->end : self->current.is_asleep ? wakeup->woken : wakeup->start;
+}
+
+static gint64
 follow_eras (Sweep *self)
 {
   const GArray *eras = self->history->eras;
@@ -161,7 +178,8 @@ sweep (Sweep *self)
 
   for (;;)
     {
-      gint64 next = MIN (end, follow_eras (self)), next_switch, next_call, next_wait;
+      gint64 next_era = follow_eras (self), next_wakeup = follow_wakeups (self), next_switch, next_call, next_wait;
+      gint64 next = MIN (end, MIN (next_era, next_wakeup));
 
       self->current.before = STRATA_NONE;
       self->is_at_stop = FALSE;

@@ -21,7 +21,9 @@ typedef struct
   guint32 after;  /* the wait that may have begun in it */
   guint16 core;
   guint8 mode;
-  guint8 touches_stop;
+  guint8 touches_stop : 1;
+  guint8 is_asleep : 1; /* it lies before a wake-up, or after one */
+  guint8 is_woken : 1;
 } StrataTimePiece;
 
 typedef struct

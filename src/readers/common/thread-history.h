@@ -40,11 +40,12 @@ typedef struct
 
 typedef enum
 {
-  STRATA_STRETCH_BRIEF = 1 << 0,       /* a call that has not blocked */
-  STRATA_STRETCH_ESTIMATED = 1 << 1,   /* a call whose edges are not its own */
-  STRATA_STRETCH_MAY_FAULT = 1 << 2,   /* what it waits for may be a page that the kernel needs */
-  STRATA_STRETCH_HAS_HANDLER = 1 << 3, /* a call in which a signal handler ran */
-  STRATA_STRETCH_OWN_REASON = 1 << 4,  /* a wait that no finished call explains */
+  STRATA_STRETCH_BRIEF = 1 << 0,         /* a call that has not blocked */
+  STRATA_STRETCH_ESTIMATED = 1 << 1,     /* a call whose edges are not its own */
+  STRATA_STRETCH_MAY_FAULT = 1 << 2,     /* what it waits for may be a page that the kernel needs */
+  STRATA_STRETCH_HAS_HANDLER = 1 << 3,   /* a call in which a signal handler ran */
+  STRATA_STRETCH_OWN_REASON = 1 << 4,    /* a wait that no finished call explains */
+  STRATA_STRETCH_NEVER_BLOCKED = 1 << 5, /* a slow call whose thread at most waited for a CPU */
 } StrataStretchFlags;
 
 typedef enum
@@ -77,6 +78,21 @@ typedef struct
   guint8 is_in_call; /* a wrapped call has that moment */
 } StrataTick;
 
+/* A thread slept from the start until it was woken. By the end it ran again. */
+typedef struct
+{
+  gint64 start;
+  gint64 woken;
+  gint64 end;
+} StrataWakeup;
+
+/* The thread woke another, or went on after another had woken it. */
+typedef struct
+{
+  gint64 time;
+  guint32 stack;
+} StrataHandover;
+
 /* A part of the history in which the thread runs one program. */
 typedef struct
 {
@@ -89,10 +105,12 @@ typedef struct
 typedef struct
 {
   StrataRange life;
-  GArray *eras;     /* StrataEra; the first starts with the life */
-  GArray *counts;   /* StrataCounts */
-  GArray *calls;    /* StrataStretch */
-  GArray *waits;    /* StrataStretch */
-  GArray *switches; /* StrataSwitch */
-  GArray *ticks;    /* StrataTick, none of them in a call unless a handler ran in that */
+  GArray *eras;      /* StrataEra; the first starts with the life */
+  GArray *counts;    /* StrataCounts */
+  GArray *calls;     /* StrataStretch */
+  GArray *waits;     /* StrataStretch */
+  GArray *switches;  /* StrataSwitch */
+  GArray *ticks;     /* StrataTick, none of them in a call unless a handler ran in that */
+  GArray *wakeups;   /* StrataWakeup; they do not overlap */
+  GArray *handovers; /* StrataHandover */
 } StrataThreadHistory;

@@ -4,8 +4,10 @@
 #include "format/gprofng-packets.h"
 #include "readers/common/io-events.h"
 #include "readers/strata/call-pool.h"
+#include "readers/strata/event-rows.h"
 #include "readers/strata/histories.h"
 
+#include <errno.h>
 #include <sys/stat.h>
 
 /* A call that is quicker than this has not blocked: any call, and one on a regular file. */
@@ -183,6 +185,34 @@ spare_ticks (TickCursor *cursor, const StrataStretch *call, gint64 previous_end)
     cursor->next++;
 }
 
+static StrataBlockingCall
+describe_blocking (const StrataEventBatch *batch, const StrataStretch *call, StrataBlockingSource source)
+{
+  return (StrataBlockingCall){ call->start,        call->end,        .thread = batch->run.entry->thread, call->stack,
+                               .core = call->core, .source = source, .activity = call->activity };
+}
+
+static void
+list_wait (StrataEventBatch *batch, guint row, const StrataStretch *call)
+{
+  StrataBlockingCall listed = describe_blocking (batch, call, STRATA_BLOCKING_WAIT);
+
+  listed.object = WAIT (object, row);
+  listed.key = WAIT (key, row);
+  listed.detail = WAIT (detail, row);
+  listed.primitive = (guint64) WAIT (primitive, row) <= STRATA_ON_SIGNAL ? WAIT (primitive, row) : STRATA_ON_UNKNOWN;
+  listed.outcome = WAIT (outcome, row);
+  for (guint i = 0; i < STRATA_MAX_READY; i++)
+    {
+      gint64 ready = batch->columns[STRATA_COLUMN (StrataWaitRow, ready) + i][row];
+
+      listed.ready[i] = strata_recording_get_descriptor (batch->reader, ready >> STRATA_READY_SHIFT)
+                            << STRATA_READY_SHIFT
+                        | (ready & ((1 << STRATA_READY_SHIFT) - 1));
+    }
+  g_array_append_val (batch->blocking_calls, listed);
+}
+
 static void
 decode_waits (StrataEventBatch *batch)
 {
@@ -196,12 +226,9 @@ decode_waits (StrataEventBatch *batch)
         continue;
       call.activity = strata_wait_kind_get_activity (WAIT (kind, row));
       if (strata_activities[call.activity].state == STRATA_STATE_LOCK)
-        {
-          call.address = WAIT (object, row);
-          set_common (batch->builder, batch->run.entry->thread, &call);
-          strata_chunk_builder_set (batch->builder, STRATA_FIELD_ADDRESS, call.address);
-          strata_chunk_builder_next (batch->builder);
-        }
+        call.address = WAIT (object, row);
+      list_wait (batch, row, &call);
+      call.flags = WAIT (outcome, row) & STRATA_OUTCOME_NEVER_BLOCKED ? STRATA_STRETCH_NEVER_BLOCKED : 0;
       spare_ticks (&ticks, &call, previous_end);
       add_slow_call (batch, row, &ticks, &call);
       previous_end = call.end;
@@ -249,9 +276,7 @@ add_io_event (StrataEventBatch *batch, guint row, const StrataStretch *call)
   const GArray *names = batch->context;
   gint64 kind = IO (kind, row), type = kind & STRATA_IO_TYPE_MASK, error = CLAMP (IO (error, row), 0, STRATA_MAX_ERRNO);
   gint64 bytes = type <= STRATA_IO_WRITE ? IO (bytes, row) : 0, source_fd = (gint32) IO (source_fd, row);
-  guint32 descriptor = (guint64) IO (descriptor, row) < reader->descriptors->len
-                           ? g_array_index (reader->descriptors, guint32, IO (descriptor, row))
-                           : 0;
+  guint32 descriptor = strata_recording_get_descriptor (reader, IO (descriptor, row));
   CallName name =
       (guint64) IO (name, row) < names->len ? g_array_index (names, CallName, IO (name, row)) : (CallName){ 0 };
   StrataOperation operation = error != 0                                           ? STRATA_OPERATION_ERROR
@@ -290,6 +315,45 @@ is_brief (const StrataRecordingReader *reader, guint32 descriptor, const StrataS
          < (S_ISREG (g_array_index (reader->descriptor_types, guint32, descriptor)) ? BRIEF_FILE_CALL : BRIEF_CALL);
 }
 
+static inline void
+list_if_waking (StrataEventBatch *batch, guint row, const StrataStretch *call, guint32 descriptor)
+{
+  gint64 kind = IO (kind, row), type = kind & STRATA_IO_TYPE_MASK;
+  gboolean can_wake =
+      type <= STRATA_IO_WRITE
+          ? !S_ISREG (g_array_index (batch->reader->descriptor_types, guint32, descriptor)) && IO (bytes, row) > 0
+          : type == STRATA_IO_CLOSE
+                || (kind & (STRATA_IO_FILE_LOCK | STRATA_IO_CONNECT | STRATA_IO_ACCEPT | STRATA_IO_PAIR));
+
+  if (can_wake && descriptor != 0
+      && (IO (error, row) == 0 || ((kind & STRATA_IO_CONNECT) && IO (error, row) == EINPROGRESS)))
+    g_array_append_vals (batch->waking_calls,
+                         &(StrataWakingCall){ call->start, call->end, batch->run.entry->thread, call->stack, descriptor,
+                                              CLAMP (IO (bytes, row), 0, STRATA_MOST_WAKING_BYTES), kind & 0xfff },
+                         1);
+}
+
+static void
+list_blocking_io (StrataEventBatch *batch, guint row, const StrataStretch *call, guint32 descriptor)
+{
+  StrataBlockingCall listed = describe_blocking (batch, call, STRATA_BLOCKING_IO);
+  gint64 kind = IO (kind, row), type = kind & STRATA_IO_TYPE_MASK, error = IO (error, row);
+  StrataReadiness readiness = type == STRATA_IO_WRITE                         ? STRATA_READY_TO_WRITE
+                              : type == STRATA_IO_READ && IO (bytes, row) > 0 ? STRATA_READY_TO_READ
+                                                                              : 0;
+
+  if (type <= STRATA_IO_WRITE && IO (bytes, row) == 0 && error != EAGAIN)
+    readiness |= STRATA_READY_HUNG_UP;
+  listed.ready[0] = descriptor << STRATA_READY_SHIFT | readiness;
+  listed.detail = IO (bytes, row);
+  listed.io_kind = kind;
+  listed.primitive = STRATA_ON_DESCRIPTORS;
+  listed.outcome = error == EINTR    ? STRATA_OUTCOME_INTERRUPTED
+                   : error == EAGAIN ? STRATA_OUTCOME_TIMED_OUT
+                                     : STRATA_OUTCOME_SUCCEEDED;
+  g_array_append_val (batch->blocking_calls, listed);
+}
+
 static void
 decode_io (StrataEventBatch *batch)
 {
@@ -306,6 +370,7 @@ decode_io (StrataEventBatch *batch)
 
       if (descriptor == STRATA_NONE)
         continue;
+      list_if_waking (batch, row, &call, descriptor);
       if (CALL (n_clock_readings, row) == 0 && is_brief (reader, descriptor, &call))
         {
           call.flags = STRATA_STRETCH_BRIEF;
@@ -319,6 +384,10 @@ decode_io (StrataEventBatch *batch)
         call.flags |= STRATA_STRETCH_MAY_FAULT;
       if (is_brief (reader, descriptor, &call))
         call.flags = STRATA_STRETCH_BRIEF;
+      else if (IO (kind, row) & STRATA_IO_NEVER_BLOCKED)
+        call.flags = STRATA_STRETCH_NEVER_BLOCKED;
+      else
+        list_blocking_io (batch, row, &call, descriptor);
       add_slow_call (batch, row, &ticks, &call);
     }
   strata_call_pool_close (&pool);
@@ -366,10 +435,10 @@ strata_recording_read_calls (StrataRecordingReader *self)
 {
   g_autoptr (GArray) names = intern_call_names (self);
 
+  self->blocking_calls = g_array_new (FALSE, FALSE, sizeof (StrataBlockingCall));
+  self->waking_calls = g_array_new (FALSE, FALSE, sizeof (StrataWakingCall));
   if (strata_recording_is_measured (self, "sync"))
-    strata_recording_decode_events (self, STRATA_BLOCK_WAIT,
-                                    strata_profile_ensure_events (self->profile, STRATA_KIND_WAIT, STRATA_WAIT_FIELDS),
-                                    STRATA_WAIT_FIELDS, decode_waits, NULL);
+    strata_recording_decode_events (self, STRATA_BLOCK_WAIT, NULL, 0, decode_waits, NULL);
   for (guint i = 0; i < self->threads->len && strata_blocks_count (self->blocks, STRATA_BLOCK_IO) > 0; i++)
     list_breaks (self->threads->pdata[i]);
   if (strata_recording_is_measured (self, "iotime"))

@@ -1,9 +1,8 @@
-/* Reads the wrapped calls: I/O and waits. Each becomes an event, and a stretch of its thread's history. */
+/* Reads the wrapped calls: I/O and waits. Each becomes a stretch of its thread's history, and is listed if it may have
+ * blocked or woken a thread. An I/O call also becomes an event. */
 #pragma once
 
 #include "readers/strata/event-batches.h"
-
-#define STRATA_WAIT_FIELDS (STRATA_COMMON_FIELDS | STRATA_FIELD_BIT (STRATA_FIELD_ADDRESS))
 
 /* Call it after reading the histories. */
 void strata_recording_read_calls (StrataRecordingReader *self);

@@ -151,12 +151,13 @@ add_descriptor (StrataRecordingReader *self, guint32 process, const StrataDescri
   StrataDescriptor descriptor = {
     file, process, fd, profile->descriptors->len - self->first_descriptor + 1, STRATA_NOT_RECORDED, STRATA_NOT_RECORDED
   };
-  guint32 type = row->type;
+  guint32 type = row->type, event_id = CLAMP (row->event_id, 0, G_MAXINT32);
 
   if (row->file_system != 0)
     strata_profile_get_file (profile, file)->file_system = strata_recording_get_text (self, row->file_system);
   g_array_append_val (profile->descriptors, descriptor);
   g_array_append_val (self->descriptor_types, type);
+  g_array_append_val (self->event_ids, event_id);
   return profile->descriptors->len - 1;
 }
 
@@ -168,6 +169,7 @@ strata_recording_read_descriptors (StrataRecordingReader *self)
   self->first_descriptor = self->profile->descriptors->len;
   self->descriptors = g_array_new (FALSE, TRUE, sizeof (guint32));
   self->descriptor_types = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->event_ids = g_array_new (FALSE, FALSE, sizeof (guint32));
   if (strata_blocks_count (self->blocks, STRATA_BLOCK_IO) == 0)
     return;
   add_descriptor (self, self->first_process, &(StrataDescriptorRow){ .fd = -1 });

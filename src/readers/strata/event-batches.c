@@ -8,6 +8,8 @@ typedef struct
   GArray *runs; /* StrataThreadRun */
   GArray *calls;
   GArray *counts;
+  GArray *blocking_calls;
+  GArray *waking_calls;
 } Result;
 
 typedef struct
@@ -71,14 +73,21 @@ decode_batch (guint index, guint worker, gpointer data)
   guint end = MIN ((index + 1) * job->blocks_per_batch, strata_blocks_count (reader->blocks, job->kind));
   g_autoptr (StrataBlockDecoder) decoder = strata_block_decoder_new ();
 
-  *result =
-      (Result){ g_ptr_array_new_with_free_func ((GDestroyNotify) strata_chunk_free),
-                g_array_new (FALSE, FALSE, sizeof (StrataThreadRun)),
-                g_array_new (FALSE, FALSE, sizeof (StrataStretch)), g_array_new (FALSE, FALSE, sizeof (StrataCounts)) };
+  *result = (Result){ g_ptr_array_new_with_free_func ((GDestroyNotify) strata_chunk_free),
+                      g_array_new (FALSE, FALSE, sizeof (StrataThreadRun)),
+                      g_array_new (FALSE, FALSE, sizeof (StrataStretch)),
+                      g_array_new (FALSE, FALSE, sizeof (StrataCounts)),
+                      g_array_new (FALSE, FALSE, sizeof (StrataBlockingCall)),
+                      g_array_new (FALSE, FALSE, sizeof (StrataWakingCall)) };
 
   g_autoptr (StrataChunkBuilder) builder = strata_chunk_builder_new (result->chunks, 0, job->fields);
-  StrataEventBatch batch = { reader, builder, .context = job->context, .calls = result->calls,
-                             .counts = result->counts };
+  StrataEventBatch batch = { reader,
+                             builder,
+                             .context = job->context,
+                             .calls = result->calls,
+                             .counts = result->counts,
+                             result->blocking_calls,
+                             result->waking_calls };
   for (guint column = 0; column < STRATA_MAX_BLOCK_COLUMNS; column++)
     batch.columns[column] = strata_block_decoder_get_column (decoder, column);
   for (guint block = index * job->blocks_per_batch;
@@ -89,7 +98,7 @@ decode_batch (guint index, guint worker, gpointer data)
 }
 
 static void
-apply_result (Result *result, StrataEvents *events)
+apply_result (StrataRecordingReader *self, Result *result, StrataEvents *events)
 {
   guint n_calls = 0, n_counts = 0;
 
@@ -112,7 +121,14 @@ apply_result (Result *result, StrataEvents *events)
       n_calls = run->calls_end;
       n_counts = run->counts_end;
     }
-  g_ptr_array_extend_and_steal (events->chunks, result->chunks);
+  if (events != NULL)
+    g_ptr_array_extend_and_steal (events->chunks, result->chunks);
+  else
+    g_ptr_array_unref (result->chunks);
+  g_array_append_vals (self->blocking_calls, result->blocking_calls->data, result->blocking_calls->len);
+  g_array_append_vals (self->waking_calls, result->waking_calls->data, result->waking_calls->len);
+  g_array_unref (result->blocking_calls);
+  g_array_unref (result->waking_calls);
   g_array_unref (result->runs);
   g_array_unref (result->calls);
   g_array_unref (result->counts);
@@ -131,5 +147,5 @@ strata_recording_decode_events (StrataRecordingReader *self, StrataBlockKind kin
                        self->load->cancellable, NULL);
   for (guint i = 0; i < n_batches; i++)
     if (results[i].chunks != NULL)
-      apply_result (&results[i], events);
+      apply_result (self, &results[i], events);
 }

@@ -24,14 +24,17 @@ typedef struct
   guint first; /* the rows up to the end are all of the run's thread, and have possible times */
   guint end;
   StrataThreadRun run;
-  GArray *calls;  /* StrataStretch, for the histories */
-  GArray *counts; /* StrataCounts, likewise */
+  GArray *calls;          /* StrataStretch, for the histories */
+  GArray *counts;         /* StrataCounts, likewise */
+  GArray *blocking_calls; /* these two are for the reader's */
+  GArray *waking_calls;
   guint n_impossible;
 } StrataEventBatch;
 
 /* Decodes the batch's current rows. */
 typedef void (*StrataRowsFunc) (StrataEventBatch *batch);
 
-/* Appends the chunks to @events, and the calls and counts to the histories. Stretches the threads' lives to fit. */
+/* Appends the chunks to @events, unless that is NULL, and the calls and counts to the histories. Stretches the threads'
+ * lives to fit. */
 void strata_recording_decode_events (StrataRecordingReader *self, StrataBlockKind kind, StrataEvents *events,
                                      StrataFields fields, StrataRowsFunc func, gconstpointer context);

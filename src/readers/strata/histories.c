@@ -1,12 +1,10 @@
 #include "readers/strata/histories.h"
 
-#include "base/sort.h"
+#include "readers/strata/event-rows.h"
 
 #define MAX_COUNT (G_GINT64_CONSTANT (1) << 55)
 /* Ticks at stops replace those of perf events, unless there are this many times fewer of them. */
 #define FEWEST_STOPS 12
-
-typedef void (*RowFunc) (StrataRecordingReader *self, const StrataThreadEntry *entry, gint64 time, gpointer row);
 
 StrataActivity
 strata_wait_kind_get_activity (gint64 kind)
@@ -20,68 +18,6 @@ strata_wait_kind_get_activity (gint64 kind)
   };
 
   return (guint64) kind < STRATA_N_WAIT_KINDS && activities[kind] != 0 ? activities[kind] : STRATA_ACTIVITY_SLEEP;
-}
-
-void
-strata_sort_by_time (GArray *array)
-{
-  gsize size = g_array_get_element_size (array);
-  guint n_sorted = 1;
-
-#define TIME_AT(index) (*(const gint64 *) (array->data + (gsize) (index) *size))
-  while (n_sorted < array->len && TIME_AT (n_sorted - 1) <= TIME_AT (n_sorted))
-    n_sorted++;
-  if (n_sorted >= array->len)
-    return;
-
-  g_autofree StrataSortEntry *order = g_new (StrataSortEntry, array->len);
-  g_autofree char *copy = g_memdup2 (array->data, array->len * size);
-  for (guint i = 0; i < array->len; i++)
-    order[i] = (StrataSortEntry){ TIME_AT (i), i };
-#undef TIME_AT
-  strata_sort_entries (order, array->len);
-  for (guint i = 0; i < array->len; i++)
-    memcpy (array->data + i * size, copy + order[i].item * size, size);
-}
-
-/* Adds to @losses the times whose rows may be missing, for a kind whose blocks follow each other in time. */
-static void
-for_each_row (StrataRecordingReader *self, StrataBlockKind kind, RowFunc func, GArray *losses)
-{
-  g_autoptr (StrataBlockDecoder) decoder = strata_block_decoder_new ();
-  guint n_blocks = strata_blocks_count (self->blocks, kind);
-  gint64 row[STRATA_MAX_BLOCK_COLUMNS], latest = 0;
-  gboolean is_after_loss = FALSE;
-
-  for (guint block = 0; block < n_blocks && !g_cancellable_is_cancelled (self->load->cancellable); block++)
-    {
-      guint n_rows = strata_blocks_decode (self->blocks, kind, block, decoder);
-      StrataRange gap = { latest, G_MAXINT64 };
-
-      for (guint i = 0; i < n_rows; i++)
-        {
-          strata_blocks_get_row (decoder, kind, i, row);
-
-          const StrataThreadEntry *entry = strata_recording_get_entry (self, row[0]);
-          gint64 time = strata_recording_get_time (self, row[1]);
-          self->n_impossible += entry == NULL || time < 0;
-          if (entry == NULL || time < 0)
-            continue;
-          func (self, entry, time, row);
-          gap.end = MIN (gap.end, time);
-          latest = MAX (latest, time);
-        }
-      is_after_loss |= n_rows == 0 || strata_blocks_follows_gap (self->blocks, kind, block);
-      if (is_after_loss && n_rows > 0 && losses != NULL)
-        g_array_append_val (losses, gap);
-      is_after_loss &= n_rows == 0;
-    }
-  is_after_loss |= strata_blocks_follows_gap (self->blocks, kind, n_blocks);
-  if (losses != NULL && (is_after_loss || strata_blocks_count (self->blocks, STRATA_BLOCK_END) == 0))
-    g_array_append_vals (
-        losses,
-        &(StrataRange){ is_after_loss ? latest : MAX (latest, self->run_notes[STRATA_NOTE_POLLED].time), G_MAXINT64 },
-        1);
 }
 
 /* The kernel and the library read the counters at slightly different moments and precisions. */
@@ -171,6 +107,7 @@ add_wait (StrataRecordingReader *self, const StrataThreadEntry *entry, const Str
   entry->image->has_hidden_waits |= reading->wait_kind == STRATA_WAIT_HIDDEN;
   entry->image->has_visible_waits |= reading->wait_kind != STRATA_WAIT_HIDDEN && reading->wait_kind != STRATA_WAIT_NONE;
   g_array_append_val (waits, wait);
+  thread->last_blocked = *reading;
 }
 
 static void
@@ -193,14 +130,14 @@ add_counts (StrataRecordedThread *thread, const StrataReadingRow *reading)
 }
 
 static void
-take_reading (StrataRecordingReader *self, const StrataThreadEntry *entry, gint64 time, gpointer row)
+take_reading (StrataRecordingReader *self, const StrataThreadEntry *entry, gint64 time, gpointer row, gpointer unused)
 {
   StrataReadingRow *reading = row;
   StrataRecordedThread *thread = entry->recorded;
   GArray *waits = thread->history.waits, *counts = thread->history.counts;
   gint64 previous = counts->len > 0 ? g_array_index (counts, StrataCounts, counts->len - 1).time : -1;
 
-  entry->image->traced_bytes[0] += CLAMP (reading->own_bytes, 0, G_MAXUINT16);
+  entry->image->traced_bytes[0] += CLAMP (reading->own_bytes, 0, G_MAXUINT32);
   if (time < previous || (guint64) reading->seen >= STRATA_N_SEEN)
     return;
   if (waits->len > 0 && g_array_index (waits, StrataStretch, waits->len - 1).start == previous)
@@ -224,7 +161,7 @@ take_reading (StrataRecordingReader *self, const StrataThreadEntry *entry, gint6
 }
 
 static void
-take_switch (StrataRecordingReader *self, const StrataThreadEntry *entry, gint64 time, gpointer data)
+take_switch (StrataRecordingReader *self, const StrataThreadEntry *entry, gint64 time, gpointer data, gpointer unused)
 {
   const StrataSwitchRow *row = data;
   StrataRunMode mode = row->direction == STRATA_SWITCH_IN    ? STRATA_MODE_RUNNING
@@ -235,7 +172,7 @@ take_switch (StrataRecordingReader *self, const StrataThreadEntry *entry, gint64
 }
 
 static void
-take_tick (StrataRecordingReader *self, const StrataThreadEntry *entry, gint64 time, gpointer data)
+take_tick (StrataRecordingReader *self, const StrataThreadEntry *entry, gint64 time, gpointer data, gpointer unused)
 {
   const StrataTickRow *row = data;
   gboolean is_at_stop = (row->flags & STRATA_TICK_AT_STOP) != 0;
@@ -274,15 +211,6 @@ prefer_stops (GArray *all)
   g_array_set_size (all, n_kept);
 }
 
-static gboolean
-is_lost_between (const GArray *losses, gint64 start, gint64 end)
-{
-  const StrataRange *ranges = (const StrataRange *) losses->data;
-  gsize n = losses->len > 0 ? strata_count_at_most (&ranges->start, losses->len, sizeof *ranges, end) : 0;
-
-  return n > 0 && ranges[n - 1].end >= start;
-}
-
 /* Adds the modes before the first switch and after the last, and takes back those that lost records make doubtful. */
 static void
 complete_switches (StrataRecordedThread *thread, const GArray *losses)
@@ -308,7 +236,7 @@ complete_switches (StrataRecordedThread *thread, const GArray *losses)
         {
           gboolean is_last = next == given->len || switches[next].time > range.end;
 
-          if (is_lost_between (losses, current.time, is_last ? range.end : switches[next].time)
+          if (strata_losses_touch (losses, current.time, is_last ? range.end : switches[next].time)
               || (!is_last && (current.mode == STRATA_MODE_RUNNING) == (switches[next].mode == STRATA_MODE_RUNNING)))
             current.mode = STRATA_MODE_UNKNOWN;
           g_array_append_val (result, current);
@@ -320,35 +248,15 @@ complete_switches (StrataRecordedThread *thread, const GArray *losses)
     }
 }
 
-/* Leaves them sorted by their start, and each ending no earlier than those before it. */
-static void
-add_noted_losses (const StrataRecordingReader *self, GArray *losses)
-{
-  for (guint i = 0; i < self->notes->len; i++)
-    {
-      const StrataNoteRow *note = &g_array_index (self->notes, StrataNoteRow, i);
-
-      if (note->code == STRATA_NOTE_PERF_LOST)
-        g_array_append_vals (losses,
-                             &(StrataRange){ strata_recording_get_time (self, note->other_number),
-                                             strata_recording_get_time (self, note->time) },
-                             1);
-    }
-  strata_sort_by_time (losses);
-  for (guint i = 1; i < losses->len; i++)
-    g_array_index (losses, StrataRange, i).end =
-        MAX (g_array_index (losses, StrataRange, i).end, g_array_index (losses, StrataRange, i - 1).end);
-}
-
 void
 strata_recording_read_histories (StrataRecordingReader *self)
 {
   g_autoptr (GArray) losses = g_array_new (FALSE, FALSE, sizeof (StrataRange));
 
-  for_each_row (self, STRATA_BLOCK_READING, take_reading, NULL);
-  for_each_row (self, STRATA_BLOCK_SWITCH, take_switch, losses);
-  for_each_row (self, STRATA_BLOCK_TICK, take_tick, NULL);
-  add_noted_losses (self, losses);
+  strata_recording_for_each_row (self, STRATA_BLOCK_READING, take_reading, NULL, NULL);
+  strata_recording_for_each_row (self, STRATA_BLOCK_SWITCH, take_switch, NULL, losses);
+  strata_recording_for_each_row (self, STRATA_BLOCK_TICK, take_tick, NULL, NULL);
+  strata_recording_complete_losses (self, STRATA_NOTE_PERF_LOST, losses);
   for (guint i = 0; i < self->threads->len; i++)
     {
       StrataRecordedThread *thread = self->threads->pdata[i];

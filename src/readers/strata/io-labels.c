@@ -107,9 +107,7 @@ label_sockets (StrataRecordingReader *self)
   for (guint i = 0; i < self->notes->len; i++)
     {
       const StrataNoteRow *note = &g_array_index (self->notes, StrataNoteRow, i);
-      guint32 index = note->code == STRATA_NOTE_SOCKET && (guint64) note->subject < self->descriptors->len
-                          ? g_array_index (self->descriptors, guint32, note->subject)
-                          : 0;
+      guint32 index = note->code == STRATA_NOTE_SOCKET ? strata_recording_get_descriptor (self, note->subject) : 0;
       const char *text = index != 0 ? strata_recording_get_text (self, note->text) : NULL;
 
       if (text == NULL || strchr (text, '\n') == NULL)

@@ -69,6 +69,7 @@ add_thread (StrataRecordingReader *self, StrataRecordedImage *image, const Strat
   g_array_set_size (self->entries, id + 1);
   g_array_index (self->entries, StrataThreadEntry, id) = entry;
   g_array_append_val (image->entries, id);
+  g_array_append_val (self->entry_ids, id);
   g_array_append_val (self->profile->threads, thread);
 }
 
@@ -373,6 +374,8 @@ strata_recording_read_processes (StrataRecordingReader *self)
   self->images = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_recorded_image_free);
   self->threads = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_recorded_thread_free);
   self->entries = g_array_new (FALSE, TRUE, sizeof (StrataThreadEntry));
+  self->first_thread = self->profile->threads->len;
+  self->entry_ids = g_array_new (FALSE, FALSE, sizeof (guint));
   read_rows (self);
   apply_notes (self);
   read_mappings (self);

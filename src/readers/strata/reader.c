@@ -69,7 +69,7 @@ read_run (StrataRecordingReader *self)
       const StrataNoteRow *note = &g_array_index (self->notes, StrataNoteRow, i);
       gint64 time = MAX (strata_recording_get_time (self, note->time), 0);
 
-      if (note->code >= STRATA_NOTE_POLLED && note->code < STRATA_N_NOTE_CODES)
+      if (note->code >= STRATA_NOTE_POLLED && note->code <= STRATA_NOTE_STOPPED_EARLY)
         self->run_notes[note->code] = (StrataNoteValue){ time, CLAMP (note->number, 0, G_MAXINT64 / 8) };
       if (self->load->runs_only && (note->code == STRATA_NOTE_POLLED || note->code == STRATA_NOTE_THREAD_END))
         run->end = MAX (run->end, time);

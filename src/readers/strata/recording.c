@@ -10,9 +10,10 @@ strata_recorded_thread_new (void)
 {
   StrataRecordedThread *self = g_new0 (StrataRecordedThread, 1);
 
-  self->history = (StrataThreadHistory){ { G_MAXINT64, 0 },         NEW_ARRAY (StrataEra),     NEW_ARRAY (StrataCounts),
-                                         NEW_ARRAY (StrataStretch), NEW_ARRAY (StrataStretch), NEW_ARRAY (StrataSwitch),
-                                         NEW_ARRAY (StrataTick) };
+  self->history =
+      (StrataThreadHistory){ { G_MAXINT64, 0 },         NEW_ARRAY (StrataEra),     NEW_ARRAY (StrataCounts),
+                             NEW_ARRAY (StrataStretch), NEW_ARRAY (StrataStretch), NEW_ARRAY (StrataSwitch),
+                             NEW_ARRAY (StrataTick),    NEW_ARRAY (StrataWakeup),  NEW_ARRAY (StrataHandover) };
   self->usage = NEW_ARRAY (StrataUsageStep);
   self->breaks = NEW_ARRAY (gint64);
   self->covered = NEW_ARRAY (StrataRange);
@@ -23,8 +24,9 @@ strata_recorded_thread_new (void)
 void
 strata_recorded_thread_trim (StrataRecordedThread *self)
 {
-  GArray **arrays[] = { &self->history.counts, &self->history.calls, &self->history.waits, &self->history.switches,
-                        &self->history.ticks,  &self->breaks,        &self->covered };
+  GArray **arrays[] = { &self->history.counts,    &self->history.calls, &self->history.waits, &self->history.switches,
+                        &self->history.ticks,     &self->breaks,        &self->covered,       &self->history.wakeups,
+                        &self->history.handovers, &self->open_calls };
 
   for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
     g_clear_pointer (arrays[i], g_array_unref);
@@ -36,7 +38,6 @@ strata_recorded_thread_free (StrataRecordedThread *self)
   strata_recorded_thread_trim (self);
   g_array_unref (self->history.eras);
   g_array_unref (self->usage);
-  g_array_unref (self->open_calls);
   g_clear_pointer (&self->spans, g_array_unref);
   g_free (self);
 }
@@ -55,8 +56,9 @@ strata_recorded_image_free (StrataRecordedImage *self)
 void
 strata_recording_reader_clear (StrataRecordingReader *self)
 {
-  GArray **arrays[] = { &self->notes,   &self->stacks,      &self->binaries,
-                        &self->entries, &self->descriptors, &self->descriptor_types };
+  GArray **arrays[] = { &self->notes,          &self->stacks,           &self->binaries,  &self->entries,
+                        &self->descriptors,    &self->descriptor_types, &self->event_ids, &self->entry_ids,
+                        &self->blocking_calls, &self->waking_calls };
 
   for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
     g_clear_pointer (arrays[i], g_array_unref);

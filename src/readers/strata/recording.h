@@ -4,6 +4,7 @@
 
 #include "readers/common/objects.h"
 #include "readers/common/span-builder.h"
+#include "readers/strata/blocking-calls.h"
 #include "readers/strata/blocks.h"
 
 typedef struct _StrataRecordedImage StrataRecordedImage;
@@ -29,6 +30,7 @@ typedef struct
   gboolean has_final_counts;
   gint64 unchanged_for; /* at its end, as in a reading */
   StrataReadingRow last;
+  StrataReadingRow last_blocked;
   StrataCounters base;
   GArray *open_calls; /* StrataStretch: the wrapped calls that polls saw it blocked in; later only the unfinished */
 } StrataRecordedThread;
@@ -66,9 +68,10 @@ struct _StrataRecordedImage
   gboolean has_children;      /* in the first */
   guint n_forks;
   guint n_execs;
-  GArray *code;    /* StrataMappingRow */
-  GArray *entries; /* the indices of its threads' entries */
-  GArray *titles;  /* string ids */
+  GArray *code;                    /* StrataMappingRow */
+  GArray *entries;                 /* the indices of its threads' entries */
+  GArray *titles;                  /* string ids */
+  const StrataThreadEntry *ending; /* the thread that ends it, once the wakes have been gathered */
   gint64 command;
   gint64 deep_binding;
   StrataNoteValue notes[STRATA_N_NOTE_CODES];
@@ -102,8 +105,13 @@ typedef struct
   guint32 first_descriptor;
   GArray *descriptor_types; /* guint32, by that difference */
   guint8 *descriptor_uses;  /* likewise: a bit for each StrataOperation that moved bytes */
+  GArray *event_ids;        /* guint32, likewise: as in a descriptor's row */
   guint32 first_process;
-  gint n_impossible; /* rows that were dropped */
+  guint32 first_thread;
+  GArray *entry_ids;      /* guint, by the profile's thread less first_thread */
+  GArray *blocking_calls; /* StrataBlockingCall */
+  GArray *waking_calls;   /* StrataWakingCall */
+  gint n_impossible;      /* rows that were dropped */
   gint64 unrecorded_cpu;
   gint64 cpu;
   gint64 cpu_without_stack;
@@ -142,6 +150,37 @@ strata_recording_get_entry (const StrataRecordingReader *self, gint64 id)
   return entry != NULL && entry->image != NULL ? entry : NULL;
 }
 
+/* For one of the run's threads in the profile. */
+static inline const StrataThreadEntry *
+strata_recording_get_entry_of (const StrataRecordingReader *self, guint32 thread)
+{
+  return &g_array_index (self->entries, StrataThreadEntry,
+                         g_array_index (self->entry_ids, guint, thread - self->first_thread));
+}
+
+static inline StrataRange
+strata_thread_entry_get_life (const StrataThreadEntry *self)
+{
+  const StrataThreadHistory *history = &self->recorded->history;
+  const StrataEra *era = &g_array_index (history->eras, StrataEra, self->era);
+
+  return (StrataRange){ era->start, self->era + 1 < history->eras->len ? era[1].start : history->life.end };
+}
+
+/* For a thread that began with an exec: the one that it was before. */
+static inline guint32
+strata_thread_entry_get_previous (const StrataThreadEntry *self)
+{
+  return g_array_index (self->recorded->history.eras, StrataEra, self->era - 1).thread;
+}
+
+/* The result counts from first_descriptor, and is 0 if there is no such descriptor. */
+static inline guint32
+strata_recording_get_descriptor (const StrataRecordingReader *self, gint64 id)
+{
+  return (guint64) id < self->descriptors->len ? g_array_index (self->descriptors, guint32, id) : 0;
+}
+
 static inline guint32
 strata_recording_get_stack (const StrataRecordingReader *self, gint64 id)
 {
@@ -173,5 +212,10 @@ strata_recorded_image_get_process (const StrataRecordingReader *reader, const St
 #define STRATA_FOR_EACH_IMAGE(reader, image)                                                                           \
   for (guint image##_id = 0; image##_id < (reader)->images->len; image##_id++)                                         \
     for (StrataRecordedImage *image = (reader)->images->pdata[image##_id]; image != NULL; image = NULL)
+
+/* Goes through the threads in the profile's order. */
+#define STRATA_FOR_EACH_THREAD(reader, entry)                                                                          \
+  for (guint entry##_id = 0; entry##_id < (reader)->entries->len; entry##_id++)                                        \
+    for (const StrataThreadEntry *entry = strata_recording_get_entry (reader, entry##_id); entry != NULL; entry = NULL)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StrataRecordingReader, strata_recording_reader_clear)

@@ -1,9 +1,10 @@
 #include "readers/strata/states.h"
 
 #include "base/sort.h"
-#include "readers/strata/calls.h"
 #include "readers/strata/cpu-check.h"
-#include "readers/strata/histories.h"
+#include "readers/strata/event-rows.h"
+#include "readers/strata/wait-events.h"
+#include "readers/strata/waits.h"
 
 #define SAMPLE_PERIOD 100000000
 /* Samples get longer where there would be more of them than this, and one for each row. */
@@ -12,7 +13,8 @@
 #define CLOCK_FIELDS                                                                                                   \
   (STRATA_COMMON_FIELDS | STRATA_FIELD_BIT (STRATA_FIELD_TYPE) | STRATA_FIELD_BIT (STRATA_FIELD_CATEGORY)              \
    | STRATA_FIELD_BIT (STRATA_FIELD_AMOUNT) | STRATA_FIELD_BIT (STRATA_FIELD_ADDRESS)                                  \
-   | STRATA_FIELD_BIT (STRATA_FIELD_ESTIMATED))
+   | STRATA_FIELD_BIT (STRATA_FIELD_ESTIMATED) | STRATA_FIELD_BIT (STRATA_FIELD_REASON)                                \
+   | STRATA_FIELD_BIT (STRATA_FIELD_WAIT))
 
 #define LAST(array, Type) ((array)->len > 0 ? &g_array_index (array, Type, (array)->len - 1) : NULL)
 
@@ -145,7 +147,7 @@ drop_ticks_in_calls (StrataThreadHistory *history)
 }
 
 static void
-build_thread (guint index, guint worker, gpointer data)
+prepare_thread (guint index, guint worker, gpointer data)
 {
   const StrataRecordingReader *reader = data;
   StrataRecordedThread *thread = reader->threads->pdata[index];
@@ -155,18 +157,18 @@ build_thread (guint index, guint worker, gpointer data)
   fix_life (reader, thread);
   trim_waits (&thread->history);
   settle_open_calls (thread);
-  drop_ticks_in_calls (&thread->history);
-  thread->spans = strata_build_spans (&thread->history);
-  strata_recorded_thread_trim (thread);
 }
 
-static StrataRange
-get_era_life (const StrataThreadEntry *entry)
+static void
+build_thread (guint index, guint worker, gpointer data)
 {
-  const StrataThreadHistory *history = &entry->recorded->history;
-  const StrataEra *era = &g_array_index (history->eras, StrataEra, entry->era);
+  const StrataRecordingReader *reader = data;
+  StrataRecordedThread *thread = reader->threads->pdata[index];
 
-  return (StrataRange){ era->start, entry->era + 1 < history->eras->len ? era[1].start : history->life.end };
+  drop_ticks_in_calls (&thread->history);
+  strata_sort_by_time (thread->history.handovers);
+  thread->spans = strata_build_spans (&thread->history);
+  strata_recorded_thread_trim (thread);
 }
 
 /* Returns the sum of the lives of all processes. */
@@ -184,7 +186,7 @@ set_lives (StrataRecordingReader *self)
         {
           const StrataThreadEntry *entry = strata_recording_get_entry (self, g_array_index (image->entries, guint, i));
           StrataThread *thread = strata_profile_get_thread (self->profile, entry->thread);
-          StrataRange life = get_era_life (entry);
+          StrataRange life = strata_thread_entry_get_life (entry);
 
           thread->start = life.start;
           thread->end = life.end;
@@ -236,17 +238,14 @@ static void
 add_spans (StrataRecordingReader *self, const StrataThreadEntry *entry, StrataChunkBuilder *builder, gint64 period)
 {
   const StrataProcess *process = strata_recorded_image_get_process (self, entry->image);
-  const GArray *all = entry->recorded->spans;
-  const StrataStateSpan *spans = (const StrataStateSpan *) all->data;
   guint32 unsampled = g_array_index (entry->recorded->history.eras, StrataEra, entry->era).unsampled_stack;
-  StrataRange life = get_era_life (entry);
-  StrataSample *sample = find_sample (self->profile, process, period, life.start);
-  gint64 time = life.start;
+  StrataSpanCursor cursor = strata_span_cursor_new (self, entry);
+  StrataSample *sample = find_sample (self->profile, process, period, cursor.span.end);
 
-  for (gsize i = all->len > 0 ? strata_count_at_most (&spans->end, all->len, sizeof *spans, time) : 0;
-       i < all->len && time < life.end; i++)
+  while (strata_span_cursor_next (&cursor))
     {
-      const StrataStateSpan *span = &spans[i];
+      const StrataStateSpan *span = &cursor.span;
+      gint64 time = cursor.start;
       StrataState state = strata_activities[span->activity].state;
 
       strata_chunk_builder_set (builder, STRATA_FIELD_TIME, span->end);
@@ -259,13 +258,14 @@ add_spans (StrataRecordingReader *self, const StrataThreadEntry *entry, StrataCh
       strata_chunk_builder_set (builder, STRATA_FIELD_AMOUNT, 0);
       strata_chunk_builder_set (builder, STRATA_FIELD_ADDRESS, span->address);
       strata_chunk_builder_set (builder, STRATA_FIELD_ESTIMATED, span->is_estimated);
+      strata_chunk_builder_set (builder, STRATA_FIELD_REASON, cursor.reason);
+      strata_chunk_builder_set (builder, STRATA_FIELD_WAIT, cursor.wait);
       strata_chunk_builder_next (builder);
       if (strata_activity_is_on_cpu (span->activity) && (span->stack == STRATA_EMPTY_STACK || span->stack == unsampled))
         self->cpu_without_stack += span->end - time;
       for (; span->end > sample->end; time = sample++->end)
         sample->states[state] += sample->end - time;
       sample->states[state] += span->end - time;
-      time = span->end;
     }
 }
 
@@ -276,7 +276,7 @@ add_usage (StrataRecordingReader *self, const StrataThreadEntry *entry, gint64 p
   const GArray *all = entry->recorded->usage;
   const StrataUsageStep *steps = (const StrataUsageStep *) all->data;
   gboolean is_last = entry->era + 1 == entry->recorded->history.eras->len;
-  StrataRange life = get_era_life (entry);
+  StrataRange life = strata_thread_entry_get_life (entry);
 
   for (gsize i = entry->era > 0 && all->len > 0
                      ? strata_count_at_most (&steps->time, all->len, sizeof *steps, life.start)
@@ -291,62 +291,52 @@ add_usage (StrataRecordingReader *self, const StrataThreadEntry *entry, gint64 p
     }
 }
 
-/* A wait for a lock that never ended is still a wait. */
+/* Polls see the waits of a process without the library too, though not how many there were. */
 static void
-add_unfinished_waits (StrataRecordingReader *self, const StrataThreadEntry *entry, StrataChunkBuilder *builder)
+keep_wait_events (StrataRecordingReader *self, const StrataRecordedImage *image, GPtrArray *chunks)
 {
-  const GArray *open = entry->recorded->open_calls;
-  StrataRange life = get_era_life (entry);
-
-  for (guint i = 0; i < open->len; i++)
-    {
-      const StrataStretch *call = &g_array_index (open, StrataStretch, i);
-
-      if (strata_activities[call->activity].state != STRATA_STATE_LOCK || call->start < life.start
-          || call->start >= life.end)
-        continue;
-      strata_chunk_builder_set (builder, STRATA_FIELD_TIME, MIN (call->end, life.end));
-      strata_chunk_builder_set (builder, STRATA_FIELD_DURATION, MIN (call->end, life.end) - call->start);
-      strata_chunk_builder_set (builder, STRATA_FIELD_THREAD, entry->thread);
-      strata_chunk_builder_set (builder, STRATA_FIELD_STACK, call->stack);
-      strata_chunk_builder_set (builder, STRATA_FIELD_CPU, call->core);
-      strata_chunk_builder_set (builder, STRATA_FIELD_ADDRESS, call->address);
-      strata_chunk_builder_next (builder);
-    }
+  if (chunks->len > 0)
+    strata_recording_set_measured (self, image, "sync", TRUE);
+  if (strata_recording_measures (self, image, "sync"))
+    g_ptr_array_extend (strata_profile_ensure_events (self->profile, STRATA_KIND_WAIT, STRATA_WAIT_FIELDS)->chunks,
+                        chunks, NULL, NULL);
+  g_ptr_array_set_size (chunks, 0);
 }
 
 void
 strata_recording_derive_states (StrataRecordingReader *self)
 {
   StrataProfile *profile = self->profile;
-  StrataEvents *waits = strata_profile_find_events (profile, STRATA_KIND_WAIT);
   g_autoptr (StrataChunkBuilder) spans = strata_chunk_builder_new (
       strata_profile_ensure_events (profile, STRATA_KIND_CLOCK, CLOCK_FIELDS)->chunks, 0, CLOCK_FIELDS);
-  g_autoptr (StrataChunkBuilder) unfinished =
-      strata_chunk_builder_new (waits != NULL ? waits->chunks : NULL, 0, STRATA_WAIT_FIELDS);
+  g_autoptr (GPtrArray) wait_chunks = g_ptr_array_new ();
+  g_autoptr (StrataChunkBuilder) waits = strata_chunk_builder_new (wait_chunks, 0, STRATA_WAIT_FIELDS);
   double n_allowed = SAMPLES_ALWAYS_ALLOWED + (double) strata_blocks_count_rows (self->blocks, 0);
 
+  if (!strata_parallel_for (self->threads->len, prepare_thread, self, self->load->cancellable, NULL))
+    return;
+
+  g_autoptr (GArray) sleeps = strata_recording_match_wakes (self);
   if (!strata_parallel_for (self->threads->len, build_thread, self, self->load->cancellable, NULL))
     return;
   strata_recording_check_cpu (self);
 
   gint64 period = SAMPLE_PERIOD * (1 + (gint64) (set_lives (self) / SAMPLE_PERIOD / n_allowed));
+  strata_recording_add_waits (self, sleeps);
   STRATA_FOR_EACH_IMAGE (self, image)
     {
-      gboolean is_traced = strata_recording_measures (self, image, "sync");
-
       add_empty_samples (profile, image->process, period);
-      spans->process = unfinished->process = image->process;
+      spans->process = waits->process = image->process;
       for (guint i = 0; i < image->entries->len; i++)
         {
           const StrataThreadEntry *entry = strata_recording_get_entry (self, g_array_index (image->entries, guint, i));
 
           add_spans (self, entry, spans, period);
           add_usage (self, entry, period);
-          if (is_traced)
-            add_unfinished_waits (self, entry, unfinished);
+          strata_recording_add_wait_events (self, entry, waits);
         }
       strata_chunk_builder_flush (spans);
-      strata_chunk_builder_flush (unfinished);
+      strata_chunk_builder_flush (waits);
+      keep_wait_events (self, image, wait_chunks);
     }
 }

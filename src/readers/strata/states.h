@@ -3,6 +3,5 @@
 
 #include "readers/strata/recording.h"
 
-/* Also gives threads and processes their lives, and adds the waits that never ended. Call it after reading all events.
- */
+/* Also gives threads and processes their lives, and adds the waits. Call it after reading all events. */
 void strata_recording_derive_states (StrataRecordingReader *self);

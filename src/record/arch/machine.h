@@ -40,5 +40,4 @@ strata_copy_bytes (void *to, const void *from, uint64_t size)
 #define STRATA_OLDEST_SYMBOL_VERSION "GLIBC_2.2.5"
 #define STRATA_SYMBOL_VERSIONS                                                                                         \
   { "__fxstatat", "GLIBC_2.4" }, { "__fxstat", "GLIBC_2.2.5" }, { "__lxstat", "GLIBC_2.2.5" },                         \
-      { "__xstat", "GLIBC_2.2.5" }, { "pthread_cond_wait", "GLIBC_2.3.2" },                                            \
-      { "pthread_cond_timedwait", "GLIBC_2.3.2" }, { "posix_spawn", "GLIBC_2.15" },
+      { "__xstat", "GLIBC_2.2.5" }, { "pthread_cond_", "GLIBC_2.3.2" }, { "posix_spawn", "GLIBC_2.15" },

@@ -58,7 +58,8 @@ typedef struct
   /* A stop could change the result of the call. Each side sets its own flag, and then yields to the other's. */
   uint32_t is_guarded;
   uint32_t stop_wanted;
-  uint16_t wait_kind;
+  uint8_t wait_kind;
+  uint8_t primitive;
   uint16_t only_waits; /* it is no I/O call, and so needs little CPU time */
   int64_t call_start;  /* 0 outside a call */
   int64_t last_call_end;
@@ -94,6 +95,7 @@ typedef struct
   _Alignas(64) uint32_t n_spaces;
   uint32_t n_descriptors;
   uint64_t lost;       /* messages that found no room */
+  int64_t lost_since;  /* the time of the first of those that no note has told of; or 0 */
   uint64_t stalled_at; /* the limit at which a sender last gave up waiting */
   /* A thread has room for one tracer. A debugger announces itself, and then waits until no thread is being stopped. */
   int64_t no_stops_until;
@@ -129,6 +131,9 @@ typedef enum
   STRATA_MESSAGE_IO,           /* StrataIoMessage */
   STRATA_MESSAGE_WAIT,         /* StrataWaitMessage; the detail is a StrataWaitKind */
   STRATA_MESSAGE_HEAP,         /* StrataHeapMessage; the detail is a StrataHeapCall */
+  STRATA_MESSAGE_WAKE,         /* StrataWakeMessage; the detail is a StrataPrimitive */
+  STRATA_MESSAGE_WATCH,        /* StrataWatchMessage */
+  STRATA_MESSAGE_OPENMP_WAIT,  /* StrataOpenMPMessage */
   STRATA_N_MESSAGES
 } StrataMessageType;
 
@@ -217,6 +222,7 @@ typedef struct
   int32_t fd; /* -1 for a path, whose id serves for one call */
   uint32_t type;
   uint32_t is_unlinked;
+  uint64_t event_id;
 } StrataDescriptorMessage;
 
 typedef struct
@@ -253,7 +259,37 @@ typedef struct
 {
   StrataCallTimes times;
   uint64_t object;
+  uint64_t key;
+  int64_t detail;
+  uint64_t ready[STRATA_MAX_READY]; /* descriptors; for epoll, the data that the program gave with them */
+  uint8_t readiness[STRATA_MAX_READY];
+  uint8_t primitive : 5;
+  uint8_t outcome : 3;
+  int32_t epoll_fd; /* or -1 */
 } StrataWaitMessage;
+
+typedef struct
+{
+  uint64_t object;
+  uint64_t key;
+  int64_t n_woken;
+} StrataWakeMessage;
+
+/* A descriptor has been added to an epoll set, or removed from it. */
+typedef struct
+{
+  int32_t epoll_fd;
+  int32_t fd;
+  uint64_t descriptor; /* 0 if it was removed */
+  uint64_t data;
+} StrataWatchMessage;
+
+typedef struct
+{
+  int64_t start;
+  int64_t woken;
+  int64_t waker;
+} StrataOpenMPMessage;
 
 typedef struct
 {
@@ -320,7 +356,8 @@ strata_futex_get_wait_kind (long operation, uint32_t expected)
     return STRATA_WAIT_NONE;
   if (expected == contended_mutex)
     return STRATA_WAIT_MUTEX;
-  if (command == FUTEX_WAIT)
+  /* A lock whose word is 0 is free, so nobody waits for that. */
+  if (command == FUTEX_WAIT && expected != 0)
     return STRATA_WAIT_FUTEX;
   return !(operation & FUTEX_PRIVATE_FLAG) && expected > contended_mutex ? STRATA_WAIT_JOIN : STRATA_WAIT_CONDITION;
 }

@@ -20,6 +20,9 @@ typedef struct
     StrataIoMessage io;
     StrataWaitMessage wait;
     StrataHeapMessage heap;
+    StrataWakeMessage wake;
+    StrataWatchMessage watch;
+    StrataOpenMPMessage openmp;
   };
   const char *text; /* "" if it has none */
   StrataWalk walk;  /* these are set if its stack follows */

@@ -20,6 +20,18 @@ guard_call (void)
     self.slot->stop_wanted = false;
 }
 
+/* A call can also be slow because its thread was preempted, and then nobody woke it. */
+static NOINLINE bool
+has_blocked_since_last_check (void)
+{
+  struct rusage usage = { 0 };
+  int64_t before = self.n_blocks;
+
+  SYSTEM_CALL (getrusage, RUSAGE_THREAD, &usage);
+  self.n_blocks = usage.ru_nvcsw;
+  return self.n_blocks != before;
+}
+
 void
 end_call (Call *call, bool may_block)
 {
@@ -27,6 +39,7 @@ end_call (Call *call, bool may_block)
   int64_t length;
 
   call->is_whole = true;
+  call->never_blocked = false;
   /* Another thread may have put the process under a seccomp filter, or a signal handler may have forked. */
   if (process->pid == 0)
     {
@@ -44,6 +57,7 @@ end_call (Call *call, bool may_block)
       && (length < (may_block ? STRATA_SHORTEST_WAIT : SLOW_CALL_NS) || !channel->read_cpu_clock))
     return;
   times->cpu_at_end = read_clock (CLOCK_THREAD_CPUTIME_ID);
+  call->never_blocked = may_block && length >= STRATA_SHORTEST_WAIT && !has_blocked_since_last_check ();
   if (times->cpu_at_start == 0 || times->cpu_at_end - times->cpu_at_start < length)
     self.n_calls_to_time = CALLS_TO_TIME;
   else if (self.n_calls_to_time > 0)

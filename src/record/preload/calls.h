@@ -9,6 +9,7 @@ typedef struct
   StrataCallTimes times;
   int64_t end;
   bool is_whole; /* otherwise it is the first of two that one call is reported as */
+  bool never_blocked;
 } Call;
 
 /* Keeps the recorder from stopping the thread until end_call(), since that could cut a transfer short. */
@@ -19,7 +20,7 @@ void end_call (Call *call, bool may_block);
 /* Returns whether the call is to be reported; if so, end_call() must follow. It is inlined so that the wrapper is the
  * leaf of the stack. */
 ALWAYS_INLINE bool
-begin_call (Call *call, StrataWaitKind kind, const void *object, bool only_waits)
+begin_call (Call *call, StrataWaitKind kind, StrataPrimitive primitive, const void *object, bool only_waits)
 {
   volatile StrataThreadSlot *slot;
   int64_t entered;
@@ -32,6 +33,7 @@ begin_call (Call *call, StrataWaitKind kind, const void *object, bool only_waits
   call->times.cpu_at_start = entered != 0 ? read_clock (CLOCK_THREAD_CPUTIME_ID) : 0;
   slot->registers = call->registers;
   slot->wait_kind = kind;
+  slot->primitive = primitive;
   slot->only_waits = only_waits;
   slot->object = (uintptr_t) object;
   slot->call_start = call->times.start = get_time ();

@@ -1,5 +1,7 @@
 #include "record/preload/descriptors.h"
 
+#include "record/channel/proc-text.h"
+#include "record/preload/life.h"
 #include "record/preload/send.h"
 
 #include <errno.h>
@@ -14,6 +16,7 @@
 #define CHECK_SHIFT 10
 #define CHECK_AFTER 50
 #define USUAL_PATH 256
+#define PROC_PATH_ROOM 40
 
 static DescriptorEntry *
 get_entry (int fd)
@@ -42,14 +45,26 @@ forget_descriptors (unsigned first, unsigned last)
       }
 }
 
+/* Writes the path of @fd's entry in @folder to the end of @room, and returns where it starts. */
+static const char *
+write_proc_path (const char *folder, unsigned fd, char room[PROC_PATH_ROOM])
+{
+  size_t length = measure_text (folder, PROC_PATH_ROOM);
+  char *start = room + PROC_PATH_ROOM - 1;
+
+  *start = '\0';
+  do
+    *--start = (char) ('0' + fd % 10);
+  while ((fd /= 10) > 0);
+  strata_copy_bytes (start - length, folder, length);
+  return start - length;
+}
+
 /* Returns the length, which is @room if it does not fit, and 0 if the name is not known. */
 static size_t
 read_name (int fd, char *name, size_t room)
 {
-  static const char folder[] = "/proc/thread-self/fd/";
-  char link[sizeof folder + 12];
-  char *start = link + sizeof link - 1;
-  unsigned rest = fd;
+  char link[PROC_PATH_ROOM];
   long length;
 
   if (fd == AT_FDCWD)
@@ -57,13 +72,7 @@ read_name (int fd, char *name, size_t room)
       length = SYSTEM_CALL (getcwd, name, room);
       return length > 0 ? (size_t) length - 1 : length == -ERANGE ? room : 0;
     }
-  *start = '\0';
-  do
-    *--start = (char) ('0' + rest % 10);
-  while ((rest /= 10) > 0);
-  start -= sizeof folder - 1;
-  strata_copy_bytes (start, folder, sizeof folder - 1);
-  length = SYSTEM_CALL (readlinkat, AT_FDCWD, start, name, room);
+  length = SYSTEM_CALL (readlinkat, AT_FDCWD, write_proc_path ("/proc/thread-self/fd/", fd, link), name, room);
   return length > 0 ? length : 0;
 }
 
@@ -127,6 +136,21 @@ identify (int fd, StrataDescriptorMessage *body)
          | 1;
 }
 
+/* Returns 0 unless @fd is an eventfd. */
+static NOINLINE uint64_t
+read_event_id (int fd)
+{
+  char path[PROC_PATH_ROOM], text[160] = "";
+  const char *id;
+
+  if (read_name (fd, text, sizeof text) != sizeof "anon_inode:[eventfd]" - 1
+      || strata_skip_prefix (text, "anon_inode:[eventfd]") == NULL)
+    return 0;
+  send_counters ((int64_t) read_file (write_proc_path ("/proc/thread-self/fdinfo/", fd, path), text, sizeof text));
+  id = strata_proc_find (text, "eventfd-id:");
+  return *id != '\0' ? strata_proc_number (&id) + 1 : 0;
+}
+
 Descriptor
 add_descriptor (int fd, int directory, const char *path)
 {
@@ -138,6 +162,7 @@ add_descriptor (int fd, int directory, const char *path)
   if (identity == 0)
     return 0;
   body.id = take_id ();
+  body.event_id = body.type == 0 ? read_event_id (fd) : 0;
   send_name (&body, directory, path);
   descriptor = (uint64_t) (fd / N_DESCRIPTOR_ENTRIES) << FD_SHIFT | body.id
                | (S_ISREG (body.type) || S_ISBLK (body.type) ? DESCRIPTOR_IS_SEEKABLE : 0)

@@ -110,7 +110,7 @@ copy_environment (char *const *environment, void *room)
   Call call;                                                                                                           \
   int result;                                                                                                          \
                                                                                                                        \
-  if (!is_traced || !begin_call (&call, STRATA_WAIT_NONE, NULL, false))                                                \
+  if (!is_traced || !begin_call (&call, STRATA_WAIT_NONE, STRATA_ON_UNKNOWN, NULL, false))                             \
     return invocation;                                                                                                 \
   guard_call ();                                                                                                       \
   send_exec (name, obstacle != STRATA_OBSTACLE_UNKNOWN ? obstacle : foresee_obstacle (path, environment), own_bytes);  \
@@ -210,7 +210,9 @@ WRAP_PASSING (int, execle, (const char *path, const char *first, ...))
     FIT_ENVIRONMENT (path);                                                                                            \
     if (is_traced && own_bytes > 0)                                                                                    \
       send_counters (own_bytes);                                                                                       \
-    WAIT_BODY (NEXT (name) (pid, program, actions, attributes, arguments, environment), STRATA_WAIT_CHILD, NULL);      \
+    REPORT_WAKE (STRATA_ON_NEW_PROCESS, 0, false, 1);                                                                  \
+    WAIT_BODY (NEXT (name) (pid, program, actions, attributes, arguments, environment), CHILD, CHILD_EXEC, NULL,       \
+               false, wait.detail = result == 0 && pid != NULL ? *pid : 0);                                            \
   }
 
 /* clang-format off */
@@ -234,11 +236,13 @@ fit_own_environment (void)
 WRAP (int, system, (const char *command))
 {
   fit_own_environment ();
-  WAIT_BODY (NEXT (system) (command), STRATA_WAIT_CHILD, NULL);
+  REPORT_WAKE (STRATA_ON_NEW_PROCESS, 0, false, 1);
+  WAIT_BODY (NEXT (system) (command), CHILD, CHILD_END, NULL, false, );
 }
 
 WRAP (FILE *, popen, (const char *command, const char *mode))
 {
   fit_own_environment ();
-  WAIT_BODY (NEXT (popen) (command, mode), STRATA_WAIT_CHILD, NULL);
+  REPORT_WAKE (STRATA_ON_NEW_PROCESS, 0, false, 1);
+  WAIT_BODY (NEXT (popen) (command, mode), CHILD, CHILD_EXEC, NULL, false, );
 }

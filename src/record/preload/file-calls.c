@@ -4,7 +4,6 @@
 #include <fcntl.h>
 
 #define ON_FD report_on_fd (io, STRATA_IO_OTHER, fd)
-#define LOCK_FILE report_on_fd (io, STRATA_IO_OTHER | STRATA_IO_FILE_LOCK, fd)
 #define ON_PATH report_on_path (io, AT_FDCWD, path)
 #define ON_PATH_AT report_on_path (io, at, path)
 
@@ -38,11 +37,13 @@ IO (int, ftruncate, (int fd, off_t size), (fd, size), ON_FD)
 IO (int, ftruncate64, (int fd, off_t size), (fd, size), ON_FD)
 IO (int, fallocate, (int fd, int mode, off_t offset, off_t size), (fd, mode, offset, size), ON_FD)
 IO (int, fallocate64, (int fd, int mode, off_t offset, off_t size), (fd, mode, offset, size), ON_FD)
-IO (int, flock, (int fd, int operation), (fd, operation), LOCK_FILE)
-IO (int, lockf, (int fd, int command, off_t size), (fd, command, size), LOCK_FILE)
-IO (int, lockf64, (int fd, int command, off_t size), (fd, command, size), LOCK_FILE)
+IO (int, flock, (int fd, int operation), (fd, operation), report_file_lock (io, fd, operation & LOCK_UN))
+IO (int, lockf, (int fd, int command, off_t size), (fd, command, size),
+    report_file_lock (io, fd, command == F_ULOCK))
+IO (int, lockf64, (int fd, int command, off_t size), (fd, command, size),
+    report_file_lock (io, fd, command == F_ULOCK))
 IO (int, fchmod, (int fd, mode_t mode), (fd, mode), ON_FD)
-IO (int, connect, (int fd, const void *peer, unsigned length), (fd, peer, length), ON_FD)
+IO (int, connect, (int fd, const void *peer, unsigned length), (fd, peer, length), report_connect (io, fd))
 
 IO (int, truncate, (const char *path, off_t size), (path, size), ON_PATH)
 IO (int, truncate64, (const char *path, off_t size), (path, size), ON_PATH)

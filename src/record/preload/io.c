@@ -28,6 +28,7 @@ send_io (const IoCall *io, const Outcome *outcome)
   body = get_body (message);
   *body = (StrataIoMessage){ get_call_times (&io->call), outcome->bytes, outcome->offset, outcome->descriptor,
                              outcome->source_fd,         io->error,      outcome->kind,   outcome->is_by_path };
+  body->kind |= io->call.never_blocked ? STRATA_IO_NEVER_BLOCKED : 0;
   for (size_t i = 0; i < sizeof body->call - 1 && io->name[i] != '\0'; i++)
     body->call[i] = io->name[i];
   send_message (message);
@@ -75,6 +76,12 @@ void
 report_on_fd (IoCall *io, StrataIoKind kind, int fd)
 {
   report_transfer (io, kind, fd, 0, AT_UNKNOWN_OFFSET);
+}
+
+void
+report_file_lock (IoCall *io, int fd, bool unlocks)
+{
+  report_on_fd (io, STRATA_IO_OTHER | STRATA_IO_FILE_LOCK | (unlocks ? STRATA_IO_UNLOCK : 0), fd);
 }
 
 /* Makes @io the first half of the call, and returns the second. */
@@ -125,11 +132,11 @@ report_on_path (IoCall *io, int directory, const char *path)
 }
 
 static void
-report_new (IoCall *io, int fd, int source, int directory, const char *path)
+report_new (IoCall *io, StrataIoKind how, int fd, int source, int directory, const char *path)
 {
   if (channel->trace_io)
-    send_io (io,
-             &(Outcome){ STRATA_IO_OPEN, DESCRIPTOR_ID (add_descriptor (fd, directory, path)), source, false, 0, -1 });
+    send_io (io, &(Outcome){ STRATA_IO_OPEN | how, DESCRIPTOR_ID (add_descriptor (fd, directory, path)), source, false,
+                             0, -1 });
 }
 
 void
@@ -138,7 +145,7 @@ report_open (IoCall *io, int fd, int directory, const char *path)
   if (io->error != 0)
     report_by_path (io, STRATA_IO_OPEN, directory, path);
   else
-    report_new (io, fd, -1, directory, path);
+    report_new (io, 0, fd, -1, directory, path);
 }
 
 void
@@ -147,7 +154,17 @@ report_dup (IoCall *io, int fd, int source)
   if (io->error != 0 || fd == source)
     report_on_fd (io, STRATA_IO_OTHER, source);
   else
-    report_new (io, fd, source, AT_FDCWD, NULL);
+    report_new (io, 0, fd, source, AT_FDCWD, NULL);
+}
+
+/* The ends of local sockets are paired by counting connections, so none may be left out. */
+static void
+describe_connection (int fd)
+{
+  Descriptor descriptor = peek_descriptor (fd);
+
+  if (descriptor & DESCRIPTOR_LACKS_ADDRESSES)
+    describe_socket (fd, descriptor);
 }
 
 void
@@ -158,9 +175,20 @@ report_accept (IoCall *io, int listener, int fd)
   if (descriptor & DESCRIPTOR_LACKS_ADDRESSES)
     describe_socket (listener, descriptor);
   if (io->error != 0)
-    report_on_fd (io, STRATA_IO_OTHER, listener);
+    report_on_fd (io, STRATA_IO_OTHER | STRATA_IO_ACCEPT, listener);
   else
-    report_new (io, fd, -1, AT_FDCWD, NULL);
+    {
+      report_new (io, STRATA_IO_ACCEPT, fd, -1, AT_FDCWD, NULL);
+      describe_connection (fd);
+    }
+}
+
+void
+report_connect (IoCall *io, int fd)
+{
+  report_on_fd (io, STRATA_IO_OTHER | STRATA_IO_CONNECT, fd);
+  if (io->error == 0)
+    describe_connection (fd);
 }
 
 void
@@ -174,8 +202,8 @@ report_pair (IoCall *io, const int *fds)
       return;
     }
   second = split_time (io);
-  report_dup (io, fds[0], -1);
-  report_dup (&second, fds[1], -1);
+  report_new (io, STRATA_IO_PAIR, fds[0], -1, AT_FDCWD, NULL);
+  report_new (&second, STRATA_IO_PAIR, fds[1], -1, AT_FDCWD, NULL);
 }
 
 Descriptor

@@ -24,7 +24,7 @@ typedef struct
   __typeof__ (invocation) result;                                                                                      \
   bool may_block;                                                                                                      \
                                                                                                                        \
-  if (!begin_call (&call.call, STRATA_WAIT_NONE, NULL, false))                                                         \
+  if (!begin_call (&call.call, STRATA_WAIT_NONE, STRATA_ON_UNKNOWN, NULL, false))                                      \
     return invocation;                                                                                                 \
   may_block = before;                                                                                                  \
   result = invocation;                                                                                                 \
@@ -57,7 +57,9 @@ void report_open (IoCall *io, int fd, int directory, const char *path);
 void report_pair (IoCall *io, const int *fds);
 void report_dup (IoCall *io, int fd, int source);
 void report_accept (IoCall *io, int listener, int fd);
+void report_connect (IoCall *io, int fd);
 void report_on_fd (IoCall *io, StrataIoKind kind, int fd);
+void report_file_lock (IoCall *io, int fd, bool unlocks);
 void report_on_path (IoCall *io, int directory, const char *path);
 /* For before a close, while @fd still has a name. */
 Descriptor prepare_close (int fd);

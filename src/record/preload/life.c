@@ -3,6 +3,7 @@
 #include "record/channel/proc-text.h"
 #include "record/preload/objects.h"
 #include "record/preload/send.h"
+#include "record/preload/wakes.h"
 
 #include <linux/fcntl.h>
 #include <pthread.h>
@@ -142,6 +143,7 @@ prepare_thread (void)
 {
   self.tid = (int32_t) SYSTEM_CALL (gettid);
   self.unsent = NULL;
+  self.n_blocks = 0;
   self.slot = &spare_slot;
   for (unsigned i = 0; i < SLOTS_TO_TRY && self.slot == &spare_slot; i++)
     {
@@ -257,10 +259,12 @@ enter_child (void)
   self.fork_time = 0;
 }
 
-static void
-note_fork_time (void)
+static PASSING void
+prepare_fork (void)
 {
   self.fork_time = !has_withdrawn ? get_time () : 0;
+  if (is_recording ())
+    send_wake (self.fork_time, STRATA_ON_NEW_PROCESS, 0, 0, 1);
 }
 
 static void
@@ -350,9 +354,9 @@ enter_program (void)
   announce_objects ();
   pthread_key_create (&thread_end_key, leave_thread);
   if (__register_atfork != NULL)
-    __register_atfork (note_fork_time, forget_fork_time, enter_child, NULL);
+    __register_atfork (prepare_fork, forget_fork_time, enter_child, NULL);
   else if (register_atfork != NULL)
-    register_atfork (note_fork_time, forget_fork_time, enter_child);
+    register_atfork (prepare_fork, forget_fork_time, enter_child);
   if (on_exit != NULL)
     on_exit (leave_process, NULL);
   else
@@ -405,13 +409,18 @@ WRAP (void, _exit, (int status))
   NEXT (_exit) (status);
 }
 
+static NOINLINE PASSING void
+prepare_vfork (void)
+{
+  send_wake (get_time (), STRATA_ON_NEW_PROCESS, 0, 0, 1);
+  self.in_vfork = true;
+  self.is_ready = false;
+}
+
 /* This must be a tail call: the child would wreck a frame that the parent has yet to return through. */
 WRAP (pid_t, vfork, (void) )
 {
   if (is_recording ())
-    {
-      self.in_vfork = true;
-      self.is_ready = false;
-    }
+    prepare_vfork ();
   return NEXT (vfork) ();
 }

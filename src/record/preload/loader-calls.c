@@ -1,6 +1,7 @@
 /* Notices libraries as they come and go. */
 #include "record/preload/life.h"
 #include "record/preload/objects.h"
+#include "record/preload/openmp-runtime.h"
 #include "record/preload/send.h"
 
 #include <dlfcn.h>
@@ -35,6 +36,7 @@ WRAP_PASSING (int, dlclose, (void *handle))
 {
   int result = NEXT (dlclose) (handle);
 
+  forget_openmp_calls ();
   if (is_recording ())
     announce_objects ();
   return result;

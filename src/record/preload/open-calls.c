@@ -24,12 +24,12 @@
   }
 
 static void
-report_fcntl (IoCall *io, int fd, int command, int result)
+report_fcntl (IoCall *io, int fd, int command, long value, int result)
 {
   if (command == F_DUPFD || command == F_DUPFD_CLOEXEC)
     report_dup (io, result, fd);
   else if (command == F_SETLK || command == F_SETLKW || command == F_OFD_SETLK || command == F_OFD_SETLKW)
-    report_on_fd (io, STRATA_IO_OTHER | STRATA_IO_FILE_LOCK, fd);
+    report_file_lock (io, fd, result == 0 && ((const struct flock *) value)->l_type == F_UNLCK);
 }
 
 WRAP (int, close, (int fd))
@@ -95,8 +95,10 @@ IO_POINTER (DIR *, opendir, (const char *path), (path), report_open (io, result 
 IO (int, dup, (int fd), (fd), report_dup (io, result, fd))
 IO (int, dup2, (int fd, int copy), (fd, copy), report_dup (io, result, fd))
 IO (int, dup3, (int fd, int copy, int flags), (fd, copy, flags), report_dup (io, result, fd))
-IO (int, fcntl, (int fd, int command, long value), (fd, command, value), report_fcntl (io, fd, command, result))
-IO (int, fcntl64, (int fd, int command, long value), (fd, command, value), report_fcntl (io, fd, command, result))
+IO (int, fcntl, (int fd, int command, long value), (fd, command, value),
+    report_fcntl (io, fd, command, value, result))
+IO (int, fcntl64, (int fd, int command, long value), (fd, command, value),
+    report_fcntl (io, fd, command, value, result))
 
 IO (int, pipe, (int *fds), (fds), report_pair (io, fds))
 IO (int, pipe2, (int *fds, int flags), (fds, flags), report_pair (io, fds))

@@ -149,6 +149,8 @@ start_message (StrataMessageType type, int64_t time, size_t body_size, size_t te
   message = claim (ROUND_UP (sizeof *message + body_size + text_size + rest_size, STRATA_CELL_SIZE));
   if (message == NULL)
     {
+      __atomic_compare_exchange_n (&channel->lost_since, &(int64_t){ 0 }, time, false, __ATOMIC_RELAXED,
+                                   __ATOMIC_RELAXED);
       __atomic_add_fetch (&channel->lost, !channel->closed, __ATOMIC_RELAXED);
       return NULL;
     }

@@ -29,6 +29,7 @@ typedef struct
   bool in_vfork;
   bool in_library; /* what is allocated now is not the program's doing */
   uint8_t n_calls_to_time;
+  int64_t n_blocks; /* the kernel's count, when it was last read */
   int64_t fork_time;
   uint64_t stack_low;
   uint64_t stack_high;

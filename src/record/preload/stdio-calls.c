@@ -42,7 +42,7 @@ buffered_pipe_close (FILE *stream)
 {
   if (is_recording ())
     forget_descriptors (stream->_fileno, stream->_fileno);
-  WAIT_BODY (pipe_close (stream), STRATA_WAIT_CHILD, NULL);
+  WAIT_BODY (pipe_close (stream), CHILD, CHILD_END, NULL, false, );
 }
 
 static void

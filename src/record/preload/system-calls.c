@@ -1,7 +1,8 @@
-/* The calls that could clash with being recorded, and syscall(), through which programs wait and close too. */
+/* The calls that could clash with being recorded, and syscall(), through which programs wait, wake and close too. */
 #include "record/preload/descriptors.h"
 #include "record/preload/waits.h"
 
+#include <limits.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
@@ -99,13 +100,27 @@ prepare_system_call (long number, long a, long b, long c)
   return STRATA_WAIT_NONE;
 }
 
+static bool
+is_wake (long number, long operation)
+{
+  const uint32_t commands = 1 << FUTEX_WAKE | 1 << FUTEX_WAKE_BITSET | 1 << FUTEX_WAKE_OP | 1 << FUTEX_REQUEUE
+                            | 1 << FUTEX_CMP_REQUEUE | 1 << FUTEX_UNLOCK_PI;
+
+  if (number == SYS_futex)
+    return (uint32_t) (operation & FUTEX_CMD_MASK) < 32 && (commands >> (operation & FUTEX_CMD_MASK) & 1);
+  return number == SYS_kill || number == SYS_tkill || number == SYS_tgkill;
+}
+
 static long wait_in_system_call (long number, long a, long b, long c, long d, long e, long f) WRAPPER NOINLINE;
+static long wake_in_system_call (long number, long a, long b, long c, long d, long e, long f) WRAPPER NOINLINE;
 
 /* This must end in tail calls, since a clone() returns on another stack. */
 WRAP (long, syscall, (long number, long a, long b, long c, long d, long e, long f))
 {
   if (prepare_system_call (number, a, b, c) != STRATA_WAIT_NONE)
     return wait_in_system_call (number, a, b, c, d, e, f);
+  if (is_wake (number, b))
+    return wake_in_system_call (number, a, b, c, d, e, f);
   return NEXT (syscall) (number, a, b, c, d, e, f);
 }
 
@@ -114,5 +129,20 @@ wait_in_system_call (long number, long a, long b, long c, long d, long e, long f
 {
   StrataWaitKind kind = prepare_system_call (number, a, b, c);
 
-  WAIT_BODY (NEXT (syscall) (number, a, b, c, d, e, f), kind, a);
+  WAIT_BODY_OF (NEXT (syscall) (number, a, b, c, d, e, f), kind, STRATA_ON_FUTEX, a,
+                number == SYS_futex && !(b & FUTEX_PRIVATE_FLAG),
+                (wait.outcome = BY_ERRNO, wait.detail = (uint32_t) c));
+}
+
+static long
+wake_in_system_call (long number, long a, long b, long c, long d, long e, long f)
+{
+  int n_woken = (b & FUTEX_CMD_MASK) == FUTEX_UNLOCK_PI || (int) c <= 0 ? 1 : (int) c;
+
+  if (number == SYS_futex)
+    REPORT_WAKE (STRATA_ON_FUTEX, a, !(b & FUTEX_PRIVATE_FLAG), n_woken < INT_MAX ? n_woken : 0);
+  else if ((int) (number == SYS_tgkill ? c : b) != 0)
+    REPORT_WAKE (number == SYS_kill ? STRATA_ON_SIGNAL : STRATA_ON_SIGNAL_TO_TID, (int) (number == SYS_tgkill ? b : a),
+                 false, 1);
+  return NEXT (syscall) (number, a, b, c, d, e, f);
 }

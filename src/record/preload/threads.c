@@ -1,5 +1,6 @@
 /* Reports each new thread as it begins, with the bounds of its stack and its function. */
 #include "record/preload/life.h"
+#include "record/preload/wakes.h"
 
 #include <pthread.h>
 
@@ -75,6 +76,7 @@ WRAP (int, pthread_create,
 
   if (start == NULL)
     return NEXT (pthread_create) (thread, attributes, function, argument);
+  send_wake (start->born, STRATA_ON_NEW_THREAD, 0, 0, 1);
   error = NEXT (pthread_create) (thread, attributes, run_thread, start);
   if (error != 0)
     release_start (start);
@@ -89,6 +91,7 @@ WRAP (int, thrd_create, (pthread_t * thread, void *(*function) (void *), void *a
 
   if (start == NULL)
     return NEXT (thrd_create) (thread, function, argument);
+  send_wake (start->born, STRATA_ON_NEW_THREAD, 0, 0, 1);
   error = NEXT (thrd_create) (thread, run_thread, start);
   if (error != 0)
     release_start (start);

@@ -1,99 +1,68 @@
-/* The calls that wait. */
+/* The calls that wait for a time, a signal, a thread or a child, and those that send signals. */
 #include "record/preload/send.h"
 #include "record/preload/waits.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-#define WAIT(name, parameters, arguments, kind, object)                                                                \
-  WRAP (int, name, parameters) { WAIT_BODY (NEXT (name) arguments, STRATA_WAIT_##kind, object); }
-#define SLEEP(name, parameters, arguments, kind) WAIT (name, parameters, arguments, kind, NULL)
-/* With no descriptors to watch, it only sleeps. */
-#define WATCH(name, parameters, arguments)                                                                             \
+#define WAIT(name, parameters, arguments, kind, primitive, object, how_it_ended)                                       \
   WRAP (int, name, parameters)                                                                                         \
   {                                                                                                                    \
-    WAIT_BODY (NEXT (name) arguments, n > 0 ? STRATA_WAIT_STREAM : STRATA_WAIT_TIMER, NULL);                           \
+    WAIT_BODY (NEXT (name) arguments, kind, primitive, object, false, wait.outcome = (how_it_ended));                  \
   }
-/* A lock that is free costs nothing more than it did. */
-#define LOCK(name, parameters, arguments, attempt)                                                                     \
+#define JOIN(name, parameters, arguments) WAIT (name, parameters, arguments, JOIN, THREAD_END, thread, BY_RESULT)
+#define SLEEP(name, parameters, arguments)                                                                             \
+  WAIT (name, parameters, arguments, TIMER, UNKNOWN, NULL,                                                             \
+        result == 0 ? STRATA_OUTCOME_TIMED_OUT : STRATA_OUTCOME_INTERRUPTED)
+#define AWAIT_SIGNAL(name, parameters, arguments, received)                                                            \
   WRAP (int, name, parameters)                                                                                         \
   {                                                                                                                    \
-    int outcome = __tsan_init == NULL ? NEXT (attempt) (lock) : EBUSY;                                                 \
-                                                                                                                       \
-    if (outcome != EBUSY)                                                                                              \
-      return outcome;                                                                                                  \
-    WAIT_BODY (NEXT (name) arguments, STRATA_WAIT_MUTEX, lock);                                                        \
+    WAIT_BODY (NEXT (name) arguments, NONE, SIGNAL, NULL, false,                                                       \
+               (wait.detail = (received),                                                                              \
+                wait.outcome = result < 0 && errno == EAGAIN ? STRATA_OUTCOME_TIMED_OUT : STRATA_OUTCOME_SUCCEEDED));  \
   }
-
-typedef const struct timespec *Time;
-
-/* ThreadSanitizer checks the order in which locks are taken, so the wrappers must not try them first. */
-extern void __tsan_init (void) __attribute__ ((weak, visibility ("default")));
-
-IMPORT (int, pthread_mutex_trylock, (void *lock));
-IMPORT (int, pthread_rwlock_tryrdlock, (void *lock));
-IMPORT (int, pthread_rwlock_trywrlock, (void *lock));
+/* The number 0 only asks whether the target exists. */
+#define SIGNAL(name, parameters, arguments, primitive)                                                                 \
+  WRAP (int, name, parameters)                                                                                         \
+  {                                                                                                                    \
+    if (number != 0)                                                                                                   \
+      REPORT_WAKE (primitive, target, false, 1);                                                                       \
+    return NEXT (name) arguments;                                                                                      \
+  }
 
 /* clang-format off */
-LOCK (pthread_mutex_lock, (void *lock), (lock), pthread_mutex_trylock)
-LOCK (pthread_mutex_timedlock, (void *lock, Time until), (lock, until), pthread_mutex_trylock)
-LOCK (pthread_rwlock_rdlock, (void *lock), (lock), pthread_rwlock_tryrdlock)
-LOCK (pthread_rwlock_wrlock, (void *lock), (lock), pthread_rwlock_trywrlock)
-/* These check their clock or their time even if the lock is free, so they cannot be tried first. */
-WAIT (pthread_mutex_clocklock, (void *lock, clockid_t clock, Time until), (lock, clock, until), MUTEX, lock)
-WAIT (pthread_rwlock_timedrdlock, (void *lock, Time until), (lock, until), MUTEX, lock)
-WAIT (pthread_rwlock_timedwrlock, (void *lock, Time until), (lock, until), MUTEX, lock)
-WAIT (pthread_rwlock_clockrdlock, (void *lock, clockid_t clock, Time until), (lock, clock, until), MUTEX, lock)
-WAIT (pthread_rwlock_clockwrlock, (void *lock, clockid_t clock, Time until), (lock, clock, until), MUTEX, lock)
-WAIT (mtx_lock, (void *lock), (lock), MUTEX, lock)
-WAIT (mtx_timedlock, (void *lock, Time until), (lock, until), MUTEX, lock)
+JOIN (pthread_join, (pthread_t thread, void **value), (thread, value))
+JOIN (pthread_timedjoin_np, (pthread_t thread, void **value, Time until), (thread, value, until))
+JOIN (pthread_clockjoin_np, (pthread_t thread, void **value, clockid_t clock, Time until),
+      (thread, value, clock, until))
+JOIN (thrd_join, (pthread_t thread, int *value), (thread, value))
 
-WAIT (pthread_cond_wait, (void *condition, void *lock), (condition, lock), CONDITION, condition)
-WAIT (pthread_cond_timedwait, (void *condition, void *lock, Time until), (condition, lock, until), CONDITION, condition)
-WAIT (pthread_cond_clockwait, (void *condition, void *lock, clockid_t clock, Time until),
-      (condition, lock, clock, until), CONDITION, condition)
-WAIT (cnd_wait, (void *condition, void *lock), (condition, lock), CONDITION, condition)
-WAIT (cnd_timedwait, (void *condition, void *lock, Time until), (condition, lock, until), CONDITION, condition)
-WAIT (pthread_barrier_wait, (void *barrier), (barrier), CONDITION, barrier)
-WAIT (sem_wait, (void *semaphore), (semaphore), CONDITION, semaphore)
-WAIT (sem_timedwait, (void *semaphore, Time until), (semaphore, until), CONDITION, semaphore)
-WAIT (sem_clockwait, (void *semaphore, clockid_t clock, Time until), (semaphore, clock, until), CONDITION, semaphore)
-WAIT (semop, (int id, void *operations, size_t n), (id, operations, n), CONDITION, NULL)
-WAIT (semtimedop, (int id, void *operations, size_t n, Time timeout), (id, operations, n, timeout), CONDITION, NULL)
-WAIT (pthread_join, (pthread_t thread, void **value), (thread, value), JOIN, thread)
-WAIT (pthread_timedjoin_np, (pthread_t thread, void **value, Time until), (thread, value, until), JOIN, thread)
-WAIT (thrd_join, (pthread_t thread, int *value), (thread, value), JOIN, thread)
+SLEEP (sleep, (unsigned seconds), (seconds))
+SLEEP (usleep, (unsigned microseconds), (microseconds))
+SLEEP (nanosleep, (Time length, void *left), (length, left))
+SLEEP (thrd_sleep, (Time length, void *left), (length, left))
+SLEEP (clock_nanosleep, (clockid_t clock, int flags, Time length, void *left), (clock, flags, length, left))
 
-SLEEP (sleep, (unsigned seconds), (seconds), TIMER)
-SLEEP (usleep, (unsigned microseconds), (microseconds), TIMER)
-SLEEP (nanosleep, (Time length, void *left), (length, left), TIMER)
-SLEEP (thrd_sleep, (Time length, void *left), (length, left), TIMER)
-SLEEP (clock_nanosleep, (clockid_t clock, int flags, Time length, void *left), (clock, flags, length, left), TIMER)
-SLEEP (pause, (void), (), NONE)
-SLEEP (sigsuspend, (const void *mask), (mask), NONE)
-SLEEP (sigwait, (const void *set, int *number), (set, number), NONE)
-SLEEP (sigwaitinfo, (const void *set, void *info), (set, info), NONE)
-SLEEP (sigtimedwait, (const void *set, void *info, Time timeout), (set, info, timeout), NONE)
-SLEEP (msync, (void *address, size_t size, int flags), (address, size, flags), DISK)
-SLEEP (waitid, (int type, id_t id, void *info, int flags), (type, id, info, flags), CHILD)
+AWAIT_SIGNAL (pause, (void), (), 0)
+AWAIT_SIGNAL (sigsuspend, (const void *mask), (mask), 0)
+AWAIT_SIGNAL (sigwait, (const void *set, int *number), (set, number), result == 0 ? *number : 0)
+AWAIT_SIGNAL (sigwaitinfo, (const void *set, void *info), (set, info), result > 0 ? result : 0)
+AWAIT_SIGNAL (sigtimedwait, (const void *set, void *info, Time timeout), (set, info, timeout), result > 0 ? result : 0)
 
-WATCH (poll, (void *fds, unsigned long n, int timeout), (fds, n, timeout))
-WATCH (__poll_chk, (void *fds, unsigned long n, int timeout, size_t room), (fds, n, timeout, room))
-WATCH (ppoll, (void *fds, unsigned long n, Time timeout, const void *mask), (fds, n, timeout, mask))
-WATCH (__ppoll_chk, (void *fds, unsigned long n, Time timeout, const void *mask, size_t room),
-       (fds, n, timeout, mask, room))
-WATCH (select, (int n, void *in, void *out, void *errors, void *timeout), (n, in, out, errors, timeout))
-WATCH (pselect, (int n, void *in, void *out, void *errors, Time timeout, const void *mask),
-       (n, in, out, errors, timeout, mask))
-WATCH (epoll_wait, (int fd, void *events, int n, int timeout), (fd, events, n, timeout))
-WATCH (epoll_pwait, (int fd, void *events, int n, int timeout, const void *mask), (fd, events, n, timeout, mask))
-WATCH (epoll_pwait2, (int fd, void *events, int n, Time timeout, const void *mask), (fd, events, n, timeout, mask))
+SIGNAL (kill, (pid_t target, int number), (target, number), STRATA_ON_SIGNAL)
+SIGNAL (sigqueue, (pid_t target, int number, union sigval value), (target, number, value), STRATA_ON_SIGNAL)
+SIGNAL (tgkill, (pid_t group, pid_t target, int number), (group, target, number), STRATA_ON_SIGNAL_TO_TID)
+SIGNAL (pthread_kill, (pthread_t target, int number), (target, number), STRATA_ON_SIGNAL_TO_PTHREAD)
+
+WAIT (msync, (void *address, size_t size, int flags), (address, size, flags), DISK, UNKNOWN, NULL, BY_ERRNO)
+WAIT (waitid, (int type, id_t id, void *info, int flags), (type, id, info, flags), CHILD, CHILD_END, NULL, BY_ERRNO)
 /* clang-format on */
 
 WRAP (ssize_t, msgrcv, (int id, void *message, size_t size, long type, int flags))
 {
-  WAIT_BODY (NEXT (msgrcv) (id, message, size, type, flags), STRATA_WAIT_STREAM, NULL);
+  WAIT_BODY (NEXT (msgrcv) (id, message, size, type, flags), STREAM, UNKNOWN, NULL, false, wait.outcome = BY_ERRNO);
 }
 
 static void
@@ -115,10 +84,13 @@ report_reaped (pid_t pid, int status, const struct rusage *usage)
     pid_t child;                                                                                                       \
     Call call;                                                                                                         \
                                                                                                                        \
-    is_traced = begin_call (&call, STRATA_WAIT_CHILD, NULL, true);                                                     \
+    is_traced = begin_call (&call, STRATA_WAIT_CHILD, STRATA_ON_CHILD_END, NULL, true);                                \
     child = NEXT (wait4) (which, outcome, options, used);                                                              \
-    if (is_traced)                                                                                                     \
-      end_wait (&call, STRATA_WAIT_CHILD, NULL);                                                                       \
+    if (is_traced && end_wait (&call))                                                                                 \
+      send_wait (&call, STRATA_WAIT_CHILD, false,                                                                      \
+                 &(StrataWaitMessage){ .primitive = STRATA_ON_CHILD_END,                                               \
+                                       .detail = child > 0 ? child : 0,                                                \
+                                       .outcome = child < 0 ? get_outcome (errno) : STRATA_OUTCOME_SUCCEEDED });       \
     if (is_traced && child > 0)                                                                                        \
       report_reaped (child, *outcome, used);                                                                           \
     return child;                                                                                                      \

@@ -12,6 +12,8 @@ typedef struct
 } Wrapped;
 
 #define WRAPPER __attribute__ ((section (STRATA_WRAPPER_SECTION)))
+/* For a function whose frame is left out of stacks. */
+#define PASSING __attribute__ ((section (STRATA_PASSING_SECTION)))
 #define IMPORT(type, name, parameters)                                                                                 \
   static type (*next_##name) parameters;                                                                               \
   static Wrapped wrapped_##name __attribute__ ((used, section ("wrapped"))) = { #name, &next_##name }

@@ -1,5 +1,6 @@
 #include "record/sources/messages.h"
 
+#include "record/sources/epoll-sets.h"
 #include "record/sources/file-names.h"
 #include "record/tracking/code-map.h"
 #include "record/tracking/unwinder.h"
@@ -26,6 +27,7 @@ struct _StrataMessages
   StrataPerfEvents *perf_events;
   StrataStops *stops;
   StrataMounts *mounts;
+  StrataEpollSets *epoll_sets;
   GHashTable *spaces;   /* the image that announced each */
   StrataInterner paths; /* (image, string) for the calls by path... */
   GArray *path_ids;     /* ...and the descriptor that stands for each */
@@ -44,6 +46,7 @@ strata_messages_new (StrataSession *session, StrataPerfEvents *perf_events, Stra
                             perf_events,
                             stops,
                             strata_mounts_new (),
+                            strata_epoll_sets_new (),
                             g_hash_table_new (NULL, NULL),
                             .path_ids = g_array_new (FALSE, FALSE, sizeof (guint32)),
                             .aliases = g_hash_table_new (NULL, NULL) };
@@ -54,6 +57,7 @@ void
 strata_messages_free (StrataMessages *self)
 {
   strata_mounts_free (self->mounts);
+  strata_epoll_sets_free (self->epoll_sets);
   g_hash_table_unref (self->spaces);
   g_hash_table_unref (self->aliases);
   strata_interner_clear (&self->paths);
@@ -171,6 +175,8 @@ read_exit (StrataMessages *self, StrataTask *task, const StrataReceivedMessage *
   strata_writer_add_note (
       self->session->writer,
       (StrataNoteRow){ STRATA_NOTE_CPU_AT_EXIT, time, image->id, life->process_cpu, life->children_cpu }, NULL);
+  if (task->tid != image->pid || image->tasks->len > 1)
+    strata_task_note (task, STRATA_NOTE_ENDS_PROCESS, time, 0, 0);
   if (life->exit_status >= 0)
     strata_image_note (image, STRATA_NOTE_EXIT, time, W_EXITCODE (life->exit_status & 0xff, 0), NULL);
   if (image->origin == STRATA_ORIGIN_FORK)
@@ -242,7 +248,8 @@ read_descriptor (StrataMessages *self, StrataImage *image, const StrataReceivedM
       g_array_append_val (self->path_ids, body->id);
     }
   STRATA_WRITE_ROW (writer, DESCRIPTOR, StrataDescriptorRow, body->id, image->id, MAX (body->fd, -1), string,
-                    strata_writer_add_string (writer, strata_mounts_find_type (self->mounts, name)), body->type);
+                    strata_writer_add_string (writer, strata_mounts_find_type (self->mounts, name)), body->type,
+                    (gint64) body->event_id);
 }
 
 static void
@@ -310,13 +317,27 @@ read_io (StrataMessages *self, StrataTask *task, const StrataReceivedMessage *me
 static void
 read_wait (StrataMessages *self, StrataTask *task, const StrataReceivedMessage *message, gint64 time)
 {
-  StrataCallRow call = describe_call (self, task, message, &message->wait.times, time);
+  const StrataWaitMessage *wait = &message->wait;
+  StrataWaitRow row = { describe_call (self, task, message, &wait->times, time),
+                        message->header.detail,
+                        (gint64) wait->object,
+                        wait->primitive,
+                        wait->outcome,
+                        (gint64) wait->key,
+                        wait->detail };
 
-  if (message->wait.times.start == task->stopped_call.start && time - task->stopped_call.end < LONGEST_RESUMING)
+  if (wait->times.start == task->stopped_call.start && time - task->stopped_call.end < LONGEST_RESUMING)
     return;
-  task->cpu_in_calls += MIN (call.length, CPU_OF_A_WAIT);
-  STRATA_WRITE_ROW (self->session->writer, WAIT, StrataWaitRow, call, message->header.detail,
-                    (gint64) message->wait.object);
+  for (guint i = 0; i < STRATA_MAX_READY && wait->readiness[i] != 0; i++)
+    {
+      guint32 descriptor = wait->epoll_fd >= 0
+                               ? strata_epoll_sets_find (self->epoll_sets, task->image, wait->epoll_fd, wait->ready[i])
+                               : wait->ready[i];
+
+      row.ready[i] = (gint64) descriptor << STRATA_READY_SHIFT | wait->readiness[i] % (1 << STRATA_READY_SHIFT);
+    }
+  task->cpu_in_calls += MIN (row.call.length, CPU_OF_A_WAIT);
+  *(StrataWaitRow *) strata_writer_add_row (self->session->writer, STRATA_BLOCK_WAIT) = row;
 }
 
 static StrataObstacle
@@ -344,6 +365,19 @@ read_of_task (StrataMessages *self, StrataTask *task, const StrataReceivedMessag
       break;
     case STRATA_MESSAGE_WAIT:
       read_wait (self, task, message, time);
+      break;
+    case STRATA_MESSAGE_WAKE:
+      STRATA_WRITE_ROW (self->session->writer, WAKE, StrataWakeRow, task->id, time,
+                        strata_image_unwind_message (image, message), header->detail, (gint64) message->wake.object,
+                        (gint64) message->wake.key, message->wake.n_woken);
+      break;
+    case STRATA_MESSAGE_WATCH:
+      strata_epoll_sets_change (self->epoll_sets, image, &message->watch);
+      break;
+    case STRATA_MESSAGE_OPENMP_WAIT:
+      STRATA_WRITE_ROW (self->session->writer, OPENMP_WAIT, StrataOpenMPWaitRow, task->id, time,
+                        time - CLAMP (message->openmp.start, self->session->start, time), message->openmp.waker,
+                        time - CLAMP (message->openmp.woken, self->session->start, time));
       break;
     case STRATA_MESSAGE_DESCRIPTOR:
       read_descriptor (self, image, message);

@@ -305,6 +305,8 @@ read_fork (StrataSession *session, const TaskRecord *fork, gint64 time)
       if (parent != NULL)
         strata_task_set_name (task, parent->name);
     }
+  if (parent != NULL && parent->image != NULL)
+    strata_task_note (task, STRATA_NOTE_CREATOR, time, parent->id, 0);
   strata_task_set_perf_events (task, TRUE, time);
 }
 

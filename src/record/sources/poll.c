@@ -194,7 +194,7 @@ apply_look (StrataTask *task, StrataLook *look)
   reading.stack = unwound.stack;
   /* The library waits for the recorder on a futex, which is none of the program's locks. */
   if (unwound.is_own_work)
-    reading.wait_kind = reading.object = 0;
+    reading.wait_kind = reading.object = reading.primitive = reading.holder = 0;
   watch_call (task, &reading.counters);
   task->image->session->has_hidden_waits |= reading.wait_kind == STRATA_WAIT_HIDDEN;
   strata_task_set_name (task, look->name);

@@ -1,5 +1,6 @@
 #include "record/tracking/thread-files.h"
 
+#include "record/arch/lock-layouts.h"
 #include "record/arch/system-calls.h"
 #include "record/channel/proc-text.h"
 #include "record/channel/ring.h"
@@ -219,6 +220,7 @@ classify_call (StrataThreadFiles *self, long number, const guint64 *arguments)
     {
       kind = strata_futex_get_wait_kind ((long) arguments[1], arguments[2]);
       reading->object = (gint64) arguments[0];
+      reading->primitive = STRATA_ON_FUTEX;
     }
   else if (!strata_system_call_get_wait (number, arguments, &kind) && reading->seen == STRATA_SEEN_ASLEEP)
     kind = classify_descriptor (self->tid, (int) arguments[0]);
@@ -236,11 +238,23 @@ use_wrapped_call (StrataLook *look, const volatile StrataThreadSlot *shared, gui
     return;
   look->registers = slot.registers;
   look->reading.call_length = look->reading.time - slot.call_start;
+  look->reading.primitive = slot.primitive != STRATA_ON_UNKNOWN ? slot.primitive : look->reading.primitive;
   if (slot.wait_kind != STRATA_WAIT_NONE)
     {
       look->reading.wait_kind = slot.wait_kind;
       look->reading.object = (gint64) slot.object;
     }
+}
+
+static void
+read_holder (StrataThreadFiles *self)
+{
+  StrataReadingRow *reading = &self->look.reading;
+  guint32 words[STRATA_N_HOLDER_WORDS];
+
+  if (reading->wait_kind == STRATA_WAIT_MUTEX
+      && strata_proc_read_memory (self->tid, reading->object, words, sizeof words) == sizeof words)
+    reading->holder = strata_lock_get_holder (words, reading->primitive == STRATA_ON_RWLOCK);
 }
 
 /* Returns FALSE if the thread turns out to be running. */
@@ -270,6 +284,7 @@ read_wait (StrataThreadFiles *self, const volatile StrataThreadSlot *slot)
   classify_call (self, number, arguments);
   if (number >= 0)
     use_wrapped_call (look, slot, look->registers.sp);
+  read_holder (self);
   look->stack = g_new (StrataRemoteStack, 1);
   strata_remote_stack_init (look->stack, self->tid, look->registers.sp);
   return TRUE;
@@ -309,6 +324,7 @@ static void
 forget_wait (StrataLook *look)
 {
   look->reading.wait_kind = look->reading.object = look->reading.call_length = 0;
+  look->reading.primitive = look->reading.holder = 0;
   g_clear_pointer (&look->stack, g_free);
 }
 
