@@ -7,7 +7,7 @@
 /* The event's stack is in the query's view mode. */
 typedef void (*StrataEventFunc) (const StrataEvent *event, gpointer data);
 
-/* Calls @func for the events of @kind that have a time, in recording order, until a write to @stream fails. Returns
- * FALSE if cancelled. */
+/* Calls @func for the events of @kind that have a time, in recording order, until a write to @stream fails. A filter
+ * that tests a path cuts them to it. Returns FALSE if cancelled. */
 gboolean strata_profile_export_walk_events (const StrataProfileExport *self, StrataKind kind, FILE *stream,
                                             StrataEventFunc func, gpointer data, GError **error);

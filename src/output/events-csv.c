@@ -21,6 +21,7 @@ typedef struct
   StrataQuery *query;
   FILE *stream;
   gboolean has_estimates;
+  gboolean has_wakers;
   CachedStack stacks[N_CACHED_STACKS];
 } Writer;
 
@@ -82,6 +83,22 @@ get_category_id (const StrataEvent *event)
 }
 
 static void
+write_wait (const StrataEvent *event, FILE *stream)
+{
+  const gint64 *fields = event->fields;
+  gboolean is_blocked = event->kind == STRATA_KIND_CLOCK && strata_activity_is_blocked (fields[STRATA_FIELD_CATEGORY]);
+  StrataWaitReason reason =
+      is_blocked ? strata_span_get_wait_reason (fields[STRATA_FIELD_CATEGORY], fields[STRATA_FIELD_REASON])
+                 : fields[STRATA_FIELD_REASON];
+  const StrataWait *wait = is_blocked || event->kind == STRATA_KIND_WAIT ? strata_event_get_wait (event) : NULL;
+  const StrataThread *waker =
+      wait != NULL && wait->waker != STRATA_NONE ? strata_profile_get_thread (event->profile, wait->waker) : NULL;
+
+  write_text (is_blocked || event->kind == STRATA_KIND_WAIT ? strata_wait_reasons[reason].id : NULL, stream);
+  write_number (waker != NULL, waker != NULL ? waker->tid : 0, stream);
+}
+
+static void
 write_event (const StrataEvent *event, gpointer data)
 {
   Writer *self = data;
@@ -112,6 +129,8 @@ write_event (const StrataEvent *event, gpointer data)
   if (self->has_estimates)
     write_number (event->kind == STRATA_KIND_CLOCK && (event->known & STRATA_FIELD_BIT (STRATA_FIELD_ESTIMATED)),
                   fields[STRATA_FIELD_ESTIMATED], stream);
+  if (self->has_wakers)
+    write_wait (event, stream);
   fputc ('\n', stream);
 }
 
@@ -123,6 +142,7 @@ write_events (const StrataProfileExport *request, FILE *stream, GError **error)
 
   self->query = strata_profile_export_get_query (request);
   self->stream = stream;
+  self->has_wakers = strata_profile_has_wakers (strata_query_get_profile (self->query));
   self->has_estimates =
       strata_profile_has_field (strata_query_get_profile (self->query), STRATA_CLOCK_KINDS, STRATA_FIELD_ESTIMATED);
 
@@ -130,7 +150,7 @@ write_events (const StrataProfileExport *request, FILE *stream, GError **error)
   fputs ("kind,category,call,start,end,duration,amount,pid,tid,thread,cpu,file,errno,address,stack,thread_label,file_"
          "label",
          stream);
-  fputs (self->has_estimates ? ",estimated\n" : "\n", stream);
+  fprintf (stream, "%s%s\n", self->has_estimates ? ",estimated" : "", self->has_wakers ? ",reason,waker_tid" : "");
   for (guint kind = 0; kind < STRATA_N_KINDS && finished; kind++)
     if (strata_events_are_wanted (settings, kind))
       finished = strata_profile_export_walk_events (request, kind, stream, write_event, self, error);

@@ -21,7 +21,8 @@
 
 static const char *const chart_ids[] = { "timeline", "flame", "heap" };
 static const StrataView *const views[] = { &strata_functions_view, &strata_threads_view, &strata_files_view,
-                                           &strata_io_stacks_view, &strata_locks_view,   &strata_heap_view,
+                                           &strata_io_stacks_view, &strata_locks_view,   &strata_holders_view,
+                                           &strata_waits_view,     &strata_wakers_view,  &strata_heap_view,
                                            &strata_leaks_view };
 
 static const char head[] =
@@ -152,7 +153,8 @@ write_findings (Page *self, GError **error)
   if (table == NULL)
     return FALSE;
 
-  const StrataColumn *advice = strata_table_find_column (table, "advice");
+  const StrataColumn *advice = strata_table_find_column (table, "advice"),
+                     *elapsed = strata_table_find_column (table, "elapsed");
   g_autofree char *repeat = strata_profile_describe_repeat (self->profile);
   strata_html_write_element ("h2", NULL, _ (table->view->title), self->stream);
   write_fact (self, _ ("Run"), repeat);
@@ -164,6 +166,13 @@ write_findings (Page *self, GError **error)
       fputs (row == 0 ? "<ol class=\"card\">\n<li>" : "<li>", self->stream);
       strata_html_write_element ("p", NULL, sentence, self->stream);
       strata_html_write_element ("p", "dim", next_step, self->stream);
+      if (elapsed->values[row] != STRATA_NOT_RECORDED)
+        {
+          g_autofree char *most = strata_table_format_cell (table, elapsed, row),
+                          *bound = g_strdup_printf (_ ("A fix could save up to %s."), most);
+
+          strata_html_write_element ("p", "dim", bound, self->stream);
+        }
       fputs (row + 1 == table->n_rows ? "</li>\n</ol>\n" : "</li>\n", self->stream);
     }
   write_warnings (self, strata_table_list_warnings (table));

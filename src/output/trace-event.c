@@ -2,7 +2,7 @@
 #include "analysis/query/heap-curve.h"
 #include "output/event-walk.h"
 #include "output/json.h"
-#include "output/trace-writer.h"
+#include "output/trace-flows.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -10,6 +10,7 @@ typedef struct
 {
   StrataTraceWriter *trace;
   FILE *stream;
+  StrataTraceFlows *flows;
 } Writer;
 
 static void
@@ -45,6 +46,8 @@ write_event (const StrataEvent *event, gpointer data)
     range = strata_trace_writer_add_stack (self->trace, thread, fields[STRATA_FIELD_STACK], range, tick);
   if (event->kind == STRATA_KIND_TRACE)
     return;
+  if (event->kind == STRATA_KIND_CLOCK)
+    strata_trace_flows_note_slice (self->flows, thread, range);
 
   strata_trace_writer_start_slice (self->trace, thread, track, strata_event_get_title (event), range);
   if (event->kind == STRATA_KIND_IO)
@@ -111,7 +114,8 @@ write_trace (const StrataProfileExport *request, FILE *stream, GError **error)
   fputs ("{\"displayTimeUnit\":\"ns\",\"otherData\":{\"generator\":\"Strata\",\"version\":1},\"traceEvents\":[",
          stream);
 
-  Writer self = { strata_trace_writer_new (query, stream), stream };
+  g_autoptr (StrataTraceFlows) flows = strata_trace_flows_new (query);
+  Writer self = { strata_trace_writer_new (query, stream), stream, flows };
   for (guint i = 0; i < G_N_ELEMENTS (with_stacks) && finished; i++)
     finished = strata_profile_export_walk_events (request, with_stacks[i], stream, write_event, &self, error);
   for (StrataKind kind = 0; kind < STRATA_N_KINDS && finished; kind++)
@@ -120,6 +124,7 @@ write_trace (const StrataProfileExport *request, FILE *stream, GError **error)
   for (guint32 process = 0; has_heap && process < profile->processes->len && finished && !ferror (stream); process++)
     finished = write_heap (&self, request, process, error);
   write_spans (&self, query);
+  strata_trace_flows_write (flows, self.trace, stream);
   strata_trace_writer_finish (self.trace);
   fputs ("\n]}\n", stream);
   return finished;

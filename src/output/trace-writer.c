@@ -145,13 +145,26 @@ get_tid (const StrataTraceWriter *self, guint64 track)
   return self->profile->processes->len + 1 + track;
 }
 
+static guint64
+get_thread_tid (const StrataTraceWriter *self, guint32 thread, StrataTraceTrack track)
+{
+  return get_tid (self, (guint64) thread * count_tracks_before (STRATA_N_KINDS) + track);
+}
+
+void
+strata_trace_writer_start_on_states (StrataTraceWriter *self, char phase, const char *name, guint32 thread, gint64 time)
+{
+  strata_trace_writer_start_entry (self, phase, name, strata_profile_get_thread (self->profile, thread)->process, time);
+  fprintf (self->stream, ",\"tid\":%" G_GUINT64_FORMAT, get_thread_tid (self, thread, STRATA_TRACE_TRACK_STATE));
+}
+
 void
 strata_trace_writer_start_slice (StrataTraceWriter *self, guint32 thread, StrataTraceTrack track, const char *name,
                                  StrataRange range)
 {
   StrataTerm term = get_track_term (track);
   const StrataThread *record = strata_profile_get_thread (self->profile, thread);
-  guint64 tid = get_tid (self, (guint64) thread * count_tracks_before (STRATA_N_KINDS) + track);
+  guint64 tid = get_thread_tid (self, thread, track);
 
   if (!(self->threads[thread].named_tracks & 1u << track))
     {

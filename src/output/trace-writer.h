@@ -27,6 +27,8 @@ void strata_trace_writer_start_entry (StrataTraceWriter *self, char phase, const
                                       gint64 time);
 void strata_trace_writer_start_slice (StrataTraceWriter *self, guint32 thread, StrataTraceTrack track, const char *name,
                                       StrataRange range);
+void strata_trace_writer_start_on_states (StrataTraceWriter *self, char phase, const char *name, guint32 thread,
+                                          gint64 time);
 void strata_trace_writer_start_span (StrataTraceWriter *self, const StrataSpan *span, const char *name);
 
 /* Records that @thread had @stack during @range; consecutive stacks become nested slices of their functions. A gap of

@@ -1,7 +1,9 @@
 #include "analysis/compare/compare.h"
 
+#include "analysis/compare/change-findings.h"
 #include "analysis/compare/compared-table.h"
 #include "analysis/filter/filter.h"
+#include "analysis/findings/summary.h"
 #include "analysis/table/order.h"
 #include "analysis/views/list.h"
 #include "symbols/records.h"
@@ -12,7 +14,6 @@
 static char *
 dup_costliest_function (StrataQuery *query, GCancellable *cancellable)
 {
-
   g_autoptr (StrataTable) table = strata_view_compute (&strata_functions_view, query, NULL, cancellable, NULL);
 
   if (table == NULL)
@@ -105,9 +106,9 @@ copy_warnings (StrataTable *table, const GPtrArray *sides)
     }
 }
 
-/* Returns a table for each repeat of one side. */
+/* Returns a table for each repeat of one side. @first is that of its first repeat, or NULL if it is yet to compute. */
 static GPtrArray *
-compute_side (const StrataViewRequest *request, gboolean is_baseline, GError **error)
+compute_side (const StrataViewRequest *request, StrataTable *first, GError **error)
 {
   g_autoptr (GPtrArray) queries = strata_query_list_repeats (request->query, request->cancellable, error);
   g_autoptr (GPtrArray) tables = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_table_unref);
@@ -118,9 +119,7 @@ compute_side (const StrataViewRequest *request, gboolean is_baseline, GError **e
     {
       StrataViewRequest of_repeat = { request->view, queries->pdata[i], request->selection, request->cancellable };
       StrataTable *table =
-          is_baseline || i + 1 < queries->len
-              ? compute_other_run (&of_repeat, error)
-              : strata_view_compute (request->view, request->query, request->selection, request->cancellable, error);
+          first == NULL || i + 1 < queries->len ? compute_other_run (&of_repeat, error) : strata_table_ref (first);
 
       if (table == NULL)
         return NULL;
@@ -133,6 +132,49 @@ compute_side (const StrataViewRequest *request, gboolean is_baseline, GError **e
                              _ ("This view shows %s."), repeat);
     }
   return queries != NULL ? g_steal_pointer (&tables) : NULL;
+}
+
+static StrataTable *
+compare_sides (const StrataView *view, StrataQuery *const *queries, guint n_queries, const char *const *selection,
+               StrataTable *own, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) sides = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+
+  for (guint i = 0; i < n_queries; i++)
+    {
+      StrataViewRequest request = { view, queries[i], selection, cancellable };
+      GPtrArray *side = compute_side (&request, i + 1 < n_queries ? NULL : own, error);
+
+      if (side == NULL)
+        return NULL;
+      g_ptr_array_add (sides, side);
+    }
+
+  StrataTable *table = strata_compared_table_new (sides, cancellable, error);
+  if (table != NULL)
+    copy_warnings (table, sides);
+  return table;
+}
+
+static StrataTable *
+compare_in_full (const StrataView *view, StrataQuery *baseline, StrataQuery *query, GCancellable *cancellable,
+                 GError **error)
+{
+  g_autoptr (StrataSettings) settings = strata_settings_with (strata_query_get_settings (query), STRATA_SETTING_COMPARE,
+                                                              (const char *[]){ "all", NULL }, NULL);
+  g_autoptr (StrataQuery) full =
+      strata_query_new (strata_query_get_profile (query), strata_query_get_expression (query),
+                        strata_query_get_range (query), settings, cancellable, error);
+
+  return full != NULL ? compare_sides (view, (StrataQuery *[]){ baseline, full }, 2, (const char *[]){ NULL }, NULL,
+                                       cancellable, error)
+                      : NULL;
+}
+
+static void
+find_changes (StrataRuleContext *context, gpointer baseline)
+{
+  strata_find_changes (context, baseline, compare_in_full);
 }
 
 StrataTable *
@@ -151,20 +193,12 @@ strata_compare_view (const StrataView *view, StrataQuery *const *queries, guint 
   gboolean picks = !selected && view->needs_subject;
   g_autofree char *function = picks ? dup_costliest_function (last, cancellable) : NULL;
   const char *const picked[] = { function, NULL };
-  g_autoptr (GPtrArray) sides = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  StrataViewRequest request = { view, last, selected ? selection : picked, cancellable };
+  g_autoptr (StrataTable) own = strata_view_finish_table (
+      view,
+      view == &strata_summary_view ? strata_summary_compute_with (&request, find_changes, queries[0], error)
+                                   : view->compute (&request, error),
+      error);
 
-  for (guint i = 0; i < n_queries; i++)
-    {
-      StrataViewRequest request = { view, queries[i], selected ? selection : picked, cancellable };
-      GPtrArray *side = compute_side (&request, i + 1 < n_queries, error);
-
-      if (side == NULL)
-        return NULL;
-      g_ptr_array_add (sides, side);
-    }
-
-  StrataTable *table = strata_compared_table_new (sides, cancellable, error);
-  if (table != NULL)
-    copy_warnings (table, sides);
-  return table;
+  return own != NULL ? compare_sides (view, queries, n_queries, request.selection, own, cancellable, error) : NULL;
 }

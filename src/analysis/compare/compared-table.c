@@ -2,6 +2,7 @@
 
 #include "analysis/compare/changes.h"
 #include "analysis/compare/row-matching.h"
+#include "analysis/findings/rule-context.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -117,7 +118,12 @@ static char *
 dup_presence (const StrataTable *table, const StrataColumn *column, guint row)
 {
   const Comparison *self = table->data;
+  const StrataColumn *rules =
+      table->row_kind->subject == STRATA_SUBJECT_FINDING ? strata_table_find_column (table, "rule") : NULL;
+  g_autofree char *rule = rules != NULL ? dup_text (table, rules, row) : NULL;
 
+  if (g_strcmp0 (rule, STRATA_CHANGE_RULE) == 0)
+    return NULL;
   if (!side_has_row (self, self->n_sides - 1, row))
     return g_strdup ("gone");
   return side_has_row (self, 0, row) ? NULL : g_strdup ("new");

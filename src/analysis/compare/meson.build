@@ -1,5 +1,6 @@
 analysis_sources += files(
   'budget.c',
+  'change-findings.c',
   'changes.c',
   'compare.c',
   'compared-table.c',

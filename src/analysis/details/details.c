@@ -10,6 +10,7 @@
 #include "analysis/query/repeats.h"
 #include "analysis/views/list.h"
 #include "analysis/views/overview.h"
+#include "analysis/waits/wait-names.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -31,14 +32,15 @@ detail_free (gpointer data)
   StrataDetail *detail = data;
 
   strata_table_unref (detail->table);
+  g_free (detail->caption);
   g_free (detail);
 }
 
-/* Takes the detail's table, and leaves it out if that is empty. */
+/* Takes the detail's table, and leaves it out if that is empty and there is no caption. */
 static void
 add_detail (GPtrArray *details, StrataDetail detail)
 {
-  if (detail.table->n_rows > 0)
+  if (detail.table->n_rows > 0 || detail.caption != NULL)
     g_ptr_array_add (details, g_memdup2 (&detail, sizeof detail));
   else
     strata_table_unref (detail.table);
@@ -198,6 +200,19 @@ add_waits (Builder *builder, GError **error)
                       (StrataDetail){ "locks", _ ("Locks"), .limit = TOP_ROWS }, error);
 }
 
+/* For a selected lock or stack: who kept it waiting. */
+static gboolean
+add_other_side (Builder *builder, GError **error)
+{
+  if (!strata_profile_has_wakers (strata_query_get_profile (builder->query))
+      || (builder->row_subject != STRATA_SUBJECT_LOCK && builder->row_subject != STRATA_SUBJECT_STACK))
+    return TRUE;
+  return add_view (builder, &strata_holders_view, STRATA_SUBJECT_OTHER,
+                   (StrataDetail){ "holders", _ ("Holders"), .limit = TOP_ROWS }, error)
+         && add_view (builder, &strata_wakers_view, STRATA_SUBJECT_OTHER,
+                      (StrataDetail){ "wakers", _ ("Wakers"), .limit = TOP_ROWS }, error);
+}
+
 static gboolean
 add_threads (Builder *builder, GError **error)
 {
@@ -231,7 +246,8 @@ add_events (Builder builder, GError **error)
 
   strata_property_table_add_text (properties, _ ("Run"), repeat);
   add_properties (builder.details, "repeat", _ ("Events of One Repeat"), properties, query);
-  return add_metrics (&builder, error) && (!(builder.kinds & STRATA_IO_KINDS) || add_io (&builder, error))
+  return add_metrics (&builder, error) && add_other_side (&builder, error)
+         && (!(builder.kinds & STRATA_IO_KINDS) || add_io (&builder, error))
          && (!(builder.kinds & STRATA_WAIT_KINDS) || add_waits (&builder, error))
          && add_view (&builder, &strata_heap_sizes_view, STRATA_SUBJECT_OTHER,
                       (StrataDetail){ "block-sizes", _ ("Block Sizes"), NULL, TRUE }, error)
@@ -269,6 +285,22 @@ strata_details_for_row (StrataTable *table, guint row, GCancellable *cancellable
   return (filter == NULL && !is_total) || add_events (builder, error) ? g_steal_pointer (&details) : NULL;
 }
 
+static gboolean
+add_wait (GPtrArray *details, StrataQuery *query, const StrataWait *wait, GCancellable *cancellable, GError **error)
+{
+  StrataWaitNames names;
+
+  if (wait == NULL)
+    return TRUE;
+  if (!strata_wait_names_init (&names, query, cancellable, error))
+    return FALSE;
+  add_detail (details, (StrataDetail){ "waker", _ ("Wait"),
+                                       strata_stack_table_new (query, wait->waker != STRATA_NONE ? wait->waker_stack
+                                                                                                 : STRATA_EMPTY_STACK),
+                                       .caption = strata_wait_describe (&names, wait) });
+  return TRUE;
+}
+
 GPtrArray *
 strata_details_for_event (StrataQuery *query, const StrataEvents *events, StrataEventId event,
                           GCancellable *cancellable, GError **error)
@@ -276,14 +308,16 @@ strata_details_for_event (StrataQuery *query, const StrataEvents *events, Strata
   if (strata_query_load_paths (query, cancellable, error) == NULL)
     return NULL;
 
-  GPtrArray *details = g_ptr_array_new_with_free_func (detail_free);
+  g_autoptr (GPtrArray) details = g_ptr_array_new_with_free_func (detail_free);
   StrataEvent read = strata_event_read (strata_query_get_profile (query), events, event);
-  StrataPropertyTable *properties = strata_property_table_new ();
+  if (!add_wait (details, query, strata_event_get_wait (&read), cancellable, error))
+    return NULL;
 
+  StrataPropertyTable *properties = strata_property_table_new ();
   strata_event_add_properties (&read, properties);
   add_properties (details, "event", _ ("Event"), properties, query);
   add_stack (details, query, strata_event_get_stack (&read, strata_query_get_settings (query)));
-  return details;
+  return g_steal_pointer (&details);
 }
 
 GPtrArray *

@@ -11,7 +11,8 @@ typedef struct
   /* Whether to show it as a histogram, with a bar for each row in the table's own order, or as a list of names and
    * values. The values are those of the table's sort column, or else of its first column. */
   gboolean is_histogram;
-  guint limit; /* rows worth showing, in the table's default order; 0 for all */
+  guint limit;   /* rows worth showing, in the table's default order; 0 for all */
+  char *caption; /* a sentence to show above the rows; may be NULL */
 } StrataDetail;
 
 /* Each of these blocks, and returns an array of StrataDetail. A row that has a filter can be offered as one. */

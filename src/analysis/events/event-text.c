@@ -107,6 +107,22 @@ strata_event_get_stack (const StrataEvent *self, const StrataSettings *settings)
   return self->fields[strata_stack_field (self->profile, settings, self->process)];
 }
 
+const StrataWait *
+strata_event_get_wait (const StrataEvent *self)
+{
+  if (get_known (self, STRATA_FIELD_WAIT) > 0)
+    return strata_profile_get_wait (self->profile, FIELD (WAIT) - 1);
+
+  guint n = self->kind == STRATA_KIND_IO
+                ? strata_waits_count_begun (self->profile->waits, FIELD (THREAD), FIELD (TIME) - 1)
+                : 0;
+  const StrataWait *wait = n > 0 ? strata_profile_get_wait (self->profile, n - 1) : NULL;
+  return wait != NULL && wait->thread == FIELD (THREAD) && wait->start >= FIELD (TIME) - FIELD (DURATION)
+                 && wait->reason < STRATA_AWAITS_START
+             ? wait
+             : NULL;
+}
+
 static void
 append_value (GString *text, StrataUnit unit, gint64 value)
 {

@@ -22,6 +22,8 @@ const char *strata_event_get_file_label (const StrataEvent *self);
 const char *strata_event_get_thread (const StrataEvent *self);
 const char *strata_event_get_thread_label (const StrataEvent *self);
 guint32 strata_event_get_stack (const StrataEvent *self, const StrataSettings *settings);
+/* The wait that it is a part of, or for an I/O call the last one within it; else NULL. */
+const StrataWait *strata_event_get_wait (const StrataEvent *self);
 /* "write · journal · 4.00 KiB · 1.20 ms": for a title or a tooltip. Reads no symbols. */
 char *strata_event_describe (const StrataProfile *profile, const StrataEvents *events, StrataEventId event);
 void strata_event_add_properties (const StrataEvent *self, StrataPropertyTable *properties);

@@ -60,6 +60,7 @@ read_argument (FilterCall *call, const FilterNode *argument, char type)
 {
   gboolean is_constant = FALSE;
 
+  call->previous_number = call->number;
   if (type == 'n')
     return try_constant (call->emitter, argument, &is_constant, &call->number) && is_constant;
   if (type == 'p')
@@ -102,7 +103,7 @@ make_call (FilterEmitter *emitter, const FilterNode *node, GArray *numbers)
   else
     call.function->emit (&call);
   g_clear_pointer (&call.regex, g_regex_unref);
-  return TRUE;
+  return emitter->source->error == NULL;
 }
 
 /* Whether @node is FNAME() or another call that stands for a list. */
@@ -331,6 +332,8 @@ compile_name (FilterEmitter *self, const FilterNode *node)
   if (filter_node_is (node, FILTER_NODE_NAME, "FRINFO"))
     return filter_source_fail (self->source, node->at, _ ("Strata does not keep gprofng’s %s."), "FRINFO");
 
+  if (filter_node_is (node, FILTER_NODE_NAME, STRATA_CRITICAL_PATH_FILTER))
+    return filter_emit_critical_path (self, node);
   if (filter_property_find (node->text) != NULL)
     filter_emit_property (self, node->text);
   else if (!filter_emit_label (self, node->text))
@@ -426,7 +429,7 @@ filter_compile (FilterEmitter *self, const FilterNode *node)
     case FILTER_NODE_STRING:
       return filter_source_fail (self->source, node->at,
                                  _ ("A string must be compared with FILE, THREAD, PROCESS, OBJECT, CALL, OP, STATE, "
-                                    "BLOCK or KIND."));
+                                    "REASON, WAKER, ENDING, BLOCK or KIND."));
     case FILTER_NODE_NAME:
       return compile_name (self, node);
     case FILTER_NODE_CALL:

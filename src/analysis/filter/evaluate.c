@@ -63,8 +63,13 @@ derive_by_value (const Run *run, const FilterProperty *property, Column *column)
 static void
 read_period (const Run *run, const FilterProperty *property, Column *column)
 {
+  if (property->n_fields == FILTER_MAX_FIELDS)
+    read_field (run, property->fields[FILTER_MAX_FIELDS - 1], column);
+  else
+    fill (column->values, 0, run->n_rows);
   for (guint i = 0; i < run->n_rows; i++)
-    column->values[i] = filter_property_derive (property, run->scope, (gint64[]){ run->ends[i], run->lengths[i] });
+    column->values[i] = filter_property_derive (
+        property, run->scope, (gint64[]){ run->ends[i], run->lengths[i], (gint64) column->values[i] });
 }
 
 /* Uses the columns above @column for the property's other fields. */

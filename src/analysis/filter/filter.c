@@ -37,6 +37,7 @@ note_property (StrataFilter *self, const FilterProperty *property)
     self->edges = strata_edges_get (self->profile);
   if (!strata_settings_follow_gprofng (self->settings))
     self->periods |= property->periods;
+  self->periods |= property->periods & STRATA_PERIOD_OF_FILTER;
 }
 
 /* A filter without a program yet. @settings may be NULL. */
@@ -131,6 +132,8 @@ strata_filter_new (StrataProfile *profile, const char *expression, StrataSetting
       g_propagate_error (error, g_steal_pointer (&source.error));
       return NULL;
     }
+  if (self->program.critical_paths->len > 0 && !strata_profile_check_wakers (profile, error))
+    return NULL;
   if (self->needs_heap_sizes && !strata_profile_load_heap_sizes (profile, cancellable, error))
     return NULL;
   return g_steal_pointer (&self);
@@ -172,6 +175,30 @@ strata_filter_get_periods (const StrataFilter *self)
   return self->periods;
 }
 
+gint64
+strata_filter_find_edge (const StrataFilter *self, guint32 thread, gint64 time)
+{
+  const GPtrArray *paths = self->program.critical_paths;
+  const GArray *others = self->program.edges;
+  gint64 edge = G_MAXINT64;
+
+  for (guint i = 0; i < paths->len && thread < self->profile->threads->len; i++)
+    {
+      gint64 next = strata_critical_path_find_edge (paths->pdata[i], thread, time);
+
+      edge = MIN (edge, next);
+    }
+  for (guint i = 0; i < others->len; i++)
+    edge = g_array_index (others, gint64, i) > time ? MIN (edge, g_array_index (others, gint64, i)) : edge;
+  return edge;
+}
+
+const StrataCriticalPath *
+strata_filter_get_critical_path (const StrataFilter *self)
+{
+  return self->program.critical_paths->len > 0 ? self->program.critical_paths->pdata[0] : NULL;
+}
+
 gboolean
 strata_filter_is_finer_than_samples (const StrataFilter *self)
 {
@@ -181,7 +208,8 @@ strata_filter_is_finer_than_samples (const StrataFilter *self)
 static FilterScope
 get_scope (const StrataFilter *self, const StrataEvents *events, const StrataChunk *chunk)
 {
-  return (FilterScope){ self->profile, self->settings, self->paths, events, chunk, self->edges, self->periods != 0 };
+  return (FilterScope){ self->profile, self->settings, self->paths,        events,
+                        chunk,         self->edges,    self->periods != 0, self->program.critical_paths };
 }
 
 gboolean

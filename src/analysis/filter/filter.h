@@ -4,6 +4,7 @@
 #include "analysis/filter/period-edges.h"
 #include "analysis/filter/run-numbers.h"
 #include "analysis/filter/selector.h"
+#include "analysis/path/critical-path.h"
 #include "analysis/settings/settings.h"
 
 typedef struct _StrataFilter StrataFilter;
@@ -26,6 +27,10 @@ void strata_filter_unref (StrataFilter *self);
 StrataFields strata_filter_get_fields (const StrataFilter *self);
 /* The periods that it tests. Events are cut at their edges. */
 StrataPeriods strata_filter_get_periods (const StrataFilter *self);
+/* For STRATA_PERIOD_OF_FILTER: the first edge for @thread after @time, or G_MAXINT64. */
+gint64 strata_filter_find_edge (const StrataFilter *self, guint32 thread, gint64 time);
+/* The first path that it tests, or NULL. */
+const StrataCriticalPath *strata_filter_get_critical_path (const StrataFilter *self);
 /* FALSE if the process and bounds of a chunk, which may be just an outline, show that none of its events passes. */
 gboolean strata_filter_may_match (const StrataFilter *self, const StrataEvents *events, const StrataChunk *outline);
 /* Writes the rows that pass to @rows, of STRATA_CHUNK_SIZE, in rising order, and returns how many there are. */

@@ -2,6 +2,10 @@
 
 #include "analysis/filter/stacks.h"
 
+#include <glib/gi18n-lib.h>
+
+#define MOST_PATHS 8
+
 static gboolean
 regex_matches (const FilterCall *call, const char *name)
 {
@@ -101,6 +105,69 @@ emit_in_label (const FilterCall *call)
 {
   if (!filter_emit_label (call->emitter, call->text))
     filter_emit_constant (call->emitter, FALSE);
+}
+
+static void
+emit_between (const FilterCall *call)
+{
+  const gint64 edges[] = { (gint64) MIN (call->previous_number, G_MAXINT64), (gint64) MIN (call->number, G_MAXINT64) };
+
+  g_array_append_vals (call->emitter->program->edges, edges, G_N_ELEMENTS (edges));
+  emit_comparison (call->emitter, ".PIECE_TIME", edges[0] > 0 ? FILTER_GREATER : FILTER_AT_LEAST, edges[0]);
+  emit_comparison (call->emitter, ".PIECE_TIME", FILTER_AT_MOST, edges[1]);
+  filter_emit_operator (call->emitter, FILTER_AND);
+}
+
+/* Takes @path, which is NULL if the profile has no wakers. */
+static gboolean
+emit_path (FilterEmitter *self, const FilterNode *node, StrataCriticalPath *path)
+{
+  GPtrArray *paths = self->program->critical_paths;
+  guint index;
+
+  if (!g_ptr_array_find (paths, path, &index))
+    g_ptr_array_insert (paths, (int) (index = paths->len), path);
+  else if (path != NULL)
+    strata_critical_path_unref (path);
+  if (paths->len > MOST_PATHS)
+    return filter_source_fail (self->source, node->at, _ ("A filter can test at most %d paths."), MOST_PATHS);
+  emit_comparison (self, ".PATHS", FILTER_BIT_AND, 1u << index);
+  filter_emit_constant (self, 0);
+  filter_emit_operator (self, FILTER_UNEQUAL);
+  return TRUE;
+}
+
+gboolean
+filter_emit_critical_path (FilterEmitter *self, const FilterNode *node)
+{
+  return emit_path (self, node,
+                    strata_profile_has_wakers (self->profile)
+                        ? strata_critical_path_ref (strata_critical_path_get (self->profile))
+                        : NULL);
+}
+
+static void
+emit_path_to (const FilterCall *call)
+{
+  const StrataProfile *profile = call->emitter->profile;
+  gint64 time = (gint64) MIN (call->number, G_MAXINT64);
+  guint32 found = STRATA_NONE;
+
+  for (guint32 i = 0; i < profile->threads->len; i++)
+    {
+      const StrataThread *thread = strata_profile_get_thread (profile, i);
+
+      if (thread->start < time && (g_str_equal (thread->label, call->text) || g_strcmp0 (thread->name, call->text) == 0)
+          && (found == STRATA_NONE || strata_profile_get_thread (profile, found)->end < MIN (time, thread->end)))
+        found = i;
+    }
+  if (!strata_profile_has_wakers (profile))
+    emit_path (call->emitter, call->node, NULL);
+  else if (found != STRATA_NONE)
+    emit_path (call->emitter, call->node, strata_critical_path_new (profile, found, time));
+  else
+    filter_source_fail (call->emitter->source, call->node->at, _ ("No thread “%s” had begun by that time."),
+                        call->text);
 }
 
 static FilterStep
@@ -224,6 +291,8 @@ static const FilterFunction functions[] = {
   { "HAS_PROP", "p", "IOFD", emit_has_property },
   { "LIVE_AT", "n", "1.5s", emit_live_at },
   { "IN_LABEL", "s", "'startup'", emit_in_label },
+  { "BETWEEN", "nn", "1s, 1.5s", emit_between },
+  { "PATH_TO", "sn", "'worker', 1.5s", emit_path_to },
   { "IN_FUNCTION", "s", "'main'", emit_fragment },
   { "HAS_CALLS", "s+", "'caller', 'callee'", emit_fragment },
   { "UNDER_PATH", "s+", "'_start', 'main'", emit_fragment, .variant = FILTER_FROM_ROOT },

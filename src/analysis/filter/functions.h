@@ -13,6 +13,7 @@ typedef struct
   const FilterFunction *function;
   const char *text; /* of the first argument */
   guint64 number;   /* the last numeric argument */
+  guint64 previous_number;
   GRegex *regex;
 } FilterCall;
 
@@ -32,3 +33,5 @@ struct _FilterFunction
 const FilterFunction *filter_function_find (const FilterNode *node);
 /* Emits the test that an event lies in a label. If the profile has no such label, emits nothing and returns FALSE. */
 gboolean filter_emit_label (FilterEmitter *self, const char *name);
+/* Emits the test that an event lies on the run's critical path. Returns FALSE after an error. */
+gboolean filter_emit_critical_path (FilterEmitter *self, const FilterNode *node);

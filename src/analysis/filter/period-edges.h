@@ -10,6 +10,7 @@ typedef enum
   STRATA_PERIOD_SECONDS = 1 << 1,
   STRATA_PERIOD_COLLECTIONS = 1 << 2,
   STRATA_PERIOD_LABELS = 1 << 3,
+  STRATA_PERIOD_OF_FILTER = 1 << 4, /* only the filter knows their edges: see strata_filter_find_edge() */
 } StrataPeriods;
 
 /* Some events of one chunk, or pieces of them that each lie within one period. For whole events, ends and lengths are

@@ -25,8 +25,10 @@ typedef struct
 
 typedef struct
 {
-  GArray *steps; /* FilterStep */
-  guint depth;   /* the most values that are ever on the stack */
+  GArray *steps;             /* FilterStep */
+  guint depth;               /* the most values that are ever on the stack */
+  GPtrArray *critical_paths; /* that it tests; NULL stands for one that the profile cannot give */
+  GArray *edges;             /* gint64: other moments at which it cuts events */
 } FilterProgram;
 
 void filter_program_init (FilterProgram *self);

@@ -95,6 +95,45 @@ derive_heap_size (const FilterScope *scope, const gint64 *v)
   return strata_profile_get_heap_size ((StrataProfile *) scope->profile, scope->chunk->process, v[0]);
 }
 
+/* A bit for each of the program's paths. */
+static gint64
+derive_paths (const FilterScope *scope, const gint64 *v)
+{
+  guint64 bits = 0;
+
+  for (guint i = 0; i < scope->critical_paths->len && (guint64) v[2] < scope->profile->threads->len; i++)
+    bits |= (guint64) (strata_critical_path_find_step (scope->critical_paths->pdata[i], v[2], v[0]) != STRATA_NONE)
+            << i;
+  return (gint64) bits;
+}
+
+static const StrataWait *
+get_wait (const FilterScope *scope, gint64 field)
+{
+  return (guint64) field - 1 < scope->profile->waits->len ? strata_profile_get_wait (scope->profile, field - 1) : NULL;
+}
+
+/* These two give a number past the last for a thread that is not blocked. */
+static gint64
+derive_reason (const FilterScope *scope, const gint64 *v)
+{
+  if (scope->events->kind == STRATA_KIND_WAIT)
+    return v[1];
+  return (guint64) v[2] < STRATA_N_ACTIVITIES && strata_activity_is_blocked (v[2])
+             ? strata_span_get_wait_reason (v[2], v[1])
+             : STRATA_N_WAIT_REASONS;
+}
+
+static gint64
+derive_ending (const FilterScope *scope, const gint64 *v)
+{
+  gint64 reason = derive_reason (scope, (gint64[]){ 0, STRATA_AWAITS_UNKNOWN, v[2] });
+
+  if (get_wait (scope, v[1]) != NULL)
+    return get_wait (scope, v[1])->ending;
+  return reason < STRATA_N_WAIT_REASONS ? strata_wait_reason_get_ending (reason) : STRATA_N_ENDINGS;
+}
+
 #define DERIVE(name, result)                                                                                           \
   static gint64 derive_##name (const FilterScope *scope, const gint64 *v) { return (gint64) (result); }
 /* Sums wrap around: damaged input can hold any value. */
@@ -122,6 +161,8 @@ DERIVE (ticks, get_process (scope)->tick > 0 ? v[1] / get_process (scope)->tick 
 DERIVE (tick_microseconds, (U (1) + U (2)) / 1000)
 DERIVE (file_system, v[0] == IO_OPEN || v[0] == IO_FAILED_OPEN ? UNKNOWN_FILE_SYSTEM : 0)
 DERIVE (freed, v[1] == STRATA_HEAP_RELEASE ? v[0] : 0)
+DERIVE (waker, get_wait (scope, v[0]) != NULL ? get_wait (scope, v[0])->waker : STRATA_NONE)
+DERIVE (awaited_file, get_wait (scope, v[0]) != NULL ? get_wait (scope, v[0])->file + 1 : 0)
 DERIVE (offset, v[0] - 1)
 DERIVE (size_class, round_up (derive_bytes (scope, v + 1), 1, 4, G_GUINT64_CONSTANT (1) << 50))
 DERIVE (duration_class, round_up (U (1) + U (2), 1000, 10, G_GUINT64_CONSTANT (10000000000000)))
@@ -249,7 +290,13 @@ static const FilterProperty properties[] = {
   { "ADDRESS", ALL, FILTER_OWN | FILTER_OF_RUN | FILTER_ADDRESS, FROM1 (ADDRESS), .applies = has_address },
   { "ERRNO", IO, FILTER_OWN, FROM1 (ERRNO) },
   { "OFFSET", IO, FILTER_OWN, FROM1 (OFFSET), derive_offset },
-  { "ESTIMATED", CLOCK, FILTER_OWN, FROM1 (ESTIMATED) },
+  { "ESTIMATED", CLOCK | WAIT, FILTER_OWN, FROM1 (ESTIMATED) },
+  { "WAKER_INDEX", CLOCK | WAIT, FILTER_OWN | FILTER_OF_RUN, FROM1 (WAIT), derive_waker },
+  { "AWAITED_FILE", CLOCK, FILTER_OWN | FILTER_OF_RUN, FROM1 (WAIT), derive_awaited_file },
+  { ".REASON", CLOCK | WAIT, FILTER_OWN, FROM3 (TIME, REASON, CATEGORY), derive_reason },
+  { ".ENDING", CLOCK | WAIT, FILTER_OWN, FROM3 (TIME, WAIT, CATEGORY), derive_ending },
+  { ".PATHS", ALL, FILTER_OWN, FROM3 (TIME, DURATION, THREAD), derive_paths, STRATA_PERIOD_OF_FILTER },
+  { ".PIECE_TIME", ALL, FILTER_OWN | FILTER_OF_SAMPLE, FROM1 (TIME), NULL, STRATA_PERIOD_OF_FILTER },
   { ".KIND", ALL, FILTER_OWN, FROM0, derive_kind },
   { ".CALL", IO, FILTER_OWN, FROM1 (CALL) },
   { ".OPERATION", IO, FILTER_OWN, FROM1 (CATEGORY) },
@@ -290,7 +337,8 @@ filter_property_list_names (StrataKinds kinds, gboolean has_estimates)
 
   for (guint i = 0; i < G_N_ELEMENTS (properties); i++)
     if (*properties[i].name != '.' && applies_to_any (&properties[i], kinds)
-        && (has_estimates || properties[i].fields[0] != STRATA_FIELD_ESTIMATED))
+        && (has_estimates
+            || (properties[i].fields[0] != STRATA_FIELD_ESTIMATED && properties[i].fields[0] != STRATA_FIELD_WAIT)))
       g_strv_builder_add (names, properties[i].name);
   return g_strv_builder_end (names);
 }

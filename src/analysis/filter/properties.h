@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/filter/period-edges.h"
+#include "analysis/path/critical-path.h"
 #include "analysis/stacks/paths.h"
 
 /* The events that an expression is applied to. */
@@ -9,11 +10,12 @@ typedef struct
 {
   const StrataProfile *profile;
   const StrataSettings *settings;
-  StrataPaths *paths;         /* NULL unless the expression looks at functions */
-  const StrataEvents *events; /* NULL for a sample */
-  const StrataChunk *chunk;   /* for a sample, an outline with its process and times */
-  const StrataEdges *edges;   /* NULL unless the expression looks at periods */
-  gboolean cuts;              /* events are cut at the edges of periods, instead of counting where they end */
+  StrataPaths *paths;              /* NULL unless the expression looks at functions */
+  const StrataEvents *events;      /* NULL for a sample */
+  const StrataChunk *chunk;        /* for a sample, an outline with its process and times */
+  const StrataEdges *edges;        /* NULL unless the expression looks at periods */
+  gboolean cuts;                   /* events are cut at the edges of periods, instead of counting where they end */
+  const GPtrArray *critical_paths; /* as in the program */
 } FilterScope;
 
 typedef enum
@@ -42,7 +44,7 @@ typedef struct
   /* Gets the values of the fields. If NULL, the property is its first field, or 0 if it has none. */
   gint64 (*derive) (const FilterScope *scope, const gint64 *values);
   /* The periods that it tests. If there are any, derive() gets the end and the length of a piece in place of the
-   * fields. */
+   * first two fields. */
   StrataPeriods periods;
   /* If set, it narrows @kinds by what the table of kinds says of each. */
   gboolean (*applies) (StrataKind kind);

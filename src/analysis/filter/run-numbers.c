@@ -31,7 +31,8 @@ note_name (Test *test, const FilterNode *node)
   const FilterProperty *property = filter_property_find (node->text);
   FilterPropertyFlags flags = property != NULL ? property->flags : 0;
 
-  if (filter_node_is (node, FILTER_NODE_NAME, "THREAD") || filter_node_is (node, FILTER_NODE_NAME, "PROCESS"))
+  if (filter_node_is (node, FILTER_NODE_NAME, "THREAD") || filter_node_is (node, FILTER_NODE_NAME, "WAKER")
+      || filter_node_is (node, FILTER_NODE_NAME, "PROCESS"))
     test->labelled = node->text;
   else if (flags & FILTER_ADDRESS)
     test->address = node->text;
@@ -64,7 +65,9 @@ read_test (Test *test, const FilterNode *node)
     note_name (test, node);
   /* The other calls take names, lines and times. */
   if (node->type == FILTER_NODE_CALL)
-    return filter_node_is (node, FILTER_NODE_CALL, "IN_FRAME") ? node->text : NULL;
+    return filter_node_is (node, FILTER_NODE_CALL, "IN_FRAME") || filter_node_is (node, FILTER_NODE_CALL, "PATH_TO")
+               ? node->text
+               : NULL;
   for (guint i = 0; i < node->children->len && found == NULL; i++)
     {
       const FilterNode *child = filter_node_child (node, i);

@@ -43,6 +43,8 @@ NAME (object, strata_profile_get_object (profile, i)->name)
 NAME (call, strata_profile_get_string (profile, i))
 NAME (operation, strata_operations[i].id)
 NAME (block, strata_heap_events[i].id)
+NAME (reason, strata_wait_reasons[i].id)
+NAME (ending, strata_wait_endings[i].id)
 NAME (kind, strata_kinds[i].id)
 NAME (activity, strata_activities[i].id, strata_states[strata_activities[i].state].id)
 
@@ -57,6 +59,9 @@ static const TextProperty text_properties[] = {
   { "BLOCK", ".HEAP_EVENT", STRATA_N_HEAP_EVENTS, NULL, name_block },
   { "KIND", ".KIND", STRATA_N_KINDS, NULL, name_kind },
   { "STATE", ".ACTIVITY", STRATA_N_ACTIVITIES, NULL, name_activity },
+  { "WAKER", "WAKER_INDEX", 0, count_threads, name_thread },
+  { "REASON", ".REASON", STRATA_AWAITS_START, NULL, name_reason },
+  { "ENDING", ".ENDING", STRATA_N_ENDINGS, NULL, name_ending },
 };
 
 static const TextProperty *

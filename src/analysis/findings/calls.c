@@ -3,10 +3,14 @@
 #include "analysis/findings/table-cells.h"
 #include "analysis/views/list.h"
 
+#include <errno.h>
 #include <glib/gi18n-lib.h>
 
 #define MANY_SYNCS 50
 #define MANY_FAILURES 200
+/* That is how a call that must not block says that it would have, and how one that a signal interrupted ends. */
+#define TRY_AGAIN                                                                                                      \
+  "OP == 'error' && (ERRNO IN (" G_STRINGIFY (EAGAIN) ", " G_STRINGIFY (EINPROGRESS) ", " G_STRINGIFY (EINTR) "))"
 
 void
 strata_find_frequent_syncs (StrataRuleContext *context)
@@ -34,13 +38,16 @@ strata_find_frequent_syncs (StrataRuleContext *context)
   strata_rule_context_add (
       context, (StrataFinding){ "frequent-syncs", NULL, sentence,
                                 _ ("Sync once for a batch of changes, such as one transaction for many rows."), time,
-                                &strata_files_view, filter, _ ("Syncs") });
+                                &strata_files_view, filter, _ ("Syncs"), .metric = "iosynctime" });
 }
 
 void
 strata_find_failing_calls (StrataRuleContext *context)
 {
-  g_autoptr (StrataTable) files = strata_rule_context_compute_view (context, &strata_files_view, NULL);
+  gboolean has_errors_to_skip =
+      strata_profile_has_field (context->profile, STRATA_KIND_BIT (STRATA_KIND_IO), STRATA_FIELD_ERRNO);
+  g_autoptr (StrataTable) files =
+      strata_rule_context_compute_view (context, &strata_files_view, has_errors_to_skip ? "!(" TRY_AGAIN ")" : NULL);
 
   if (files == NULL)
     return;
@@ -64,5 +71,7 @@ strata_find_failing_calls (StrataRuleContext *context)
   strata_rule_context_add (
       context, (StrataFinding){ "failing-calls", NULL, sentence,
                                 _ ("Look for a long search path, or a loop that retries instead of waiting."), time,
-                                &strata_io_stacks_view, "OP == 'error'", _ ("Failed calls") });
+                                &strata_io_stacks_view,
+                                has_errors_to_skip ? "OP == 'error' && !(" TRY_AGAIN ")" : "OP == 'error'",
+                                _ ("Failed calls"), .metric = "ioerrortime" });
 }

@@ -1,4 +1,5 @@
 /* Finds files that are used wastefully: in tiny calls, or opened or read again and again. */
+#include "analysis/findings/ranking.h"
 #include "analysis/findings/rules.h"
 #include "analysis/query/record-filters.h"
 #include "analysis/views/list.h"
@@ -129,6 +130,15 @@ get_label (const StrataRuleContext *context, guint32 file)
   return strata_file_get_label (strata_profile_get_file (context->profile, file));
 }
 
+/* Files whose names differ only in numbers, such as the sockets of one server, get one finding. */
+static void
+add_finding (StrataRuleContext *context, guint32 file, StrataFinding finding)
+{
+  finding.metric = "iotime";
+  finding.likeness = strata_rule_context_drop_numbers (context, get_label (context, file));
+  strata_rule_context_add (context, finding);
+}
+
 static void
 check_tiny_calls (StrataRuleContext *context, guint32 index, StrataOperation operation, CallSums tiny)
 {
@@ -149,8 +159,8 @@ check_tiny_calls (StrataRuleContext *context, guint32 index, StrataOperation ope
       strata_rule_context_printf (context, "%s && OP == '%s' && SIZE > 0 && SIZE <= %d",
                                   make_file_filter (context, index), strata_operations[operation].id, TINY_SIZE);
 
-  strata_rule_context_add (
-      context, (StrataFinding){ reads ? "tiny-reads" : "tiny-writes", make_subject (context, index), sentence,
+  add_finding (context, index,
+               (StrataFinding){ reads ? "tiny-reads" : "tiny-writes", make_subject (context, index), sentence,
                                 _ ("Buffer them into calls of several KiB."), tiny.time, &strata_io_stacks_view, filter,
                                 strata_rule_context_printf (
                                     context, reads ? _ ("Tiny reads of %s") : _ ("Tiny writes to %s"), file) });
@@ -176,9 +186,10 @@ check_reopening (StrataRuleContext *context, guint32 index, const FileUsage *usa
           : strata_rule_context_printf (context, _ ("“%s” was opened %s times; opening and closing it took %s."), file,
                                         count, duration);
 
-  strata_rule_context_add (context, (StrataFinding){ "reopened-file", make_subject (context, index), sentence,
-                                                     _ ("Keep it open, or keep what was read from it."), time,
-                                                     &strata_io_stacks_view, make_file_filter (context, index), file });
+  add_finding (context, index,
+               (StrataFinding){ "reopened-file", make_subject (context, index), sentence,
+                                _ ("Keep it open, or keep what was read from it."), time, &strata_io_stacks_view,
+                                make_file_filter (context, index), file });
 }
 
 static void
@@ -197,9 +208,10 @@ check_rereading (StrataRuleContext *context, guint32 index, const FileUsage *usa
                                   strata_rule_context_format (context, STRATA_UNIT_COUNT, passes),
                                   strata_rule_context_format (context, STRATA_UNIT_NS, usage->reads.time));
 
-  strata_rule_context_add (context, (StrataFinding){ "reread-file", make_subject (context, index), sentence,
-                                                     _ ("Keep what was read from it."), usage->reads.time,
-                                                     &strata_io_stacks_view, make_file_filter (context, index), file });
+  add_finding (context, index,
+               (StrataFinding){ "reread-file", make_subject (context, index), sentence,
+                                _ ("Keep what was read from it."), usage->reads.time, &strata_io_stacks_view,
+                                make_file_filter (context, index), file });
 }
 
 /* Many different pipes, sockets or terminals can share one name, and a read from one mostly waits for the other end. */

@@ -30,7 +30,7 @@ describe_callers (StrataRuleContext *context, const StrataSites *sites, guint32 
       guint32 function = strata_paths_get_function (sites->paths, node);
       const char *name = strata_sites_get_function (sites, node);
 
-      if (function == previous || !strata_sites_is_users (sites, node) || g_str_equal (name, "_start"))
+      if (function == previous || !strata_sites_is_telling (sites, node))
         continue;
       g_string_append_printf (path, "%s%s", n_shown++ > 0 ? STRATA_CALLED_FROM : "", name);
       previous = function;
@@ -55,9 +55,10 @@ report_hot_path (StrataRuleContext *context, const StrataSites *sites, const Str
                                         strata_metric_get_phrase (metric));
 
   strata_rule_context_add (
-      context, (StrataFinding){ "hot-path", function, sentence, _ ("Make it faster, or call it less often."), time,
-                                &strata_lines_view, strata_rule_context_printf (context, "ENDS_WITH(%s)", quoted),
-                                strata_rule_context_printf (context, _ ("In %s itself"), function) });
+      context,
+      (StrataFinding){ "hot-path", function, sentence, _ ("Make it faster, or call it less often."), time,
+                       &strata_lines_view, strata_rule_context_printf (context, "ENDS_WITH(%s)", quoted),
+                       strata_rule_context_printf (context, _ ("In %s itself"), function), .metric = metric->id });
 }
 
 /* Time in the recorder is not the program's own, even where the views count it with the traced call. */

@@ -105,7 +105,7 @@ check_minor_faults (StrataRuleContext *context, const StrataTable *samples)
       (StrataFinding){
           "page-faults", "minor", sentence,
           _ ("Reuse large buffers, or use huge pages. “strata record --page-faults” shows where the faults are."), time,
-          &strata_functions_view });
+          &strata_functions_view, .metric = "system" });
 }
 
 static void
@@ -124,7 +124,7 @@ check_major_faults (StrataRuleContext *context, const StrataTable *samples)
                          strata_rule_context_printf (context, _ ("%s page faults had to wait for the disk."),
                                                      strata_rule_context_format (context, STRATA_UNIT_COUNT, count)),
                          _ ("Check for swapping, and read mapped files ahead or in order."),
-                         blocked > 0 ? blocked : STRATA_NOT_RECORDED, &strata_overview_view });
+                         blocked > 0 ? blocked : STRATA_NOT_RECORDED, &strata_overview_view, .metric = "total" });
 }
 
 void

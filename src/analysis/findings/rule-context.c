@@ -1,5 +1,6 @@
 #include "analysis/findings/rule-context.h"
 
+#include "analysis/waits/blocked-time.h"
 #include "base/units.h"
 
 #define MIN_SIGNIFICANT_NS 5000000
@@ -24,6 +25,8 @@ void
 strata_rule_context_free (StrataRuleContext *self)
 {
   g_clear_error (&self->error);
+  g_clear_pointer (&self->path, strata_path_sums_free);
+  g_clear_pointer (&self->blocked_time, g_array_unref);
   g_array_unref (self->findings);
   g_string_chunk_free (self->strings);
   strata_query_unref (self->query);
@@ -36,6 +39,15 @@ strata_rule_context_add (StrataRuleContext *self, StrataFinding finding)
   g_assert (finding.rule != NULL && finding.view != NULL);
   g_assert (finding.filter == NULL || finding.label != NULL);
   g_array_append_val (self->findings, finding);
+}
+
+gboolean
+strata_rule_context_has_found (const StrataRuleContext *self, const char *rule)
+{
+  for (guint i = 0; i < self->findings->len; i++)
+    if (g_str_equal (g_array_index (self->findings, StrataFinding, i).rule, rule))
+      return TRUE;
+  return FALSE;
 }
 
 gboolean
@@ -69,6 +81,16 @@ strata_rule_context_scan (StrataRuleContext *self, StrataKind kind, StrataBatchF
 
   return self->error == NULL && events != NULL
          && strata_scan (self->query, events, NULL, func, data, self->cancellable, &self->error);
+}
+
+const GArray *
+strata_rule_context_get_blocked_time (StrataRuleContext *self)
+{
+  if (self->error != NULL || !strata_profile_has_blocked_time (self->profile))
+    return NULL;
+  if (self->blocked_time == NULL)
+    self->blocked_time = strata_sum_blocked_time (self->query, NULL, NULL, self->cancellable, &self->error);
+  return self->blocked_time;
 }
 
 gboolean

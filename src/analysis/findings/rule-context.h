@@ -2,6 +2,19 @@
 #pragma once
 
 #include "analysis/grouping/grouping.h"
+#include "analysis/waits/path-sums.h"
+
+/* The rule of the findings that only a comparison has. */
+#define STRATA_CHANGE_RULE "changed"
+
+/* Findings with a higher one come first, whatever their times. */
+typedef enum
+{
+  STRATA_PRECEDENCE_NONE,
+  STRATA_PRECEDENCE_FAULT,
+  STRATA_PRECEDENCE_CHANGE,
+  STRATA_PRECEDENCE_WHOLE_CHANGE
+} StrataPrecedence;
 
 /* A problem that a rule found. Its strings must last as long as the context: see strata_rule_context_printf(). */
 typedef struct
@@ -15,6 +28,12 @@ typedef struct
   const char *filter;     /* keeps only the events that are the evidence; may be NULL */
   const char *label;      /* the filter in a few words */
   StrataRange range;      /* empty unless the evidence is a stretch of time */
+  /* The most ns of elapsed time that a fix could save, or STRATA_NOT_RECORDED. With a metric, it is worked out as
+   * the sum of that over the evidence on the critical path. */
+  gint64 elapsed;
+  const char *metric;
+  const char *likeness; /* findings of a rule that have the same one are merged; may be NULL */
+  StrataPrecedence precedence;
 } StrataFinding;
 
 typedef struct
@@ -25,12 +44,15 @@ typedef struct
   GCancellable *cancellable;
   GError *error; /* the first failure; after it, every computation gives NULL */
   GStringChunk *strings;
-  GArray *findings; /* StrataFinding */
+  GArray *findings;     /* StrataFinding */
+  StrataPathSums *path; /* NULL if the critical path is not known */
+  GArray *blocked_time;
 } StrataRuleContext;
 
 StrataRuleContext *strata_rule_context_new (StrataQuery *query, GCancellable *cancellable);
 void strata_rule_context_free (StrataRuleContext *self);
 void strata_rule_context_add (StrataRuleContext *self, StrataFinding finding);
+gboolean strata_rule_context_has_found (const StrataRuleContext *self, const char *rule);
 
 static inline gint64
 strata_rule_context_get_elapsed (const StrataRuleContext *self)
@@ -46,6 +68,8 @@ gboolean strata_rule_context_is_significant (const StrataRuleContext *self, gint
 StrataTable *strata_rule_context_compute_view (StrataRuleContext *self, const StrataView *view, const char *filter);
 StrataTotals *strata_rule_context_compute_totals (StrataRuleContext *self, const StrataGrouping *grouping);
 gboolean strata_rule_context_scan (StrataRuleContext *self, StrataKind kind, StrataBatchFunc func, gpointer data);
+/* StrataBlockedCell, which the context owns. */
+const GArray *strata_rule_context_get_blocked_time (StrataRuleContext *self);
 
 /* Call it before naming stacks, unless a view with such names has just given rows. */
 gboolean strata_rule_context_load_paths (StrataRuleContext *self);

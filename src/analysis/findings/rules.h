@@ -4,15 +4,21 @@
 
 #include "analysis/findings/rule-context.h"
 
-/* Findings with equal time at stake are listed in this order. */
+/* They run in this order, which is also that of findings with equal times. */
 /* clang-format off */
 #define STRATA_FOR_EACH_RULE(RULE) \
+  RULE (deadlock) \
+  RULE (critical_path) \
   RULE (frequent_syncs) \
   RULE (wasteful_files) \
   RULE (failing_calls) \
   RULE (contended_locks) \
+  RULE (turns) \
+  RULE (dominant_wait) \
+  RULE (stall) \
   RULE (run_queue) \
   RULE (serial_phase) \
+  RULE (runtime_waits) \
   RULE (imbalance) \
   RULE (page_faults) \
   RULE (hot_path) \

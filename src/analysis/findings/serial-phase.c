@@ -58,6 +58,17 @@ count_busy_threads (const BusyTimes *self, guint n_threads, guint bin, guint *bu
   return n_busy;
 }
 
+/* One thread that hands over to another does not make a bin parallel. */
+static gboolean
+has_overlap (const BusyTimes *self, guint n_threads, guint bin)
+{
+  gint64 sum = 0;
+
+  for (guint thread = 0; thread < n_threads; thread++)
+    sum += self->busy[thread * self->n_bins + bin];
+  return sum > self->width + self->width / 10;
+}
+
 static void
 report_serial_phase (StrataRuleContext *context, guint thread, StrataRange phase, gint64 resolution)
 {
@@ -72,7 +83,18 @@ report_serial_phase (StrataRuleContext *context, guint thread, StrataRange phase
   strata_rule_context_add (context,
                            (StrataFinding){ "serial-phase", NULL, sentence,
                                             _ ("More threads cannot shorten this part: speed it up, or share it out."),
-                                            length, &strata_functions_view, .range = phase });
+                                            length, &strata_functions_view, .range = phase, .elapsed = length });
+}
+
+/* A server works when it is asked to, and has no phases. */
+static gboolean
+is_server (const StrataProfile *profile, guint32 thread)
+{
+  for (guint i = strata_waits_count_begun (profile->waits, thread, G_MININT64);
+       i < profile->waits->len && strata_profile_get_wait (profile, i)->thread == thread; i++)
+    if (strata_profile_get_wait (profile, i)->reason == STRATA_AWAITS_CONNECTION)
+      return TRUE;
+  return strata_profile_get_thread (profile, thread)->has_event_loop;
 }
 
 void
@@ -100,7 +122,7 @@ strata_find_serial_phase (StrataRuleContext *context)
       gboolean works = busy[busiest * self.n_bins + bin] >= self.width / 10;
       gint64 end = self.range.start + (bin + 1) * self.width;
 
-      n_parallel += works && n_busy > 1;
+      n_parallel += n_busy > 1 && has_overlap (&self, n_threads, bin);
       n_alone = !works || n_busy != 1 ? 0 : busiest == alone ? n_alone + 1 : 1;
       alone = busiest;
       if (n_alone * self.width > longest.end - longest.start)
@@ -110,6 +132,7 @@ strata_find_serial_phase (StrataRuleContext *context)
         }
     }
   if (n_parallel >= MAX (self.n_bins / 10, 2)
-      && strata_rule_context_is_significant (context, longest.end - longest.start, 30))
+      && strata_rule_context_is_significant (context, longest.end - longest.start, 30)
+      && !is_server (context->profile, longest_thread))
     report_serial_phase (context, longest_thread, longest, self.width);
 }

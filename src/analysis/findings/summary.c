@@ -1,6 +1,8 @@
-/* Runs every rule, and lists the findings with the most time at stake first. */
+/* Runs every rule, and lists the findings with the most important first. */
 #include "analysis/findings/summary.h"
 
+#include "analysis/findings/path-time.h"
+#include "analysis/findings/ranking.h"
 #include "analysis/findings/rules.h"
 
 #include "analysis/grouping/grouping.h"
@@ -58,18 +60,12 @@ add_member (StrataTable *table, const char *id, const char *title, gint64 offset
   strata_table_add_text (table, id, title, STRATA_COLUMN_HIDDEN, dup_member)->data = offset;
 }
 
-static int
-compare_stakes (gconstpointer a, gconstpointer b)
-{
-  gint64 first = ((const StrataFinding *) a)->stake, second = ((const StrataFinding *) b)->stake;
-
-  return (first < second) - (first > second);
-}
-
 static void
 add_columns (StrataTable *table)
 {
   const StrataColumnFlags hidden = STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_HIDDEN;
+  StrataColumn *elapsed =
+      strata_table_add_column (table, "elapsed", _ ("Saves at Most"), STRATA_UNIT_NS, STRATA_COLUMN_NO_SHARE);
   StrataColumn *stake =
       strata_table_add_column (table, "stake", _ ("Time at Stake"), STRATA_UNIT_NS, STRATA_COLUMN_NO_SHARE);
 
@@ -86,10 +82,13 @@ add_columns (StrataTable *table)
       const StrataFinding *finding = get_finding (table, row);
       gboolean has_range = finding->range.end > finding->range.start;
 
+      elapsed->values[row] = finding->elapsed;
       stake->values[row] = finding->stake;
       start->values[row] = has_range ? finding->range.start : STRATA_NOT_RECORDED;
       end->values[row] = has_range ? finding->range.end : STRATA_NOT_RECORDED;
     }
+  if (((const StrataRuleContext *) table->data)->path == NULL)
+    elapsed->flags |= STRATA_COLUMN_HIDDEN;
 }
 
 gboolean
@@ -130,20 +129,24 @@ add_method_notes (StrataTable *table)
     }
 }
 
-static StrataTable *
-compute_summary (const StrataViewRequest *request, GError **error)
+StrataTable *
+strata_summary_compute_with (const StrataViewRequest *request, StrataExtraRule extra_rule, gpointer data,
+                             GError **error)
 {
   static const StrataRowKind finding_rows = { STRATA_SUBJECT_FINDING, dup_name, dup_filter, dup_identity };
   g_autoptr (StrataRuleContext) context = strata_rule_context_new (request->query, request->cancellable);
 
+  strata_rule_context_load_path (context);
   for (guint i = 0; i < G_N_ELEMENTS (rules) && context->error == NULL; i++)
     rules[i](context);
+  if (extra_rule != NULL && context->error == NULL)
+    extra_rule (context, data);
+  strata_rule_context_rank_findings (context);
   if (context->error != NULL)
     {
       g_propagate_error (error, g_steal_pointer (&context->error));
       return NULL;
     }
-  g_array_sort (context->findings, compare_stakes);
 
   StrataTable *table = strata_table_new (request->query, &finding_rows, context->findings->len);
   table->data = g_steal_pointer (&context);
@@ -158,6 +161,12 @@ compute_summary (const StrataViewRequest *request, GError **error)
   strata_warn_of_unrecorded_frees (request->query, STRATA_SEVERITY_NOTE, table->warnings);
   add_method_notes (table);
   return table;
+}
+
+static StrataTable *
+compute_summary (const StrataViewRequest *request, GError **error)
+{
+  return strata_summary_compute_with (request, NULL, NULL, error);
 }
 
 const StrataView strata_summary_view = { "summary",

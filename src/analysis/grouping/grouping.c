@@ -39,6 +39,17 @@ strata_sum_all_events (StrataQuery *query, GCancellable *cancellable, GError **e
   return totals != NULL ? strata_totals_to_table (totals, NULL, STRATA_TOTALS_MEASURED) : NULL;
 }
 
+StrataTable *
+strata_table_new_without_wakers (StrataQuery *query, const StrataRowKind *row_kind)
+{
+  StrataTable *table = strata_table_new (query, row_kind, 0);
+  g_autoptr (GError) advice = NULL;
+
+  if (!strata_profile_check_wakers (strata_query_get_profile (query), &advice))
+    strata_table_add_reason (table, STRATA_SEVERITY_WARNING, "not-recorded", advice->message);
+  return table;
+}
+
 gboolean
 strata_view_always_has_data (const StrataProfile *profile)
 {

@@ -11,6 +11,9 @@ StrataTable *strata_group_events (const StrataViewRequest *request, const Strata
 /* A table whose Total row has every measured metric. Its one other row has no name. */
 StrataTable *strata_sum_all_events (StrataQuery *query, GCancellable *cancellable, GError **error);
 
+/* An empty table that says how to record who woke whom. */
+StrataTable *strata_table_new_without_wakers (StrataQuery *query, const StrataRowKind *row_kind);
+
 /* A has_data function for a view that is always listed. */
 gboolean strata_view_always_has_data (const StrataProfile *profile);
 /* Whether some recorded events of @kinds have @field. */

@@ -51,15 +51,6 @@ get_function_and_line (const StrataSites *sites, guint32 node)
   return (guint64) strata_paths_get_function (sites->paths, node) << 32 | strata_sites_get_line (sites, node, &file);
 }
 
-/* In a stripped library, the exported functions further out say more than an offset does. */
-static gboolean
-is_informative (const StrataSites *sites, guint32 node)
-{
-  return strata_sites_is_users (sites, node)
-         && strata_paths_function_has_symbol (sites->paths, strata_paths_get_function (sites->paths, node))
-         && !g_str_equal (strata_sites_get_function (sites, node), "_start");
-}
-
 /* Splits the groups by the frame at @level, and returns how many walkers have further to go. */
 static guint
 walk_level (StackRows *self, Walker *walkers, guint n_walkers, guint n_rows, guint level)
@@ -82,7 +73,7 @@ walk_level (StackRows *self, Walker *walkers, guint n_walkers, guint n_rows, gui
       Walker walker = walkers[i];
       Naming *naming = &self->namings[walker.row];
       gboolean splits = n_parts[groups.pairs[walker.group].a] > 1;
-      gboolean is_wanted = walker.n_named < FRAMES_ALWAYS_SHOWN && is_informative (&self->sites, walker.node);
+      gboolean is_wanted = walker.n_named < FRAMES_ALWAYS_SHOWN && strata_sites_is_telling (&self->sites, walker.node);
 
       if (is_wanted || splits || level == 0)
         naming->levels |= (guint64) (walker.node != STRATA_ROOT_NODE) << level;
@@ -176,19 +167,16 @@ dup_location (const StrataTable *table, gint64 stack)
   return strata_sites_dup_location (&((const StackRows *) table->data)->sites, stack);
 }
 
-StrataTable *
-strata_group_stacks (const StrataViewRequest *request, StrataKinds kinds, StrataKeyFunc key_func, gpointer data,
-                     const char *condition, GError **error)
-{
-  static const StrataRowKind stack_rows = { STRATA_SUBJECT_STACK, dup_name,  dup_filter,
-                                            dup_identity,         get_stack, dup_location };
-  StrataGrouping grouping = { kinds, STRATA_FIELD_STACK, key_func, data,
-                              strata_query_get_profile (request->query)->stacks.len };
-  gboolean one_kind = (kinds & (kinds - 1)) == 0;
-  g_autoptr (StrataTable) table = strata_group_events (
-      request, &grouping, &stack_rows, one_kind ? STRATA_TOTALS_SHOW_ALL | STRATA_TOTALS_UNMEASURED : 0, error);
+static const StrataRowKind stack_rows = { STRATA_SUBJECT_STACK, dup_name,  dup_filter,
+                                          dup_identity,         get_stack, dup_location };
 
-  g_assert (key_func == NULL || condition != NULL);
+/* Takes a table whose keys are stacks in rising order. */
+static StrataTable *
+name_rows (const StrataViewRequest *request, StrataTable *taken, StrataKinds kinds, const char *condition,
+           GError **error)
+{
+  g_autoptr (StrataTable) table = taken;
+
   if (table == NULL
       || (table->n_rows > 0 && strata_query_load_paths (request->query, request->cancellable, error) == NULL))
     return NULL;
@@ -201,4 +189,28 @@ strata_group_stacks (const StrataViewRequest *request, StrataKinds kinds, Strata
   if (table->n_rows > 0)
     self->sites = strata_sites_for (request->query, kinds);
   return choose_names (self, table, request->cancellable, error) ? g_steal_pointer (&table) : NULL;
+}
+
+StrataTable *
+strata_group_stacks (const StrataViewRequest *request, StrataKinds kinds, StrataKeyFunc key_func, gpointer data,
+                     const char *condition, GError **error)
+{
+  StrataGrouping grouping = { kinds, STRATA_FIELD_STACK, key_func, data,
+                              strata_query_get_profile (request->query)->stacks.len };
+  gboolean one_kind = (kinds & (kinds - 1)) == 0;
+  StrataTable *table = strata_group_events (request, &grouping, &stack_rows,
+                                            one_kind ? STRATA_TOTALS_SHOW_ALL | STRATA_TOTALS_UNMEASURED : 0, error);
+
+  g_assert (key_func == NULL || condition != NULL);
+  return name_rows (request, table, kinds, condition, error);
+}
+
+StrataTable *
+strata_name_stacks (const StrataViewRequest *request, StrataKinds kinds, const guint8 *is_wanted, GError **error)
+{
+  guint n_stacks = strata_query_get_profile (request->query)->stacks.len;
+  StrataTable *table = strata_table_new (request->query, &stack_rows, n_stacks);
+
+  strata_table_keep_rows (table, is_wanted);
+  return name_rows (request, table, kinds, NULL, error);
 }

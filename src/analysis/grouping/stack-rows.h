@@ -9,3 +9,6 @@
  * filter that keeps the same events, and starts each row's filter; it may be NULL only without @key_func. */
 StrataTable *strata_group_stacks (const StrataViewRequest *request, StrataKinds kinds, StrataKeyFunc key_func,
                                   gpointer data, const char *condition, GError **error);
+/* A table without columns that only names the stacks for which @is_wanted is set. */
+StrataTable *strata_name_stacks (const StrataViewRequest *request, StrataKinds kinds, const guint8 *is_wanted,
+                                 GError **error);

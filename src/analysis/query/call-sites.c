@@ -5,19 +5,6 @@
 
 #include <glib/gi18n-lib.h>
 
-gboolean
-strata_object_is_system (const StrataObject *object)
-{
-  static const char *const runtimes[] = { "libc.so",    "libc-",      "ld-linux",   "ld-2.",     "ld-musl",
-                                          "libpthread", "libdl.so",   "librt.so",   "libgcc_s.", "libstdc++.",
-                                          "libc++.",    "libc++abi.", "linux-vdso", "[vdso]" };
-
-  for (guint i = 0; !object->is_program && i < G_N_ELEMENTS (runtimes); i++)
-    if (g_str_has_prefix (object->name, runtimes[i]))
-      return TRUE;
-  return object->is_collector;
-}
-
 static gpointer
 list_system_objects (StrataProfile *profile, gpointer unused, GCancellable *cancellable)
 {
@@ -51,6 +38,14 @@ strata_sites_is_users (const StrataSites *self, guint32 node)
 
   guint32 object = strata_paths_get_function_object (self->paths, strata_paths_get_function (self->paths, node));
   return object != STRATA_NONE && !self->system_objects[object];
+}
+
+gboolean
+strata_sites_is_telling (const StrataSites *self, guint32 node)
+{
+  return strata_sites_is_users (self, node)
+         && strata_paths_function_has_symbol (self->paths, strata_paths_get_function (self->paths, node))
+         && !g_str_equal (strata_sites_get_function (self, node), "_start");
 }
 
 /* *@callee is the node just inside the one returned. */

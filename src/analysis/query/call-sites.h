@@ -4,6 +4,7 @@
 
 #include "analysis/query/query.h"
 #include "analysis/stacks/paths.h"
+#include "profile/runtimes.h"
 
 /* Reads symbols and debug information, so first use it from a task. Any thread may use it. */
 typedef struct
@@ -17,6 +18,8 @@ typedef struct
 /* For the stacks of events of @kinds. It lasts as long as @query. A task calls strata_query_load_paths() first. */
 StrataSites strata_sites_for (const StrataQuery *query, StrataKinds kinds);
 gboolean strata_sites_is_users (const StrataSites *self, guint32 node);
+/* Whether a list of callers gains by it: the user's, with a name, and not the entry point that every stack has. */
+gboolean strata_sites_is_telling (const StrataSites *self, guint32 node);
 /* The innermost of the user's nodes in a stack, or STRATA_ROOT_NODE. */
 guint32 strata_sites_find (const StrataSites *self, guint32 stack);
 /* What that node called, such as "fsync"; for a stack without one, its innermost function. NULL if not known. */
@@ -37,5 +40,3 @@ char *strata_sites_dup_identity (const StrataSites *self, guint32 stack);
 char *strata_sites_dup_location (const StrataSites *self, guint32 stack);
 
 #define STRATA_CALLED_FROM " ← "
-/* Whether @object is the collector or the C or C++ runtime, rather than the user's. */
-gboolean strata_object_is_system (const StrataObject *object);

@@ -24,6 +24,7 @@ struct _StrataOptions
   char *to;
   GStrv baselines;
   gboolean archive_only;
+  gboolean critical_path;
   char *lists[G_N_ELEMENTS (selectors)];
   gboolean switches[STRATA_N_SETTINGS];
   GStrv values[STRATA_N_SETTINGS];
@@ -68,6 +69,8 @@ strata_options_new (GOptionContext *context)
     { "filter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->filters, N_ ("Keep the events that pass"), "EXPR" },
     { "from", 0, 0, G_OPTION_ARG_FILENAME, &self->from, N_ ("Start of the time range, such as 200ms"), "TIME" },
     { "to", 0, 0, G_OPTION_ARG_FILENAME, &self->to, N_ ("End of the time range, such as 1.5s"), "TIME" },
+    { "critical-path", 0, 0, G_OPTION_ARG_NONE, &self->critical_path, N_ ("Keep only the time that the run waited on"),
+      NULL },
     { "baseline", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->baselines, N_ ("Compare with this run"), "PATH" },
     { "archive-only", 0, 0, G_OPTION_ARG_NONE, &self->archive_only,
       N_ ("Take binaries and sources from the recording alone"), NULL },
@@ -101,6 +104,8 @@ join_filters (const StrataOptions *self, StrataSettings *settings, char **cautio
 {
   g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
+  if (self->critical_path)
+    g_ptr_array_add (parts, g_strdup (STRATA_CRITICAL_PATH_FILTER));
   for (GStrv filter = self->filters; filter != NULL && *filter != NULL; filter++)
     {
       g_autofree char *text = strata_text_from_bytes (*filter);

@@ -1,5 +1,5 @@
 /* The command-line options that say what to look at, the same for every command and for the window: --filter,
- * --from, --to, --baseline, --archive-only, the list selectors and every setting. */
+ * --from, --to, --critical-path, --baseline, --archive-only, the list selectors and every setting. */
 #pragma once
 
 #include "analysis/query/query.h"

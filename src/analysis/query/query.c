@@ -51,6 +51,26 @@ strata_query_narrow (StrataQuery *self, const char *expression, GCancellable *ca
                            cancellable, error);
 }
 
+const StrataCriticalPath *
+strata_query_get_tested_path (const StrataQuery *self)
+{
+  return self->filter != NULL ? strata_filter_get_critical_path (self->filter) : NULL;
+}
+
+StrataQuery *
+strata_query_narrow_to_path (StrataQuery *self, GCancellable *cancellable, GError **error)
+{
+  return strata_query_narrow (self, strata_query_get_tested_path (self) == NULL ? STRATA_CRITICAL_PATH_FILTER : NULL,
+                              cancellable, error);
+}
+
+const StrataCriticalPath *
+strata_query_get_critical_path (const StrataQuery *self)
+{
+  return strata_query_get_tested_path (self) != NULL ? strata_query_get_tested_path (self)
+                                                     : strata_critical_path_get (self->profile);
+}
+
 StrataQuery *
 strata_query_clip (StrataQuery *self, StrataRange range)
 {

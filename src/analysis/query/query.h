@@ -16,6 +16,8 @@ StrataQuery *strata_query_new (StrataProfile *profile, const char *expression, S
                                StrataSettings *settings, GCancellable *cancellable, GError **error);
 /* The events of @self that also pass @expression. */
 StrataQuery *strata_query_narrow (StrataQuery *self, const char *expression, GCancellable *cancellable, GError **error);
+/* The events of @self on the path of strata_query_get_critical_path(). */
+StrataQuery *strata_query_narrow_to_path (StrataQuery *self, GCancellable *cancellable, GError **error);
 /* The events of @self within @range. Quick enough for the main thread. */
 StrataQuery *strata_query_clip (StrataQuery *self, StrataRange range);
 /* The same filter and settings, over the whole run. */
@@ -29,6 +31,10 @@ StrataSettings *strata_query_get_settings (const StrataQuery *self);
 const char *strata_query_get_expression (const StrataQuery *self);
 /* NULL if every event passes. */
 StrataFilter *strata_query_get_filter (const StrataQuery *self);
+/* The path that its filter tests; NULL if it tests none. */
+const StrataCriticalPath *strata_query_get_tested_path (const StrataQuery *self);
+/* That path, or else that of the whole run. The profile must have wakers. Call it from a task. */
+const StrataCriticalPath *strata_query_get_critical_path (const StrataQuery *self);
 StrataRange strata_query_get_range (const StrataQuery *self);
 gboolean strata_query_has_range (const StrataQuery *self);
 const StrataMeasured *strata_query_get_measured (StrataQuery *self);

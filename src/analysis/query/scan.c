@@ -20,6 +20,7 @@ typedef struct
   guint16 rows[STRATA_CHUNK_SIZE];
   gint64 ends[STRATA_CHUNK_SIZE];
   gint64 durations[STRATA_CHUNK_SIZE];
+  gint64 threads[STRATA_CHUNK_SIZE];
   PieceList untested;
   PieceList kept;
 } Cutter;
@@ -197,16 +198,17 @@ keep_in_range (const StrataChunk *chunk, StrataRange range, StrataBatchCache *ca
 }
 
 static guint
-keep_busy (const StrataChunk *chunk, StrataBatchCache *cache, guint n_rows)
+keep_busy (const StrataChunk *chunk, StrataKind kind, StrataBatchCache *cache, guint n_rows)
 {
-  gint64 *activities = cache->fields[STRATA_FIELD_CATEGORY];
+  gint64 *values = cache->fields[STRATA_FIELD_CATEGORY];
   guint n_kept = 0;
 
-  strata_chunk_gather (chunk, STRATA_FIELD_CATEGORY, cache->rows, n_rows, activities);
+  strata_chunk_gather (chunk, kind == STRATA_KIND_WAIT ? STRATA_FIELD_TYPE : STRATA_FIELD_CATEGORY, cache->rows, n_rows,
+                       values);
   for (guint i = 0; i < n_rows; i++)
     {
       cache->rows[n_kept] = cache->rows[i];
-      n_kept += !strata_activities[activities[i]].is_idle;
+      n_kept += !strata_activities[values[i]].is_idle;
     }
   return n_kept;
 }
@@ -226,9 +228,9 @@ select_rows (const Scan *scan, const StrataChunk *chunk, const StrataFilter *fil
   cache->needs_clipping = bounds.start < range.start || bounds.end >= range.end;
   if (cache->needs_clipping)
     n_rows = keep_in_range (chunk, range, cache, n_rows);
-  if (scan->events->kind == STRATA_KIND_CLOCK
+  if ((scan->events->kind == STRATA_KIND_CLOCK || scan->events->kind == STRATA_KIND_WAIT)
       && strata_settings_get (strata_query_get_settings (scan->query), STRATA_SETTING_HIDE_IDLE))
-    n_rows = keep_busy (chunk, cache, n_rows);
+    n_rows = keep_busy (chunk, scan->events->kind, cache, n_rows);
   return n_rows;
 }
 
@@ -290,6 +292,19 @@ test_pieces (const Scan *scan, StrataBatch *batch, const StrataFilter *filter)
   untested->n_pieces = 0;
 }
 
+static gint64
+find_next_edge (const Scan *scan, const StrataChunk *chunk, guint32 thread, gint64 time)
+{
+  gint64 edge = scan->periods != STRATA_PERIOD_OF_FILTER
+                    ? strata_edges_find_next (scan->edges, scan->periods, chunk->process, time)
+                    : G_MAXINT64;
+  gint64 own = scan->periods & STRATA_PERIOD_OF_FILTER
+                   ? strata_filter_find_edge (strata_query_get_filter (scan->query), thread, time)
+                   : G_MAXINT64;
+
+  return MIN (edge, own);
+}
+
 /* An event that ends on an edge gets a last piece of no length, since its count may belong to the next period. */
 static void
 cut_events (const Scan *scan, StrataBatch *batch, const StrataFilter *filter)
@@ -304,16 +319,18 @@ cut_events (const Scan *scan, StrataBatch *batch, const StrataFilter *filter)
   memcpy (cutter->rows, batch->rows, n_events * sizeof *cutter->rows);
   strata_chunk_gather (batch->chunk, STRATA_FIELD_TIME, cutter->rows, n_events, cutter->ends);
   strata_chunk_gather (batch->chunk, STRATA_FIELD_DURATION, cutter->rows, n_events, cutter->durations);
+  strata_chunk_gather (batch->chunk, STRATA_FIELD_THREAD, cutter->rows, n_events, cutter->threads);
   for (guint i = 0; i < n_events; i++)
     {
       gint64 start = MAX (cutter->ends[i] - cutter->durations[i], range.start), end = MIN (cutter->ends[i], range.end);
       gboolean has_end = cutter->ends[i] < range.end;
 
+      if (i > 0 && cutter->threads[i] != cutter->threads[i - 1] && (scan->periods & STRATA_PERIOD_OF_FILTER))
+        period = (StrataRange){ 0 };
       for (gboolean is_last = FALSE; !is_last; start = period.end)
         {
           if (start < period.start || start >= period.end)
-            period = (StrataRange){ start,
-                                    strata_edges_find_next (scan->edges, scan->periods, batch->chunk->process, start) };
+            period = (StrataRange){ start, find_next_edge (scan, batch->chunk, cutter->threads[i], start) };
           is_last = period.end >= end + has_end;
           append_piece (&cutter->untested, cutter->rows[i], MIN (end, period.end), MIN (end, period.end) - start,
                         is_last && has_end);
@@ -334,7 +351,8 @@ crosses_edge (const Scan *scan, const StrataChunk *chunk, StrataPeriods periods)
   StrataRange bounds = get_time_bounds (chunk);
 
   return periods != 0 && chunk->columns[STRATA_FIELD_DURATION].max > 0
-         && strata_edges_find_next (scan->edges, periods, chunk->process, bounds.start) <= bounds.end;
+         && ((periods & STRATA_PERIOD_OF_FILTER)
+             || strata_edges_find_next (scan->edges, periods, chunk->process, bounds.start) <= bounds.end);
 }
 
 static void
@@ -452,4 +470,11 @@ strata_scan_in_order (StrataQuery *query, const StrataEvents *events, StrataBatc
                       GCancellable *cancellable, GError **error)
 {
   return scan_chunks (&(Scan){ query, events, func, data, cancellable, .in_order = TRUE }, error);
+}
+
+gboolean
+strata_scan_pieces_in_order (StrataQuery *query, const StrataEvents *events, StrataBatchFunc func, gpointer data,
+                             GCancellable *cancellable, GError **error)
+{
+  return scan_chunks (&(Scan){ query, events, func, data, cancellable, .in_order = TRUE, .gives_pieces = TRUE }, error);
 }

@@ -45,3 +45,6 @@ gboolean strata_scan_pieces (StrataQuery *query, const StrataEvents *events, Str
 /* Like strata_scan(), on the calling thread alone, and in recording order. */
 gboolean strata_scan_in_order (StrataQuery *query, const StrataEvents *events, StrataBatchFunc func, gpointer data,
                                GCancellable *cancellable, GError **error);
+/* The same, with the pieces that the filter keeps, as in strata_scan_pieces(). */
+gboolean strata_scan_pieces_in_order (StrataQuery *query, const StrataEvents *events, StrataBatchFunc func,
+                                      gpointer data, GCancellable *cancellable, GError **error);

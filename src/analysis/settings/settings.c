@@ -58,6 +58,7 @@ const StrataSettingInfo strata_setting_infos[] = {
   [STRATA_SETTING_STACK_DEPTH] = { "stack-depth", N_ ("Frames Under Events"), NUMBER, "N", 0, 256 },
   [STRATA_SETTING_STACK_ALIGN] = { "stack-align", N_ ("Align Stacks At"),
                                    CHOICES ({ "leaf", N_ ("Innermost Frame") }, { "root", N_ ("Outermost Frame") }) },
+  [STRATA_SETTING_MARK_PATH] = { "mark-path", N_ ("Mark the Critical Path"), SWITCH },
   [STRATA_SETTING_INVERT] = { "invert", N_ ("Invert Flame Graph"), SWITCH },
   [STRATA_SETTING_SHOW_ARGUMENTS] = { "show-arguments", N_ ("Show Program Arguments in Exports"), SWITCH,
                                       .needs_consent = TRUE },

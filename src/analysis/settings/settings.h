@@ -34,6 +34,7 @@ typedef enum
   STRATA_SETTING_CALL_DEPTH,     /* the depth whose function colours a lane; 0 is the innermost frame */
   STRATA_SETTING_STACK_DEPTH,    /* frames drawn under events; 0 for none */
   STRATA_SETTING_STACK_ALIGN,    /* leaf, root */
+  STRATA_SETTING_MARK_PATH,      /* fade what is not on the critical path */
   STRATA_SETTING_INVERT,         /* flame graph from the innermost frames */
   STRATA_SETTING_SHOW_ARGUMENTS, /* in HTML reports, figures and traces */
   STRATA_N_SETTINGS

@@ -21,6 +21,7 @@ typedef enum
   STRATA_SUBJECT_FILE,
   STRATA_SUBJECT_DESCRIPTOR,
   STRATA_SUBJECT_LOCK,
+  STRATA_SUBJECT_WAKER,
   STRATA_SUBJECT_SIZE,     /* a bucket of a histogram of sizes */
   STRATA_SUBJECT_DURATION, /* a bucket of a histogram of durations */
   STRATA_SUBJECT_FINDING,

@@ -7,7 +7,7 @@
 
 #include <glib/gi18n-lib.h>
 
-const char *const strata_section_titles[] = { N_ ("Run"),       N_ ("I/O"), N_ ("Code"), N_ ("Memory and Locks"),
+const char *const strata_section_titles[] = { N_ ("Run"),       N_ ("I/O"), N_ ("Code"), N_ ("Memory and Waits"),
                                               N_ ("Breakdown"), N_ ("Data") };
 
 gboolean

@@ -7,6 +7,7 @@
 #define STRATA_FOR_EACH_VIEW(VIEW) \
   VIEW (overview) \
   VIEW (threads) \
+  VIEW (critical_path) \
   VIEW (files) \
   VIEW (descriptors) \
   VIEW (io_stacks) \
@@ -16,7 +17,10 @@
   VIEW (leaks) \
   VIEW (heap_peak) \
   VIEW (heap_sizes) \
+  VIEW (waits) \
+  VIEW (wakers) \
   VIEW (locks) \
+  VIEW (holders) \
   VIEW (wait_stacks) \
   VIEW (processes) \
   VIEW (cpus) \

@@ -1,19 +1,22 @@
 /* Waits by the object that was waited for. One address in two processes is two locks. */
-#include "analysis/data/data-map.h"
-#include "analysis/query/call-sites.h"
+#include "analysis/query/measured.h"
 #include "analysis/views/list.h"
-#include "base/units.h"
+#include "analysis/waits/holders.h"
+#include "analysis/waits/main-doings.h"
+#include "analysis/waits/wait-names.h"
 
 #include <glib/gi18n-lib.h>
 
 typedef struct
 {
   gint64 time;
+  gint64 contended; /* the part of that in which it was a lock that another thread held */
   gint64 count;
   gint64 longest;      /* the full duration of the longest wait that ended in the range */
   gint64 largest_part; /* the most that one wait adds to the time */
   guint32 stack;       /* of that wait */
   gint64 moment;       /* when that ended */
+  StrataWaitReason reason;
 } Lock;
 
 typedef struct
@@ -23,7 +26,8 @@ typedef struct
   StrataInterner waiters; /* (lock, thread) */
   GArray *locks;          /* Lock, by id */
   StrataSites sites;
-  const StrataDataMap *map;
+  StrataWaitNames names;
+  StrataMainDoing *holders; /* by id */
 } Locks;
 
 static void
@@ -35,6 +39,7 @@ locks_free (gpointer data)
   strata_interner_clear (&self->ids);
   strata_interner_clear (&self->waiters);
   g_array_unref (self->locks);
+  g_free (self->holders);
   g_free (self);
 }
 
@@ -47,6 +52,7 @@ add_waits (StrataBatch *batch, gpointer data)
   const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
   const gint64 *ends = strata_batch_get_field (batch, STRATA_FIELD_TIME);
   const gint64 *durations = strata_batch_get_field (batch, STRATA_FIELD_DURATION);
+  const gint64 *reasons = strata_batch_get_field (batch, STRATA_FIELD_REASON);
   const gint64 *times = strata_batch_get_measure (batch, STRATA_MEASURE_DURATION);
   const gint64 *counts = strata_batch_get_measure (batch, STRATA_MEASURE_COUNT);
 
@@ -60,6 +66,7 @@ add_waits (StrataBatch *batch, gpointer data)
 
       Lock *lock = &g_array_index (self->locks, Lock, id);
       lock->time += times[i];
+      lock->contended += strata_wait_reason_is_lock (reasons[i]) ? times[i] : 0;
       lock->count += counts[i];
       lock->longest = MAX (lock->longest, counts[i] * durations[i]);
       if (times[i] > lock->largest_part || (times[i] == lock->largest_part && stacks[i] > lock->stack))
@@ -67,6 +74,7 @@ add_waits (StrataBatch *batch, gpointer data)
           lock->largest_part = times[i];
           lock->stack = stacks[i];
           lock->moment = ends[i];
+          lock->reason = reasons[i];
         }
       strata_interner_add (&self->waiters, id, threads[i]);
     }
@@ -84,15 +92,9 @@ get_address (const Locks *self, gint64 id)
 {
   static const StrataDataAddress unknown;
   const StrataDataAddress *entry =
-      strata_data_map_find (self->map, self->ids.pairs[id].a, (gint64) self->ids.pairs[id].b);
+      strata_data_map_find (self->names.map, self->ids.pairs[id].a, (gint64) self->ids.pairs[id].b);
 
   return entry != NULL ? entry : &unknown;
-}
-
-static const StrataBlockAtAddress *
-get_block (const Locks *self, gint64 id)
-{
-  return strata_data_map_find_block (self->map, get_address (self, id), g_array_index (self->locks, Lock, id).moment);
 }
 
 static char *
@@ -101,20 +103,39 @@ dup_variable (const StrataTable *table, const StrataColumn *column, guint row)
   return strata_data_address_dup_name (get_address (table->data, table->keys[row]), TRUE);
 }
 
-/* A lock is named by its variable, or else by its address and the block that it is in, if that is known. */
 static char *
 dup_name (const StrataTable *table, gint64 id)
 {
   const Locks *self = table->data;
-  char *variable = strata_data_address_dup_name (get_address (self, id), TRUE);
 
-  if (variable != NULL)
-    return variable;
+  return strata_wait_names_dup_lock (&self->names, self->ids.pairs[id].a, (gint64) self->ids.pairs[id].b,
+                                     g_array_index (self->locks, Lock, id).moment);
+}
 
-  const StrataBlockAtAddress *block = get_block (self, id);
-  g_autofree char *address = strata_format_value (STRATA_UNIT_ADDRESS, (gint64) self->ids.pairs[id].b);
-  g_autofree char *site = block != NULL ? strata_sites_describe (&self->sites, block->stack) : NULL;
-  return site != NULL ? g_strdup_printf (_ ("%s in a block from %s"), address, site) : g_steal_pointer (&address);
+static const StrataTerm *
+get_reason (const StrataTable *table, guint row)
+{
+  return &strata_wait_reasons[g_array_index (((const Locks *) table->data)->locks, Lock, table->keys[row]).reason];
+}
+
+static char *
+dup_reason_id (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return g_strdup (get_reason (table, row)->id);
+}
+
+static char *
+dup_reason_title (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return g_strdup (_ (get_reason (table, row)->title));
+}
+
+static char *
+dup_holder (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  const Locks *self = table->data;
+
+  return strata_main_doing_describe (&self->holders[table->keys[row]], &self->names.sites);
 }
 
 static char *
@@ -185,11 +206,49 @@ add_metric (StrataTable *table, const char *id, gboolean recorded)
   return column;
 }
 
+/* Threads that are parked wait longest of all, so contention comes first. */
+static void
+add_contention (StrataTable *table)
+{
+  const Locks *self = table->data;
+  StrataColumn *contended = strata_table_add_column (table, "contended", _ ("Contended"), STRATA_UNIT_NS, 0);
+
+  contended->values[table->n_rows] = 0;
+  for (guint row = 0; row < table->n_rows; row++)
+    contended->values[table->n_rows] += contended->values[row] =
+        g_array_index (self->locks, Lock, table->keys[row]).contended;
+  strata_table_add_text (table, "reason", _ ("Kind"), 0, dup_reason_id)->dup_label = dup_reason_title;
+  if (contended->values[table->n_rows] > 0)
+    table->sort = contended;
+}
+
+static gboolean
+add_holders (StrataTable *table, GCancellable *cancellable, GError **error)
+{
+  Locks *self = table->data;
+  g_autoptr (GArray) holdings = strata_list_holdings (table->query, cancellable, error);
+  g_auto (StrataDoingTally) tally = { 0 };
+
+  for (guint i = 0; holdings != NULL && i < holdings->len; i++)
+    {
+      const StrataHolding *holding = &g_array_index (holdings, StrataHolding, i);
+      guint32 id = strata_interner_find (&self->ids, holding->process, holding->address);
+
+      if (id != STRATA_NONE)
+        strata_doing_tally_add (&tally, id, holding->stack, holding->time);
+    }
+  self->holders = strata_doing_tally_finish (&tally, &self->names.sites, NULL, self->ids.len);
+  if (strata_profile_has_wakers (strata_table_get_profile (table)))
+    strata_table_add_text (table, "holder", _ ("Holders In"), 0, dup_holder);
+  return holdings != NULL;
+}
+
 static void
 add_columns (StrataTable *table, gboolean recorded)
 {
   const Locks *self = table->data;
   StrataColumn *time = add_metric (table, "sync", recorded), *count = add_metric (table, "syncn", recorded);
+  const StrataProfile *profile = strata_table_get_profile (table);
   StrataColumn *longest =
       strata_table_add_column (table, "longest", _ ("Longest Wait"), STRATA_UNIT_NS, STRATA_COLUMN_NO_SHARE);
   StrataColumn *threads =
@@ -206,16 +265,24 @@ add_columns (StrataTable *table, gboolean recorded)
       const Lock *lock = &g_array_index (self->locks, Lock, table->keys[row]);
 
       time->values[total] += time->values[row] = lock->time;
-      count->values[total] += count->values[row] = lock->count;
+      gboolean is_counted = strata_profile_measures (profile, get_process (table, table->keys[row]),
+                                                     strata_profile_get_metric_index (profile, count->metric));
+
+      count->values[row] = is_counted ? lock->count : STRATA_NOT_RECORDED;
+      count->values[total] += is_counted ? lock->count : 0;
       longest->values[row] = lock->count > 0 ? lock->longest : STRATA_NOT_RECORDED;
       longest->values[total] = MAX (longest->values[total], longest->values[row]);
       threads->values[row] = n_waiters[table->keys[row]];
       address->values[row] = (gint64) self->ids.pairs[table->keys[row]].b;
     }
+  if (!strata_query_measures (table->query, count->metric))
+    count->values[total] = STRATA_NOT_RECORDED;
+  table->sort = time;
+  if (recorded && strata_profile_has_field (strata_table_get_profile (table), STRATA_WAIT_KINDS, STRATA_FIELD_REASON))
+    add_contention (table);
   strata_table_add_text (table, "site", _ ("Longest Wait In"), 0, dup_site);
   strata_table_add_text (table, "variable", _ ("Variable"), STRATA_COLUMN_HIDDEN, dup_variable);
   strata_table_add_process (table, get_process);
-  table->sort = time;
 }
 
 static StrataTable *
@@ -242,19 +309,15 @@ compute_locks (const StrataViewRequest *request, GError **error)
   if (table->n_rows == 0)
     return table;
 
-  self->map = strata_data_map_get (strata_table_get_profile (table), request->cancellable, error);
-  if (self->map == NULL || strata_query_load_paths (request->query, request->cancellable, error) == NULL)
+  if (!strata_wait_names_init (&self->names, request->query, request->cancellable, error)
+      || !add_holders (table, request->cancellable, error))
     {
       strata_table_unref (table);
       return NULL;
     }
   self->sites = strata_sites_for (request->query, STRATA_WAIT_KINDS);
   for (guint id = 0; id < table->n_rows; id++)
-    {
-      strata_sites_prepare (&self->sites, get_stack (table, id));
-      if (get_block (self, id) != NULL)
-        strata_sites_prepare (&self->sites, get_block (self, id)->stack);
-    }
+    strata_sites_prepare (&self->sites, get_stack (table, id));
   return table;
 }
 

@@ -3,6 +3,7 @@ analysis_sources += files(
   'callers.c',
   'calltree.c',
   'collections.c',
+  'critical-path.c',
   'data-layout.c',
   'data-objects.c',
   'disassembly.c',
@@ -12,6 +13,7 @@ analysis_sources += files(
   'flat.c',
   'functions.c',
   'histograms.c',
+  'holders.c',
   'index.c',
   'locks.c',
   'memory-objects.c',
@@ -24,4 +26,6 @@ analysis_sources += files(
   'stacks.c',
   'statistics.c',
   'threads.c',
+  'waits.c',
+  'wakers.c',
 )
