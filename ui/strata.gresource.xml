@@ -25,6 +25,7 @@
     <file alias="strata-calltree-symbolic.svg">icons/calltree.svg</file>
     <file alias="strata-columns-symbolic.svg">icons/columns.svg</file>
     <file alias="strata-cpus-symbolic.svg">icons/cpus.svg</file>
+    <file alias="strata-critical-path-symbolic.svg">icons/critical-path.svg</file>
     <file alias="strata-data-layout-symbolic.svg">icons/columns.svg</file>
     <file alias="strata-data-objects-symbolic.svg">icons/objects.svg</file>
     <file alias="strata-datasize-symbolic.svg">icons/sizes.svg</file>
@@ -39,9 +40,10 @@
     <file alias="strata-flame-symbolic.svg">icons/flame.svg</file>
     <file alias="strata-flat-symbolic.svg">icons/objects.svg</file>
     <file alias="strata-functions-symbolic.svg">icons/functions.svg</file>
-    <file alias="strata-heap-symbolic.svg">icons/heap.svg</file>
     <file alias="strata-heap-peak-symbolic.svg">icons/heap-peak.svg</file>
     <file alias="strata-heap-sizes-symbolic.svg">icons/sizes.svg</file>
+    <file alias="strata-heap-symbolic.svg">icons/heap.svg</file>
+    <file alias="strata-holders-symbolic.svg">icons/holders.svg</file>
     <file alias="strata-imbalance-symbolic.svg">icons/sizes.svg</file>
     <file alias="strata-index-symbolic.svg">icons/index.svg</file>
     <file alias="strata-io-latencies-symbolic.svg">icons/clock.svg</file>
@@ -50,6 +52,7 @@
     <file alias="strata-leaks-symbolic.svg">icons/leaks.svg</file>
     <file alias="strata-lines-symbolic.svg">icons/lines.svg</file>
     <file alias="strata-locks-symbolic.svg">icons/locks.svg</file>
+    <file alias="strata-logo.svg">../data/icons/app.svg</file>
     <file alias="strata-memory-objects-symbolic.svg">icons/heap.svg</file>
     <file alias="strata-objects-symbolic.svg">icons/objects.svg</file>
     <file alias="strata-opcodes-symbolic.svg">icons/pcs.svg</file>
@@ -67,6 +70,7 @@
     <file alias="strata-threads-symbolic.svg">icons/threads.svg</file>
     <file alias="strata-timeline-symbolic.svg">icons/timeline.svg</file>
     <file alias="strata-wait-stacks-symbolic.svg">icons/stacks.svg</file>
-    <file alias="strata-logo.svg">../data/icons/app.svg</file>
+    <file alias="strata-waits-symbolic.svg">icons/waits.svg</file>
+    <file alias="strata-wakers-symbolic.svg">icons/wakers.svg</file>
   </gresource>
 </gresources>

@@ -193,6 +193,14 @@ strata_details_section_new (StrataViewState *state, const StrataDetail *detail, 
   *section = (Section){ state, strata_order_ref (order) };
   g_object_set_data_full (G_OBJECT (self), "section", section, section_free);
   gtk_box_append (GTK_BOX (self), create_heading (section, detail));
+  if (detail->caption != NULL)
+    {
+      g_autofree char *caption = strata_text_one_line (detail->caption);
+
+      gtk_box_append (GTK_BOX (self), g_object_new (GTK_TYPE_LABEL, "label", caption, "xalign", 0.0, "wrap", TRUE,
+                                                    "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", SHORT_LINE,
+                                                    "css-classes", (const char *[]){ "section-caption", NULL }, NULL));
+    }
   gtk_box_append (GTK_BOX (self),
                   detail->is_histogram ? strata_histogram_new (state, detail->table) : create_list (section, detail));
   return self;

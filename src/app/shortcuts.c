@@ -27,6 +27,7 @@ static const struct
   { N_ ("Keep only the selection"), "i", "view.only-selection" },
   { N_ ("Exclude the selection"), "x", "view.exclude-selection" },
   { N_ ("Add a filter"), "<Control>l", "view.add-filter" },
+  { N_ ("Keep only the critical path"), "k", "view.critical-path" },
   { N_ ("Undo"), "<Control>z", "view.undo" },
   { N_ ("Redo"), "<Control><Shift>z", "view.redo" },
   { N_ ("Clear the selection"), "Escape", "view.escape" },
@@ -59,6 +60,8 @@ static const struct
   { N_ ("Fit the selection"), "f" },
   { N_ ("Show all"), "0" },
   { N_ ("Previous or next event"), "comma period" },
+  { N_ ("Mark the critical path"), "m", "view.set-mark-path" },
+  { N_ ("Go to the waker"), "g", "view.go-to-waker" },
 };
 
 void

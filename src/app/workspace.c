@@ -14,6 +14,8 @@
 #include "app/sidebar.h"
 #include "app/widgets.h"
 #include "model/open-selection-job.h"
+#include "model/path-chip.h"
+#include "model/waker-job.h"
 
 #include <glib/gi18n.h>
 
@@ -32,6 +34,7 @@ struct _StrataWorkspace
   const StrataPageInfo *info; /* of the current page */
   StrataPage *page;
   StrataJob *open_selection_job;
+  StrataJob *waker_job;
   guint busy_source;
   gboolean is_narrow;
   gboolean wants_details;
@@ -213,6 +216,19 @@ open_selection (GSimpleAction *action, GVariant *page, gpointer data)
 }
 
 static void
+keep_path (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  (is_named (action, "critical-path") ? strata_view_state_toggle_path_chip
+                                      : strata_view_state_follow_selection) (STATE (self));
+}
+
+static void
+go_to_waker (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  strata_waker_job_start (STRATA_WORKSPACE (self)->waker_job, STATE (self));
+}
+
+static void
 escape (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   StrataWorkspace *self = data;
@@ -326,6 +342,8 @@ update_actions (StrataWorkspace *self)
     { "only-selection", strata_view_state_can_filter_selection (state, FALSE) },
     { "exclude-selection", strata_view_state_can_filter_selection (state, TRUE) },
     { "open-selection", leads_to_code },
+    { "path-to-selection", strata_view_state_can_follow_selection (state) },
+    { "go-to-waker", strata_waker_job_can_start (state) },
     { "clear-filters", !strata_filters_is_empty (strata_view_state_get_filters (state)) },
     { "search", self->info->searchable },
     { "columns", strata_page_get_table_view (self->page) != NULL },
@@ -350,6 +368,9 @@ add_actions (StrataWorkspace *self)
     { "only-selection", filter_selection },
     { "exclude-selection", filter_selection },
     { "open-selection", open_selection, "s" },
+    { "critical-path", keep_path },
+    { "path-to-selection", keep_path },
+    { "go-to-waker", go_to_waker },
     { "escape", escape },
     { "add-filter", add_filter },
     { "clear-filters", clear_filters },
@@ -389,6 +410,7 @@ strata_workspace_dispose (GObject *object)
   StrataWorkspace *self = STRATA_WORKSPACE (object);
 
   g_clear_pointer (&self->open_selection_job, strata_job_free);
+  g_clear_pointer (&self->waker_job, strata_job_free);
 
   g_autoptr (StrataViewState) state = g_steal_pointer (&self->state);
 
@@ -460,6 +482,7 @@ strata_workspace_new (StrataViewState *state)
 
   self->state = g_object_ref (state);
   self->open_selection_job = strata_open_selection_job_new (state);
+  self->waker_job = strata_waker_job_new (state);
   self->sidebar = strata_sidebar_new (state);
   self->filter_bar = strata_filter_bar_new (state);
   self->details = strata_details_pane_new (state);

@@ -104,7 +104,9 @@ strata_filters_dup_expression (const StrataFilters *self)
 char *
 strata_chip_describe (const StrataChip *self)
 {
-  g_autofree char *text = strata_text_one_line (self->label != NULL ? self->label : self->expression);
+  const char *typed =
+      g_str_equal (self->expression, STRATA_CRITICAL_PATH_FILTER) ? _ ("Critical Path") : self->expression;
+  g_autofree char *text = strata_text_one_line (self->label != NULL ? self->label : typed);
 
   /* Translators: a filter that leaves something out, such as a file. */
   return self->exclude ? g_strdup_printf (_ ("not %s"), text) : g_steal_pointer (&text);

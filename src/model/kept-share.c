@@ -27,6 +27,9 @@ describe_kept_share (gpointer query, GCancellable *cancellable, GError **error)
 
       return strata_query_has_range (query) ? g_strdup_printf (_ ("%s of the run"), share) : g_strdup ("");
     }
+  /* A share of the events would say nothing of a path. */
+  if (strata_query_get_tested_path (query) != NULL)
+    return g_strdup ("");
   for (guint kind = 0; kind < STRATA_N_KINDS; kind++)
     {
       const StrataEvents *events = strata_query_get_events (query, kind, 0);

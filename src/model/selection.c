@@ -33,9 +33,11 @@ strata_selection_new_event (const StrataProfile *profile, const StrataEvents *ev
 {
   StrataSelection *self = selection_new (STRATA_SELECTION_EVENT, strata_event_describe (profile, events, event), NULL);
   gint64 end = strata_events_get (events, event, STRATA_FIELD_TIME);
+  StrataEvent read = strata_event_read (profile, events, event);
 
   self->events = events;
   self->event = event;
+  self->wait = strata_event_get_wait (&read);
   if (events->fields & STRATA_FIELD_BIT (STRATA_FIELD_TIME))
     self->range = (StrataRange){ end - strata_events_get (events, event, STRATA_FIELD_DURATION), end + 1 };
   if (events->fields & STRATA_FIELD_BIT (STRATA_FIELD_STACK))

@@ -24,6 +24,7 @@ typedef struct
   guint row;
   const StrataEvents *events;
   StrataEventId event;
+  const StrataWait *wait; /* the one that the event belongs to, or NULL */
   guint32 sample;
 } StrataSelection;
 

@@ -1,5 +1,6 @@
 #include "app/charts/event-job.h"
 
+#include "analysis/waits/wait-names.h"
 #include "chart/layout/chart.h"
 #include "chart/scene/axis.h"
 
@@ -51,6 +52,14 @@ describe (const StrataEventSearch *self)
   append_line (text, "\n", range);
   if (strata_events_get (self->event.events, self->event.id, STRATA_FIELD_ESTIMATED) != 0)
     append_line (text, "\n", _ ("Edges: estimated"));
+  if (self->selection->wait != NULL && self->selection->wait->waker != STRATA_NONE)
+    {
+      StrataSites sites = strata_sites_for (self->chart->query, STRATA_WAIT_KINDS);
+      g_autofree char *waker = strata_wait_dup_waker (&sites, self->selection->wait),
+                      *line = g_strdup_printf (_ ("woken by %s"), waker);
+
+      append_line (text, "\n", line);
+    }
   append_stack (text, self->chart->query, self->event.stack);
   return g_string_free (text, FALSE);
 }

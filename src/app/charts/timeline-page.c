@@ -41,6 +41,9 @@ strata_timeline_page_constructed (GObject *object)
   gtk_box_append (controls,
                   strata_chart_button_new ("go-previous-symbolic", _ ("Previous Event"), "chart.step(false)"));
   gtk_box_append (controls, strata_chart_button_new ("go-next-symbolic", _ ("Next Event"), "chart.step(true)"));
+  gtk_box_append (controls, g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ ("Mark Path"), "tooltip-text",
+                                          _ ("Mark the Critical Path and Fade the Rest (M)"), "action-name",
+                                          "view.set-mark-path", "focus-on-click", FALSE, NULL));
 }
 
 static void

@@ -82,6 +82,7 @@ strata_timeline_view_fill_viewport (StrataChartView *view, const StrataChart *ch
   viewport->time = get_visible_in_chart (view, chart);
   if (selection != NULL && !strata_selection_has_range (selection))
     viewport->marked = selection->filter;
+  viewport->wait = selection != NULL ? selection->wait : NULL;
 }
 
 /* The point that stays still during a zoom, as a fraction of the plot's width. It is the pointer, or else the

@@ -3,6 +3,7 @@
 #include "app/filter/filter-editor.h"
 #include "app/widgets.h"
 #include "model/kept-share.h"
+#include "model/path-chip.h"
 
 #include <glib/gi18n.h>
 
@@ -17,6 +18,7 @@ struct _StrataFilterBar
 
   GtkBox *chips;
   GtkWidget *add;
+  GtkWidget *path;
   GtkWidget *clear;
   GtkLabel *kept_share; /* says how much of the run the filter keeps */
 };
@@ -105,6 +107,7 @@ update_chips (StrataFilterBar *self)
 
       add_chip (self, i, text, tooltip, filters->chips[i].exclude);
     }
+  gtk_widget_set_visible (self->path, !strata_view_state_has_path_chip (self->state));
   gtk_widget_set_visible (self->clear, filters->n_chips + strata_filters_has_range (filters) > 1);
 }
 
@@ -141,6 +144,7 @@ strata_filter_bar_class_init (StrataFilterBarClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, "/strata/filter-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, StrataFilterBar, chips);
   gtk_widget_class_bind_template_child (widget_class, StrataFilterBar, add);
+  gtk_widget_class_bind_template_child (widget_class, StrataFilterBar, path);
   gtk_widget_class_bind_template_child (widget_class, StrataFilterBar, clear);
   gtk_widget_class_bind_template_child (widget_class, StrataFilterBar, kept_share);
 }

@@ -64,12 +64,24 @@ on_row_activated (GtkListBox *list, GtkListBoxRow *activated, FindingList *self)
   strata_view_state_navigate (self->state, view, NULL);
 }
 
+static char *
+dup_time (const StrataTable *findings, guint index)
+{
+  gint64 elapsed = get_value (findings, "elapsed", index), stake = get_value (findings, "stake", index);
+  g_autofree char *most = elapsed != STRATA_NOT_RECORDED ? strata_format_value (STRATA_UNIT_NS, elapsed) : NULL;
+
+  if (elapsed == 0)
+    return g_strdup (_ ("off the path"));
+  if (most != NULL)
+    return g_strdup_printf (_ ("up to %s"), most);
+  return stake != STRATA_NOT_RECORDED ? strata_format_value (STRATA_UNIT_NS, stake) : NULL;
+}
+
 static GtkWidget *
 finding_row_new (const StrataTable *findings, guint index)
 {
   g_autofree char *sentence = strata_table_dup_name (findings, index), *advice = dup_text (findings, "advice", index);
-  gint64 stake = get_value (findings, "stake", index);
-  g_autofree char *time = stake != STRATA_NOT_RECORDED ? strata_format_value (STRATA_UNIT_NS, stake) : NULL;
+  g_autofree char *time = dup_time (findings, index);
 
   if (strata_compare_row_is_gone (findings, index))
     {
@@ -83,6 +95,8 @@ finding_row_new (const StrataTable *findings, guint index)
   gtk_box_append (GTK_BOX (gtk_list_box_row_get_child (GTK_LIST_BOX_ROW (row))),
                   gtk_image_new_from_icon_name ("go-next-symbolic"));
   gtk_list_box_row_set_activatable (GTK_LIST_BOX_ROW (row), TRUE);
+  if (get_value (findings, "elapsed", index) != STRATA_NOT_RECORDED)
+    gtk_widget_set_tooltip_text (row, _ ("The time is the most that a fix could take off the run."));
   return row;
 }
 

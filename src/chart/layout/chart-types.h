@@ -34,9 +34,10 @@ typedef struct
   const char *filters; /* describes the active filters; NULL prints the query's expression and range */
   StrataRange time;    /* the visible time; empty for all */
   double scroll;
-  guint32 zoomed_row; /* flame: one more than the row that fills the width; 0 for the whole */
-  const char *search; /* flame: marks the functions whose name contains it */
-  const char *marked; /* timeline: a filter expression; the events that do not pass it fade */
+  guint32 zoomed_row;     /* flame: one more than the row that fills the width; 0 for the whole */
+  const char *search;     /* flame: marks the functions whose name contains it */
+  const char *marked;     /* timeline: a filter expression; the events that do not pass it fade */
+  const StrataWait *wait; /* timeline: one of the profile's, which gets an arrow from its waker */
 } StrataViewport;
 
 typedef struct
@@ -61,8 +62,9 @@ struct _StrataChart
   StrataQuery *query;
   StrataQuery *baseline; /* if it shows a comparison */
   char *title;
-  char *empty;                 /* if there is nothing to draw: why */
-  StrataKinds kinds;           /* the kinds of event that it shows, which decide the warnings that concern it */
+  char *empty;       /* if there is nothing to draw: why */
+  StrataKinds kinds; /* the kinds of event that it shows, which decide the warnings that concern it */
+  gboolean has_lanes;
   StrataRange time;            /* the whole range that its time axis can show */
   StrataTable *table;          /* what STRATA_HIT_ROW refers to */
   StrataTable *warnings_table; /* if it has no table: one without rows, which holds its warnings */

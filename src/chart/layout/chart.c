@@ -31,6 +31,12 @@ add_warnings_table (StrataChart *self)
   self->warnings_table->kinds = self->kinds;
   if ((self->kinds & STRATA_HEAP_KINDS) && self->empty == NULL)
     strata_warn_of_unrecorded_frees (self->query, STRATA_SEVERITY_WARNING, self->warnings_table->warnings);
+
+  g_autoptr (GError) error = NULL;
+  if (self->has_lanes && strata_settings_get (strata_query_get_settings (self->query), STRATA_SETTING_MARK_PATH)
+      && !strata_profile_check_wakers (strata_query_get_profile (self->query), &error))
+    strata_warnings_add (self->warnings_table->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "no-wakeups", "%s",
+                         error->message);
 }
 
 StrataChart *

@@ -99,6 +99,13 @@ paint_shape (cairo_t *cr, const StrataShape *shape, double pixel_scale)
       trace_rounded (cr, box);
       cairo_fill (cr);
       break;
+    case STRATA_SHAPE_UP:
+    case STRATA_SHAPE_DOWN:
+      cairo_move_to (cr, box.x, box.y + (shape->type == STRATA_SHAPE_UP ? box.height : 0));
+      cairo_rel_line_to (cr, box.width, 0);
+      cairo_rel_line_to (cr, -box.width / 2, shape->type == STRATA_SHAPE_UP ? -box.height : box.height);
+      cairo_fill (cr);
+      break;
     case STRATA_SHAPE_TEXT:
       strata_font_draw (shape->font, cr, shape->text, shape->x, shape->y, shape->width, pixel_scale == 1);
       break;

@@ -56,6 +56,13 @@ strata_scene_add_box (StrataScene *self, StrataBox box, StrataColor color)
 }
 
 void
+strata_scene_add_arrowhead (StrataScene *self, StrataBox box, gboolean points_down, StrataColor color)
+{
+  if (box.width > 0 && box.height > 0)
+    add_shape (self, points_down ? STRATA_SHAPE_DOWN : STRATA_SHAPE_UP, box, color);
+}
+
+void
 strata_scene_add_dashes (StrataScene *self, StrataBox box, StrataColor fill)
 {
   const double dash = 3, period = 7;

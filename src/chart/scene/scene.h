@@ -1,5 +1,5 @@
-/* A scene is a picture made of boxes and text (a line is a thin box), in the order of painting. Its hits are the areas
- * that the user can point at. A chart builds it on one thread; after that any thread may read it. */
+/* A scene is a picture made of boxes, arrowheads and text (a line is a thin box), in the order of painting. Its hits
+ * are the areas that the user can point at. A chart builds it on one thread; after that any thread may read it. */
 #pragma once
 
 #include "chart/scene/box.h"
@@ -11,8 +11,10 @@ typedef enum
 {
   STRATA_SHAPE_BOX,     /* its edges snap to pixels, so neighbours leave no seam */
   STRATA_SHAPE_ROUNDED, /* a box with soft corners */
-  STRATA_SHAPE_TEXT,    /* y is its baseline, and width the fraction of it that lies left of x */
-  STRATA_SHAPE_CLIP,    /* the shapes up to the next STRATA_SHAPE_UNCLIP stay within it */
+  STRATA_SHAPE_UP,      /* these two are triangles that fill their boxes */
+  STRATA_SHAPE_DOWN,
+  STRATA_SHAPE_TEXT, /* y is its baseline, and width the fraction of it that lies left of x */
+  STRATA_SHAPE_CLIP, /* the shapes up to the next STRATA_SHAPE_UNCLIP stay within it */
   STRATA_SHAPE_UNCLIP,
 } StrataShapeType;
 
@@ -83,6 +85,7 @@ void strata_scene_unref (StrataScene *self);
 
 void strata_scene_add_box (StrataScene *self, StrataBox box, StrataColor color);
 void strata_scene_add_rounded (StrataScene *self, StrataBox box, StrataColor color);
+void strata_scene_add_arrowhead (StrataScene *self, StrataBox box, gboolean points_down, StrataColor color);
 /* Adds a faint dashed line across the middle of @box, which is filled with @fill: the mark of an estimate. */
 void strata_scene_add_dashes (StrataScene *self, StrataBox box, StrataColor fill);
 /* Adds any bytes as one line of text. It is aligned in @box, centered in its height and shortened to its width. */

@@ -112,6 +112,16 @@ append_shapes (GString *svg, const StrataShape *shape, guint n_left)
       append_color (svg, "fill", shape->color);
       g_string_append (svg, "/>\n");
       break;
+    case STRATA_SHAPE_UP:
+    case STRATA_SHAPE_DOWN:
+      append_number (svg, "<path d=\"M", box.x, "");
+      append_number (svg, " ", box.y + (shape->type == STRATA_SHAPE_UP ? box.height : 0), "");
+      append_number (svg, "h", box.width, "");
+      append_number (svg, "l", -box.width / 2, "");
+      append_number (svg, " ", shape->type == STRATA_SHAPE_UP ? -box.height : box.height, "z\"");
+      append_color (svg, "fill", shape->color);
+      g_string_append (svg, "/>\n");
+      break;
     case STRATA_SHAPE_TEXT:
       append_label (svg, shape);
       break;

@@ -4,6 +4,7 @@
 #include "chart/timeline/estimate-marks.h"
 #include "chart/timeline/marked-bins.h"
 #include "chart/timeline/track-painter.h"
+#include "chart/timeline/wake-arrows.h"
 #include "profile/labels.h"
 
 #include <math.h>
@@ -174,6 +175,8 @@ draw_heading (const StrataLaneRows *self, StrataScene *scene, StrataBox box, gui
                          (StrataTextStyle){ STRATA_FONT_HEADING, scene->palette->text, 0, STRATA_SHORTEN_MIDDLE });
   if (self->state_plot != NULL)
     strata_state_plot_draw (self->state_plot, scene, box, process, 0);
+  if (strata_lanes_get_path (self->lanes) != NULL)
+    strata_scene_add_box (scene, box, strata_color_with_alpha (scene->palette->background, 0.75));
 }
 
 static void
@@ -277,6 +280,44 @@ draw_packed (const StrataLaneRows *self, StrataScene *scene, StrataTrackPainter 
     }
 }
 
+static void
+draw_arrows (const StrataLaneRows *self, StrataScene *scene, const StrataWait *wait, double stretch,
+             guint lanes_per_row)
+{
+  if (wait == NULL && strata_lanes_get_path (self->lanes) == NULL)
+    return;
+
+  StrataBox box = scene->scrolled;
+  guint n_packed = (self->n_rows + lanes_per_row - 1) / lanes_per_row;
+  g_autofree double *middles = g_new (double, self->n_rows);
+  for (guint i = 0; i < self->n_rows; i++)
+    {
+      StrataKinds kinds = strata_lanes_get (self->lanes, i)->kinds;
+      double share = get_track_height (self->lanes, kinds, STRATA_TRACK (0, g_bit_nth_lsf (kinds, -1), FALSE))
+                     / sum_track_heights (self->lanes, kinds) / 2;
+      guint packed = i / lanes_per_row;
+
+      middles[i] = stretch < MIN_STRETCH
+                       ? box.y + (packed + share) * box.height / n_packed
+                       : box.y + self->rows[i].top * stretch - scene->scroll
+                             + share * (self->rows[i].height * stretch - LANE_GAP * fmin (stretch, 1));
+    }
+  strata_scene_clip (scene, box);
+  strata_wake_arrows_draw (scene, self->lanes, middles, wait);
+  strata_scene_unclip (scene);
+}
+
+/* A filter that tests a path has left nothing else to fade. */
+static const char *
+get_marked (const StrataLaneRows *self, const StrataViewport *viewport)
+{
+  const StrataCriticalPath *path = strata_lanes_get_path (self->lanes);
+
+  if (viewport->marked != NULL && !viewport->is_figure)
+    return viewport->marked;
+  return path != NULL && strata_query_get_tested_path (self->lanes->query) == NULL ? STRATA_CRITICAL_PATH_FILTER : NULL;
+}
+
 gboolean
 strata_lane_rows_draw (const StrataLaneRows *self, const StrataViewport *viewport, StrataScene *scene, StrataBox box,
                        StrataLegend *legend, GCancellable *cancellable)
@@ -300,16 +341,16 @@ strata_lane_rows_draw (const StrataLaneRows *self, const StrataViewport *viewpor
   if (bins == NULL)
     return FALSE;
 
+  const char *expression = get_marked (self, viewport);
   g_autoptr (StrataBins) marked =
-      viewport->marked != NULL && !viewport->is_figure
-          ? strata_marked_bins_compute (self->marked_bins, viewport->marked, bins, scene, cancellable)
-          : NULL;
+      expression != NULL ? strata_marked_bins_compute (self->marked_bins, expression, bins, scene, cancellable) : NULL;
   g_autoptr (StrataTrackPainter) painter = strata_track_painter_new (scene, self->lanes, bins, marked);
   gboolean has_marks = FALSE;
   if (stretch < MIN_STRETCH)
     draw_packed (self, scene, painter, lanes_per_row);
   else
     has_marks = draw_rows (self, scene, painter, bins, stretch, cancellable);
+  draw_arrows (self, scene, viewport->wait, stretch, lanes_per_row);
   strata_track_painter_list_functions (painter, legend);
   return has_marks;
 }

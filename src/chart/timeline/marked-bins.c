@@ -56,6 +56,6 @@ strata_marked_bins_compute (StrataMarkedBins *self, const char *expression, cons
     }
   if (self->narrowed.query == NULL)
     return NULL;
-  return strata_bins_compute (&self->narrowed, self->cache, all->first_lane, all->n_lanes, all->lanes_per_row,
-                              scene->time, scene->plot.width, cancellable);
+  return strata_bins_compute (&self->narrowed, all->lanes_per_row == 1 ? self->cache : NULL, all->first_lane,
+                              all->n_lanes, all->lanes_per_row, scene->time, scene->plot.width, cancellable);
 }

@@ -2,8 +2,8 @@ chart_sources += files(
   'bin-cells.c',
   'bins.c',
   'estimate-marks.c',
-  'heap-plot.c',
   'heap.c',
+  'heap-plot.c',
   'lane-events.c',
   'lane-rows.c',
   'lanes.c',
@@ -12,4 +12,5 @@ chart_sources += files(
   'states.c',
   'timeline.c',
   'track-painter.c',
+  'wake-arrows.c',
 )

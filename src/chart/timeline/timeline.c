@@ -3,6 +3,7 @@
 #include "chart/scene/axis.h"
 #include "chart/timeline/estimate-marks.h"
 #include "chart/timeline/track-painter.h"
+#include "chart/timeline/wake-arrows.h"
 #include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
@@ -44,6 +45,7 @@ prepare_threads (StrataChart *chart, const StrataChartSource *source, GCancellab
   self->lanes = strata_lanes_new (chart->query, cancellable, error);
   if (self->lanes == NULL)
     return FALSE;
+  chart->has_lanes = TRUE;
   self->rows = strata_lane_rows_new (self->lanes, self->state_plot, chart->time);
   self->label_width = strata_lane_rows_measure_labels (self->rows);
   for (StrataKind kind = 0; kind < STRATA_N_KINDS; kind++)
@@ -203,6 +205,8 @@ list_categories (const StrataTimeline *self, const StrataPalette *palette, gbool
   if (self->state_plot != NULL)
     strata_state_plot_fill_legend (self->state_plot, palette, legend);
   strata_tracks_fill_legend (self->lanes, palette, legend);
+  if (self->lanes->grouping != STRATA_LANES_BY_CPU && strata_lanes_get_path (self->lanes) != NULL)
+    strata_legend_add (legend, palette->text, _ ("Critical Path"));
   if (with_estimates)
     strata_legend_add_dashes (legend, _ ("Estimated Edges"));
   return legend;
