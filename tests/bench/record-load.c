@@ -1,7 +1,8 @@
-/* The workloads of record.py: record-load cpu|io|heap COUNT [THREADS]. Prints the seconds that the work
- * took. */
+/* The workloads of record.py and wakes.py: record-load cpu|io|heap|lock|wake COUNT [THREADS]. Prints the seconds that
+ * the work took. */
 #include <fcntl.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,7 @@
 static long count;
 static int n_threads;
 static volatile long sink;
+static sem_t turns[2];
 
 static void *
 compute (void *unused)
@@ -54,6 +56,54 @@ use_heap (void)
     free (malloc (64));
 }
 
+static void *
+rest (void *unused)
+{
+  pause ();
+  return NULL;
+}
+
+/* The C library skips the atomic operations until there is a second thread. */
+static void
+use_lock (void)
+{
+  static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+  pthread_t thread;
+
+  pthread_create (&thread, NULL, rest, NULL);
+  for (long i = 0; i < count; i++)
+    {
+      pthread_mutex_lock (&mutex);
+      sink = i;
+      pthread_mutex_unlock (&mutex);
+    }
+}
+
+static void *
+take_turns (void *own)
+{
+  for (long i = 0; i < count / 2; i++)
+    {
+      sem_wait (own);
+      for (volatile int step = 0; step < 3000; step++)
+        continue;
+      sem_post (own == turns ? turns + 1 : turns);
+    }
+  return NULL;
+}
+
+static void
+use_wakes (void)
+{
+  pthread_t thread;
+
+  sem_init (&turns[0], 0, 1);
+  sem_init (&turns[1], 0, 0);
+  pthread_create (&thread, NULL, take_turns, turns + 1);
+  take_turns (turns);
+  pthread_join (thread, NULL);
+}
+
 __attribute__ ((noinline)) static void
 descend (int depth, void (*work) (void))
 {
@@ -76,13 +126,22 @@ now (void)
 int
 main (int argc, char **argv)
 {
+  static const struct
+  {
+    const char *name;
+    void (*run) (void);
+  } uses[] = {
+    { "cpu", use_cpu }, { "io", use_io }, { "heap", use_heap }, { "lock", use_lock }, { "wake", use_wakes }
+  };
   double start = now ();
 
   if (argc < 3)
     return 2;
   count = strtol (argv[2], NULL, 10);
   n_threads = argc > 3 && strcmp (argv[3], "1") == 0 ? 1 : MAX_THREADS;
-  descend (STACK_DEPTH, strcmp (argv[1], "cpu") == 0 ? use_cpu : strcmp (argv[1], "io") == 0 ? use_io : use_heap);
+  for (size_t i = 0; i < sizeof uses / sizeof *uses; i++)
+    if (strcmp (argv[1], uses[i].name) == 0)
+      descend (STACK_DEPTH, uses[i].run);
   printf ("%f\n", now () - start);
   return 0;
 }

@@ -384,7 +384,8 @@ holds (const Mixed *self, const MixedTest *test, const MixedEvent *event, gint64
     case BY_LABEL:
       return event->kind == STRATA_KIND_IO && GET (event, DESCRIPTOR) % N_FILES != 0;
     case BY_ESTIMATE:
-      return event->kind == STRATA_KIND_CLOCK && GET (event, ESTIMATED) == test->number;
+      return (event->kind == STRATA_KIND_CLOCK || event->kind == STRATA_KIND_WAIT)
+             && GET (event, ESTIMATED) == test->number;
     default:
       return event->kind == STRATA_KIND_IO && GET (event, DESCRIPTOR) % N_FILES == 0;
     }

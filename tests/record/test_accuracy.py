@@ -11,6 +11,7 @@ from harness import has_sanitizer, report
 from recording import each_way, record, rows, share, total, workload
 
 
+@unittest.skipIf(has_sanitizer(), "a sanitizer lengthens each stop; record-states runs the same code under it")
 class Accuracy(unittest.TestCase):
     ROUNDS = 3
 
@@ -20,15 +21,14 @@ class Accuracy(unittest.TestCase):
                 self.check_states(way)
 
     def check_states(self, way):
-        """The bounds are the targets of docs/performance.md. A sanitizer slows the recorder, and so lengthens each stop."""
-        slack = 1.5 if has_sanitizer() else 1
+        """The bounds are the targets of docs/performance.md."""
         rounds = [wrong_percent(state_errors(3, way)) for _ in range(self.ROUNDS)]
         by_thread = {role: statistics.mean(each[role] for each in rounds) for role in rounds[0]}
         average, worst = statistics.mean(by_thread.values()), max(by_thread.values())
         print(f"# Time in the wrong state: {average:.2f}% on average, {worst:.2f}% for the worst thread")
         self.assertEqual(len(by_thread), 16)
-        self.assertLess(average, 1 * slack, by_thread)
-        self.assertLess(worst, 4 * slack, by_thread)
+        self.assertLess(average, 1, by_thread)
+        self.assertLess(worst, 4, by_thread)
 
 
 def measured_by_itself(done):

@@ -158,6 +158,8 @@ class Jobs(unittest.TestCase):
             try:
                 job.stdout.readline()
                 for send in os.killpg, os.kill:
+                    # The kernel merges a signal with one of its kind that is still pending.
+                    wait_until(lambda: "ShdPnd:\t0000000000000000" in Path(f"/proc/{job.pid}/status").read_text())
                     for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGWINCH, signal.SIGRTMIN:
                         send(job.pid, number)
                         self.assertEqual(job.stdout.readline(), f"{int(number)}\n", send)

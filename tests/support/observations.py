@@ -23,16 +23,18 @@ KINDS = {
     "binary": (5, "id path build_id copy size modified traits"),
     "mapping": (6, "image time address size offset binary file"),
     "stack": (7, "id caller binary offset"),
-    "descriptor": (8, "id image fd name file_system type"),
+    "descriptor": (8, "id image fd name file_system type event_id"),
     "note": (9, "code time subject number other_number text"),
     "end": (10, "time"),
-    "reading": (32, f"thread time seen unchanged_for core {COUNTERS} n_stops own_bytes wait_kind object stack call_length"),
+    "reading": (32, f"thread time seen unchanged_for core {COUNTERS} n_stops own_bytes wait_kind object stack call_length primitive holder"),
     "tick": (33, "thread time stack core flags"),
     "switch": (34, "thread time direction core"),
     "io": (35, f"{CALL} name kind descriptor source_fd bytes offset error"),
-    "wait": (36, f"{CALL} kind object"),
+    "wait": (36, f"{CALL} kind object primitive outcome key detail ready0 ready1 ready2"),
     "heap": (37, "thread time stack core call size address is_in_place"),
     "fault": (38, "thread time stack core address"),
+    "wake": (39, "thread time stack primitive object key n_woken"),
+    "openmp_wait": (40, "thread time length waker since_wake"),
 }
 NAMES = {number: name for name, (number, _) in KINDS.items()}
 NO_FILE = 1 << 9

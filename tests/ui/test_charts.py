@@ -3,7 +3,8 @@
 import re
 
 from driver import WindowTest, texts, xdotool
-from harness import CORPUS, EXAMPLE, needs_corpus, report
+from harness import CORPUS, EXAMPLE, FORMAT_1, needs_corpus, report, scratch
+from relay import FIRST_TID, Relay
 
 STRIP = "Thread states over the whole run"
 TIMELINE = "Timeline of states and events"
@@ -191,3 +192,51 @@ class Plots(ChartTest):
         window.wait(lambda: f" to {max(values) / 1e6:.3g} s." in chart.description, lambda: chart.description)
         window.click("Whole Program")
         window.wait(lambda: chart.description.endswith("imbalance 1.01"), lambda: chart.description)
+
+
+class Waits(ChartTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.relay = Relay(1, n_steps=6)
+        cls.path = cls.relay.write(scratch() / "relay.er")
+
+    def count_arrowheads(self):
+        return len(re.findall(r'<path d="M[^"]*l[^"]*z"', self.window.export("Save as SVG Drawing…", "timeline.svg").read_text()))
+
+    def test_from_a_wait_to_its_waker_and_its_path(self):
+        window = self.show("timeline", TIMELINE, self.path)
+        # The first thread sleeps from soon after it has woken another, until it is woken itself.
+        woken = next(index for index, (thread, _) in enumerate(self.relay.steps) if index > 0 and thread == 0)
+        waker = f"({FIRST_TID + self.relay.steps[woken - 1][0]})"
+        window.click(self.chart, self.at(2))
+        window.key("Down", "Right", "Right")
+        window.wait(lambda: any(re.search(f"Semaphore .*: woken by .*{re.escape(waker)}", text) for text in window.details()), "the waker")
+        self.assertEqual(self.count_arrowheads(), 2, "the arrow and its rim")
+
+        window.press("Path to Here")
+        window.wait(lambda: any(chip.startswith("Path to ") for chip in window.chips()), "the chip")
+        window.key("ctrl+z")
+        window.expect(window.chips, [])
+        window.settle()
+        window.click(self.chart, self.at(2))
+        window.key("Down", "Right", "Right")
+        window.wait(lambda: window.is_enabled("Go to Waker"), "the wait")
+        window.key("g")
+        window.wait(lambda: window.detail("Thread").endswith(waker), "the waker's span")
+
+    def test_marking_and_keeping_the_path(self):
+        window = self.show("timeline", TIMELINE, self.path)
+        window.click("Mark Path")
+        window.settle()
+        self.assertEqual(self.count_arrowheads(), 6)
+        window.click("Keep Only the Critical Path")
+        window.expect(window.chips, ["Critical Path"])
+        window.expect(lambda: window.detail("Thread Time"), f"{self.relay.end / 1e6:#.3g} ms")
+        window.key("k")
+        window.expect(window.chips, [])
+
+    def test_data_without_wakes_says_how_to_get_them(self):
+        window = self.show("timeline", TIMELINE, FORMAT_1)
+        window.click("Keep Only the Critical Path")
+        window.wait(lambda: any("no wake-ups" in label for label in window.labels()), "the message")
+        self.assertEqual(window.chips(), [])

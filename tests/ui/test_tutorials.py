@@ -20,7 +20,7 @@ PICTURES = os.environ.get("STRATA_TUTORIAL_PICTURES")
 
 
 def record(name, *command):
-    strata("record", "-o", name, "--", *command, cwd=FOLDER)
+    strata("record", "-o", name, "--env", "PATH=/usr/bin:/bin", "--", *command, cwd=FOLDER)
     if PICTURES:
         blocks = observations.read(FOLDER / name)
         strings = observations.strings_of(blocks) | {observations.rows_of(blocks, "run")[0]["host"]: b"demo"}
@@ -78,12 +78,27 @@ class Tutorials(WindowTest):
 
         window.click(finding)
         window.expect(window.chips, ["Waits for ledger_lock"])
-        window.expect(lambda: [f"update_ledger (workers.c:{line})" in name for name in window.names()], [True])
+        window.expect(window.page_title, "Lock Holders")
+        window.expect(lambda: window.rows(2)[1]["Waiters In"], f"update_ledger (workers.c:{line})")
+        self.assertRegex(window.names()[0], r"^update_ledger \(workers.c:\d+\)")
+        picture(window, "workers-holders")
 
         window.click(window.lines()[1][0], count=2)
         window.wait(lambda: any("workers.c" in label for label in window.labels(window.find("Page"))), "the source")
         self.assertTrue(window.find("Source", "list item").getState().contains(pyatspi.STATE_SELECTED))
-        picture(window, "workers-source")
+
+    def test_why_does_the_build_take_this_long(self):
+        shutil.copy(Path(__file__).with_name("shop.mk"), FOLDER)
+        window = self.open(record("build.er", "make", "-j4", "-f", "shop.mk"))
+        finding = find_label(window, r"The run waited .* chain of \d jobs: .*awk .*→ cc1 table.c")
+        picture(window, "build-summary")
+
+        window.click(finding)
+        window.expect(window.chips, ["Critical Path"])
+        window.expect(window.page_title, "Critical Path")
+        window.go("Threads")
+        window.expect(lambda: sorted(re.sub(r".?awk", "awk", name.split()[0]) for name in window.names(3)[:2]), ["awk", "cc1"])
+        picture(window, "build-threads")
 
     def test_did_the_change_help(self):
         before = record_import("before.er")

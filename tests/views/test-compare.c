@@ -178,14 +178,17 @@ static GArray *
 list_values (const StrataTable *table, const char *prefix, const char *id)
 {
   g_autofree char *full_id = g_strconcat (prefix, id, NULL);
-  const StrataColumn *column = strata_table_find_column_by_id (table, full_id);
+  const StrataColumn *column = strata_table_find_column_by_id (table, full_id),
+                     *rules = strata_table_find_column (table, "rule");
   GArray *values = g_array_new (FALSE, FALSE, sizeof (gint64));
 
   for (guint row = 0; row <= table->n_rows; row++)
     {
       gint64 value = strata_table_get_value (table, column, row);
+      g_autofree char *rule = rules != NULL && row < table->n_rows ? rules->dup_text (table, rules, row) : NULL;
 
-      if (value != 0 && value != STRATA_NOT_RECORDED)
+      /* Only a comparison has the findings about what changed. */
+      if (value != 0 && value != STRATA_NOT_RECORDED && g_strcmp0 (rule, "changed") != 0)
         g_array_append_val (values, value);
     }
   g_array_sort (values, compare_values);

@@ -286,8 +286,8 @@ test_every_view_answers_or_is_cancelled (void)
       touch_every_text (of_nothing);
       touch_every_text (of_events);
       touch_every_text (of_no_time);
-      /* These two scan no events, so they finish at once. */
-      if (*view != &strata_overview_view && *view != &strata_experiment_view)
+      /* These scan no events, so they finish at once. */
+      if (*view != &strata_overview_view && *view != &strata_experiment_view && strata_view_has_data (*view, full))
         g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
     }
 }

@@ -50,7 +50,8 @@ class HabitTest(unittest.TestCase):
 
     def test_contended_lock(self):
         evidence = self.check("contended-lock", r"for the lock “lock” .* take_turns \(habits.c:\d+\)")
-        self.assertEqual(evidence["total"]["sync"], self.finding["stake"])
+        self.assertIn("take_turns", evidence["rows"][0]["name"])
+        self.assertLessEqual(evidence["total"]["held"], self.finding["stake"])
 
     def test_run_queue(self):
         evidence = self.check("run-queue", r"waited .* for a CPU")

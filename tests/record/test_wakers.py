@@ -1,0 +1,44 @@
+"""Each wait has the waker that the workload's own stacks, and the kernel, say that it had."""
+
+import shutil
+import subprocess
+import unittest
+
+from harness import report
+from recording import WORKLOADS, each_way, record, workload, workspace
+from wakers import REASONS, expected_wakers, found_wakers, share_with_kernels_waker
+
+
+class EveryWayOfWaiting(unittest.TestCase):
+    maxDiff = None
+
+    def check(self, path, reasons):
+        self.assertEqual(found_wakers(path, reasons), expected_wakers(reasons))
+
+    def test_within_and_across_processes(self):
+        for way in each_way():
+            for where, end in ("threads", "thread"), ("processes", "child"):
+                with self.subTest(way=way, where=where):
+                    self.check(record(workload("wakes.c"), where, flags=way).path, {**REASONS, "end": end})
+
+    def test_musl(self):
+        if not shutil.which("musl-gcc"):
+            self.skipTest("musl-gcc is not installed")
+        program = workspace() / "wakes"
+        subprocess.run(["musl-gcc", "-O2", "-g", "-D_GNU_SOURCE", WORKLOADS / "wakes.c", "-o", program], check=True)
+        self.check(record(program, "threads").path, {name: name for name in ("mutex", "rwlock", "condition", "semaphore", "pipe")})
+
+    def test_timers_have_a_reason_and_no_waker(self):
+        (row,) = [row for row in report("waits", record("sleep", "0.1").path)["rows"] if row["blocked"] > 9e7]
+        self.assertEqual((row["reason"], row["waker"]), ("timer", "a timer"))
+
+
+class Kernel(unittest.TestCase):
+    def test_it_agrees(self):
+        cases = [("bottlenecks.c", "lock", 0.99), ("bottlenecks.c", "pipeline", 0.99), ("wakes.c", "threads", 0.95), ("wakes.c", "processes", 0.95)]
+        for way in each_way():
+            for source, name, least in cases:
+                share = share_with_kernels_waker([workload(source), name], way)
+                print(f"# {name} {way}: {share:.2%}")
+                with self.subTest(way=way, name=name):
+                    self.assertGreaterEqual(share, least)
