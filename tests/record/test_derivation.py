@@ -36,6 +36,20 @@ class Derivation(unittest.TestCase):
         found = by_name(report("functions", simulation.write(scratch() / "run.er")))
         self.assertEqual(found["load"]["i.totalcpu"], simulation.truth["load", "totalcpu"])
 
+    def test_stops_claim_no_more_system_time_than_the_kernel_counted(self):
+        in_kernel, at_stop = 1, 2
+        for counted, expected in (0.05, 0.06), (0.3, 0.3):
+            with self.subTest(counted):
+                simulation = Simulation(1, False, n_steps=0)
+                simulation.run("compute", 10**9 - simulation.cpu)
+                simulation.events["reading"].pop()
+                simulation.read(BY_ITSELF, system=round(counted * 1e9), user=round((1 - counted) * 1e9))
+                for number, tick in enumerate(simulation.events["tick"]):
+                    tick["flags"] = at_stop | in_kernel * (number % 10 < 3)
+                total = report("threads", simulation.write(scratch() / "run.er"))["total"]
+                self.assertEqual(total["totalcpu"], 10**9)
+                self.assertAlmostEqual(total["system"] / 1e9, expected, delta=0.002)
+
     def check(self, simulation, result, path):
         truth, found = simulation.truth, by_name(result)
         self.assertEqual(result["warnings"], [])

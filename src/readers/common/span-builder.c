@@ -14,6 +14,8 @@
 #define NEARBY 100000000
 /* The kernel counts system time in ticks, so its share is taken over this much CPU time. */
 #define SYSTEM_WINDOW 30000000
+/* The step in which /proc reports it. */
+#define SYSTEM_STEP 10000000
 
 typedef struct
 {
@@ -24,10 +26,11 @@ typedef struct
   guint era;
   GArray *shares; /* StrataTickShare */
   guint share;
-  gint64 position;   /* in the shares */
-  GArray *usages;    /* StrataCounts that have usage, after one of zeros */
-  guint usage;       /* the first that is not before the end of the current piece */
-  GArray *unwrapped; /* StrataStretch: the waits that no call explains */
+  gint64 position;    /* in the shares */
+  GArray *usages;     /* StrataCounts that have usage, after one of zeros */
+  guint usage;        /* the first that is not before the end of the current piece */
+  GArray *unwrapped;  /* StrataStretch: the waits that no call explains */
+  double stop_credit; /* how much of the time of a stop in a system call is system time */
 } Builder;
 
 static const StrataEra *
@@ -86,6 +89,32 @@ get_running_stack (Builder *self)
              : era->unsampled_stack;
 }
 
+static gboolean
+is_stop_in_kernel (const StrataTick *tick)
+{
+  return tick != NULL && tick->is_at_stop && tick->is_system && !tick->is_in_tracing;
+}
+
+/* A stop takes hold at the next system call, if one comes before the interrupt does. So stops find a thread with
+ * frequent calls in the kernel too often, and the kernel's own count is the limit. */
+static double
+compute_stop_credit (const Builder *self)
+{
+  const StrataCounts *usage = &g_array_index (self->usages, StrataCounts, self->usages->len - 1);
+  gint64 start = 0, claimed = 0;
+
+  for (guint i = 0; i < self->shares->len; i++)
+    {
+      const StrataTickShare *share = &g_array_index (self->shares, StrataTickShare, i);
+
+      claimed += is_stop_in_kernel (share->tick) && share->tick->time <= usage->time ? share->end - start : 0;
+      start = share->end;
+    }
+
+  gint64 most = MAX (usage->system, 0) + SYSTEM_STEP;
+  return claimed > most ? (double) most / (double) claimed : 1;
+}
+
 static void
 add_cpu (Builder *self, const StrataTimePiece *piece, StrataStateSpan span)
 {
@@ -100,12 +129,18 @@ add_cpu (Builder *self, const StrataTimePiece *piece, StrataStateSpan span)
       const StrataTickShare *share = get_share (self);
       const StrataTick *tick = share->tick;
       gint64 length = MIN (share->end, end) - self->position;
+      gint64 system = tick != NULL && tick->is_system ? length : 0;
 
       g_assert (length > 0);
-      span.activity = tick != NULL && tick->is_system ? STRATA_ACTIVITY_SYSTEM : STRATA_ACTIVITY_USER;
-      span.may_be_system = tick == NULL || (!tick->is_system && !tick->knows_system);
+      if (self->stop_credit < 1 && is_stop_in_kernel (tick))
+        system = (gint64) ((double) length * self->stop_credit);
       span.stack = tick != NULL ? tick->stack : get_era (self, self->era)->unsampled_stack;
-      add_span (self, length, span);
+      span.activity = STRATA_ACTIVITY_USER;
+      span.may_be_system = tick == NULL || !tick->knows_system;
+      add_span (self, length - system, span);
+      span.activity = STRATA_ACTIVITY_SYSTEM;
+      span.may_be_system = FALSE;
+      add_span (self, system, span);
       self->position += length;
     }
 }
@@ -399,6 +434,7 @@ strata_build_spans (const StrataThreadHistory *history)
   strata_time_pieces_init (&self.pieces, history);
   strata_time_pieces_share_counts (&self.pieces);
   self.shares = strata_time_pieces_share_ticks (&self.pieces);
+  self.stop_credit = compute_stop_credit (&self);
   for (guint i = 0; i < self.pieces.pieces->len; i++)
     {
       while (self.era + 1 < history->eras->len && get_era (&self, self.era + 1)->start <= self.time)
