@@ -91,3 +91,21 @@ strata_waits_count_begun (const GArray *waits, guint32 thread, gint64 time)
     }
   return low;
 }
+
+const StrataWait *
+strata_waits_list_of_thread (const GArray *waits, guint32 thread, guint *n)
+{
+  guint first = strata_waits_count_begun (waits, thread, G_MININT64);
+
+  *n = strata_waits_count_begun (waits, thread, G_MAXINT64) - first;
+  return *n > 0 ? &g_array_index (waits, StrataWait, first) : NULL;
+}
+
+const StrataWait *
+strata_waits_find_last_within (const GArray *waits, guint32 thread, StrataRange time)
+{
+  guint n_begun = strata_waits_count_begun (waits, thread, time.end - 1);
+  const StrataWait *last = n_begun > 0 ? &g_array_index (waits, StrataWait, n_begun - 1) : NULL;
+
+  return last != NULL && last->thread == thread && last->start >= time.start ? last : NULL;
+}

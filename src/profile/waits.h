@@ -105,3 +105,14 @@ StrataWaitReason strata_span_get_wait_reason (StrataActivity activity, gint64 fi
 StrataWaitEnding strata_wait_reason_get_ending (StrataWaitReason reason);
 /* The number of @waits that belong to an earlier thread, or to this one and began by @time. */
 guint strata_waits_count_begun (const GArray *waits, guint32 thread, gint64 time);
+/* The waits of one thread, and their number. */
+const StrataWait *strata_waits_list_of_thread (const GArray *waits, guint32 thread, guint *n);
+/* The last wait of @thread that began within @time, or NULL. */
+const StrataWait *strata_waits_find_last_within (const GArray *waits, guint32 thread, StrataRange time);
+
+/* The wait that a value of STRATA_FIELD_WAIT refers to, or NULL. */
+static inline const StrataWait *
+strata_waits_get_by_field (const GArray *waits, gint64 field)
+{
+  return (guint64) field - 1 < waits->len ? &g_array_index (waits, StrataWait, field - 1) : NULL;
+}

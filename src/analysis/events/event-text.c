@@ -110,17 +110,12 @@ strata_event_get_stack (const StrataEvent *self, const StrataSettings *settings)
 const StrataWait *
 strata_event_get_wait (const StrataEvent *self)
 {
-  if (get_known (self, STRATA_FIELD_WAIT) > 0)
-    return strata_profile_get_wait (self->profile, FIELD (WAIT) - 1);
+  if (self->kind != STRATA_KIND_IO)
+    return strata_waits_get_by_field (self->profile->waits, get_known (self, STRATA_FIELD_WAIT));
 
-  guint n = self->kind == STRATA_KIND_IO
-                ? strata_waits_count_begun (self->profile->waits, FIELD (THREAD), FIELD (TIME) - 1)
-                : 0;
-  const StrataWait *wait = n > 0 ? strata_profile_get_wait (self->profile, n - 1) : NULL;
-  return wait != NULL && wait->thread == FIELD (THREAD) && wait->start >= FIELD (TIME) - FIELD (DURATION)
-                 && wait->reason < STRATA_AWAITS_START
-             ? wait
-             : NULL;
+  const StrataWait *wait = strata_waits_find_last_within (
+      self->profile->waits, FIELD (THREAD), (StrataRange){ FIELD (TIME) - FIELD (DURATION), FIELD (TIME) });
+  return wait != NULL && wait->reason < STRATA_AWAITS_START ? wait : NULL;
 }
 
 static void

@@ -110,7 +110,7 @@ derive_paths (const FilterScope *scope, const gint64 *v)
 static const StrataWait *
 get_wait (const FilterScope *scope, gint64 field)
 {
-  return (guint64) field - 1 < scope->profile->waits->len ? strata_profile_get_wait (scope->profile, field - 1) : NULL;
+  return strata_waits_get_by_field (scope->profile->waits, field);
 }
 
 /* These two give a number past the last for a thread that is not blocked. */

@@ -159,10 +159,16 @@ check_chain (StrataRuleContext *context)
   return TRUE;
 }
 
-/* The function in which the path spent most of its time, on @thread or with STRATA_NONE on all. Sets *@in_all_threads
- * to the time of that function on the path and off it. */
+/* Waiting for a CPU is no function's doing. */
+static gint64
+get_own_time (const StrataTotals *by_stack, guint32 stack)
+{
+  return strata_totals_get_sum (by_stack, "total", stack) - strata_totals_get_sum (by_stack, "wait", stack);
+}
+
+/* The function in which the path spent most of its time, on @thread or with STRATA_NONE on all. */
 static StrataMainDoing
-find_main_function (StrataRuleContext *context, const StrataSites *sites, guint32 thread, gint64 *in_all_threads)
+find_main_function (StrataRuleContext *context, const StrataSites *sites, guint32 thread)
 {
   StrataGrouping grouping = { STRATA_CLOCK_KINDS, STRATA_FIELD_STACK, .n_keys = context->profile->stacks.len };
   const char *filter =
@@ -171,22 +177,29 @@ find_main_function (StrataRuleContext *context, const StrataSites *sites, guint3
       strata_query_narrow (context->path->query, filter, context->cancellable, &context->error);
   g_autoptr (StrataTotals) on_path =
       query != NULL ? strata_totals_compute (query, &grouping, context->cancellable, &context->error) : NULL;
-  g_autoptr (StrataTotals) all = strata_rule_context_compute_totals (context, &grouping);
   g_auto (StrataDoingTally) tally = { 0 };
 
-  for (guint32 stack = 1; on_path != NULL && all != NULL && stack < grouping.n_keys; stack++)
+  for (guint32 stack = 1; on_path != NULL && stack < grouping.n_keys; stack++)
     if (on_path->used[stack])
-      strata_doing_tally_add (&tally, 0, stack,
-                              strata_totals_get_sum (on_path, "total", stack)
-                                  - strata_totals_get_sum (on_path, "wait", stack));
+      strata_doing_tally_add (&tally, 0, stack, get_own_time (on_path, stack));
 
   g_autofree StrataMainDoing *doing = strata_doing_tally_finish (&tally, sites, NULL, 1);
-  *in_all_threads = 0;
-  for (guint32 stack = 1; all != NULL && doing->stack != STRATA_NONE && stack < grouping.n_keys; stack++)
-    if (all->used[stack]
-        && strata_sites_get_doing_key (sites, stack) == strata_sites_get_doing_key (sites, doing->stack))
-      *in_all_threads += strata_totals_get_sum (all, "total", stack) - strata_totals_get_sum (all, "wait", stack);
   return *doing;
+}
+
+/* The time of the function of @doing, on the path and off it. */
+static gint64
+sum_in_all_threads (StrataRuleContext *context, const StrataSites *sites, const StrataMainDoing *doing)
+{
+  StrataGrouping grouping = { STRATA_CLOCK_KINDS, STRATA_FIELD_STACK, .n_keys = context->profile->stacks.len };
+  g_autoptr (StrataTotals) all = strata_rule_context_compute_totals (context, &grouping);
+  guint64 function = strata_sites_get_doing_key (sites, doing->stack);
+  gint64 sum = 0;
+
+  for (guint32 stack = 1; all != NULL && stack < grouping.n_keys; stack++)
+    if (all->used[stack] && strata_sites_get_doing_key (sites, stack) == function)
+      sum += get_own_time (all, stack);
+  return sum;
 }
 
 /* Waiting once for a thread's end, or for the word to stop, makes it no stage. */
@@ -211,8 +224,7 @@ static void
 report_stage (StrataRuleContext *context, const StrataSites *sites, const Part *stage)
 {
   const StrataThread *thread = strata_profile_get_thread (context->profile, stage->id);
-  gint64 unused;
-  StrataMainDoing doing = find_main_function (context, sites, stage->id, &unused);
+  StrataMainDoing doing = find_main_function (context, sites, stage->id);
   const char *label = strata_profile_get_thread_label (context->profile, stage->id);
   const char *where =
       thread->tid == strata_profile_get_process (context->profile, thread->process)->pid
@@ -237,14 +249,14 @@ static void
 check_function (StrataRuleContext *context, const StrataSites *sites, const GArray *threads)
 {
   const Part *busiest = &g_array_index (threads, Part, 0);
-  gint64 in_all_threads;
 
   if (busiest->n_visits < MANY_HANDOVERS)
     return;
 
-  StrataMainDoing doing = find_main_function (context, sites, STRATA_NONE, &in_all_threads);
-  if (doing.stack == STRATA_NONE || doing.time < doing.all / 5 * 2 || doing.time < in_all_threads / 5 * 4
-      || !strata_rule_context_is_significant (context, doing.time, 20))
+  StrataMainDoing doing = find_main_function (context, sites, STRATA_NONE);
+  if (doing.stack == STRATA_NONE || doing.time < doing.all / 5 * 2
+      || !strata_rule_context_is_significant (context, doing.time, 20)
+      || doing.time < sum_in_all_threads (context, sites, &doing) / 5 * 4)
     return;
 
   const char *function = strata_rule_context_take (context, strata_sites_describe (sites, doing.stack));

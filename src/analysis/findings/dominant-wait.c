@@ -179,13 +179,9 @@ report (StrataRuleContext *context, const Tally *tally, gint64 all)
   if (!strata_wait_names_init (&names, context->query, context->cancellable, &context->error))
     return;
 
-  const char *object =
-      strata_rule_context_take (context, strata_wait_names_dup_object (&names, cell->reason, cell->thread,
-                                                                       cell->address, cell->file, cell->moment));
+  const char *object = strata_rule_context_take (context, strata_blocked_cell_dup_object (cell, &names));
   const char *reason = _ (strata_wait_reasons[cell->reason].title);
-  const char *waker = strata_rule_context_take (
-      context, strata_wait_dup_waker (
-                   &names.sites, &(StrataWait){ .waker = cell->waker, cell->waker_stack, .ending = cell->ending }));
+  const char *waker = strata_rule_context_take (context, strata_blocked_cell_dup_waker (cell, &names));
   const char *sentence = strata_rule_context_printf (
       context,
       _ ("One stack holds %s, %s of the time that threads were held up: %s. It waits for: %s, and is woken by %s."),

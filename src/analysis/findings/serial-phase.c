@@ -90,9 +90,11 @@ report_serial_phase (StrataRuleContext *context, guint thread, StrataRange phase
 static gboolean
 is_server (const StrataProfile *profile, guint32 thread)
 {
-  for (guint i = strata_waits_count_begun (profile->waits, thread, G_MININT64);
-       i < profile->waits->len && strata_profile_get_wait (profile, i)->thread == thread; i++)
-    if (strata_profile_get_wait (profile, i)->reason == STRATA_AWAITS_CONNECTION)
+  guint n;
+  const StrataWait *waits = strata_waits_list_of_thread (profile->waits, thread, &n);
+
+  for (guint i = 0; i < n; i++)
+    if (waits[i].reason == STRATA_AWAITS_CONNECTION)
       return TRUE;
   return strata_profile_get_thread (profile, thread)->has_event_loop;
 }

@@ -70,16 +70,16 @@ keeps_reading (StrataRuleContext *context, const StrataLoopGap *gap)
   StrataProfile *profile = context->profile;
   g_autofree guint8 *is_polled = g_new0 (guint8, profile->files->len + 1);
   Reads reads = { is_polled };
+  guint n_waits;
+  const StrataWait *waits = strata_waits_list_of_thread (profile->waits, gap->thread, &n_waits);
   const char *filter = strata_rule_context_printf (context, "THREAD_INDEX == %u && OP == 'read'", gap->thread);
   StrataRange middle = { gap->time.start + get_length (gap) / 4, gap->time.end - get_length (gap) / 4 };
   g_autoptr (StrataQuery) query =
       strata_query_new (profile, filter, middle, NULL, context->cancellable, &context->error);
 
-  for (guint i = strata_waits_count_begun (profile->waits, gap->thread, G_MININT64);
-       i < profile->waits->len && strata_profile_get_wait (profile, i)->thread == gap->thread; i++)
-    if (strata_profile_get_wait (profile, i)->stack == gap->stack
-        && strata_profile_get_wait (profile, i)->file != STRATA_NONE)
-      is_polled[strata_profile_get_wait (profile, i)->file] = TRUE;
+  for (guint i = 0; i < n_waits; i++)
+    if (waits[i].stack == gap->stack && waits[i].file != STRATA_NONE)
+      is_polled[waits[i].file] = TRUE;
   return query == NULL
          || !strata_scan_in_order (
              query, strata_query_get_events (query, STRATA_KIND_IO, STRATA_FIELD_BIT (STRATA_FIELD_DESCRIPTOR)),

@@ -42,9 +42,7 @@ report (StrataRuleContext *context, const Object *object)
   if (!strata_wait_names_init (&names, context->query, context->cancellable, &context->error))
     return;
 
-  const char *name =
-      strata_rule_context_take (context, strata_wait_names_dup_object (&names, cell->reason, cell->thread,
-                                                                       cell->address, cell->file, cell->moment));
+  const char *name = strata_rule_context_take (context, strata_blocked_cell_dup_object (cell, &names));
   const char *sentence = strata_rule_context_printf (
       context, _ ("%u threads took turns through “%s”, and waited %s in all for it in a run of %s, longest in %s."),
       object->n_threads, name, strata_rule_context_format (context, STRATA_UNIT_NS, object->time),

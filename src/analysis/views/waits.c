@@ -43,10 +43,8 @@ dup_identity (const StrataTable *table, gint64 row)
 static char *
 dup_waker (const StrataTable *table, const StrataColumn *column, guint row)
 {
-  const StrataBlockedCell *cell = strata_blocked_table_get_leader (table, row);
-
-  return strata_wait_dup_waker (&((const StrataBlockedRows *) table->data)->names.sites,
-                                &(StrataWait){ .waker = cell->waker, cell->waker_stack, .ending = cell->ending });
+  return strata_blocked_cell_dup_waker (strata_blocked_table_get_leader (table, row),
+                                        &((const StrataBlockedRows *) table->data)->names);
 }
 
 static StrataTable *

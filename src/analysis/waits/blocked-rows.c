@@ -32,10 +32,8 @@ dup_reason_title (const StrataTable *table, const StrataColumn *column, guint ro
 static char *
 dup_object (const StrataTable *table, const StrataColumn *column, guint row)
 {
-  const StrataBlockedCell *cell = strata_blocked_table_get_leader (table, row);
-
-  return strata_wait_names_dup_object (&((const StrataBlockedRows *) table->data)->names, cell->reason, cell->thread,
-                                       cell->address, cell->file, cell->moment);
+  return strata_blocked_cell_dup_object (strata_blocked_table_get_leader (table, row),
+                                         &((const StrataBlockedRows *) table->data)->names);
 }
 
 static StrataColumn *

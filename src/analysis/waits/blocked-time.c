@@ -46,7 +46,7 @@ add_spans (StrataBatch *batch, gpointer data)
       if (!strata_activity_is_blocked (activities[i]) || weights[i] <= 0)
         continue;
 
-      const StrataWait *wait = waits[i] > 0 ? strata_profile_get_wait (self->profile, waits[i] - 1) : NULL;
+      const StrataWait *wait = strata_waits_get_by_field (self->profile->waits, waits[i]);
       StrataWaitReason reason = strata_span_get_wait_reason (activities[i], reasons[i]);
       gint64 end = MIN (ends[i], strata_query_get_range (batch->query).end);
       guint32 id = find_cell (
@@ -86,6 +86,19 @@ strata_profile_has_blocked_time (const StrataProfile *profile)
 {
   return strata_profile_find_metric (profile, "sleep")->recorded
          && strata_profile_find_events (profile, STRATA_KIND_CLOCK) != NULL;
+}
+
+char *
+strata_blocked_cell_dup_waker (const StrataBlockedCell *cell, const StrataWaitNames *names)
+{
+  return strata_wait_dup_waker (&names->sites,
+                                &(StrataWait){ .waker = cell->waker, cell->waker_stack, .ending = cell->ending });
+}
+
+char *
+strata_blocked_cell_dup_object (const StrataBlockedCell *cell, const StrataWaitNames *names)
+{
+  return strata_wait_names_dup_object (names, cell->reason, cell->thread, cell->address, cell->file, cell->moment);
 }
 
 char *

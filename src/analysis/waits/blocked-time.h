@@ -2,7 +2,7 @@
  * that they do not tell apart. */
 #pragma once
 
-#include "analysis/query/query.h"
+#include "analysis/waits/wait-names.h"
 
 /* Threads, stacks and files are as in a StrataWait. */
 typedef struct
@@ -31,5 +31,9 @@ GArray *strata_sum_blocked_time (StrataQuery *query, StrataWokenFunc func, gpoin
                                  GError **error);
 /* Whether it has the states of threads that were not running. */
 gboolean strata_profile_has_blocked_time (const StrataProfile *profile);
+/* "journal (4713), in commit_entry (shop.c:159)". */
+char *strata_blocked_cell_dup_waker (const StrataBlockedCell *cell, const StrataWaitNames *names);
+/* The lock or the file; NULL if it has neither. */
+char *strata_blocked_cell_dup_object (const StrataBlockedCell *cell, const StrataWaitNames *names);
 /* Keeps just the blocked time with this reason. */
 char *strata_blocked_dup_filter (StrataWaitReason reason);

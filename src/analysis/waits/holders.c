@@ -32,7 +32,7 @@ add_waits (StrataBatch *batch, gpointer contentions)
 
   for (guint i = 0; i < batch->n_events; i++)
     {
-      const StrataWait *wait = waits[i] > 0 ? strata_profile_get_wait (profile, waits[i] - 1) : NULL;
+      const StrataWait *wait = strata_waits_get_by_field (profile->waits, waits[i]);
       gint64 end = MIN (ends[i], strata_query_get_range (batch->query).end);
 
       if (wait != NULL && strata_wait_reason_is_lock (wait->reason)

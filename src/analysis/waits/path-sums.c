@@ -73,9 +73,9 @@ add_spans (StrataBatch *batch, gpointer data)
       const StrataPathStep *current = &result->path->steps[self->step];
       gboolean stays = current->thread == threads[i] && ends[i] > current->time.start && ends[i] <= current->time.end;
       guint32 step = stays ? self->step : strata_critical_path_find_step (result->path, threads[i], ends[i]);
-      StrataWaitEnding ending = waits[i] > 0
-                                    ? strata_profile_get_wait (self->sites.profile, waits[i] - 1)->ending
-                                    : strata_wait_reason_get_ending (strata_activity_get_wait_reason (activities[i]));
+      const StrataWait *wait = strata_waits_get_by_field (self->sites.profile->waits, waits[i]);
+      StrataWaitEnding ending =
+          wait != NULL ? wait->ending : strata_wait_reason_get_ending (strata_activity_get_wait_reason (activities[i]));
 
       if (step == STRATA_NONE || lengths[i] <= 0)
         continue;

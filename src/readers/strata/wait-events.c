@@ -85,12 +85,11 @@ add_event (StrataChunkBuilder *builder, const StrataBlockingCall *call, StrataWa
 static void
 add_call (const StrataProfile *profile, StrataChunkBuilder *builder, const StrataBlockingCall *call)
 {
-  guint n_begun = strata_waits_count_begun (profile->waits, call->thread, call->end - 1);
-  const StrataWait *last = n_begun > 0 ? &g_array_index (profile->waits, StrataWait, n_begun - 1) : NULL;
-  gboolean is_own =
-      last != NULL && last->thread == call->thread && last->start >= call->start && last->end > last->start;
+  const StrataWait *last =
+      strata_waits_find_last_within (profile->waits, call->thread, (StrataRange){ call->start, call->end });
 
-  add_event (builder, call, strata_blocking_call_get_reason (call), is_own ? n_begun : 0);
+  add_event (builder, call, strata_blocking_call_get_reason (call),
+             last != NULL && last->end > last->start ? last - strata_profile_get_wait (profile, 0) + 1 : 0);
 }
 
 static guint
