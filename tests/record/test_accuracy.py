@@ -8,7 +8,7 @@ import unittest
 
 from accuracy import state_errors, wrong_percent
 from harness import has_sanitizer, report
-from recording import each_way, record, rows, share, total, workload
+from recording import each_way, record, rows, share, workload
 
 
 @unittest.skipIf(has_sanitizer(), "a sanitizer lengthens each stop; record-states runs the same code under it")
@@ -37,14 +37,18 @@ def measured_by_itself(done):
 
 class OwnClock(unittest.TestCase):
     def test_each_function_has_its_wall_time(self):
+        """The calls give that time. The few ticks of this run are left out: one that lands beside a call stands for
+        milliseconds of CPU time, and the tests of CPU shares judge ticks by the thousand."""
         for way in each_way():
             done = record(workload("turns.c"), "waits", flags=way)
-            found = rows("functions", done.path)
+            seen = rows("functions", done.path, "--filter", "!ESTIMATED")
+            estimated = rows("functions", done.path, "--filter", "ESTIMATED")
             waits = {name: ns for name, ns in measured_by_itself(done).items() if name.startswith("in_")}
             self.assertEqual(len(waits), 9)
             for name, ns in waits.items():
-                self.assertAlmostEqual(found[name]["i.total"] / ns, 1, delta=0.05, msg=(name, way))
-                self.assertLess(total(done.path, "total", f"IN_FUNCTION('{name}') && ESTIMATED"), 0.05 * ns, (name, way))
+                self.assertAlmostEqual(seen[name]["i.total"] / ns, 1, delta=0.05, msg=(name, way))
+                blocked = sum(estimated[name][key] for key in ("i.sleep", "i.lock")) if name in estimated else 0
+                self.assertLess(blocked, 0.05 * ns, (name, way))
 
     def test_cpu_shares_among_brief_calls(self):
         """Waits that do not block, time in the kernel, and time between calls. The bound is four times the chance error."""

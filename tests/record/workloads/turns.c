@@ -157,7 +157,7 @@ main (int argc, char **argv)
   epoll = epoll_create1 (0);
   semaphores = semget (IPC_PRIVATE, 1, 0600);
   if (strcmp (argv[1], "waits") == 0)
-    take_turns (waits, COUNT (waits), 150, CLOCK_MONOTONIC);
+    take_turns (waits, COUNT (waits), 400, CLOCK_MONOTONIC);
   else if (strcmp (argv[1], "spins") == 0)
     take_turns (spins, COUNT (spins), 1200, CLOCK_THREAD_CPUTIME_ID);
   else if (strcmp (argv[1], "writes") == 0)
