@@ -2,11 +2,20 @@
 
 import shutil
 import subprocess
+import sys
 import unittest
 
 from harness import report
 from recording import WORKLOADS, each_way, record, workload, workspace
-from wakers import REASONS, expected_wakers, found_wakers, share_with_kernels_waker
+from wakers import REASONS, blocked_spans, expected_wakers, found_wakers, share_with_kernels_waker
+
+AWAIT_THE_SLOWER_CHILD = """
+import os, signal
+signal.signal(signal.SIGCHLD, lambda *_: None)
+signal.siginterrupt(signal.SIGCHLD, False)
+quick, slow = (os.posix_spawnp("sleep", ["sleep", seconds], os.environ) for seconds in ("0.15", "0.3"))
+print(os.waitpid(slow, 0)[0])
+"""
 
 
 class EveryWayOfWaiting(unittest.TestCase):
@@ -27,6 +36,12 @@ class EveryWayOfWaiting(unittest.TestCase):
         program = workspace() / "wakes"
         subprocess.run(["musl-gcc", "-O2", "-g", "-D_GNU_SOURCE", WORKLOADS / "wakes.c", "-o", program], check=True)
         self.check(record(program, "threads").path, {name: name for name in ("mutex", "rwlock", "condition", "semaphore", "pipe")})
+
+    def test_the_end_of_another_child_does_not_end_a_wait(self):
+        for way in each_way():
+            done = record(sys.executable, "-c", AWAIT_THE_SLOWER_CHILD, flags=way)
+            wakers = {span["waker_tid"] for span in blocked_spans(done.path) if span["stack"].endswith("waitpid")}
+            self.assertEqual(wakers, {done.stdout.strip()}, way)
 
     def test_timers_have_a_reason_and_no_waker(self):
         (row,) = [row for row in report("waits", record("sleep", "0.1").path)["rows"] if row["blocked"] > 9e7]

@@ -43,6 +43,13 @@ strata_blocking_call_get_reason (const StrataBlockingCall *call)
   return reasons[call->primitive] != 0 ? reasons[call->primitive] : strata_activity_get_wait_reason (call->activity);
 }
 
+/* Such a call goes on until that child or signal comes, so what else roused it did not end its wait. */
+static gboolean
+names_what_it_got (const StrataBlockingCall *call)
+{
+  return (call->primitive == STRATA_ON_CHILD_END || call->primitive == STRATA_ON_SIGNAL) && call->detail != 0;
+}
+
 /* Switches show each time that the thread slept. Without them, the whole call is one sleep. */
 static void
 cut_call (Matcher *self, guint32 index)
@@ -65,6 +72,8 @@ cut_call (Matcher *self, guint32 index)
         continue;
 
       StrataSleep part = sleep;
+      if (names_what_it_got (call))
+        g_array_set_size (self->sleeps, first);
       part.is_first = self->sleeps->len == first;
       part.wait.start =
           part.is_first ? call->start : g_array_index (self->sleeps, StrataSleep, self->sleeps->len - 1).resumed;
@@ -268,9 +277,8 @@ pick_wake (const Search *self)
     case STRATA_ON_THREAD_END:
       return look_up (self, strata_queue_key (STRATA_QUEUE_BY_HANDLE, self->image, call->object));
     case STRATA_ON_CHILD_END:
-      return call->detail != 0 && self->sleep->is_last
-                 ? look_up (self, strata_queue_key (STRATA_QUEUE_BY_PID, NULL, call->detail))
-                 : pick_on (self, STRATA_ON_CHILD_END, self->image->row.pid, STRATA_PICK_LAST);
+      return call->detail != 0 ? look_up (self, strata_queue_key (STRATA_QUEUE_BY_PID, NULL, call->detail))
+                               : pick_on (self, STRATA_ON_CHILD_END, self->image->row.pid, STRATA_PICK_LAST);
     case STRATA_ON_CHILD_EXEC:
       return look_up (self, strata_queue_key (STRATA_QUEUE_BY_TID, NULL, call->detail));
     default:
