@@ -57,6 +57,10 @@ class Habits(Works):
     def test_every_signal_is_the_programs(self):
         self.works(*odd("every-signal"))
 
+    def test_only_handled_signals_interrupt_a_wait(self):
+        self.works(*odd("ignored-signals"))
+        self.works(*odd("handled-signal"))
+
     def test_locked_memory(self):
         machine.require("lock a program in memory", *odd("lock-memory"), **machine.AS_USER)
         self.works(*odd("lock-memory"))

@@ -99,6 +99,7 @@ typedef struct
   uint64_t stalled_at; /* the limit at which a sender last gave up waiting */
   /* A thread has room for one tracer. A debugger announces itself, and then waits until no thread is being stopped. */
   int64_t no_stops_until;
+  int64_t last_stop_end;
   uint32_t n_stops;
   uint32_t n_answers;           /* a futex that rises with each message that its sender waits for */
   _Alignas(64) uint32_t asleep; /* a futex: 1 while the recorder waits */

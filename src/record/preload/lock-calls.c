@@ -1,4 +1,5 @@
 /* The calls that wait for locks, conditions, semaphores and barriers, and those that release them. */
+#include "record/preload/interruptions.h"
 #include "record/preload/lock-words.h"
 #include "record/preload/waits.h"
 
@@ -60,7 +61,7 @@
     if (is_recording () && raises_any (operations, n))                                                                 \
       send_wake (get_time (), STRATA_ON_SEMAPHORE_SET, 0, id + 1ul, 0);                                                \
     WAIT_BODY (                                                                                                        \
-        NEXT (name) arguments, CONDITION, SEMAPHORE_SET, NULL, false,                                                  \
+        UNDISTURBED (NEXT (name) arguments), CONDITION, SEMAPHORE_SET, NULL, false,                                    \
         (wait.outcome = result < 0 && errno == EAGAIN ? STRATA_OUTCOME_TIMED_OUT : BY_ERRNO, wait.key = id + 1ul));    \
   }
 
@@ -117,7 +118,8 @@ TAKE (sem_timedwait, (void *object, Time until), (object, until))
 TAKE (sem_clockwait, (void *object, clockid_t clock, Time until), (object, clock, until))
 RELEASE (sem_post, SEMAPHORE, semaphore_wakes (object), 1)
 CHANGE_SET (semop, (int id, struct sembuf *operations, size_t n), (id, operations, n))
-CHANGE_SET (semtimedop, (int id, struct sembuf *operations, size_t n, Time timeout), (id, operations, n, timeout))
+CHANGE_SET (semtimedop, (int id, struct sembuf *operations, size_t n, Time timeout),
+            (id, operations, n, TIME_LEFT (timeout)))
 /* clang-format on */
 
 /* Only the result tells which thread came last and woke the others, and only in glibc. */

@@ -1,6 +1,7 @@
 /* The calls that wait for any of several descriptors. Each reports the first that were ready, since whoever made them
  * so has woken it. */
 #include "record/preload/descriptors.h"
+#include "record/preload/interruptions.h"
 #include "record/preload/send.h"
 #include "record/preload/waits.h"
 
@@ -13,7 +14,7 @@
 #define BITS_PER_WORD (8 * sizeof (unsigned long))
 
 /* With no descriptors to watch, it only sleeps. */
-#define WATCH(name, parameters, arguments, list_ready)                                                                 \
+#define WATCH(name, parameters, invocation, list_ready)                                                                \
   WRAP (int, name, parameters)                                                                                         \
   {                                                                                                                    \
     StrataWaitKind kind = n > 0 ? STRATA_WAIT_STREAM : STRATA_WAIT_TIMER;                                              \
@@ -22,8 +23,8 @@
     Call call;                                                                                                         \
                                                                                                                        \
     if (!begin_call (&call, kind, n > 0 ? STRATA_ON_DESCRIPTORS : STRATA_ON_UNKNOWN, NULL, true))                      \
-      return NEXT (name) arguments;                                                                                    \
-    result = NEXT (name) arguments;                                                                                    \
+      return invocation;                                                                                               \
+    result = invocation;                                                                                               \
     if (!end_watch (&call, n > 0, result, &wait))                                                                      \
       return result;                                                                                                   \
     if (result > 0 && channel->trace_io)                                                                               \
@@ -31,9 +32,11 @@
     send_wait (&call, kind, false, &wait);                                                                             \
     return result;                                                                                                     \
   }
-#define POLL(name, parameters, arguments) WATCH (name, parameters, arguments, list_polled (&wait, fds, n))
-#define SELECT(name, parameters, arguments) WATCH (name, parameters, arguments, list_selected (&wait, n, in, out))
-#define EPOLL(name, parameters, arguments) WATCH (name, parameters, arguments, list_events (&wait, fd, events, result))
+#define POLL(name, parameters, arguments) WATCH (name, parameters, NEXT (name) arguments, list_polled (&wait, fds, n))
+#define SELECT(name, parameters, arguments)                                                                            \
+  WATCH (name, parameters, NEXT (name) arguments, list_selected (&wait, n, in, out))
+#define EPOLL(name, parameters, arguments)                                                                             \
+  WATCH (name, parameters, UNDISTURBED (NEXT (name) arguments), list_events (&wait, fd, events, result))
 
 static __thread int64_t last_watch_end __attribute__ ((tls_model ("initial-exec")));
 
@@ -117,9 +120,11 @@ POLL (__ppoll_chk, (void *fds, unsigned long n, Time timeout, const void *mask, 
 SELECT (select, (int n, void *in, void *out, void *errors, void *timeout), (n, in, out, errors, timeout))
 SELECT (pselect, (int n, void *in, void *out, void *errors, Time timeout, const void *mask),
         (n, in, out, errors, timeout, mask))
-EPOLL (epoll_wait, (int fd, void *events, int n, int timeout), (fd, events, n, timeout))
-EPOLL (epoll_pwait, (int fd, void *events, int n, int timeout, const void *mask), (fd, events, n, timeout, mask))
-EPOLL (epoll_pwait2, (int fd, void *events, int n, Time timeout, const void *mask), (fd, events, n, timeout, mask))
+EPOLL (epoll_wait, (int fd, void *events, int n, int timeout), (fd, events, n, MILLISECONDS_LEFT (timeout)))
+EPOLL (epoll_pwait, (int fd, void *events, int n, int timeout, const void *mask),
+       (fd, events, n, MILLISECONDS_LEFT (timeout), mask))
+EPOLL (epoll_pwait2, (int fd, void *events, int n, Time timeout, const void *mask),
+       (fd, events, n, TIME_LEFT (timeout), mask))
 /* clang-format on */
 
 WRAP (int, epoll_ctl, (int epoll_fd, int operation, int fd, struct epoll_event *event))

@@ -1,4 +1,5 @@
 /* The calls that wait for a time, a signal, a thread or a child, and those that send signals. */
+#include "record/preload/interruptions.h"
 #include "record/preload/send.h"
 #include "record/preload/waits.h"
 
@@ -19,7 +20,7 @@
 #define AWAIT_SIGNAL(name, parameters, arguments, received)                                                            \
   WRAP (int, name, parameters)                                                                                         \
   {                                                                                                                    \
-    WAIT_BODY (NEXT (name) arguments, NONE, SIGNAL, NULL, false,                                                       \
+    WAIT_BODY (UNDISTURBED (NEXT (name) arguments), NONE, SIGNAL, NULL, false,                                         \
                (wait.detail = (received),                                                                              \
                 wait.outcome = result < 0 && errno == EAGAIN ? STRATA_OUTCOME_TIMED_OUT : STRATA_OUTCOME_SUCCEEDED));  \
   }
@@ -49,7 +50,8 @@ AWAIT_SIGNAL (pause, (void), (), 0)
 AWAIT_SIGNAL (sigsuspend, (const void *mask), (mask), 0)
 AWAIT_SIGNAL (sigwait, (const void *set, int *number), (set, number), result == 0 ? *number : 0)
 AWAIT_SIGNAL (sigwaitinfo, (const void *set, void *info), (set, info), result > 0 ? result : 0)
-AWAIT_SIGNAL (sigtimedwait, (const void *set, void *info, Time timeout), (set, info, timeout), result > 0 ? result : 0)
+AWAIT_SIGNAL (sigtimedwait, (const void *set, void *info, Time timeout), (set, info, TIME_LEFT (timeout)),
+              result > 0 ? result : 0)
 
 SIGNAL (kill, (pid_t target, int number), (target, number), STRATA_ON_SIGNAL)
 SIGNAL (sigqueue, (pid_t target, int number, union sigval value), (target, number, value), STRATA_ON_SIGNAL)

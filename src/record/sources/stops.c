@@ -160,6 +160,7 @@ forget (StrataStops *self, Stop *stop)
   g_clear_pointer (&stop->times, g_array_unref);
   stop->tid = 0;
   self->n_stops--;
+  __atomic_store_n (&self->session->ring->channel->last_stop_end, strata_clock_now (), __ATOMIC_SEQ_CST);
   __atomic_sub_fetch (&self->session->ring->channel->n_stops, 1, __ATOMIC_SEQ_CST);
 }
 

@@ -1,4 +1,5 @@
 /* Unusual but valid programs: odd HABIT. Each ends by printing "ok". */
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -12,6 +13,7 @@
 #include <sys/epoll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/sem.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -295,6 +297,71 @@ use_old_condition (void)
            "the memory after the condition was changed");
 }
 
+static long
+now_ms (void)
+{
+  struct timespec time;
+
+  clock_gettime (CLOCK_MONOTONIC, &time);
+  return time.tv_sec * 1000 + time.tv_nsec / 1000000;
+}
+
+/* These calls fail with EINTR even for a signal without a handler. */
+static void *
+wait_for_nothing (void *has_ended)
+{
+  const struct timespec timeout = { 0, 250000000 };
+  int epoll = epoll_create1 (0), semaphores = semget (IPC_PRIVATE, 1, 0600);
+  long start = now_ms ();
+  sigset_t none;
+
+  sigemptyset (&none);
+
+  int timed_out = semtimedop (semaphores, &(struct sembuf){ 0, -1 }, 1, &timeout) < 0 && errno == EAGAIN;
+  semctl (semaphores, 0, IPC_RMID);
+  require (timed_out, "semtimedop was interrupted");
+  require (sigtimedwait (&none, NULL, &timeout) < 0 && errno == EAGAIN, "sigtimedwait was interrupted");
+  require (epoll_wait (epoll, &(struct epoll_event){ 0 }, 1, 250) == 0, "epoll_wait was interrupted");
+  require (now_ms () - start >= 749, "a timeout came early");
+  *(volatile int *) has_ended = 1;
+  return NULL;
+}
+
+/* The signals go on until the waits are over, so a timeout that began anew at each would never come. */
+static void
+get_ignored_signals (void)
+{
+  volatile int has_ended = 0;
+  pid_t parent = getpid (), child = fork ();
+  pthread_t waiter;
+
+  while (child == 0)
+    if (usleep (50) != 0 || kill (parent, SIGCHLD) != 0)
+      _exit (0);
+  pthread_create (&waiter, NULL, wait_for_nothing, (void *) &has_ended);
+  while (!has_ended)
+    spin (1);
+  kill (child, SIGKILL);
+  waitpid (child, NULL, 0);
+}
+
+static void
+handle_once (int number)
+{
+  signal (number, SIG_DFL);
+}
+
+static void
+get_handled_signal (void)
+{
+  int epoll = epoll_create1 (0);
+
+  signal (SIGALRM, handle_once);
+  spin (100);
+  ualarm (50000, 0);
+  require (epoll_wait (epoll, &(struct epoll_event){ 0 }, 1, 5000) < 0 && errno == EINTR, "a signal was hidden");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -308,6 +375,8 @@ main (int argc, char **argv)
     { "small-thread", use_small_thread },
     { "signal-stacks", use_signal_stacks },
     { "every-signal", use_every_signal },
+    { "ignored-signals", get_ignored_signals },
+    { "handled-signal", get_handled_signal },
     { "lock-memory", lock_memory },
     { "no-time-stamps", forbid_time_stamps },
     { "confined", confine },
