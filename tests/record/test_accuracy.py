@@ -1,6 +1,5 @@
 """The recorder's times against those that workloads measure themselves. Every round counts, and no errors cancel."""
 
-import itertools
 import os
 import statistics
 import subprocess
@@ -51,8 +50,15 @@ class OwnClock(unittest.TestCase):
                 self.assertLess(blocked, 0.05 * ns, (name, way))
 
     def test_cpu_shares_among_brief_calls(self):
-        """Waits that do not block, time in the kernel, and time between calls. The bound is four times the chance error."""
-        for way, kind in itertools.product(each_way(), ("spins", "writes")):
+        """Waits that do not block, and time in the kernel. The bound is that of docs/recording.md."""
+        self.check_shares("spins")
+
+    @unittest.skipIf(has_sanitizer(), "a sanitizer delays each stop, and the delay before a series of writes counts for them")
+    def test_cpu_shares_among_brief_writes(self):
+        self.check_shares("writes")
+
+    def check_shares(self, kind):
+        for way in each_way():
             done = record(workload("turns.c"), kind, flags=way)
             own, result = measured_by_itself(done), report("functions", done.path)
             for name, ns in own.items():
