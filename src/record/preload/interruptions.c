@@ -32,6 +32,7 @@ may_have_run_handler (void)
 
       if (SYSTEM_CALL (rt_sigaction, number, NULL, &action, sizeof action.mask) != 0)
         return true;
+      /* Ignoring a signal leaves flags too, and many programs that have no handler ignore SIGPIPE. */
       if (IS_RESERVED (number) || (number == SIGPIPE && action.handler == SIG_IGN))
         continue;
       if (action.flags != 0 || (action.handler != SIG_DFL && action.handler != SIG_IGN))
