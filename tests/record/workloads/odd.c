@@ -327,18 +327,37 @@ wait_for_nothing (void *has_ended)
   return NULL;
 }
 
-/* The signals go on until the waits are over, so a timeout that began anew at each would never come. */
+/* From the first byte on @start until @parent ends. */
+static void
+send_ignored_signals (pid_t parent, int start)
+{
+  if (read (start, &(char){ 0 }, 1) == 1)
+    while (getppid () == parent && kill (parent, SIGCHLD) == 0)
+      usleep (50);
+  _exit (0);
+}
+
+/* The signals go on until the waits are over, so a timeout that began anew at each would never come. They start after
+ * pthread_create, which blocks them for a moment: the kernel keeps a blocked signal, and it would end a wait. */
 static void
 get_ignored_signals (void)
 {
   volatile int has_ended = 0;
-  pid_t parent = getpid (), child = fork ();
+  pid_t parent = getpid ();
   pthread_t waiter;
+  int start[2];
 
-  while (child == 0)
-    if (usleep (50) != 0 || kill (parent, SIGCHLD) != 0)
-      _exit (0);
+  require (pipe (start) == 0, "no pipe");
+
+  pid_t child = fork ();
+  require (child >= 0, "no child");
+  if (child == 0)
+    {
+      close (start[1]);
+      send_ignored_signals (parent, start[0]);
+    }
   pthread_create (&waiter, NULL, wait_for_nothing, (void *) &has_ended);
+  require (write (start[1], "", 1) == 1, "the signals did not start");
   while (!has_ended)
     spin (1);
   kill (child, SIGKILL);
