@@ -54,6 +54,11 @@ class Findings(unittest.TestCase):
     def test_the_slowest_stage(self):
         self.first(run("pipeline")[0], "critical-path", "one stage: transform", "inside")
 
+    def test_stages_that_are_slowest_in_turn(self):
+        path, worked = run("phases")
+        found = self.first(path, "critical-path", "2 stages in turn", "gather", "pack")
+        self.assertGreater(found["elapsed"], 0.9 * worked)
+
     def test_stall(self):
         path, stalled = run("stall")
         (found,) = [row for row in findings(path) if row["rule"] == "stall"]

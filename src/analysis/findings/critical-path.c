@@ -1,4 +1,4 @@
-/* Says what the run waited on: a chain of jobs, one stage among several, or a function that threads take turns in. */
+/* Says what the run waited on: a chain of jobs, the slowest stages, or a function that threads take turns in. */
 #include "analysis/findings/rules.h"
 #include "analysis/findings/table-cells.h"
 #include "analysis/views/list.h"
@@ -244,6 +244,55 @@ report_stage (StrataRuleContext *context, const StrataSites *sites, const Part *
       stage->time, &strata_functions_view);
 }
 
+static gint64
+sum_pipe_waits_for (StrataRuleContext *context, guint32 thread)
+{
+  const GArray *cells = strata_rule_context_get_blocked_time (context);
+  gint64 time = 0;
+
+  for (guint i = 0; cells != NULL && i < cells->len; i++)
+    {
+      const StrataBlockedCell *cell = &g_array_index (cells, StrataBlockedCell, i);
+
+      if (cell->waker == thread && cell->reason == STRATA_AWAITS_PIPE)
+        time += cell->time;
+    }
+  return time;
+}
+
+/* A stage that needs all of its input, as sort does, is the slowest at first, and a later one after it. */
+static gboolean
+check_several_stages (StrataRuleContext *context, const GArray *threads)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+  gint64 time = 0;
+  guint n_stages = 0;
+
+  for (guint i = 0; i < threads->len; i++)
+    {
+      const Part *stage = &g_array_index (threads, Part, i);
+
+      if (!strata_rule_context_is_significant (context, stage->time, 20))
+        break;
+      if (!strata_rule_context_is_significant (context, sum_pipe_waits_for (context, stage->id), 15))
+        continue;
+      g_string_append_printf (names, "%s%s %s", n_stages++ > 0 ? "; " : "",
+                              strata_profile_get_thread_label (context->profile, stage->id),
+                              strata_rule_context_format (context, STRATA_UNIT_NS, stage->time));
+      time += stage->time;
+    }
+  if (n_stages < 2 || !strata_rule_context_is_significant (context, time, 60))
+    return FALSE;
+  add_finding (context, "stages",
+               strata_rule_context_printf (context, _ ("The run waited %s, %s of its time, on %u stages in turn: %s."),
+                                           strata_rule_context_format (context, STRATA_UNIT_NS, time),
+                                           format_share_of_run (context, time), n_stages, names->str),
+               _ ("Each holds up the others for a part of the run, so speeding up any of them helps. So does letting "
+                  "them work at the same time."),
+               time, &strata_threads_view);
+  return TRUE;
+}
+
 /* Where all threads run a function side by side, the path has only one's share of it. */
 static void
 check_function (StrataRuleContext *context, const StrataSites *sites, const GArray *threads)
@@ -288,6 +337,6 @@ strata_find_critical_path (StrataRuleContext *context)
   const Part *busiest = &g_array_index (threads, Part, 0);
   if (strata_rule_context_is_significant (context, busiest->time, 60) && holds_up_others (context, busiest->id))
     report_stage (context, &sites, busiest);
-  else if (context->error == NULL)
+  else if (!check_several_stages (context, threads) && context->error == NULL)
     check_function (context, &sites, threads);
 }

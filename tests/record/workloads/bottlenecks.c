@@ -112,6 +112,27 @@ run_stage (void *index)
   return NULL;
 }
 
+/* As sort does, the first stage writes nothing until all of its work is done. */
+static void *
+run_phase (void *is_second)
+{
+  char block[32768] = { 0 };
+
+  prctl (PR_SET_NAME, is_second != NULL ? "pack" : "gather");
+  for (int i = 0; i < 80 && is_second == NULL; i++)
+    inside ();
+  for (int i = 0; i < 80; i++)
+    if (is_second == NULL)
+      sink = write (first_pipe[1], block, sizeof block);
+    else
+      {
+        for (size_t got = 0; got < sizeof block;)
+          got += read (first_pipe[0], block, sizeof block - got);
+        inside ();
+      }
+  return NULL;
+}
+
 /* The same three stages for each piece, side by side. */
 static void *
 run_all_stages (void *unused)
@@ -204,6 +225,8 @@ main (int argc, char **argv)
     run_threads (pay, 2);
   else if (strcmp (name, "pipeline") == 0)
     run_threads (is_healthy ? run_all_stages : run_stage, is_healthy ? 2 : 3);
+  else if (strcmp (name, "phases") == 0)
+    run_threads (run_phase, 2);
   else if (strcmp (name, "stall") == 0)
     run_threads (serve, 2);
   else if (strcmp (name, "retry") == 0)
