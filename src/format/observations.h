@@ -439,6 +439,9 @@ typedef enum
   STRATA_READY_SHIFT = 3,
 } StrataReadiness;
 
+/* The key of a wait that the end of any child ends. */
+#define STRATA_ANY_CHILD 1
+
 typedef struct
 {
   StrataCallRow call;
@@ -446,7 +449,8 @@ typedef struct
   int64_t object;
   int64_t primitive;
   int64_t outcome;
-  int64_t key; /* for an object in shared memory: a number that is the same in all processes; else 0 */
+  /* For an object in shared memory, a number that is the same in all processes; STRATA_ANY_CHILD; or else 0. */
+  int64_t key;
   /* For a condition, its mutex; for a futex, the value that it had; for a child, its pid or 0; for descriptors, the ns
    * since the thread last watched some, or 0; for a signal, its number or 0. */
   int64_t detail;

@@ -72,7 +72,7 @@ class Findings(unittest.TestCase):
 
     def test_a_chain_of_jobs(self):
         program = workload("bottlenecks.c")
-        path = record("sh", "-c", f"{program} aside & {program} first; {program} second; {program} third").path
+        path = record("sh", "-c", f"(sleep 0.1; {program} aside) & {program} first; {program} second; {program} third").path
         self.assertRegex(self.first(path, "critical-path")["name"], r"jobs: (sh \(.*\) → )?first \(.*\) → second \(.*\) → third")
         self.assertEqual(findings(record("sh", "-c", f"{program} one & {program} other; wait").path), [])
 

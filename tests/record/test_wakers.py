@@ -43,6 +43,14 @@ class EveryWayOfWaiting(unittest.TestCase):
             wakers = {span["waker_tid"] for span in blocked_spans(done.path) if span["stack"].endswith("waitpid")}
             self.assertEqual(wakers, {done.stdout.strip()}, way)
 
+    def test_of_several_children_the_first_to_end_is_the_waker(self):
+        for way in each_way():
+            done = record(workload("late-parent.c"), flags=way)
+            younger, returned = done.stdout.split()
+            print(f"# wait() returned the {'younger' if returned == younger else 'older'} child")
+            spans = [span for span in blocked_spans(done.path) if span["stack"].endswith("main;wait")]
+            self.assertEqual(max(spans, key=lambda span: int(span["duration"]))["waker_tid"], younger, way)
+
     def test_timers_have_a_reason_and_no_waker(self):
         (row,) = [row for row in report("waits", record("sleep", "0.1").path)["rows"] if row["blocked"] > 9e7]
         self.assertEqual((row["reason"], row["waker"]), ("timer", "a timer"))

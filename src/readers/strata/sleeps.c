@@ -9,6 +9,7 @@
 /* A thread that signals a condition and this soon releases its mutex wakes the waiter only once. */
 #define ONE_WAKING 100000
 #define MOST_SWAPS 8
+#define MOST_SIBLINGS 64
 
 typedef struct
 {
@@ -228,6 +229,39 @@ look_up (const Search *self, StrataPair key)
   return found;
 }
 
+static const StrataThreadEntry *
+get_waker_entry (const Search *self, const StrataWake *wake)
+{
+  return strata_recording_get_entry_of (self->matcher->reader, wake->thread);
+}
+
+/* Of the children that have ended by the time the parent runs, the call returns the oldest. So a younger one may have
+ * woken it, if that ended first and was reaped later. */
+static StrataWake *
+pick_child (const Search *self)
+{
+  StrataWake *first = look_up (self, strata_queue_key (STRATA_QUEUE_BY_PID, NULL, self->call->detail));
+  guint n;
+
+  if (first == NULL || self->call->key != STRATA_ANY_CHILD)
+    return first;
+
+  gint64 returned_start = get_waker_entry (self, first)->image->first->row.time;
+  StrataWake *ends = strata_wake_queues_list (&self->matcher->wakes->queues,
+                                              strata_queue_key (STRATA_ON_CHILD_END, NULL, self->image->row.pid),
+                                              self->sleep->resumed, &n);
+  for (guint i = n - MIN (n, MOST_SIBLINGS); i < n; i++)
+    {
+      const StrataThreadEntry *sibling = get_waker_entry (self, &ends[i]);
+      gint64 end = strata_thread_entry_get_life (sibling).end;
+
+      if (sibling->image->first->row.time > returned_start && ends[i].until > self->call->end
+          && end > self->sleep->wait.start && end < strata_thread_entry_get_life (get_waker_entry (self, first)).end)
+        first = &ends[i];
+    }
+  return first;
+}
+
 static StrataWake *
 pick_mutex_of_condition (const Search *self)
 {
@@ -277,7 +311,7 @@ pick_wake (const Search *self)
     case STRATA_ON_THREAD_END:
       return look_up (self, strata_queue_key (STRATA_QUEUE_BY_HANDLE, self->image, call->object));
     case STRATA_ON_CHILD_END:
-      return call->detail != 0 ? look_up (self, strata_queue_key (STRATA_QUEUE_BY_PID, NULL, call->detail))
+      return call->detail != 0 ? pick_child (self)
                                : pick_on (self, STRATA_ON_CHILD_END, self->image->row.pid, STRATA_PICK_LAST);
     case STRATA_ON_CHILD_EXEC:
       return look_up (self, strata_queue_key (STRATA_QUEUE_BY_TID, NULL, call->detail));

@@ -91,6 +91,7 @@ report_reaped (pid_t pid, int status, const struct rusage *usage)
     if (is_traced && end_wait (&call))                                                                                 \
       send_wait (&call, STRATA_WAIT_CHILD, false,                                                                      \
                  &(StrataWaitMessage){ .primitive = STRATA_ON_CHILD_END,                                               \
+                                       .key = (which) == -1 ? STRATA_ANY_CHILD : 0,                                    \
                                        .detail = child > 0 ? child : 0,                                                \
                                        .outcome = child < 0 ? get_outcome (errno) : STRATA_OUTCOME_SUCCEEDED });       \
     if (is_traced && child > 0)                                                                                        \
