@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from harness import BUILD, STRATA, by_name, compile_workload, report, scratch
-from machine import AS_USER, require_visible_waits
+from machine import AS_USER, require_visible_waits, undisturbed
 
 WORKLOADS = Path(__file__).parent / "workloads"
 STATES = ["user", "system", "textpfault", "datapfault", "kernelpfault", "lock", "sleep", "wait", "stop"]
@@ -80,6 +80,11 @@ def record(*command, flags=(), folder=None, status=0, **options):
         raise AssertionError(f"{command} ended with {done.returncode}, not {status}:\n{done.stderr}")
     done.path = folder / "run.er"
     return done
+
+
+def record_undisturbed(*command, **options):
+    with undisturbed():
+        return record(*command, **options)
 
 
 def rows(view, path, *args):

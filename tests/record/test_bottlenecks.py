@@ -4,7 +4,7 @@ import functools
 import unittest
 
 from harness import by_name, report
-from recording import each_way, record, threads, workload
+from recording import each_way, record, record_undisturbed, threads, workload
 
 # These two are about work and about the machine, which the twins share.
 NOT_ABOUT_WAITING = {"hot-path", "run-queue"}
@@ -13,7 +13,7 @@ NOT_ABOUT_WAITING = {"hot-path", "run-queue"}
 @functools.cache
 def run(*args, way=()):
     """The recording, and the time of the fault by the workload's clock."""
-    done = record(workload("bottlenecks.c"), *args, flags=way)
+    done = record_undisturbed(workload("bottlenecks.c"), *args, flags=way)
     return done.path, int(done.stdout.split()[0])
 
 
@@ -72,19 +72,19 @@ class Findings(unittest.TestCase):
 
     def test_a_chain_of_jobs(self):
         program = workload("bottlenecks.c")
-        path = record("sh", "-c", f"(sleep 0.1; {program} aside) & {program} first; {program} second; {program} third").path
+        path = record_undisturbed("sh", "-c", f"(sleep 0.1; {program} aside) & {program} first; {program} second; {program} third").path
         self.assertRegex(self.first(path, "critical-path")["name"], r"jobs: (sh \(.*\) → )?first \(.*\) → second \(.*\) → third")
-        self.assertEqual(findings(record("sh", "-c", f"{program} one & {program} other; wait").path), [])
+        self.assertEqual(findings(record_undisturbed("sh", "-c", f"{program} one & {program} other; wait").path), [])
 
     def test_openmp(self):
         program, library = workload("regions.c", "-fopenmp"), workload("regions.c", "-fopenmp", "-shared", "-fPIC")
         for command in [program], ["/usr/bin/python3", "-c", f"import ctypes; ctypes.CDLL('{library}').main(1, None)"]:
-            path = record(*command).path
+            path = record_undisturbed(*command).path
             (found,) = [row for row in findings(path) if row["rule"] == "imbalance"]
             self.assertAlmostEqual(found["stake"], 120e6, delta=30e6)
             on_path = report("threads", path, "--critical-path", "--filter", "IN_FUNCTION('work_for')")["rows"]
             self.assertAlmostEqual(max(row["totalcpu"] for row in on_path), 280e6, delta=40e6)
-        self.assertNotIn("imbalance", [row["rule"] for row in findings(record(program, "healthy").path)])
+        self.assertNotIn("imbalance", [row["rule"] for row in findings(record_undisturbed(program, "healthy").path)])
 
     def test_trying_again_is_no_failure(self):
         script = "import os\nr, w = os.pipe2(os.O_NONBLOCK)\nfor _ in range(3000):\n try: os.read({}, 1)\n except OSError: pass"

@@ -6,7 +6,7 @@ import sys
 import unittest
 
 from harness import report
-from recording import WORKLOADS, each_way, record, workload, workspace
+from recording import WORKLOADS, each_way, record, record_undisturbed, workload, workspace
 from wakers import REASONS, blocked_spans, expected_wakers, found_wakers, share_with_kernels_waker
 
 AWAIT_THE_SLOWER_CHILD = """
@@ -28,14 +28,14 @@ class EveryWayOfWaiting(unittest.TestCase):
         for way in each_way():
             for where, end in ("threads", "thread"), ("processes", "child"):
                 with self.subTest(way=way, where=where):
-                    self.check(record(workload("wakes.c"), where, flags=way).path, {**REASONS, "end": end})
+                    self.check(record_undisturbed(workload("wakes.c"), where, flags=way).path, {**REASONS, "end": end})
 
     def test_musl(self):
         if not shutil.which("musl-gcc"):
             self.skipTest("musl-gcc is not installed")
         program = workspace() / "wakes"
         subprocess.run(["musl-gcc", "-O2", "-g", "-D_GNU_SOURCE", WORKLOADS / "wakes.c", "-o", program], check=True)
-        self.check(record(program, "threads").path, {name: name for name in ("mutex", "rwlock", "condition", "semaphore", "pipe")})
+        self.check(record_undisturbed(program, "threads").path, {name: name for name in ("mutex", "rwlock", "condition", "semaphore", "pipe")})
 
     def test_the_end_of_another_child_does_not_end_a_wait(self):
         for way in each_way():
@@ -61,7 +61,7 @@ class Kernel(unittest.TestCase):
         cases = [("bottlenecks.c", "lock", 0.99), ("bottlenecks.c", "pipeline", 0.99), ("wakes.c", "threads", 0.95), ("wakes.c", "processes", 0.95)]
         for way in each_way():
             for source, name, least in cases:
-                share = share_with_kernels_waker([workload(source), name], way)
-                print(f"# {name} {way}: {share:.2%}")
                 with self.subTest(way=way, name=name):
+                    share = share_with_kernels_waker([workload(source), name], way)
+                    print(f"# {name} {way}: {share:.2%}")
                     self.assertGreaterEqual(share, least)

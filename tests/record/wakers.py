@@ -53,9 +53,9 @@ def share_with_kernels_waker(command, flags):
     if os.stat("/proc/self/ns/pid").st_ino != 0xEFFFFFFC:
         raise unittest.SkipTest("the kernel's tids are not those of this namespace")
     as_user = ["setpriv", f"--reuid={machine.NOBODY}", f"--regid={machine.NOBODY}", "--clear-groups"]
-    subprocess.run(
-        [tracer, "truth", *as_user, recorder(), "record", "-q", "-o", "run.er", *flags, "--", *command], cwd=folder, check=True, capture_output=True
-    )
+    traced = [tracer, "truth", *as_user, recorder(), "record", "-q", "-o", "run.er", *flags, "--", *command]
+    with machine.undisturbed():
+        subprocess.run(traced, cwd=folder, check=True, capture_output=True)
     blocks = observations.read(folder / "run.er")
     origin = observations.rows_of(blocks, "run")[0]["time"]
     tids = {row["tid"] for row in observations.rows_of(blocks, "thread")}

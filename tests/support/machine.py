@@ -3,9 +3,11 @@
 These probes never ask Strata, because a fault of Strata's would then pass for a refusal by the machine.
 """
 
+import contextlib
 import functools
 import os
 import subprocess
+import time
 import unittest
 
 NOBODY = 65534
@@ -41,3 +43,18 @@ def require_visible_waits(reader="read call <", **user):
 def require_visible_waits_of_siblings(**user):
     """Yama may show the waits of descendants alone. Unlike the shell's own read, cat is not the sleeper's parent."""
     require_visible_waits("cat", **user)
+
+
+def stolen_ticks():
+    with open("/proc/stat") as counts:
+        return int(counts.readline().split()[8])
+
+
+@contextlib.contextmanager
+def undisturbed():
+    """Skips if a hypervisor took over 3% of the time. That holds threads up, so the workload's answer is not known."""
+    start, before = time.monotonic(), stolen_ticks()
+    yield
+    stolen, elapsed = (stolen_ticks() - before - 1) / os.sysconf("SC_CLK_TCK"), time.monotonic() - start
+    if stolen > 0.03 * elapsed:
+        raise unittest.SkipTest(f"the host took {stolen:.2f} s of CPU time in {elapsed:.2f} s")
