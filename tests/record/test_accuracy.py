@@ -7,7 +7,8 @@ import unittest
 
 from accuracy import state_errors, wrong_percent
 from harness import has_sanitizer, report
-from recording import each_way, record, record_undisturbed, rows, share, workload
+from machine import undisturbed
+from recording import each_way, record, rows, share, workload
 
 
 @unittest.skipIf(has_sanitizer(), "a sanitizer lengthens each stop; record-states runs the same code under it")
@@ -59,7 +60,8 @@ class OwnClock(unittest.TestCase):
 
     def check_shares(self, kind):
         for way in each_way():
-            done = record_undisturbed(workload("turns.c"), kind, flags=way)
+            with undisturbed(most=0.1):
+                done = record(workload("turns.c"), kind, flags=way)
             own, result = measured_by_itself(done), report("functions", done.path)
             for name, ns in own.items():
                 self.assertAlmostEqual(share(result, name), ns / sum(own.values()), delta=0.08, msg=(name, way))

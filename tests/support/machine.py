@@ -51,10 +51,10 @@ def stolen_ticks():
 
 
 @contextlib.contextmanager
-def undisturbed():
-    """Skips if a hypervisor took over 3% of the time. That holds threads up, so the workload's answer is not known."""
+def undisturbed(most=0.03):
+    """Skips if a hypervisor took over that part of the time. It holds threads up, so the workload's answer is not known."""
     start, before = time.monotonic(), stolen_ticks()
     yield
     stolen, elapsed = (stolen_ticks() - before - 1) / os.sysconf("SC_CLK_TCK"), time.monotonic() - start
-    if stolen > 0.03 * elapsed:
+    if stolen > most * elapsed:
         raise unittest.SkipTest(f"the host took {stolen:.2f} s of CPU time in {elapsed:.2f} s")
