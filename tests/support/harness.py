@@ -23,7 +23,8 @@ needs_corpus = unittest.skipUnless(CORPUS.is_dir(), "the reference corpus is not
 
 
 def has_sanitizer():
-    return b"__asan_init" in STRATA.read_bytes()
+    options = json.loads((BUILD / "meson-info/intro-buildoptions.json").read_text())
+    return any(option["name"] == "b_sanitize" and "address" in option["value"] for option in options)
 
 
 def scratch():
