@@ -204,7 +204,21 @@ sum_in_all_threads (StrataRuleContext *context, const StrataSites *sites, const 
 
 /* Waiting once for a thread's end, or for the word to stop, makes it no stage. */
 static gboolean
-holds_up_others (StrataRuleContext *context, guint32 thread)
+is_handover (const StrataBlockedCell *cell)
+{
+  return cell->n_waits >= MANY_HANDOVERS && cell->reason != STRATA_AWAITS_CHILD && cell->reason != STRATA_AWAITS_THREAD;
+}
+
+static gboolean
+is_on_pipe (const StrataBlockedCell *cell)
+{
+  return cell->reason == STRATA_AWAITS_PIPE;
+}
+
+/* Whether others waited that much of the run for @thread, in the waits that count. */
+static gboolean
+holds_up_others (StrataRuleContext *context, guint32 thread, gboolean (*counts) (const StrataBlockedCell *cell),
+                 guint percent)
 {
   const GArray *cells = strata_rule_context_get_blocked_time (context);
   gint64 time = 0;
@@ -213,11 +227,10 @@ holds_up_others (StrataRuleContext *context, guint32 thread)
     {
       const StrataBlockedCell *cell = &g_array_index (cells, StrataBlockedCell, i);
 
-      if (cell->waker == thread && cell->n_waits >= MANY_HANDOVERS && cell->reason != STRATA_AWAITS_CHILD
-          && cell->reason != STRATA_AWAITS_THREAD)
+      if (cell->waker == thread && counts (cell))
         time += cell->time;
     }
-  return strata_rule_context_is_significant (context, time, 30);
+  return strata_rule_context_is_significant (context, time, percent);
 }
 
 static void
@@ -244,22 +257,6 @@ report_stage (StrataRuleContext *context, const StrataSites *sites, const Part *
       stage->time, &strata_functions_view);
 }
 
-static gint64
-sum_pipe_waits_for (StrataRuleContext *context, guint32 thread)
-{
-  const GArray *cells = strata_rule_context_get_blocked_time (context);
-  gint64 time = 0;
-
-  for (guint i = 0; cells != NULL && i < cells->len; i++)
-    {
-      const StrataBlockedCell *cell = &g_array_index (cells, StrataBlockedCell, i);
-
-      if (cell->waker == thread && cell->reason == STRATA_AWAITS_PIPE)
-        time += cell->time;
-    }
-  return time;
-}
-
 /* A stage that needs all of its input, as sort does, is the slowest at first, and a later one after it. */
 static gboolean
 check_several_stages (StrataRuleContext *context, const GArray *threads)
@@ -274,7 +271,7 @@ check_several_stages (StrataRuleContext *context, const GArray *threads)
 
       if (!strata_rule_context_is_significant (context, stage->time, 20))
         break;
-      if (!strata_rule_context_is_significant (context, sum_pipe_waits_for (context, stage->id), 15))
+      if (!holds_up_others (context, stage->id, is_on_pipe, 15))
         continue;
       g_string_append_printf (names, "%s%s %s", n_stages++ > 0 ? "; " : "",
                               strata_profile_get_thread_label (context->profile, stage->id),
@@ -335,7 +332,8 @@ strata_find_critical_path (StrataRuleContext *context)
   StrataSites sites = strata_sites_for (context->query, STRATA_CLOCK_KINDS);
   g_autoptr (GArray) threads = list_parts (context, FALSE);
   const Part *busiest = &g_array_index (threads, Part, 0);
-  if (strata_rule_context_is_significant (context, busiest->time, 60) && holds_up_others (context, busiest->id))
+  if (strata_rule_context_is_significant (context, busiest->time, 60)
+      && holds_up_others (context, busiest->id, is_handover, 30))
     report_stage (context, &sites, busiest);
   else if (!check_several_stages (context, threads) && context->error == NULL)
     check_function (context, &sites, threads);
