@@ -27,6 +27,7 @@ struct _StrataDetailsPane
   GtkLabel *title;
   GtkLabel *hint;
   GtkWidget *buttons;
+  GtkWidget *wait_buttons;
   GtkWidget *close;
   GtkBox *sections;
 };
@@ -170,13 +171,21 @@ refresh_if_stale (StrataDetailsPane *self)
   gboolean is_filtered = !strata_filters_is_empty (strata_view_state_get_filters (self->state));
   const char *whole = is_filtered ? _ ("Filtered Events") : _ ("Whole Run");
   g_autofree char *title = strata_text_one_line (selection != NULL ? selection->title : whole);
-  Request request = { strata_query_ref (strata_view_state_get_query (self->state)),
+  Request request = { strata_view_state_dup_selection_query (self->state),
                       selection != NULL ? strata_selection_ref (selection) : NULL, NULL,
                       g_ptr_array_new_with_free_func ((GDestroyNotify) strata_order_unref) };
 
+  g_autofree char *range = request.query != strata_view_state_get_query (self->state)
+                               ? strata_range_describe (strata_query_get_range (request.query))
+                               : NULL;
+  g_autofree char *within = range != NULL ? g_strdup_printf (_ ("Within %s"), range) : NULL;
+
   self->stale = FALSE;
+  gtk_label_set_text (self->hint, within != NULL ? within : _ ("Select a row or an event to see its details"));
+  gtk_widget_set_visible (self->wait_buttons,
+                          selection != NULL && strata_profile_has_wakers (strata_view_state_get_profile (self->state)));
   gtk_label_set_text (self->title, title);
-  gtk_widget_set_visible (GTK_WIDGET (self->hint), selection == NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->hint), selection == NULL || within != NULL);
   gtk_widget_set_visible (self->buttons, selection != NULL);
   gtk_widget_set_visible (self->close, selection != NULL);
   mark_sections_outdated (self);
@@ -212,6 +221,7 @@ strata_details_pane_class_init (StrataDetailsPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, StrataDetailsPane, title);
   gtk_widget_class_bind_template_child (widget_class, StrataDetailsPane, hint);
   gtk_widget_class_bind_template_child (widget_class, StrataDetailsPane, buttons);
+  gtk_widget_class_bind_template_child (widget_class, StrataDetailsPane, wait_buttons);
   gtk_widget_class_bind_template_child (widget_class, StrataDetailsPane, close);
   gtk_widget_class_bind_template_child (widget_class, StrataDetailsPane, sections);
 }

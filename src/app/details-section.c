@@ -14,6 +14,7 @@
 #define MOST_ROWS 64
 #define SHORT_LINE 34
 #define INDENT 12
+#define PAIRED_CHARS 8
 
 typedef struct
 {
@@ -61,11 +62,24 @@ on_row_activated (Section *section, GtkWidget *row)
     filter_to_row (section, row);
 }
 
+/* The column that stands beside the Self values, or NULL. */
+static const StrataColumn *
+get_totals (const StrataTable *table)
+{
+  return table->row_kind->subject == STRATA_SUBJECT_PROPERTY ? strata_table_find_column (table, "total") : NULL;
+}
+
+static GtkWidget *
+paired_label_new (const char *text)
+{
+  return g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 1.0, "width-chars", PAIRED_CHARS, NULL);
+}
+
 static GtkWidget *
 create_row (Section *section, const StrataColumn *column, guint index)
 {
   StrataTable *table = strata_order_get_table (section->order);
-  g_autofree char *raw_name = strata_table_dup_label (table, index);
+  g_autofree char *raw_name = strata_table_dup_headline (table, index);
   g_autofree char *name = strata_text_one_line (raw_name);
   g_autofree char *value = column != NULL ? strata_table_format_cell (table, column, index) : g_strdup ("");
   g_autofree char *filter = strata_table_dup_filter (table, index);
@@ -73,9 +87,12 @@ create_row (Section *section, const StrataColumn *column, guint index)
   gboolean is_link = filter != NULL || table->row_kind->dup_location != NULL;
   double share = column != NULL ? strata_table_get_share (table, column, index) : NAN;
   const StrataColumn *number = strata_table_find_column (table, "number");
+  g_autofree char *total =
+      get_totals (table) != NULL ? get_totals (table)->dup_text (table, get_totals (table), index) : NULL;
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
-  GtkWidget *name_label = g_object_new (GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
-                                        PANGO_ELLIPSIZE_MIDDLE, NULL);
+  GtkWidget *name_label = g_object_new (
+      GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
+      table->row_kind->subject == STRATA_SUBJECT_STACK ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_MIDDLE, NULL);
   GtkWidget *value_label = g_object_new (GTK_TYPE_LABEL, "label", value, "xalign", 1.0, NULL);
 
   if (isnan (share))
@@ -98,6 +115,12 @@ create_row (Section *section, const StrataColumn *column, guint index)
       g_object_set (value_label, "wrap", TRUE, "lines", 2, "valign", GTK_ALIGN_START, "justify", GTK_JUSTIFY_RIGHT,
                     NULL);
     }
+  if (total != NULL)
+    {
+      g_object_set (value_label, "ellipsize", PANGO_ELLIPSIZE_NONE, NULL);
+      gtk_box_append (box, paired_label_new (total));
+    }
+
   if (!isnan (share))
     {
       GtkWidget *bar = strata_share_bar_new ();
@@ -179,6 +202,9 @@ create_heading (Section *section, const StrataDetail *detail)
       gtk_widget_add_css_class (metric, "dim-label");
       gtk_box_append (GTK_BOX (box), metric);
     }
+  for (StrataFlavor flavor = STRATA_FLAVOR_EXCLUSIVE;
+       get_totals (detail->table) != NULL && flavor <= STRATA_FLAVOR_INCLUSIVE; flavor++)
+    gtk_box_append (GTK_BOX (box), paired_label_new (strata_flavor_get_title (flavor)));
   if (detail->is_histogram)
     gtk_box_append (GTK_BOX (box), strata_export_histogram_button_new (section->state, section->order));
   return box;

@@ -13,6 +13,7 @@ strata_export_free (StrataExport *self)
   g_clear_pointer (&self->columns, g_array_unref);
   g_free (self->heading);
   g_free (self->remark);
+  g_clear_pointer (&self->lanes, strata_lane_choices_free);
   g_clear_pointer (&self->chart, strata_chart_unref);
   g_clear_pointer (&self->queries, g_ptr_array_unref);
   g_free ((char *) self->viewport.filters);
@@ -37,7 +38,7 @@ static GBytes *
 encode_chart (StrataExport *self, GCancellable *cancellable, GError **error)
 {
   StrataChartSource source = { (StrataQuery *const *) self->queries->pdata, self->queries->len, self->metric,
-                               .order = self->order };
+                               .order = self->order, .lanes = self->lanes };
 
   if (self->chart == NULL)
     self->chart = strata_chart_new (self->kind, &source, cancellable, error);

@@ -24,6 +24,7 @@ typedef struct
   const StrataImageFormat *image_format;
   StrataChart *chart;
   const StrataChartKind *kind;
+  StrataLaneChoices *lanes; /* may be NULL */
   const char *metric;
   StrataViewport viewport; /* owns its filters and search */
 

@@ -8,6 +8,7 @@
 #include "chart/catalog.h"
 #include "model/saved-view.h"
 #include "output/profile-export-formats.h"
+#include "output/tab-separated.h"
 #include "output/table-formats.h"
 
 #include <glib/gi18n.h>
@@ -195,8 +196,8 @@ strata_export_page (StrataPage *page, const char *target)
     {
       if (!set_rows_from_page (export, page))
         return;
-      export->table_format =
-          strata_table_format_find (g_str_equal (format, STRATA_EXPORT_COPY) ? "text" : format, NULL);
+      export->table_format = g_str_equal (format, STRATA_EXPORT_COPY) ? &strata_tab_separated_format
+                                                                      : strata_table_format_find (format, NULL);
       if (queries->len > 1)
         export->heading = strata_compare_describe_elapsed ((StrataQuery *const *) queries->pdata, queries->len);
     }
@@ -210,6 +211,7 @@ strata_export_page (StrataPage *page, const char *target)
         {
           g_clear_pointer (&export->chart, strata_chart_unref);
           export->kind = &strata_threads_chart;
+          export->lanes = strata_lane_choices_copy (strata_view_state_get_spec (state)->lanes);
         }
       else if (export->chart == NULL && strata_page_get_sorted_table (page) != NULL
                && set_rows_from_page (export, page))

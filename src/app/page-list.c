@@ -1,6 +1,7 @@
 #include "app/page-list.h"
 
 #include "analysis/catalog.h"
+#include "analysis/code/counted-threads.h"
 #include "app/charts/pages.h"
 #include "app/code/pages.h"
 #include "app/summary/summary-page.h"
@@ -74,21 +75,68 @@ strata_page_list_find (const char *id, GError **error)
   for (guint i = 0; i < pages->len; i++)
     table[i] = &g_array_index (pages, StrataPageInfo, i);
 
-  const StrataPageInfo *page = strata_choice_find (table, id, _ ("There is no view “%s”. The views are: %s."), error);
+  return strata_choice_find (table, id, _ ("There is no view “%s”. The views are: %s."), error);
+}
+
+const StrataPageInfo *
+strata_page_get_host (const StrataPageInfo *info)
+{
   /* A view without a page is part of the page before it. */
-  while (page != NULL && page != table[0] && page->get_type == NULL)
-    page--;
-  return page;
+  while (info->get_type == NULL)
+    info--;
+  return info;
+}
+
+const StrataPageInfo *
+strata_page_list_get_current (StrataViewState *state)
+{
+  const char *id = strata_view_state_get_spec (state)->page;
+  const StrataPageInfo *info = id != NULL ? strata_page_list_find (id, NULL) : NULL;
+
+  return info != NULL ? strata_page_get_host (info) : NULL;
+}
+
+static StrataViewUse
+get_use (const StrataPageInfo *info)
+{
+  return info->view != NULL ? info->view->use : STRATA_VIEW_COMMON;
+}
+
+StrataSection
+strata_page_get_section (const StrataPageInfo *info, const StrataProfile *profile)
+{
+  return get_use (info) == STRATA_VIEW_COMMON_WITH_RANKS && strata_profile_has_ranks (profile) ? STRATA_SECTION_RANKS
+                                                                                               : info->section;
+}
+
+gboolean
+strata_page_is_rare (const StrataPageInfo *info, const StrataProfile *profile)
+{
+  return get_use (info) != STRATA_VIEW_COMMON && strata_page_get_section (info, profile) == info->section;
+}
+
+GPtrArray *
+strata_page_list_section (StrataSection section, const StrataProfile *profile, const StrataPageInfo *also)
+{
+  GArray *all = strata_page_list ();
+  GPtrArray *pages = g_ptr_array_new ();
+
+  for (int is_late = FALSE; is_late <= TRUE; is_late++)
+    for (guint i = 0; i < all->len; i++)
+      {
+        const StrataPageInfo *info = &g_array_index (all, StrataPageInfo, i);
+
+        if (strata_page_get_section (info, profile) == section && (get_use (info) != STRATA_VIEW_COMMON) == is_late
+            && (info == also || (info->get_type != NULL && strata_page_has_data (info, profile))))
+          g_ptr_array_add (pages, (gpointer) info);
+      }
+  return pages;
 }
 
 gboolean
 strata_page_has_data (const StrataPageInfo *info, const StrataProfile *profile)
 {
-  if (info->get_type == NULL)
-    return FALSE;
-  if (info->view != NULL)
-    return strata_view_has_data (info->view, profile);
-  return info->has_data == NULL || info->has_data (profile);
+  return info->has_data != NULL ? info->has_data (profile) : strata_view_has_data (info->view, profile);
 }
 
 gboolean

@@ -1,6 +1,7 @@
 #include "app/page.h"
 
 #include "analysis/catalog.h"
+#include "app/options/table-tools.h"
 #include "app/warning-bar.h"
 #include "app/widgets.h"
 #include "model/table-job.h"
@@ -17,6 +18,12 @@ typedef struct
   StrataTableView *table_view;
   GStrv subject; /* of the last refresh */
   gboolean stale;
+  StrataRange range;
+  GPtrArray *queries; /* NULL until they are asked for */
+  GtkWidget *tools;
+  StrataPage *inner;
+  StrataPage *outer;
+  GPtrArray *own_warnings; /* they belong to its table or chart */
 
   AdwBin *content;
   AdwStatusPage *status;
@@ -45,8 +52,7 @@ refresh_if_stale (StrataPage *self)
   StrataPagePrivate *priv = strata_page_get_instance_private (self);
   const char *const *subject = strata_view_state_get_subject (priv->state);
 
-  if (!gtk_widget_get_mapped (GTK_WIDGET (self))
-      || g_strcmp0 (strata_view_state_get_spec (priv->state)->page, priv->info->id) != 0)
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
   if (!priv->stale && (!takes_subject (priv->view) || g_strv_equal (subject, (const char *const *) priv->subject)))
     return;
@@ -63,6 +69,7 @@ on_query_changed (StrataPage *self)
   StrataPagePrivate *priv = strata_page_get_instance_private (self);
 
   priv->stale = TRUE;
+  g_clear_pointer (&priv->queries, g_ptr_array_unref);
   strata_job_stop (priv->job);
   /* A click within the page changes the state's subject. The page goes back to its own, so that a new query does not
    * change what it shows. */
@@ -96,7 +103,7 @@ strata_page_real_refresh (StrataPage *self)
   StrataPagePrivate *priv = strata_page_get_instance_private (self);
 
   if (priv->view != NULL)
-    strata_table_job_start (priv->job, priv->state, priv->view,
+    strata_table_job_start (priv->job, strata_page_get_queries (self), priv->view,
                             takes_subject (priv->view) ? (const char *const *) priv->subject : NULL);
 }
 
@@ -155,6 +162,10 @@ strata_page_dispose (GObject *object)
   StrataPagePrivate *priv = strata_page_get_instance_private (STRATA_PAGE (object));
 
   g_clear_pointer (&priv->job, strata_job_free);
+  g_clear_object (&priv->tools);
+  g_clear_pointer (&priv->own_warnings, g_ptr_array_unref);
+  g_clear_pointer (&priv->queries, g_ptr_array_unref);
+  priv->inner = priv->outer = NULL;
   G_OBJECT_CLASS (strata_page_parent_class)->dispose (object);
   g_clear_pointer (&priv->table, strata_table_unref);
   g_clear_pointer (&priv->subject, g_strfreev);
@@ -187,6 +198,7 @@ strata_page_init (StrataPage *self)
   GtkBox *middle = g_object_new (GTK_TYPE_BOX, "vexpand", TRUE, "homogeneous", TRUE, NULL);
 
   priv->stale = TRUE;
+  priv->range = STRATA_ALL_TIME;
   priv->warnings = strata_warning_bar_new (STRATA_SEVERITY_WARNING, STRATA_SEVERITY_DAMAGE);
   priv->notes = strata_warning_bar_new (STRATA_SEVERITY_NOTE, STRATA_SEVERITY_NOTE);
   priv->content = ADW_BIN (adw_bin_new ());
@@ -236,22 +248,120 @@ strata_page_set_content (StrataPage *self, GtkWidget *content)
   adw_bin_set_child (PRIVATE (self)->content, content);
 }
 
+GPtrArray *
+strata_page_get_queries (StrataPage *self)
+{
+  StrataPagePrivate *priv = PRIVATE (self);
+  GPtrArray *whole = strata_view_state_get_queries (priv->state);
+
+  if (priv->range.end >= STRATA_ALL_TIME.end)
+    return whole;
+  if (priv->queries == NULL)
+    {
+      priv->queries = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_query_unref);
+      for (guint i = 0; i < whole->len; i++)
+        g_ptr_array_add (priv->queries, strata_query_clip (whole->pdata[i], priv->range));
+    }
+  return priv->queries;
+}
+
+void
+strata_page_set_range (StrataPage *self, StrataRange range)
+{
+  if (memcmp (&range, &PRIVATE (self)->range, sizeof range) == 0)
+    return;
+  PRIVATE (self)->range = range;
+  on_query_changed (self);
+}
+
+void
+strata_page_set_tools (StrataPage *self, GtkWidget *tools)
+{
+  g_clear_object (&PRIVATE (self)->tools);
+  PRIVATE (self)->tools = g_object_ref_sink (tools);
+}
+
+GtkWidget *
+strata_page_get_tools (StrataPage *self)
+{
+  return PRIVATE (self)->tools;
+}
+
 void
 strata_page_set_table_view (StrataPage *self, StrataTableView *table_view)
 {
   PRIVATE (self)->table_view = table_view;
+  if (PRIVATE (self)->tools == NULL)
+    strata_page_set_tools (self, GTK_WIDGET (strata_table_tools_new ()));
+  strata_table_tools_set_table_view (STRATA_TABLE_TOOLS (PRIVATE (self)->tools), table_view);
+}
+
+static StrataPage *
+get_innermost (StrataPage *self)
+{
+  return PRIVATE (self)->inner != NULL ? PRIVATE (self)->inner : self;
+}
+
+void
+strata_page_search (StrataPage *self, const char *text)
+{
+  STRATA_PAGE_GET_CLASS (get_innermost (self))->search (get_innermost (self), text);
+}
+
+void
+strata_page_choose_columns (StrataPage *self)
+{
+  if (strata_page_get_table_view (self) != NULL)
+    strata_table_tools_choose_columns (STRATA_TABLE_TOOLS (strata_page_get_tools (get_innermost (self))));
 }
 
 StrataTableView *
 strata_page_get_table_view (StrataPage *self)
 {
-  return PRIVATE (self)->table_view;
+  return PRIVATE (get_innermost (self))->table_view;
 }
 
 StrataTable *
 strata_page_get_table (StrataPage *self)
 {
-  return PRIVATE (self)->table;
+  return PRIVATE (get_innermost (self))->table;
+}
+
+static gboolean
+has_same_message (gconstpointer a, gconstpointer b)
+{
+  return g_str_equal (((const StrataWarning *) a)->message, ((const StrataWarning *) b)->message);
+}
+
+static int
+compare_severities (gconstpointer a, gconstpointer b)
+{
+  return (int) (*(StrataWarning *const *) b)->severity - (int) (*(StrataWarning *const *) a)->severity;
+}
+
+/* A page and the page within it mostly have the same warnings, so they share the outer one's bars. */
+static void
+update_bars (StrataPage *self)
+{
+  StrataPagePrivate *priv = PRIVATE (self);
+  const GPtrArray *lists[] = { priv->own_warnings, priv->inner != NULL ? PRIVATE (priv->inner)->own_warnings : NULL };
+  g_autoptr (GPtrArray) all = g_ptr_array_new ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (lists); i++)
+    for (guint j = 0; lists[i] != NULL && j < lists[i]->len; j++)
+      if (i == 0 || !g_ptr_array_find_with_equal_func (all, lists[i]->pdata[j], has_same_message, NULL))
+        g_ptr_array_add (all, lists[i]->pdata[j]);
+  g_ptr_array_sort (all, compare_severities);
+  strata_warning_bar_set_warnings (priv->warnings, all);
+  strata_warning_bar_set_warnings (priv->notes, all);
+}
+
+void
+strata_page_set_inner (StrataPage *self, StrataPage *inner)
+{
+  PRIVATE (self)->inner = inner;
+  PRIVATE (inner)->outer = self;
+  update_bars (self);
 }
 
 void
@@ -259,8 +369,9 @@ strata_page_show_warnings (StrataPage *self, GPtrArray *warnings)
 {
   StrataPagePrivate *priv = PRIVATE (self);
 
-  strata_warning_bar_set_warnings (priv->warnings, warnings);
-  strata_warning_bar_set_warnings (priv->notes, warnings);
+  g_clear_pointer (&priv->own_warnings, g_ptr_array_unref);
+  priv->own_warnings = warnings != NULL ? g_ptr_array_ref (warnings) : NULL;
+  update_bars (priv->outer != NULL ? priv->outer : self);
   strata_widget_show_alone (priv->content);
 }
 

@@ -8,11 +8,10 @@ static const struct
   const char *title;
   const char *keys;
   const char *action;
-  const char *target;
+
 } shortcuts[] = {
   { N_ ("General") },
-  { N_ ("Open an experiment"), "<Control>o", "win.choose", "folder" },
-  { N_ ("Open an archive or saved view"), "<Control><Shift>o", "win.choose", "file" },
+  { N_ ("Open a recording or a saved view"), "<Control>o|<Control><Shift>o", "win.choose" },
   { N_ ("Record a program"), "<Control>r", "win.record" },
   { N_ ("Reload"), "F5", "win.reload" },
   { N_ ("Export"), "<Control>e", "win.export" },
@@ -26,12 +25,14 @@ static const struct
   { N_ ("Filters") },
   { N_ ("Keep only the selection"), "i", "view.only-selection" },
   { N_ ("Exclude the selection"), "x", "view.exclude-selection" },
-  { N_ ("Add a filter"), "<Control>l", "view.add-filter" },
+  { N_ ("Pick a filter"), "<Control><Shift>l", "view.add-filter" },
+  { N_ ("Type a filter"), "<Control>l", "view.type-filter" },
   { N_ ("Keep only the critical path"), "k", "view.critical-path" },
   { N_ ("Undo"), "<Control>z", "view.undo" },
   { N_ ("Redo"), "<Control><Shift>z", "view.redo" },
   { N_ ("Clear the selection"), "Escape", "view.escape" },
   { N_ ("Navigation") },
+  { N_ ("Go to a view, function, file or thread"), "<Control>k", "win.go-to" },
   { N_ ("Back"), "<Alt>Left", "view.back" },
   { N_ ("Forward"), "<Alt>Right", "view.forward" },
   { N_ ("Previous view"), "<Alt>Up", "view.previous-page" },
@@ -77,8 +78,6 @@ strata_shortcuts_install (GtkWidget *window)
         GtkShortcut *shortcut = gtk_shortcut_new (gtk_shortcut_trigger_parse_string (shortcuts[i].keys),
                                                   gtk_named_action_new (shortcuts[i].action));
 
-        if (shortcuts[i].target != NULL)
-          gtk_shortcut_set_arguments (shortcut, g_variant_new_string (shortcuts[i].target));
         /* A source view would take Alt and the arrows for editing, although it is read-only. */
         gtk_shortcut_controller_add_shortcut (
             GTK_SHORTCUT_CONTROLLER (g_str_has_prefix (shortcuts[i].keys, "<Alt>") ? first : last), shortcut);
@@ -101,7 +100,7 @@ strata_shortcuts_present (GtkWindow *parent)
       g_autofree char *start =
           g_markup_printf_escaped ("<child><object class='%s'><property name='title'>%s</property>",
                                    is_group ? "GtkShortcutsGroup" : "GtkShortcutsShortcut", _ (shortcuts[i].title));
-      g_autofree char *keys = g_markup_escape_text (is_group ? "" : shortcuts[i].keys, -1);
+      g_autofree char *keys = g_strdelimit (g_markup_escape_text (is_group ? "" : shortcuts[i].keys, -1), "|", ' ');
 
       g_string_append_printf (xml, "%s%s", is_group && i > 0 ? "</object></child>" : "", start);
       if (!is_group)

@@ -1,10 +1,8 @@
-/* The list of the pages that have data, in their sections. */
+/* The list of the subjects that have data. Each leads to the view of it that was shown last. */
 #pragma once
 
 #include "model/view-state.h"
 
-#include <gtk/gtk.h>
+#include <adwaita.h>
 
 GtkListBox *strata_sidebar_new (StrataViewState *state);
-/* Goes to the page @step rows further down. */
-void strata_sidebar_step (GtkListBox *sidebar, int step);

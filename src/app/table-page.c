@@ -23,7 +23,9 @@ strata_table_page_show_table (StrataPage *page, StrataTable *table)
   g_autoptr (GPtrArray) others = strata_table_list_warnings (table);
   g_ptr_array_remove (others, (gpointer) reason);
   strata_page_show_warnings (page, others);
-  if (g_str_equal (reason->code, STRATA_NOTHING_KEPT))
+  if (strata_page_get_queries (page) != strata_view_state_get_queries (strata_page_get_state (page)))
+    strata_page_show_empty (page, _ ("Nothing in This Range"), NULL);
+  else if (g_str_equal (reason->code, STRATA_NOTHING_KEPT))
     strata_page_show_empty (page, _ ("Nothing Passes the Filter"),
                             _ ("No event of this view is left. Remove a filter, or undo it with Ctrl+Z."));
   else
@@ -34,7 +36,8 @@ static void
 strata_table_page_constructed (GObject *object)
 {
   StrataPage *page = STRATA_PAGE (object);
-  StrataTableView *table_view = strata_table_view_new (strata_page_get_state (page), strata_page_get_id (page));
+  StrataTableView *table_view = strata_table_view_new (strata_page_get_state (page), strata_page_get_id (page),
+                                                       _ (strata_page_get_view (page)->title));
 
   G_OBJECT_CLASS (strata_table_page_parent_class)->constructed (object);
   strata_page_set_content (page, GTK_WIDGET (table_view));

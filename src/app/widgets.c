@@ -1,4 +1,5 @@
 #include "app/widgets.h"
+#include <adwaita.h>
 
 void
 strata_widget_show_alone (gpointer child)
@@ -41,4 +42,22 @@ strata_icon_button_new (const char *icon, const char *tooltip)
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, tooltip, -1);
   return strata_widget_with_tooltip (button, tooltip);
+}
+
+GtkMenuButton *
+strata_icon_menu_button_new (const char *icon, const char *tooltip)
+{
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", icon, "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, tooltip, -1);
+  return GTK_MENU_BUTTON (strata_widget_with_tooltip (button, tooltip));
+}
+
+const StrataPalette *
+strata_get_window_palette (void)
+{
+  AdwStyleManager *style = adw_style_manager_get_default ();
+
+  return strata_palette_get (adw_style_manager_get_dark (style), adw_style_manager_get_high_contrast (style));
 }

@@ -1,6 +1,8 @@
 /* Small helpers for building widgets. */
 #pragma once
 
+#include "chart/scene/palette.h"
+
 #include <gtk/gtk.h>
 
 /* Shows @child and hides its siblings. Unlike a GtkStack, this hides them from screen readers too. */
@@ -11,3 +13,6 @@ GtkWidget *strata_widget_with_tooltip (GtkWidget *widget, const char *text);
 void strata_label_add_full_text_tooltip (GtkLabel *label);
 /* @tooltip is also its accessible name. */
 GtkWidget *strata_icon_button_new (const char *icon, const char *tooltip);
+GtkMenuButton *strata_icon_menu_button_new (const char *icon, const char *tooltip);
+/* The colors of the window's style. */
+const StrataPalette *strata_get_window_palette (void);

@@ -3,6 +3,7 @@
 #include "analysis/compare/compare.h"
 #include "app/data-files.h"
 #include "app/dialogs.h"
+#include "app/go-to.h"
 #include "app/preferences.h"
 #include "app/record/record-dialog.h"
 #include "app/shortcuts.h"
@@ -32,6 +33,7 @@ struct _StrataWindow
   GtkWidget *view_start;
   GtkWidget *view_end;
   GtkMenuButton *export_button;
+  GtkMenuButton *go_to_button;
   AdwToastOverlay *toasts;
   AdwBin *welcome_slot;
   AdwBin *workspace_slot;
@@ -40,6 +42,8 @@ struct _StrataWindow
 };
 
 G_DEFINE_FINAL_TYPE (StrataWindow, strata_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static void open_spec (StrataWindow *self, const StrataViewSpec *spec, GPtrArray *profiles, gboolean orders_by_age);
 
 /* Choosing what to open. */
 
@@ -74,28 +78,29 @@ on_path_chosen (GtkWidget *self, const char *path, gpointer action)
   gtk_widget_activate_action (self, action, "^ay", path);
 }
 
-static const struct
+static void
+choose (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  const char *id;
-  const char *title;
-  GtkFileChooserAction mode;
-  const char *action;
-} choosers[] = {
-  { "folder", N_ ("Open Experiment"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, "win.open-path" },
-  { "file", N_ ("Open Archive, Group or Saved View"), GTK_FILE_CHOOSER_ACTION_OPEN, "win.open-path" },
-  { "added-folder", N_ ("Add Experiment"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, "win.add-path" },
-  { "added-file", N_ ("Add Archive or Group"), GTK_FILE_CHOOSER_ACTION_OPEN, "win.add-path" },
-  { "baseline-folder", N_ ("Compare with Experiment"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, "win.add-baseline" },
-  { "baseline-file", N_ ("Compare with Archive or Group"), GTK_FILE_CHOOSER_ACTION_OPEN, "win.add-baseline" },
-};
+  strata_choose_recording (self, _ ("Open a Recording or a Saved View"), on_path_chosen, (gpointer) "win.open-path");
+}
 
 static void
-show_chooser (GSimpleAction *action, GVariant *id, gpointer self)
+choose_more (GSimpleAction *action, GVariant *id, gpointer self)
 {
+  static const struct
+  {
+    const char *id;
+    const char *title;
+    const char *action;
+  } choosers[] = {
+    { "added", N_ ("Add a Recording"), "win.add-path" },
+    { "baseline", N_ ("Add a Baseline"), "win.add-baseline" },
+    { "compared", N_ ("Compare With"), "win.add-compared" },
+  };
+
   for (guint i = 0; i < G_N_ELEMENTS (choosers); i++)
     if (g_str_equal (choosers[i].id, g_variant_get_string (id, NULL)))
-      strata_choose_path (self, choosers[i].mode, _ (choosers[i].title), NULL, on_path_chosen,
-                          (gpointer) choosers[i].action);
+      strata_choose_recording (self, _ (choosers[i].title), on_path_chosen, (gpointer) choosers[i].action);
 }
 
 static void
@@ -150,7 +155,7 @@ change_recordings (GSimpleAction *action, GVariant *parameter, gpointer self)
   const char *name = g_action_get_name (G_ACTION (action));
   const char *path = g_variant_get_bytestring (parameter);
   g_autoptr (StrataViewSpec) spec = strata_view_spec_copy (strata_view_state_get_spec (get_state (self)));
-  GStrv *list = g_str_has_suffix (name, "baseline") ? &spec->baselines : &spec->paths;
+  GStrv *list = g_str_has_suffix (name, "path") ? &spec->paths : &spec->baselines;
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
   for (GStrv old = *list; *old != NULL; old++)
@@ -160,10 +165,27 @@ change_recordings (GSimpleAction *action, GVariant *parameter, gpointer self)
     g_strv_builder_add (builder, path);
   g_strfreev (*list);
   *list = g_strv_builder_end (builder);
-  if (g_str_equal (name, "drop-path"))
+  /* A comparison can put the other run in this one's place. */
+  if (g_str_equal (name, "drop-path") || g_str_equal (name, "add-compared"))
     drop_numbered_chips (spec, strata_view_state_get_profile (get_state (self)));
   if (spec->paths[0] != NULL)
-    strata_window_open (self, spec, NULL);
+    open_spec (self, spec, NULL, g_str_equal (name, "add-compared"));
+}
+
+static void
+swap (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autoptr (StrataViewSpec) spec = strata_view_spec_copy (strata_view_state_get_spec (get_state (self)));
+  const GPtrArray *old = strata_view_state_get_profiles (get_state (self));
+  g_autoptr (GPtrArray) profiles = g_ptr_array_new_with_free_func ((GDestroyNotify) strata_profile_unref);
+
+  if (!strata_view_spec_can_swap (spec))
+    return;
+  strata_view_spec_swap (spec);
+  drop_numbered_chips (spec, strata_view_state_get_profile (get_state (self)));
+  g_ptr_array_add (profiles, strata_profile_ref (old->pdata[1]));
+  g_ptr_array_add (profiles, strata_profile_ref (old->pdata[0]));
+  strata_window_open (self, spec, profiles);
 }
 
 static void
@@ -199,8 +221,17 @@ show_export_menu (GSimpleAction *action, GVariant *parameter, gpointer self)
   gtk_menu_button_popup (STRATA_WINDOW (self)->export_button);
 }
 
+static void
+show_go_to (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_menu_button_popup (STRATA_WINDOW (self)->go_to_button);
+}
+
 static const GActionEntry recording_actions[] = {
-  { "choose-more", show_chooser, "s" },
+  { "choose-more", choose_more, "s" },
+  { "add-compared", change_recordings, "ay" },
+  { "swap", swap },
+  { "go-to", show_go_to },
   { "add-path", change_recordings, "ay" },
   { "drop-path", change_recordings, "ay" },
   { "add-baseline", change_recordings, "ay" },
@@ -283,11 +314,13 @@ show_state (StrataWindow *self, StrataViewState *state)
   StrataWorkspace *old = self->workspace;
 
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
+  gtk_menu_button_set_popover (self->go_to_button, strata_go_to_new (state));
   self->workspace = strata_workspace_new (state);
   if (old != NULL)
     strata_workspace_restore_from (self->workspace, old);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "view", strata_workspace_get_actions (self->workspace));
   adw_bin_set_child (self->workspace_slot, GTK_WIDGET (self->workspace));
+  g_signal_connect_object (state, "grown", G_CALLBACK (update_title), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (state, "message", G_CALLBACK (show_message), self, G_CONNECT_SWAPPED);
   g_clear_handle_id (&self->fit_source, g_source_remove);
   fit_workspace (self);
@@ -361,8 +394,8 @@ make_absolute (GStrv paths)
     }
 }
 
-void
-strata_window_open (StrataWindow *self, const StrataViewSpec *spec, GPtrArray *profiles)
+static void
+open_spec (StrataWindow *self, const StrataViewSpec *spec, GPtrArray *profiles, gboolean orders_by_age)
 {
   g_autoptr (StrataViewSpec) absolute = strata_view_spec_copy (spec);
   g_autofree char *name = strata_recordings_describe ((const char *const *) spec->paths);
@@ -377,7 +410,15 @@ strata_window_open (StrataWindow *self, const StrataViewSpec *spec, GPtrArray *p
   adw_status_page_set_description (self->loading, markup);
   if (self->workspace == NULL)
     strata_widget_show_alone (self->loading);
+  if (orders_by_age)
+    strata_open_request_order_by_age (self->open_request);
   strata_job_start (self->open_job, strata_open_request_ref (self->open_request));
+}
+
+void
+strata_window_open (StrataWindow *self, const StrataViewSpec *spec, GPtrArray *profiles)
+{
+  open_spec (self, spec, profiles, FALSE);
 }
 
 /* The actions with the prefix "win" that are always enabled. */
@@ -401,7 +442,7 @@ record (GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static const GActionEntry general_actions[] = {
-  { "choose", show_chooser, "s" },
+  { "choose", choose },
   { "open-path", open_path, "ay" },
   { "open-example", open_example },
   { "cancel-opening", cancel_opening },
@@ -481,6 +522,7 @@ strata_window_class_init (StrataWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, StrataWindow, view_start);
   gtk_widget_class_bind_template_child (widget_class, StrataWindow, view_end);
   gtk_widget_class_bind_template_child (widget_class, StrataWindow, export_button);
+  gtk_widget_class_bind_template_child (widget_class, StrataWindow, go_to_button);
   gtk_widget_class_bind_template_child (widget_class, StrataWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, StrataWindow, welcome_slot);
   gtk_widget_class_bind_template_child (widget_class, StrataWindow, workspace_slot);

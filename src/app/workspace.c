@@ -12,7 +12,9 @@
 #include "app/page-list.h"
 #include "app/preferences.h"
 #include "app/sidebar.h"
+#include "app/switcher.h"
 #include "app/widgets.h"
+#include "model/follower.h"
 #include "model/open-selection-job.h"
 #include "model/path-chip.h"
 #include "model/waker-job.h"
@@ -35,16 +37,22 @@ struct _StrataWorkspace
   StrataPage *page;
   StrataJob *open_selection_job;
   StrataJob *waker_job;
+  StrataFollower *follower;
   guint busy_source;
   gboolean is_narrow;
-  gboolean wants_details;
+  gboolean wants_details;         /* of a selection */
+  gboolean wants_overall_details; /* even without one */
 
   AdwFlap *flap;
   GtkViewport *sidebar_slot;
   GtkListBox *sidebar;
   GtkBox *toolbar;
   StrataFilterBar *filter_bar;
-  GtkMenuButton *columns_button;
+  GtkToggleButton *live;
+  GtkWidget *strip;
+  GtkBox *view_bar;
+  StrataSwitcher *switcher;
+  AdwBin *tools_slot;
   GtkMenuButton *options_button;
   GtkBox *top;
   GtkSearchBar *search_bar;
@@ -63,7 +71,7 @@ static void
 on_search_changed (StrataWorkspace *self)
 {
   if (self->page != NULL && self->info->searchable)
-    STRATA_PAGE_GET_CLASS (self->page)->search (self->page, gtk_editable_get_text (self->search_entry));
+    strata_page_search (self->page, gtk_editable_get_text (self->search_entry));
 }
 
 static StrataPage *
@@ -81,11 +89,35 @@ ensure_page (StrataWorkspace *self, const StrataPageInfo *info)
   return STRATA_PAGE (page);
 }
 
+/* The timeline has the states in its own chart, and its own tabs. */
+static void
+update_view_bar (StrataWorkspace *self)
+{
+  const StrataProfile *profile = strata_view_state_get_profile (self->state);
+  StrataSection section = strata_page_get_section (self->info, profile);
+  g_autoptr (GPtrArray) pages = strata_page_list_section (section, profile, self->info);
+  gboolean groups = section == STRATA_SECTION_THREADS;
+  guint n_tabs = 0;
+
+  while (!groups && n_tabs < pages->len && !strata_page_is_rare (pages->pdata[n_tabs], profile))
+    n_tabs++;
+  strata_switcher_set_pages (self->switcher, pages, n_tabs, groups ? _ ("Group By") : NULL, self->info);
+  adw_bin_set_child (self->tools_slot, strata_page_get_tools (self->page));
+  gtk_widget_set_visible (GTK_WIDGET (self->view_bar), pages->len > 1 || strata_page_get_tools (self->page) != NULL);
+  gtk_widget_set_visible (self->strip, section != STRATA_SECTION_TIMELINE && strata_profile_get_end (profile) > 0);
+}
+
+static void
+on_switched (StrataWorkspace *self, const StrataPageInfo *info)
+{
+  strata_view_state_navigate (self->state, info->id, NULL);
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
 static void
 show_page (StrataWorkspace *self)
 {
-  const char *id = strata_view_state_get_spec (self->state)->page;
-  const StrataPageInfo *info = strata_page_list_find (id, NULL);
+  const StrataPageInfo *info = strata_page_list_get_current (self->state);
 
   /* A search that is still waiting for symbols must not take the user away from here later. */
   strata_job_stop (self->open_selection_job);
@@ -98,7 +130,7 @@ show_page (StrataWorkspace *self)
   self->info = info;
   self->page = ensure_page (self, info);
   strata_widget_show_alone (self->page);
-  gtk_widget_set_visible (GTK_WIDGET (self->columns_button), strata_page_get_table_view (self->page) != NULL);
+  update_view_bar (self);
 
   if (had_focus)
     gtk_widget_grab_focus (GTK_WIDGET (self));
@@ -108,21 +140,27 @@ show_page (StrataWorkspace *self)
 }
 
 static void
-on_sidebar_activated (StrataWorkspace *self, GtkListBoxRow *row)
+on_sidebar_activated (StrataWorkspace *self)
 {
-  if (!gtk_list_box_row_get_selectable (row))
-    return;
+
   if (adw_flap_get_folded (self->flap))
     adw_flap_set_reveal_flap (self->flap, FALSE);
   gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
+/* The button says when a selection or a filter holds the view still. */
 static void
-create_column_chooser (GtkMenuButton *button, gpointer data)
+update_live (StrataWorkspace *self)
 {
-  StrataWorkspace *self = data;
+  gboolean is_live = strata_follower_is_live (self->follower);
 
-  gtk_menu_button_set_popover (button, strata_column_chooser_new (strata_page_get_table_view (self->page)));
+  strata_follower_set_paused (self->follower, !gtk_toggle_button_get_active (self->live));
+  gtk_widget_set_visible (GTK_WIDGET (self->live), is_live);
+  if (is_live)
+    gtk_button_set_label (GTK_BUTTON (self->live),
+                          gtk_toggle_button_get_active (self->live) && !strata_view_state_can_grow (self->state)
+                              ? _ ("Live (on Hold)")
+                              : _ ("Live"));
 }
 
 static gboolean
@@ -156,8 +194,11 @@ static void
 update_details_visibility (StrataWorkspace *self)
 {
   gboolean has_selection = strata_view_state_get_selection (self->state) != NULL;
+  gboolean is_shown = self->wants_details && (has_selection || self->wants_overall_details);
 
-  gtk_widget_set_visible (self->details, self->wants_details && (has_selection || !self->is_narrow));
+  gtk_widget_set_visible (self->details, is_shown);
+  g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), "details")),
+                             g_variant_new_boolean (is_shown));
 }
 
 void
@@ -172,7 +213,6 @@ strata_workspace_fit (StrataWorkspace *self, int width)
   self->is_narrow = is_narrow;
   g_object_set (self->paned, "orientation", is_narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL,
                 "position-set", FALSE, NULL);
-  update_details_visibility (self);
 }
 
 /* The actions with the prefix "view". */
@@ -196,9 +236,19 @@ go_back_or_forward (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
-go_to_adjacent_page (GSimpleAction *action, GVariant *parameter, gpointer self)
+go_to_adjacent_page (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  strata_sidebar_step (STRATA_WORKSPACE (self)->sidebar, is_named (action, "previous-page") ? -1 : 1);
+  StrataWorkspace *self = data;
+  g_autoptr (GPtrArray) pages = g_ptr_array_new ();
+  guint index = 0;
+
+  for (StrataSection section = 0; section < STRATA_N_SECTIONS; section++)
+    g_ptr_array_extend_and_steal (
+        pages, strata_page_list_section (section, strata_view_state_get_profile (self->state), self->info));
+  g_ptr_array_find (pages, self->info, &index);
+  index += is_named (action, "previous-page") ? -1 : 1;
+  if (index < pages->len)
+    strata_view_state_navigate (self->state, ((const StrataPageInfo *) pages->pdata[index])->id, NULL);
 }
 
 static void
@@ -234,7 +284,7 @@ escape (GSimpleAction *action, GVariant *parameter, gpointer data)
   StrataWorkspace *self = data;
 
   if (strata_view_state_get_selection (self->state) != NULL)
-    strata_view_state_select (self->state, NULL);
+    strata_view_state_clear_selection (self->state);
   else
     gtk_search_bar_set_search_mode (self->search_bar, FALSE);
 }
@@ -242,7 +292,7 @@ escape (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 add_filter (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  strata_filter_bar_add (STRATA_WORKSPACE (self)->filter_bar);
+  strata_filter_bar_add (STRATA_WORKSPACE (self)->filter_bar, is_named (action, "type-filter"));
 }
 
 static void
@@ -280,17 +330,20 @@ static void
 show_details (GSimpleAction *action, GVariant *shown, gpointer data)
 {
   StrataWorkspace *self = data;
+  gboolean is_shown = g_variant_get_boolean (shown),
+           has_selection = strata_view_state_get_selection (self->state) != NULL;
 
-  self->wants_details = g_variant_get_boolean (shown);
-  g_simple_action_set_state (action, shown);
-  g_settings_set_value (strata_preferences_get (), "show-details", shown);
+  /* Closing the details of the whole run says nothing about those of the next selection. */
+  self->wants_overall_details = is_shown && !has_selection;
+  self->wants_details = is_shown || !has_selection;
+  g_settings_set_boolean (strata_preferences_get (), "show-details", self->wants_details);
   update_details_visibility (self);
 }
 
 static void
 choose_columns (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  gtk_menu_button_popup (STRATA_WORKSPACE (self)->columns_button);
+  strata_page_choose_columns (STRATA_WORKSPACE (self)->page);
 }
 
 static void
@@ -326,10 +379,7 @@ update_actions (StrataWorkspace *self)
     return;
 
   StrataSelection *selection = strata_view_state_get_selection (state);
-  gboolean leads_to_code = selection != NULL
-                           && (selection->table != NULL ? selection->table->row_kind->dup_location != NULL
-                                                              && selection->row != STRATA_TOTAL_ROW
-                                                        : selection->stack != STRATA_NONE);
+
   const struct
   {
     const char *name;
@@ -341,18 +391,19 @@ update_actions (StrataWorkspace *self)
     { "forward", strata_view_state_can_go (state, 1) },
     { "only-selection", strata_view_state_can_filter_selection (state, FALSE) },
     { "exclude-selection", strata_view_state_can_filter_selection (state, TRUE) },
-    { "open-selection", leads_to_code },
+    { "open-selection", selection != NULL && strata_selection_may_lead_to_code (selection) },
     { "path-to-selection", strata_view_state_can_follow_selection (state) },
     { "go-to-waker", strata_waker_job_can_start (state) },
     { "clear-filters", !strata_filters_is_empty (strata_view_state_get_filters (state)) },
     { "search", self->info->searchable },
-    { "columns", strata_page_get_table_view (self->page) != NULL },
+
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
     g_simple_action_set_enabled (find_action (self, actions[i].name), actions[i].enabled);
   g_simple_action_set_state (find_action (self, "search"),
                              g_variant_new_boolean (gtk_search_bar_get_search_mode (self->search_bar)));
+  update_live (self);
 }
 
 static void
@@ -373,6 +424,7 @@ add_actions (StrataWorkspace *self)
     { "go-to-waker", go_to_waker },
     { "escape", escape },
     { "add-filter", add_filter },
+    { "type-filter", add_filter },
     { "clear-filters", clear_filters },
     { "cancel", cancel_jobs },
     { "start-search", start_search },
@@ -388,7 +440,7 @@ add_actions (StrataWorkspace *self)
 
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries), self);
   g_action_map_add_action (G_ACTION_MAP (self->actions), G_ACTION (sidebar));
-  g_simple_action_set_state (find_action (self, "details"), g_variant_new_boolean (self->wants_details));
+
   strata_options_add_actions (G_ACTION_MAP (self->actions), self->state);
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
     g_signal_connect_swapped (self->state, signals[i], G_CALLBACK (update_actions), self);
@@ -411,6 +463,7 @@ strata_workspace_dispose (GObject *object)
 
   g_clear_pointer (&self->open_selection_job, strata_job_free);
   g_clear_pointer (&self->waker_job, strata_job_free);
+  g_clear_object (&self->follower);
 
   g_autoptr (StrataViewState) state = g_steal_pointer (&self->state);
 
@@ -436,7 +489,10 @@ strata_workspace_class_init (StrataWorkspaceClass *klass)
   gtk_widget_class_bind_template_child (widget_class, StrataWorkspace, flap);
   gtk_widget_class_bind_template_child (widget_class, StrataWorkspace, sidebar_slot);
   gtk_widget_class_bind_template_child (widget_class, StrataWorkspace, toolbar);
-  gtk_widget_class_bind_template_child (widget_class, StrataWorkspace, columns_button);
+  gtk_widget_class_bind_template_child (widget_class, StrataWorkspace, live);
+  gtk_widget_class_bind_template_child (widget_class, StrataWorkspace, view_bar);
+  gtk_widget_class_bind_template_child (widget_class, StrataWorkspace, tools_slot);
+  gtk_widget_class_bind_template_callback (widget_class, update_live);
   gtk_widget_class_bind_template_child (widget_class, StrataWorkspace, options_button);
   gtk_widget_class_bind_template_child (widget_class, StrataWorkspace, top);
   gtk_widget_class_bind_template_child (widget_class, StrataWorkspace, search_bar);
@@ -452,7 +508,9 @@ strata_workspace_init (StrataWorkspace *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_search_bar_connect_entry (self->search_bar, self->search_entry);
-  gtk_menu_button_set_create_popup_func (self->columns_button, create_column_chooser, self, NULL);
+  self->switcher = strata_switcher_new (_ ("Views"));
+  gtk_box_prepend (self->view_bar, GTK_WIDGET (self->switcher));
+  g_signal_connect_swapped (self->switcher, "switched", G_CALLBACK (on_switched), self);
   self->actions = g_simple_action_group_new ();
   self->wants_details = g_settings_get_boolean (strata_preferences_get (), "show-details");
 }
@@ -491,7 +549,11 @@ strata_workspace_new (StrataViewState *state)
   gtk_paned_set_end_child (self->paned, self->details);
   if (strata_view_state_get_profiles (state)->len > 1)
     gtk_box_append (self->top, strata_comparison_bar_new (state));
-  gtk_box_append (self->top, strata_state_strip_new (state));
+  self->strip = strata_state_strip_new (state);
+  gtk_box_append (self->top, self->strip);
+  self->follower = strata_follower_new (state);
+  g_signal_connect_object (self->follower, "changed", G_CALLBACK (update_live), self, G_CONNECT_SWAPPED);
+  g_signal_connect_swapped (state, "grown", G_CALLBACK (update_view_bar), self);
 
   g_signal_connect_object (self->sidebar, "row-activated", G_CALLBACK (on_sidebar_activated), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (state, "navigated", G_CALLBACK (show_page), self);
@@ -513,7 +575,7 @@ strata_workspace_restore_from (StrataWorkspace *self, StrataWorkspace *old)
     strata_view_state_select (self->state, strata_selection_ref (selection));
   if (self->info != old->info)
     return;
-  if (strata_page_get_table_view (self->page) != NULL)
+  if (strata_page_get_table_view (self->page) != NULL && strata_page_get_table_view (old->page) != NULL)
     strata_table_view_restore_from (strata_page_get_table_view (self->page), strata_page_get_table_view (old->page));
   if (!gtk_search_bar_get_search_mode (old->search_bar))
     return;

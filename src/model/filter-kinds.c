@@ -1,6 +1,7 @@
 #include "model/filter-kinds.h"
 
 #include "analysis/filter/filter.h"
+#include "analysis/views/list.h"
 #include "base/text.h"
 #include "base/units.h"
 
@@ -73,19 +74,26 @@ match_bounds (const char *property, const char *text, GError **error)
 }
 
 const StrataFilterKind strata_filter_kinds[] = {
+  { N_ ("Function"), "main", N_ ("Keeps what happened in it, or in anything that it called."), match_function,
+    "IN_FUNCTION", &strata_functions_view },
+  { N_ ("File"), "*.db", N_ ("A part of the path, or a pattern with * and ?."), match_name, "FILE",
+    &strata_files_view },
+  { N_ ("Threads"), "1,3-5", N_ ("A list of thread numbers."), strata_filter_from_selector, "THRID",
+    &strata_threads_view },
+  { N_ ("Process"), "cc1", N_ ("A part of its name, or a pattern with * and ?."), match_name, "PROCESS",
+    &strata_processes_view },
+  { N_ ("Operation"), "write, sync", N_ ("Any of read, write, open, close, sync, other and error."), match_operations,
+    "OP", .offers_operations = TRUE },
+  { N_ ("Size"), "4KiB - 1MiB", N_ ("One size, or from and to. Either may be left out."), match_bounds, "SIZE",
+    &strata_datasize_view },
+  { N_ ("Latency"), "10ms -", N_ ("From and to. Either may be left out."), match_bounds, "LATENCY",
+    &strata_io_latencies_view },
+  { N_ ("Samples"), "1,3-5", N_ ("A list of sample numbers."), strata_filter_from_selector, "SAMPLE_MAP",
+    &strata_samples_view },
+  { N_ ("CPUs"), "0-3", N_ ("A list of CPU numbers."), strata_filter_from_selector, "CPUID", &strata_cpus_view },
+  [STRATA_FILTER_KIND_TIME] = { N_ ("Time"), "200ms - 1.5s", N_ ("From and to. Either may be left out.") },
   [STRATA_FILTER_KIND_EXPRESSION] = { N_ ("Expression"), "SIZE < 4KiB && FILE ~ '*.db'",
                                       N_ ("Any gprofng filter, with units and names."), keep_expression },
-  [STRATA_FILTER_KIND_TIME] = { N_ ("Time"), "200ms - 1.5s", N_ ("From and to. Either may be left out.") },
-  { N_ ("File"), "*.db", N_ ("A part of the path, or a pattern with * and ?."), match_name, "FILE" },
-  { N_ ("Function"), "main", N_ ("Keeps what happened in it, or in anything that it called."), match_function,
-    "IN_FUNCTION" },
-  { N_ ("Operation"), "write, sync", N_ ("Any of read, write, open, close, sync, other and error."), match_operations,
-    "OP" },
-  { N_ ("Size"), "4KiB - 1MiB", N_ ("One size, or from and to. Either may be left out."), match_bounds, "SIZE" },
-  { N_ ("Latency"), "10ms -", N_ ("From and to. Either may be left out."), match_bounds, "LATENCY" },
-  { N_ ("Samples"), "1,3-5", N_ ("A list of sample numbers."), strata_filter_from_selector, "SAMPLE_MAP" },
-  { N_ ("Threads"), "1,3-5", N_ ("A list of thread numbers."), strata_filter_from_selector, "THRID" },
-  { N_ ("CPUs"), "0-3", N_ ("A list of CPU numbers."), strata_filter_from_selector, "CPUID" },
   { NULL },
 };
 

@@ -1,6 +1,7 @@
-/* The kinds of filter that the user can type. All but the time range turn a short text into an expression. */
+/* The kinds of filter that the user can pick or type. All but the time range turn a short text into an expression. */
 #pragma once
 
+#include "analysis/table/table.h"
 #include "model/filters.h"
 
 typedef struct
@@ -11,12 +12,14 @@ typedef struct
   /* NULL for the time range. */
   char *(*to_expression) (const char *property, const char *text, GError **error);
   const char *property;
+  const StrataView *view; /* whose rows the user can pick from; may be NULL */
+  gboolean offers_operations;
 } StrataFilterKind;
 
 enum
 {
+  STRATA_FILTER_KIND_TIME = 9,
   STRATA_FILTER_KIND_EXPRESSION,
-  STRATA_FILTER_KIND_TIME,
 };
 
 /* Ends with a row that has no title. */

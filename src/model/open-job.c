@@ -10,6 +10,7 @@ struct _StrataOpenRequest
   GPtrArray *profiles;
   GPtrArray *queries;
   GError *filter_error;
+  gboolean orders_by_age;
 };
 
 StrataOpenRequest *
@@ -51,6 +52,23 @@ strata_open_request_get_fraction (StrataOpenRequest *self)
   return strata_progress_get_fraction (&self->progress);
 }
 
+void
+strata_open_request_order_by_age (StrataOpenRequest *self)
+{
+  self->orders_by_age = TRUE;
+}
+
+/* Dates are whole seconds. Within one second, two runs are from the same machine, whose clock then tells. */
+static gboolean
+is_older (const StrataProfile *profile, const StrataProfile *other)
+{
+  const StrataRun *a = strata_profile_get_run (profile, 0), *b = strata_profile_get_run (other, 0);
+
+  if (a->started == 0 || b->started == 0)
+    return FALSE;
+  return a->started != b->started ? a->started < b->started : a->origin < b->origin;
+}
+
 static gpointer
 open_view (gpointer data, GCancellable *cancellable, GError **error)
 {
@@ -69,6 +87,12 @@ open_view (gpointer data, GCancellable *cancellable, GError **error)
     self->profiles = strata_document_load (self->spec, &self->progress, cancellable, error);
   if (self->profiles == NULL)
     return NULL;
+  if (self->orders_by_age && strata_view_spec_can_swap (self->spec)
+      && is_older (self->profiles->pdata[1], self->profiles->pdata[0]))
+    {
+      strata_view_spec_swap (self->spec);
+      g_ptr_array_add (self->profiles, g_ptr_array_steal_index (self->profiles, 0));
+    }
 
   self->queries = strata_document_query (self->profiles, self->spec->filters, self->spec->settings, cancellable,
                                          &self->filter_error);

@@ -10,6 +10,8 @@ typedef struct _StrataOpenRequest StrataOpenRequest;
 StrataOpenRequest *strata_open_request_new (const StrataViewSpec *spec, GPtrArray *profiles);
 StrataOpenRequest *strata_open_request_ref (StrataOpenRequest *self);
 void strata_open_request_unref (StrataOpenRequest *self);
+/* Of one run and one baseline, makes the older one the baseline. Call it before the job starts. */
+void strata_open_request_order_by_age (StrataOpenRequest *self);
 double strata_open_request_get_fraction (StrataOpenRequest *self);
 
 /* Call these two only after the job has succeeded. */

@@ -56,7 +56,7 @@ void
 strata_open_selection_job_start (StrataJob *job, StrataViewState *state, const char *page)
 {
   Search search = { strata_selection_ref (strata_view_state_get_selection (state)),
-                    strata_query_ref (strata_view_state_get_query (state)), g_strdup (page) };
+                    strata_view_state_dup_selection_query (state), g_strdup (page) };
 
   strata_job_start (job, g_memdup2 (&search, sizeof search));
 }

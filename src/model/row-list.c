@@ -12,9 +12,59 @@ struct _StrataRowList
   StrataSortedTable *sorted_table;
   GArray *entries; /* Entry: the lines of a tree. Those of a flat table come straight from its order. */
   guint n_lines;
+  GHashTable *items; /* position to the StrataRow that exists for it, without a reference */
+};
+
+struct _StrataRow
+{
+  GObject parent_instance;
+  StrataRowList *list;
+  guint position;
 };
 
 static guint changed_signal;
+static guint refilled_signal;
+
+/* The items. */
+
+G_DEFINE_FINAL_TYPE (StrataRow, strata_row, G_TYPE_OBJECT)
+
+static void
+strata_row_finalize (GObject *object)
+{
+  StrataRow *self = STRATA_ROW (object);
+
+  g_hash_table_remove (self->list->items, GUINT_TO_POINTER (self->position));
+  g_object_unref (self->list);
+  G_OBJECT_CLASS (strata_row_parent_class)->finalize (object);
+}
+
+static void
+strata_row_class_init (StrataRowClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = strata_row_finalize;
+  changed_signal =
+      g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+strata_row_init (StrataRow *self)
+{
+}
+
+StrataRowList *
+strata_row_get_list (StrataRow *self)
+{
+  return self->list;
+}
+
+guint
+strata_row_get_position (StrataRow *self)
+{
+  return self->position;
+}
+
+/* The list. */
 
 static Entry
 get_entry (StrataRowList *self, guint position)
@@ -29,7 +79,62 @@ get_entry (StrataRowList *self, guint position)
   return (Entry){ strata_order_get_children (self->sorted_table->order, STRATA_TOTAL_ROW, &n_rows)[position], 0 };
 }
 
-G_DEFINE_FINAL_TYPE (StrataRowList, strata_row_list, G_TYPE_OBJECT)
+static GType
+get_item_type (GListModel *model)
+{
+  return STRATA_TYPE_ROW;
+}
+
+static guint
+get_n_items (GListModel *model)
+{
+  return STRATA_ROW_LIST (model)->n_lines;
+}
+
+static gpointer
+get_item (GListModel *model, guint position)
+{
+  StrataRowList *self = STRATA_ROW_LIST (model);
+  StrataRow *item = g_hash_table_lookup (self->items, GUINT_TO_POINTER (position));
+
+  if (position >= self->n_lines)
+    return NULL;
+  if (item != NULL)
+    return g_object_ref (item);
+  item = g_object_new (STRATA_TYPE_ROW, NULL);
+  item->list = g_object_ref (self);
+  item->position = position;
+  g_hash_table_insert (self->items, GUINT_TO_POINTER (position), item);
+  return item;
+}
+
+static void
+list_model_init (GListModelInterface *iface)
+{
+  iface->get_item_type = get_item_type;
+  iface->get_n_items = get_n_items;
+  iface->get_item = get_item;
+}
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (StrataRowList, strata_row_list, G_TYPE_OBJECT,
+                               G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init))
+
+/* Tells of a change from @first on, before which the list had @n_old lines. */
+static void
+announce (StrataRowList *self, guint first, guint n_old)
+{
+  guint n_kept = MIN (n_old, self->n_lines);
+  g_autolist (StrataRow) items = g_hash_table_get_values (self->items);
+
+  for (GList *link = items; link != NULL; link = link->next)
+    g_object_ref (link->data);
+  if (n_old != self->n_lines)
+    g_list_model_items_changed (G_LIST_MODEL (self), n_kept, n_old - n_kept, self->n_lines - n_kept);
+  for (GList *link = items; link != NULL; link = link->next)
+    if (STRATA_ROW (link->data)->position >= first && STRATA_ROW (link->data)->position < n_kept)
+      g_signal_emit (link->data, changed_signal, 0);
+  g_signal_emit (self, refilled_signal, 0);
+}
 
 static void
 strata_row_list_finalize (GObject *object)
@@ -38,6 +143,7 @@ strata_row_list_finalize (GObject *object)
 
   g_clear_pointer (&self->sorted_table, strata_sorted_table_unref);
   g_clear_pointer (&self->entries, g_array_unref);
+  g_hash_table_unref (self->items);
   G_OBJECT_CLASS (strata_row_list_parent_class)->finalize (object);
 }
 
@@ -45,13 +151,14 @@ static void
 strata_row_list_class_init (StrataRowListClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = strata_row_list_finalize;
-  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 3, G_TYPE_UINT, G_TYPE_UINT, G_TYPE_UINT);
+  refilled_signal =
+      g_signal_new ("refilled", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
 strata_row_list_init (StrataRowList *self)
 {
+  self->items = g_hash_table_new (NULL, NULL);
 }
 
 StrataRowList *
@@ -106,7 +213,7 @@ strata_row_list_set (StrataRowList *self, StrataSortedTable *sorted_table)
       self->entries = sorted_table->expanded != NULL ? list_descendants (self, STRATA_TOTAL_ROW, 0) : NULL;
       self->n_lines = (self->entries != NULL ? self->entries->len : n_rows) + sorted_table->has_total;
     }
-  g_signal_emit (self, changed_signal, 0, 0, n_old, self->n_lines);
+  announce (self, 0, n_old);
 }
 
 StrataSortedTable *
@@ -184,7 +291,7 @@ refill_descendants (StrataRowList *self, guint position)
       n_added = added->len;
     }
   self->n_lines += n_added - n_old;
-  g_signal_emit (self, changed_signal, 0, position + 1, n_old, n_added);
+  announce (self, position, self->n_lines - n_added + n_old);
 }
 
 void

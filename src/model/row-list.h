@@ -1,5 +1,8 @@
-/* The lines of a sorted table: the Total row if it has one, and then the rows that are not inside a collapsed row. It
- * emits "changed" with a position, and the numbers of lines removed and added there. */
+/* A sorted table as a GListModel of StrataRow: the Total row if it has one, and then the rows that are not inside a
+ * collapsed row. So it serves lists and trees alike. Items are made on demand.
+ *
+ * An item stands for a position, and emits "changed" when another row comes to be there. A new table therefore adds or
+ * removes items only at the end, and a list view keeps its widgets. */
 #pragma once
 
 #include "model/sorted-table.h"
@@ -7,6 +10,13 @@
 #define STRATA_TYPE_ROW_LIST (strata_row_list_get_type ())
 G_DECLARE_FINAL_TYPE (StrataRowList, strata_row_list, STRATA, ROW_LIST, GObject)
 
+#define STRATA_TYPE_ROW (strata_row_get_type ())
+G_DECLARE_FINAL_TYPE (StrataRow, strata_row, STRATA, ROW, GObject)
+
+StrataRowList *strata_row_get_list (StrataRow *self);
+guint strata_row_get_position (StrataRow *self);
+
+/* It emits "refilled" after each change, once its items have emitted theirs. */
 StrataRowList *strata_row_list_new (void);
 /* @sorted_table may be NULL. */
 void strata_row_list_set (StrataRowList *self, StrataSortedTable *sorted_table);

@@ -10,6 +10,7 @@
 #define MOST_BYTES (4 * 1024 * 1024)
 #define MAIN "Strata View"
 #define SETTINGS "Settings"
+#define LANES "Lanes"
 #define CHIP_PREFIX "Filter "
 #define LAYOUT_PREFIX "Table "
 
@@ -17,6 +18,8 @@ static const char *const numbers_ids[] = { "values", "percentages", "both", NULL
 /* Each key lists the columns for which the user's choice equals the key's index in these arrays. */
 static const char *const shown_keys[] = { "Hidden", "Shown", NULL };
 static const char *const numbers_keys[] = { "AsValues", "AsPercentages", "AsBoth", NULL };
+
+static const char *const lane_list_keys[STRATA_N_LANE_LISTS] = { "Pinned", "Collapsed", "Expanded", "Moves", "Hidden" };
 
 G_STATIC_ASSERT (G_N_ELEMENTS (numbers_ids) == STRATA_NUMBERS_BOTH + 2);
 G_STATIC_ASSERT (G_N_ELEMENTS (numbers_keys) == G_N_ELEMENTS (numbers_ids));
@@ -96,6 +99,40 @@ write_layout (gpointer view, gpointer value, gpointer file)
     g_key_file_set_string (file, group, "Numbers", numbers_ids[layout->numbers]);
   if (layout->limit > 0)
     g_key_file_set_uint64 (file, group, "Limit", layout->limit);
+  if (layout->metric != NULL)
+    g_key_file_set_string (file, group, "Metric", layout->metric);
+  if (layout->order != NULL)
+    write_list (file, group, "Order", (const char *const *) layout->order);
+}
+
+static void
+add_height (gpointer key, gpointer height, gpointer builder)
+{
+  g_autofree char *number = g_strdup_printf ("%u", GPOINTER_TO_UINT (height));
+
+  g_strv_builder_add_many (builder, key, number, NULL);
+}
+
+static void
+write_lanes (GKeyFile *file, const StrataLaneChoices *lanes)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  for (guint i = 0; i < STRATA_N_LANE_LISTS; i++)
+    if (lanes->lists[i]->len > 0)
+      g_key_file_set_string_list (file, LANES, lane_list_keys[i], (const char *const *) lanes->lists[i]->pdata,
+                                  lanes->lists[i]->len);
+  g_hash_table_foreach (lanes->heights, add_height, builder);
+
+  g_auto (GStrv) heights = g_strv_builder_end (builder);
+
+  write_list (file, LANES, "Heights", (const char *const *) heights);
+  if (lanes->search != NULL)
+    g_key_file_set_string (file, LANES, "Search", lanes->search);
+  if (lanes->sort != NULL)
+    g_key_file_set_string (file, LANES, "Sort", lanes->sort);
+  if (lanes->fits_all)
+    g_key_file_set_boolean (file, LANES, "FitAll", TRUE);
 }
 
 char *
@@ -110,6 +147,8 @@ strata_saved_view_to_text (const StrataViewSpec *spec, const char *path)
   write_paths (file, "Baselines", spec->baselines, folder);
   g_key_file_set_boolean (file, MAIN, "ArchiveOnly", spec->archive_only);
   g_key_file_set_string (file, MAIN, "Page", spec->page != NULL ? spec->page : "");
+  if (spec->tab != NULL)
+    g_key_file_set_string (file, MAIN, "Tab", spec->tab);
   write_list (file, MAIN, "Subject", (const char *const *) spec->subject);
   write_range (file, "From", "To", spec->filters->range);
   write_range (file, "VisibleFrom", "VisibleTo", spec->visible_time);
@@ -127,6 +166,7 @@ strata_saved_view_to_text (const StrataViewSpec *spec, const char *path)
     if (!strata_setting_infos[i].needs_consent)
       write_list (file, SETTINGS, strata_setting_infos[i].id, strata_settings_get_values (spec->settings, i));
   g_hash_table_foreach (spec->layouts, write_layout, file);
+  write_lanes (file, spec->lanes);
   return g_key_file_to_data (file, NULL, NULL);
 }
 
@@ -243,6 +283,7 @@ read_main (Reader *reader, StrataViewSpec *spec, const char *folder)
   spec->page = page != NULL ? g_ascii_strdown (page, -1) : NULL;
   g_strfreev (spec->subject);
   spec->subject = read_list (reader, "Subject");
+  spec->tab = read_text (reader, "Tab");
   spec->filters->range = read_range (reader, "From", "To");
   if (visible.start > STRATA_ALL_TIME.start && visible.start < visible.end)
     spec->visible_time = visible;
@@ -292,13 +333,38 @@ static void
 read_layout (Reader *reader, StrataTableLayout *layout)
 {
   gint64 limit = read_number (reader, "Limit", 0);
+  g_auto (GStrv) order = read_list (reader, "Order");
 
+  strata_table_layout_reset (layout);
   read_choices (reader, shown_keys, layout->shown);
   read_choices (reader, numbers_keys, layout->column_numbers);
   layout->sort = read_text (reader, "Sort");
   layout->ascending = read_switch (reader, "Ascending");
   layout->limit = CLAMP (limit, 0, G_MAXINT);
   layout->numbers = read_choice (reader, "Numbers", numbers_ids);
+  layout->metric = read_text (reader, "Metric");
+  layout->order = order[0] != NULL ? g_steal_pointer (&order) : NULL;
+}
+
+static StrataLaneChoices *
+read_lanes (Reader *reader)
+{
+  StrataLaneChoices *lanes = strata_lane_choices_new ();
+  g_auto (GStrv) heights = read_list (reader, "Heights");
+
+  for (guint i = 0; i < STRATA_N_LANE_LISTS; i++)
+    {
+      g_auto (GStrv) keys = read_list (reader, lane_list_keys[i]);
+
+      for (GStrv key = keys; *key != NULL; key++)
+        g_ptr_array_add (lanes->lists[i], g_strdup (*key));
+    }
+  for (GStrv pair = heights; pair[0] != NULL && pair[1] != NULL; pair += 2)
+    strata_lane_choices_set_height (lanes, pair[0], g_ascii_strtoll (pair[1], NULL, 10));
+  lanes->search = read_text (reader, "Search");
+  lanes->sort = read_text (reader, "Sort");
+  lanes->fits_all = read_switch (reader, "FitAll");
+  return lanes;
 }
 
 static void
@@ -318,6 +384,11 @@ read_groups (Reader *reader, StrataViewSpec *spec, const char *folder)
         read_layout (reader, strata_view_spec_get_layout (spec, lower + strlen (LAYOUT_PREFIX)));
       else if (g_ascii_strcasecmp (*group, SETTINGS) == 0)
         read_settings (reader, spec);
+      else if (g_ascii_strcasecmp (*group, LANES) == 0)
+        {
+          strata_lane_choices_free (spec->lanes);
+          spec->lanes = read_lanes (reader);
+        }
     }
 }
 

@@ -20,6 +20,9 @@ typedef struct
   StrataRange range; /* STRATA_ALL_TIME unless it is an event, a sample or a range */
   guint32 stack;     /* or STRATA_NONE */
 
+  StrataQuery *query;           /* that the selected rows were computed under; else NULL */
+  const StrataProfile *profile; /* that an event or a sample belongs to; else NULL */
+
   StrataTable *table;
   guint row;
   const StrataEvents *events;
@@ -38,8 +41,10 @@ StrataSelection *strata_selection_ref (StrataSelection *self);
 void strata_selection_unref (StrataSelection *self);
 
 gboolean strata_selection_has_range (const StrataSelection *self);
-/* The function or line that the selection refers to, in the form of a view's selection, or NULL. This blocks,
- * and sets @error only if cancelled. */
+/* Whether strata_selection_dup_location() is worth a try. */
+gboolean strata_selection_may_lead_to_code (const StrataSelection *self);
+/* The function or line that the selection refers to, in the form of a view's selection, or NULL. For events that is the
+ * user's innermost frame. This blocks. */
 char *strata_selection_dup_location (const StrataSelection *self, StrataQuery *query, GCancellable *cancellable,
                                      GError **error);
 /* Returns the StrataDetail items of the selection under @query. This blocks. */

@@ -6,13 +6,12 @@
 
 /* In a table with more rows, looking for the selection by name would delay the table. */
 #define MOST_ROWS_TO_MATCH 200000
-/* A GPU profile has hundreds of metrics, and each column that is shown needs a cell in every line. */
-#define MOST_DEFAULT_METRICS 16
 
 typedef struct
 {
   StrataTable *table;
   StrataOrderSpec spec;
+  const char *metric;
   StrataTable *old_table;
   guint8 *old_expanded;
   StrataSelection *selection;
@@ -99,7 +98,8 @@ match_row (const StrataTable *table, const StrataSelection *selection)
       || (!same_kind && (kind->dup_location == NULL || table->row_kind->dup_location == NULL)))
     return STRATA_NO_ROW;
 
-  g_autofree char *wanted = same_kind ? dup_identity (selection->table, selection->row) : g_strdup (selection->title);
+  g_autofree char *wanted = same_kind ? dup_identity (selection->table, selection->row)
+                                      : strata_table_dup_label (selection->table, selection->row);
   for (guint row = 0; row < table->n_rows; row++)
     {
       g_autofree char *identity = same_kind ? dup_identity (table, row) : strata_table_dup_name (table, row);
@@ -114,80 +114,42 @@ match_row (const StrataTable *table, const StrataSelection *selection)
 }
 
 static void
-choose_default_columns (StrataSortedTable *self, const StrataTable *table)
+inspect_columns (StrataSortedTable *self, const StrataTable *table)
 {
-  guint n_metrics = 0;
+  StrataFlavor flavor = self->sort != NULL ? self->sort->key.flavor : STRATA_FLAVOR_NONE;
+  const StrataColumn *sleep;
 
   self->empty = g_new (guint8, table->columns->len + 1);
-  self->shown_by_default = g_new (guint8, table->columns->len + 1);
   self->has_total = table->parents != NULL;
   for (guint i = 0; i < table->columns->len; i++)
     {
-      const StrataColumn *column = table->columns->pdata[i];
-
-      self->empty[i] = strata_table_column_is_empty (table, column);
-      self->shown_by_default[i] = !(column->flags & STRATA_COLUMN_HIDDEN) && !self->empty[i]
-                                  && ((column->flags & STRATA_COLUMN_ATTRIBUTE) || n_metrics++ < MOST_DEFAULT_METRICS
-                                      || (column->flags & STRATA_COLUMN_FORMULA));
-      self->shown_by_default[i] |= column == self->sort;
-      self->has_total |= !isnan (strata_table_get_real (table, column, STRATA_TOTAL_ROW));
+      self->empty[i] = strata_table_column_is_empty (table, table->columns->pdata[i]);
+      self->has_total |= !isnan (strata_table_get_real (table, table->columns->pdata[i], STRATA_TOTAL_ROW));
     }
+  if (flavor == STRATA_FLAVOR_NONE && table->sort != NULL)
+    flavor = table->sort->key.flavor;
+  self->n_states = strata_parts_list_states (table, (StrataColumnKey){ NULL, flavor }, self->states);
+
+  /* A bar of one color says something only if the recording could have told other states. */
+  sleep = strata_table_find_keyed_column (table, &(StrataColumnKey){ strata_states[STRATA_STATE_SLEEP].id, flavor });
+  if (self->n_states == 1 && (sleep == NULL || isnan (strata_table_get_real (table, sleep, STRATA_TOTAL_ROW))))
+    self->n_states = 0;
 }
 
-/* Few columns fit beside the details, so those that explain a table's I/O time come right after it. */
-static guint
-rank_column (const StrataColumn *column)
+/* The column that stands for @metric as the table's own sort column stands for its metric; or else that column. NULL
+ * unless the table has Self or Total columns. */
+static const StrataColumn *
+find_main_column (const StrataTable *table, const char *metric)
 {
-  static const char *const leading[] = { "iotime",     "ioreadtime",  "iowritetime",
-                                         "iosynctime", "ioreadbytes", "iowritebytes" };
-  guint rank = 0;
+  const StrataColumn *own = table->sort != NULL ? table->sort : strata_table_find_leading_column (table);
 
-  while (rank < G_N_ELEMENTS (leading) && !g_str_equal (column->key.name, leading[rank]))
-    rank++;
-  return rank;
-}
+  if (own == NULL || own->key.flavor == STRATA_FLAVOR_NONE)
+    return NULL;
 
-static int
-compare_columns (gconstpointer a, gconstpointer b, gpointer data)
-{
-  const GPtrArray *columns = data;
+  StrataColumnKey key = own->key;
 
-  return (int) rank_column (columns->pdata[*(const guint *) a])
-         - (int) rank_column (columns->pdata[*(const guint *) b]);
-}
-
-static guint *
-order_columns (GPtrArray *columns)
-{
-  guint *column_order = g_new (guint, columns->len + 1);
-
-  for (guint i = 0; i < columns->len; i++)
-    column_order[i] = i;
-  if (columns->len > 0
-      && strata_column_key_equal (&((const StrataColumn *) columns->pdata[0])->key, &(StrataColumnKey){ "iotime" }))
-    g_qsort_with_data (column_order, (int) columns->len, sizeof *column_order, compare_columns, columns);
-  return column_order;
-}
-
-gboolean
-strata_sorted_table_shows_column (const StrataSortedTable *self, const StrataTableLayout *layout, guint index)
-{
-  const StrataColumn *column = strata_order_get_table (self->order)->columns->pdata[index];
-  gpointer chosen;
-
-  if (g_hash_table_lookup_extended (layout->shown, column->id, NULL, &chosen))
-    return GPOINTER_TO_INT (chosen);
-  return self->shown_by_default[index];
-}
-
-StrataNumbers
-strata_sorted_table_get_numbers (const StrataSortedTable *self, const StrataTableLayout *layout,
-                                 const StrataColumn *column)
-{
-  if (column == self->sort && layout->numbers == STRATA_NUMBERS_VALUES
-      && !g_hash_table_contains (layout->column_numbers, column->id))
-    return STRATA_NUMBERS_BOTH;
-  return strata_table_layout_get_numbers (layout, column->id);
+  key.name = metric != NULL ? metric : key.name;
+  return strata_table_find_keyed_column (table, &key) != NULL ? strata_table_find_keyed_column (table, &key) : own;
 }
 
 static gpointer
@@ -201,10 +163,14 @@ sort_table (gpointer data, GCancellable *cancellable, GError **error)
     return NULL;
 
   StrataSortedTable *self = g_atomic_rc_box_new0 (StrataSortedTable);
-  *self = (StrataSortedTable){ order, input->spec.column, .selected = STRATA_NO_ROW,
+  *self = (StrataSortedTable){ order,
+                               input->spec.column,
+                               input->spec.by == STRATA_SORT_NAME,
+                               input->spec.ascending,
+                               .metric = input->metric,
+                               .selected = STRATA_NO_ROW,
                                .searched = input->spec.search != NULL };
-  choose_default_columns (self, table);
-  self->column_order = order_columns (table->columns);
+  inspect_columns (self, table);
   strata_order_read_ahead (order, cancellable);
 
   if (table->parents != NULL)
@@ -265,9 +231,8 @@ sorted_table_clear (gpointer data)
 
   strata_order_unref (self->order);
   g_free (self->expanded);
-  g_free (self->shown_by_default);
+
   g_free (self->empty);
-  g_free (self->column_order);
 }
 
 void
@@ -291,13 +256,20 @@ strata_sorted_table_job_start (StrataJob *job, StrataTable *table, const StrataT
   Input *input = g_new0 (Input, 1);
   const StrataColumn *column = layout->sort != NULL ? strata_table_find_column_by_id (table, layout->sort) : NULL;
 
+  const StrataColumn *main_column = find_main_column (
+      table, layout->metric == NULL && column != NULL && column->metric != NULL ? column->key.name : layout->metric);
+
   input->table = strata_table_ref (table);
+  input->metric = main_column != NULL ? main_column->key.name : NULL;
   input->spec = strata_order_spec_for (table);
+  if (main_column != NULL && table->sort != NULL)
+    input->spec.column = main_column;
   if (column != NULL || g_strcmp0 (layout->sort, "") == 0)
     input->spec =
         (StrataOrderSpec){ column != NULL ? STRATA_SORT_COLUMN : STRATA_SORT_NAME, column, layout->ascending };
   input->spec.search = search != NULL && *search != '\0' ? g_strdup (search) : NULL;
   input->spec.limit = layout->limit;
+  input->spec.by_headline = TRUE;
   input->selection = selection != NULL ? strata_selection_ref (selection) : NULL;
   if (previous != NULL && previous->expanded != NULL && !previous->searched)
     {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/table/order.h"
+#include "analysis/table/parts.h"
 #include "model/job.h"
 #include "model/selection.h"
 #include "model/view-spec.h"
@@ -13,23 +14,21 @@ typedef struct
 {
   StrataOrder *order;
   const StrataColumn *sort; /* NULL if it is not sorted by a column */
-  guint8 *expanded;         /* for each row; NULL if the table is flat */
-  guint8 *shown_by_default; /* for each column: it is shown unless the user says otherwise */
-  guint8 *empty;            /* for each column */
-  guint *column_order;      /* the indexes of the columns, from left to right */
-  guint selected;           /* the row that stands for the selection, or STRATA_NO_ROW */
+  gboolean is_by_name;
+  gboolean is_ascending;
+  guint8 *expanded; /* for each row; NULL if the table is flat */
+  guint8 *empty;    /* for each column */
+  guint selected;   /* the row that stands for the selection, or STRATA_NO_ROW */
   gboolean searched;
   gboolean has_total;
+  const char *metric; /* the one whose Self and Total are shown; NULL if the table has no such columns */
+  StrataPart states[STRATA_MAX_STATE_PARTS]; /* of the bar in each row */
+  guint n_states;
 } StrataSortedTable;
 
 StrataSortedTable *strata_sorted_table_ref (StrataSortedTable *self);
 void strata_sorted_table_unref (StrataSortedTable *self);
-/* Whether the column number @index is shown. */
-gboolean strata_sorted_table_shows_column (const StrataSortedTable *self, const StrataTableLayout *layout, guint index);
-/* Whether @column shows values, percentages or both. The sort column shows both, unless the user chose otherwise for
- * it. */
-StrataNumbers strata_sorted_table_get_numbers (const StrataSortedTable *self, const StrataTableLayout *layout,
-                                               const StrataColumn *column);
+
 /* Opens the costliest child of @row, then its costliest, and so on while they hold @least_share of the total, for at
  * most @most_levels. Returns the last row reached. */
 guint strata_sorted_table_open_hot_path (StrataSortedTable *self, guint row, double least_share, guint most_levels);

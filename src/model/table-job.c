@@ -1,6 +1,8 @@
 #include "model/table-job.h"
 
 #include "analysis/compare/compare.h"
+#include "analysis/details/users-code.h"
+#include "analysis/views/list.h"
 
 typedef struct
 {
@@ -13,9 +15,17 @@ static gpointer
 compute_table (gpointer data, GCancellable *cancellable, GError **error)
 {
   Input *input = data;
+  StrataQuery *const *queries = (StrataQuery *const *) input->queries->pdata;
+  guint n_names = input->subject != NULL ? g_strv_length (input->subject) : 0;
+  g_autofree char *caller =
+      input->view == &strata_source_view && n_names > 0
+          ? strata_find_users_caller (queries[input->queries->len - 1], input->subject[n_names - 1], cancellable, NULL)
+          : NULL;
 
-  return strata_compare_view (input->view, (StrataQuery *const *) input->queries->pdata, input->queries->len,
-                              (const char *const *) input->subject, cancellable, error);
+  return strata_compare_view (input->view, queries, input->queries->len,
+                              caller != NULL ? (const char *const[]){ caller, NULL }
+                                             : (const char *const *) input->subject,
+                              cancellable, error);
 }
 
 static void
@@ -37,9 +47,9 @@ strata_table_job_new (StrataViewState *state, StrataDoneFunc done, gpointer owne
 }
 
 void
-strata_table_job_start (StrataJob *job, StrataViewState *state, const StrataView *view, const char *const *subject)
+strata_table_job_start (StrataJob *job, GPtrArray *queries, const StrataView *view, const char *const *subject)
 {
-  Input input = { view, g_ptr_array_ref (strata_view_state_get_queries (state)), g_strdupv ((GStrv) subject) };
+  Input input = { view, g_ptr_array_ref (queries), g_strdupv ((GStrv) subject) };
 
   strata_job_start (job, g_memdup2 (&input, sizeof input));
 }

@@ -1,4 +1,5 @@
-/* A job that computes a view under a window's current queries, compared with its baselines if it has any. */
+/* A job that computes a view under a window's queries, compared with its baselines if it has any. For the source of a
+ * function of the C library, it gives that of the user's code which called it. */
 #pragma once
 
 #include "analysis/table/view.h"
@@ -7,5 +8,4 @@
 /* @done borrows a StrataTable. */
 StrataJob *strata_table_job_new (StrataViewState *state, StrataDoneFunc done, gpointer owner);
 /* @subject may be NULL. */
-void strata_table_job_start (StrataJob *job, StrataViewState *state, const StrataView *view,
-                             const char *const *subject);
+void strata_table_job_start (StrataJob *job, GPtrArray *queries, const StrataView *view, const char *const *subject);

@@ -9,12 +9,14 @@ struct _StrataViewState
   GObject parent_instance;
   StrataViewSpec *spec; /* what the user asked for; the queries can lag behind it */
   GPtrArray *profiles;
+  gboolean has_grown;
   GPtrArray *unclipped_queries;
   GPtrArray *queries;
   StrataFilters *applied_filters; /* the filters that the queries were made with */
   StrataHistory *filter_history;
   StrataHistory *page_history; /* GStrv: a page, then its subject */
   StrataSelection *selection;
+  StrataRange picked_time;
   StrataJobGroup *jobs;
   StrataJob *query_job;
 };
@@ -27,6 +29,9 @@ enum
   FILTERS_CHANGED,
   SELECTION_CHANGED,
   VISIBLE_TIME_CHANGED,
+  PICKED_TIME_CHANGED,
+  LANES_CHANGED,
+  GROWN,
   NAVIGATED,
   MESSAGE,
   N_SIGNALS
@@ -167,9 +172,15 @@ strata_view_state_finalize (GObject *object)
 static void
 strata_view_state_class_init (StrataViewStateClass *klass)
 {
-  static const char *const names[N_SIGNALS] = { "changed",           "filters-changed",
-                                                "selection-changed", "visible-time-changed",
-                                                "navigated",         "message" };
+  static const char *const names[N_SIGNALS] = { "changed",
+                                                "filters-changed",
+                                                "selection-changed",
+                                                "visible-time-changed",
+                                                "picked-time-changed",
+                                                "lanes-changed",
+                                                "grown",
+                                                "navigated",
+                                                "message" };
 
   G_OBJECT_CLASS (klass)->finalize = strata_view_state_finalize;
   for (guint i = 0; i < N_SIGNALS; i++)
@@ -181,6 +192,7 @@ static void
 strata_view_state_init (StrataViewState *self)
 {
   self->jobs = strata_job_group_new ();
+  self->picked_time = STRATA_ALL_TIME;
   self->page_history = strata_history_new ((GDestroyNotify) g_strfreev);
 }
 
@@ -412,13 +424,58 @@ set_subject (StrataViewState *self, const char *const *subject)
   self->spec->subject = g_strdupv ((GStrv) subject);
 }
 
+static gboolean
+is_of_picked_time (StrataViewState *self, const StrataSelection *selection)
+{
+  if (selection->query == NULL || !strata_view_state_has_picked_time (self))
+    return FALSE;
+
+  StrataRange own = strata_query_get_range (selection->query),
+              whole = strata_query_get_range (strata_view_state_get_query (self));
+
+  return own.start != whole.start || own.end != whole.end;
+}
+
+static gboolean
+uses_numbers (StrataViewState *self, const StrataSelection *selection)
+{
+  return selection->profile != NULL || selection->stack != STRATA_NONE
+         || (selection->filter != NULL
+             && !strata_compare_check_filter (strata_view_state_get_profile (self), selection->filter, NULL));
+}
+
+/* For a moment after a recording has grown, the screen still shows the profile before. */
+static gboolean
+is_outdated (StrataViewState *self, const StrataSelection *selection)
+{
+  const StrataProfile *profile =
+      selection->query != NULL ? strata_query_get_profile (selection->query) : selection->profile;
+
+  return self->has_grown && profile != NULL && profile != strata_view_state_get_profile (self)
+         && uses_numbers (self, selection);
+}
+
 void
 strata_view_state_select (StrataViewState *self, StrataSelection *selection)
 {
-  g_autoptr (StrataSelection) old = self->selection;
+  g_autoptr (StrataSelection) old = NULL;
   g_autofree char *location = NULL;
 
   g_assert (strata_is_main_thread ());
+  if (selection != NULL && is_outdated (self, selection))
+    {
+      strata_selection_unref (selection);
+      return;
+    }
+  old = self->selection;
+  if (selection == NULL ? old != NULL && old->type == STRATA_SELECTION_RANGE
+                        : selection->query != NULL && !is_of_picked_time (self, selection))
+    strata_view_state_pick_time (self, STRATA_ALL_TIME);
+  else if (selection != NULL && selection->type == STRATA_SELECTION_RANGE)
+    strata_view_state_pick_time (self, selection->range);
+  else if (selection == NULL && strata_view_state_has_picked_time (self))
+    selection = strata_selection_new_range (self->picked_time);
+
   self->selection = selection;
   if (selection != NULL && selection->table != NULL)
     location = strata_table_dup_location (selection->table, selection->row);
@@ -428,12 +485,64 @@ strata_view_state_select (StrataViewState *self, StrataSelection *selection)
     g_signal_emit (self, signals[SELECTION_CHANGED], 0);
 }
 
+void
+strata_view_state_clear_selection (StrataViewState *self)
+{
+  strata_view_state_pick_time (self, STRATA_ALL_TIME);
+  strata_view_state_select (self, NULL);
+}
+
+StrataQuery *
+strata_view_state_dup_selection_query (StrataViewState *self)
+{
+  StrataQuery *query = strata_view_state_get_query (self);
+
+  return self->selection != NULL && is_of_picked_time (self, self->selection)
+             ? strata_query_clip (query, strata_query_get_range (self->selection->query))
+             : strata_query_ref (query);
+}
+
+StrataRange
+strata_view_state_get_picked_time (StrataViewState *self)
+{
+  return self->picked_time;
+}
+
+gboolean
+strata_view_state_has_picked_time (StrataViewState *self)
+{
+  return self->picked_time.end < STRATA_ALL_TIME.end;
+}
+
+void
+strata_view_state_pick_time (StrataViewState *self, StrataRange range)
+{
+  if (memcmp (&range, &self->picked_time, sizeof range) == 0)
+    return;
+  self->picked_time = range;
+  g_signal_emit (self, signals[PICKED_TIME_CHANGED], 0);
+}
+
+void
+strata_view_state_announce_lanes (StrataViewState *self)
+{
+  g_signal_emit (self, signals[LANES_CHANGED], 0);
+}
+
+/* In a comparison, that of the longest run. */
+static gint64
+get_end (StrataViewState *self)
+{
+  return MAX (strata_profile_get_end (strata_view_state_get_profile (self)),
+              strata_profile_get_end (self->profiles->pdata[0]));
+}
+
 StrataRange
 strata_view_state_get_visible_time (StrataViewState *self)
 {
   if (self->spec->visible_time.end < STRATA_ALL_TIME.end)
     return self->spec->visible_time;
-  return (StrataRange){ 0, MAX (strata_profile_get_end (strata_view_state_get_profile (self)), 1) };
+  return (StrataRange){ 0, MAX (get_end (self), 1) };
 }
 
 void
@@ -442,7 +551,7 @@ strata_view_state_set_visible_time (StrataViewState *self, StrataRange range)
   g_assert (strata_is_main_thread ());
 
   /* A timeline that shows everything still does so after a running experiment has grown. */
-  if (range.start <= 0 && range.end >= strata_profile_get_end (strata_view_state_get_profile (self)))
+  if (range.start <= 0 && range.end >= get_end (self))
     range = STRATA_ALL_TIME;
   if (memcmp (&range, &self->spec->visible_time, sizeof range) == 0)
     return;
@@ -492,4 +601,38 @@ strata_view_state_go (StrataViewState *self, int step)
   self->spec->page = g_strdup (entry[0]);
   set_subject (self, entry + 1);
   g_signal_emit (self, signals[NAVIGATED], 0);
+}
+
+/* A recording that grows. */
+
+gboolean
+strata_view_state_can_grow (StrataViewState *self)
+{
+  g_autofree char *expression = strata_filters_dup_expression (self->spec->filters);
+
+  return (self->selection == NULL || !uses_numbers (self, self->selection))
+         && strata_compare_check_filter (strata_view_state_get_profile (self), expression, NULL);
+}
+
+gboolean
+strata_view_state_grow (StrataViewState *self, GPtrArray *profiles, GPtrArray *queries)
+{
+  const StrataQuery *query = queries->pdata[queries->len - 1];
+  g_autofree char *expression = strata_filters_dup_expression (self->spec->filters);
+  StrataRange *visible = &self->spec->visible_time;
+  gint64 old_end = get_end (self);
+
+  if (!strata_view_state_can_grow (self) || strata_job_is_running (self->query_job)
+      || strata_query_get_settings (query) != self->spec->settings
+      || !g_str_equal (strata_query_get_expression (query), expression))
+    return FALSE;
+  g_ptr_array_unref (self->profiles);
+  self->profiles = g_ptr_array_ref (profiles);
+  self->has_grown = TRUE;
+  /* A timeline that is zoomed in on the end stays at the end. */
+  if (visible->end < STRATA_ALL_TIME.end && visible->end >= old_end && get_end (self) > old_end)
+    *visible = (StrataRange){ visible->start + get_end (self) - old_end, visible->end + get_end (self) - old_end };
+  set_queries (self, queries);
+  g_signal_emit (self, signals[GROWN], 0);
+  return TRUE;
 }

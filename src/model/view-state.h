@@ -1,11 +1,14 @@
 /* The state of one window: the filter and its history, the settings, the selection and the visible time. Its
- * profiles never change; reloading makes a new state and new widgets. For the main thread only.
+ * profiles change only as a recording grows; reloading makes a new state and new widgets. For the main thread only.
  *
  * Signals, without arguments unless noted:
  *   changed               there is a new query
  *   filters-changed       the chips, the range or their history changed; the query follows
  *   selection-changed
  *   visible-time-changed
+ *   picked-time-changed
+ *   lanes-changed        the user arranged the timeline's lanes
+ *   grown                there is a newer profile; "changed" comes first
  *   navigated             another page or subject was asked for
  *   message (char *text)  a short message to show to the user */
 #pragma once
@@ -19,11 +22,19 @@ G_DECLARE_FINAL_TYPE (StrataViewState, strata_view_state, STRATA, VIEW_STATE, GO
 
 /* @queries are what strata_document_query() made of @profiles and @spec. */
 StrataViewState *strata_view_state_new (const StrataViewSpec *spec, GPtrArray *profiles, GPtrArray *queries);
-/* Callers may change the layouts in the spec, and nothing else. */
+/* Callers may change the layouts, the tab and the lanes in the spec, and nothing else. */
 StrataViewSpec *strata_view_state_get_spec (StrataViewState *self);
+/* Call this after changing the lanes in the spec. */
+void strata_view_state_announce_lanes (StrataViewState *self);
 StrataJobGroup *strata_view_state_get_jobs (StrataViewState *self);
 GPtrArray *strata_view_state_get_profiles (StrataViewState *self);
 StrataProfile *strata_view_state_get_profile (StrataViewState *self);
+
+/* FALSE while the selection or a filter names things by numbers, which a newer profile may give out differently. */
+gboolean strata_view_state_can_grow (StrataViewState *self);
+/* Puts newer @profiles of the same recordings in place. Returns FALSE, and changes nothing, if it cannot grow or if
+ * @queries were made with other filters or settings than the present ones. */
+gboolean strata_view_state_grow (StrataViewState *self, GPtrArray *profiles, GPtrArray *queries);
 
 /* A job that uses one of the next three must take a reference to it. */
 StrataQuery *strata_view_state_get_query (StrataViewState *self);
@@ -62,6 +73,17 @@ StrataSelection *strata_view_state_get_selection (StrataViewState *self);
 /* Takes @selection, which may be NULL. A row with a location also becomes the subject, but "navigated" is not
  * emitted. */
 void strata_view_state_select (StrataViewState *self, StrataSelection *selection);
+
+/* The query that the selection is to be summed under: for a row of a table under the lanes, that of its time. */
+StrataQuery *strata_view_state_dup_selection_query (StrataViewState *self);
+
+/* The time that was dragged out in the timeline, or STRATA_ALL_TIME. The tables under the lanes follow it. Selecting a
+ * range picks it, and it stays picked while the user selects rows or events within it. */
+StrataRange strata_view_state_get_picked_time (StrataViewState *self);
+gboolean strata_view_state_has_picked_time (StrataViewState *self);
+void strata_view_state_pick_time (StrataViewState *self, StrataRange range);
+/* Drops both the selection and the picked time. */
+void strata_view_state_clear_selection (StrataViewState *self);
 
 /* The time that the timeline is zoomed to, which at first is the whole run. It filters nothing. */
 StrataRange strata_view_state_get_visible_time (StrataViewState *self);

@@ -10,6 +10,7 @@
 #include "chart/scene/svg.h"
 #include "output/html-table.h"
 #include "output/metric-spec.h"
+#include "output/profile-export-formats.h"
 #include "output/profile-export.h"
 #include "output/stream.h"
 
@@ -221,7 +222,7 @@ static gboolean
 write_view (Page *self, const StrataView *view, GError **error)
 {
   const StrataProfileExport *request = self->request;
-  guint n_baselines = view->section != STRATA_SECTION_DATA ? request->n_queries - 1 : 0;
+  guint n_baselines = view->section != STRATA_SECTION_EXPERIMENT ? request->n_queries - 1 : 0;
   g_autoptr (StrataTable) table = strata_compare_view (view, request->queries + request->n_queries - 1 - n_baselines,
                                                        n_baselines + 1, NULL, request->cancellable, error);
 

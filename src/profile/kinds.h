@@ -108,8 +108,9 @@ typedef struct
   const char *id;
   const char *title;
   StrataThemeColors colors;
-  StrataState state; /* only for activities, as is is_idle */
-  gboolean is_idle;  /* the thread waits for work to do, rather than being held up in its work */
+  StrataState state;        /* only for activities, as is is_idle */
+  gboolean is_idle;         /* the thread waits for work to do, rather than being held up in its work */
+  const char *legend_title; /* if it shares its colors, and so its entry in a legend, with other categories */
 } StrataCategory;
 
 /* All that the views, charts and exports need to know about a kind of event. */

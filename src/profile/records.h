@@ -62,7 +62,8 @@ typedef struct
   guint32 group;    /* which of the paths that were opened it came from, counting from 0 */
   gint64 origin;    /* the recording machine's clock at time 0 */
   gint64 end;
-  gint64 started; /* whole seconds since 1970 at time 0; 0 if that is not known */
+  gint64 started;    /* whole seconds since 1970 at time 0; 0 if that is not known */
+  gboolean may_grow; /* its recorder may still be writing it */
   gboolean has_wakers;
   guint32 last_thread; /* if it has: the thread whose work ends the run */
 } StrataRun;

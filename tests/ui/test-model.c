@@ -332,7 +332,7 @@ close_busy_state (StrataViewState *state)
 {
   StrataJob *job = strata_table_job_new (state, refuse_result, NULL);
 
-  strata_table_job_start (job, state, strata_view_find ("files", NULL), NULL);
+  strata_table_job_start (job, strata_view_state_get_queries (state), strata_view_find ("files", NULL), NULL);
   strata_view_state_add_chip (state, NULL, "THRID == 1", FALSE);
   strata_job_free (job);
   g_assert_finalize_object (state);

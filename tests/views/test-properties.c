@@ -21,7 +21,7 @@ list_event_views (void)
     return (const StrataView *const *) views->pdata;
   views = g_ptr_array_new_null_terminated (0, NULL, TRUE);
   for (const StrataView *const *view = strata_views (); *view != NULL; view++)
-    if ((*view)->section != STRATA_SECTION_CODE && *view != &strata_opcodes_view && *view != &strata_ranks_view)
+    if ((*view)->section != STRATA_SECTION_CODE && *view != &strata_ranks_view)
       g_ptr_array_add (views, (gpointer) *view);
   return (const StrataView *const *) views->pdata;
 }

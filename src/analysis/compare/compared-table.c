@@ -62,6 +62,14 @@ dup_label (const StrataTable *table, gint64 key)
   return strata_table_dup_label (origin.table, origin.row);
 }
 
+static char *
+dup_headline (const StrataTable *table, gint64 key)
+{
+  Origin origin = find_origin (table, key);
+
+  return strata_table_dup_headline (origin.table, origin.row);
+}
+
 /* A filter or a stack can refer to one profile's indices, so a row that only a baseline has gets neither. */
 static char *
 dup_filter (const StrataTable *table, gint64 key)
@@ -391,13 +399,14 @@ strata_compared_table_new (const GPtrArray *sides, GCancellable *cancellable, GE
     return NULL;
 
   Comparison *self = g_new (Comparison, 1);
-  *self = (Comparison){ g_ptr_array_ref (tables),
-                        sides->len,
-                        g_steal_pointer (&side_starts),
-                        matching,
-                        { last->row_kind->subject, dup_name, dup_filter, NULL, get_stack, dup_location,
-                          .is_axis = last->row_kind->is_axis,
-                          .dup_label = last->row_kind->dup_label != NULL ? dup_label : NULL } };
+  *self = (Comparison){
+    g_ptr_array_ref (tables),
+    sides->len,
+    g_steal_pointer (&side_starts),
+    matching,
+    { last->row_kind->subject, dup_name, dup_filter, NULL, get_stack, dup_location, .is_axis = last->row_kind->is_axis,
+      .dup_label = last->row_kind->dup_label != NULL ? dup_label : NULL, .dup_headline = dup_headline }
+  };
 
   StrataTable *table = strata_table_new (last->query, &self->row_kind, matching->n_rows);
   table->data = self;
@@ -422,6 +431,12 @@ strata_compare_row_is_gone (const StrataTable *table, guint row)
   const Comparison *self = table->destroy_data == comparison_free ? table->data : NULL;
 
   return self != NULL && !side_has_row (self, self->n_sides - 1, row);
+}
+
+gboolean
+strata_compare_row_is_new (const StrataTable *table, guint row)
+{
+  return table->destroy_data == comparison_free && !side_has_row (table->data, 0, row);
 }
 
 const StrataTable *

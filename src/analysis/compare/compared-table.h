@@ -11,3 +11,5 @@ StrataTable *strata_compared_table_new (const GPtrArray *sides, GCancellable *ca
 const StrataTable *strata_compare_get_own (const StrataTable *table, guint row, guint *own_row);
 /* Whether only a baseline has this row. FALSE if @table is no comparison. */
 gboolean strata_compare_row_is_gone (const StrataTable *table, guint row);
+/* Whether the first baseline lacks this row. FALSE if @table is no comparison. */
+gboolean strata_compare_row_is_new (const StrataTable *table, guint row);

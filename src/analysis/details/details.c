@@ -276,8 +276,8 @@ strata_details_for_row (StrataTable *table, guint row, GCancellable *cancellable
 
   if (query == NULL)
     return NULL;
-  add_cells (details, table, row, query);
   add_stack (details, query, strata_table_get_stack (table, row));
+  add_cells (details, table, row, query);
 
   gboolean is_total = row >= table->n_rows;
   Builder builder = { query, cancellable, details, .has_metrics = TRUE,
@@ -310,13 +310,13 @@ strata_details_for_event (StrataQuery *query, const StrataEvents *events, Strata
 
   g_autoptr (GPtrArray) details = g_ptr_array_new_with_free_func (detail_free);
   StrataEvent read = strata_event_read (strata_query_get_profile (query), events, event);
+  add_stack (details, query, strata_event_get_stack (&read, strata_query_get_settings (query)));
   if (!add_wait (details, query, strata_event_get_wait (&read), cancellable, error))
     return NULL;
 
   StrataPropertyTable *properties = strata_property_table_new ();
   strata_event_add_properties (&read, properties);
   add_properties (details, "event", _ ("Event"), properties, query);
-  add_stack (details, query, strata_event_get_stack (&read, strata_query_get_settings (query)));
   return g_steal_pointer (&details);
 }
 

@@ -19,9 +19,9 @@ typedef struct
 
 /* The details of all the events that @query keeps. */
 GPtrArray *strata_details_compute (StrataQuery *query, GCancellable *cancellable, GError **error);
-/* A row's own values and stack, then the details of its events. */
+/* A row's stack and own values, then the details of its events. */
 GPtrArray *strata_details_for_row (StrataTable *table, guint row, GCancellable *cancellable, GError **error);
-/* An event's fields and stack. */
+/* An event's stack, its wait and its fields. */
 GPtrArray *strata_details_for_event (StrataQuery *query, const StrataEvents *events, StrataEventId event,
                                      GCancellable *cancellable, GError **error);
 /* A sample's times, states and process statistics. */

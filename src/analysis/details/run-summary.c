@@ -1,5 +1,6 @@
 #include "analysis/details/run-summary.h"
 
+#include "analysis/details/programs.h"
 #include "analysis/grouping/grouping.h"
 #include "analysis/query/measured.h"
 #include "analysis/query/repeats.h"
@@ -157,8 +158,9 @@ strata_run_summary_compute (StrataQuery *query, GCancellable *cancellable, GErro
   g_autoptr (StrataTable) events = strata_sum_all_events (query, cancellable, error);
   g_autoptr (StrataSampleStates) states =
       events != NULL ? strata_sample_states_compute (query, 0, profile->samples->len, cancellable, error) : NULL;
+  StrataTable *programs = states != NULL ? strata_list_busiest_programs (query, cancellable, error) : NULL;
 
-  if (states == NULL)
+  if (programs == NULL)
     return NULL;
 
   StrataRunSummary *self = g_new0 (StrataRunSummary, 1);
@@ -171,6 +173,7 @@ strata_run_summary_compute (StrataQuery *query, GCancellable *cancellable, GErro
   sum_states (self, states);
   self->figures = list_figures (self, events);
   self->coverage = list_coverage (query);
+  self->programs = programs;
   return self;
 }
 
@@ -179,6 +182,7 @@ strata_run_summary_free (StrataRunSummary *self)
 {
   strata_table_unref (self->figures);
   strata_table_unref (self->coverage);
+  strata_table_unref (self->programs);
   g_free (self->title);
   g_free (self->command);
   g_free (self->setting);

@@ -10,7 +10,8 @@ typedef struct
   char *setting; /* where and when it ran; may be NULL */
   /* These are property tables: each row has a name and the text column “value”. */
   StrataTable *figures;
-  StrataTable *coverage;          /* which kinds of data were recorded */
+  StrataTable *coverage; /* which kinds of data were recorded */
+  StrataTable *programs; /* those that used the most CPU time, each with a filter; empty if there is only one */
   gint64 states[STRATA_N_STATES]; /* ns, or STRATA_NOT_RECORDED */
   gint64 leftover;                /* ns that are in none of the states */
   gint64 thread_time;             /* the states plus the leftover; 0 if nothing is known */

@@ -171,7 +171,7 @@ compute_summary (const StrataViewRequest *request, GError **error)
 
 const StrataView strata_summary_view = { "summary",
                                          N_ ("Summary"),
-                                         STRATA_SECTION_RUN,
+                                         STRATA_SECTION_SUMMARY,
                                          STRATA_ALL_KINDS,
                                          compute_summary,
                                          strata_view_always_has_data,

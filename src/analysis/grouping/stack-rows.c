@@ -115,15 +115,26 @@ choose_names (StackRows *self, const StrataTable *table, GCancellable *cancellab
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
+/* "write ← save (db.c:12) ← main (db.c:40)", or with @site_first "save (db.c:12) · write ← main (db.c:40)". */
 static char *
-dup_name (const StrataTable *table, gint64 stack)
+describe_stack (const StrataTable *table, gint64 stack, gboolean site_first)
 {
   const StackRows *self = table->data;
   const Naming *naming = &self->namings[strata_table_find_key (table, stack)];
-  GString *name = g_string_new (strata_sites_get_call (&self->sites, stack));
+  const char *call = strata_sites_get_call (&self->sites, stack);
   guint32 node = get_first_node (&self->sites, stack);
+  GString *name = g_string_new (NULL);
+  guint64 levels = naming->levels;
 
-  for (guint64 levels = naming->levels; levels != 0; levels >>= 1)
+  if (site_first && call != NULL && strata_sites_is_users (&self->sites, node))
+    {
+      strata_sites_append_node (&self->sites, node, name);
+      g_string_append (name, " · ");
+      node = strata_paths_get_parent (self->sites.paths, node);
+      levels >>= 1;
+    }
+  g_string_append (name, call != NULL ? call : "");
+  for (; levels != 0; levels >>= 1)
     {
       if (levels & 1)
         {
@@ -139,6 +150,18 @@ dup_name (const StrataTable *table, gint64 stack)
   if (naming->ordinal > 0)
     g_string_append_printf (name, _ (" (site %u)"), naming->ordinal);
   return g_string_free (name, FALSE);
+}
+
+static char *
+dup_name (const StrataTable *table, gint64 stack)
+{
+  return describe_stack (table, stack, FALSE);
+}
+
+static char *
+dup_headline (const StrataTable *table, gint64 stack)
+{
+  return describe_stack (table, stack, TRUE);
 }
 
 static char *
@@ -167,8 +190,9 @@ dup_location (const StrataTable *table, gint64 stack)
   return strata_sites_dup_location (&((const StackRows *) table->data)->sites, stack);
 }
 
-static const StrataRowKind stack_rows = { STRATA_SUBJECT_STACK, dup_name,  dup_filter,
-                                          dup_identity,         get_stack, dup_location };
+static const StrataRowKind stack_rows = {
+  STRATA_SUBJECT_STACK, dup_name, dup_filter, dup_identity, get_stack, dup_location, .dup_headline = dup_headline
+};
 
 /* Takes a table whose keys are stacks in rising order. */
 static StrataTable *

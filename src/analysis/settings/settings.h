@@ -29,6 +29,7 @@ typedef enum
   STRATA_SETTING_MEMORY_UNIT,    /* cache-line, page, mapping */
   STRATA_SETTING_COMPARE,        /* all, side, delta, ratio */
   STRATA_SETTING_LANES,          /* thread, cpu, process */
+  STRATA_SETTING_PACK_LANES,     /* auto, always, never */
   STRATA_SETTING_HIDE_DATA,      /* list of ids of strata_kinds to leave out of the lanes */
   STRATA_SETTING_LANE_COLOR,     /* auto, state, function */
   STRATA_SETTING_CALL_DEPTH,     /* the depth whose function colours a lane; 0 is the innermost frame */

@@ -99,3 +99,10 @@ strata_flavor_dup_title (StrataFlavor flavor, const char *title)
     return g_strdup_printf (_ ("Self %s"), title);
   return flavor == STRATA_FLAVOR_INCLUSIVE ? g_strdup_printf (_ ("Total %s"), title) : g_strdup (title);
 }
+
+const char *
+strata_flavor_get_title (StrataFlavor flavor)
+{
+  /* Translators: the cost of a function alone, and with all that it called. */
+  return flavor == STRATA_FLAVOR_EXCLUSIVE ? C_ ("cost", "Self") : C_ ("cost", "Total");
+}

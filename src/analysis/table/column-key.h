@@ -72,3 +72,5 @@ StrataColumnKey strata_column_key_parse_metric (const char *text);
 StrataFlavor strata_flavor_from_letter (char letter);
 /* "Self CPU Time" or "Total CPU Time"; without a flavor, just @title. */
 char *strata_flavor_dup_title (StrataFlavor flavor, const char *title);
+/* "Self" or "Total". */
+const char *strata_flavor_get_title (StrataFlavor flavor);

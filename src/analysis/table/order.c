@@ -85,6 +85,7 @@ typedef struct
 {
   const StrataTable *table;
   const StrataColumn *column; /* NULL for the name */
+  gboolean by_headline;
 } Texts;
 
 static char *
@@ -94,7 +95,7 @@ dup_text (guint64 row, gconstpointer data)
   const StrataColumn *column = texts->column;
 
   if (column == NULL)
-    return strata_table_dup_label (texts->table, row);
+    return (texts->by_headline ? strata_table_dup_headline : strata_table_dup_label) (texts->table, row);
   return (column->dup_label != NULL ? column->dup_label : column->dup_text) (texts->table, column, row);
 }
 
@@ -132,8 +133,8 @@ strata_order_compute (StrataTable *table, const StrataOrderSpec *spec, GCancella
   g_assert (spec->by != STRATA_SORT_COLUMN || spec->column != NULL);
   if (spec->by == STRATA_SORT_NAME || (spec->by == STRATA_SORT_COLUMN && spec->column->dup_text != NULL))
     strata_sort_by_text ((StrataSortEntry *) entries->data, entries->len, dup_text,
-                         &(Texts){ table, spec->by == STRATA_SORT_COLUMN ? spec->column : NULL }, spec->ascending,
-                         cancellable);
+                         &(Texts){ table, spec->by == STRATA_SORT_COLUMN ? spec->column : NULL, spec->by_headline },
+                         spec->ascending, cancellable);
   else if (spec->by == STRATA_SORT_COLUMN)
     {
       for (guint i = 0; i < entries->len; i++)

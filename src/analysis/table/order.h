@@ -17,7 +17,8 @@ typedef struct
   gboolean ascending;
   /* Keeps the rows whose name contains this, in any letter case, and in a tree their ancestors. May be NULL. */
   const char *search;
-  guint limit; /* rows, or in a tree children of each row; 0 for all */
+  guint limit;          /* rows, or in a tree children of each row; 0 for all */
+  gboolean by_headline; /* sorts names as the window shows them */
 } StrataOrderSpec;
 
 typedef struct _StrataOrder StrataOrder;

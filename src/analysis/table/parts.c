@@ -87,3 +87,17 @@ strata_part_dup_title (const StrataPart *self)
   return self->except != NULL ? g_strdup_printf (_ ("%s without %s"), title, self->except->metric->title)
                               : g_strdup (title);
 }
+
+guint
+strata_parts_list_states (const StrataTable *table, StrataColumnKey key, StrataPart *parts)
+{
+  const StrataColumn *columns[STRATA_MAX_STATE_PARTS];
+
+  for (guint state = 0; state < STRATA_N_STATES; state++)
+    {
+      key.name = strata_states[state].id;
+      columns[state] = strata_table_find_keyed_column (table, &key);
+    }
+  columns[STRATA_N_STATES] = strata_table_find_column (table, "leftover");
+  return strata_parts_list (table, columns, G_N_ELEMENTS (columns), parts);
+}

@@ -19,3 +19,7 @@ guint strata_parts_list (const StrataTable *table, const StrataColumn *const *co
 /* 0 where there is no value. */
 double strata_part_get_value (const StrataPart *self, const StrataTable *table, guint row);
 char *strata_part_dup_title (const StrataPart *self);
+
+/* Fills @parts with the thread states of the column with @key, whatever its name, and returns how many have values. */
+#define STRATA_MAX_STATE_PARTS (STRATA_N_STATES + 1)
+guint strata_parts_list_states (const StrataTable *table, StrataColumnKey key, StrataPart *parts);

@@ -17,6 +17,7 @@ typedef struct
   guint indent;
   const char *label;
   const char *section_label;
+  const char *total; /* beside the text, which is then the Self value; or NULL */
 } Entry;
 
 struct _StrataPropertyTable
@@ -26,6 +27,8 @@ struct _StrataPropertyTable
   const char *section;
   const char *section_label;
   gboolean last_was_added;
+  gboolean pairs_flavors;
+  gboolean has_totals;
 };
 
 StrataPropertyTable *
@@ -149,6 +152,40 @@ add_labelled_cell (StrataPropertyTable *self, const StrataTable *table, const St
   strata_property_table_set_label (self, label);
 }
 
+/* The column that is the Self of @column if that is a Total, and the other way round; NULL if there is none to pair it
+ * with. */
+static const StrataColumn *
+find_twin (const StrataPropertyTable *self, const StrataTable *table, const StrataColumn *column)
+{
+  StrataColumnKey key = column->key;
+
+  if (!self->pairs_flavors || key.flavor == STRATA_FLAVOR_NONE || column->metric == NULL)
+    return NULL;
+  key.flavor = key.flavor == STRATA_FLAVOR_INCLUSIVE ? STRATA_FLAVOR_EXCLUSIVE : STRATA_FLAVOR_INCLUSIVE;
+  return strata_table_find_keyed_column (table, &key);
+}
+
+static void
+add_pair (StrataPropertyTable *self, const StrataTable *table, const StrataColumn *own, const StrataColumn *total,
+          guint row)
+{
+  g_autofree char *flavored = strata_flavor_dup_title (STRATA_FLAVOR_INCLUSIVE, total->metric->title);
+  g_autofree char *own_text = strata_table_format_cell (table, own, row),
+                  *total_text = strata_table_format_cell (table, total, row);
+  g_autoptr (GString) name = g_string_new (total->title);
+  double own_value = strata_table_get_real (table, own, row);
+
+  g_string_replace (name, flavored, total->metric->title, 1);
+
+  self->last_was_added = own_value != 0 || strata_table_get_real (table, total, row) != 0;
+  if (!self->last_was_added)
+    return;
+  strata_property_table_add_text (self, name->str, own_value != 0 && !isnan (own_value) ? own_text : "–");
+  g_array_index (self->entries, Entry, self->entries->len - 1).total =
+      g_string_chunk_insert (self->strings, total_text);
+  self->has_totals = TRUE;
+}
+
 static gboolean
 is_worth_listing (const StrataTable *table, const StrataColumn *column, guint row)
 {
@@ -169,10 +206,14 @@ add_cells_under (StrataPropertyTable *self, const StrataTable *table, guint row,
   for (guint i = 0; i < table->columns->len; i++)
     {
       const StrataColumn *column = g_ptr_array_index (table->columns, i);
+      const StrataColumn *twin = find_twin (self, table, column);
 
-      if (wholes[i] != whole || !is_worth_listing (table, column, row))
+      if (wholes[i] != whole || !is_worth_listing (table, column, row)
+          || (twin != NULL && column->key.flavor == STRATA_FLAVOR_EXCLUSIVE))
         continue;
-      if (column->dup_text != NULL && column->dup_label != NULL && row < table->n_rows)
+      if (twin != NULL)
+        add_pair (self, table, twin, column, row);
+      else if (column->dup_text != NULL && column->dup_label != NULL && row < table->n_rows)
         add_labelled_cell (self, table, column, row);
       else
         add_cell (self, table, column, whole, row);
@@ -195,6 +236,13 @@ strata_property_table_add_cells (StrataPropertyTable *self, const StrataTable *t
         wholes[i] = NULL;
     }
   add_cells_under (self, table, row, wholes, NULL, 0);
+}
+
+void
+strata_property_table_add_paired_cells (StrataPropertyTable *self, const StrataTable *table, guint row)
+{
+  self->pairs_flavors = TRUE;
+  strata_property_table_add_cells (self, table, row);
 }
 
 static const Entry *
@@ -238,6 +286,12 @@ dup_value (const StrataTable *table, const StrataColumn *column, guint row)
 }
 
 static char *
+dup_total (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return g_strdup (get_entry (table, row)->total);
+}
+
+static char *
 dup_section (const StrataTable *table, const StrataColumn *column, guint row)
 {
   return g_strdup (get_entry (table, row)->section);
@@ -267,6 +321,8 @@ strata_property_table_free_to_table (StrataPropertyTable *self, StrataQuery *que
   StrataColumn *value = strata_table_add_column (table, "value", _ ("Value"), STRATA_UNIT_TEXT, STRATA_COLUMN_NO_SHARE);
   value->dup_text = dup_value;
   value->dup_label = dup_value_label;
+  if (self->has_totals)
+    strata_table_add_text (table, "total", strata_flavor_get_title (STRATA_FLAVOR_INCLUSIVE), 0, dup_total);
   if (self->section != NULL)
     strata_table_add_text (table, "section", _ ("About"), 0, dup_section)->dup_label = dup_section_label;
 

@@ -24,5 +24,7 @@ void strata_property_table_add_total (StrataPropertyTable *self, const StrataTab
 /* Adds the cells of a table's row, with parts indented under their whole. It leaves out empty cells and metrics that
  * are 0. */
 void strata_property_table_add_cells (StrataPropertyTable *self, const StrataTable *table, guint row);
+/* The same, with Self and Total of a metric in one row: the first in the column “value”, the second in “total”. */
+void strata_property_table_add_paired_cells (StrataPropertyTable *self, const StrataTable *table, guint row);
 /* Makes the table, which takes ownership of @self. */
 StrataTable *strata_property_table_free_to_table (StrataPropertyTable *self, StrataQuery *query);

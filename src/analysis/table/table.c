@@ -221,6 +221,14 @@ strata_table_dup_label (const StrataTable *self, guint row)
 }
 
 char *
+strata_table_dup_headline (const StrataTable *self, guint row)
+{
+  return row < self->n_rows && self->row_kind->dup_headline != NULL
+             ? self->row_kind->dup_headline (self, self->keys[row])
+             : strata_table_dup_label (self, row);
+}
+
+char *
 strata_table_dup_filter (const StrataTable *self, guint row)
 {
   return row < self->n_rows && self->row_kind->dup_filter ? self->row_kind->dup_filter (self, self->keys[row]) : NULL;

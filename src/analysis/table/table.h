@@ -49,6 +49,8 @@ typedef struct
   gboolean is_axis;
   /* What people read in place of the name, which is what scripts get. Several rows can have one label. */
   char *(*dup_label) (const StrataTable *table, gint64 key);
+  /* The label for a narrow column, which cuts off its end: what the user knows best comes first. */
+  char *(*dup_headline) (const StrataTable *table, gint64 key);
 } StrataRowKind;
 
 typedef enum
@@ -147,6 +149,8 @@ guint strata_table_find_row (const StrataTable *self, const char *name);
 char *strata_table_dup_name (const StrataTable *self, guint row);
 /* What people read: the row's label, or its name if it has none. */
 char *strata_table_dup_label (const StrataTable *self, guint row);
+/* What the window shows: the row's headline, or else its label. */
+char *strata_table_dup_headline (const StrataTable *self, guint row);
 char *strata_table_dup_filter (const StrataTable *self, guint row);
 guint32 strata_table_get_stack (const StrataTable *self, guint row);
 char *strata_table_dup_location (const StrataTable *self, guint row);

@@ -7,8 +7,13 @@
 
 #include <glib/gi18n-lib.h>
 
-const char *const strata_section_titles[] = { N_ ("Run"),       N_ ("I/O"), N_ ("Code"), N_ ("Memory and Waits"),
-                                              N_ ("Breakdown"), N_ ("Data") };
+const StrataTerm strata_sections[] = {
+  { "summary", N_ ("Summary") }, { "timeline", N_ ("Timeline") },
+  { "threads", N_ ("Threads") }, { "code", N_ ("Code") },
+  { "waits", N_ ("Waits") },     { "io", N_ ("I/O") },
+  { "memory", N_ ("Memory") },   { "ranks", N_ ("Ranks") },
+  { "events", N_ ("Events") },   { "experiment", N_ ("Experiment") },
+};
 
 gboolean
 strata_view_has_data (const StrataView *self, const StrataProfile *profile)

@@ -3,25 +3,29 @@
 
 #include "analysis/table/table.h"
 
+/* The subjects that views belong to. The window has a page for each. */
 typedef enum
 {
-  STRATA_SECTION_RUN,
-  STRATA_SECTION_IO,
+  STRATA_SECTION_SUMMARY,
+  STRATA_SECTION_TIMELINE,
+  STRATA_SECTION_THREADS, /* and the other ways to group the same metrics */
   STRATA_SECTION_CODE,
+  STRATA_SECTION_WAITS,
+  STRATA_SECTION_IO,
   STRATA_SECTION_MEMORY,
-  STRATA_SECTION_BREAKDOWN,
-  STRATA_SECTION_DATA,
+  STRATA_SECTION_RANKS,
+  STRATA_SECTION_EVENTS,
+  STRATA_SECTION_EXPERIMENT,
   STRATA_N_SECTIONS
 } StrataSection;
 
-/* Pass these to _(). */
-extern const char *const strata_section_titles[STRATA_N_SECTIONS];
+extern const StrataTerm strata_sections[STRATA_N_SECTIONS];
 
 /* How prominently the window lists a view. */
 typedef enum
 {
   STRATA_VIEW_COMMON,
-  STRATA_VIEW_COMMON_WITH_RANKS, /* rare unless the recording has ranks */
+  STRATA_VIEW_COMMON_WITH_RANKS, /* belongs with the ranks if the recording has any, and is rare otherwise */
   STRATA_VIEW_RARE,
 } StrataViewUse;
 

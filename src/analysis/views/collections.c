@@ -127,5 +127,5 @@ has_collections (const StrataProfile *profile)
   return FALSE;
 }
 
-const StrataView strata_gcevents_view = { "gcevents",         N_ ("GC Events"),    STRATA_SECTION_BREAKDOWN,
+const StrataView strata_gcevents_view = { "gcevents",         N_ ("GC Events"),    STRATA_SECTION_THREADS,
                                           STRATA_TIMED_KINDS, compute_collections, has_collections };

@@ -229,6 +229,6 @@ compute_critical_path (const StrataViewRequest *request, GError **error)
   return table;
 }
 
-const StrataView strata_critical_path_view = { "critical-path",      N_ ("Critical Path"),  STRATA_SECTION_RUN,
+const StrataView strata_critical_path_view = { "critical-path",      N_ ("Critical Path"),  STRATA_SECTION_WAITS,
                                                STRATA_CLOCK_KINDS,   compute_critical_path, strata_profile_has_wakers,
                                                .of_one_repeat = TRUE };

@@ -200,6 +200,6 @@ compute_layout (const StrataViewRequest *request, GError **error)
 }
 
 const StrataView strata_data_layout_view = {
-  "data-layout",        N_ ("Data Layout"), STRATA_SECTION_DATA,
+  "data-layout",        N_ ("Data Layout"), STRATA_SECTION_MEMORY,
   STRATA_ADDRESS_KINDS, compute_layout,     strata_profile_has_data_addresses
 };

@@ -215,6 +215,6 @@ compute_objects (const StrataViewRequest *request, GError **error)
   return table;
 }
 
-const StrataView strata_data_objects_view = { "data-objects",      N_ ("Data Objects"),
-                                              STRATA_SECTION_DATA, STRATA_ADDRESS_KINDS | STRATA_HEAP_KINDS,
-                                              compute_objects,     strata_profile_has_data_addresses };
+const StrataView strata_data_objects_view = { "data-objects",        N_ ("Data Objects"),
+                                              STRATA_SECTION_MEMORY, STRATA_ADDRESS_KINDS | STRATA_HEAP_KINDS,
+                                              compute_objects,       strata_profile_has_data_addresses };

@@ -13,7 +13,7 @@ has_events (const StrataProfile *profile)
 
 const StrataView strata_events_view = { "events",
                                         N_ ("Events"),
-                                        STRATA_SECTION_DATA,
+                                        STRATA_SECTION_EVENTS,
                                         STRATA_ALL_KINDS,
                                         strata_events_compute_all,
                                         has_events,

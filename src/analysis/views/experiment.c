@@ -122,8 +122,8 @@ compute_experiment (const StrataViewRequest *request, GError **error)
   return table;
 }
 
-const StrataView strata_experiment_view = { "experiment",     N_ ("Experiment"),  STRATA_SECTION_DATA,
+const StrataView strata_experiment_view = { "experiment",     N_ ("Experiment"),  STRATA_SECTION_EXPERIMENT,
                                             STRATA_ALL_KINDS, compute_experiment, strata_view_always_has_data };
 
-const StrataView strata_shared_experiment_view = { "experiment",     N_ ("Experiment"),  STRATA_SECTION_DATA,
+const StrataView strata_shared_experiment_view = { "experiment",     N_ ("Experiment"),  STRATA_SECTION_EXPERIMENT,
                                                    STRATA_ALL_KINDS, compute_experiment, strata_view_always_has_data };

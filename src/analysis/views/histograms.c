@@ -263,7 +263,7 @@ has_sizes (const StrataProfile *profile)
 }
 
 static const Histogram data_sizes = { STRATA_UNIT_BYTES, "SIZE", .first_edge = 1, .factor = 4 };
-const StrataView strata_datasize_view = { "datasize",         N_ ("Data Size"),  STRATA_SECTION_BREAKDOWN,
+const StrataView strata_datasize_view = { "datasize",         N_ ("Data Size"),  STRATA_SECTION_THREADS,
                                           STRATA_TIMED_KINDS, compute_histogram, has_sizes,
                                           .data = &data_sizes };
 
@@ -278,6 +278,6 @@ has_durations (const StrataProfile *profile)
 }
 
 static const Histogram durations = { STRATA_UNIT_NS, "Duration", .first_edge = 1000, .factor = 10 };
-const StrataView strata_duration_view = { "duration",         N_ ("Duration"),   STRATA_SECTION_BREAKDOWN,
+const StrataView strata_duration_view = { "duration",         N_ ("Duration"),   STRATA_SECTION_THREADS,
                                           STRATA_TIMED_KINDS, compute_histogram, has_durations,
                                           .data = &durations };

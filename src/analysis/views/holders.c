@@ -200,5 +200,5 @@ has_releases (const StrataProfile *profile)
   return profile->releases->len > 0;
 }
 
-const StrataView strata_holders_view = { "holders",         N_ ("Lock Holders"), STRATA_SECTION_MEMORY,
+const StrataView strata_holders_view = { "holders",         N_ ("Lock Holders"), STRATA_SECTION_WAITS,
                                          STRATA_WAIT_KINDS, compute_holders,     has_releases };

@@ -66,7 +66,7 @@ compute_index (const StrataViewRequest *request, GError **error)
 
 const StrataView strata_index_view = { "index",
                                        N_ ("Custom Index"),
-                                       STRATA_SECTION_BREAKDOWN,
+                                       STRATA_SECTION_THREADS,
                                        STRATA_TIMED_KINDS,
                                        compute_index,
                                        .settings = STRATA_SETTING_LIST (STRATA_SETTING_INDEX) };

@@ -7,7 +7,6 @@
 #define STRATA_FOR_EACH_VIEW(VIEW) \
   VIEW (overview) \
   VIEW (threads) \
-  VIEW (critical_path) \
   VIEW (files) \
   VIEW (descriptors) \
   VIEW (io_stacks) \
@@ -21,6 +20,7 @@
   VIEW (wakers) \
   VIEW (locks) \
   VIEW (holders) \
+  VIEW (critical_path) \
   VIEW (wait_stacks) \
   VIEW (processes) \
   VIEW (cpus) \

@@ -321,4 +321,4 @@ compute_locks (const StrataViewRequest *request, GError **error)
   return table;
 }
 
-const StrataView strata_locks_view = { "locks", N_ ("Locks"), STRATA_SECTION_MEMORY, STRATA_WAIT_KINDS, compute_locks };
+const StrataView strata_locks_view = { "locks", N_ ("Locks"), STRATA_SECTION_WAITS, STRATA_WAIT_KINDS, compute_locks };

@@ -161,7 +161,7 @@ compute_memory (const StrataViewRequest *request, GError **error)
 
 const StrataView strata_memory_objects_view = { "memory-objects",
                                                 N_ ("Memory Objects"),
-                                                STRATA_SECTION_DATA,
+                                                STRATA_SECTION_MEMORY,
                                                 STRATA_ADDRESS_KINDS,
                                                 compute_memory,
                                                 strata_profile_has_data_addresses,

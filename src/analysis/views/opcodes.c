@@ -107,7 +107,12 @@ has_sampled_binary (const StrataProfile *profile)
              || strata_profile_find_events (profile, STRATA_KIND_COUNTER) != NULL);
 }
 
-const StrataView strata_opcodes_view = {
-  "opcodes",       N_ ("Instruction Mix"), STRATA_SECTION_BREAKDOWN,           SAMPLED_KINDS,
-  compute_opcodes, has_sampled_binary,     .subject = STRATA_SUBJECT_FUNCTION, .on_cpu_only = TRUE
-};
+const StrataView strata_opcodes_view = { "opcodes",
+                                         N_ ("Instruction Mix"),
+                                         STRATA_SECTION_CODE,
+                                         SAMPLED_KINDS,
+                                         compute_opcodes,
+                                         has_sampled_binary,
+                                         .subject = STRATA_SUBJECT_FUNCTION,
+                                         .on_cpu_only = TRUE,
+                                         .use = STRATA_VIEW_RARE };

@@ -199,5 +199,5 @@ has_samples (const StrataProfile *profile)
   return profile->samples->len > 0;
 }
 
-const StrataView strata_overview_view = { "overview",         N_ ("Overview"),  STRATA_SECTION_RUN,
+const StrataView strata_overview_view = { "overview",         N_ ("Overview"),  STRATA_SECTION_TIMELINE,
                                           STRATA_CLOCK_KINDS, compute_overview, has_samples };

@@ -74,7 +74,7 @@ has_samples (const StrataProfile *profile)
   return profile->samples->len > 0 && has_times (profile);
 }
 
-const StrataView strata_samples_view = { "samples",          N_ ("Samples"),  STRATA_SECTION_BREAKDOWN,
+const StrataView strata_samples_view = { "samples",          N_ ("Samples"),  STRATA_SECTION_THREADS,
                                          STRATA_TIMED_KINDS, compute_samples, has_samples };
 
 static void
@@ -106,5 +106,5 @@ compute_seconds (const StrataViewRequest *request, GError **error)
   return group_in_order (request, STRATA_PERIOD_SECONDS, get_seconds, 0, &rows, error);
 }
 
-const StrataView strata_seconds_view = { "seconds",          N_ ("Seconds"),  STRATA_SECTION_BREAKDOWN,
+const StrataView strata_seconds_view = { "seconds",          N_ ("Seconds"),  STRATA_SECTION_THREADS,
                                          STRATA_TIMED_KINDS, compute_seconds, has_times };

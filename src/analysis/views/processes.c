@@ -134,7 +134,7 @@ has_processes (const StrataProfile *profile)
   return profile->processes->len > 1 && strata_threads_view.has_data (profile);
 }
 
-const StrataView strata_processes_view = { "processes",      N_ ("Processes"),  STRATA_SECTION_BREAKDOWN,
+const StrataView strata_processes_view = { "processes",      N_ ("Processes"),  STRATA_SECTION_THREADS,
                                            STRATA_ALL_KINDS, compute_processes, has_processes };
 
 static char *
@@ -195,7 +195,7 @@ has_runs (const StrataProfile *profile)
   return profile->runs->len > 1;
 }
 
-const StrataView strata_experiments_view = { "experiments",    N_ ("Experiments"),  STRATA_SECTION_BREAKDOWN,
+const StrataView strata_experiments_view = { "experiments",    N_ ("Experiments"),  STRATA_SECTION_THREADS,
                                              STRATA_ALL_KINDS, compute_experiments, has_runs };
 
 static char *
@@ -225,5 +225,5 @@ has_cpus (const StrataProfile *profile)
   return strata_profile_has_field (profile, STRATA_TIMED_KINDS, STRATA_FIELD_CPU);
 }
 
-const StrataView strata_cpus_view = { "cpus",       N_ ("CPUs"), STRATA_SECTION_BREAKDOWN, STRATA_TIMED_KINDS,
+const StrataView strata_cpus_view = { "cpus",       N_ ("CPUs"), STRATA_SECTION_THREADS, STRATA_TIMED_KINDS,
                                       compute_cpus, has_cpus };

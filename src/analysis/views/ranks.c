@@ -241,7 +241,7 @@ compute_ranks (const StrataViewRequest *request, GError **error)
 
 const StrataView strata_ranks_view = { "ranks",
                                        N_ ("Ranks"),
-                                       STRATA_SECTION_RUN,
+                                       STRATA_SECTION_RANKS,
                                        STRATA_ALL_KINDS,
                                        compute_ranks,
                                        strata_profile_has_ranks,

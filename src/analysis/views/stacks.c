@@ -24,8 +24,8 @@ compute_stacks (const StrataViewRequest *request, GError **error)
 const StrataView strata_io_stacks_view = { "io-stacks", N_ ("I/O Stacks"), STRATA_SECTION_IO, STRATA_IO_KINDS,
                                            compute_stacks };
 
-const StrataView strata_wait_stacks_view = { "wait-stacks", N_ ("Wait Stacks"), STRATA_SECTION_MEMORY,
-                                             STRATA_WAIT_KINDS, compute_stacks };
+const StrataView strata_wait_stacks_view = { "wait-stacks", N_ ("Wait Stacks"), STRATA_SECTION_WAITS, STRATA_WAIT_KINDS,
+                                             compute_stacks };
 
 static void
 get_allocating_stacks (StrataBatch *batch, gint64 *keys, gpointer data)

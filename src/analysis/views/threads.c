@@ -117,5 +117,5 @@ has_threads (const StrataProfile *profile)
   return strata_profile_has_field (profile, STRATA_ALL_KINDS, STRATA_FIELD_THREAD);
 }
 
-const StrataView strata_threads_view = { "threads",        N_ ("Threads"),  STRATA_SECTION_RUN,
+const StrataView strata_threads_view = { "threads",        N_ ("Threads"),  STRATA_SECTION_THREADS,
                                          STRATA_ALL_KINDS, compute_threads, has_threads };

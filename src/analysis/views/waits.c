@@ -79,5 +79,5 @@ compute_waits (const StrataViewRequest *request, GError **error)
 }
 
 const StrataView strata_waits_view = {
-  "waits", N_ ("Waits"), STRATA_SECTION_MEMORY, STRATA_CLOCK_KINDS, compute_waits, strata_profile_has_blocked_time
+  "waits", N_ ("Waits"), STRATA_SECTION_WAITS, STRATA_CLOCK_KINDS, compute_waits, strata_profile_has_blocked_time
 };

@@ -173,5 +173,5 @@ compute_wakers (const StrataViewRequest *request, GError **error)
   return table;
 }
 
-const StrataView strata_wakers_view = { "wakers",           N_ ("Wakers"),  STRATA_SECTION_MEMORY,
+const StrataView strata_wakers_view = { "wakers",           N_ ("Wakers"),  STRATA_SECTION_WAITS,
                                         STRATA_CLOCK_KINDS, compute_wakers, strata_profile_has_wakers };

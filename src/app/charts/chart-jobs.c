@@ -10,6 +10,7 @@ typedef struct
   StrataTable *table;
   GStrv selection;
   char *context;
+  StrataLaneChoices *lanes;
 } ChartRequest;
 
 typedef struct
@@ -18,7 +19,7 @@ typedef struct
   StrataViewport viewport;
   char *search;
   char *marked;
-  int scale;
+  double scale;
 } PictureRequest;
 
 static void
@@ -31,6 +32,7 @@ chart_request_free (gpointer data)
   g_clear_pointer (&self->table, strata_table_unref);
   g_strfreev (self->selection);
   g_free (self->context);
+  strata_lane_choices_free (self->lanes);
   g_free (self);
 }
 
@@ -43,7 +45,8 @@ make_chart (gpointer input, GCancellable *cancellable, GError **error)
                                request->metric,
                                request->table,
                                .selection = (const char *const *) request->selection,
-                               .context = request->context };
+                               .context = request->context,
+                               .lanes = request->lanes };
 
   StrataChart *chart = source.metric != NULL ? strata_chart_new (request->kind, &source, cancellable, NULL) : NULL;
 
@@ -71,7 +74,8 @@ strata_chart_job_start (StrataJob *job, const StrataChartKind *kind, const Strat
                              g_strdup (source->metric),
                              source->table ? strata_table_ref (source->table) : NULL,
                              g_strdupv ((GStrv) source->selection),
-                             g_strdup (source->context) };
+                             g_strdup (source->context),
+                             strata_lane_choices_copy (source->lanes) };
   for (guint i = 0; i < source->n_queries; i++)
     g_ptr_array_add (request->queries, strata_query_ref (source->queries[i]));
   strata_job_start (job, request);
@@ -132,8 +136,8 @@ paint_picture (gpointer input, GCancellable *cancellable, GError **error)
     return NULL;
 
   StrataPicture *picture = g_atomic_rc_box_new (StrataPicture);
-  *picture =
-      (StrataPicture){ strata_chart_ref (request->chart), g_steal_pointer (&scene), texture_take_surface (surface) };
+  *picture = (StrataPicture){ strata_chart_ref (request->chart), g_steal_pointer (&scene),
+                              texture_take_surface (surface), request->scale };
   return picture;
 }
 
@@ -146,7 +150,7 @@ strata_picture_job_new (StrataJobGroup *group, StrataDoneFunc done, gpointer own
 }
 
 void
-strata_picture_job_start (StrataJob *job, StrataChart *chart, const StrataViewport *viewport, int scale)
+strata_picture_job_start (StrataJob *job, StrataChart *chart, const StrataViewport *viewport, double scale)
 {
   PictureRequest *request = g_new (PictureRequest, 1);
 

@@ -12,6 +12,7 @@ typedef struct
   StrataChart *chart;
   StrataScene *scene;
   GdkTexture *texture;
+  double scale; /* the texture's pixels for each of the scene's */
 } StrataPicture;
 
 StrataPicture *strata_picture_ref (StrataPicture *self);
@@ -24,4 +25,4 @@ void strata_chart_job_start (StrataJob *job, const StrataChartKind *kind, const 
 
 /* @done borrows a StrataPicture. */
 StrataJob *strata_picture_job_new (StrataJobGroup *group, StrataDoneFunc done, gpointer owner);
-void strata_picture_job_start (StrataJob *job, StrataChart *chart, const StrataViewport *viewport, int scale);
+void strata_picture_job_start (StrataJob *job, StrataChart *chart, const StrataViewport *viewport, double scale);

@@ -2,6 +2,7 @@
 
 #include "app/charts/chart-jobs.h"
 #include "app/charts/hover-card.h"
+#include "app/widgets.h"
 
 #include <math.h>
 
@@ -129,6 +130,18 @@ fill_viewport (StrataChartView *self, StrataViewport *viewport)
     STRATA_CHART_VIEW_GET_CLASS (self)->fill_viewport (self, get_private (self)->chart, viewport);
 }
 
+/* From GTK 4.12 on, a surface can have a scale such as 1.25. Before, the compositor shrinks one of a whole scale. */
+static double
+get_scale (GtkWidget *widget)
+{
+  GdkSurface *surface = gtk_native_get_surface (gtk_widget_get_native (widget));
+  double scale = gtk_widget_get_scale_factor (widget);
+
+  if (g_object_class_find_property (G_OBJECT_GET_CLASS (surface), "scale") != NULL)
+    g_object_get (surface, "scale", &scale, NULL);
+  return scale;
+}
+
 /* A picture that is being painted is left to finish, so that a stream of changes still shows some of its steps. */
 void
 strata_chart_view_update (StrataChartView *self)
@@ -140,11 +153,12 @@ strata_chart_view_update (StrataChartView *self)
       || !gtk_widget_get_mapped (GTK_WIDGET (self)) || strata_job_is_running (priv->picture_job))
     return;
 
-  StrataViewport viewport = { priv->width, priv->height, adw_style_manager_get_dark (adw_style_manager_get_default ()),
+  StrataViewport viewport = { priv->width, priv->height, strata_get_window_palette ()->dark,
+                              .high_contrast = strata_get_window_palette ()->high_contrast,
                               .scroll = gtk_adjustment_get_value (priv->scroll) };
   fill_viewport (self, &viewport);
   priv->is_stale = FALSE;
-  strata_picture_job_start (priv->picture_job, priv->chart, &viewport, gtk_widget_get_scale_factor (GTK_WIDGET (self)));
+  strata_picture_job_start (priv->picture_job, priv->chart, &viewport, get_scale (GTK_WIDGET (self)));
 }
 
 static void
@@ -249,15 +263,20 @@ on_released (StrataChartView *self, int n_presses, double x, double y, GtkGestur
   if (get_private (self)->is_dragging || button == GDK_BUTTON_MIDDLE || is_on_scrollbar (self, x, y))
     return;
   gtk_widget_grab_focus (GTK_WIDGET (self));
-  if (button == GDK_BUTTON_PRIMARY && n_presses == 2)
+  if (button == GDK_BUTTON_PRIMARY && n_presses == 2
+      && !(hit != NULL && (hit->type == STRATA_HIT_LEGEND || hit->type == STRATA_HIT_FOLD)))
     {
       gtk_widget_activate_action (GTK_WIDGET (self), "view.open-selection", "s", "source");
       return;
     }
-  CALL (self, select, hit, x);
+  if (button != GDK_BUTTON_PRIMARY && STRATA_CHART_VIEW_GET_CLASS (self)->select_for_menu != NULL)
+    CALL (self, select_for_menu, hit, x);
+  else
+    CALL (self, select, hit, x);
   if (button == GDK_BUTTON_PRIMARY)
     CALL (self, click, hit);
-  else if (hit != NULL)
+  else if (hit != NULL ? hit->type != STRATA_HIT_LEGEND
+                       : strata_view_state_get_selection (get_private (self)->state) != NULL)
     show_menu (self, x, y);
 }
 
@@ -266,13 +285,12 @@ forward_drag (StrataChartView *self, GtkGestureDrag *gesture, double offset_x, d
 {
   StrataChartViewPrivate *priv = get_private (self);
   StrataDrag drag = { .is_first = !priv->is_dragging, .is_last = is_last };
-  double start_y;
 
-  gtk_gesture_drag_get_start_point (gesture, &drag.start_x, &start_y);
+  gtk_gesture_drag_get_start_point (gesture, &drag.start_x, &drag.start_y);
   if (drag.is_first)
     {
       if (hypot (offset_x, offset_y) < DRAG_THRESHOLD || STRATA_CHART_VIEW_GET_CLASS (self)->drag == NULL
-          || is_on_scrollbar (self, drag.start_x, start_y))
+          || is_on_scrollbar (self, drag.start_x, drag.start_y))
         return;
       priv->drag_y = 0;
       priv->drag_pans =
@@ -283,6 +301,7 @@ forward_drag (StrataChartView *self, GtkGestureDrag *gesture, double offset_x, d
       strata_chart_view_set_hover_text (self, NULL);
     }
   drag.x = drag.start_x + offset_x;
+  drag.y = drag.start_y + offset_y;
   drag.offset_y = offset_y - priv->drag_y;
   drag.pans = priv->drag_pans;
   priv->drag_y = offset_y;
@@ -420,7 +439,7 @@ on_step (GSimpleAction *action, GVariant *forward, gpointer self)
 }
 
 void
-strata_chart_view_add_controls (StrataChartView *self, GtkWidget *page)
+strata_chart_view_add_controls (StrataChartView *self, GtkWidget *tools, gboolean is_main)
 {
   static const GActionEntry entries[] = {
     { "zoom", on_zoom, "d" }, { "pan", on_pan, "d" }, { "fit", on_fit, "b" }, { "step", on_step, "b" }
@@ -439,8 +458,9 @@ strata_chart_view_add_controls (StrataChartView *self, GtkWidget *page)
   GtkShortcutController *shortcuts = GTK_SHORTCUT_CONTROLLER (gtk_shortcut_controller_new ());
 
   g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries), self);
-  gtk_widget_insert_action_group (page, "chart", G_ACTION_GROUP (actions));
-  gtk_shortcut_controller_set_scope (shortcuts, GTK_SHORTCUT_SCOPE_GLOBAL);
+  gtk_widget_insert_action_group (tools, "chart", G_ACTION_GROUP (actions));
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "chart", G_ACTION_GROUP (actions));
+  gtk_shortcut_controller_set_scope (shortcuts, is_main ? GTK_SHORTCUT_SCOPE_GLOBAL : GTK_SHORTCUT_SCOPE_LOCAL);
   for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
     {
       GtkShortcut *shortcut =
@@ -482,6 +502,25 @@ strata_chart_view_size_allocate (GtkWidget *widget, int width, int height, int b
     gtk_popover_present (GTK_POPOVER (priv->menu));
 }
 
+/* Puts each pixel of the texture on a pixel of the screen. At a fractional scale, the widget starts between two. */
+static graphene_rect_t
+place_texture (GtkWidget *widget, const StrataPicture *picture)
+{
+  GtkNative *native = gtk_widget_get_native (widget);
+  graphene_point_t corner;
+  double x, y, scale = picture->scale;
+
+  gtk_native_get_surface_transform (native, &x, &y);
+  if (gtk_widget_compute_point (widget, GTK_WIDGET (native), &GRAPHENE_POINT_INIT (0, 0), &corner))
+    {
+      x += corner.x;
+      y += corner.y;
+    }
+  return GRAPHENE_RECT_INIT ((float) (round (x * scale) / scale - x), (float) (round (y * scale) / scale - y),
+                             (float) (gdk_texture_get_width (picture->texture) / scale),
+                             (float) (gdk_texture_get_height (picture->texture) / scale));
+}
+
 static void
 strata_chart_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
@@ -490,7 +529,7 @@ strata_chart_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   if (picture != NULL)
     {
-      graphene_rect_t bounds = strata_box_to_rect ((StrataBox){ 0, 0, picture->scene->width, picture->scene->height });
+      graphene_rect_t bounds = place_texture (widget, picture);
 
       gtk_snapshot_append_texture (snapshot, picture->texture, &bounds);
       if (strata_chart_view_get_scene (self) != NULL && STRATA_CHART_VIEW_GET_CLASS (self)->draw_overlay != NULL)
@@ -541,6 +580,13 @@ strata_chart_view_class_init (StrataChartViewClass *klass)
 }
 
 static void
+follow_scale (GtkWidget *self)
+{
+  g_signal_connect_object (gtk_native_get_surface (gtk_widget_get_native (self)), "notify::scale",
+                           G_CALLBACK (strata_chart_view_update), self, G_CONNECT_SWAPPED);
+}
+
+static void
 strata_chart_view_init (StrataChartView *self)
 {
   StrataChartViewPrivate *priv = get_private (self);
@@ -555,7 +601,9 @@ strata_chart_view_init (StrataChartView *self)
   gtk_widget_set_overflow (GTK_WIDGET (self), GTK_OVERFLOW_HIDDEN);
   g_signal_connect_object (priv->scroll, "value-changed", update, self, G_CONNECT_SWAPPED);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", update, self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::high-contrast", update, self, G_CONNECT_SWAPPED);
   g_signal_connect (self, "notify::scale-factor", update, NULL);
+  g_signal_connect_after (self, "realize", G_CALLBACK (follow_scale), NULL);
   add_input_controllers (self);
 }
 

@@ -14,6 +14,7 @@ G_DECLARE_DERIVABLE_TYPE (StrataChartView, strata_chart_view, STRATA, CHART_VIEW
 typedef struct
 {
   double start_x, x;
+  double start_y, y;
   double offset_y; /* since the last call */
   gboolean pans;   /* with Shift or the middle button */
   gboolean is_first, is_last;
@@ -30,8 +31,10 @@ struct _StrataChartViewClass
   /* Draws over the picture. */
   void (*draw_overlay) (StrataChartView *self, GtkSnapshot *snapshot, const StrataScene *scene);
   void (*hover) (StrataChartView *self, const StrataHit *hit, double x);
-  /* Selects what is there, and changes nothing else. A context menu calls it too. */
+  /* Selects what is there, and changes nothing else. */
   void (*select) (StrataChartView *self, const StrataHit *hit, double x);
+  /* Selects what a context menu is about. By default it is select(). */
+  void (*select_for_menu) (StrataChartView *self, const StrataHit *hit, double x);
   /* Follows select(), for the primary button alone. */
   void (*click) (StrataChartView *self, const StrataHit *hit);
   void (*drag) (StrataChartView *self, const StrataDrag *drag);
@@ -52,9 +55,9 @@ void strata_chart_view_load (StrataChartView *self, const StrataChartKind *kind,
 void strata_chart_view_show_warnings_on (StrataChartView *self, StrataPage *page);
 /* As StrataPageClass's dup_chart(). */
 StrataChart *strata_chart_view_dup_chart (StrataChartView *self, StrataViewport *viewport);
-/* Adds the actions chart.zoom (d), chart.pan (d), chart.fit (b) and chart.step (b) to @page, and their keys to the
- * window for as long as the view is on screen. */
-void strata_chart_view_add_controls (StrataChartView *self, GtkWidget *page);
+/* Adds the actions chart.zoom(d), chart.pan(d), chart.fit(b) and chart.step(b) to the view and to @tools. Their keys
+ * work while the view has the focus, or with @is_main as long as it is on screen. */
+void strata_chart_view_add_controls (StrataChartView *self, GtkWidget *tools, gboolean is_main);
 
 /* For subclasses. */
 

@@ -29,7 +29,7 @@ is_inverted (StrataFlamePage *self)
 static void
 load (StrataFlamePage *self)
 {
-  GPtrArray *queries = strata_view_state_get_queries (strata_page_get_state (STRATA_PAGE (self)));
+  GPtrArray *queries = strata_page_get_queries (STRATA_PAGE (self));
   StrataChartSource source = { (StrataQuery **) queries->pdata, queries->len,
                                strata_metric_chooser_get_metric (self->metrics), self->table };
 
@@ -85,10 +85,15 @@ strata_flame_page_constructed (GObject *object)
   self->invert = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ ("Invert"), "tooltip-text",
                                _ ("Start from the Innermost Frames"), NULL);
 
-  GtkBox *controls =
-      strata_chart_toolbar_add (STRATA_PAGE (self), self->view, _ ("Click to zoom · Double-click for source"));
+  GtkBox *controls = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
   gtk_box_append (controls, GTK_WIDGET (self->metrics));
   gtk_box_append (controls, GTK_WIDGET (self->invert));
+  /* Under the lanes, the keys belong to the timeline. */
+  strata_chart_add_zoom_buttons (controls, self->view,
+                                 g_str_equal (strata_page_get_id (STRATA_PAGE (self)), strata_flame_chart.id));
+  strata_chart_view_show_warnings_on (self->view, STRATA_PAGE (self));
+  strata_page_set_content (STRATA_PAGE (self), GTK_WIDGET (self->view));
+  strata_page_set_tools (STRATA_PAGE (self), GTK_WIDGET (controls));
   g_signal_connect_swapped (self->view, "loaded", G_CALLBACK (on_loaded), self);
   g_signal_connect_swapped (self->metrics, "changed", G_CALLBACK (load), self);
   g_signal_connect_swapped (self->invert, "toggled", G_CALLBACK (on_invert_toggled), self);

@@ -1,4 +1,4 @@
-/* The page that shows the flame graph under its toolbar. */
+/* The page that shows the flame graph . */
 #pragma once
 
 #include "app/page.h"

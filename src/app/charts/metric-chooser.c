@@ -8,7 +8,7 @@ struct _StrataMetricChooser
 {
   AdwBin parent_instance;
   GtkDropDown *drop_down;
-  GPtrArray *listed; /* const StrataMetric */
+  GPtrArray *listed; /* the ids of the metrics, interned */
   const char *picked;
   gboolean is_updating;
 };
@@ -24,7 +24,7 @@ on_selected (StrataMetricChooser *self)
 
   if (self->is_updating || position >= self->listed->len)
     return;
-  self->picked = ((const StrataMetric *) g_ptr_array_index (self->listed, position))->id;
+  self->picked = g_ptr_array_index (self->listed, position);
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -68,34 +68,42 @@ strata_metric_chooser_get_metric (StrataMetricChooser *self)
 }
 
 void
-strata_metric_chooser_set_chart (StrataMetricChooser *self, const StrataChart *chart)
+strata_metric_chooser_set_table (StrataMetricChooser *self, const StrataTable *table, const char *shown)
 {
-  if (chart == NULL || chart->table == NULL)
-    return;
-
-  const StrataProfile *profile = strata_query_get_profile (chart->query);
   g_autoptr (GtkStringList) titles = gtk_string_list_new (NULL);
-  const StrataMetric *shown = chart->column != NULL ? chart->column->metric : NULL;
+  g_autoptr (GPtrArray) old = g_steal_pointer (&self->listed);
   guint position = GTK_INVALID_LIST_POSITION;
 
-  g_ptr_array_set_size (self->listed, 0);
-  for (guint i = 0; i < chart->table->columns->len; i++)
+  self->listed = g_ptr_array_new ();
+  for (guint i = 0; i < table->columns->len; i++)
     {
-      const StrataColumn *column = g_ptr_array_index (chart->table->columns, i);
+      const StrataColumn *column = g_ptr_array_index (table->columns, i);
       const StrataMetric *metric =
-          column->metric != NULL ? strata_profile_find_metric (profile, column->metric->id) : NULL;
+          column->metric != NULL ? strata_profile_find_metric (strata_table_get_profile (table), column->metric->id)
+                                 : NULL;
+      gboolean is_shown = metric != NULL && g_strcmp0 (metric->id, shown) == 0;
 
-      if (metric == NULL || g_ptr_array_find (self->listed, metric, NULL)
-          || (column->metric != shown && !(strata_table_get_real (chart->table, column, STRATA_TOTAL_ROW) > 0)))
+      if (metric == NULL || g_ptr_array_find (self->listed, g_intern_string (metric->id), NULL)
+          || (!is_shown && !(strata_table_get_real (table, column, STRATA_TOTAL_ROW) > 0)))
         continue;
-      position = column->metric == shown ? self->listed->len : position;
-      g_ptr_array_add (self->listed, (gpointer) metric);
+      position = is_shown ? self->listed->len : position;
+      g_ptr_array_add (self->listed, (gpointer) g_intern_string (metric->id));
       gtk_string_list_append (titles, metric->title);
     }
-
   self->is_updating = TRUE;
-  gtk_drop_down_set_model (self->drop_down, G_LIST_MODEL (titles));
+  /* A new model has many widgets to make, and tables come in quick succession during a drag. */
+  if (old->len != self->listed->len
+      || (old->len > 0 && memcmp (old->pdata, self->listed->pdata, old->len * sizeof (gpointer)) != 0))
+    gtk_drop_down_set_model (self->drop_down, G_LIST_MODEL (titles));
   gtk_drop_down_set_selected (self->drop_down, position);
   gtk_drop_down_set_enable_search (self->drop_down, self->listed->len > MOST_WITHOUT_SEARCH);
   self->is_updating = FALSE;
+}
+
+void
+strata_metric_chooser_set_chart (StrataMetricChooser *self, const StrataChart *chart)
+{
+  if (chart != NULL && chart->table != NULL)
+    strata_metric_chooser_set_table (
+        self, chart->table, chart->column != NULL && chart->column->metric != NULL ? chart->column->metric->id : NULL);
 }

@@ -23,9 +23,12 @@ has_call_tree (const StrataProfile *profile)
 }
 
 const StrataPageInfo strata_chart_pages[] = {
-  { "timeline", strata_timeline_page_get_type, N_ ("Timeline"), STRATA_SECTION_RUN, &strata_overview_view, has_time,
-    STRATA_SETTING_LIST (STRATA_SETTING_LANES, STRATA_SETTING_HIDE_DATA, STRATA_SETTING_LANE_COLOR,
-                         STRATA_SETTING_CALL_DEPTH, STRATA_SETTING_STACK_DEPTH, STRATA_SETTING_STACK_ALIGN) },
+  { "timeline", strata_timeline_page_get_type, N_ ("Timeline"), STRATA_SECTION_TIMELINE, &strata_overview_view,
+    has_time,
+    STRATA_SETTING_LIST (STRATA_SETTING_PACK_LANES, STRATA_SETTING_HIDE_DATA, STRATA_SETTING_LANE_COLOR,
+                         STRATA_SETTING_STACK_DEPTH, STRATA_SETTING_STACK_ALIGN),
+    TRUE },
+  { .view = &strata_overview_view },
   { "flame", strata_flame_page_get_type, N_ ("Flame Graph"), STRATA_SECTION_CODE, &strata_calltree_view, has_call_tree,
     STRATA_SETTING_LIST (STRATA_SETTING_INLINE, STRATA_SETTING_NAMES, STRATA_SETTING_HIDE_LIBRARY,
                          STRATA_SETTING_API_LIBRARY, STRATA_SETTING_FOLD),

@@ -16,6 +16,7 @@ struct _StrataPlotPage
   StrataChartView *view;
   StrataMetricChooser *metrics;
   GtkLabel *title;
+  const char *loaded_metric; /* interned */
 
   /* On the Ranks page: the code whose values are shown, and the button that returns to the whole program. */
   StrataSelection *context;
@@ -32,6 +33,13 @@ shows_ranks (StrataPlotPage *self)
   return self->kind == &strata_spread_chart;
 }
 
+/* The chart of the ranks has no chooser of its own, but follows that of its table. */
+static const char *
+get_table_metric (StrataPlotPage *self)
+{
+  return strata_table_view_get_layout (strata_page_get_table_view (STRATA_PAGE (self)))->metric;
+}
+
 static void
 load (StrataPlotPage *self)
 {
@@ -39,13 +47,23 @@ load (StrataPlotPage *self)
   const char *names[] = { self->context != NULL ? self->context->title : NULL, NULL };
   StrataChartSource source = { (StrataQuery **) queries->pdata,
                                queries->len,
-                               strata_metric_chooser_get_metric (self->metrics),
+                               shows_ranks (self) ? get_table_metric (self)
+                                                  : strata_metric_chooser_get_metric (self->metrics),
                                strata_page_get_table (STRATA_PAGE (self)),
                                .selection = names,
                                .context = self->context != NULL ? self->context->filter : NULL };
 
+  self->loaded_metric = g_intern_string (source.metric);
+
   if (source.table != NULL || shows_ranks (self))
     strata_chart_view_load (self->view, self->kind, &source);
+}
+
+static void
+on_table_shown (StrataPlotPage *self)
+{
+  if (shows_ranks (self) && g_intern_string (get_table_metric (self)) != self->loaded_metric)
+    load (self);
 }
 
 static void
@@ -113,7 +131,7 @@ static GtkWidget *
 create_plot (StrataPlotPage *self)
 {
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
-  GtkBox *toolbar = g_object_new (GTK_TYPE_BOX, "css-classes", (const char *[]){ "toolbar", NULL }, NULL);
+  GtkBox *toolbar = g_object_new (GTK_TYPE_BOX, "css-classes", (const char *[]){ "toolbar", "view-bar", NULL }, NULL);
 
   self->view =
       strata_chart_view_new (STRATA_TYPE_ROW_VIEW, strata_page_get_state (STRATA_PAGE (self)), _ (self->kind->title));
@@ -139,15 +157,18 @@ strata_plot_page_constructed (GObject *object)
 {
   StrataPlotPage *self = STRATA_PLOT_PAGE (object);
   StrataPage *page = STRATA_PAGE (object);
-  StrataTableView *table_view = strata_table_view_new (strata_page_get_state (page), strata_page_get_id (page));
+  StrataTableView *table_view = strata_table_view_new (strata_page_get_state (page), strata_page_get_id (page),
+                                                       _ (strata_page_get_view (page)->title));
 
   G_OBJECT_CLASS (strata_plot_page_parent_class)->constructed (object);
   self->kind = strata_page_get_view (page) == &strata_ranks_view ? &strata_spread_chart : &strata_sizes_chart;
   strata_page_set_content (page,
                            g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "start-child",
                                          create_plot (self), "end-child", table_view, "shrink-start-child", FALSE,
-                                         "shrink-end-child", FALSE, "position", shows_ranks (self) ? 420 : 280, NULL));
+                                         "shrink-end-child", FALSE, "position", shows_ranks (self) ? 380 : 260, NULL));
   strata_page_set_table_view (page, table_view);
+  gtk_widget_set_visible (GTK_WIDGET (self->metrics), !shows_ranks (self));
+  g_signal_connect_swapped (table_view, "table-shown", G_CALLBACK (on_table_shown), self);
 }
 
 static void

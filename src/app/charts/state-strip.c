@@ -7,7 +7,7 @@
 #include <math.h>
 
 #define HEIGHT 58
-#define RULER_HEIGHT 34
+
 #define HANDLE_MARGIN 5
 
 #define STRATA_TYPE_STATE_STRIP (strata_state_strip_get_type ())
@@ -69,18 +69,11 @@ strata_state_strip_draw_overlay (StrataChartView *view, GtkSnapshot *snapshot, c
   StrataStateStrip *self = STRATA_STATE_STRIP (view);
   StrataViewState *state = strata_chart_view_get_state (view);
   const StrataSelection *selection = strata_view_state_get_selection (state);
-  StrataRange visible = strata_view_state_get_visible_time (state);
-  gboolean is_zoomed = visible.start > scene->time.start || visible.end < scene->time.end - 1;
 
   if (self->is_dragging || has_range (view))
     draw_range (snapshot, scene, self->is_dragging ? self->dragged : get_range (view));
   if (selection != NULL && strata_selection_has_range (selection))
     strata_time_chart_draw_range (snapshot, scene, selection->range, 0.3);
-  if (is_zoomed && g_strcmp0 (strata_view_state_get_spec (state)->page, "timeline") == 0)
-    strata_draw_box (
-        snapshot,
-        strata_scene_place_range (scene, (StrataBox){ 0, scene->plot.y + scene->plot.height, 0, 3 }, visible, 3),
-        scene->palette->text);
 }
 
 static void
@@ -144,7 +137,7 @@ reload (StrataStateStrip *self)
   StrataChartView *view = STRATA_CHART_VIEW (self);
   StrataQuery *query = strata_view_state_get_unclipped_query (strata_chart_view_get_state (view));
 
-  if (query == self->query)
+  if (query == self->query || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
   g_clear_pointer (&self->query, strata_query_unref);
   self->query = strata_query_ref (query);
@@ -180,15 +173,13 @@ strata_state_strip_init (StrataStateStrip *self)
 GtkWidget *
 strata_state_strip_new (StrataViewState *state)
 {
-  static const char *const redrawn_on[] = { "filters-changed", "visible-time-changed", "navigated" };
-  GtkWidget *self = strata_chart_view_new (STRATA_TYPE_STATE_STRIP, state, _ ("Thread states over the whole run"));
-  const StrataProfile *profile = strata_view_state_get_profile (state);
 
-  gtk_widget_set_size_request (self, -1, profile->samples->len > 0 ? HEIGHT : RULER_HEIGHT);
-  gtk_widget_set_visible (self, strata_profile_get_end (profile) > 0);
-  for (guint i = 0; i < G_N_ELEMENTS (redrawn_on); i++)
-    g_signal_connect_object (state, redrawn_on[i], G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  GtkWidget *self = strata_chart_view_new (STRATA_TYPE_STATE_STRIP, state, _ ("Thread states over the whole run"));
+
+  gtk_widget_set_size_request (self, -1, HEIGHT);
+  g_signal_connect_object (state, "filters-changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_after (self, "map", G_CALLBACK (reload), NULL);
   g_signal_connect_object (state, "changed", G_CALLBACK (reload), self, G_CONNECT_SWAPPED);
-  reload (STRATA_STATE_STRIP (self));
+
   return self;
 }

@@ -1,4 +1,4 @@
-/* The whole run's thread states, above every page. Dragging across it sets the time range. */
+/* The whole run's thread states, above every page but the timeline. Dragging across it sets the time range. */
 #pragma once
 
 #include "model/view-state.h"

@@ -26,7 +26,7 @@ strata_time_chart_draw_range (GtkSnapshot *snapshot, const StrataScene *scene, S
 static StrataProfile *
 get_profile (StrataChartView *view)
 {
-  return strata_view_state_get_profile (strata_chart_view_get_state (view));
+  return strata_query_get_profile (strata_chart_view_get_chart (view)->query);
 }
 
 guint32

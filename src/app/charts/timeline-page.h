@@ -1,4 +1,4 @@
-/* The page that shows the timeline under its toolbar. */
+/* The page that shows the timeline between its toolbar and the tables of its range. */
 #pragma once
 
 #include "app/page.h"

@@ -2,6 +2,7 @@
 
 #include "analysis/query/record-filters.h"
 #include "app/charts/event-job.h"
+#include "app/charts/lane-editor.h"
 #include "app/charts/time-chart.h"
 #include "base/units.h"
 #include "chart/scene/axis.h"
@@ -25,8 +26,10 @@ struct _StrataTimelineView
   StrataLaneEvent selected; /* the selected event; for a selected lane, only its first track is set */
   gboolean hover_is_stale;  /* the pointer moved while its event was being looked for */
   int steps_pending;        /* key presses that came while the select job was running */
-  gboolean is_dragging;
-  StrataRange dragged; /* the range under the drag; when it pans, the visible time at its start */
+  StrataRange panned;       /* the visible time at the start of a drag that pans */
+  StrataColor highlighted;  /* of the legend's entry under the pointer */
+  GSimpleActionGroup *actions;
+  StrataLaneEditor *editor;
 };
 
 G_DEFINE_FINAL_TYPE (StrataTimelineView, strata_timeline_view, STRATA_TYPE_CHART_VIEW)
@@ -80,6 +83,7 @@ strata_timeline_view_fill_viewport (StrataChartView *view, const StrataChart *ch
   const StrataSelection *selection = strata_view_state_get_selection (strata_chart_view_get_state (view));
 
   viewport->time = get_visible_in_chart (view, chart);
+  viewport->highlighted = STRATA_TIMELINE_VIEW (view)->highlighted;
   if (selection != NULL && !strata_selection_has_range (selection))
     viewport->marked = selection->filter;
   viewport->wait = selection != NULL ? selection->wait : NULL;
@@ -128,14 +132,18 @@ strata_timeline_view_fit (StrataChartView *view, gboolean to_selection)
 {
   StrataTimelineView *self = STRATA_TIMELINE_VIEW (view);
   const StrataSelection *selection = strata_view_state_get_selection (strata_chart_view_get_state (view));
+  StrataViewState *state = strata_chart_view_get_state (view);
+  gboolean has_range = selection != NULL && strata_selection_has_range (selection);
 
-  if (!to_selection || selection == NULL || !strata_selection_has_range (selection))
+  if (!to_selection || !(has_range || strata_view_state_has_picked_time (state)))
     {
       set_visible (view, 0, G_MAXINT64);
       return;
     }
 
-  StrataRange range = self->selected.events != NULL ? self->selected.time : selection->range;
+  StrataRange range = self->selected.events != NULL ? self->selected.time
+                      : has_range                   ? selection->range
+                                                    : strata_view_state_get_picked_time (state);
   gint64 length = range.end - range.start;
   gint64 shown = MAX (length + (self->selected.events != NULL ? 2 * length : length / 10), 10 * SHORTEST_VIEW);
   set_visible (view, range.start - (shown - length) / 2, shown);
@@ -149,14 +157,16 @@ strata_timeline_view_drag (StrataChartView *view, const StrataDrag *drag)
 
   strata_job_stop (self->hover_job);
   self->hovered.events = NULL;
+  if (strata_lane_editor_drag (self->editor, drag))
+    return;
   if (drag->pans)
     {
       if (drag->is_first)
-        self->dragged = get_visible (view);
+        self->panned = get_visible (view);
 
-      gint64 length = self->dragged.end - self->dragged.start;
+      gint64 length = self->panned.end - self->panned.start;
       set_visible (view,
-                   self->dragged.start
+                   self->panned.start
                        + llround ((drag->start_x - drag->x) / fmax (scene->plot.width, 1) * (double) length),
                    length);
       strata_chart_view_scroll_by (view, -drag->offset_y);
@@ -164,13 +174,15 @@ strata_timeline_view_drag (StrataChartView *view, const StrataDrag *drag)
       return;
     }
 
-  self->dragged = strata_time_chart_get_range (scene, drag->start_x, drag->x);
-  self->is_dragging = !drag->is_last;
+  StrataViewState *state = strata_chart_view_get_state (view);
+  StrataRange range = strata_time_chart_get_range (scene, drag->start_x, drag->x);
+  g_autofree char *text = !drag->is_last ? strata_format_range (range) : NULL;
 
-  g_autofree char *text = self->is_dragging ? strata_format_range (self->dragged) : NULL;
   strata_chart_view_set_hover_text (view, text);
-  if (drag->is_last && self->dragged.end > self->dragged.start)
-    strata_view_state_select (strata_chart_view_get_state (view), strata_selection_new_range (self->dragged));
+  if (range.end > range.start)
+    strata_view_state_pick_time (state, range);
+  if (drag->is_last && strata_view_state_has_picked_time (state))
+    strata_view_state_select (state, strata_selection_new_range (strata_view_state_get_picked_time (state)));
 }
 
 /* Hovering and selecting. */
@@ -208,7 +220,17 @@ static void
 strata_timeline_view_hover (StrataChartView *view, const StrataHit *hit, double x)
 {
   StrataTimelineView *self = STRATA_TIMELINE_VIEW (view);
+  StrataColor highlighted = hit != NULL && hit->type == STRATA_HIT_LEGEND ? hit->index : 0;
+  double y;
+  gboolean is_on_edge =
+      strata_chart_view_get_pointer (view, &x, &y) && strata_lane_editor_is_on_edge (self->editor, x, y);
 
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (view), is_on_edge ? "row-resize" : highlighted != 0 ? "pointer" : NULL);
+  if (highlighted != self->highlighted)
+    {
+      self->highlighted = highlighted;
+      strata_chart_view_update (view);
+    }
   if (hit != NULL && hit->type == STRATA_HIT_TRACK)
     {
       self->hover_is_stale = strata_job_is_running (self->hover_job);
@@ -251,18 +273,22 @@ reveal_lane (StrataChartView *view, guint32 lane)
 {
   StrataBox box = strata_lane_rows_find (get_timeline (view)->rows, lane);
 
-  strata_chart_view_reveal (view, box.y, box.height);
+  if (box.y >= 0)
+    strata_chart_view_reveal (view, box.y, box.height);
 }
 
 static void
 select_lane (StrataChartView *view, guint32 lane)
 {
   const StrataLanes *lanes = get_timeline (view)->lanes;
-  g_autofree char *label = strata_lanes_dup_label (lanes, lane), *filter = strata_lanes_dup_filter (lanes, lane);
+  g_autofree char *label = strata_lanes_dup_label (lanes, strata_lanes_get (lanes, lane)),
+                  *filter = strata_lanes_dup_filter (lanes, strata_lanes_get (lanes, lane));
 
   strata_view_state_select (strata_chart_view_get_state (view), strata_selection_new_filter (label, filter));
   STRATA_TIMELINE_VIEW (view)->selected.track =
       STRATA_TRACK (lane, g_bit_nth_lsf (strata_lanes_get (lanes, lane)->kinds, -1), FALSE);
+  strata_lane_editor_set_target (STRATA_TIMELINE_VIEW (view)->editor,
+                                 &(StrataHit){ .type = STRATA_HIT_LANE, .index = lane });
   reveal_lane (view, lane);
 }
 
@@ -280,7 +306,8 @@ new_heap_selection (StrataChartView *view, double x)
 static StrataSelection *
 new_selection (StrataChartView *view, const StrataHit *hit, double x)
 {
-  const StrataProfile *profile = strata_view_state_get_profile (strata_chart_view_get_state (view));
+  const StrataProfile *profile = strata_query_get_profile (strata_chart_view_get_chart (view)->query);
+  StrataLane job = strata_lane_for_job (hit->index);
 
   if (hit->type == STRATA_HIT_HEAP)
     return new_heap_selection (view, x);
@@ -288,17 +315,33 @@ new_selection (StrataChartView *view, const StrataHit *hit, double x)
     return strata_selection_new_range ((StrataRange){ strata_profile_get_span (profile, hit->index)->start,
                                                       strata_profile_get_span (profile, hit->index)->end });
 
-  g_autofree char *filter = strata_process_dup_filter (profile, hit->index);
+  g_autofree char *filter = strata_lanes_dup_filter (get_timeline (view)->lanes, &job);
   return strata_selection_new_filter (strata_profile_get_process_label (profile, hit->index), filter);
+}
+
+static gboolean
+is_in_picked_time (StrataChartView *view, double x)
+{
+  StrataViewState *state = strata_chart_view_get_state (view);
+  const StrataScene *scene = strata_chart_view_get_scene (view);
+  StrataBox box =
+      strata_scene_place_range (scene, scene->plot, strata_view_state_get_picked_time (state), 2 * PICK_DISTANCE);
+
+  return strata_view_state_has_picked_time (state) && x >= box.x && x < box.x + box.width;
 }
 
 static void
 strata_timeline_view_select (StrataChartView *view, const StrataHit *hit, double x)
 {
   StrataTimelineView *self = STRATA_TIMELINE_VIEW (view);
+  StrataViewState *state = strata_chart_view_get_state (view);
 
+  if (hit != NULL && (hit->type == STRATA_HIT_LEGEND || hit->type == STRATA_HIT_FOLD))
+    return;
   strata_job_stop (self->select_job);
   self->steps_pending = 0;
+  if (x >= strata_chart_view_get_scene (view)->plot.x && !is_in_picked_time (view, x))
+    strata_view_state_pick_time (state, STRATA_ALL_TIME);
   if (hit == NULL || hit->type == STRATA_HIT_SAMPLES)
     strata_time_chart_select_sample (view, strata_time_chart_pick_sample (view, hit, x));
   else if (hit->type == STRATA_HIT_TRACK)
@@ -306,7 +349,27 @@ strata_timeline_view_select (StrataChartView *view, const StrataHit *hit, double
   else if (hit->type == STRATA_HIT_LANE)
     select_lane (view, hit->index);
   else
-    strata_view_state_select (strata_chart_view_get_state (view), new_selection (view, hit, x));
+    {
+      strata_view_state_select (state, new_selection (view, hit, x));
+      strata_lane_editor_set_target (self->editor, hit);
+    }
+}
+
+static void
+strata_timeline_view_select_for_menu (StrataChartView *view, const StrataHit *hit, double x)
+{
+  StrataViewState *state = strata_chart_view_get_state (view);
+
+  if (is_in_picked_time (view, x) && (hit == NULL || hit->type != STRATA_HIT_LEGEND))
+    strata_view_state_select (state, strata_selection_new_range (strata_view_state_get_picked_time (state)));
+  else
+    strata_timeline_view_select (view, hit, x);
+}
+
+static void
+strata_timeline_view_click (StrataChartView *view, const StrataHit *hit)
+{
+  strata_lane_editor_click (STRATA_TIMELINE_VIEW (view)->editor, hit);
 }
 
 /* Starts from the selected event. Without one it starts from the edge of the view, in the selected lane or else the
@@ -405,6 +468,7 @@ locate_selection (StrataTimelineView *self, StrataChart *chart)
 
   strata_job_stop (self->locate_job);
   self->selected = (StrataLaneEvent){ .track = STRATA_NONE };
+  self->hovered.events = NULL;
   if (chart != NULL && selection != NULL && selection->type == STRATA_SELECTION_EVENT
       && strata_selection_has_range (selection))
     strata_event_job_start (self->locate_job,
@@ -414,6 +478,13 @@ locate_selection (StrataTimelineView *self, StrataChart *chart)
 static void
 on_selection_changed (StrataTimelineView *self)
 {
+  const StrataSelection *selection =
+      strata_view_state_get_selection (strata_chart_view_get_state (STRATA_CHART_VIEW (self)));
+
+  strata_lane_editor_set_target (self->editor, NULL);
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), "zoom-to-range")),
+      selection != NULL && strata_selection_has_range (selection));
   locate_selection (self, strata_chart_view_get_chart (STRATA_CHART_VIEW (self)));
   strata_chart_view_update (STRATA_CHART_VIEW (self));
 }
@@ -440,9 +511,11 @@ strata_timeline_view_draw_overlay (StrataChartView *view, GtkSnapshot *snapshot,
   if (lane != NULL)
     strata_draw_box (snapshot, strata_box_inset (lane->box, -2, 0),
                      strata_color_with_alpha (scene->palette->accent, 0.2));
-  if (self->is_dragging)
-    strata_time_chart_draw_range (snapshot, scene, self->dragged, 0.18);
-  else if (selection != NULL && strata_selection_has_range (selection) && selection->type != STRATA_SELECTION_EVENT)
+  strata_lane_editor_draw (self->editor, snapshot);
+  if (strata_view_state_has_picked_time (strata_chart_view_get_state (view)))
+    strata_time_chart_draw_range (snapshot, scene,
+                                  strata_view_state_get_picked_time (strata_chart_view_get_state (view)), 0.18);
+  if (selection != NULL && selection->type == STRATA_SELECTION_SAMPLE)
     strata_time_chart_draw_range (snapshot, scene, selection->range, 0.18);
   if (strata_chart_view_get_pointer (view, &x, &y) && strata_box_contains (scene->plot, x, y))
     strata_draw_box (snapshot, (StrataBox){ x, scene->plot.y, 1, scene->plot.height },
@@ -460,6 +533,8 @@ strata_timeline_view_dispose (GObject *object)
   g_clear_pointer (&self->hover_job, strata_job_free);
   g_clear_pointer (&self->select_job, strata_job_free);
   g_clear_pointer (&self->locate_job, strata_job_free);
+  g_clear_pointer (&self->editor, strata_lane_editor_free);
+  g_clear_object (&self->actions);
 }
 
 static void
@@ -472,6 +547,8 @@ strata_timeline_view_class_init (StrataTimelineViewClass *klass)
   view_class->draw_overlay = strata_timeline_view_draw_overlay;
   view_class->hover = strata_timeline_view_hover;
   view_class->select = strata_timeline_view_select;
+  view_class->select_for_menu = strata_timeline_view_select_for_menu;
+  view_class->click = strata_timeline_view_click;
   view_class->drag = strata_timeline_view_drag;
   view_class->zoom = strata_timeline_view_zoom;
   view_class->pan = strata_timeline_view_pan;
@@ -489,14 +566,29 @@ strata_timeline_view_init (StrataTimelineView *self)
   self->selected.track = STRATA_NONE;
 }
 
+static void
+zoom_to_range (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  if (strata_chart_view_get_scene (view) != NULL)
+    strata_timeline_view_fit (view, TRUE);
+}
+
 StrataChartView *
 strata_timeline_view_new (StrataViewState *state)
 {
-  StrataChartView *self = strata_chart_view_new (STRATA_TYPE_TIMELINE_VIEW, state, _ ("Timeline of states and events"));
+  StrataTimelineView *self =
+      strata_chart_view_new (STRATA_TYPE_TIMELINE_VIEW, state, _ ("Timeline of states and events"));
 
+  self->actions = g_simple_action_group_new ();
+  self->editor = strata_lane_editor_new (STRATA_CHART_VIEW (self), G_ACTION_MAP (self->actions));
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), &(GActionEntry){ "zoom-to-range", zoom_to_range }, 1,
+                                   self);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "lanes", G_ACTION_GROUP (self->actions));
   g_signal_connect_object (state, "visible-time-changed", G_CALLBACK (strata_chart_view_update), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (state, "picked-time-changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (state, "selection-changed", G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect (self, "loaded", G_CALLBACK (locate_selection), NULL);
-  return self;
+  on_selection_changed (self);
+  return STRATA_CHART_VIEW (self);
 }

@@ -1,4 +1,4 @@
-/* The timeline: zooms, pans, and selects samples, events, lanes and ranges. */
+/* The timeline: zooms, pans, selects samples, events, lanes and ranges, and lets the user arrange its lanes. */
 #pragma once
 
 #include "app/charts/chart-view.h"

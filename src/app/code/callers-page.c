@@ -118,7 +118,7 @@ strata_callers_page_show_table (StrataPage *page, StrataTable *table)
   if (*self->fragment == NULL)
     strata_page_show_empty (page, _ ("Nothing to Show"), _ ("No event with a stack passes the filter."));
   else
-    strata_table_job_start (self->callees_job, get_state (self), &strata_callees_view,
+    strata_table_job_start (self->callees_job, strata_page_get_queries (page), &strata_callees_view,
                             (const char *const *) self->fragment);
 }
 
@@ -146,9 +146,9 @@ on_table_entered (StrataPage *page, GtkEventController *focus)
 }
 
 static StrataTableView *
-add_table (StrataCallersPage *self, AdwBin *bin, const char *view)
+add_table (StrataCallersPage *self, AdwBin *bin, const StrataView *view)
 {
-  StrataTableView *table_view = strata_table_view_new (get_state (self), view);
+  StrataTableView *table_view = strata_table_view_new (get_state (self), view->id, _ (view->title));
   GtkEventController *focus = gtk_event_controller_focus_new ();
 
   adw_bin_set_child (bin, GTK_WIDGET (table_view));
@@ -163,8 +163,8 @@ strata_callers_page_constructed (GObject *object)
   StrataCallersPage *self = STRATA_CALLERS_PAGE (object);
 
   G_OBJECT_CLASS (strata_callers_page_parent_class)->constructed (object);
-  self->callers = add_table (self, self->callers_bin, "callers");
-  self->callees = add_table (self, self->callees_bin, "callees");
+  self->callers = add_table (self, self->callers_bin, &strata_callers_view);
+  self->callees = add_table (self, self->callees_bin, &strata_callees_view);
   self->callees_job = strata_table_job_new (get_state (self), on_callees_computed, self);
   strata_page_set_content (STRATA_PAGE (self), self->content);
   strata_page_set_table_view (STRATA_PAGE (self), self->callers);

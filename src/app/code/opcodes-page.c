@@ -40,7 +40,7 @@ strata_opcodes_page_refresh (StrataPage *page)
 
   gtk_label_set_text (self->label, text);
   gtk_widget_set_sensitive (GTK_WIDGET (self->only_function), name != NULL);
-  strata_table_job_start (self->job, strata_page_get_state (page), strata_page_get_view (page),
+  strata_table_job_start (self->job, strata_page_get_queries (page), strata_page_get_view (page),
                           gtk_check_button_get_active (self->only_function) ? subject : NULL);
 }
 
@@ -49,7 +49,8 @@ strata_opcodes_page_constructed (GObject *object)
 {
   StrataOpcodesPage *self = STRATA_OPCODES_PAGE (object);
   StrataPage *page = STRATA_PAGE (object);
-  StrataTableView *table_view = strata_table_view_new (strata_page_get_state (page), strata_page_get_id (page));
+  StrataTableView *table_view = strata_table_view_new (strata_page_get_state (page), strata_page_get_id (page),
+                                                       _ (strata_page_get_view (page)->title));
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
 
   G_OBJECT_CLASS (strata_opcodes_page_parent_class)->constructed (object);

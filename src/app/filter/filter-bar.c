@@ -173,7 +173,7 @@ strata_filter_bar_new (StrataViewState *state)
 }
 
 void
-strata_filter_bar_add (StrataFilterBar *self)
+strata_filter_bar_add (StrataFilterBar *self, gboolean as_expression)
 {
-  open_editor (self, self->add, STRATA_NEW_CHIP);
+  open_editor (self, self->add, as_expression ? STRATA_NEW_TYPED_CHIP : STRATA_NEW_CHIP);
 }

@@ -9,5 +9,5 @@
 G_DECLARE_FINAL_TYPE (StrataFilterBar, strata_filter_bar, STRATA, FILTER_BAR, AdwBin)
 
 StrataFilterBar *strata_filter_bar_new (StrataViewState *state);
-/* Opens the editor for a new chip. */
-void strata_filter_bar_add (StrataFilterBar *self);
+/* Opens the editor for a new chip, on its pickers or else on the expression. */
+void strata_filter_bar_add (StrataFilterBar *self, gboolean as_expression);

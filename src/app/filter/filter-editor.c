@@ -1,11 +1,14 @@
 #include "app/filter/filter-editor.h"
 
 #include "analysis/filter/filter.h"
+#include "analysis/views/list.h"
+#include "app/name-picker.h"
 #include "model/filter-kinds.h"
 
 #include <glib/gi18n.h>
 
-#define KINDS_IN_A_ROW 5
+#define KINDS_IN_A_ROW 6
+#define MOST_NAMES 40
 
 struct _StrataFilterEditor
 {
@@ -16,6 +19,8 @@ struct _StrataFilterEditor
 
   GtkGrid *kinds;
   GtkEntry *entry;
+  AdwBin *picker_slot;
+  StrataNamePicker *picker;
   GtkLabel *message;
   GtkCheckButton *exclude;
 };
@@ -43,9 +48,26 @@ on_text_changed (StrataFilterEditor *self)
 }
 
 static void
+offer_names (StrataFilterEditor *self)
+{
+  const StrataView *view = self->kind->view;
+  g_autoptr (GArray) terms = g_array_new (FALSE, FALSE, sizeof (StrataTerm));
+
+  for (guint i = 0; self->kind->offers_operations && i < STRATA_N_OPERATIONS; i++)
+    g_array_append_vals (terms, &(StrataTerm){ strata_operations[i].id, strata_operations[i].title }, 1);
+  gtk_widget_set_visible (GTK_WIDGET (self->picker), view != NULL || terms->len > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->picker_slot), view != NULL || terms->len > 0);
+  strata_name_picker_set_names (self->picker, terms, NULL,
+                                view != NULL ? strata_name_index_new (strata_view_state_get_query (self->state),
+                                                                      (const StrataView *[]){ view, NULL }, MOST_NAMES)
+                                             : NULL);
+}
+
+static void
 set_kind (StrataFilterEditor *self, const StrataFilterKind *kind)
 {
   self->kind = kind;
+  offer_names (self);
   gtk_entry_set_placeholder_text (self->entry, kind->example);
   gtk_widget_set_sensitive (GTK_WIDGET (self->exclude), kind->to_expression != NULL);
   on_text_changed (self);
@@ -117,6 +139,21 @@ on_apply (StrataFilterEditor *self)
 }
 
 static void
+on_picked (StrataFilterEditor *self, const char *id, const StrataSelection *row)
+{
+  if (id != NULL)
+    {
+      gtk_editable_set_text (GTK_EDITABLE (self->entry), id);
+      on_apply (self);
+    }
+  else if (row->filter != NULL)
+    {
+      gtk_popover_popdown (GTK_POPOVER (self));
+      strata_view_state_add_chip (self->state, row->title, row->filter, gtk_check_button_get_active (self->exclude));
+    }
+}
+
+static void
 strata_filter_editor_class_init (StrataFilterEditorClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
@@ -124,6 +161,7 @@ strata_filter_editor_class_init (StrataFilterEditorClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, "/strata/filter-editor.ui");
   gtk_widget_class_bind_template_child (widget_class, StrataFilterEditor, kinds);
   gtk_widget_class_bind_template_child (widget_class, StrataFilterEditor, entry);
+  gtk_widget_class_bind_template_child (widget_class, StrataFilterEditor, picker_slot);
   gtk_widget_class_bind_template_child (widget_class, StrataFilterEditor, message);
   gtk_widget_class_bind_template_child (widget_class, StrataFilterEditor, exclude);
   gtk_widget_class_bind_template_callback (widget_class, on_apply);
@@ -135,15 +173,42 @@ strata_filter_editor_init (StrataFilterEditor *self)
 {
   self->kind = strata_filter_kinds;
   gtk_widget_init_template (GTK_WIDGET (self));
-  for (int i = 0; strata_filter_kinds[i].title != NULL; i++)
-    {
-      GtkWidget *button = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ (strata_filter_kinds[i].title), "has-frame",
-                                        FALSE, "group", gtk_grid_get_child_at (self->kinds, 0, 0), NULL);
+  self->picker = strata_name_picker_new (GTK_EDITABLE (self->entry), FALSE);
+  adw_bin_set_child (self->picker_slot, GTK_WIDGET (self->picker));
+  g_signal_connect_swapped (self->picker, "picked", G_CALLBACK (on_picked), self);
+}
 
-      g_object_set_data (G_OBJECT (button), "kind", (gpointer) &strata_filter_kinds[i]);
+static gboolean
+applies (const StrataFilterKind *kind, const StrataProfile *profile)
+{
+  const StrataView *view = kind->offers_operations ? &strata_files_view : kind->view;
+
+  return view == NULL || strata_view_has_data (view, profile);
+}
+
+/* Makes a button for each kind that the recording has data for. Returns @wanted, or if that is NULL the first kind. */
+static const StrataFilterKind *
+offer_kinds (StrataFilterEditor *self, const StrataFilterKind *wanted)
+{
+  int n = 0;
+
+  while (gtk_widget_get_first_child (GTK_WIDGET (self->kinds)) != NULL)
+    gtk_grid_remove (self->kinds, gtk_widget_get_first_child (GTK_WIDGET (self->kinds)));
+  for (const StrataFilterKind *kind = strata_filter_kinds; kind->title != NULL; kind++)
+    {
+      if (!applies (kind, strata_view_state_get_profile (self->state)))
+        continue;
+      wanted = wanted != NULL ? wanted : kind;
+
+      GtkWidget *button = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ (kind->title), "has-frame", FALSE, "group",
+                                        gtk_grid_get_child_at (self->kinds, 0, 0), "active", kind == wanted, NULL);
+
+      g_object_set_data (G_OBJECT (button), "kind", (gpointer) kind);
       g_signal_connect_swapped (button, "clicked", G_CALLBACK (on_kind_clicked), self);
-      gtk_grid_attach (self->kinds, button, i % KINDS_IN_A_ROW, i / KINDS_IN_A_ROW, 1, 1);
+      gtk_grid_attach (self->kinds, button, n % KINDS_IN_A_ROW, n / KINDS_IN_A_ROW, 1, 1);
+      n++;
     }
+  return wanted;
 }
 
 StrataFilterEditor *
@@ -161,14 +226,16 @@ strata_filter_editor_edit (StrataFilterEditor *self, guint chip)
   StrataFilters *filters = strata_view_state_get_filters (self->state);
   const StrataChip *old = chip < filters->n_chips ? &filters->chips[chip] : NULL;
   g_autofree char *range = chip == STRATA_RANGE_CHIP ? strata_range_to_text (filters->range) : NULL;
+  gboolean is_new = chip == STRATA_NEW_CHIP || chip == STRATA_NEW_TYPED_CHIP;
+  const StrataFilterKind *kind =
+      &strata_filter_kinds[range != NULL ? STRATA_FILTER_KIND_TIME : STRATA_FILTER_KIND_EXPRESSION];
 
-  g_return_if_fail (old != NULL || chip == STRATA_NEW_CHIP || chip == STRATA_RANGE_CHIP);
+  g_return_if_fail (old != NULL || is_new || chip == STRATA_RANGE_CHIP);
   self->chip = chip;
-  gtk_widget_set_visible (GTK_WIDGET (self->kinds), chip == STRATA_NEW_CHIP);
-  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (gtk_grid_get_child_at (self->kinds, 0, 0)), TRUE);
+  gtk_widget_set_visible (GTK_WIDGET (self->kinds), is_new);
   gtk_check_button_set_active (self->exclude, old != NULL && old->exclude);
   gtk_editable_set_text (GTK_EDITABLE (self->entry), old != NULL ? old->expression : range != NULL ? range : "");
-  set_kind (self, &strata_filter_kinds[range != NULL ? STRATA_FILTER_KIND_TIME : STRATA_FILTER_KIND_EXPRESSION]);
+  set_kind (self, offer_kinds (self, chip == STRATA_NEW_CHIP ? NULL : kind));
   gtk_popover_popup (GTK_POPOVER (self));
   gtk_widget_grab_focus (GTK_WIDGET (self->entry));
 }

@@ -1,6 +1,7 @@
 #include "app/options/column-chooser.h"
 
 #include "app/widgets.h"
+#include "model/shown-columns.h"
 
 #include <glib/gi18n.h>
 
@@ -57,7 +58,7 @@ show_all_numbers (StrataColumnChooser *self)
                                                                    gtk_widget_get_name (get_check (row)));
 
       if (column != NULL)
-        show_numbers (get_check (row), strata_sorted_table_get_numbers (sorted_table, self->layout, column));
+        show_numbers (get_check (row), strata_shown_column_get_numbers (sorted_table, self->layout, column));
     }
 }
 
@@ -128,10 +129,7 @@ on_limit_changed (StrataColumnChooser *self)
 static void
 on_reset_clicked (StrataColumnChooser *self)
 {
-  g_hash_table_remove_all (self->layout->shown);
-  g_hash_table_remove_all (self->layout->column_numbers);
-  g_free (self->layout->sort);
-  *self->layout = (StrataTableLayout){ self->layout->shown, self->layout->column_numbers };
+  strata_table_layout_reset (self->layout);
   strata_table_view_refresh (self->table_view);
   gtk_popover_popdown (GTK_POPOVER (self));
 }
@@ -183,18 +181,14 @@ add_part_toggle (StrataColumnChooser *self, GtkWidget *check, const char *sign, 
 }
 
 static void
-add_column (StrataColumnChooser *self, const StrataSortedTable *sorted_table, guint index)
+add_choice (StrataColumnChooser *self, const char *id, const char *label, gboolean has_share)
 {
-  const StrataColumn *column = strata_order_get_table (sorted_table->order)->columns->pdata[index];
-  g_autofree char *label =
-      sorted_table->empty[index] ? g_strdup_printf (_ ("%s (empty)"), column->title) : g_strdup (column->title);
-  GtkWidget *check =
-      g_object_new (GTK_TYPE_CHECK_BUTTON, "label", label, "name", column->id, "active",
-                    strata_sorted_table_shows_column (sorted_table, self->layout, index), "hexpand", TRUE, NULL);
+  GtkWidget *check = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", label, "name", id, "active",
+                                   strata_table_view_shows_column (self->table_view, id), "hexpand", TRUE, NULL);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 2);
 
-  gtk_box_append (GTK_BOX (box), strata_widget_with_tooltip (check, column->id));
-  if (!(column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE)) && column->dup_text == NULL)
+  gtk_box_append (GTK_BOX (box), strata_widget_with_tooltip (check, id));
+  if (has_share)
     {
       add_part_toggle (self, check, "123", _ ("Values"));
       add_part_toggle (self, check, "%", _ ("Percentages"));
@@ -204,20 +198,40 @@ add_column (StrataColumnChooser *self, const StrataSortedTable *sorted_table, gu
       self->list, g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "focusable", FALSE, "activatable", FALSE, NULL));
 }
 
+/* The columns on screen come first, and the empty ones last. */
+static void
+add_columns (StrataColumnChooser *self, const StrataSortedTable *sorted_table)
+{
+  const GPtrArray *columns = strata_order_get_table (sorted_table->order)->columns;
+
+  if (sorted_table->n_states > 0)
+    add_choice (self, STRATA_STATES_COLUMN, _ ("States"), FALSE);
+  for (int group = 0; group < 3; group++)
+    for (guint i = 0; i < columns->len; i++)
+      {
+        const StrataColumn *column = columns->pdata[i];
+        g_autofree char *label =
+            sorted_table->empty[i] ? g_strdup_printf (_ ("%s (empty)"), column->title) : g_strdup (column->title);
+
+        if (group == (strata_table_view_shows_column (self->table_view, column->id) ? 0 : 1 + sorted_table->empty[i]))
+          add_choice (self, column->id, label,
+                      !(column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE))
+                          && column->dup_text == NULL);
+      }
+}
+
 GtkWidget *
 strata_column_chooser_new (StrataTableView *table_view)
 {
   StrataColumnChooser *self = g_object_new (STRATA_TYPE_COLUMN_CHOOSER, NULL);
   StrataSortedTable *sorted_table = strata_table_view_get_sorted_table (table_view);
-  guint n_columns = sorted_table != NULL ? strata_order_get_table (sorted_table->order)->columns->len : 0;
+
   GtkWidget *toggle = gtk_widget_get_first_child (self->numbers);
 
   self->table_view = table_view;
   self->layout = strata_table_view_get_layout (table_view);
-  for (int empty = FALSE; empty <= TRUE; empty++)
-    for (guint i = 0; i < n_columns; i++)
-      if (sorted_table->empty[sorted_table->column_order[i]] == empty)
-        add_column (self, sorted_table, sorted_table->column_order[i]);
+  if (sorted_table != NULL)
+    add_columns (self, sorted_table);
   show_all_numbers (self);
   for (guint i = 0; i < self->layout->numbers; i++)
     toggle = gtk_widget_get_next_sibling (toggle);

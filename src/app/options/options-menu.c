@@ -56,10 +56,11 @@ strata_options_add_actions (GActionMap *map, StrataViewState *state)
     }
 }
 
-static void
-append_choice (GMenu *menu, const StrataSettingInfo *info)
+GMenuModel *
+strata_options_choice_menu_new (StrataSetting setting)
 {
-  g_autoptr (GMenu) choices = g_menu_new ();
+  const StrataSettingInfo *info = &strata_setting_infos[setting];
+  GMenu *choices = g_menu_new ();
 
   for (guint i = 0; strata_setting_get_choice (info, i).id != NULL; i++)
     {
@@ -67,7 +68,7 @@ append_choice (GMenu *menu, const StrataSettingInfo *info)
 
       g_menu_append (choices, _ (strata_setting_get_choice (info, i).title), action);
     }
-  g_menu_append_submenu (menu, _ (info->title), G_MENU_MODEL (choices));
+  return G_MENU_MODEL (choices);
 }
 
 GMenuModel *
@@ -87,7 +88,11 @@ strata_options_menu_new (StrataViewState *state, const StrataPageInfo *page)
       if (!strata_page_has_setting (page, i) || !strata_view_state_setting_applies (state, i))
         continue;
       if (info->type == STRATA_SETTING_TYPE_CHOICE)
-        append_choice (quick, info);
+        {
+          g_autoptr (GMenuModel) choices = strata_options_choice_menu_new (i);
+
+          g_menu_append_submenu (quick, _ (info->title), choices);
+        }
       else
         g_menu_append (is_switch ? quick : typed, label, action);
     }

@@ -8,3 +8,5 @@
 void strata_options_add_actions (GActionMap *map, StrataViewState *state);
 /* The menu of the settings that concern @page. */
 GMenuModel *strata_options_menu_new (StrataViewState *state, const StrataPageInfo *page);
+/* An item for each choice of @setting. */
+GMenuModel *strata_options_choice_menu_new (StrataSetting setting);

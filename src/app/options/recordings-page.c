@@ -32,18 +32,12 @@ connect_button (GtkWidget *button, GtkWidget *owner, const char *action, GVarian
 static AdwPreferencesGroup *
 create_paths_group (GtkWidget *owner, GStrv paths, gboolean are_baselines)
 {
-  GtkWidget *buttons = g_object_new (GTK_TYPE_BOX, "spacing", 6, "valign", GTK_ALIGN_CENTER, NULL);
-  AdwPreferencesGroup *group =
-      g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", are_baselines ? _ ("Baselines") : _ ("Experiments"),
-                    "description", are_baselines ? _ ("Every table is compared with each.") : _ ("These are summed."),
-                    "header-suffix", buttons, NULL);
+  GtkWidget *add = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Add…"), "valign", GTK_ALIGN_CENTER, NULL);
+  AdwPreferencesGroup *group = g_object_new (
+      ADW_TYPE_PREFERENCES_GROUP, "title", are_baselines ? _ ("Baselines") : _ ("Experiments"), "description",
+      are_baselines ? _ ("Every table is compared with each.") : _ ("These are summed."), "header-suffix", add, NULL);
 
-  gtk_box_append (GTK_BOX (buttons),
-                  connect_button (gtk_button_new_with_label (_ ("Add Folder…")), owner, "win.choose-more",
-                                  g_variant_new_string (are_baselines ? "baseline-folder" : "added-folder")));
-  gtk_box_append (GTK_BOX (buttons),
-                  connect_button (gtk_button_new_with_label (_ ("Add File…")), owner, "win.choose-more",
-                                  g_variant_new_string (are_baselines ? "baseline-file" : "added-file")));
+  connect_button (add, owner, "win.choose-more", g_variant_new_string (are_baselines ? "baseline" : "added"));
   for (GStrv path = paths; *path != NULL; path++)
     {
       AdwActionRow *row = strata_path_row_new (*path);

@@ -1,1 +1,5 @@
-app_sources += files('record-dialog.c', 'record-run.c')
+app_sources += files(
+  'preview.c',
+  'record-dialog.c',
+  'record-run.c',
+)

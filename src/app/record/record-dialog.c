@@ -1,6 +1,7 @@
 #include "app/record/record-dialog.h"
 
 #include "app/dialogs.h"
+#include "app/record/preview.h"
 #include "app/record/record-run.h"
 
 #include <adwaita.h>
@@ -8,7 +9,7 @@
 #include <sys/wait.h>
 
 #define REFRESH_MS 200
-#define DIALOG_KEY "strata-record-dialog"
+#define FORM_KEY "strata-record-form"
 
 #define STRATA_TYPE_RECORD_DIALOG (strata_record_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (StrataRecordDialog, strata_record_dialog, STRATA, RECORD_DIALOG, AdwWindow)
@@ -34,6 +35,7 @@ struct _StrataRecordDialog
   GtkLabel *elapsed_label;
   GtkLabel *status_label;
   GtkTextView *output_view;
+  AdwBin *preview_slot;
 
   StrataRecordRun *run;
   guint refresh_source; /* set while the command runs */
@@ -63,6 +65,10 @@ refresh (gpointer data)
   g_autofree char *output = strata_record_run_take_output (self->run);
 
   gtk_label_set_text (self->elapsed_label, elapsed);
+  if (self->refresh_source != 0 && adw_bin_get_child (self->preview_slot) == NULL
+      && strata_record_run_get_path (self->run) != NULL)
+    adw_bin_set_child (self->preview_slot, strata_preview_new (strata_record_run_get_path (self->run)));
+  gtk_widget_set_visible (GTK_WIDGET (self->preview_slot), self->refresh_source != 0);
   if (output != NULL)
     gtk_text_buffer_set_text (buffer, output, -1);
   return G_SOURCE_CONTINUE;
@@ -78,9 +84,10 @@ static void
 on_open (StrataRecordDialog *self)
 {
   GtkWidget *parent = GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (self)));
+  g_autofree char *path = g_strdup (strata_record_run_get_path (self->run));
 
   gtk_window_close (GTK_WINDOW (self));
-  gtk_widget_activate_action (parent, "win.open-path", "^ay", strata_record_run_get_path (self->run));
+  gtk_widget_activate_action (parent, "win.open-path", "^ay", path);
 }
 
 /* After a failure the output stays on show, since it probably says why. */
@@ -104,6 +111,7 @@ on_finished (StrataRecordDialog *self)
   int status = strata_record_run_get_status (self->run);
 
   g_clear_handle_id (&self->refresh_source, g_source_remove);
+  adw_bin_set_child (self->preview_slot, NULL);
   gtk_widget_set_sensitive (GTK_WIDGET (self->back_button), TRUE);
   refresh (self);
   if (strata_record_run_get_path (self->run) == NULL)
@@ -212,12 +220,47 @@ on_choose_folder (StrataRecordDialog *self)
                       NULL);
 }
 
+static void
+value_clear (gpointer value)
+{
+  g_value_unset (value);
+}
+
+/* Each window keeps what its form held, so that the same command can be recorded again. It does not keep the dialog:
+ * GTK 4.8 fails when a screen reader asks for a window that has just been hidden. */
+static void
+exchange_form (StrataRecordDialog *self, gboolean saves)
+{
+  gpointer fields[] = { self->command_row,    self->folder_row,    self->environment_row,
+                        self->io_switch,      self->heap_switch,   self->faults_switch,
+                        self->sources_switch, self->follow_switch, self->no_preload_switch };
+  GObject *parent = G_OBJECT (gtk_window_get_transient_for (GTK_WINDOW (self)));
+  GArray *values = saves ? g_array_new (FALSE, TRUE, sizeof (GValue)) : g_object_get_data (parent, FORM_KEY);
+
+  if (saves)
+    {
+      g_array_set_clear_func (g_array_set_size (values, G_N_ELEMENTS (fields)), value_clear);
+      g_object_set_data_full (parent, FORM_KEY, values, (GDestroyNotify) g_array_unref);
+    }
+  for (guint i = 0; values != NULL && i < G_N_ELEMENTS (fields); i++)
+    {
+      const char *property = GTK_IS_SWITCH (fields[i]) ? "active" : "text";
+
+      if (saves)
+        g_object_get_property (fields[i], property, &g_array_index (values, GValue, i));
+      else
+        g_object_set_property (fields[i], property, &g_array_index (values, GValue, i));
+    }
+}
+
 /* A recording is only ever ended on purpose, with Stop. */
 static gboolean
 on_close_request (StrataRecordDialog *self)
 {
   if (self->refresh_source != 0)
     gtk_widget_grab_focus (GTK_WIDGET (self->stop_button));
+  else
+    exchange_form (self, TRUE);
   return self->refresh_source != 0;
 }
 
@@ -258,6 +301,7 @@ strata_record_dialog_class_init (StrataRecordDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, StrataRecordDialog, elapsed_label);
   gtk_widget_class_bind_template_child (widget_class, StrataRecordDialog, status_label);
   gtk_widget_class_bind_template_child (widget_class, StrataRecordDialog, output_view);
+  gtk_widget_class_bind_template_child (widget_class, StrataRecordDialog, preview_slot);
   gtk_widget_class_bind_template_callback (widget_class, on_back);
   gtk_widget_class_bind_template_callback (widget_class, on_choose_folder);
   gtk_widget_class_bind_template_callback (widget_class, on_close_request);
@@ -278,18 +322,12 @@ strata_record_dialog_init (StrataRecordDialog *self)
   set_folder (GTK_WIDGET (self), access (current, W_OK) == 0 ? current : g_get_home_dir (), NULL);
 }
 
-/* Each window keeps its dialog, so that the same command can be recorded again. */
 void
 strata_record_dialog_present (GtkWindow *parent)
 {
-  StrataRecordDialog *self = g_object_get_data (G_OBJECT (parent), DIALOG_KEY);
+  StrataRecordDialog *self = g_object_new (STRATA_TYPE_RECORD_DIALOG, "transient-for", parent, NULL);
 
-  if (self == NULL)
-    {
-      self = g_object_new (STRATA_TYPE_RECORD_DIALOG, "transient-for", parent, NULL);
-      g_object_set_data (G_OBJECT (parent), DIALOG_KEY, self);
-    }
-  if (self->refresh_source == 0)
-    show_form (self, NULL);
+  exchange_form (self, FALSE);
+  show_form (self, NULL);
   gtk_window_present (GTK_WINDOW (self));
 }

@@ -98,13 +98,11 @@ static void
 on_exited (GObject *process, GAsyncResult *result, gpointer data)
 {
   g_autoptr (StrataRecordRun) self = data;
-  char name[PATH_MAX] = "";
 
   g_subprocess_wait_finish (self->process, result, NULL);
   self->group = 0;
   read_output (self);
-  if (pread (self->path_fd, name, sizeof name - 1, 0) > 0)
-    self->path = g_canonicalize_filename (name, self->folder);
+
   g_signal_emit (self, finished_signal, 0);
 }
 
@@ -245,6 +243,10 @@ strata_record_run_take_output (StrataRecordRun *self)
 const char *
 strata_record_run_get_path (StrataRecordRun *self)
 {
+  char name[PATH_MAX] = "";
+
+  if (self->path == NULL && pread (self->path_fd, name, sizeof name - 1, 0) > 0)
+    self->path = g_canonicalize_filename (name, self->folder);
   return self->path;
 }
 

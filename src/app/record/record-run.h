@@ -24,6 +24,7 @@ gint64 strata_record_run_get_elapsed (StrataRecordRun *self);
 /* The latest part of the output as valid text, or NULL if it has not changed since the last call. */
 char *strata_record_run_take_output (StrataRecordRun *self);
 
-/* Once it has finished: the recording, or NULL if none was made; and the status, as from waitpid(). */
+/* The recording, or NULL while none has been made. */
 const char *strata_record_run_get_path (StrataRecordRun *self);
+/* Once it has finished: the status, as from waitpid(). */
 int strata_record_run_get_status (StrataRecordRun *self);

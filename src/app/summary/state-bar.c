@@ -1,5 +1,6 @@
 #include "app/summary/state-bar.h"
 
+#include "app/widgets.h"
 #include "base/units.h"
 #include "chart/scene/palette.h"
 
@@ -18,7 +19,7 @@ typedef struct
 static void
 draw_shares (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
-  const StrataPalette *palette = strata_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  const StrataPalette *palette = strata_get_window_palette ();
   const Shares *shares = data;
   double x = 0;
 

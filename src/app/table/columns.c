@@ -1,249 +1,344 @@
 #include "app/table/columns.h"
 
-#include "base/text.h"
+#include "app/table/cell.h"
+#include "model/shown-columns.h"
+
+#include <glib/gi18n.h>
 
 #define LEAST_NAME_WIDTH 140
-#define MOST_NAME_WIDTH 340
-#define CELL_PADDING 16
-#define ARROW_WIDTH 20
-#define BAR_WIDTH 44
+#define MOST_TEXT_WIDTH 320
+/* Optional columns leave the name this share of the width, if it needs that much. */
+#define NAME_SHARE 0.4
+#define TITLE_PADDING 34
+#define DATA_KEY "strata-columns"
 
-#define COLUMNS_KEY "strata-columns"
-
-static int
-measure_text (GtkWidget *widget, const char *text)
+typedef struct
 {
-  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (widget, text);
-  int width;
+  StrataCellFormat format;
+  const char *id; /* the table's, so valid while the format has one */
+} Slot;
 
-  pango_layout_get_pixel_size (layout, &width, NULL);
-  return width;
+struct _StrataTableColumns
+{
+  GtkColumnView *view;
+  StrataRowList *rows;
+  StrataTableLayout *layout;
+  StrataSortFunc sort;
+  gpointer owner;
+  GHashTable *needed_widths;  /* by id and parts; they only grow, so that a filter moves no column */
+  GHashTable *dragged_widths; /* by id */
+  gboolean is_updating;
+  guint fit_source;
+};
+
+/* The slot that GTK last asked to compare two items. See on_sorter_changed(). */
+static const Slot *compared;
+
+static guint
+count_columns (StrataTableColumns *self)
+{
+  return g_list_model_get_n_items (gtk_column_view_get_columns (self->view));
 }
 
-/* A title wraps onto two lines, in a smaller font, beside the sort arrow. */
-static int
-measure_title (GtkWidget *widget, const char *title)
+static GtkColumnViewColumn *
+get_column (StrataTableColumns *self, guint index)
 {
-  int least = measure_text (widget, title);
+  GtkColumnViewColumn *column = g_list_model_get_item (gtk_column_view_get_columns (self->view), index);
 
-  for (const char *space = strchr (title, ' '); space != NULL; space = strchr (space + 1, ' '))
-    {
-      g_autofree char *first = g_strndup (title, space - title);
-      int widths[] = { measure_text (widget, first), measure_text (widget, space + 1) };
-
-      least = MIN (least, MAX (widths[0], widths[1]));
-    }
-  return least * 9 / 10 + ARROW_WIDTH;
+  g_object_unref (column); /* the view keeps it */
+  return column;
 }
 
-/* The width comes from a sample of rows, so that the columns do not move as the user scrolls. */
-static int
-choose_width (const StrataTable *table, const StrataColumn *column, StrataCellParts parts, GtkWidget *widget)
+static Slot *
+get_slot (GtkColumnViewColumn *column)
 {
-  const guint n_samples = 24;
-  gboolean is_text = column->dup_text != NULL;
-  int width = measure_text (widget, is_text || (column->flags & STRATA_COLUMN_ATTRIBUTE) ? "0" : "00.0 MiB");
-
-  for (guint i = 0; i <= n_samples; i++)
-    {
-      g_autofree char *text = strata_table_format_cell (table, column, (guint64) table->n_rows * i / n_samples);
-      int needed = measure_text (widget, text) * 11 / 10;
-
-      width = MAX (width, MIN (needed, is_text ? 320 : 400));
-    }
-  if ((parts & STRATA_CELL_VALUE) && (parts & STRATA_CELL_PERCENT))
-    width += measure_text (widget, "<0.1%") + 12;
-  if (parts & STRATA_CELL_BAR)
-    width += BAR_WIDTH;
-
-  return MAX (width, measure_title (widget, column->title)) + CELL_PADDING;
-}
-
-/* Returns a width that fits the first names, up to a limit. */
-static int
-choose_name_width (const StrataSortedTable *sorted_table, GtkWidget *widget)
-{
-  const guint n_samples = 30;
-  guint n_rows;
-  const guint32 *rows = strata_order_get_children (sorted_table->order, STRATA_TOTAL_ROW, &n_rows);
-  int width = sorted_table->expanded != NULL ? MOST_NAME_WIDTH : LEAST_NAME_WIDTH;
-
-  for (guint i = 0; i < MIN (n_rows, n_samples); i++)
-    {
-      g_autofree char *name = strata_table_dup_label (strata_order_get_table (sorted_table->order), rows[i]);
-      g_autofree char *text = strata_text_one_line (name);
-      int needed = measure_text (widget, text) * 21 / 20 + CELL_PADDING;
-
-      width = CLAMP (needed, width, MOST_NAME_WIDTH);
-    }
-  return width;
-}
-
-static StrataCellParts
-choose_parts (const StrataSortedTable *sorted_table, const StrataTableLayout *layout, const StrataColumn *column)
-{
-  static const StrataCellParts parts[] = { [STRATA_NUMBERS_VALUES] = STRATA_CELL_VALUE,
-                                           [STRATA_NUMBERS_PERCENTAGES] = STRATA_CELL_PERCENT,
-                                           [STRATA_NUMBERS_BOTH] = STRATA_CELL_VALUE | STRATA_CELL_PERCENT };
-
-  if (column->dup_text != NULL)
-    return STRATA_CELL_VALUE | STRATA_CELL_TEXT;
-  if (column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE))
-    return STRATA_CELL_VALUE;
-  return parts[strata_sorted_table_get_numbers (sorted_table, layout, column)]
-         | (column == sorted_table->sort ? STRATA_CELL_BAR : 0);
-}
-
-static const StrataGridColumn *
-find_same_column (const StrataGridColumns *self, const StrataGridColumn *wanted)
-{
-  for (guint i = 1; self->items != NULL && i < self->items->len; i++)
-    {
-      const StrataGridColumn *item = strata_grid_columns_get (self, i);
-
-      if (item->parts == wanted->parts && g_str_equal (item->column->id, wanted->column->id)
-          && g_str_equal (item->column->title, wanted->column->title))
-        return item;
-    }
-  return NULL;
-}
-
-void
-strata_grid_columns_choose (StrataGridColumns *self, StrataSortedTable *sorted_table, const StrataTableLayout *layout,
-                            GtkWidget *widget)
-{
-  StrataTable *table = strata_order_get_table (sorted_table->order);
-  GArray *items = g_array_new (FALSE, FALSE, sizeof (StrataGridColumn));
-  StrataGridColumn name = self->items != NULL
-                              ? *strata_grid_columns_get (self, 0)
-                              : (StrataGridColumn){ NULL, STRATA_CELL_NAME, choose_name_width (sorted_table, widget) };
-
-  g_array_append_val (items, name);
-  for (guint i = 0; i < table->columns->len; i++)
-    if (strata_sorted_table_shows_column (sorted_table, layout, sorted_table->column_order[i]))
-      {
-        const StrataColumn *column = table->columns->pdata[sorted_table->column_order[i]];
-        StrataGridColumn item = { column, choose_parts (sorted_table, layout, column) };
-        const StrataGridColumn *old = find_same_column (self, &item);
-
-        item.width = old != NULL ? old->width : choose_width (table, column, item.parts, widget);
-        g_array_append_val (items, item);
-      }
-  strata_sorted_table_ref (sorted_table);
-  strata_grid_columns_clear (self);
-  self->sorted_table = sorted_table;
-  self->items = items;
-  strata_grid_columns_place (self, self->right - self->left);
-}
-
-int
-strata_grid_columns_place (StrataGridColumns *self, int room)
-{
-  int end = 0;
-
-  g_assert (strata_grid_columns_get (self, 0)->column == NULL);
-  for (guint i = 0; i < self->items->len; i++)
-    room -= strata_grid_columns_get (self, i)->width;
-  for (guint i = 0; i < self->items->len; i++)
-    {
-      StrataGridColumn *item = strata_grid_columns_get (self, i);
-
-      item->start = end;
-      item->end = end += item->width + (i == 0 && !item->was_resized ? MAX (room, 0) : 0);
-    }
-  return end;
-}
-
-void
-strata_grid_columns_clear (StrataGridColumns *self)
-{
-  g_clear_pointer (&self->items, g_array_unref);
-  g_clear_pointer (&self->sorted_table, strata_sorted_table_unref);
-}
-
-static gboolean
-is_in_sight (const StrataGridColumns *self, const StrataGridColumn *item)
-{
-  return item->end > self->left && item->start < self->right;
-}
-
-static int
-measure_least (GtkWidget *widget, GtkOrientation orientation, int for_size)
-{
-  int least;
-
-  gtk_widget_measure (widget, orientation, for_size, &least, NULL, NULL, NULL);
-  return least;
-}
-
-static int
-get_cell_width (GtkWidget *cell, const StrataGridColumn *item)
-{
-  return MAX (item->end - item->start, measure_least (cell, GTK_ORIENTATION_HORIZONTAL, -1));
+  return g_object_get_data (G_OBJECT (column), DATA_KEY);
 }
 
 gboolean
-strata_grid_columns_widen_for (StrataGridColumns *self, GtkWidget *row)
+strata_table_columns_contain (StrataTableColumns *self, const char *id)
 {
-  StrataGridColumn *item = strata_grid_columns_get (self, 0);
-  gboolean widened = FALSE;
-
-  for (GtkWidget *cell = gtk_widget_get_first_child (row); cell != NULL;
-       cell = gtk_widget_get_next_sibling (cell), item++)
-    if (is_in_sight (self, item) && get_cell_width (cell, item) > item->end - item->start)
-      {
-        item->width = get_cell_width (cell, item);
-        widened = TRUE;
-      }
-  return widened;
+  for (guint i = 0; i < count_columns (self); i++)
+    if (get_slot (get_column (self, i))->format.table != NULL && g_str_equal (get_slot (get_column (self, i))->id, id))
+      return TRUE;
+  return FALSE;
 }
 
-/* A line is as high as its name. The header is as high as its highest title, wherever that is. */
-static void
-measure_row (GtkWidget *row, GtkOrientation orientation, int for_size, int *minimum, int *natural,
-             int *minimum_baseline, int *natural_baseline)
+/* What the user does to the columns. */
+
+static int
+note_comparison (gconstpointer a, gconstpointer b, gpointer slot)
 {
-  const StrataGridColumns *self = g_object_get_data (G_OBJECT (row), COLUMNS_KEY);
-  gboolean is_header = g_str_equal (gtk_widget_get_css_name (row), "header");
-  const StrataGridColumn *item =
-      orientation == GTK_ORIENTATION_VERTICAL && self->items != NULL ? strata_grid_columns_get (self, 0) : NULL;
-
-  *minimum = 0;
-  for (GtkWidget *cell = gtk_widget_get_first_child (row); cell != NULL && item != NULL;
-       cell = is_header ? gtk_widget_get_next_sibling (cell) : NULL, item++)
-    {
-      int height = measure_least (cell, orientation, get_cell_width (cell, item));
-
-      *minimum = MAX (*minimum, height);
-    }
-  *natural = *minimum;
+  compared = slot;
+  return -1;
 }
 
+/* GTK 4.8 does not tell which title was clicked, but its sorter asks that column's sorter first. */
 static void
-allocate_row (GtkWidget *row, int width, int height, int baseline)
+on_sorter_changed (GtkSorter *sorter, GtkSorterChange change, StrataTableColumns *self)
 {
-  const StrataGridColumns *self = g_object_get_data (G_OBJECT (row), COLUMNS_KEY);
-  const StrataGridColumn *item = strata_grid_columns_get (self, 0);
+  if (self->is_updating)
+    return;
+  compared = NULL;
+  gtk_sorter_compare (sorter, self->view, self->rows);
+  if (compared != NULL && compared->format.table != NULL)
+    self->sort (self->owner, compared->format.column);
+}
 
-  for (GtkWidget *cell = gtk_widget_get_first_child (row); cell != NULL;
-       cell = gtk_widget_get_next_sibling (cell), item++)
+/* The name takes the spare room. Once an edge is dragged it keeps its width, or that edge would not move. */
+static void
+on_width_changed (GtkColumnViewColumn *dragged, GParamSpec *pspec, StrataTableColumns *self)
+{
+  for (guint i = 0; !self->is_updating && i < count_columns (self); i++)
     {
-      gtk_widget_set_child_visible (cell, is_in_sight (self, item));
-      if (!is_in_sight (self, item))
-        continue;
+      GtkColumnViewColumn *column = get_column (self, i);
+      const Slot *slot = get_slot (column);
 
-      GtkAllocation area = { item->start - self->left, 0, get_cell_width (cell, item) };
-      area.height = MAX (height, measure_least (cell, GTK_ORIENTATION_VERTICAL, area.width));
-      gtk_widget_size_allocate (cell, &area, -1);
+      if (slot->format.table != NULL && (column == dragged || slot->format.parts == STRATA_CELL_NAME))
+        g_hash_table_insert (self->dragged_widths, g_strdup (slot->id),
+                             GINT_TO_POINTER (gtk_column_view_column_get_fixed_width (column)));
     }
 }
 
-GtkWidget *
-strata_grid_columns_row_new (StrataGridColumns *self, const char *css_name)
+static void
+on_columns_changed (GListModel *columns, guint position, guint n_removed, guint n_added, StrataTableColumns *self)
 {
-  GtkWidget *row = g_object_new (GTK_TYPE_BOX, "css-name", css_name, "accessible-role", GTK_ACCESSIBLE_ROLE_ROW, NULL);
+  if (self->is_updating || n_added == 0)
+    return;
 
-  g_object_set_data (G_OBJECT (row), COLUMNS_KEY, self);
-  gtk_widget_set_layout_manager (row, gtk_custom_layout_new (NULL, measure_row, allocate_row));
-  return row;
+  g_autoptr (GStrvBuilder) ids = g_strv_builder_new ();
+
+  for (guint i = 0; i < count_columns (self); i++)
+    if (get_slot (get_column (self, i))->format.table != NULL)
+      g_strv_builder_add (ids, get_slot (get_column (self, i))->id);
+  g_strfreev (self->layout->order);
+  self->layout->order = g_strv_builder_end (ids);
+}
+
+/* Choosing the columns and their widths. */
+
+static StrataCellFormat
+choose_format (StrataTableColumns *self, StrataSortedTable *table, const StrataListedColumn *listed)
+{
+  static const StrataCellParts numbers[] = { [STRATA_NUMBERS_VALUES] = STRATA_CELL_VALUE,
+                                             [STRATA_NUMBERS_PERCENTAGES] = STRATA_CELL_PERCENT,
+                                             [STRATA_NUMBERS_BOTH] = STRATA_CELL_VALUE | STRATA_CELL_PERCENT };
+  const StrataColumn *column = listed->column;
+  StrataCellFormat format = { table, column, STRATA_CELL_VALUE };
+
+  if (column == NULL)
+    format.parts = g_str_equal (listed->id, STRATA_NAME_COLUMN) ? STRATA_CELL_NAME : STRATA_CELL_STATES;
+  else if (column->dup_text != NULL)
+    format.parts |= STRATA_CELL_TEXT;
+  else if (!(column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE)))
+    format.parts = numbers[strata_shown_column_get_numbers (table, self->layout, column)]
+                   | (column == table->sort ? STRATA_CELL_BAR : 0);
+  return format;
+}
+
+static int
+choose_width (StrataTableColumns *self, StrataSortedTable *table, const StrataListedColumn *listed, int room)
+{
+  StrataCellFormat format = choose_format (self, table, listed);
+  gpointer dragged;
+
+  if (g_hash_table_lookup_extended (self->dragged_widths, listed->id, NULL, &dragged))
+    return GPOINTER_TO_INT (dragged);
+
+  g_autofree char *title = strata_shown_column_dup_title (table, listed);
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self->view), title);
+  char *key = g_strdup_printf ("%u %s", format.parts, listed->id);
+  int known = GPOINTER_TO_INT (g_hash_table_lookup (self->needed_widths, key));
+  int width = strata_cell_format_measure (&format, GTK_WIDGET (self->view)), title_width;
+
+  width = MAX (width, known);
+  g_hash_table_insert (self->needed_widths, key, GINT_TO_POINTER (width));
+  if (format.parts == STRATA_CELL_NAME)
+    return MAX (MIN (width, (int) (room * NAME_SHARE)), LEAST_NAME_WIDTH);
+  pango_layout_get_pixel_size (layout, &title_width, NULL);
+  /* Titles are in a smaller font. */
+  return MAX (format.parts & STRATA_CELL_TEXT ? MIN (width, MOST_TEXT_WIDTH) : width,
+              title_width * 9 / 10 + TITLE_PADDING);
+}
+
+/* Returns the width of each of @listed, which is 0 for one that does not fit. */
+static int *
+share_room (StrataTableColumns *self, StrataSortedTable *table, const GArray *listed)
+{
+  const StrataListedColumn *columns = (const StrataListedColumn *) listed->data;
+  int room = gtk_widget_get_width (GTK_WIDGET (self->view)), spare = room;
+  int *widths = g_new0 (int, listed->len);
+
+  for (guint i = 0; i < listed->len; i++)
+    if (!columns[i].is_optional)
+      spare -= widths[i] = choose_width (self, table, &columns[i], room);
+  for (guint i = 0; i < listed->len; i++)
+    {
+      int width = columns[i].is_optional ? choose_width (self, table, &columns[i], room) : 0;
+
+      if (width > MAX (spare, 0))
+        break;
+      widths[i] += width;
+      spare -= width;
+    }
+  for (guint i = 0; i < listed->len; i++)
+    if (g_str_equal (columns[i].id, STRATA_NAME_COLUMN) && !g_hash_table_contains (self->dragged_widths, columns[i].id))
+      widths[i] = MAX (widths[i] + spare, LEAST_NAME_WIDTH);
+  return widths;
+}
+
+static void
+slot_free (gpointer data)
+{
+  Slot *slot = data;
+
+  g_clear_pointer (&slot->format.table, strata_sorted_table_unref);
+  g_free (slot);
+}
+
+static GtkColumnViewColumn *
+ensure_column (StrataTableColumns *self, guint index)
+{
+  if (index < count_columns (self))
+    return get_column (self, index);
+
+  Slot *slot = g_new0 (Slot, 1);
+  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new ("", strata_cell_factory_new (&slot->format));
+
+  g_object_set_data_full (G_OBJECT (column), DATA_KEY, slot, slot_free);
+  gtk_column_view_column_set_resizable (column, TRUE);
+  g_signal_connect (column, "notify::fixed-width", G_CALLBACK (on_width_changed), self);
+  gtk_column_view_append_column (self->view, column);
+  return column;
+}
+
+static void
+fill_column (StrataTableColumns *self, GtkColumnViewColumn *column, StrataSortedTable *table,
+             const StrataListedColumn *listed, int width)
+{
+  Slot *slot = get_slot (column);
+  g_autofree char *title = strata_shown_column_dup_title (table, listed);
+
+  strata_sorted_table_ref (table);
+  g_clear_pointer (&slot->format.table, strata_sorted_table_unref);
+  *slot = (Slot){ choose_format (self, table, listed), listed->id };
+  if (slot->format.parts == STRATA_CELL_STATES)
+    gtk_column_view_column_set_sorter (column, NULL);
+  else if (gtk_column_view_column_get_sorter (column) == NULL)
+    {
+      g_autoptr (GtkCustomSorter) sorter = gtk_custom_sorter_new (note_comparison, slot, NULL);
+
+      gtk_column_view_column_set_sorter (column, GTK_SORTER (sorter));
+    }
+  gtk_column_view_column_set_title (column, title);
+  gtk_column_view_column_set_fixed_width (column, width);
+  gtk_column_view_column_set_visible (column, TRUE);
+  if (listed->column != NULL ? listed->column == table->sort
+                             : table->is_by_name && slot->format.parts == STRATA_CELL_NAME)
+    gtk_column_view_sort_by_column (self->view, column, table->is_ascending ? GTK_SORT_ASCENDING : GTK_SORT_DESCENDING);
+}
+
+/* GTK has no way to align a title with the numbers below it, nor in 4.8 to name it, so this reaches into the header. */
+static void
+style_titles (StrataTableColumns *self)
+{
+  GtkWidget *header = gtk_widget_get_first_child (GTK_WIDGET (self->view));
+  guint index = 0;
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (header), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Column Titles"), -1);
+  for (GtkWidget *title = gtk_widget_get_first_child (header); title != NULL && index < count_columns (self);
+       title = gtk_widget_get_next_sibling (title), index++)
+    {
+      GtkColumnViewColumn *column = get_column (self, index);
+      gboolean is_number =
+          !(get_slot (column)->format.parts & (STRATA_CELL_NAME | STRATA_CELL_TEXT | STRATA_CELL_STATES));
+      GtkWidget *content = gtk_widget_get_first_child (title);
+
+      gtk_accessible_update_property (GTK_ACCESSIBLE (title), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                      gtk_column_view_column_get_title (column), -1);
+      if (content != NULL)
+        gtk_widget_set_halign (content, is_number ? GTK_ALIGN_END : GTK_ALIGN_START);
+    }
+}
+
+void
+strata_table_columns_show (StrataTableColumns *self, StrataSortedTable *table)
+{
+  g_autoptr (GArray) listed = table != NULL ? strata_shown_columns_list (table, self->layout) : NULL;
+  g_autofree int *widths = table != NULL ? share_room (self, table, listed) : NULL;
+  guint n_used = 0;
+
+  self->is_updating = TRUE;
+  gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
+  for (guint i = 0; table != NULL && i < listed->len; i++)
+    if (widths[i] > 0)
+      fill_column (self, ensure_column (self, n_used++), table, &g_array_index (listed, StrataListedColumn, i),
+                   widths[i]);
+  for (guint i = n_used; i < count_columns (self); i++)
+    {
+      g_clear_pointer (&get_slot (get_column (self, i))->format.table, strata_sorted_table_unref);
+      gtk_column_view_column_set_visible (get_column (self, i), FALSE);
+    }
+  style_titles (self);
+  self->is_updating = FALSE;
+  strata_row_list_set (self->rows, table);
+}
+
+static gboolean
+fit (gpointer data)
+{
+  StrataTableColumns *self = data;
+
+  self->fit_source = 0;
+  strata_table_columns_show (self, strata_row_list_get_sorted_table (self->rows));
+  return G_SOURCE_REMOVE;
+}
+
+/* Columns cannot change in the middle of a layout. */
+static void
+on_room_changed (GtkColumnView *view)
+{
+  StrataTableColumns *self = g_object_get_data (G_OBJECT (view), DATA_KEY);
+
+  if (self->fit_source == 0)
+    self->fit_source = g_idle_add_full (G_PRIORITY_HIGH, fit, self, NULL);
+}
+
+static void
+on_destroyed (GtkColumnView *view, StrataTableColumns *self)
+{
+  g_clear_handle_id (&self->fit_source, g_source_remove);
+}
+
+static void
+table_columns_free (gpointer data)
+{
+  StrataTableColumns *self = data;
+
+  g_hash_table_unref (self->needed_widths);
+  g_hash_table_unref (self->dragged_widths);
+  g_object_unref (self->rows);
+  g_free (self);
+}
+
+StrataTableColumns *
+strata_table_columns_new (GtkColumnView *view, StrataRowList *rows, StrataTableLayout *layout, StrataSortFunc sort,
+                          gpointer owner)
+{
+  StrataTableColumns *self = g_new (StrataTableColumns, 1);
+
+  *self = (StrataTableColumns){ view,
+                                g_object_ref (rows),
+                                layout,
+                                sort,
+                                owner,
+                                g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+                                g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
+  g_object_set_data_full (G_OBJECT (view), DATA_KEY, self, table_columns_free);
+  g_signal_connect (view, "destroy", G_CALLBACK (on_destroyed), self);
+  g_signal_connect (gtk_column_view_get_sorter (view), "changed", G_CALLBACK (on_sorter_changed), self);
+  g_signal_connect (gtk_column_view_get_columns (view), "items-changed", G_CALLBACK (on_columns_changed), self);
+  g_signal_connect_object (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (view)), "notify::page-size",
+                           G_CALLBACK (on_room_changed), view, G_CONNECT_SWAPPED);
+  return self;
 }

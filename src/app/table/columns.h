@@ -1,49 +1,21 @@
-/* The columns that the table widget shows of a table, their widths, and where they are on the screen. */
+/* The columns of a GtkColumnView that shows sorted tables: which of them fit, their widths, their order and the arrow
+ * of the sort order. A column is reused for whatever comes to stand in its place, so its cells need not be made
+ * again. */
 #pragma once
 
-#include "model/sorted-table.h"
+#include "model/row-list.h"
 
-#include <gtk/gtk.h>
+#include <adwaita.h>
 
-typedef enum
-{
-  STRATA_CELL_VALUE = 1 << 0,
-  STRATA_CELL_PERCENT = 1 << 1,
-  STRATA_CELL_BAR = 1 << 2,
-  STRATA_CELL_TEXT = 1 << 3,
-  STRATA_CELL_NAME = 1 << 4,
-} StrataCellParts;
+typedef struct _StrataTableColumns StrataTableColumns;
 
-typedef struct
-{
-  const StrataColumn *column; /* NULL for the name, which is the first */
-  StrataCellParts parts;
-  int width;
-  gboolean was_resized;
-  int start; /* these two are set by strata_grid_columns_place() */
-  int end;
-} StrataGridColumn;
+/* Called for a click on a title. @column is NULL for the name. */
+typedef void (*StrataSortFunc) (gpointer owner, const StrataColumn *column);
 
-typedef struct
-{
-  StrataSortedTable *sorted_table;
-  GArray *items; /* StrataGridColumn */
-  int left;      /* these two are the edges of the visible part */
-  int right;
-} StrataGridColumns;
-
-#define strata_grid_columns_get(self, i) (&g_array_index ((self)->items, StrataGridColumn, i))
-
-/* Chooses the columns to show. One that was shown before keeps its width, so that nothing moves. @widget gives the
- * font. */
-void strata_grid_columns_choose (StrataGridColumns *self, StrataSortedTable *sorted_table,
-                                 const StrataTableLayout *layout, GtkWidget *widget);
-/* Positions the columns, and gives the spare part of @room to the name. Returns their total width. */
-int strata_grid_columns_place (StrataGridColumns *self, int room);
-void strata_grid_columns_clear (StrataGridColumns *self);
-
-/* A box that puts each child under a column, and does not even measure those out of sight. @self must outlive it. */
-GtkWidget *strata_grid_columns_row_new (StrataGridColumns *self, const char *css_name);
-/* Widens the columns to fit the row's numbers, because a truncated number would be misread. Returns whether any column
- * was widened. */
-gboolean strata_grid_columns_widen_for (StrataGridColumns *self, GtkWidget *row);
+/* It lasts as long as @view. When the user drags a column to another place, the new order goes into @layout. */
+StrataTableColumns *strata_table_columns_new (GtkColumnView *view, StrataRowList *rows, StrataTableLayout *layout,
+                                              StrataSortFunc sort, gpointer owner);
+/* Puts @table, which may be NULL, into the columns and the rows. */
+void strata_table_columns_show (StrataTableColumns *self, StrataSortedTable *table);
+/* Whether the column with this id is on screen. */
+gboolean strata_table_columns_contain (StrataTableColumns *self, const char *id);

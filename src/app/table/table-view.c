@@ -1,12 +1,14 @@
 #include "app/table/table-view.h"
 
-#include "app/table/grid.h"
+#include "app/table/cell.h"
+#include "app/table/columns.h"
+#include "app/table/selection-model.h"
+#include "model/shown-columns.h"
+#include "output/tab-separated.h"
 #include "output/table-formats.h"
 
 #include <glib/gi18n.h>
 
-/* Past this many rows, a selection is for copying and makes no filter. */
-#define MOST_ROWS_IN_FILTER 200
 /* Rows are copied on the main thread. */
 #define MOST_ROWS_TO_COPY 20000
 
@@ -19,91 +21,90 @@ struct _StrataTableView
   char *search;
   StrataJob *job;
   StrataRowList *rows;
-  StrataGrid *grid;
+  StrataRowSelection *selection;
+  StrataTableColumns *columns;
+  GtkColumnView *view;
+  GtkWidget *list; /* the GtkListView inside it */
   GtkWidget *no_results;
   GtkWidget *menu;
   StrataSortedTable *table_before_reload; /* these two are kept until the reloaded profile's rows are shown */
   StrataSelection *selection_before_reload;
-  gboolean updating;
-  gboolean missed_selection; /* the selection changed while it was hidden, or while its job ran */
+
+  gboolean missed_selection; /* the selection changed while its job ran, or to a row of another table */
 };
 
 G_DEFINE_FINAL_TYPE (StrataTableView, strata_table_view, ADW_TYPE_BIN)
 
 static guint row_activated_signal;
+static guint table_shown_signal;
 
-/* The selection. */
+/* The selection and the focus. */
 
-static void
-select_row (StrataTableView *self, guint row)
+static gboolean
+has_focus (StrataTableView *self)
 {
-  self->updating = TRUE;
-  strata_view_state_select (self->state, strata_selection_new_row (strata_row_list_get_table (self->rows), row));
-  self->updating = FALSE;
+  return (gtk_widget_get_state_flags (GTK_WIDGET (self)) & (GTK_STATE_FLAG_FOCUSED | GTK_STATE_FLAG_FOCUS_WITHIN)) != 0;
 }
 
-static GArray *
-list_selected_rows (StrataTableView *self)
+/* The first selected line, or else the first line. */
+static guint
+get_current_position (StrataTableView *self)
 {
-  const GtkBitset *selected = strata_grid_get_selection (self->grid);
-  GArray *rows = g_array_new (FALSE, FALSE, sizeof (guint));
-  GtkBitsetIter iter;
-  guint position;
+  guint first = strata_row_selection_get_first (self->selection);
 
-  for (gboolean more = gtk_bitset_iter_init_first (&iter, selected, &position); more;
-       more = gtk_bitset_iter_next (&iter, &position))
-    g_array_append_vals (rows, &(guint){ strata_row_list_get_row (self->rows, position) }, 1);
-  return rows;
+  return first != G_MAXUINT ? first : 0;
 }
 
-static StrataSelection *
-create_selection_of_rows (StrataTable *table, GArray *rows)
+/* GTK 4.8 cannot focus a line by its position, so this looks for its widget. */
+static gboolean
+focus_line (StrataTableView *self, guint position)
 {
-  g_autofree char *title = g_strdup_printf (ngettext ("%u row", "%u rows", rows->len), rows->len);
-  g_autoptr (GString) any = g_string_new (NULL);
-
-  for (guint i = 0; i < rows->len; i++)
+  for (GtkWidget *line = gtk_widget_get_first_child (self->list); line != NULL;
+       line = gtk_widget_get_next_sibling (line))
     {
-      g_autofree char *filter = strata_table_dup_filter (table, g_array_index (rows, guint, i));
+      GtkWidget *cell = line;
 
-      if (filter == NULL)
-        return NULL;
-      g_string_append_printf (any, "%s(%s)", i > 0 ? " || " : "", filter);
+      while (cell != NULL && !STRATA_IS_TABLE_CELL (cell))
+        cell = gtk_widget_get_first_child (cell);
+      if (cell != NULL && strata_table_cell_get_position (STRATA_TABLE_CELL (cell)) == position)
+        return gtk_widget_grab_focus (line);
     }
-  return rows->len > 0 ? strata_selection_new_filter (title, any->str) : NULL;
+  return FALSE;
 }
 
 static void
-on_lines_selected (StrataTableView *self)
+scroll_to (StrataTableView *self, guint position)
 {
-  if (self->updating)
+  if (position >= strata_row_list_get_length (self->rows))
     return;
-
-  gboolean is_too_many = gtk_bitset_get_size (strata_grid_get_selection (self->grid)) > MOST_ROWS_IN_FILTER;
-  g_autoptr (GArray) rows = is_too_many ? g_array_new (FALSE, FALSE, sizeof (guint)) : list_selected_rows (self);
-  if (rows->len == 1)
-    {
-      select_row (self, g_array_index (rows, guint, 0));
-      return;
-    }
-  self->updating = TRUE;
-  strata_view_state_select (self->state, create_selection_of_rows (strata_row_list_get_table (self->rows), rows));
-  self->updating = FALSE;
+  gtk_widget_activate_action (self->list, "list.scroll-to-item", "u", position);
+  if (has_focus (self))
+    focus_line (self, position);
 }
 
+static void
+go_to (StrataTableView *self, guint position)
+{
+  if (position >= strata_row_list_get_length (self->rows))
+    return;
+  strata_row_selection_select (self->selection, position);
+  scroll_to (self, position);
+}
+
+/* A row that was selected elsewhere is looked for in this table, as soon as that is on screen. */
 static void
 on_selection_changed (StrataTableView *self)
 {
+  const StrataSelection *selection = self->job != NULL ? strata_view_state_get_selection (self->state) : NULL;
+  gboolean is_foreign =
+      selection != NULL && selection->table != NULL && selection->table != strata_row_list_get_table (self->rows);
+
   if (self->job == NULL)
     return;
-  self->missed_selection =
-      strata_job_is_running (self->job)
-      || (!gtk_widget_get_mapped (GTK_WIDGET (self)) && strata_view_state_get_selection (self->state) != NULL);
-  if (self->updating)
-    return;
-  self->updating = TRUE;
-  strata_grid_unselect_all (self->grid);
-  self->updating = FALSE;
+  self->missed_selection = strata_job_is_running (self->job) || is_foreign;
+  if (is_foreign && self->table != NULL && selection->table->view == self->table->view
+      && gtk_widget_get_mapped (GTK_WIDGET (self)))
+    strata_table_view_refresh (self);
 }
 
 static void
@@ -117,7 +118,7 @@ on_activate (StrataTableView *self, guint position)
   g_signal_emit (self, row_activated_signal, 0, row, &handled);
   if (handled || row == STRATA_TOTAL_ROW)
     return;
-  select_row (self, row);
+  strata_row_selection_select (self->selection, position);
   if (location != NULL)
     strata_view_state_navigate (self->state, "source", (const char *[]){ location, NULL });
   else
@@ -147,13 +148,17 @@ on_sorted (gpointer owner, gpointer result, const GError *error)
     }
   if (sorted_table == NULL)
     {
-      strata_row_list_set (self->rows, NULL);
+      strata_table_columns_show (self->columns, NULL);
       return;
     }
-  self->updating = TRUE;
-  strata_grid_show (self->grid, sorted_table, self->layout);
-  strata_grid_go_to (self->grid, strata_row_list_find (self->rows, sorted_table->selected));
-  self->updating = FALSE;
+
+  /* The table of a recording that grows stays where the user has scrolled to. */
+  const StrataTable *before = strata_row_list_get_table (self->rows);
+  gboolean has_grown = before != NULL && strata_table_get_profile (before) != strata_table_get_profile (self->table);
+
+  strata_table_columns_show (self->columns, sorted_table);
+  if (!has_grown)
+    scroll_to (self, get_current_position (self));
 
   /* Select the row again in the new table, so that the details pane shows its new values. */
   StrataSelection *selection = strata_view_state_get_selection (self->state);
@@ -161,12 +166,13 @@ on_sorted (gpointer owner, gpointer result, const GError *error)
     selection = self->selection_before_reload;
   if (sorted_table->selected != STRATA_NO_ROW && selection != NULL && selection->table != NULL
       && selection->table != self->table && selection->table->view == self->table->view)
-    select_row (self, sorted_table->selected);
+    strata_row_selection_commit (self->selection);
   clear_state_before_reload (self);
 
   strata_order_get_children (sorted_table->order, STRATA_TOTAL_ROW, &n_rows);
   gtk_widget_set_visible (self->no_results, n_rows == 0 && sorted_table->searched);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "table.hot-path", sorted_table->expanded != NULL);
+  g_signal_emit (self, table_shown_signal, 0);
 }
 
 void
@@ -192,6 +198,16 @@ strata_table_view_restore_from (StrataTableView *self, StrataTableView *old)
   self->selection_before_reload = selection != NULL ? strata_selection_ref (selection) : NULL;
 }
 
+/* Without a choice of the user's, the metric is that of the sort column. It must not change with the order. */
+static void
+keep_metric (StrataTableView *self)
+{
+  const StrataSortedTable *shown = strata_row_list_get_sorted_table (self->rows);
+
+  if (self->layout->metric == NULL && shown != NULL && shown->sort != NULL && shown->sort != self->table->sort)
+    self->layout->metric = g_strdup (shown->metric);
+}
+
 /* A cost is first sorted in descending order, and a name or another attribute in ascending order. */
 static void
 sort_by (gpointer owner, const StrataColumn *column)
@@ -207,6 +223,7 @@ sort_by (gpointer owner, const StrataColumn *column)
                               || (sorted_table != NULL && column == sorted_table->sort);
   g_free (self->layout->sort);
   self->layout->sort = g_strdup (id);
+  keep_metric (self);
   strata_table_view_refresh (self);
 }
 
@@ -219,21 +236,38 @@ on_map (StrataTableView *self)
 
 /* The keys and the context menu. */
 
-/* The first selected line, or else the Total row's. */
-static guint
-get_current_position (StrataTableView *self)
+static GArray *
+list_columns (StrataTableView *self, gboolean only_on_screen)
 {
-  const GtkBitset *selected = strata_grid_get_selection (self->grid);
+  static const StrataShow parts[] = { [STRATA_NUMBERS_VALUES] = STRATA_SHOW_VALUE,
+                                      [STRATA_NUMBERS_PERCENTAGES] = STRATA_SHOW_PERCENT,
+                                      [STRATA_NUMBERS_BOTH] = STRATA_SHOW_VALUE | STRATA_SHOW_PERCENT };
+  const StrataSortedTable *table = strata_row_list_get_sorted_table (self->rows);
+  g_autoptr (GArray) listed = table != NULL ? strata_shown_columns_list (table, self->layout) : NULL;
+  GArray *columns = g_array_new (FALSE, FALSE, sizeof (StrataShownColumn));
 
-  return gtk_bitset_is_empty (selected) ? 0 : gtk_bitset_get_minimum (selected);
+  for (guint i = 0; table != NULL && i < listed->len; i++)
+    {
+      const StrataColumn *column = g_array_index (listed, StrataListedColumn, i).column;
+
+      if (column == NULL || (only_on_screen && !strata_table_columns_contain (self->columns, column->id)))
+        continue;
+
+      gboolean has_share = !(column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE));
+      StrataShownColumn shown = { column, has_share ? parts[strata_table_layout_get_numbers (self->layout, column->id)]
+                                                    : STRATA_SHOW_VALUE };
+
+      g_array_append_val (columns, shown);
+    }
+  return columns;
 }
 
 static void
 copy_rows (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   StrataTableView *self = STRATA_TABLE_VIEW (widget);
-  g_autoptr (GArray) rows = list_selected_rows (self);
-  g_autoptr (GArray) columns = strata_table_view_list_columns (self);
+  g_autoptr (GArray) rows = strata_row_selection_list_rows (self->selection);
+  g_autoptr (GArray) columns = list_columns (self, TRUE);
 
   if (rows->len == 0)
     return;
@@ -244,7 +278,7 @@ copy_rows (GtkWidget *widget, const char *action, GVariant *parameter)
     }
 
   StrataReport report = { strata_table_view_get_sorted_table (self)->order, columns, rows };
-  g_autofree char *text = strata_report_to_string (&report, strata_table_format_find ("text", NULL));
+  g_autofree char *text = strata_report_to_string (&report, &strata_tab_separated_format);
   g_autofree char *message = g_strdup_printf (ngettext ("Copied %u row", "Copied %u rows", rows->len), rows->len);
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
   strata_view_state_show_message (self->state, message);
@@ -255,7 +289,7 @@ open_hot_path (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   StrataTableView *self = STRATA_TABLE_VIEW (widget);
 
-  strata_grid_go_to (self->grid, strata_row_list_open_hot_path (self->rows, get_current_position (self)));
+  go_to (self, strata_row_list_open_hot_path (self->rows, get_current_position (self)));
 }
 
 /* Headers cannot take the focus, so keys move the sort order from column to column. */
@@ -263,7 +297,7 @@ static void
 move_sort (GtkWidget *widget, const char *action, GVariant *step)
 {
   StrataTableView *self = STRATA_TABLE_VIEW (widget);
-  g_autoptr (GArray) columns = strata_table_view_list_columns (self);
+  g_autoptr (GArray) columns = list_columns (self, TRUE);
   int index = -1; /* the name */
 
   for (guint i = 0; i < columns->len; i++)
@@ -276,6 +310,7 @@ move_sort (GtkWidget *widget, const char *action, GVariant *step)
   self->layout->ascending = g_variant_get_int32 (step) == 0 ? !was_ascending : index < 0;
   g_free (self->layout->sort);
   self->layout->sort = g_strdup (id);
+  keep_metric (self);
   strata_table_view_refresh (self);
 }
 
@@ -293,9 +328,9 @@ expand_or_collapse (GtkWidget *widget, GVariant *opening, gpointer data)
   if (open != strata_row_list_is_expanded (self->rows, row))
     strata_row_list_set_expanded (self->rows, position, open);
   else if (open)
-    strata_grid_go_to (self->grid, position + 1);
+    go_to (self, position + 1);
   else if (table->parents[row] != STRATA_NONE)
-    strata_grid_go_to (self->grid, strata_row_list_find (self->rows, table->parents[row]));
+    go_to (self, strata_row_list_find (self->rows, table->parents[row]));
   return TRUE;
 }
 
@@ -325,15 +360,28 @@ show_menu (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-on_secondary_click (StrataTableView *self, int n_presses, double x, double y)
+on_pressed (StrataTableView *self, int n_presses, double x, double y, GtkGestureSingle *click)
 {
-  guint position = strata_grid_get_position_at (self->grid, x, y);
+  GtkWidget *cell = gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT);
+  guint position = STRATA_IS_TABLE_CELL (cell) ? strata_table_cell_get_position (STRATA_TABLE_CELL (cell)) : G_MAXUINT;
+  graphene_point_t point;
 
-  if (position == G_MAXUINT)
+  if (position == G_MAXUINT
+      || !gtk_widget_compute_point (GTK_WIDGET (self), cell, &GRAPHENE_POINT_INIT ((float) x, (float) y), &point))
     return;
-  if (!gtk_bitset_contains (strata_grid_get_selection (self->grid), position))
-    strata_grid_go_to (self->grid, position);
-  show_menu_at (self, x, y);
+  if (gtk_gesture_single_get_current_button (click) == GDK_BUTTON_SECONDARY)
+    {
+      if (!strata_row_selection_contains (self->selection, position))
+        go_to (self, position);
+      show_menu_at (self, x, y);
+    }
+  else if (strata_table_cell_has_arrow_at (STRATA_TABLE_CELL (cell), point.x))
+    strata_row_list_set_expanded (
+        self->rows, position,
+        !strata_row_list_is_expanded (self->rows, strata_row_list_get_row (self->rows, position)));
+  else
+    return;
+  gtk_gesture_set_state (GTK_GESTURE (click), GTK_EVENT_SEQUENCE_CLAIMED);
 }
 
 static void
@@ -355,29 +403,43 @@ install_actions (GtkWidgetClass *widget_class)
 static void
 add_controllers (StrataTableView *self)
 {
+  const char *arrows[] = { "Left|minus", "Right|plus", "Right|minus", "Left|plus" };
+  gboolean is_mirrored = gtk_widget_get_direction (GTK_WIDGET (self)) == GTK_TEXT_DIR_RTL;
   GtkGesture *click = gtk_gesture_click_new ();
   GtkEventController *keys = gtk_shortcut_controller_new ();
 
-  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), GDK_BUTTON_SECONDARY);
-  g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_secondary_click), self);
-  gtk_widget_add_controller (GTK_WIDGET (self->grid), GTK_EVENT_CONTROLLER (click));
-
-  /* The grid would take these keys for itself. */
+  /* The list view would take these clicks and keys for itself. */
+  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (click), GTK_PHASE_CAPTURE);
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
+  g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
   for (int open = FALSE; open <= TRUE; open++)
     gtk_shortcut_controller_add_shortcut (
         GTK_SHORTCUT_CONTROLLER (keys),
-        gtk_shortcut_new_with_arguments (gtk_shortcut_trigger_parse_string (open ? "Right|plus" : "Left|minus"),
+        gtk_shortcut_new_with_arguments (gtk_shortcut_trigger_parse_string (arrows[2 * is_mirrored + open]),
                                          gtk_callback_action_new (expand_or_collapse, NULL, NULL), "b", open));
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
   gtk_widget_add_controller (GTK_WIDGET (self), keys);
 }
 
 /* The widget. */
 
+/* Until it has rows, the widget itself holds the focus. */
 static gboolean
 strata_table_view_grab_focus (GtkWidget *widget)
 {
-  return gtk_widget_grab_focus (GTK_WIDGET (STRATA_TABLE_VIEW (widget)->grid));
+  StrataTableView *self = STRATA_TABLE_VIEW (widget);
+
+  return focus_line (self, get_current_position (self)) || gtk_widget_child_focus (self->list, GTK_DIR_TAB_FORWARD)
+         || GTK_WIDGET_CLASS (g_type_class_peek (GTK_TYPE_WIDGET))->grab_focus (widget);
+}
+
+/* The whole table is one stop for Tab, where GTK 4.8 would stop at every row. */
+static gboolean
+strata_table_view_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  return !gtk_widget_is_focus (widget) && gtk_widget_get_focus_child (widget) == NULL
+         && strata_table_view_grab_focus (widget);
 }
 
 static void
@@ -391,6 +453,7 @@ strata_table_view_dispose (GObject *object)
   g_clear_pointer (&self->table, strata_table_unref);
   clear_state_before_reload (self);
   g_clear_pointer (&self->search, g_free);
+  g_clear_object (&self->selection);
   g_clear_object (&self->rows);
   g_clear_object (&self->state);
 }
@@ -400,8 +463,11 @@ strata_table_view_class_init (StrataTableViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = strata_table_view_dispose;
   GTK_WIDGET_CLASS (klass)->grab_focus = strata_table_view_grab_focus;
+  GTK_WIDGET_CLASS (klass)->focus = strata_table_view_focus;
   row_activated_signal = g_signal_new ("row-activated", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
                                        g_signal_accumulator_true_handled, NULL, NULL, G_TYPE_BOOLEAN, 1, G_TYPE_UINT);
+  table_shown_signal =
+      g_signal_new ("table-shown", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   install_actions (GTK_WIDGET_CLASS (klass));
 }
 
@@ -411,30 +477,40 @@ strata_table_view_init (StrataTableView *self)
   GtkWidget *overlay = gtk_overlay_new ();
 
   self->rows = strata_row_list_new ();
-  self->grid = strata_grid_new (self->rows, sort_by, self);
+  self->view = GTK_COLUMN_VIEW (gtk_column_view_new (NULL));
+  self->list = gtk_widget_get_last_child (GTK_WIDGET (self->view));
+  g_assert (GTK_IS_LIST_VIEW (self->list));
+  gtk_widget_add_css_class (GTK_WIDGET (self->view), "numeric");
   self->no_results = g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "edit-find-symbolic", "title",
                                    _ ("No Results Found"), "visible", FALSE, "can-target", FALSE, NULL);
 
   gtk_widget_add_css_class (self->no_results, "compact");
-  gtk_overlay_set_child (GTK_OVERLAY (overlay), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->grid,
-                                                              "overlay-scrolling", FALSE, NULL));
+  gtk_overlay_set_child (GTK_OVERLAY (overlay),
+                         g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "focusable", FALSE, NULL));
   gtk_overlay_add_overlay (GTK_OVERLAY (overlay), self->no_results);
-  g_object_set (self, "child", overlay, "hexpand", TRUE, "vexpand", TRUE, NULL);
-
-  g_signal_connect_swapped (self->grid, "selection-changed", G_CALLBACK (on_lines_selected), self);
-  g_signal_connect_swapped (self->grid, "activate", G_CALLBACK (on_activate), self);
+  g_object_set (self, "child", overlay, "hexpand", TRUE, "vexpand", TRUE, "focusable", TRUE, NULL);
+  g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activate), self);
   g_signal_connect (self, "map", G_CALLBACK (on_map), NULL);
   add_controllers (self);
 }
 
 StrataTableView *
-strata_table_view_new (StrataViewState *state, const char *layout_id)
+strata_table_view_new (StrataViewState *state, const char *layout_id, const char *title)
 {
   StrataTableView *self = g_object_new (STRATA_TYPE_TABLE_VIEW, NULL);
 
   self->state = g_object_ref (state);
   self->layout = strata_view_spec_get_layout (strata_view_state_get_spec (state), layout_id);
   self->job = strata_sorted_table_job_new (strata_view_state_get_jobs (state), on_sorted, self);
+  self->selection = strata_row_selection_new (state, self->rows);
+  self->columns = strata_table_columns_new (self->view, self->rows, self->layout, sort_by, self);
+
+  g_autoptr (GtkSelectionModel) model = strata_selection_model_new (self->rows, self->selection);
+
+  gtk_column_view_set_model (self->view, model);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->list), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Rows"), -1);
+
   g_signal_connect_object (state, "selection-changed", G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
   return self;
 }
@@ -470,26 +546,23 @@ strata_table_view_get_layout (StrataTableView *self)
   return self->layout;
 }
 
+void
+strata_table_view_set_metric (StrataTableView *self, const char *metric)
+{
+  g_clear_pointer (&self->layout->sort, g_free);
+  g_free (self->layout->metric);
+  self->layout->metric = g_strdup (metric);
+  strata_table_view_refresh (self);
+}
+
+gboolean
+strata_table_view_shows_column (StrataTableView *self, const char *id)
+{
+  return strata_table_columns_contain (self->columns, id);
+}
+
 GArray *
 strata_table_view_list_columns (StrataTableView *self)
 {
-  static const StrataShow cell_parts[] = { [STRATA_NUMBERS_VALUES] = STRATA_SHOW_VALUE,
-                                           [STRATA_NUMBERS_PERCENTAGES] = STRATA_SHOW_PERCENT,
-                                           [STRATA_NUMBERS_BOTH] = STRATA_SHOW_VALUE | STRATA_SHOW_PERCENT };
-  GArray *columns = g_array_new (FALSE, FALSE, sizeof (StrataShownColumn));
-  StrataTable *table = strata_row_list_get_table (self->rows);
-  const StrataSortedTable *sorted_table = strata_row_list_get_sorted_table (self->rows);
-
-  for (guint i = 0; table != NULL && i < table->columns->len; i++)
-    {
-      const StrataColumn *column = table->columns->pdata[sorted_table->column_order[i]];
-      gboolean has_share = !(column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE));
-      StrataShownColumn shown = { column, has_share
-                                              ? cell_parts[strata_table_layout_get_numbers (self->layout, column->id)]
-                                              : STRATA_SHOW_VALUE };
-
-      if (strata_sorted_table_shows_column (sorted_table, self->layout, sorted_table->column_order[i]))
-        g_array_append_val (columns, shown);
-    }
-  return columns;
+  return list_columns (self, FALSE);
 }

@@ -2,6 +2,8 @@
  * histogram. */
 #include "analysis/catalog.h"
 #include "analysis/code/counted-threads.h"
+#include "analysis/compare/compare.h"
+#include "analysis/compare/compared-table.h"
 #include "base/units.h"
 #include "chart/layout/series.h"
 #include "chart/scene/axis.h"
@@ -27,6 +29,9 @@ typedef struct
   StrataScale bins; /* a bin for each step */
   guint n_bins;
   guint counts[2 * MAX_BINS];
+  guint n_baseline_points; /* 0 outside a comparison */
+  Point *baseline_in_order, *baseline_sorted;
+  double baseline_mean;
 } Spread;
 
 static void
@@ -36,6 +41,8 @@ spread_free (gpointer data)
 
   g_free (self->in_order);
   g_free (self->sorted);
+  g_free (self->baseline_in_order);
+  g_free (self->baseline_sorted);
   g_free (self);
 }
 
@@ -62,6 +69,17 @@ count_bins (Spread *self, const StrataColumn *column)
     self->counts[(guint) CLAMP ((self->sorted[i].value - self->bins.low) / fine.step, 0, self->n_bins - 1)]++;
 }
 
+static Point *
+sort_points (const Point *points, guint n_points, double *mean)
+{
+  Point *sorted = g_memdup2 (points, n_points * sizeof (Point));
+
+  for (guint i = 0; i < n_points; i++)
+    *mean += points[i].value / n_points;
+  g_qsort_with_data (sorted, (int) n_points, sizeof (Point), compare_values, NULL);
+  return sorted;
+}
+
 /* Only threads that have the metric somewhere are counted. A GPU stream never has CPU time, for example, so its 0 is no
  * imbalance. */
 static gboolean
@@ -76,27 +94,58 @@ collect_points (StrataChart *chart, Spread *self, GCancellable *cancellable, GEr
 
   const gint64 *totals =
       metric != NULL ? counted_threads->sums[strata_profile_get_metric_index (profile, metric)] : NULL;
+  const StrataColumn *baseline = strata_series_find (chart).baseline;
+
   self->in_order = g_new0 (Point, chart->table->n_rows);
+  self->baseline_in_order = g_new0 (Point, chart->table->n_rows);
   for (guint row = 0; row < chart->table->n_rows; row++)
-    if (totals == NULL || totals[chart->table->keys[row]] != 0)
-      self->in_order[self->n_points++] = (Point){ row, strata_chart_get_value (chart, chart->column, row) };
-  for (guint i = 0; i < self->n_points; i++)
-    self->mean += self->in_order[i].value / self->n_points;
-  self->sorted = g_memdup2 (self->in_order, self->n_points * sizeof (Point));
-  g_qsort_with_data (self->sorted, (int) self->n_points, sizeof (Point), compare_values, NULL);
+    {
+      guint own_row;
+      const StrataTable *own = strata_compare_get_own (chart->table, row, &own_row);
+      gboolean counts = own_row != STRATA_NONE && (totals == NULL || totals[own->keys[own_row]] != 0);
+      double before = baseline != NULL && !strata_compare_row_is_new (chart->table, row)
+                          ? strata_table_get_real (chart->table, baseline, row)
+                          : NAN;
+
+      if (counts)
+        self->in_order[self->n_points++] = (Point){ row, strata_chart_get_value (chart, chart->column, row) };
+      if (!isnan (before) && (counts || own_row == STRATA_NONE || before != 0))
+        self->baseline_in_order[self->n_baseline_points++] = (Point){ row, before };
+    }
+  self->sorted = sort_points (self->in_order, self->n_points, &self->mean);
+  self->baseline_sorted = sort_points (self->baseline_in_order, self->n_baseline_points, &self->baseline_mean);
   return TRUE;
+}
+
+/* A context that names things by their numbers in this run cannot be compared. */
+static gboolean
+compute_table (StrataChart *chart, const StrataChartSource *source, GCancellable *cancellable, GError **error)
+{
+  gboolean compares =
+      source->n_queries > 1
+      && (source->context == NULL
+          || strata_compare_check_filter (strata_query_get_profile (chart->query), source->context, NULL));
+  g_autoptr (StrataQuery) baseline =
+      compares ? strata_query_narrow (source->queries[0], source->context, cancellable, NULL) : NULL;
+  g_autoptr (StrataQuery) query = strata_query_narrow (chart->query, source->context, cancellable, error);
+  StrataChartSource narrowed = { (StrataQuery *[]){ baseline, query }, baseline != NULL ? 2 : 0,
+                                 .selection = source->context != NULL ? NULL : source->selection };
+  StrataChart within = { .query = query };
+  gboolean succeeded =
+      query != NULL && strata_chart_compute_table (&within, &narrowed, &strata_ranks_view, cancellable, error);
+
+  chart->table = within.table;
+  chart->baseline = within.baseline;
+  return succeeded;
 }
 
 static gboolean
 prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *cancellable, GError **error)
 {
   Spread *self = chart->data = g_new0 (Spread, 1);
-  g_autoptr (StrataQuery) query = strata_query_narrow (chart->query, source->context, cancellable, error);
 
-  if (query != NULL)
-    chart->table = strata_view_compute (&strata_ranks_view, query, source->context != NULL ? NULL : source->selection,
-                                        cancellable, error);
-  if (chart->table == NULL || !strata_chart_choose_column (chart, source->metric, STRATA_FLAVOR_NONE, error)
+  if (!compute_table (chart, source, cancellable, error)
+      || !strata_chart_choose_column (chart, source->metric, STRATA_FLAVOR_NONE, error)
       || (chart->empty == NULL && !collect_points (chart, self, cancellable, error)))
     return FALSE;
   if (self->n_points == 0)
@@ -196,16 +245,27 @@ draw_names (const StrataChart *chart, StrataScene *scene, StrataBox plot, const 
 }
 
 static void
-draw_threads (const StrataChart *chart, StrataScene *scene, StrataBox box, const char *title, const Point *points)
+draw_threads (const StrataChart *chart, StrataScene *scene, StrataBox box, const char *title, const Point *points,
+              const Point *baseline)
 {
   const Spread *self = chart->data;
   g_autofree char *unit_title = strata_chart_dup_axis_title (chart, chart->column->title);
   StrataScale scale;
-  StrataBox plot = begin_panel (scene, box, title, unit_title, chart->column, self->sorted[0].value,
-                                self->sorted[self->n_points - 1].value, &scale);
+  StrataBox plot =
+      begin_panel (scene, box, title, unit_title, chart->column, self->sorted[0].value,
+                   fmax (self->sorted[self->n_points - 1].value,
+                         self->n_baseline_points > 0 ? self->baseline_sorted[self->n_baseline_points - 1].value : 0),
+                   &scale);
   double y = round (plot.y + plot.height * (1 - strata_scale_get_fraction (&scale, self->mean)));
 
   draw_points (chart, scene, plot, &scale, points);
+  for (guint i = 0; i < self->n_baseline_points; i++)
+    strata_scene_add_box (
+        scene,
+        (StrataBox){ plot.x + i * plot.width / self->n_baseline_points,
+                     round (plot.y + plot.height * (1 - strata_scale_get_fraction (&scale, baseline[i].value))) - 1,
+                     plot.width / self->n_baseline_points, 2 },
+        scene->palette->text);
   strata_scene_add_box (scene, (StrataBox){ plot.x, y - 1, plot.width, 2 }, scene->palette->match);
   draw_names (chart, scene, plot, points);
 }
@@ -239,6 +299,17 @@ draw_histogram (const StrataChart *chart, StrataScene *scene, StrataBox box)
     }
 }
 
+static char *
+describe_baseline (const StrataChart *chart)
+{
+  const Spread *self = chart->data;
+  g_autofree char *mean = format_amount (chart, self->baseline_mean);
+
+  return g_strdup_printf (
+      _ ("Baseline: mean %s, imbalance %.2f"), mean,
+      self->baseline_mean > 0 ? self->baseline_sorted[self->n_baseline_points - 1].value / self->baseline_mean : 1);
+}
+
 static void
 draw_legend (const StrataChart *chart, StrataScene *scene, StrataBox *box)
 {
@@ -252,10 +323,13 @@ draw_legend (const StrataChart *chart, StrataScene *scene, StrataBox *box)
                        self->n_points, least_text, most_text);
   g_autofree char *mean =
       g_strdup_printf (_ ("Mean %s, imbalance %.2f"), mean_text, self->mean > 0 ? most / self->mean : 1);
-  g_autofree char *summary = g_strjoin (". ", range, mean, NULL);
+  g_autofree char *baseline = self->n_baseline_points > 0 ? describe_baseline (chart) : NULL;
+  g_autofree char *summary = g_strjoin (". ", range, mean, baseline, NULL);
 
   strata_legend_add (legend, strata_palette_get_metric (scene->palette, chart->column->metric), range);
   strata_legend_add (legend, scene->palette->match, mean);
+  if (baseline != NULL)
+    strata_legend_add (legend, scene->palette->text, baseline);
   strata_legend_draw (legend, scene, box, 2);
   strata_scene_set_summary (scene, summary);
 }
@@ -268,10 +342,11 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   if (!viewport->is_figure)
     box = strata_box_inset (box, 12, 6);
   draw_legend (chart, scene, &box);
-  draw_threads (chart, scene, strata_box_cut_top (&box, round (box.height / 2) - 4), _ ("In Order"), self->in_order);
+  draw_threads (chart, scene, strata_box_cut_top (&box, round (box.height / 2) - 4), _ ("In Order"), self->in_order,
+                self->baseline_in_order);
   strata_box_cut_top (&box, 8);
   draw_threads (chart, scene, strata_box_cut_left (&box, round ((box.width - PANEL_GAP) / 2)), _ ("Sorted"),
-                self->sorted);
+                self->sorted, self->baseline_sorted);
   strata_box_cut_left (&box, PANEL_GAP);
   draw_histogram (chart, scene, box);
 }
@@ -282,7 +357,12 @@ describe (const StrataChart *chart, const StrataHit *hit)
   const Spread *self = chart->data;
 
   if (hit->type == STRATA_HIT_ROW)
-    return strata_series_describe (&(StrataSeries){ 0 }, chart, hit->index);
+    {
+      StrataSeries series = strata_series_find (chart);
+
+      series.n_parts = 0;
+      return strata_series_describe (&series, chart, hit->index);
+    }
 
   guint count = self->counts[hit->index];
   g_autofree char *from = strata_scale_format (&self->bins, self->bins.low + hit->index * self->bins.step);
@@ -293,5 +373,5 @@ describe (const StrataChart *chart, const StrataHit *hit)
 }
 
 const StrataChartKind strata_spread_chart = {
-  "spread", N_ ("Spread across Threads"), prepare, get_height, draw, describe, spread_free,
+  "spread", N_ ("Spread across Threads"), prepare, get_height, draw, describe, spread_free, .compares = TRUE,
 };

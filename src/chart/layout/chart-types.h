@@ -4,6 +4,7 @@
 #include "analysis/query/sample-states.h"
 #include "analysis/table/order.h"
 #include "analysis/table/view.h"
+#include "chart/layout/lane-choices.h"
 #include "chart/scene/scene.h"
 
 typedef struct _StrataChart StrataChart;
@@ -13,13 +14,14 @@ typedef struct
 {
   StrataQuery *const *queries; /* the baselines, and last the run to show */
   guint n_queries;
-  const char *metric;           /* the id of a metric or a column; NULL for the leading one */
-  StrataTable *table;           /* flame, bars and sizes: a table to use instead of computing one */
-  StrataOrder *order;           /* like table; for bars it also says which rows come first */
-  const char *view;             /* bars and sizes: the id of the view; NULL for one that has the metric */
-  const char *const *selection; /* that view's selection; for spread, a function or call fragment */
-  const char *title;            /* in place of the chart's own */
-  const char *context;          /* spread: a filter for one row of a code view; selection then only names it */
+  const char *metric;             /* the id of a metric or a column; NULL for the leading one */
+  StrataTable *table;             /* flame, bars and sizes: a table to use instead of computing one */
+  StrataOrder *order;             /* like table; for bars it also says which rows come first */
+  const char *view;               /* bars and sizes: the id of the view; NULL for one that has the metric */
+  const char *const *selection;   /* that view's selection; for spread, a function or call fragment */
+  const char *title;              /* in place of the chart's own */
+  const char *context;            /* spread: a filter for one row of a code view; selection then only names it */
+  const StrataLaneChoices *lanes; /* timeline: how the user arranged the lanes */
 } StrataChartSource;
 
 /* How to show a chart. Every field but width can be left 0. */
@@ -28,16 +30,19 @@ typedef struct
   double width;
   double height; /* 0 for the height that suits the chart */
   gboolean dark;
+
   /* A figure is a chart for export. It has a title, filters, warnings and a background, and shows all its rows rather
    * than scroll. */
   gboolean is_figure;
   const char *filters; /* describes the active filters; NULL prints the query's expression and range */
   StrataRange time;    /* the visible time; empty for all */
   double scroll;
-  guint32 zoomed_row;     /* flame: one more than the row that fills the width; 0 for the whole */
-  const char *search;     /* flame: marks the functions whose name contains it */
-  const char *marked;     /* timeline: a filter expression; the events that do not pass it fade */
-  const StrataWait *wait; /* timeline: one of the profile's, which gets an arrow from its waker */
+  guint32 zoomed_row;      /* flame: one more than the row that fills the width; 0 for the whole */
+  const char *search;      /* flame: marks the functions whose name contains it */
+  const char *marked;      /* timeline: a filter expression; the events that do not pass it fade */
+  const StrataWait *wait;  /* timeline: one of the profile's, which gets an arrow from its waker */
+  StrataColor highlighted; /* timeline: the color of an entry of the legend, whose data stands out */
+  gboolean high_contrast;
 } StrataViewport;
 
 typedef struct

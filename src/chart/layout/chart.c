@@ -110,7 +110,7 @@ draw_empty (const StrataChart *self, StrataScene *scene, StrataBox box)
 static char *
 describe_in_figure (const StrataChart *self, const StrataHit *hit)
 {
-  if (hit->type != STRATA_HIT_PROCESS)
+  if (hit->type != STRATA_HIT_PROCESS && hit->type != STRATA_HIT_JOB)
     return strata_chart_describe (self, hit);
   return g_strjoin ("\n", strata_profile_get_process_label (strata_query_get_profile (self->query), hit->index),
                     strata_query_name_program (self->query, hit->index), NULL);
@@ -148,6 +148,8 @@ lay_out (StrataChart *self, const StrataViewport *viewport, GCancellable *cancel
   scene->title = g_string_chunk_insert (scene->strings, self->title);
   scene->time = viewport->time.end > viewport->time.start ? viewport->time : self->time;
   scene->is_opaque = viewport->is_figure;
+  scene->palette = strata_palette_get (viewport->dark, viewport->high_contrast);
+  scene->highlighted = viewport->highlighted;
   if (viewport->is_figure)
     box = strata_figure_frame_draw (self, viewport, warnings, scene);
 

@@ -1,1 +1,6 @@
-chart_sources += files('chart.c', 'figure-frame.c', 'series.c')
+chart_sources += files(
+  'chart.c',
+  'figure-frame.c',
+  'lane-choices.c',
+  'series.c',
+)

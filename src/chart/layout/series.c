@@ -177,7 +177,7 @@ strata_series_find (const StrataChart *chart)
   StrataColumnKey baseline = strata_column_key_with_role (&key, STRATA_ROLE_BASELINE, 0);
   StrataColumnKey change = strata_column_key_with_role (&key, STRATA_ROLE_CHANGE, 0);
   const StrataMetric *metric = chart->column->metric;
-  const StrataColumn *columns[STRATA_N_STATES + 1] = { 0 };
+  const StrataColumn *columns[G_N_ELEMENTS (calls)];
 
   if (key.role != STRATA_ROLE_VALUE || key.uncertainty != STRATA_UNCERTAINTY_NONE)
     return (StrataSeries){ 0 };
@@ -189,14 +189,13 @@ strata_series_find (const StrataChart *chart)
     return self;
 
   gboolean is_io = metric->kind == STRATA_KIND_IO;
-  for (guint i = 0; i < (is_io ? G_N_ELEMENTS (calls) : STRATA_N_STATES); i++)
+  for (guint i = 0; i < G_N_ELEMENTS (calls); i++)
     {
-      key.name = is_io ? calls[i] : strata_states[i].id;
+      key.name = calls[i];
       columns[i] = strata_table_find_keyed_column (chart->table, &key);
     }
-  if (!is_io)
-    columns[STRATA_N_STATES] = strata_table_find_column (chart->table, "leftover");
-  self.n_parts = strata_parts_list (chart->table, columns, G_N_ELEMENTS (columns), self.parts);
+  self.n_parts = is_io ? strata_parts_list (chart->table, columns, G_N_ELEMENTS (columns), self.parts)
+                       : strata_parts_list_states (chart->table, key, self.parts);
   if (self.n_parts + is_io < 2)
     self.n_parts = 0;
   return self;

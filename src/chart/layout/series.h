@@ -11,7 +11,7 @@ typedef struct
   const StrataColumn *baseline; /* or NULL */
   const StrataColumn *delta;    /* the change from the baseline, or NULL */
   guint n_parts;                /* 0 unless the column splits: thread time into states, or I/O time into calls */
-  StrataPart parts[STRATA_N_STATES + 1];
+  StrataPart parts[STRATA_MAX_STATE_PARTS];
 } StrataSeries;
 
 /* If @chart has no table yet, computes that of @view, compared with the first baseline if there is one. */

@@ -37,9 +37,30 @@ static const StrataPalette dark_palette = {
   .dark = TRUE,
 };
 
-const StrataPalette *
-strata_palette_get (gboolean dark)
+static gpointer
+make_high_contrast (gpointer unused)
 {
+  static StrataPalette palettes[2];
+
+  for (guint dark = 0; dark < 2; dark++)
+    {
+      StrataPalette *palette = &palettes[dark];
+
+      *palette = dark ? dark_palette : light_palette;
+      palette->dim_text = palette->rule = palette->text;
+      palette->grid = strata_color_with_alpha (palette->text, 0.3);
+      palette->high_contrast = TRUE;
+    }
+  return palettes;
+}
+
+const StrataPalette *
+strata_palette_get (gboolean dark, gboolean high_contrast)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  if (high_contrast)
+    return (const StrataPalette *) g_once (&once, make_high_contrast, NULL) + (dark != FALSE);
   return dark ? &dark_palette : &light_palette;
 }
 

@@ -23,9 +23,10 @@ typedef struct
   StrataColor match;
   StrataColor leftover;
   gboolean dark;
+  gboolean high_contrast;
 } StrataPalette;
 
-const StrataPalette *strata_palette_get (gboolean dark);
+const StrataPalette *strata_palette_get (gboolean dark, gboolean high_contrast);
 StrataColor strata_palette_get_state (const StrataPalette *self, StrataState state);
 StrataColor strata_palette_get_category (const StrataPalette *self, StrataKind kind, guint category);
 /* The color of the metric's events if they all have one, else the accent. @metric may be NULL. */

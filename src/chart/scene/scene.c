@@ -11,7 +11,8 @@ strata_scene_new (double width, double height, gboolean dark)
 
   self->width = width;
   self->height = height;
-  self->palette = strata_palette_get (dark);
+  self->palette = strata_palette_get (dark, FALSE);
+  self->hidden = g_array_new (FALSE, FALSE, sizeof (StrataColor));
   self->title = "";
   self->shapes = g_array_new (FALSE, FALSE, sizeof (StrataShape));
   self->hits = g_array_new (FALSE, FALSE, sizeof (StrataHit));
@@ -28,6 +29,7 @@ scene_clear (gpointer data)
 
   g_array_unref (self->shapes);
   g_array_unref (self->hits);
+  g_array_unref (self->hidden);
   g_array_unref (self->shortened);
   g_array_unref (self->shortened_shapes);
   g_string_chunk_free (self->strings);
@@ -37,6 +39,15 @@ void
 strata_scene_unref (StrataScene *self)
 {
   g_atomic_rc_box_release_full (self, scene_clear);
+}
+
+StrataColor
+strata_scene_tint (const StrataScene *self, StrataColor color)
+{
+  for (guint i = 0; i < self->hidden->len; i++)
+    if (g_array_index (self->hidden, StrataColor, i) == color)
+      return 0;
+  return self->highlighted != 0 && color != self->highlighted ? strata_color_with_alpha (color, 0.12) : color;
 }
 
 static StrataShape *

@@ -33,12 +33,15 @@ typedef enum
 {
   STRATA_HIT_ROW,     /* of the chart's table; may be STRATA_TOTAL_ROW */
   STRATA_HIT_SAMPLES, /* the samples of the process at index, or of all if that is STRATA_NONE */
-  STRATA_HIT_PROCESS,
-  STRATA_HIT_LANE,  /* a lane's label */
-  STRATA_HIT_TRACK, /* one row of events in a lane */
+  STRATA_HIT_PROCESS, /* a heading */
+  STRATA_HIT_JOB,     /* the bar of a process in a packed lane */
+  STRATA_HIT_LANE,    /* a lane's label */
+  STRATA_HIT_TRACK,   /* one row of events in a lane */
   STRATA_HIT_SPAN,
   STRATA_HIT_HEAP,
-  STRATA_HIT_BIN, /* a bar of a histogram that has no table */
+  STRATA_HIT_BIN,    /* a bar of a histogram that has no table */
+  STRATA_HIT_FOLD,   /* the arrow that collapses or expands the process at index */
+  STRATA_HIT_LEGEND, /* an entry of a legend; the index is its color */
 } StrataHitType;
 
 typedef struct
@@ -47,6 +50,7 @@ typedef struct
   StrataHitType type;
   guint32 index;
   const char *tip; /* the tooltip in an exported figure; may be NULL */
+  const char *id;  /* of a legend's entry */
 } StrataHit;
 
 typedef struct
@@ -59,6 +63,8 @@ typedef struct
   GArray *shapes;      /* StrataShape */
   GArray *hits;        /* StrataHit */
   GStringChunk *strings;
+  StrataColor highlighted;  /* if it is not 0, the data of other colors fades */
+  GArray *hidden;           /* StrataColor: data that is left out */
   GArray *shortened;        /* StrataLabel: the texts that did not fit */
   GArray *shortened_shapes; /* guint: the index in shapes of each of those texts */
 
@@ -82,6 +88,9 @@ typedef struct
 
 StrataScene *strata_scene_new (double width, double height, gboolean dark);
 void strata_scene_unref (StrataScene *self);
+
+/* The color in which to draw data of @color: that itself, a faded one, or 0 if it is hidden. */
+StrataColor strata_scene_tint (const StrataScene *self, StrataColor color);
 
 void strata_scene_add_box (StrataScene *self, StrataBox box, StrataColor color);
 void strata_scene_add_rounded (StrataScene *self, StrataBox box, StrataColor color);

@@ -88,7 +88,8 @@ strata_estimate_marks_draw (StrataScene *scene, const StrataLanes *lanes, guint3
   guint n_shapes = scene->shapes->len;
 
   g_mutex_init (&search.lock);
-  strata_lanes_scan (lanes, STRATA_KIND_CLOCK, first_lane, n_lanes, scene->time, find_marks, &search, cancellable);
+  strata_lanes_scan_long (lanes, STRATA_KIND_CLOCK, first_lane, n_lanes, scene->time, search.least_length, find_marks,
+                          &search, cancellable);
   g_mutex_clear (&search.lock);
   g_array_sort (marks, compare_marks);
   for (guint i = 0; i < marks->len; i++)

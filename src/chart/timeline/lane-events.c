@@ -3,12 +3,13 @@
 typedef struct
 {
   const StrataLanes *lanes;
-  /* Both are indexed by the value of the lanes' field, and have one more entry for any other value. */
-  guint32 *wanted_lane_of;
-  guint32 *n_wanted_below;
   StrataLaneFunc func;
   gpointer data;
   gboolean cuts_events; /* pass only the parts of events that the filter keeps, rather than whole events */
+  gint64 least_length;
+  /* Both are indexed by the value of the lanes' field, and have one more entry for any other value. */
+  guint32 *wanted_lane_of;
+  guint32 *n_wanted_below;
   StrataLaneBatch *batches[STRATA_MAX_WORKERS];
 } LaneScan;
 
@@ -19,6 +20,8 @@ reaches_lanes (const StrataChunk *outline, gpointer data)
   const StrataPackedColumn *values = &outline->columns[scan->lanes->field];
   gint64 n_values = scan->lanes->n_values;
 
+  if (scan->least_length > 0 && outline->columns[STRATA_FIELD_DURATION].max < scan->least_length)
+    return FALSE;
   return scan->n_wanted_below[CLAMP (values->max, -1, n_values - 1) + 1]
          > scan->n_wanted_below[CLAMP (values->min, 0, n_values)];
 }
@@ -89,9 +92,11 @@ scan_batch (StrataBatch *batch, gpointer data)
 }
 
 static gboolean
-scan_lanes (const StrataLanes *self, StrataKind kind, guint32 first_lane, guint32 n_lanes, StrataRange time,
-            gboolean cuts_events, StrataLaneFunc func, gpointer data, GCancellable *cancellable)
+scan_lanes (LaneScan scan, StrataKind kind, guint32 first_lane, guint32 n_lanes, StrataRange time,
+            GCancellable *cancellable)
 {
+  const StrataLanes *self = scan.lanes;
+
   if (self->events[kind] == NULL)
     return TRUE;
 
@@ -99,7 +104,9 @@ scan_lanes (const StrataLanes *self, StrataKind kind, guint32 first_lane, guint3
   g_autofree guint32 *n_wanted_below = g_new0 (guint32, self->n_values + 1);
   gint64 margin = kind == STRATA_KIND_CLOCK ? self->longest_tick : 0;
   g_autoptr (StrataQuery) query = strata_query_clip (self->query, (StrataRange){ time.start, time.end + margin });
-  LaneScan scan = { self, wanted_lane_of, n_wanted_below, func, data, cuts_events };
+
+  scan.wanted_lane_of = wanted_lane_of;
+  scan.n_wanted_below = n_wanted_below;
 
   for (guint32 value = 0; value < self->n_values; value++)
     {
@@ -111,7 +118,7 @@ scan_lanes (const StrataLanes *self, StrataKind kind, guint32 first_lane, guint3
   wanted_lane_of[self->n_values] = STRATA_NONE;
 
   gboolean finished =
-      cuts_events
+      scan.cuts_events
           ? strata_scan_pieces (query, self->events[kind], 0, reaches_lanes, scan_batch, &scan, cancellable, NULL)
           : strata_scan (query, self->events[kind], reaches_lanes, scan_batch, &scan, cancellable, NULL);
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
@@ -123,7 +130,14 @@ gboolean
 strata_lanes_scan (const StrataLanes *self, StrataKind kind, guint32 first_lane, guint32 n_lanes, StrataRange time,
                    StrataLaneFunc func, gpointer data, GCancellable *cancellable)
 {
-  return scan_lanes (self, kind, first_lane, n_lanes, time, TRUE, func, data, cancellable);
+  return strata_lanes_scan_long (self, kind, first_lane, n_lanes, time, 0, func, data, cancellable);
+}
+
+gboolean
+strata_lanes_scan_long (const StrataLanes *self, StrataKind kind, guint32 first_lane, guint32 n_lanes, StrataRange time,
+                        gint64 least_length, StrataLaneFunc func, gpointer data, GCancellable *cancellable)
+{
+  return scan_lanes ((LaneScan){ self, func, data, TRUE, least_length }, kind, first_lane, n_lanes, time, cancellable);
 }
 
 typedef struct
@@ -182,8 +196,8 @@ run_search (const StrataLanes *self, const StrataLaneEvent *from, int direction,
   Search search = { *from, direction };
   Candidate best = { 0 };
 
-  scan_lanes (self, STRATA_TRACK_KIND (from->track), STRATA_TRACK_LANE (from->track), 1, time, FALSE, search_batch,
-              &search, NULL);
+  scan_lanes ((LaneScan){ self, search_batch, &search }, STRATA_TRACK_KIND (from->track),
+              STRATA_TRACK_LANE (from->track), 1, time, NULL);
   for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
     if (search.best[worker].event.events != NULL && is_better (&search.best[worker], &best))
       best = search.best[worker];

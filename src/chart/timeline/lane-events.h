@@ -19,6 +19,11 @@ typedef void (*StrataLaneFunc) (const StrataLaneBatch *batch, gpointer data);
 gboolean strata_lanes_scan (const StrataLanes *self, StrataKind kind, guint32 first_lane, guint32 n_lanes,
                             StrataRange time, StrataLaneFunc func, gpointer data, GCancellable *cancellable);
 
+/* The same, but it may leave out events that are shorter than @least_length, and is quick if all of them are. */
+gboolean strata_lanes_scan_long (const StrataLanes *self, StrataKind kind, guint32 first_lane, guint32 n_lanes,
+                                 StrataRange time, gint64 least_length, StrataLaneFunc func, gpointer data,
+                                 GCancellable *cancellable);
+
 typedef struct
 {
   const StrataEvents *events; /* NULL if there is no such event */

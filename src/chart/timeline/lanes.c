@@ -127,30 +127,36 @@ scan_kind (StrataLanes *self, StrataKind kind, guint *kinds_of, GCancellable *ca
   return TRUE;
 }
 
-/* For each process, the most threads that are alive at once. */
-static guint *
-count_capacities (const StrataProfile *profile)
+gboolean
+strata_lanes_are_traces (const StrataLanes *self)
 {
-  gsize n_threads = profile->threads->len;
-  g_autofree StrataSortEntry *changes = g_new (StrataSortEntry, 2 * n_threads + 1);
-  g_autofree int *alive = g_new0 (int, profile->processes->len + 1);
-  guint *capacities = g_new0 (guint, profile->processes->len + 1);
+  return self->events[STRATA_KIND_TRACE] != NULL;
+}
 
-  for (gsize i = 0; i < n_threads; i++)
-    {
-      changes[i] = (StrataSortEntry){ strata_profile_get_thread (profile, i)->start, i };
-      changes[n_threads + i] = (StrataSortEntry){ strata_profile_get_thread (profile, i)->end, n_threads + i };
-    }
-  strata_sort_entries (changes, 2 * n_threads);
-  for (gsize i = 0; i < 2 * n_threads; i++)
-    {
-      gboolean is_start = changes[i].item < n_threads;
-      guint32 process = strata_profile_get_thread (profile, changes[i].item - (is_start ? 0 : n_threads))->process;
+gboolean
+strata_lanes_is_main_thread (const StrataLanes *self, guint32 thread)
+{
+  const StrataProfile *profile = strata_query_get_profile (self->query);
+  const StrataThread *record = strata_profile_get_thread (profile, thread);
 
-      alive[process] += is_start ? 1 : -1;
-      capacities[process] = MAX ((int) capacities[process], alive[process]);
-    }
-  return capacities;
+  return !strata_lanes_are_traces (self) && record->tid == strata_profile_get_process (profile, record->process)->pid;
+}
+
+static guint32 *
+find_jobs (const StrataProfile *profile)
+{
+  guint32 n = profile->processes->len;
+  guint32 *job_of = g_new (guint32, n + 1);
+
+  for (guint32 i = 0; i < n; i++)
+    job_of[i] = i;
+  /* First each image points to the one that replaced it. */
+  for (guint32 i = 0; i < n; i++)
+    if (strata_profile_get_process (profile, i)->is_exec && strata_profile_get_process (profile, i)->parent < i)
+      job_of[strata_profile_get_process (profile, i)->parent] = i;
+  for (guint32 i = n; i-- > 0;)
+    job_of[i] = job_of[job_of[i]];
+  return job_of;
 }
 
 /* Returns the key by which a thread's lane is sorted. Threads are numbered by their first event, but their tids follow
@@ -159,8 +165,8 @@ static gint64
 get_thread_key (const StrataLanes *self, const StrataThread *thread)
 {
   const StrataProcess *process = strata_profile_get_process (strata_query_get_profile (self->query), thread->process);
-  guint32 place = self->events[STRATA_KIND_TRACE] != NULL ? thread->number
-                                                          : (guint32) ((guint64) thread->tid - (guint64) process->pid);
+  guint32 place =
+      strata_lanes_are_traces (self) ? thread->number : (guint32) ((guint64) thread->tid - (guint64) process->pid);
 
   return (gint64) thread->process << 32 | place;
 }
@@ -169,9 +175,9 @@ static void
 add_lanes (StrataLanes *self, const guint *kinds_of)
 {
   StrataProfile *profile = strata_query_get_profile (self->query);
-  gboolean by_process = self->grouping == STRATA_LANES_BY_PROCESS;
+
   g_autofree StrataSortEntry *order = g_new (StrataSortEntry, self->n_values + 1);
-  g_autofree guint *capacities = by_process ? count_capacities (profile) : NULL;
+
   gsize n = 0;
 
   for (guint32 value = 0; value < self->n_values; value++)
@@ -187,13 +193,16 @@ add_lanes (StrataLanes *self, const guint *kinds_of)
 
   for (gsize i = 0; i < n; i++)
     {
-      guint32 value = order[i].item, process = self->field == STRATA_FIELD_THREAD ? order[i].key >> 32 : STRATA_NONE;
-      StrataLane lane = { by_process ? process : value, process, 0, by_process ? MAX (capacities[process], 1) : 1 };
+      guint32 value = order[i].item;
+      StrataLane lane = { STRATA_LANE_CPU, value, STRATA_NONE, kinds_of[value], 1 };
 
-      if (i == 0 || strata_lanes_get (self, self->lanes->len - 1)->id != lane.id)
-        g_array_append_val (self->lanes, lane);
-      self->lane_of[value] = self->lanes->len - 1;
-      g_array_index (self->lanes, StrataLane, self->lanes->len - 1).kinds |= kinds_of[value];
+      if (self->field == STRATA_FIELD_THREAD)
+        {
+          lane.type = STRATA_LANE_THREAD;
+          lane.job = self->job_of[strata_profile_get_thread (profile, value)->process];
+        }
+      self->lane_of[value] = self->lanes->len;
+      g_array_append_val (self->lanes, lane);
     }
 }
 
@@ -271,6 +280,8 @@ strata_lanes_new (StrataQuery *query, GCancellable *cancellable, GError **error)
   self->n_values = self->field == STRATA_FIELD_CPU ? MAX_CPUS : strata_query_get_profile (query)->threads->len;
   self->lane_of = g_new (guint32, self->n_values + 1);
   self->lanes = g_array_new (FALSE, FALSE, sizeof (StrataLane));
+  self->packed = g_array_new (FALSE, FALSE, sizeof (StrataPackedJob));
+  self->job_of = find_jobs (strata_query_get_profile (query));
 
   g_autofree guint *kinds_of = g_new0 (guint, self->n_values + 1);
   for (StrataKind kind = 0; kind < STRATA_N_KINDS; kind++)
@@ -286,31 +297,80 @@ strata_lanes_free (StrataLanes *self)
   g_free (self->node_of_stack);
   g_free (self->function_of_stack);
   g_array_unref (self->lanes);
+  g_array_unref (self->packed);
+  g_free (self->job_of);
   g_free (self->lane_of);
   strata_query_unref (self->query);
   g_free (self);
 }
 
 char *
-strata_lanes_dup_label (const StrataLanes *self, guint32 lane)
+strata_lanes_dup_label (const StrataLanes *self, const StrataLane *lane)
 {
   StrataProfile *profile = strata_query_get_profile (self->query);
-  guint32 id = strata_lanes_get (self, lane)->id;
 
-  if (self->grouping == STRATA_LANES_BY_CPU)
-    return g_strdup_printf (_ ("CPU %u"), id);
-  return g_strdup (self->grouping == STRATA_LANES_BY_THREAD ? strata_profile_get_thread_label (profile, id)
-                                                            : strata_profile_get_process_label (profile, id));
+  if (lane->type == STRATA_LANE_CPU)
+    return g_strdup_printf (_ ("CPU %u"), lane->id);
+  if (lane->type == STRATA_LANE_PACKED)
+    return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u process", "%u processes", lane->n_packed),
+                            lane->n_packed);
+  return g_strdup (lane->type == STRATA_LANE_THREAD ? strata_profile_get_thread_label (profile, lane->id)
+                                                    : strata_profile_get_process_label (profile, lane->id));
 }
 
 char *
-strata_lanes_dup_filter (const StrataLanes *self, guint32 lane)
+strata_lanes_dup_key (const StrataLanes *self, const StrataLane *lane)
 {
   StrataProfile *profile = strata_query_get_profile (self->query);
-  guint32 id = strata_lanes_get (self, lane)->id;
 
-  if (self->grouping == STRATA_LANES_BY_CPU)
-    return g_strdup_printf ("EVENT_CPU == %u", id);
-  return self->grouping == STRATA_LANES_BY_THREAD ? strata_thread_dup_filter (profile, id)
-                                                  : strata_process_dup_filter (profile, id);
+  if (lane->job == STRATA_NONE)
+    return g_strdup_printf (lane->type == STRATA_LANE_CPU ? "cpu %u" : "row %u", lane->id);
+
+  const StrataProcess *process = strata_profile_get_process (profile, lane->job);
+
+  if (lane->type == STRATA_LANE_JOB)
+    return g_strdup_printf ("process %u/%" G_GINT64_FORMAT, process->run, process->pid);
+
+  const StrataThread *thread = strata_profile_get_thread (profile, lane->id);
+
+  return g_strdup_printf ("thread %u/%" G_GINT64_FORMAT "/%" G_GINT64_FORMAT, process->run, process->pid,
+                          strata_lanes_are_traces (self) ? thread->number : thread->tid);
+}
+
+/* Returns a filter for the @n values of @property whose entry in @wanted is set. */
+static char *
+dup_list_filter (const char *property, const guint8 *wanted, guint32 n)
+{
+  g_autoptr (GString) list = g_string_new (NULL);
+  guint n_listed = 0;
+
+  for (guint32 i = 0; i < n; i++)
+    if (wanted[i])
+      g_string_append_printf (list, "%s%u", n_listed++ > 0 ? ", " : "", i);
+  return g_strdup_printf (n_listed == 1 ? "%s == %s" : "%s IN (%s)", property, list->str);
+}
+
+char *
+strata_lanes_dup_filter (const StrataLanes *self, const StrataLane *lane)
+{
+  StrataProfile *profile = strata_query_get_profile (self->query);
+  g_autofree guint8 *wanted = g_new0 (guint8, MAX (profile->threads->len, profile->processes->len) + 1);
+
+  if (lane->type == STRATA_LANE_CPU)
+    return g_strdup_printf ("EVENT_CPU == %u", lane->id);
+  if (lane->type == STRATA_LANE_THREAD)
+    {
+      for (guint32 i = 0; strata_lanes_is_main_thread (self, lane->id) && i < profile->threads->len; i++)
+        wanted[i] = self->job_of[strata_profile_get_thread (profile, i)->process] == lane->job
+                    && strata_lanes_is_main_thread (self, i);
+      wanted[lane->id] = TRUE;
+      return dup_list_filter ("THREAD_INDEX", wanted, profile->threads->len);
+    }
+  if (lane->type == STRATA_LANE_JOB)
+    wanted[lane->job] = TRUE;
+  for (guint i = 0; i < lane->n_packed; i++)
+    wanted[g_array_index (self->packed, StrataPackedJob, lane->first_packed + i).job] = TRUE;
+  for (guint32 i = 0; i < profile->processes->len; i++)
+    wanted[i] = wanted[self->job_of[i]];
+  return dup_list_filter ("PROCESS_INDEX", wanted, profile->processes->len);
 }

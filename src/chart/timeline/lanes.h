@@ -1,5 +1,9 @@
-/* The lanes of a timeline: one for each thread, CPU or process that has events which pass the filter. A lane has a
- * track for each kind of event, and may have a track of those events' stacks under each. Any thread may use it. */
+/* The lanes of a timeline. At first there is one for each thread or CPU that has events which pass the filter;
+ * lane-arrangement.h then joins and orders them. A lane has a track for each kind of event, and may have a track of
+ * those events' stacks under each. Any thread may use it.
+ *
+ * A job is a process as the system counts it: all its images, from the fork to the exit. Its last image stands for it.
+ */
 #pragma once
 
 #include "analysis/query/scan.h"
@@ -18,12 +22,30 @@ typedef enum
 #define STRATA_TRACK_KIND(track) ((StrataKind) ((track) % STRATA_TRACKS_PER_LANE / 2))
 #define STRATA_TRACK_IS_STACK(track) ((track) % 2 != 0)
 
+typedef enum
+{
+  STRATA_LANE_CPU,
+  STRATA_LANE_THREAD, /* a main thread goes on through an exec */
+  STRATA_LANE_JOB,
+  STRATA_LANE_PACKED, /* jobs that ran one after another */
+} StrataLaneType;
+
 typedef struct
 {
-  guint32 id;      /* of its thread, CPU or process */
-  guint32 process; /* STRATA_NONE for a CPU */
+  guint32 job;
+  StrataRange time;
+} StrataPackedJob;
+
+typedef struct
+{
+  StrataLaneType type;
+  guint32 id;  /* of its CPU, thread or job; packed lanes are counted from 0 */
+  guint32 job; /* STRATA_NONE for a CPU or a packed lane */
   StrataKinds kinds;
-  guint capacity; /* the most threads that it holds at once */
+  guint capacity;               /* the most threads that it holds at once */
+  gboolean has_heading;         /* it is one of several lanes under the heading of its job */
+  gboolean is_collapsed;        /* it stands for such a heading and its lanes */
+  guint first_packed, n_packed; /* its part of the packed jobs */
 } StrataLane;
 
 typedef struct
@@ -34,6 +56,9 @@ typedef struct
   guint32 n_values;
   guint32 *lane_of; /* by the field's value; STRATA_NONE for no lane */
   GArray *lanes;    /* StrataLane */
+  guint n_pinned;   /* the first lanes */
+  guint32 *job_of;  /* by process */
+  GArray *packed;   /* StrataPackedJob, by lane and then by time */
   const StrataEvents *events[STRATA_N_KINDS];
   guint32 categories[STRATA_N_KINDS]; /* a bit for each category that occurs */
   gint64 longest_tick;
@@ -56,8 +81,21 @@ strata_lanes_get (const StrataLanes *self, guint32 lane)
   return &g_array_index (self->lanes, StrataLane, lane);
 }
 
-char *strata_lanes_dup_label (const StrataLanes *self, guint32 lane);
-char *strata_lanes_dup_filter (const StrataLanes *self, guint32 lane);
+/* A lane that stands for @job, for the three functions below. */
+static inline StrataLane
+strata_lane_for_job (guint32 job)
+{
+  return (StrataLane){ STRATA_LANE_JOB, job, job };
+}
+
+char *strata_lanes_dup_label (const StrataLanes *self, const StrataLane *lane);
+char *strata_lanes_dup_filter (const StrataLanes *self, const StrataLane *lane);
+/* Its name in StrataLaneChoices. */
+char *strata_lanes_dup_key (const StrataLanes *self, const StrataLane *lane);
+/* Whether the lanes show the traces of ranks, which have neither a main thread nor samples. */
+gboolean strata_lanes_are_traces (const StrataLanes *self);
+/* Whether @thread is the one that its job started with. */
+gboolean strata_lanes_is_main_thread (const StrataLanes *self, guint32 thread);
 /* The nearest node at or above @node that is a call rather than a loop or a line; else the root. */
 guint32 strata_lanes_get_call (const StrataLanes *self, guint32 node);
 

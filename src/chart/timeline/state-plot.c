@@ -38,7 +38,9 @@ struct _StrataStatePlot
 {
   StrataProfile *profile;
   StrataSampleStates *states;
-  guint layers; /* a bit for each layer that occurs in a sample that the filter keeps */
+  guint layers;                    /* a bit for each layer that occurs in a sample that the filter keeps */
+  const StrataStatePlot *compared; /* the plot of the other run, or NULL */
+  gboolean is_baseline;
 };
 
 /* The number of threads in each layer, in one column of pixels. */
@@ -98,11 +100,43 @@ strata_chart_add_state_plot (StrataChart *chart, StrataStatePlot **plot, GCancel
   return TRUE;
 }
 
+gboolean
+strata_state_plot_new_baseline (StrataQuery *query, StrataStatePlot *own, StrataStatePlot **plot,
+                                GCancellable *cancellable, GError **error)
+{
+  if (strata_query_get_profile (query)->samples->len == 0)
+    return TRUE;
+  *plot = state_plot_new (query, cancellable, error);
+  if (*plot == NULL)
+    return FALSE;
+  (*plot)->is_baseline = TRUE;
+  (*plot)->compared = own;
+  if (own != NULL)
+    own->compared = *plot;
+  return TRUE;
+}
+
 void
 strata_state_plot_free (StrataStatePlot *self)
 {
   strata_sample_states_free (self->states);
   g_free (self);
+}
+
+guint32
+strata_state_plot_list_activities (const StrataStatePlot *self)
+{
+  guint32 activities = 0;
+
+  for (guint state = 0; state < STRATA_N_STATES; state++)
+    activities |= (self->layers >> state & 1) << strata_state_to_activity (state);
+  return activities;
+}
+
+gboolean
+strata_state_plot_has_leftover (const StrataStatePlot *self)
+{
+  return (self->layers & 1U << LEFTOVER) != 0;
 }
 
 void
@@ -198,7 +232,7 @@ draw_columns (StrataScene *scene, StrataBox box, Column *columns, guint n_column
   StrataColor colors[N_LAYERS];
 
   for (guint layer = 0; layer < N_LAYERS; layer++)
-    colors[layer] = get_layer_color (scene->palette, layer);
+    colors[layer] = strata_scene_tint (scene, get_layer_color (scene->palette, layer));
   for (guint x = 0; x < n_columns; x++)
     {
       strata_stacked_columns_begin (painter, box.x + x, box.x + x + 1);
@@ -216,10 +250,19 @@ strata_state_plot_draw (const StrataStatePlot *self, StrataScene *scene, StrataB
   g_autofree Column *columns = sum_columns (self, scene, process, n_columns, edges);
   double most = find_most_threads (columns, n_columns);
 
+  if (self->compared != NULL && process == STRATA_NONE)
+    {
+      g_autoptr (GArray) other_edges = g_array_new (FALSE, FALSE, sizeof (double));
+      g_autofree Column *others = sum_columns (self->compared, scene, process, n_columns, other_edges);
+
+      most = fmax (most, find_most_threads (others, n_columns));
+    }
+
   if (axis_width > 0)
     {
       /* Clocks differ a little, so the sum can be just above a whole number. That must not add a step to the scale. */
-      StrataScale scale = strata_scale_fit (STRATA_UNIT_COUNT, 0, most * 0.98, box.height / 22);
+      StrataScale scale =
+          strata_scale_fit (STRATA_UNIT_COUNT, 0, most * 0.98, box.height / (box.height < 66 ? 14 : 22));
 
       strata_axis_draw_left (scene, &scale, box, axis_width);
       most = scale.high;
@@ -229,7 +272,8 @@ strata_state_plot_draw (const StrataStatePlot *self, StrataScene *scene, StrataB
   for (guint i = 0; i < edges->len; i++)
     strata_scene_add_box (scene, (StrataBox){ box.x + g_array_index (edges, double, i), box.y, 1, box.height },
                           strata_color_with_alpha (scene->palette->background, 0.45));
-  strata_scene_add_hit (scene, box, STRATA_HIT_SAMPLES, process);
+  if (!self->is_baseline)
+    strata_scene_add_hit (scene, box, STRATA_HIT_SAMPLES, process);
 }
 
 guint32

@@ -10,7 +10,13 @@ typedef struct _StrataStatePlot StrataStatePlot;
 /* Sets *@plot and chart->samples, unless the profile has no samples. Returns FALSE on an error. */
 gboolean strata_chart_add_state_plot (StrataChart *chart, StrataStatePlot **plot, GCancellable *cancellable,
                                       GError **error);
+/* The same for a baseline, whose samples cannot be pointed at. It shares its scale with @own, which may be NULL. */
+gboolean strata_state_plot_new_baseline (StrataQuery *query, StrataStatePlot *own, StrataStatePlot **plot,
+                                         GCancellable *cancellable, GError **error);
 void strata_state_plot_free (StrataStatePlot *self);
+/* A bit for the StrataActivity of each state that it draws. */
+guint32 strata_state_plot_list_activities (const StrataStatePlot *self);
+gboolean strata_state_plot_has_leftover (const StrataStatePlot *self);
 void strata_state_plot_fill_legend (const StrataStatePlot *self, const StrataPalette *palette, StrataLegend *legend);
 /* Draws one process, or the sum of all if @process is STRATA_NONE. If @axis_width is not 0, a scale goes left of
  * @box. */

@@ -1,18 +1,40 @@
 /* The chart of how many threads were in each state over time. The window shows it as a strip. */
 #include "chart/scene/axis.h"
 #include "chart/timeline/state-plot.h"
+#include "chart/timeline/trace-plot.h"
 
 #include <glib/gi18n-lib.h>
 
 #define AXIS_WIDTH 36
 #define STRIP_HEIGHT 56
 
+/* At most one of the two is set. */
+typedef struct
+{
+  StrataStatePlot *states;
+  StrataTracePlot *traces;
+} Plots;
+
+static void
+plots_free (gpointer data)
+{
+  Plots *self = data;
+
+  g_clear_pointer (&self->states, strata_state_plot_free);
+  g_clear_pointer (&self->traces, strata_trace_plot_free);
+  g_free (self);
+}
+
 static gboolean
 prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *cancellable, GError **error)
 {
+  Plots *self = chart->data = g_new0 (Plots, 1);
+
   if (strata_profile_get_end (strata_query_get_profile (chart->query)) <= 0)
     chart->empty = g_strdup (_ ("Nothing was recorded over time."));
-  return strata_chart_add_state_plot (chart, (StrataStatePlot **) &chart->data, cancellable, error);
+  return strata_chart_add_state_plot (chart, &self->states, cancellable, error)
+         && (self->states != NULL
+             || strata_trace_plot_new (chart->query, chart->time, &self->traces, cancellable, error));
 }
 
 static double
@@ -24,7 +46,11 @@ get_height (const StrataChart *chart, const StrataViewport *viewport)
 static void
 draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, StrataBox box, GCancellable *cancellable)
 {
-  const StrataStatePlot *plot = chart->data;
+  const Plots *self = chart->data;
+  const StrataStatePlot *plot = self->states;
+  g_autoptr (StrataLegend) functions = strata_legend_new ();
+  StrataBox function_lines =
+      strata_box_cut_bottom (&box, self->traces != NULL && viewport->is_figure ? 2.5 * STRATA_LINE_HEIGHT : 0);
 
   if (viewport->is_figure)
     {
@@ -35,7 +61,8 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
       strata_legend_draw (legend, scene, &box, 2);
       strata_axis_draw_title (scene, &box, AXIS_WIDTH, _ ("Time since the start of the run"));
       strata_scene_add_text (scene, strata_box_cut_top (&box, STRATA_LINE_HEIGHT),
-                             plot == NULL                    ? _ ("No samples were recorded.")
+                             self->traces != NULL            ? _ ("Share of the threads in each function")
+                             : plot == NULL                  ? _ ("No samples were recorded.")
                              : chart->samples->is_unfiltered ? _ (
                                    "Threads in each state, in whole processes: the filters cannot narrow their samples")
                                                              : _ ("Threads in each state"),
@@ -51,8 +78,12 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   strata_axis_draw_time (scene, ruler, box);
   if (plot != NULL)
     strata_state_plot_draw (plot, scene, box, STRATA_NONE, viewport->is_figure ? AXIS_WIDTH : 0);
+  if (self->traces != NULL)
+    strata_trace_plot_draw (self->traces, scene, box, functions, cancellable);
+  if (viewport->is_figure)
+    strata_legend_draw (functions, scene, &function_lines, 2);
 }
 
 const StrataChartKind strata_states_chart = {
-  "states", N_ ("Thread States"), prepare, get_height, draw, NULL, (GDestroyNotify) strata_state_plot_free,
+  "states", N_ ("Thread States"), prepare, get_height, draw, NULL, plots_free,
 };

@@ -1,7 +1,10 @@
 #include "chart/timeline/timeline.h"
 
+#include "base/text.h"
 #include "chart/scene/axis.h"
 #include "chart/timeline/estimate-marks.h"
+#include "chart/timeline/lane-arrangement.h"
+#include "chart/timeline/timeline-legend.h"
 #include "chart/timeline/track-painter.h"
 #include "chart/timeline/wake-arrows.h"
 #include "profile/labels.h"
@@ -15,8 +18,8 @@
 #define PANEL_GAP 14
 #define LEGEND_HEIGHT 26
 #define MAX_FIGURE_LANES_HEIGHT 1100
-/* A view lower than this gives all its room to the lanes. The window shows the states above it anyway. */
-#define MIN_HEIGHT_WITH_PANELS 260
+/* A view lower than this gives all its room to the lanes. */
+#define MIN_HEIGHT_WITH_PANELS 200
 #define TICK_LABEL_WIDTH 58
 
 static const char *const span_titles[] = {
@@ -32,6 +35,9 @@ timeline_free (gpointer data)
 
   g_clear_pointer (&self->rows, strata_lane_rows_free);
   g_clear_pointer (&self->lanes, strata_lanes_free);
+  g_clear_pointer (&self->choices, strata_lane_choices_free);
+  g_clear_pointer (&self->baseline_states, strata_state_plot_free);
+  g_clear_pointer (&self->baseline_traces, strata_trace_plot_free);
   g_clear_pointer (&self->heap, strata_heap_plot_free);
   g_clear_pointer (&self->state_plot, strata_state_plot_free);
   g_free (self);
@@ -43,18 +49,40 @@ prepare_threads (StrataChart *chart, const StrataChartSource *source, GCancellab
   StrataTimeline *self = chart->data != NULL ? chart->data : (chart->data = g_new0 (StrataTimeline, 1));
 
   self->lanes = strata_lanes_new (chart->query, cancellable, error);
-  if (self->lanes == NULL)
+  self->choices = strata_lane_choices_copy (source->lanes);
+  if (self->lanes == NULL || !strata_lanes_arrange (self->lanes, self->choices, cancellable, error))
     return FALSE;
   chart->has_lanes = TRUE;
-  self->rows = strata_lane_rows_new (self->lanes, self->state_plot, chart->time);
+  self->rows = strata_lane_rows_new (self->lanes, self->choices, self->state_plot, chart->time);
   self->label_width = strata_lane_rows_measure_labels (self->rows);
   for (StrataKind kind = 0; kind < STRATA_N_KINDS; kind++)
     chart->kinds |= self->lanes->events[kind] != NULL ? STRATA_KIND_BIT (kind) : 0;
 
-  if (self->lanes->lanes->len == 0 && self->state_plot == NULL && self->heap == NULL)
+  if (self->lanes->lanes->len == 0 && self->state_plot == NULL && self->heap == NULL && self->choices->search == NULL)
     chart->empty = g_strdup (chart->kinds != 0 ? _ ("There are no events to show.")
                                                : _ ("Nothing was recorded over time for these lanes."));
   return TRUE;
+}
+
+/* Both runs start at 0, and the axis is as long as the longer of them. */
+static gboolean
+add_baseline (StrataChart *chart, StrataQuery *baseline, GCancellable *cancellable, GError **error)
+{
+  StrataTimeline *self = chart->data;
+  gint64 end =
+      MIN (strata_query_get_range (baseline).end, strata_profile_get_end (strata_query_get_profile (baseline)) + 1);
+
+  chart->baseline = strata_query_ref (baseline);
+  chart->time.end = MAX (chart->time.end, end);
+  return strata_state_plot_new_baseline (baseline, self->state_plot, &self->baseline_states, cancellable, error)
+         && (self->baseline_states != NULL
+             || strata_trace_plot_new (baseline, chart->time, &self->baseline_traces, cancellable, error));
+}
+
+static gboolean
+has_baseline (const StrataTimeline *self)
+{
+  return self->baseline_states != NULL || self->baseline_traces != NULL;
 }
 
 static gboolean
@@ -63,7 +91,8 @@ prepare_timeline (StrataChart *chart, const StrataChartSource *source, GCancella
   StrataTimeline *self = chart->data = g_new0 (StrataTimeline, 1);
   const StrataProfile *profile = strata_query_get_profile (chart->query);
 
-  if (!strata_chart_add_state_plot (chart, &self->state_plot, cancellable, error))
+  if (!strata_chart_add_state_plot (chart, &self->state_plot, cancellable, error)
+      || (source->n_queries > 1 && !add_baseline (chart, source->queries[0], cancellable, error)))
     return FALSE;
   for (guint i = 0; i < profile->spans->len; i++)
     self->span_kinds |= 1U << strata_profile_get_span (profile, i)->kind;
@@ -82,7 +111,7 @@ prepare_timeline (StrataChart *chart, const StrataChartSource *source, GCancella
 static double
 get_panels_height (const StrataTimeline *self)
 {
-  return (self->state_plot != NULL ? SAMPLES_HEIGHT + PANEL_GAP : 0)
+  return ((self->state_plot != NULL) + has_baseline (self)) * (SAMPLES_HEIGHT + PANEL_GAP)
          + (self->heap != NULL ? HEAP_HEIGHT + PANEL_GAP : 0);
 }
 
@@ -128,11 +157,25 @@ cut_panel (StrataScene *scene, StrataBox *box, double height, const char *title,
 }
 
 static void
-draw_panels (const StrataChart *chart, StrataScene *scene, StrataBox *box)
+draw_panels (const StrataChart *chart, StrataScene *scene, StrataBox *box, StrataLegend *functions,
+             GCancellable *cancellable)
 {
   const StrataTimeline *self = chart->data;
-  double room = fmax (box->height - get_lanes_height (self), fmin (get_panels_height (self), box->height * 0.34));
+  double room = fmax (box->height - get_lanes_height (self),
+                      fmin (get_panels_height (self), box->height * (has_baseline (self) ? 0.42 : 0.28)));
   double stretch = CLAMP (room / fmax (get_panels_height (self), 1), 0.3, 1.7);
+
+  if (has_baseline (self))
+    {
+      StrataBox panel =
+          cut_panel (scene, box, (SAMPLES_HEIGHT + PANEL_GAP) * stretch - PANEL_GAP, _ ("Baseline"), _ ("threads"));
+
+      strata_box_cut_top (&panel, 4);
+      if (self->baseline_states != NULL)
+        strata_state_plot_draw (self->baseline_states, scene, panel, STRATA_NONE, TICK_LABEL_WIDTH);
+      else
+        strata_trace_plot_draw (self->baseline_traces, scene, panel, functions, cancellable);
+    }
 
   if (self->state_plot != NULL)
     {
@@ -183,7 +226,7 @@ draw_spans (const StrataProfile *profile, StrataScene *scene, StrataBox *box, St
 static void
 draw_time_axis (const StrataTimeline *self, const StrataViewport *viewport, StrataScene *scene, StrataBox *box)
 {
-  double panel_labels = self->state_plot != NULL || self->heap != NULL ? 66 + TICK_LABEL_WIDTH : 0;
+  double panel_labels = get_panels_height (self) > 0 ? 66 + TICK_LABEL_WIDTH : 0;
   double gutter = round (fmin (fmax (self->label_width, panel_labels), box->width * 0.28));
 
   if (viewport->is_figure)
@@ -201,15 +244,47 @@ static StrataLegend *
 list_categories (const StrataTimeline *self, const StrataPalette *palette, gboolean with_estimates)
 {
   StrataLegend *legend = strata_legend_new ();
+  const StrataStatePlot *plots[] = { self->state_plot, self->baseline_states };
+  guint32 activities = 0;
+  gboolean has_leftover = FALSE;
 
-  if (self->state_plot != NULL)
-    strata_state_plot_fill_legend (self->state_plot, palette, legend);
-  strata_tracks_fill_legend (self->lanes, palette, legend);
+  for (guint i = 0; i < G_N_ELEMENTS (plots); i++)
+    {
+      activities |= plots[i] != NULL ? strata_state_plot_list_activities (plots[i]) : 0;
+      has_leftover |= plots[i] != NULL && strata_state_plot_has_leftover (plots[i]);
+    }
+  strata_timeline_legend_add_categories (legend, palette, self->lanes, activities);
+  if (has_leftover)
+    strata_legend_add (legend, palette->leftover, _ ("Leftover"));
   if (self->lanes->grouping != STRATA_LANES_BY_CPU && strata_lanes_get_path (self->lanes) != NULL)
     strata_legend_add (legend, palette->text, _ ("Critical Path"));
   if (with_estimates)
     strata_legend_add_dashes (legend, _ ("Estimated Edges"));
   return legend;
+}
+
+/* For a screen reader: the visible time, and a line for each lane in sight. */
+static void
+summarize (const StrataTimeline *self, StrataScene *scene)
+{
+  const guint most_lanes = 60;
+  g_autofree char *time = strata_format_range (scene->time);
+  g_autoptr (GString) text = g_string_new (time);
+
+  for (guint i = 0, n = 0; i < scene->hits->len && n < most_lanes; i++)
+    {
+      const StrataHit *hit = &g_array_index (scene->hits, StrataHit, i);
+
+      if (hit->type != STRATA_HIT_LANE || hit->box.height <= 0)
+        continue;
+
+      g_autofree char *label = strata_lanes_dup_label (self->lanes, strata_lanes_get (self->lanes, hit->index));
+      g_autofree char *line = strata_text_one_line (label);
+
+      g_string_append_printf (text, "\n%s", line);
+      n++;
+    }
+  strata_scene_set_summary (scene, text->str);
 }
 
 static void
@@ -219,9 +294,8 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   g_autoptr (StrataLegend) longest = list_categories (self, scene->palette, strata_lanes_have_estimates (self->lanes));
   g_autoptr (StrataLegend) functions = strata_legend_new ();
   gboolean is_low = !viewport->is_figure && box.height < MIN_HEIGHT_WITH_PANELS && self->lanes->lanes->len > 0;
-  g_autofree char *shown = strata_format_range (scene->time);
 
-  strata_scene_set_summary (scene, shown);
+  strata_timeline_legend_hide (self->choices, scene);
   if (!viewport->is_figure)
     box = strata_box_inset (box, 12, 4);
 
@@ -231,7 +305,7 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   StrataBox category_lines = strata_box_cut_bottom (&box, strata_legend_measure (longest, box.width, n_lines));
   draw_time_axis (self, viewport, scene, &box);
   if (!is_low)
-    draw_panels (chart, scene, &box);
+    draw_panels (chart, scene, &box, functions, cancellable);
   for (StrataSpanKind kind = 0; kind < G_N_ELEMENTS (span_titles); kind++)
     if (self->span_kinds & 1U << kind)
       draw_spans (strata_query_get_profile (chart->query), scene, &box, kind);
@@ -240,6 +314,10 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   g_autoptr (StrataLegend) categories = list_categories (self, scene->palette, has_marks);
   strata_legend_draw (categories, scene, &category_lines, n_lines);
   strata_legend_draw (functions, scene, &function_line, viewport->is_figure ? 2 : 1);
+  if (self->lanes->lanes->len == 0 && self->choices->search != NULL)
+    strata_scene_add_text (scene, box, _ ("No lane has that name."),
+                           (StrataTextStyle){ STRATA_FONT_BODY, scene->palette->dim_text, 0.5 });
+  summarize (self, scene);
 }
 
 static char *
@@ -249,14 +327,15 @@ describe (const StrataChart *chart, const StrataHit *hit)
   const StrataProfile *profile = strata_query_get_profile (chart->query);
 
   if (hit->type == STRATA_HIT_LANE)
-    return strata_lanes_dup_label (self->lanes, hit->index);
+    return strata_lanes_dup_label (self->lanes, strata_lanes_get (self->lanes, hit->index));
   if (hit->type == STRATA_HIT_TRACK)
     {
-      g_autofree char *lane = strata_lanes_dup_label (self->lanes, STRATA_TRACK_LANE (hit->index));
+      g_autofree char *lane =
+          strata_lanes_dup_label (self->lanes, strata_lanes_get (self->lanes, STRATA_TRACK_LANE (hit->index)));
 
       return g_strjoin ("\n", lane, _ (strata_kinds[STRATA_TRACK_KIND (hit->index)].title), NULL);
     }
-  if (hit->type == STRATA_HIT_PROCESS)
+  if (hit->type == STRATA_HIT_PROCESS || hit->type == STRATA_HIT_JOB)
     {
       const StrataProcess *process = strata_profile_get_process (profile, hit->index);
 
@@ -274,7 +353,7 @@ describe (const StrataChart *chart, const StrataHit *hit)
 }
 
 const StrataChartKind strata_timeline_chart = {
-  "timeline", N_ ("Timeline"), prepare_timeline, get_height, draw, describe, timeline_free,
+  "timeline", N_ ("Timeline"), prepare_timeline, get_height, draw, describe, timeline_free, .compares = TRUE,
 };
 
 const StrataChartKind strata_threads_chart = {

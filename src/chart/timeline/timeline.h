@@ -2,13 +2,18 @@
  * reads their data to find what the user points at. */
 #pragma once
 
+#include "chart/layout/lane-choices.h"
 #include "chart/timeline/heap-plot.h"
 #include "chart/timeline/lane-rows.h"
+#include "chart/timeline/trace-plot.h"
 
 typedef struct
 {
   StrataStatePlot *state_plot; /* NULL if it is not shown, as is heap */
   StrataHeapPlot *heap;
+  StrataStatePlot *baseline_states; /* in a comparison, one of these two is set if the baseline has the data */
+  StrataTracePlot *baseline_traces;
+  StrataLaneChoices *choices;
   StrataLanes *lanes;
   StrataLaneRows *rows;
   guint span_kinds; /* a bit for each StrataSpanKind that has a row */

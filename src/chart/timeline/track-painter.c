@@ -1,6 +1,7 @@
 #include "chart/timeline/track-painter.h"
 
 #include "chart/scene/stacked-columns.h"
+#include "chart/timeline/timeline-legend.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -65,7 +66,7 @@ count_function (StrataTrackPainter *self, guint32 function, double weight)
       g_hash_table_insert (self->functions, GUINT_TO_POINTER (function), fill);
     }
   fill->weight += weight;
-  return *fill;
+  return (Fill){ strata_scene_tint (self->scene, fill->color), fill->name };
 }
 
 static inline Fill
@@ -73,7 +74,7 @@ count_cell (StrataTrackPainter *self, StrataKind kind, const StrataCell *cell)
 {
   if (self->lanes->function_kinds & STRATA_KIND_BIT (kind))
     return count_function (self, cell->key, cell->weight);
-  return (Fill){ strata_palette_get_category (self->scene->palette, kind, cell->key) };
+  return (Fill){ strata_scene_tint (self->scene, strata_palette_get_category (self->scene->palette, kind, cell->key)) };
 }
 
 static void
@@ -96,15 +97,21 @@ sum_bin (const StrataCell *first, const StrataCells *cells, double *weight)
 static StrataColor
 blend (StrataTrackPainter *self, StrataKind kind, const StrataCell *first, const StrataCell *end, double opacity)
 {
-  StrataColor color = count_cell (self, kind, first).color;
-  double weight = first->weight;
+  StrataColor color = 0;
+  double weight = 0;
 
-  for (const StrataCell *cell = first + 1; cell < end; cell++)
+  for (const StrataCell *cell = first; cell < end; cell++)
     {
+      StrataColor own = count_cell (self, kind, cell).color;
+
+      if (own == 0)
+        continue;
       weight += cell->weight;
-      color = strata_color_mix (color, count_cell (self, kind, cell).color, cell->weight / weight);
+      color = strata_color_mix (color, own, cell->weight / weight);
     }
-  return strata_color_with_alpha (color, (int) (opacity * 16 + 0.5) / 16.0);
+  return color != 0
+             ? strata_color_with_alpha (color, (int) (opacity * strata_color_get_channel (color, 3) * 16 + 0.5) / 16.0)
+             : 0;
 }
 
 static void
@@ -229,22 +236,5 @@ strata_track_painter_list_functions (StrataTrackPainter *self, StrataLegend *leg
   guint n = 0;
 
   for (const GList *link = fills; link != NULL && n < MAX_LEGEND_FUNCTIONS; link = link->next, n++)
-    strata_legend_add (legend, ((Fill *) link->data)->color, ((Fill *) link->data)->name);
-}
-
-void
-strata_tracks_fill_legend (const StrataLanes *lanes, const StrataPalette *palette, StrataLegend *legend)
-{
-  for (StrataKind kind = 0; kind < STRATA_N_KINDS; kind++)
-    for (guint category = 0; category < 32 && !(lanes->function_kinds & STRATA_KIND_BIT (kind)); category++)
-      {
-        gboolean is_off_cpu = kind == STRATA_KIND_CLOCK && category > STRATA_ACTIVITY_TRAP;
-
-        if (!(lanes->categories[kind] & 1U << category) || (is_off_cpu && lanes->grouping == STRATA_LANES_BY_CPU))
-          continue;
-
-        const StrataCategory *term = strata_kind_get_category (kind, category);
-        strata_legend_add (legend, strata_palette_get_category (palette, kind, category),
-                           _ (term != NULL ? term->title : strata_kinds[kind].title));
-      }
+    strata_timeline_legend_add_function (legend, ((Fill *) link->data)->color, ((Fill *) link->data)->name);
 }

@@ -16,7 +16,4 @@ void strata_track_painter_draw (StrataTrackPainter *self, guint32 track, StrataB
 /* Adds the functions that were drawn, those that cover the most first. */
 void strata_track_painter_list_functions (StrataTrackPainter *self, StrataLegend *legend);
 
-/* Adds the categories of event that occur in @lanes. */
-void strata_tracks_fill_legend (const StrataLanes *lanes, const StrataPalette *palette, StrataLegend *legend);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StrataTrackPainter, strata_track_painter_free)

@@ -215,6 +215,7 @@ read_recording (StrataLoad *load, const char *directory, const char *name, GErro
 
   StrataRun *run = strata_profile_get_run (profile, strata_load_add_run (load, directory, name));
   run->origin = self.origin;
+  run->may_grow = !strata_experiment_is_closed (experiments->pdata[0]);
   run->started =
       CLAMP (strata_log_get_number (((StrataExperiment *) experiments->pdata[0])->log, "run.time", 0), 0, G_MAXUINT32);
   for (guint i = 0; i < by_start->len; i++)

@@ -59,6 +59,7 @@ read_run (StrataRecordingReader *self)
   self->run_index = strata_load_add_run (self->load, self->folder, self->name);
   run = strata_profile_get_run (self->profile, self->run_index);
   run->origin = self->run.time;
+  run->may_grow = strata_blocks_is_growing (self->blocks);
   run->started = CLAMP (self->run.date, 0, G_MAXUINT32);
 
   self->notes = strata_blocks_read_rows (self->blocks, STRATA_BLOCK_NOTE);
