@@ -82,6 +82,7 @@ on_startup (GApplication *app)
   while (g_main_context_pending (NULL))
     g_main_context_iteration (NULL, FALSE);
   preload_icons (app);
+
   g_action_map_add_action_entries (G_ACTION_MAP (app), actions, G_N_ELEMENTS (actions), app);
   gtk_window_set_default_icon_name (STRATA_APP_ID);
   strata_preferences_follow_style ();

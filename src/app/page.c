@@ -182,12 +182,14 @@ strata_page_class_init (StrataPageClass *klass)
   object_class->dispose = strata_page_dispose;
   GTK_WIDGET_CLASS (klass)->map = strata_page_map;
   GTK_WIDGET_CLASS (klass)->grab_focus = strata_page_grab_focus;
+  GTK_WIDGET_CLASS (klass)->focus = strata_bin_move_focus;
   klass->refresh = strata_page_real_refresh;
   klass->show_table = strata_page_real_show_table;
   klass->search = strata_page_real_search;
   g_object_class_install_property (object_class, PROP_INFO, g_param_spec_pointer ("info", NULL, NULL, flags));
   g_object_class_install_property (object_class, PROP_STATE,
                                    g_param_spec_object ("state", NULL, NULL, STRATA_TYPE_VIEW_STATE, flags));
+  gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (klass), GTK_ACCESSIBLE_ROLE_GROUP);
 }
 
 static void

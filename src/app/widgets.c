@@ -61,3 +61,9 @@ strata_get_window_palette (void)
 
   return strata_palette_get (adw_style_manager_get_dark (style), adw_style_manager_get_high_contrast (style));
 }
+
+gboolean
+strata_bin_move_focus (GtkWidget *bin, GtkDirectionType direction)
+{
+  return gtk_widget_child_focus (adw_bin_get_child (ADW_BIN (bin)), direction);
+}

@@ -16,3 +16,6 @@ GtkWidget *strata_icon_button_new (const char *icon, const char *tooltip);
 GtkMenuButton *strata_icon_menu_button_new (const char *icon, const char *tooltip);
 /* The colors of the window's style. */
 const StrataPalette *strata_get_window_palette (void);
+/* A focus() method for an AdwBin that overrides grab_focus(). With GTK's own, Shift+Tab would call that and so never
+ * leave the bin. */
+gboolean strata_bin_move_focus (GtkWidget *bin, GtkDirectionType direction);

@@ -483,6 +483,7 @@ strata_workspace_class_init (StrataWorkspaceClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = strata_workspace_dispose;
   widget_class->grab_focus = strata_workspace_grab_focus;
+  widget_class->focus = strata_bin_move_focus;
   /* A toast would take this key before the window saw it. */
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "view.escape", NULL);
   gtk_widget_class_set_template_from_resource (widget_class, "/strata/workspace.ui");
@@ -501,6 +502,7 @@ strata_workspace_class_init (StrataWorkspaceClass *klass)
   gtk_widget_class_bind_template_child (widget_class, StrataWorkspace, pages);
   gtk_widget_class_bind_template_child (widget_class, StrataWorkspace, busy);
   gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
 }
 
 static void

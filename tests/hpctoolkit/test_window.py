@@ -6,7 +6,7 @@ from model import example
 from write_v4 import write_v4
 
 SOLVE = "solve<a&b>"
-TOTAL = "Total TIME (sec)"
+TOTAL = "Total"
 
 
 class Database(WindowTest):
@@ -40,7 +40,8 @@ class Database(WindowTest):
         window.drag("Page", (0.5, 0.3), (0.7, 0.3))
         window.press("Only This")
         window.go("Functions")
-        window.expect(lambda: window.headers()[1:3], ["Self Trace Time", "Total Trace Time"])
+        window.expect(lambda: window.headers()[1:3], ["Self", "Total"])
+        window.wait(lambda: "Trace Time" in window.labels(window.find(role="combo box")), "the metric")
         self.assertEqual(window.names(1), [SOLVE])
 
     def test_a_report_is_exported(self):

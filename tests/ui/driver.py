@@ -17,7 +17,14 @@ from pathlib import Path
 from harness import BUILD, STRATA, scratch
 
 PATIENCE = 60
-WIDE = (1900, 800)  # a size for reading late columns: newer GTK shows AT-SPI only those in sight
+WIDE = (1900, 800)  # a size at which late columns fit
+PAGES = {
+    "Threads": ("Threads", "Processes", "CPUs", "Seconds"),
+    "Code": ("Functions", "Flame Graph", "Call Tree", "Source", "Instruction Mix"),
+    "Waits": ("Waits", "Locks"),
+    "I/O": ("Files", "Descriptors", "I/O Stacks"),
+    "Ranks": ("Ranks", "Imbalance"),
+}
 
 
 def _start_server(command, **options):
@@ -94,7 +101,7 @@ def walk(node, skip=()):
 
 def is_named(node, name):
     """GTK repeats a button's label in its name, with and without the mnemonic."""
-    return name is None or node.name.replace("_", "") in (name, f"{name} {name}")
+    return name is None or node.name == name or node.name.replace("_", "") in (name, f"{name} {name}")
 
 
 def has_role(node, role):
@@ -133,8 +140,6 @@ class Window:
         environment = {**os.environ, "XDG_CONFIG_HOME": str(self.config), "G_DEBUG": "fatal-criticals", **(env or {})}
         # The toolkit keeps much until the process ends, so leaks are checked by the tests of the model.
         environment["ASAN_OPTIONS"] = environment.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
-        # A busy GTK 4.8 can lose the click after a popover, if the last test has left the pointer on the toolbar.
-        xdotool("mousemove", 960, 500)
         with self.log.open("w") as log:
             self.process = subprocess.Popen([program, *map(str, args)], cwd=self.folder, env=environment, stderr=log)
         atexit.register(self.process.kill)
@@ -184,12 +189,10 @@ class Window:
         """Sends what follows to the newest window, once it has this title or there are this many."""
 
         def find():
-            # GTK fails if it is asked for a window that has just been hidden, so the count is awaited first.
-            shown = self.app.get_child_count()
+            frames = list(children(self.app))
             ids = xdotool("search", "--onlyvisible", "--pid", self.process.pid).split()
-            if count in (None, shown) and len(ids) >= shown > 0:
-                frame = self.app.get_child_at_index(shown - 1)
-                return frame and title in (None, frame.name) and (frame, sorted(ids, key=int)[shown - 1])
+            if count in (None, len(frames)) and len(ids) >= len(frames) > 0:
+                return title in (None, frames[-1].name) and (frames[-1], sorted(ids, key=int)[len(frames) - 1])
 
         self.frame, self.x_window = self.wait(find, f"a window {title or ''}")
         self._landmarks = {}
@@ -231,14 +234,27 @@ class Window:
         return [name for node in self.find_all(role="label", within=within) if (name := node.name)]
 
     def page_title(self):
-        rows = children(self.landmark("Views"))
+        """The view that the switcher shows, or else the page of the sidebar."""
+        for switcher in self.find_all("Views"):
+            buttons = list(children(switcher))
+            pressed = [button for button in buttons if button.getState().contains(pyatspi.STATE_PRESSED)]
+            return (pressed or buttons)[-1].name.removeprefix("Group By: ")
+        return self.section()
+
+    def section(self):
+        rows = children(self.landmark("Pages"))
         return next((row.name for row in rows if row.getState().contains(pyatspi.STATE_SELECTED)), None)
 
     def chips(self):
         return texts(self.landmark("Filters"))
 
     def details(self):
-        return texts(self.landmark("Details Pane"))
+        """The texts of the details pane; none while it is hidden."""
+        pane = self._landmarks.get("Details Pane") or next(iter(self.find_all("Details Pane")), None)
+        if pane is None:
+            return []
+        self._landmarks["Details Pane"] = pane
+        return texts(pane) if pane in children(pane.parent) else []
 
     def detail(self, name):
         """The value beside a name in the details pane."""
@@ -246,7 +262,7 @@ class Window:
         return dict(zip(reversed(labels[:-1]), reversed(labels)))[name]
 
     def strip(self):
-        """The chart of thread states above every page."""
+        """The chart of thread states above every page but the timeline."""
         return self.find("Thread states over the whole run")
 
     def is_enabled(self, name):
@@ -257,6 +273,9 @@ class Window:
 
     def headers(self, index=0):
         return texts(self.table(index)[0])
+
+    def header(self, title):
+        return self.wait(lambda: [header for header in children(self.table()[0]) if header.name == title], title)[0]
 
     def lines(self, index=0):
         return list(children(self.table(index)[1]))
@@ -308,18 +327,8 @@ class Window:
 
     # Acting. A target is a node or a name; at is a point in it, as fractions of its size.
 
-    def _catch_up(self):
-        """Lets the main thread lay out what has changed. Until then a click can miss."""
-        stat, naps = Path(f"/proc/{self.process.pid}/stat"), 0
-        for _ in range(200):  # a spinner may keep it busy
-            naps = naps + 1 if stat.read_text().rpartition(")")[2].split()[0] == "S" else 0
-            if naps == 6:
-                return
-            time.sleep(0.01)
-
     def point(self, target, at=(0.5, 0.5)):
         node = self.find(target) if isinstance(target, str) else target
-        self._catch_up()
         x, y, width, height = self.wait(lambda: (box := self.box(node))[2] > 0 and box, "a widget to be laid out")
         xdotool("mousemove", "--window", self.x_window, int(x + width * at[0]), int(y + height * at[1]))
 
@@ -357,17 +366,23 @@ class Window:
         self.wait(lambda: any(text in contents(node) for node in self.find_all(role="text")), "the paste")
 
     def go(self, title):
-        """Clicks a page in the sidebar, scrolling to it if need be."""
-        row = self.find(title, "list item", within=self.landmark("Views"))
-        while self.box(row)[1] + self.box(row)[3] > self.box(self.frame[0])[3]:
-            xdotool("mousemove", "--window", self.x_window, 80, 300, "click", "--repeat", 3, 5)
-            time.sleep(0.1)
-        while self.box(row)[1] < self.box(self.landmark("Sidebar"))[1] + 40:
-            xdotool("mousemove", "--window", self.x_window, 80, 300, "click", "--repeat", 3, 4)
-            time.sleep(0.1)
-        self.click(row)
-        self.wait(lambda: row.getState().contains(pyatspi.STATE_SELECTED), f"the page {title}")
+        """Clicks a page in the sidebar, and then if need be a view in its switcher."""
+        page = next((page for page, views in PAGES.items() if title in views), title)
+        self.click(self.find(page, "list item", within=self.landmark("Pages")))
+        self.expect(self.section, page)
         self.settle()
+        if self.page_title() != title:
+            self.switch("Views", title)
+            self.expect(self.page_title, title)
+        self.settle()
+
+    def switch(self, switcher, title):
+        """Clicks a tab, or picks it from the switcher's menu."""
+        buttons = list(children(self.find(switcher)))
+        tab = next((button for button in buttons if button.name == title), None)
+        self.click(tab or buttons[-1])
+        if tab is None:
+            self.pick(title)
 
     def park_pointer(self):
         """Moves it to the screen's corner, off every window."""

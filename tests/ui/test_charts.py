@@ -81,9 +81,11 @@ class Timeline(ChartTest):
 
     def test_the_strip_sets_and_adjusts_the_range(self):
         window = self.show("timeline", TIMELINE)
+        window.go("Events")
         window.drag(STRIP, (0.25, 0.3), (0.5, 0.3))
-        self.expect_visible(0.25, 0.5)
+        window.wait(window.chips, "the range")
         window.drag(STRIP, (0.5, 0.3), (0.75, 0.3))
+        window.go("Timeline")
         self.expect_visible(0.25, 0.75)
         window.key("ctrl+z", "ctrl+z")
         self.expect_visible(0, 1)
@@ -160,7 +162,7 @@ class Flame(ChartTest):
 
     def test_another_metric(self):
         window = self.show("flame", FLAME)
-        window.click(window.find(role="combo box", within=window.find("Page")))
+        window.click(window.find(role="combo box"))
         window.key("Down", "Home", "Down", "Return")  # the first key leaves the search entry, where newer GTK starts
         window.wait(lambda: "\nCPU Time: " in self.chart.description, "CPU time")
 
@@ -231,6 +233,7 @@ class Waits(ChartTest):
         self.assertEqual(self.count_arrowheads(), 6)
         window.click("Keep Only the Critical Path")
         window.expect(window.chips, ["Critical Path"])
+        window.key("Escape", "ctrl+F9")
         window.expect(lambda: window.detail("Thread Time"), f"{self.relay.end / 1e6:#.3g} ms")
         window.key("k")
         window.expect(window.chips, [])

@@ -83,7 +83,6 @@ class Loops(WindowTest):
     def test_the_mix_of_the_program_and_of_one_function(self):
         window = self.open(self.path, "--view", "functions")
         window.click(window.row("chained"))
-        window.click("Breakdown")
         window.go("Instruction Mix")
         window.wait(lambda: "Vector Floating Point" in window.names(), "the program's classes")
         window.click(window.find(role="check box", within=window.find("Page")))

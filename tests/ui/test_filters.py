@@ -34,7 +34,7 @@ class Filters(WindowTest):
         self.assertEqual(window.chips(), [SMALL])
 
         window.key("Escape")
-        window.expect(lambda: window.details()[0], "Filtered Events")
+        window.expect(window.details, [])
         self.assertEqual(window.chips(), [SMALL])
         window.key("ctrl+z")
         self.expect_writes(ALL)

@@ -1,8 +1,13 @@
 """Tables: their cells, order, columns, selection and search."""
 
-from driver import WIDE, WindowTest, texts, xdotool
+from driver import WIDE, WindowTest, xdotool
 from harness import EXAMPLE, report
 from recordings import LARGE, SMALL, column, recording
+
+
+def numbers(cell):
+    """A cell's value, and the percentage beside it if it has one."""
+    return [text for text in (cell[0].name, cell[0].description) if text]
 
 
 class Tables(WindowTest):
@@ -11,19 +16,15 @@ class Tables(WindowTest):
         window.expect(lambda: column(window, "Writes"), {"Total": "13", SMALL: "10", LARGE: "3"})
         return window
 
-    def header(self, window, title):
-        return next(header for header in window.table()[0] if texts(header) == [title])
-
     def test_cells_order_and_search(self):
         window = self.open_files()
         self.assertEqual(column(window, "Write Bytes"), {"Total": "13.0 KiB", SMALL: "1000 B", LARGE: "12.0 KiB"})
         self.assertNotIn("Errors", window.headers())
 
-        window.key("ctrl+F9")
-        window.click(self.header(window, "Read Bytes"))
-        window.expect(lambda: texts(window.lines()[1][window.headers().index("Read Bytes")]), ["2.00 KiB", "100%"])
+        window.click(window.header("Read Bytes"))
+        window.expect(lambda: numbers(window.lines()[1][window.headers().index("Read Bytes")]), ["2.00 KiB", "100%"])
         self.assertEqual(window.names(), [LARGE, SMALL])
-        window.click(self.header(window, "Read Bytes"))
+        window.click(window.header("Read Bytes"))
         window.expect(window.names, [SMALL, LARGE])
         window.click(window.row(SMALL))
         window.key("r")
@@ -46,8 +47,12 @@ class Tables(WindowTest):
 
         window.key("ctrl+c")
         window.wait(lambda: LARGE.encode() in window.clipboard())
-        self.assertNotIn(SMALL.encode(), window.clipboard())
+        titles, copied = (line.split("\t") for line in window.clipboard().decode().splitlines())
+        self.assertEqual(titles, window.headers())
+        self.assertIn(dict(zip(titles, copied)), window.rows())
         window.key("Escape")
+        window.expect(window.details, [])
+        window.click("Details")
         window.expect(lambda: window.details()[0], "Whole Run")
 
     def test_columns_percentages_and_derived_metrics(self):
@@ -77,7 +82,7 @@ class Tables(WindowTest):
         window = self.open_files()
 
         def cell(title):
-            return texts(window.lines()[window.names().index(SMALL) + 1][window.headers().index(title)])
+            return numbers(window.lines()[window.names().index(SMALL) + 1][window.headers().index(title)])
 
         window.key("ctrl+m")
         row = window.find("Writes", "check box").parent
@@ -92,23 +97,6 @@ class Tables(WindowTest):
         self.assertEqual(column(window, "Writes")["Total"], "13")
         window.press("Reset")
         window.expect(lambda: set(window.names()), {SMALL, LARGE})
-
-    def test_the_chosen_row_stays_in_sight_when_the_table_shrinks(self):
-        window = self.open(EXAMPLE, "--view", "pcs")
-        window.click(window.wait(lambda: window.lines()[1:], "the rows")[0][0])
-        window.key("End")
-        height = window.box(window.table())[3]
-
-        def room_below_the_last_row():
-            table, row = window.box(window.table()), window.box(window.lines()[-1])
-            return table[1] + table[3] - row[1] - row[3]
-
-        window.expect(room_below_the_last_row, 0)
-        last = window.names()[-1]
-        window.key("ctrl+f")
-        window.wait(lambda: window.box(window.table())[3] < height, "the search bar to take room")
-        window.settle()
-        window.expect(lambda: (window.names()[-1], room_below_the_last_row()), (last, 0))
 
     def test_showing_and_hiding_libraries(self):
         window = self.open(recording(), "--view", "functions")

@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import observations
-from driver import WindowTest, pyatspi
+from driver import WindowTest
 from harness import compile_workload, strata
 
 ROWS = 1500
@@ -85,7 +85,7 @@ class Tutorials(WindowTest):
 
         window.click(window.lines()[1][0], count=2)
         window.wait(lambda: any("workers.c" in label for label in window.labels(window.find("Page"))), "the source")
-        self.assertTrue(window.find("Source", "list item").getState().contains(pyatspi.STATE_SELECTED))
+        self.assertEqual(window.page_title(), "Source")
 
     def test_why_does_the_build_take_this_long(self):
         shutil.copy(Path(__file__).with_name("shop.mk"), FOLDER)
@@ -105,7 +105,7 @@ class Tutorials(WindowTest):
         window = self.open(record_import("after.er", "BEGIN;", "COMMIT;"))
         window.settle()
         window.key("F10")
-        window.pick("Compare with Experiment…")
+        window.pick("Compare With…")
         window.choose_path(before)
         elapsed = find_label(window, "Elapsed time: .* → .* \\(−").name
         find_label(window, "Gone")

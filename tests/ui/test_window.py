@@ -69,7 +69,7 @@ class Opening(WindowTest):
         window.click("Cancel")
         window.click("Try an Example")
         window.use_window("example.er", count=1)
-        window.find("Views")
+        window.find("Pages")
         self.assertEqual(window.find_all("Stop Comparing"), [])
 
     def test_reloading_keeps_the_search_and_the_selection(self):
@@ -118,7 +118,7 @@ class Combining(WindowTest):
             window.key("F10")
             window.pick("Experiments…")
             window.use_window("View Options")
-            window.click(window.wait(lambda: window.find_all("Add Folder…", "push button"))[group])
+            window.click(window.wait(lambda: window.find_all("Add…", "push button"))[group])
             window.wait(lambda: "View Options" not in [frame.name for frame in window.app], "the dialog to close")
             window.choose_path(recording(25))
             window.expect(lambda: column(window, title)[SMALL], writes)
@@ -168,14 +168,6 @@ class Desktop(WindowTest):
 
         second = self.open(config=first.config)
         second.expect(lambda: second.box(second.frame[0]), (0, 0, 900, 640))
-
-    def test_rare_views_are_folded_away(self):
-        window = self.open(EXAMPLE, "--view", "files")
-        window.find("Functions", "list item")
-        self.assertEqual(window.find_all("Imbalance", within=window.landmark("Views")), [])
-
-        asked = self.open(EXAMPLE, "--view", "imbalance")
-        asked.expect(asked.page_title, "Imbalance")
 
     def test_every_page_and_dialog_opens_and_lets_go_of_the_recording(self):
         unpacked = scratch()

@@ -150,6 +150,7 @@ strata_lane_toolbar_class_init (StrataLaneToolbarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, StrataLaneToolbar, grouping);
   gtk_widget_class_bind_template_child (widget_class, StrataLaneToolbar, depth);
   gtk_widget_class_bind_template_child (widget_class, StrataLaneToolbar, arrange);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
 }
 
 static void

@@ -514,7 +514,7 @@ strata_timeline_view_draw_overlay (StrataChartView *view, GtkSnapshot *snapshot,
   strata_lane_editor_draw (self->editor, snapshot);
   if (strata_view_state_has_picked_time (strata_chart_view_get_state (view)))
     strata_time_chart_draw_range (snapshot, scene,
-                                  strata_view_state_get_picked_time (strata_chart_view_get_state (view)), 0.18);
+                                  strata_view_state_get_picked_time (strata_chart_view_get_state (view)), 0.11);
   if (selection != NULL && selection->type == STRATA_SELECTION_SAMPLE)
     strata_time_chart_draw_range (snapshot, scene, selection->range, 0.18);
   if (strata_chart_view_get_pointer (view, &x, &y) && strata_box_contains (scene->plot, x, y))

@@ -147,6 +147,7 @@ strata_filter_bar_class_init (StrataFilterBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, StrataFilterBar, path);
   gtk_widget_class_bind_template_child (widget_class, StrataFilterBar, clear);
   gtk_widget_class_bind_template_child (widget_class, StrataFilterBar, kept_share);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
 }
 
 static void

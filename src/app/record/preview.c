@@ -79,6 +79,7 @@ static void
 strata_preview_class_init (StrataPreviewClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = strata_preview_dispose;
+  gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (klass), GTK_ACCESSIBLE_ROLE_GROUP);
 }
 
 static void

@@ -256,8 +256,12 @@ style_titles (StrataTableColumns *self)
 
       gtk_accessible_update_property (GTK_ACCESSIBLE (title), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                       gtk_column_view_column_get_title (column), -1);
-      if (content != NULL)
-        gtk_widget_set_halign (content, is_number ? GTK_ALIGN_END : GTK_ALIGN_START);
+      if (content == NULL)
+        continue;
+      gtk_widget_set_halign (content, is_number ? GTK_ALIGN_END : GTK_ALIGN_START);
+      /* The last child is the arrow. */
+      gtk_accessible_update_state (GTK_ACCESSIBLE (gtk_widget_get_last_child (content)), GTK_ACCESSIBLE_STATE_HIDDEN,
+                                   TRUE, -1);
     }
 }
 

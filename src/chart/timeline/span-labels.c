@@ -34,6 +34,16 @@ typedef struct
   GArray *spans;
 } Search;
 
+/* @activity is NULL for a call. Among packed jobs, every driver that waits for its child would get a label. */
+static gboolean
+gets_label (const StrataLane *lane, const gint64 *activity)
+{
+  return lane->capacity == 1
+         && (activity == NULL
+             || (strata_activity_is_blocked (*activity)
+                 && !(lane->type == STRATA_LANE_PACKED && strata_activities[*activity].is_idle)));
+}
+
 static void
 find_spans (const StrataLaneBatch *self, gpointer data)
 {
@@ -46,8 +56,7 @@ find_spans (const StrataLaneBatch *self, gpointer data)
       StrataRange time = { MAX (self->starts[i], search->time.start), MIN (self->ends[i], search->time.end) };
 
       if (time.end - time.start < search->least_length || self->lanes[i] == STRATA_NONE
-          || strata_lanes_get (search->lanes, self->lanes[i])->capacity > 1
-          || (is_clock && !strata_activity_is_blocked (activities[i])))
+          || !gets_label (strata_lanes_get (search->lanes, self->lanes[i]), is_clock ? &activities[i] : NULL))
         continue;
 
       G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&search->lock);
