@@ -1,5 +1,6 @@
 #include "app/application.h"
 
+#include "app/click-target.h"
 #include "app/code/listing-view.h"
 #include "app/dialogs.h"
 #include "app/preferences.h"
@@ -82,6 +83,7 @@ on_startup (GApplication *app)
   while (g_main_context_pending (NULL))
     g_main_context_iteration (NULL, FALSE);
   preload_icons (app);
+  strata_click_target_install ();
 
   g_action_map_add_action_entries (G_ACTION_MAP (app), actions, G_N_ELEMENTS (actions), app);
   gtk_window_set_default_icon_name (STRATA_APP_ID);

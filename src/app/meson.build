@@ -1,5 +1,6 @@
 app_sources = files(
   'application.c',
+  'click-target.c',
   'comparison-bar.c',
   'data-files.c',
   'details-pane.c',

@@ -132,25 +132,3 @@ strata_page_list_section (StrataSection section, const StrataProfile *profile, c
       }
   return pages;
 }
-
-gboolean
-strata_page_has_data (const StrataPageInfo *info, const StrataProfile *profile)
-{
-  return info->has_data != NULL ? info->has_data (profile) : strata_view_has_data (info->view, profile);
-}
-
-gboolean
-strata_page_has_setting (const StrataPageInfo *info, StrataSetting setting)
-{
-  const StrataSetting *of_all =
-      STRATA_SETTING_LIST (STRATA_SETTING_HIDE_IDLE, STRATA_SETTING_COMPARE, STRATA_SETTING_MODE);
-  const StrataSetting *of_code =
-      STRATA_SETTING_LIST (STRATA_SETTING_INLINE, STRATA_SETTING_NAMES, STRATA_SETTING_LIBRARY_SUFFIX,
-                           STRATA_SETTING_HIDE_LIBRARY, STRATA_SETTING_FOLD);
-
-  if (strata_setting_is_in (setting, of_all) || strata_setting_is_in (setting, info->settings))
-    return TRUE;
-  return info->view != NULL
-         && (strata_setting_is_in (setting, info->view->settings)
-             || (info->view->section == STRATA_SECTION_CODE && strata_setting_is_in (setting, of_code)));
-}

@@ -16,6 +16,3 @@ StrataSection strata_page_get_section (const StrataPageInfo *info, const StrataP
 gboolean strata_page_is_rare (const StrataPageInfo *info, const StrataProfile *profile);
 /* The pages of @section that have data, and @also if it belongs there, in the order of the switcher. */
 GPtrArray *strata_page_list_section (StrataSection section, const StrataProfile *profile, const StrataPageInfo *also);
-gboolean strata_page_has_data (const StrataPageInfo *info, const StrataProfile *profile);
-/* Whether the page's View Options offer @setting. */
-gboolean strata_page_has_setting (const StrataPageInfo *info, StrataSetting setting);

@@ -19,6 +19,10 @@ typedef struct
   const StrataView *view;        /* that it shows in place of a plain table; may be NULL */
 } StrataPageInfo;
 
+gboolean strata_page_has_data (const StrataPageInfo *info, const StrataProfile *profile);
+/* Whether the page's View Options offer @setting. */
+gboolean strata_page_has_setting (const StrataPageInfo *info, StrataSetting setting);
+
 #define STRATA_TYPE_PAGE (strata_page_get_type ())
 G_DECLARE_DERIVABLE_TYPE (StrataPage, strata_page, STRATA, PAGE, AdwBin)
 

@@ -93,7 +93,7 @@ def walk(node, skip=()):
     yield node
     for child in children(node):
         role = child.getRoleName()
-        if role in skip or role in ("label", "image"):
+        if role in skip or role == "label":
             yield child
         elif role != "scroll bar":
             yield from walk(child, skip)
@@ -250,11 +250,8 @@ class Window:
 
     def details(self):
         """The texts of the details pane; none while it is hidden."""
-        pane = self._landmarks.get("Details Pane") or next(iter(self.find_all("Details Pane")), None)
-        if pane is None:
-            return []
-        self._landmarks["Details Pane"] = pane
-        return texts(pane) if pane in children(pane.parent) else []
+        paned = self.landmark("Page").parent.parent.parent
+        return [text for pane in children(paned) if pane.name == "Details Pane" for text in texts(pane)]
 
     def detail(self, name):
         """The value beside a name in the details pane."""

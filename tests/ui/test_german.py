@@ -37,7 +37,7 @@ class German(WindowTest):
         window.wait(lambda: any(re.search(r"\d,\d+ s", label) for label in window.labels()), "a decimal comma")
         self.assertEqual(set(window.labels()) & english_only(), set())
 
-        window.click(window.find("E/A", "list item"))
+        window.click(window.find("E/A", "list item", within=window.find("Seiten")))
         window.wait(lambda: "E/A-Zeit" in texts(window.find(role=window.TABLE)[0]), "German headers")
         self.assertEqual(set(window.labels() + texts(window.find(role=window.TABLE))) & english_only(), set())
 

@@ -29,13 +29,14 @@ class Lanes(WindowTest):
         _, _, width, height = self.window.box(self.chart)
         return x / width, y / height
 
+    def points_at(self, y, name):
+        self.window.point(self.chart, self.at(LABELS_X, y + 0.5))
+        return any(card.startswith(name + " (") for card in texts(self.chart))
+
     def find_label(self, name):
         """Moves down the labels as a user would, until the card names this one. Returns the y of its top."""
-        for y in range(110, 500, 8):
-            self.window.point(self.chart, self.at(LABELS_X, y))
-            if any(card.startswith(name + " (") for card in texts(self.chart)):
-                return y
-        self.fail(f"No label reads {name}")
+        y = next(y for y in range(120, 500, 14) if self.points_at(y, name))
+        return next(top for top in range(y, y - 50, -2) if not self.points_at(top - 2, name))
 
     def test_searching_sorting_and_fitting(self):
         window = self.window
@@ -63,7 +64,7 @@ class Lanes(WindowTest):
         window.drag(self.chart, self.at(LABELS_X, third + 8), self.at(LABELS_X, first + 8))
         window.expect(lambda: self.lanes()[:4], ["shop", "clerk-3", "clerk-1", "clerk-2"])
 
-        n_in_sight, edge = len(self.lanes()), self.find_label("clerk-1") - 7
+        n_in_sight, edge = len(self.lanes()), self.find_label("clerk-1") - 4
         window.drag(self.chart, self.at(LABELS_X, edge), self.at(LABELS_X, edge + 100))
         window.wait(lambda: len(self.lanes()) <= n_in_sight - 2, "the lane to grow")
         self.assertEqual(self.lanes()[:3], ["shop", "clerk-3", "clerk-1"])
@@ -91,7 +92,7 @@ class Lanes(WindowTest):
 
         def count_greens():
             """User CPU is the first entry. Its swatch is a rounded box, and so no part of any path."""
-            return len(re.findall(r'<path fill="#2baf86"', window.export("Save as SVG Drawing…", f"{next(numbers)}.svg").read_text()))
+            return len(re.findall(r'fill="#2baf86" d=', window.export("Save as SVG Drawing…", f"{next(numbers)}.svg").read_text()))
 
         numbers = iter(range(2))
         self.assertGreater(count_greens(), 0)

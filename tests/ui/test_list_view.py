@@ -5,7 +5,7 @@ import re
 import time
 from pathlib import Path
 
-from driver import WindowTest, pyatspi, walk, xdotool
+from driver import WindowTest, pyatspi, texts, walk, xdotool
 from experiments import OPEN, WRITE, Experiment
 from harness import EXAMPLE, scratch
 
@@ -31,14 +31,14 @@ class ListView(WindowTest):
 
     def test_lines_keep_their_order_and_values_as_the_table_scrolls(self):
         window = self.open_files()
-        for scroll in lambda: xdotool("click", "--repeat", 120, "--delay", 5, 5), lambda: window.key("End"):
-            before = window.names(1)
-            scroll()
-            window.wait(lambda: window.names(1) != before, "the table to scroll")
+        for keys in ["--delay", 60, *["Next"] * 14], ["End"]:
+            before = window.lines()[-1].name
+            window.key(*keys)
+            window.wait(lambda: window.lines()[-1].name != before, "the table to scroll")
             window.settle()
-            rows = window.rows(8)
+            rows = [dict(zip(window.headers(), texts(line))) for line in window.lines()[-8:]]
             first = int(rows[0]["Name"].removeprefix("file"))
-            expected = [(f"file{n}", f"{n} B") for n in range(first, first + len(rows))]
+            expected = [(f"file{n}", f"{n} B" if n < 1024 else f"{n / 1024:.2f} KiB") for n in range(first, first + len(rows))]
             self.assertEqual([(row["Name"], row["Write Bytes"]) for row in rows], expected)
 
     def test_a_screen_reader_gets_headers_rows_and_cells(self):
@@ -77,7 +77,10 @@ class ListView(WindowTest):
         window.key("End")
         window.click(window.row(f"file{N_FILES - 3}"))
         window.expect(lambda: window.details()[0], f"file{N_FILES - 3}")
-        window.key("Home", "Down", "shift+Down", "shift+Down", "ctrl+Down", "ctrl+Down", "ctrl+space")
+        window.key("Home")
+        window.expect(lambda: window.details()[0], "Total")
+        window.settle()
+        window.key("Down", "shift+Down", "shift+Down", "ctrl+Down", "ctrl+Down", "ctrl+space")
         window.expect(lambda: (window.details()[0], window.detail("Write Bytes")), ("4 rows", "11 B"))
         for key, name, expected in ("ctrl", "file2", "9 B"), ("shift", "file4", "9 B"), ("ctrl", "file7", "16 B"):
             window.point(window.row(name))

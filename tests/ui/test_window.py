@@ -121,6 +121,12 @@ class Combining(WindowTest):
             window.click(window.wait(lambda: window.find_all("Add…", "push button"))[group])
             window.wait(lambda: "View Options" not in [frame.name for frame in window.app], "the dialog to close")
             window.choose_path(recording(25))
+            if group == 1:
+                window.find("Stop Comparing")
+                window.row(SMALL)
+                window.key("ctrl+m")
+                window.find("Search columns")
+                window.type("delta.iowritecnt\n")
             window.expect(lambda: column(window, title)[SMALL], writes)
 
     def test_disabling_and_dropping_an_experiment(self):

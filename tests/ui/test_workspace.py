@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from driver import WindowTest, children, texts
+from driver import WindowTest, children, xdotool
 from harness import EXAMPLE, report, scratch
 from recordings import SMALL, column, recording
 
@@ -40,13 +40,13 @@ class Workspace(WindowTest):
             ("orders.jour", "Files", JOURNAL),
             ("clerk-3", "Threads", "clerk-3"),
         ):
-            window.click("Go To")
+            window.key("ctrl+k") if selected else window.click("Go To")
             window.find("Names")
             window.type(typed + "\n")
             window.expect(window.page_title, title)
             if selected:
                 window.wait(lambda: window.details()[0].startswith(selected), selected)
-                window.wait(lambda: texts(window.table()[1].querySelection().getSelectedChild(0))[0].startswith(selected))
+                window.expect(lambda: window.table()[1].querySelection().getSelectedChild(0).name.split(" (")[0], selected)
 
     def test_functions_opens_with_self_and_total_of_one_metric(self):
         window = self.open(EXAMPLE, "--view", "functions", size=(720, 600))
@@ -86,7 +86,7 @@ class Workspace(WindowTest):
         window.expect(window.page_title, "Source")
         window.wait(lambda: "fsync (" in current_line(window), "the costliest call on the file")
 
-    def test_a_filter_is_picked_and_the_next_click_is_not_lost(self):
+    def test_a_filter_is_picked(self):
         window = self.open(EXAMPLE, "--view", "files")
         window.row(JOURNAL)
         window.click("Filter", role="push button")
@@ -96,11 +96,23 @@ class Workspace(WindowTest):
         window.find("checksum", "list item", within=editor)
         window.press("File", within=editor)
         window.find(JOURNAL, "list item", within=editor)
+        window.type("orders.jou")
+        window.expect(lambda: [row.name for row in window.find_all(role="list item", within=editor)], [JOURNAL])
         window.key("Down", "Return")
         window.expect(window.chips, [JOURNAL])
         window.expect(window.names, [JOURNAL])
         window.click("Undo Filter")
         window.expect(window.chips, [])
+
+    def test_a_click_counts_although_the_pointer_has_not_moved_since_a_popover(self):
+        window = self.open(recording(), "--view", "files")
+        button = window.find("View Options")
+        window.point(button)
+        for _ in range(8):
+            xdotool("click", 1)
+            window.wait(lambda: window.labels(button), "the menu")
+            window.key("Escape")
+            window.expect(lambda: window.labels(button), [])
 
     def test_the_older_run_becomes_the_baseline_and_can_be_swapped(self):
         older, newer = recording(), recording(25)

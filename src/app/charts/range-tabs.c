@@ -2,7 +2,6 @@
 
 #include "analysis/views/list.h"
 #include "app/charts/flame-page.h"
-#include "app/page-list.h"
 #include "app/switcher.h"
 #include "app/table-page.h"
 #include "app/widgets.h"

@@ -15,7 +15,6 @@ struct _StrataTimelinePage
 {
   StrataPage parent_instance;
   StrataChartView *view;
-  GtkPaned *paned;
 };
 
 G_DEFINE_FINAL_TYPE (StrataTimelinePage, strata_timeline_page, STRATA_TYPE_PAGE)
@@ -57,12 +56,13 @@ strata_timeline_page_constructed (GObject *object)
   gtk_widget_set_size_request (GTK_WIDGET (self->view), -1, LEAST_LANES_HEIGHT);
   gtk_box_append (lanes, strata_lane_toolbar_new (self->view));
   gtk_box_append (lanes, GTK_WIDGET (self->view));
-  self->paned =
+
+  GtkWidget *paned =
       g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "start-child", lanes, "end-child",
                     strata_range_tabs_new (STRATA_PAGE (self)), "shrink-start-child", FALSE, NULL);
   strata_chart_view_show_warnings_on (self->view, STRATA_PAGE (self));
-  strata_page_set_content (STRATA_PAGE (self), GTK_WIDGET (self->paned));
-  g_signal_connect (self->paned, "notify::max-position", G_CALLBACK (divide), NULL);
+  strata_page_set_content (STRATA_PAGE (self), paned);
+  g_signal_connect (paned, "notify::max-position", G_CALLBACK (divide), NULL);
   g_signal_connect_object (strata_page_get_state (STRATA_PAGE (self)), "lanes-changed",
                            G_CALLBACK (strata_timeline_page_refresh), self, G_CONNECT_SWAPPED);
 }

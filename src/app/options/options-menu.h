@@ -1,7 +1,7 @@
 /* The View Options menu, made from the table of settings. */
 #pragma once
 
-#include "app/page-list.h"
+#include "app/page.h"
 #include "model/view-state.h"
 
 /* Adds an action "set-ID" for each switch and each choice. */

@@ -431,6 +431,9 @@ on_setup (GtkListItemFactory *factory, GtkListItem *list_item, const StrataCellF
 
   self->format = format;
   gtk_list_item_set_child (list_item, GTK_WIDGET (self));
+  /* In GTK 4.8 both the cell and its row would act on a click, so that a click with Control would toggle twice. */
+  gtk_list_item_set_selectable (list_item, FALSE);
+  gtk_list_item_set_activatable (list_item, FALSE);
 }
 
 static void

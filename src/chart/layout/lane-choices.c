@@ -75,6 +75,15 @@ strata_lane_choices_set (StrataLaneChoices *self, StrataLaneList list, const cha
 void
 strata_lane_choices_move (StrataLaneChoices *self, const char *key, const char *target)
 {
+  GPtrArray *pinned = self->lists[STRATA_LANES_PINNED];
+  guint from, to;
+  gboolean is_pinned = g_ptr_array_find_with_equal_func (pinned, key, g_str_equal, &from);
+  gboolean is_target_pinned = g_ptr_array_find_with_equal_func (pinned, target, g_str_equal, &to);
+
+  if (is_pinned && is_target_pinned)
+    g_ptr_array_insert (pinned, (int) to, g_ptr_array_steal_index (pinned, from));
+  if (is_pinned || is_target_pinned)
+    return;
   g_ptr_array_add (self->lists[STRATA_LANES_MOVES], g_strdup (key));
   g_ptr_array_add (self->lists[STRATA_LANES_MOVES], g_strdup (target));
 }

@@ -36,6 +36,7 @@ void strata_lane_choices_reset (StrataLaneChoices *self);
 
 gboolean strata_lane_choices_has (const StrataLaneChoices *self, StrataLaneList list, const char *key);
 void strata_lane_choices_set (StrataLaneChoices *self, StrataLaneList list, const char *key, gboolean included);
+/* Pinned lanes move only among themselves. */
 void strata_lane_choices_move (StrataLaneChoices *self, const char *key, const char *target);
 guint strata_lane_choices_get_height (const StrataLaneChoices *self, const char *key);
 void strata_lane_choices_set_height (StrataLaneChoices *self, const char *key, gint64 percentage);

@@ -268,20 +268,23 @@ pin (Arrangement *self)
     }
 }
 
-/* A row moves within its group. To a place outside that, the whole group moves. */
+/* A row moves within its group. To a place outside that, the whole group moves. This skips the moves in @done, and adds
+ * those that it makes. */
 static void
-apply_moves (Arrangement *self)
+apply_moves (Arrangement *self, guint8 *done)
 {
   const GPtrArray *keys = self->choices->lists[STRATA_LANES_MOVES];
   guint from, to, from_row, to_row;
 
   for (guint i = 0; i + 1 < keys->len; i += 2)
     {
-      if (!find_key (self, keys->pdata[i], &from, &from_row) || !find_key (self, keys->pdata[i + 1], &to, &to_row))
+      if (done[i] || !find_key (self, keys->pdata[i], &from, &from_row)
+          || !find_key (self, keys->pdata[i + 1], &to, &to_row))
         continue;
 
       Group *group = self->groups->pdata[from];
 
+      done[i] = TRUE;
       if (from == to && from_row != G_MAXUINT)
         move_item (group->rows, from_row, to_row != G_MAXUINT ? to_row : 0);
       else if (group->is_pinned == ((Group *) self->groups->pdata[to])->is_pinned)
@@ -508,10 +511,12 @@ strata_lanes_arrange (StrataLanes *lanes, const StrataLaneChoices *choices, GCan
     return FALSE;
 
   g_autofree StrataRange *times = list_job_times (&self);
+  g_autofree guint8 *moved = g_new0 (guint8, choices->lists[STRATA_LANES_MOVES]->len + 1);
 
   self.groups = g_ptr_array_new_with_free_func (group_free);
   group_rows (&self);
   sort (&self);
+  apply_moves (&self, moved);
   /* A pinned thread must not vanish into a collapsed or packed lane, and a packed lane can be pinned too. */
   if (lanes->grouping != STRATA_LANES_BY_PROCESS)
     pin (&self);
@@ -524,8 +529,8 @@ strata_lanes_arrange (StrataLanes *lanes, const StrataLaneChoices *choices, GCan
     {
       pack (&self, times);
       pin (&self);
+      apply_moves (&self, moved);
     }
-  apply_moves (&self);
   finish (&self);
   g_ptr_array_unref (self.groups);
   return TRUE;
