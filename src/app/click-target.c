@@ -7,8 +7,10 @@ is_at_same_place (GdkEvent *a, GdkEvent *b)
 {
   double ax, ay, bx, by;
 
-  return gdk_event_get_surface (a) == gdk_event_get_surface (b) && gdk_event_get_position (a, &ax, &ay)
-         && gdk_event_get_position (b, &bx, &by) && ax == bx && ay == by;
+  if (gdk_event_get_surface (a) != gdk_event_get_surface (b))
+    return FALSE;
+  /* A turn of the wheel has no position. */
+  return !gdk_event_get_position (a, &ax, &ay) || (gdk_event_get_position (b, &bx, &by) && ax == bx && ay == by);
 }
 
 /* A hook runs before GTK's own handler. Repeating the last motion makes GTK look for the widget again. */
@@ -27,7 +29,8 @@ on_event (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpo
       g_clear_pointer (&last_motion, gdk_event_unref);
       last_motion = gdk_event_ref (event);
     }
-  else if (type == GDK_BUTTON_PRESS && last_motion != NULL && is_at_same_place (event, last_motion))
+  else if ((type == GDK_BUTTON_PRESS || type == GDK_SCROLL) && last_motion != NULL
+           && is_at_same_place (event, last_motion))
     g_signal_emit (gdk_event_get_surface (event), hint->signal_id, 0, last_motion, &handled);
   return TRUE;
 }

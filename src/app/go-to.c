@@ -8,6 +8,7 @@
 
 #define ROWS_OF_EACH_VIEW 8
 #define STATE_KEY "state"
+#define PAGES_KEY "pages"
 
 static StrataViewState *
 get_state (gpointer self)
@@ -22,6 +23,7 @@ on_picked (GtkPopover *self, const char *page, StrataSelection *row)
   strata_view_state_navigate (get_state (self), page != NULL ? page : row->table->view->id, NULL);
   if (row != NULL)
     strata_view_state_select (get_state (self), strata_selection_ref (row));
+  gtk_widget_grab_focus (g_object_get_data (G_OBJECT (self), PAGES_KEY));
 }
 
 static void
@@ -44,7 +46,7 @@ on_shown (GtkWidget *self, StrataNamePicker *picker)
 }
 
 GtkWidget *
-strata_go_to_new (StrataViewState *state)
+strata_go_to_new (StrataViewState *state, GtkWidget *pages)
 {
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 6));
   GtkWidget *self = g_object_new (GTK_TYPE_POPOVER, "child", box, "accessible-role", GTK_ACCESSIBLE_ROLE_GROUP, NULL);
@@ -53,6 +55,7 @@ strata_go_to_new (StrataViewState *state)
   StrataNamePicker *picker = strata_name_picker_new (GTK_EDITABLE (entry), TRUE);
 
   g_object_set_data (G_OBJECT (self), STATE_KEY, state);
+  g_object_set_data (G_OBJECT (self), PAGES_KEY, pages);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Places"), -1);
   gtk_accessible_update_property (GTK_ACCESSIBLE (entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("View, function, file or thread"), -1);

@@ -5,5 +5,5 @@
 
 #include <adwaita.h>
 
-/* @state must outlive it. */
-GtkWidget *strata_go_to_new (StrataViewState *state);
+/* It then gives the focus to @pages. That and @state must last as long as it can be shown. */
+GtkWidget *strata_go_to_new (StrataViewState *state, GtkWidget *pages);

@@ -314,8 +314,9 @@ show_state (StrataWindow *self, StrataViewState *state)
   StrataWorkspace *old = self->workspace;
 
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
-  gtk_menu_button_set_popover (self->go_to_button, strata_go_to_new (state));
+
   self->workspace = strata_workspace_new (state);
+  gtk_menu_button_set_popover (self->go_to_button, strata_go_to_new (state, GTK_WIDGET (self->workspace)));
   if (old != NULL)
     strata_workspace_restore_from (self->workspace, old);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "view", strata_workspace_get_actions (self->workspace));

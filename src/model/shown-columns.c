@@ -138,10 +138,14 @@ strata_shown_column_dup_title (const StrataSortedTable *table, const StrataListe
 
   if (column == NULL)
     return g_strdup (g_str_equal (listed->id, STRATA_NAME_COLUMN) ? _ ("Name") : _ ("States"));
-  if (column->metric == NULL || g_strcmp0 (column->key.name, table->metric) != 0)
+
+  const StrataMetric *metric =
+      strata_profile_find_metric (strata_table_get_profile (strata_order_get_table (table->order)), column->key.name);
+
+  if (metric == NULL || g_strcmp0 (metric->id, table->metric) != 0)
     return strata_text_one_line (column->title);
 
-  g_autofree char *whole = strata_flavor_dup_title (column->key.flavor, column->metric->title);
+  g_autofree char *whole = strata_flavor_dup_title (column->key.flavor, metric->title);
   g_autoptr (GString) title = g_string_new (column->title);
 
   g_string_replace (title, whole, strata_flavor_get_title (column->key.flavor), 1);

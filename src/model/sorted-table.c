@@ -117,7 +117,6 @@ static void
 inspect_columns (StrataSortedTable *self, const StrataTable *table)
 {
   StrataFlavor flavor = self->sort != NULL ? self->sort->key.flavor : STRATA_FLAVOR_NONE;
-  const StrataColumn *sleep;
 
   self->empty = g_new (guint8, table->columns->len + 1);
   self->has_total = table->parents != NULL;
@@ -128,11 +127,18 @@ inspect_columns (StrataSortedTable *self, const StrataTable *table)
     }
   if (flavor == STRATA_FLAVOR_NONE && table->sort != NULL)
     flavor = table->sort->key.flavor;
-  self->n_states = strata_parts_list_states (table, (StrataColumnKey){ NULL, flavor }, self->states);
 
-  /* A bar of one color says something only if the recording could have told other states. */
-  sleep = strata_table_find_keyed_column (table, &(StrataColumnKey){ strata_states[STRATA_STATE_SLEEP].id, flavor });
-  if (self->n_states == 1 && (sleep == NULL || isnan (strata_table_get_real (table, sleep, STRATA_TOTAL_ROW))))
+  const StrataColumn *user =
+      strata_table_find_keyed_column (table, &(StrataColumnKey){ strata_states[STRATA_STATE_USER].id, flavor });
+  const StrataColumn *sleep =
+      strata_table_find_keyed_column (table, &(StrataColumnKey){ strata_states[STRATA_STATE_SLEEP].id, flavor });
+
+  /* The bar is for tables of both running and waiting. With one color, it says something only if the recording could
+   * have told other states. */
+  self->n_states = user != NULL && sleep != NULL
+                       ? strata_parts_list_states (table, (StrataColumnKey){ NULL, flavor }, self->states)
+                       : 0;
+  if (self->n_states == 1 && isnan (strata_table_get_real (table, sleep, STRATA_TOTAL_ROW)))
     self->n_states = 0;
 }
 

@@ -81,6 +81,7 @@ class Lanes(WindowTest):
         self.assertRegex(path.read_text(), r"(?s)\[Lanes\].*Pinned=thread 0/.*Moves=thread .*Heights=thread ")
         window.click("Sort Lanes")
         window.pick("Reset Lanes")
+        window.wait(lambda: self.lanes()[0] != "clerk-1", "the pin to go")
         window.point(self.chart)
         xdotool("click", "--repeat", 12, "--delay", 5, 4)
         window.expect(lambda: self.lanes()[:3], ["shop", "clerk-1", "clerk-2"])

@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from driver import WindowTest, children, xdotool
+from driver import WindowTest, children, pyatspi, xdotool
 from harness import EXAMPLE, report, scratch
 from recordings import SMALL, column, recording
 
@@ -13,6 +13,12 @@ JOURNAL = "/var/tmp/shop/orders.journal"
 def current_line(window):
     text = window.find("Code", "text").queryText()
     return text.getText(text.caretOffset, -1).split("\n")[0]
+
+
+def selected_in_sight(window):
+    _, top, _, height = window.box(window.table())
+    selected = [line for line in window.lines() if line.getState().contains(pyatspi.STATE_SELECTED)]
+    return [line for line in selected if top < window.box(line)[1] < top + height and window.box(line)[3] > 0]
 
 
 class Workspace(WindowTest):
@@ -46,7 +52,7 @@ class Workspace(WindowTest):
             window.expect(window.page_title, title)
             if selected:
                 window.wait(lambda: window.details()[0].startswith(selected), selected)
-                window.expect(lambda: window.table()[1].querySelection().getSelectedChild(0).name.split(" (")[0], selected)
+                window.expect(lambda: [line.name.split(" (")[0] for line in selected_in_sight(window)], [selected])
 
     def test_functions_opens_with_self_and_total_of_one_metric(self):
         window = self.open(EXAMPLE, "--view", "functions", size=(720, 600))

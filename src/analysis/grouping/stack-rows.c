@@ -129,7 +129,7 @@ describe_stack (const StrataTable *table, gint64 stack, gboolean site_first)
   if (site_first && call != NULL && strata_sites_is_users (&self->sites, node))
     {
       strata_sites_append_node (&self->sites, node, name);
-      g_string_append (name, " · ");
+      g_string_append (name, STRATA_CALLING);
       node = strata_paths_get_parent (self->sites.paths, node);
       levels >>= 1;
     }

@@ -151,6 +151,21 @@ strata_sites_describe (const StrataSites *self, guint32 stack)
   return g_string_free (text, FALSE);
 }
 
+char *
+strata_sites_describe_site_first (const StrataSites *self, guint32 stack)
+{
+  const char *call = strata_sites_get_call (self, stack);
+  guint32 site = strata_sites_find (self, stack);
+
+  if (call == NULL || site == STRATA_ROOT_NODE)
+    return strata_sites_describe (self, stack);
+
+  GString *text = g_string_new (NULL);
+
+  strata_sites_append_node (self, site, text);
+  return g_string_free (g_string_append (g_string_append (text, STRATA_CALLING), call), FALSE);
+}
+
 void
 strata_sites_prepare (const StrataSites *self, guint32 stack)
 {

@@ -31,6 +31,8 @@ const char *strata_sites_get_function (const StrataSites *self, guint32 node);
 void strata_sites_append_node (const StrataSites *self, guint32 node, GString *text);
 /* "write ← flush (db.c:12)": a stack in short. */
 char *strata_sites_describe (const StrataSites *self, guint32 stack);
+/* "flush (db.c:12) · write": the same, for a headline. */
+char *strata_sites_describe_site_first (const StrataSites *self, guint32 stack);
 /* Reads ahead what describing @stack will need, so that the main thread does not wait for it. */
 void strata_sites_prepare (const StrataSites *self, guint32 stack);
 /* The call and the user's functions, for matching the stack in another run. Lines move with edits, so they are left
@@ -40,3 +42,4 @@ char *strata_sites_dup_identity (const StrataSites *self, guint32 stack);
 char *strata_sites_dup_location (const StrataSites *self, guint32 stack);
 
 #define STRATA_CALLED_FROM " ← "
+#define STRATA_CALLING " · "

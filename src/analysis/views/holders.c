@@ -37,11 +37,11 @@ get_sites (const StrataTable *table)
 
 /* The function that took the lock is mostly the one that releases it, so the name leads up to that. */
 static char *
-dup_name (const StrataTable *table, gint64 key)
+describe_holding (const StrataTable *table, gint64 key, char *(*describe) (const StrataSites *sites, guint32 stack))
 {
   const StrataSites *sites = get_sites (table);
   const StrataHolding *holding = get_holding (table, key);
-  g_autofree char *inner = strata_sites_describe (sites, holding->stack);
+  g_autofree char *inner = describe (sites, holding->stack);
   guint32 site = strata_sites_find (sites, holding->stack), node = site;
   guint32 owner = strata_paths_get_function (sites->paths, strata_sites_find (sites, holding->release_stack));
   GString *name = g_string_new (inner);
@@ -55,6 +55,18 @@ dup_name (const StrataTable *table, gint64 key)
                              "…" STRATA_CALLED_FROM);
   strata_sites_append_node (sites, node, name);
   return g_string_free (name, FALSE);
+}
+
+static char *
+dup_name (const StrataTable *table, gint64 key)
+{
+  return describe_holding (table, key, strata_sites_describe);
+}
+
+static char *
+dup_headline (const StrataTable *table, gint64 key)
+{
+  return describe_holding (table, key, strata_sites_describe_site_first);
 }
 
 static char *
@@ -162,7 +174,7 @@ static StrataTable *
 compute_holders (const StrataViewRequest *request, GError **error)
 {
   static const StrataRowKind holder_rows = {
-    STRATA_SUBJECT_STACK, dup_name, NULL, dup_identity, get_stack, dup_location
+    STRATA_SUBJECT_STACK, dup_name, NULL, dup_identity, get_stack, dup_location, .dup_headline = dup_headline
   };
   Holders self = { strata_list_holdings (request->query, request->cancellable, error) };
   guint n_rows;

@@ -192,6 +192,6 @@ const StrataView strata_imbalance_view = { "imbalance",
                                            .data = &strata_functions_view,
                                            .use = STRATA_VIEW_COMMON_WITH_RANKS };
 const StrataView strata_statistics_view = {
-  "statistics",       N_ ("Statistics"), STRATA_SECTION_CODE,          STRATA_ALL_KINDS,
-  compute_statistics, has_statistics,    .data = &strata_calltree_view
+  "statistics",       N_ ("Statistics"), STRATA_SECTION_CODE,           STRATA_ALL_KINDS,
+  compute_statistics, has_statistics,    .data = &strata_calltree_view, .use = STRATA_VIEW_COMMON_WITH_RANKS
 };

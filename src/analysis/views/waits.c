@@ -22,6 +22,15 @@ dup_name (const StrataTable *table, gint64 row)
 }
 
 static char *
+dup_headline (const StrataTable *table, gint64 row)
+{
+  const StrataTable *stacks = ((const StrataBlockedRows *) table->data)->data;
+
+  return strata_table_dup_headline (stacks,
+                                    strata_table_find_key (stacks, strata_blocked_table_get_stack (table, row)));
+}
+
+static char *
 dup_filter (const StrataTable *table, gint64 row)
 {
   const StrataBlockedCell *cell = strata_blocked_table_get_leader (table, row);
@@ -55,7 +64,8 @@ compute_waits (const StrataViewRequest *request, GError **error)
                                            dup_filter,
                                            dup_identity,
                                            strata_blocked_table_get_stack,
-                                           strata_blocked_table_dup_location };
+                                           strata_blocked_table_dup_location,
+                                           .dup_headline = dup_headline };
   GArray *cells = strata_sum_blocked_time (request->query, NULL, NULL, request->cancellable, error);
   g_autoptr (StrataTable) table =
       cells != NULL ? strata_blocked_table_new (request, cells, get_key, &wait_rows, error) : NULL;

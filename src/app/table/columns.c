@@ -137,7 +137,7 @@ choose_format (StrataTableColumns *self, StrataSortedTable *table, const StrataL
 }
 
 static int
-choose_width (StrataTableColumns *self, StrataSortedTable *table, const StrataListedColumn *listed, int room)
+choose_width (StrataTableColumns *self, StrataSortedTable *table, const StrataListedColumn *listed, int most_for_text)
 {
   StrataCellFormat format = choose_format (self, table, listed);
   gpointer dragged;
@@ -154,35 +154,51 @@ choose_width (StrataTableColumns *self, StrataSortedTable *table, const StrataLi
   width = MAX (width, known);
   g_hash_table_insert (self->needed_widths, key, GINT_TO_POINTER (width));
   if (format.parts == STRATA_CELL_NAME)
-    return MAX (MIN (width, (int) (room * NAME_SHARE)), LEAST_NAME_WIDTH);
+    return MAX (MIN (width, most_for_text), LEAST_NAME_WIDTH);
   pango_layout_get_pixel_size (layout, &title_width, NULL);
   /* Titles are in a smaller font. */
-  return MAX (format.parts & STRATA_CELL_TEXT ? MIN (width, MOST_TEXT_WIDTH) : width,
+  return MAX (format.parts & STRATA_CELL_TEXT ? MIN (width, most_for_text) : width,
               title_width * 9 / 10 + TITLE_PADDING);
 }
 
-/* Returns the width of each of @listed, which is 0 for one that does not fit. */
+static gboolean
+is_name (const StrataListedColumn *listed)
+{
+  return g_str_equal (listed->id, STRATA_NAME_COLUMN);
+}
+
+/* Returns the width of each of @listed, which is 0 for one that does not fit. Room that is left over goes to texts that
+ * are cut short, and then to the name. */
 static int *
 share_room (StrataTableColumns *self, StrataSortedTable *table, const GArray *listed)
 {
   const StrataListedColumn *columns = (const StrataListedColumn *) listed->data;
-  int room = gtk_widget_get_width (GTK_WIDGET (self->view)), spare = room;
+  int spare = gtk_widget_get_width (GTK_WIDGET (self->view)), most_for_name = (int) (spare * NAME_SHARE);
   int *widths = g_new0 (int, listed->len);
 
   for (guint i = 0; i < listed->len; i++)
     if (!columns[i].is_optional)
-      spare -= widths[i] = choose_width (self, table, &columns[i], room);
+      spare -= widths[i] =
+          choose_width (self, table, &columns[i], is_name (&columns[i]) ? most_for_name : MOST_TEXT_WIDTH);
   for (guint i = 0; i < listed->len; i++)
     {
-      int width = columns[i].is_optional ? choose_width (self, table, &columns[i], room) : 0;
+      int width = columns[i].is_optional ? choose_width (self, table, &columns[i], MOST_TEXT_WIDTH) : 0;
 
       if (width > MAX (spare, 0))
         break;
       widths[i] += width;
       spare -= width;
     }
+  for (guint i = 0; i < listed->len && spare > 0; i++)
+    if (widths[i] > 0 && (is_name (&columns[i]) || (columns[i].column != NULL && columns[i].column->dup_text != NULL)))
+      {
+        int width = choose_width (self, table, &columns[i], widths[i] + spare);
+
+        spare -= width - widths[i];
+        widths[i] = width;
+      }
   for (guint i = 0; i < listed->len; i++)
-    if (g_str_equal (columns[i].id, STRATA_NAME_COLUMN) && !g_hash_table_contains (self->dragged_widths, columns[i].id))
+    if (is_name (&columns[i]) && !g_hash_table_contains (self->dragged_widths, columns[i].id))
       widths[i] = MAX (widths[i] + spare, LEAST_NAME_WIDTH);
   return widths;
 }

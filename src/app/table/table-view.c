@@ -82,6 +82,19 @@ scroll_to (StrataTableView *self, guint position)
     focus_line (self, position);
 }
 
+/* Until new rows have been laid out, the list view does not know where they are. */
+static gboolean
+scroll_after_layout (GtkWidget *widget, GdkFrameClock *clock, gpointer n_frames)
+{
+  StrataTableView *self = STRATA_TABLE_VIEW (widget);
+
+  if (++*(guint *) n_frames < 2)
+    return G_SOURCE_CONTINUE;
+  if (strata_row_selection_get_first (self->selection) != G_MAXUINT)
+    gtk_widget_activate_action (self->list, "list.scroll-to-item", "u", get_current_position (self));
+  return G_SOURCE_REMOVE;
+}
+
 static void
 go_to (StrataTableView *self, guint position)
 {
@@ -159,6 +172,8 @@ on_sorted (gpointer owner, gpointer result, const GError *error)
   strata_table_columns_show (self->columns, sorted_table);
   if (!has_grown)
     scroll_to (self, get_current_position (self));
+  if (!has_grown && get_current_position (self) > 0)
+    gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_after_layout, g_new0 (guint, 1), g_free);
 
   /* Select the row again in the new table, so that the details pane shows its new values. */
   StrataSelection *selection = strata_view_state_get_selection (self->state);
