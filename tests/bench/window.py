@@ -1,10 +1,14 @@
 """How soon the real window answers, and how long its main thread is ever busy at a stretch: window.py STRATA
 
 It runs under Xvfb at 1280x800 and paints in software, so the figures include work that a desktop gives to the GPU.
+If STRATA_BENCH_BEFORE names a commit, that is built and measured first, by its own copy of this script, and each line
+ends with the ratio of the two medians.
 """
 
+import os
 import random
 import statistics
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -13,8 +17,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "ui"))
 
 from driver import Window, xdotool
 from experiments import OPEN, WRITE, Experiment
-from harness import compile_workload, scratch
+from harness import ROOT, compile_workload, scratch
 from large import many_events, written
+from measure import INPUTS
 
 MS = 10**6
 LIBRARY = compile_workload(Path(__file__).with_name("busy-log.c"), scratch(), "-shared", "-fPIC")
@@ -66,10 +71,31 @@ class Watched(Window):
         return [self.act("key", "--delay", 0, key) for key in keys]
 
 
+def measure_commit(commit):
+    """Returns the median of each line that the commit's own script prints."""
+    commit = subprocess.check_output(["git", "-C", ROOT, "rev-parse", "--short", commit], text=True).strip()
+    tree = INPUTS / f"strata-{commit}"
+    if not (tree / "build/build.ninja").exists():
+        tree.mkdir(parents=True, exist_ok=True)
+        archive = subprocess.check_output(["git", "-C", ROOT, "archive", commit])
+        subprocess.run(["tar", "-x", "-C", tree], input=archive, check=True)
+        subprocess.run(["meson", "setup", tree / "build", tree, "-Dtests=false"], stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(["ninja", "-C", tree / "build"], stdout=subprocess.DEVNULL, check=True)
+    paths = {"STRATA_BUILD_DIR": tree / "build", "STRATA_BENCH_DIR": INPUTS, "PYTHONPATH": tree / "tests/support"}
+    command = sys.executable, tree / "tests/bench/window.py", tree / "build/src/cli/strata"
+    output = subprocess.check_output(command, env={**os.environ, **paths, "STRATA_BENCH_BEFORE": ""}, text=True)
+    print(f"At {commit}:\n{output}\nNow:")
+    return {line[:44].strip(): float(line[44:].split()[0]) for line in output.splitlines()[1:]}
+
+
+BEFORE = measure_commit(os.environ["STRATA_BENCH_BEFORE"]) if os.environ.get("STRATA_BENCH_BEFORE") else {}
+
+
 def show(title, costs, target=""):
     answers, stalls, used = zip(*costs)
     figures = f"{statistics.median(answers):>6.0f} {max(answers):>6.0f} {target:>6} {max(stalls):>6.0f} {max(used):>6.0f}"
-    print(f"{title:<44} {figures}", flush=True)
+    ratio = f"  x{statistics.median(answers) / BEFORE[title]:.2f}" if BEFORE.get(title) else ""
+    print(f"{title:<44} {figures}{ratio}", flush=True)
 
 
 def start(*args):
@@ -121,7 +147,9 @@ window.close()
 
 window = Watched(many_events("io", 10), "--view", "timeline")
 show("Zooming and panning the timeline", window.keys(*"wwwddasss"))
-window.keys("ctrl+F9", "ctrl+l")
+moves = [word for x in range(500, 1100, 10) for word in ("mousemove", "--window", window.x_window, x, 330, "sleep", 0.016)]
+show("Dragging a range for a second, to the table", [window.act(*moves[:7], "mousedown", 1, *moves, "mouseup", 1)])
+window.keys("Escape", "ctrl+l")
 window.act("type", "SIZE > 100\r")
 show("A new filter, to the timeline alone", window.keys(*["ctrl+z", "ctrl+shift+z"] * 4), 100)
 window.close()

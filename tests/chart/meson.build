@@ -3,7 +3,7 @@ scenes_dep = declare_dependency(
   dependencies: support_dep,
 )
 
-foreach name : ['bins', 'labels', 'tables', 'timeline']
+foreach name : ['bins', 'labels', 'lanes', 'tables', 'timeline']
   test('chart-' + name,
     executable('test-chart-' + name, 'test-' + name + '.c', dependencies: scenes_dep),
     kwargs: c_test,

@@ -48,6 +48,10 @@ class Figures(unittest.TestCase):
         self.assertIn("200 ms", shown)
         self.assertNotIn("Heap", shown)
 
+    def test_wide_spans_carry_their_text(self):
+        shown = texts(chart("threads", EXAMPLE, "--from", "2.37s", "--to", "2.38s"))
+        self.assertLessEqual({"store.lock", "fsync orders.journal"}, set(shown))
+
     def test_bars_follow_the_report(self):
         rows = report("files", EXAMPLE, "--sort", "iowritebytes")["rows"]
         names = [row["label"] for row in rows if row["iowritebytes"]]

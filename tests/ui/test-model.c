@@ -4,9 +4,11 @@
 #include "model/filter-kinds.h"
 #include "model/open-job.h"
 #include "model/row-list.h"
+#include "model/row-selection.h"
 #include "model/saved-view.h"
 #include "model/table-job.h"
 #include "model/view-state.h"
+#include "output/tab-separated.h"
 #include "support/profiles.h"
 
 #include <glib/gstdio.h>
@@ -165,6 +167,54 @@ test_a_tree_stays_open_under_a_new_filter (void)
 }
 
 static void
+add_change (GListModel *list, guint position, guint removed, guint added, GString *changes)
+{
+  g_string_append_printf (changes, "%u-%u+%u ", position, removed, added);
+}
+
+static void
+test_a_list_keeps_its_items_and_the_selection_its_rows (void)
+{
+  g_autoptr (StrataViewState) state =
+      state_new (test_profile_from_stacks ("main;hot;leaf 90\nmain;cold;leaf 6\nmain;rare;leaf 4\n"));
+  g_autoptr (StrataRowList) rows = strata_row_list_new ();
+  g_autoptr (StrataRowSelection) selection = strata_row_selection_new (state, rows);
+  g_autoptr (GString) changes = g_string_new (NULL);
+
+  show_tree (rows, strata_view_state_get_profile (state), NULL);
+  g_signal_connect (rows, "items-changed", G_CALLBACK (add_change), changes);
+
+  g_autoptr (StrataRow) third = g_list_model_get_item (G_LIST_MODEL (rows), 3);
+  strata_row_selection_select (selection, 5);
+  strata_row_list_set_expanded (rows, 2, FALSE);
+  assert_lines (rows, "0main 1hot 1cold 1rare");
+  g_assert_cmpuint (strata_row_selection_get_first (selection), ==, 4);
+  strata_row_list_set_expanded (rows, 3, TRUE);
+  g_assert_cmpuint (strata_row_selection_get_first (selection), ==, 5);
+
+  g_autoptr (StrataRow) again = g_list_model_get_item (G_LIST_MODEL (rows), 3);
+  g_assert_true (again == third);
+  g_assert_cmpstr (changes->str, ==, "5-1+0 5-0+1 ");
+  g_assert_null (g_list_model_get_item (G_LIST_MODEL (rows), 6));
+  strata_jobs_wait ();
+}
+
+static void
+test_copied_names_are_not_formulas (void)
+{
+  g_autoptr (StrataProfile) profile = test_profile_from_stacks ("=cmd() 3\n@x\ty 1\n");
+  g_autoptr (StrataRowList) rows = strata_row_list_new ();
+
+  show_tree (rows, profile, NULL);
+
+  g_autofree char *text = strata_report_to_string (&(StrataReport){ strata_row_list_get_sorted_table (rows)->order },
+                                                   &strata_tab_separated_format);
+  g_assert_nonnull (strstr (text, "\n'=cmd()\t"));
+  g_assert_nonnull (strstr (text, "\n'@x"));
+  g_assert_null (strstr (text, "x\ty"));
+}
+
+static void
 test_a_hot_path_30000_deep (void)
 {
   const guint depth = 30000;
@@ -286,6 +336,41 @@ test_saved_view_as_editors_leave_it (void)
       g_autofree char *written = open_and_save (text->str);
       g_assert_cmpstr (written, ==, expected);
     }
+}
+
+static void
+test_saved_view_keeps_the_workspace (void)
+{
+  g_autoptr (StrataViewSpec) spec = strata_view_spec_new ((const char *[]){ "run.er", NULL });
+  StrataTableLayout *layout = strata_view_spec_get_layout (spec, "timeline-functions");
+  g_autofree char *path = NULL;
+
+  spec->tab = g_strdup ("timeline-files");
+  layout->metric = g_strdup ("totalcpu");
+  layout->order = g_strsplit ("i.totalcpu e.totalcpu", " ", -1);
+  g_clear_pointer (&spec->lanes, strata_lane_choices_free);
+  spec->lanes = strata_lane_choices_new ();
+  spec->lanes->search = g_strdup ("a;b");
+  spec->lanes->fits_all = TRUE;
+  strata_lane_choices_set (spec->lanes, STRATA_LANES_HIDDEN, "function.f;g", TRUE);
+  strata_lane_choices_move (spec->lanes, "cpu 1", "cpu 0");
+  strata_lane_choices_set_height (spec->lanes, "cpu 1", 250);
+  g_close (g_file_open_tmp ("XXXXXX.strata-view", &path, NULL), NULL);
+
+  g_autofree char *text = strata_saved_view_to_text (spec, path);
+  g_assert_true (g_file_set_contents (path, text, -1, NULL));
+
+  g_autoptr (StrataViewSpec) loaded = strata_saved_view_load (path, NULL);
+  layout = strata_view_spec_get_layout (loaded, "timeline-functions");
+  g_assert_cmpstr (loaded->tab, ==, "timeline-files");
+  g_assert_cmpstr (layout->metric, ==, "totalcpu");
+  g_assert_cmpstrv (layout->order, ((const char *[]){ "i.totalcpu", "e.totalcpu", NULL }));
+  g_assert_cmpstr (loaded->lanes->search, ==, "a;b");
+  g_assert_true (loaded->lanes->fits_all);
+  g_assert_true (strata_lane_choices_has (loaded->lanes, STRATA_LANES_HIDDEN, "function.f;g"));
+  g_assert_cmpstr (loaded->lanes->lists[STRATA_LANES_MOVES]->pdata[1], ==, "cpu 0");
+  g_assert_cmpuint (strata_lane_choices_get_height (loaded->lanes, "cpu 1"), ==, 250);
+  g_unlink (path);
 }
 
 static void
@@ -481,6 +566,9 @@ main (int argc, char **argv)
   g_test_add_func ("/filters/ranges-survive-editing", test_ranges_survive_editing);
   g_test_add_func ("/tree/stays-open-under-a-new-filter", test_a_tree_stays_open_under_a_new_filter);
   g_test_add_func ("/tree/hot-path-30000-deep", test_a_hot_path_30000_deep);
+  g_test_add_func ("/list/keeps-items-and-selection", test_a_list_keeps_its_items_and_the_selection_its_rows);
+  g_test_add_func ("/list/copied-names-are-not-formulas", test_copied_names_are_not_formulas);
+  g_test_add_func ("/saved-view/keeps-the-workspace", test_saved_view_keeps_the_workspace);
   g_test_add_func ("/saved-view/each-version-opens", test_saved_view_of_each_version_opens);
   g_test_add_func ("/saved-view/version-1-keeps-its-meaning", test_saved_view_version_1_keeps_its_meaning);
   g_test_add_func ("/saved-view/as-editors-leave-it", test_saved_view_as_editors_leave_it);

@@ -1,5 +1,6 @@
 #include "app/charts/flame-page.h"
 
+#include "analysis/views/list.h"
 #include "app/charts/flame-view.h"
 #include "app/charts/metric-chooser.h"
 #include "app/charts/toolbar.h"
@@ -119,4 +120,10 @@ strata_flame_page_class_init (StrataFlamePageClass *klass)
 static void
 strata_flame_page_init (StrataFlamePage *self)
 {
+}
+
+gboolean
+strata_flame_page_has_data (const StrataProfile *profile)
+{
+  return strata_view_has_data (&strata_calltree_view, profile);
 }

@@ -16,12 +16,6 @@ has_time (const StrataProfile *profile)
   return profile->samples->len > 0;
 }
 
-static gboolean
-has_call_tree (const StrataProfile *profile)
-{
-  return strata_view_has_data (&strata_calltree_view, profile);
-}
-
 const StrataPageInfo strata_chart_pages[] = {
   { "timeline", strata_timeline_page_get_type, N_ ("Timeline"), STRATA_SECTION_TIMELINE, &strata_overview_view,
     has_time,
@@ -29,7 +23,8 @@ const StrataPageInfo strata_chart_pages[] = {
                          STRATA_SETTING_STACK_DEPTH, STRATA_SETTING_STACK_ALIGN),
     TRUE },
   { .view = &strata_overview_view },
-  { "flame", strata_flame_page_get_type, N_ ("Flame Graph"), STRATA_SECTION_CODE, &strata_calltree_view, has_call_tree,
+  { "flame", strata_flame_page_get_type, N_ ("Flame Graph"), STRATA_SECTION_CODE, &strata_calltree_view,
+    strata_flame_page_has_data,
     STRATA_SETTING_LIST (STRATA_SETTING_INLINE, STRATA_SETTING_NAMES, STRATA_SETTING_HIDE_LIBRARY,
                          STRATA_SETTING_API_LIBRARY, STRATA_SETTING_FOLD),
     TRUE },

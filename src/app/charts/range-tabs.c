@@ -29,12 +29,6 @@ struct _StrataRangeTabs
 G_DEFINE_FINAL_TYPE (StrataRangeTabs, strata_range_tabs, GTK_TYPE_BOX)
 
 static gboolean
-has_call_tree (const StrataProfile *profile)
-{
-  return strata_view_has_data (&strata_calltree_view, profile);
-}
-
-static gboolean
 has_only_locks (const StrataProfile *profile)
 {
   return strata_view_has_data (&strata_locks_view, profile) && !strata_view_has_data (&strata_waits_view, profile);
@@ -43,7 +37,7 @@ has_only_locks (const StrataProfile *profile)
 /* The ids are also those under which the tables keep their columns. The last tab is the only place of its view. */
 static const StrataPageInfo tabs[] = {
   { "timeline-functions", strata_table_page_get_type, N_ ("Functions"), .view = &strata_functions_view },
-  { "timeline-flame", strata_flame_page_get_type, N_ ("Flame Graph"), .has_data = has_call_tree },
+  { "timeline-flame", strata_flame_page_get_type, N_ ("Flame Graph"), .has_data = strata_flame_page_has_data },
   { "timeline-files", strata_table_page_get_type, N_ ("Files"), .view = &strata_files_view },
   { "timeline-waits", strata_table_page_get_type, N_ ("Waits"), .view = &strata_waits_view },
   { "timeline-locks", strata_table_page_get_type, N_ ("Locks"), .has_data = has_only_locks,

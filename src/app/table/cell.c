@@ -18,6 +18,7 @@
 #define STATES_WIDTH 120
 #define WIDEST_PERCENT "<0.1%"
 #define N_ROWS_TO_MEASURE 24
+#define FIRST_STRONG_ISOLATE "\u2068"
 
 struct _StrataTableCell
 {
@@ -234,6 +235,13 @@ draw_text (GtkWidget *widget, GtkSnapshot *snapshot, StrataBox box, const char *
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (widget, text);
   PangoRectangle extents;
 
+  /* Else "<0.1%", which has no letters, would be mirrored in a language that is written from right to left. */
+  if (pango_context_get_base_dir (pango_layout_get_context (layout)) == PANGO_DIRECTION_RTL)
+    {
+      g_autofree char *isolated = g_strconcat (FIRST_STRONG_ISOLATE, text, NULL);
+
+      pango_layout_set_text (layout, isolated, -1);
+    }
   pango_layout_set_width (layout, (int) fmax (box.width, 0) * PANGO_SCALE);
   pango_layout_set_ellipsize (layout, ellipsize);
   pango_layout_get_pixel_extents (layout, NULL, &extents);

@@ -212,33 +212,46 @@ collapse_groups (Arrangement *self, gboolean is_crowded)
 
 /* Pinning and moving. */
 
-/* Finds the group with @key, or else the row. *@row is G_MAXUINT for a whole group. */
-static gboolean
-find_key (const Arrangement *self, const char *key, guint *group_index, guint *row)
+/* What a key names. */
+typedef struct
 {
-  for (*group_index = 0; *group_index < self->groups->len; ++*group_index)
-    {
-      const Group *group = self->groups->pdata[*group_index];
-      g_autofree char *job_key = dup_job_key (self, group);
-
-      *row = G_MAXUINT;
-      if (g_str_equal (job_key, key))
-        return TRUE;
-      for (*row = 0; *row < group->rows->len; ++*row)
-        {
-          g_autofree char *row_key =
-              strata_lanes_dup_key (self->lanes, &((const Row *) group->rows->pdata[*row])->lane);
-
-          if (g_str_equal (row_key, key))
-            return TRUE;
-        }
-    }
-  return FALSE;
-}
+  Group *group;
+  Row *row; /* NULL for the whole group */
+} Place;
 
 static void
-move_item (GPtrArray *array, guint from, guint to)
+add_place (GHashTable *places, char *key, Place place)
 {
+  g_hash_table_insert (places, key, g_memdup2 (&place, sizeof place));
+}
+
+static GHashTable *
+list_places (const Arrangement *self)
+{
+  GHashTable *places = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+
+  /* Where two have the same key, the first group counts, and a group counts before its rows. */
+  for (guint i = self->groups->len; i-- > 0;)
+    {
+      Group *group = self->groups->pdata[i];
+
+      for (guint j = 0; j < group->rows->len; j++)
+        add_place (places, strata_lanes_dup_key (self->lanes, &((const Row *) group->rows->pdata[j])->lane),
+                   (Place){ group, group->rows->pdata[j] });
+      if (group->job != STRATA_NONE)
+        add_place (places, dup_job_key (self, group), (Place){ group, NULL });
+    }
+  return places;
+}
+
+/* Puts @item where @target is, or first if that is NULL. */
+static void
+move_item (GPtrArray *array, gpointer item, gconstpointer target)
+{
+  guint from = 0, to = 0;
+
+  g_ptr_array_find (array, item, &from);
+  g_ptr_array_find (array, target, &to);
   g_ptr_array_insert (array, (int) to, g_ptr_array_steal_index (array, from));
 }
 
@@ -246,25 +259,23 @@ static void
 pin (Arrangement *self)
 {
   const GPtrArray *keys = self->choices->lists[STRATA_LANES_PINNED];
-  guint index, row;
+  g_autoptr (GHashTable) places = keys->len > 0 ? list_places (self) : NULL;
 
   for (guint i = keys->len; i-- > 0;)
     {
-      if (!find_key (self, keys->pdata[i], &index, &row))
+      Place *place = g_hash_table_lookup (places, keys->pdata[i]);
+      guint index;
+
+      if (place == NULL)
         continue;
-
-      Group *group = self->groups->pdata[index];
-
-      if (row != G_MAXUINT && group->rows->len > 1)
+      if (place->group->rows->len > 1 && g_ptr_array_find (place->group->rows, place->row, &index))
         {
-          Row *taken = g_ptr_array_steal_index (group->rows, row);
-
-          group = add_group (self->groups, STRATA_NONE);
-          g_ptr_array_add (group->rows, taken);
-          index = self->groups->len - 1;
+          g_ptr_array_steal_index (place->group->rows, index);
+          place->group = add_group (self->groups, STRATA_NONE);
+          g_ptr_array_add (place->group->rows, place->row);
         }
-      group->is_pinned = TRUE;
-      move_item (self->groups, index, 0);
+      place->group->is_pinned = TRUE;
+      move_item (self->groups, place->group, NULL);
     }
 }
 
@@ -274,21 +285,20 @@ static void
 apply_moves (Arrangement *self, guint8 *done)
 {
   const GPtrArray *keys = self->choices->lists[STRATA_LANES_MOVES];
-  guint from, to, from_row, to_row;
+  g_autoptr (GHashTable) places = keys->len > 0 ? list_places (self) : NULL;
 
   for (guint i = 0; i + 1 < keys->len; i += 2)
     {
-      if (done[i] || !find_key (self, keys->pdata[i], &from, &from_row)
-          || !find_key (self, keys->pdata[i + 1], &to, &to_row))
+      const Place *from = g_hash_table_lookup (places, keys->pdata[i]);
+      const Place *to = g_hash_table_lookup (places, keys->pdata[i + 1]);
+
+      if (done[i] || from == NULL || to == NULL)
         continue;
-
-      Group *group = self->groups->pdata[from];
-
       done[i] = TRUE;
-      if (from == to && from_row != G_MAXUINT)
-        move_item (group->rows, from_row, to_row != G_MAXUINT ? to_row : 0);
-      else if (group->is_pinned == ((Group *) self->groups->pdata[to])->is_pinned)
-        move_item (self->groups, from, to);
+      if (from->group == to->group && from->row != NULL)
+        move_item (from->group->rows, from->row, to->row);
+      else if (from->group->is_pinned == to->group->is_pinned)
+        move_item (self->groups, from->group, to->group);
     }
 }
 

@@ -19,7 +19,7 @@
 #define LEGEND_HEIGHT 26
 #define MAX_FIGURE_LANES_HEIGHT 1100
 /* A view lower than this gives all its room to the lanes. */
-#define MIN_HEIGHT_WITH_PANELS 200
+#define MIN_HEIGHT_WITH_PANELS 240
 #define TICK_LABEL_WIDTH 58
 
 static const char *const span_titles[] = {
