@@ -100,3 +100,12 @@ class Statistics(unittest.TestCase):
 
     def test_an_unknown_function_is_refused(self):
         self.assertIn("no function “nothing”", strata("report", "ranks", self.path, "--select", "nothing", status=2).stderr)
+
+    def test_charts_draw_the_baseline(self):
+        slower, file = write_v4(scratch(), example(scale=2)), scratch() / "chart.svg"
+        strata("chart", "spread", slower, "--baseline", self.path, "-o", file)
+        self.assertIn(">Mean 64.0 s, imbalance 1.56<", file.read_text())
+        self.assertIn(">Baseline: mean 32.0 s, imbalance 1.56<", file.read_text())
+        strata("chart", "timeline", slower, "--baseline", self.path, "-o", file)
+        panel = file.read_text().split(">Baseline<")[1].split(">Rank 0")[0]
+        self.assertIn(">wait<", panel)
