@@ -70,13 +70,24 @@ strata_row_selection_get_first (StrataRowSelection *self)
 }
 
 GArray *
+strata_row_selection_list_positions (StrataRowSelection *self)
+{
+  GArray *positions = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  for (guint position = 0; positions->len < self->n_marked && position < strata_row_list_get_length (self->list);
+       position++)
+    if (strata_row_selection_contains (self, position))
+      g_array_append_val (positions, position);
+  return positions;
+}
+
+GArray *
 strata_row_selection_list_rows (StrataRowSelection *self)
 {
-  GArray *rows = g_array_new (FALSE, FALSE, sizeof (guint));
+  GArray *rows = strata_row_selection_list_positions (self);
 
-  for (guint position = 0; rows->len < self->n_marked && position < strata_row_list_get_length (self->list); position++)
-    if (strata_row_selection_contains (self, position))
-      g_array_append_vals (rows, &(guint){ strata_row_list_get_row (self->list, position) }, 1);
+  for (guint i = 0; i < rows->len; i++)
+    g_array_index (rows, guint, i) = strata_row_list_get_row (self->list, g_array_index (rows, guint, i));
   return rows;
 }
 

@@ -13,7 +13,8 @@ StrataRowSelection *strata_row_selection_new (StrataViewState *state, StrataRowL
 gboolean strata_row_selection_contains (StrataRowSelection *self, guint position);
 /* The first selected position, or G_MAXUINT. */
 guint strata_row_selection_get_first (StrataRowSelection *self);
-/* The selected rows, as guint, in the order of the list. */
+/* These return guint, in the order of the list. */
+GArray *strata_row_selection_list_positions (StrataRowSelection *self);
 GArray *strata_row_selection_list_rows (StrataRowSelection *self);
 
 /* A change takes any number of calls of the first two, and then one of the third. */

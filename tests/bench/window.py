@@ -141,8 +141,9 @@ dialogs = "ctrl+comma", "ctrl+r", "ctrl+question", "ctrl+s"
 show("Dialogs", [cost for key in dialogs for cost in open_and_close(window, key)])
 show("Duplicating the view, and closing it", open_and_close(window, "ctrl+d", "ctrl+w"))
 window.close()
-window = filter_a_table("files", "x")
-show("Opening every page", window.keys(*["alt+Down"] * 32))
+filter_a_table("files", "x").close()
+window = Watched(many_events("io", 10), "--view", "summary")
+show("Opening each view", window.keys(*["alt+Down"] * 24))
 window.close()
 
 window = Watched(many_events("io", 10), "--view", "timeline")

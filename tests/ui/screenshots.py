@@ -11,7 +11,9 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from driver import Window  # noqa: E402
 from harness import ROOT  # noqa: E402
 
-window = Window("--example", "--view", "timeline", size=(1360, 860))
+window = Window("--example", "--view", "timeline", size=(1440, 980))
+window.settle()
+window.drag("Timeline of states and events", (0.3, 0.5), (0.45, 0.5))
 window.park_pointer()
 window.settle()
 (ROOT / "docs/images").mkdir(exist_ok=True)

@@ -115,7 +115,8 @@ has_both_numbers (const StrataCellFormat *format)
 static void
 set_class (StrataTableCell *self, const char *name, gboolean present)
 {
-  (present ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (GTK_WIDGET (self), name);
+  if (present != gtk_widget_has_css_class (GTK_WIDGET (self), name))
+    (present ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (GTK_WIDGET (self), name);
 }
 
 /* GTK 4.8 names the cell and the row around this widget after their C types, unless they are given names. */

@@ -7,6 +7,7 @@ struct _StrataSelectionModel
   GObject parent_instance;
   GListModel *rows;
   StrataRowSelection *selection;
+  GtkBitset *announced; /* the positions that the view knows to be selected */
 };
 
 static GType
@@ -69,16 +70,27 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (StrataSelectionModel, strata_selection_model, G_T
                                G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init)
                                    G_IMPLEMENT_INTERFACE (GTK_TYPE_SELECTION_MODEL, selection_model_init))
 
+/* GTK 4.8 binds all cells in the announced range anew, so that must be no larger than it has to be. */
 static void
 on_selection_changed (StrataSelectionModel *self)
 {
-  if (g_list_model_get_n_items (self->rows) > 0)
-    gtk_selection_model_selection_changed (GTK_SELECTION_MODEL (self), 0, g_list_model_get_n_items (self->rows));
+  g_autoptr (GArray) positions = strata_row_selection_list_positions (self->selection);
+  g_autoptr (GtkBitset) changed = g_steal_pointer (&self->announced);
+
+  self->announced = gtk_bitset_new_empty ();
+  for (guint i = 0; i < positions->len; i++)
+    gtk_bitset_add (self->announced, g_array_index (positions, guint, i));
+  gtk_bitset_difference (changed, self->announced);
+  gtk_bitset_remove_range_closed (changed, g_list_model_get_n_items (self->rows), G_MAXUINT);
+  if (!gtk_bitset_is_empty (changed))
+    gtk_selection_model_selection_changed (GTK_SELECTION_MODEL (self), gtk_bitset_get_minimum (changed),
+                                           gtk_bitset_get_maximum (changed) - gtk_bitset_get_minimum (changed) + 1);
 }
 
 static void
 strata_selection_model_finalize (GObject *object)
 {
+  gtk_bitset_unref (STRATA_SELECTION_MODEL (object)->announced);
   g_object_unref (STRATA_SELECTION_MODEL (object)->selection);
   g_object_unref (STRATA_SELECTION_MODEL (object)->rows);
   G_OBJECT_CLASS (strata_selection_model_parent_class)->finalize (object);
@@ -93,6 +105,7 @@ strata_selection_model_class_init (StrataSelectionModelClass *klass)
 static void
 strata_selection_model_init (StrataSelectionModel *self)
 {
+  self->announced = gtk_bitset_new_empty ();
 }
 
 GtkSelectionModel *
