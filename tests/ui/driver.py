@@ -418,11 +418,11 @@ class Window:
         self.key("ctrl+e")
         self.pick(item, occurrence)
 
-    def pick(self, item, occurrence=0):
+    def pick(self, item, occurrence=0, within=None):
         """Activates an item of the menu that is opening."""
 
         def find():
-            items = [n for n in self.find_all() if n.getRoleName().endswith("menu item")]
+            items = [n for n in self.find_all(within=within) if n.getRoleName().endswith("menu item")]
             return [[n for n in items if caption(n) == item][occurrence]]
 
         self.wait(find, f"the menu item {item}")[0].queryAction().doAction(0)

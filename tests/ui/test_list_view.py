@@ -113,6 +113,15 @@ class ListView(WindowTest):
         window.key("ctrl+c")
         window.expect(lambda: window.clipboard().decode().split("\t")[:4], moved)
 
+    def test_the_menu_of_a_title_moves_its_column(self):
+        window = self.open(many_files(), "--view", "files")
+        window.row("file1")
+        for item, titles in ("Move Left", ["Write Bytes", "Write Time"]), ("Move Right", ["Write Time", "Write Bytes"]):
+            header = window.header("Write Bytes")
+            window.click(header, button=3)
+            window.pick(item, within=header)
+            window.expect(lambda: window.headers()[2:4], titles)
+
     def test_a_click_on_an_arrow_closes_and_opens_its_row_in_either_direction_of_writing(self):
         for is_mirrored in False, True:
             window = self.open(EXAMPLE, "--view", "calltree", env={"GTK_DEBUG": "invert-text-dir"} if is_mirrored else {})

@@ -116,9 +116,9 @@ class Workspace(WindowTest):
         window.point(button)
         for _ in range(8):
             xdotool("click", 1)
-            window.wait(lambda: window.labels(button), "the menu")
+            window.find(role="menu item", within=button)
             window.key("Escape")
-            window.expect(lambda: window.labels(button), [])
+            window.expect(lambda: window.find_all(role="menu item", within=button), [])
 
     def test_the_older_run_becomes_the_baseline_and_can_be_swapped(self):
         older, newer = recording(), recording(25)

@@ -16,6 +16,7 @@ typedef struct
 {
   StrataCellFormat format;
   const char *id; /* the table's, so valid while the format has one */
+  guint number;   /* stays the same when the column is moved */
 } Slot;
 
 struct _StrataTableColumns
@@ -113,6 +114,40 @@ on_columns_changed (GListModel *columns, guint position, guint n_removed, guint 
       g_strv_builder_add (ids, get_slot (get_column (self, i))->id);
   g_strfreev (self->layout->order);
   self->layout->order = g_strv_builder_end (ids);
+}
+
+/* @parameter is a slot's number and the step to the right. */
+static void
+move_column (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  StrataTableColumns *self = data;
+  guint number, from = 0;
+  int step;
+
+  g_variant_get (parameter, "(ui)", &number, &step);
+  while (from + 1 < count_columns (self) && get_slot (get_column (self, from))->number != number)
+    from++;
+
+  guint to = from + (gtk_widget_get_direction (GTK_WIDGET (self->view)) == GTK_TEXT_DIR_RTL ? -step : step);
+
+  if (to < count_columns (self) && gtk_column_view_column_get_visible (get_column (self, to)))
+    gtk_column_view_insert_column (self->view, to, get_column (self, from));
+}
+
+/* Titles can be dragged too, but in GTK 4.22 that only sorts. */
+static GMenuModel *
+create_title_menu (guint number)
+{
+  GMenu *menu = g_menu_new ();
+
+  for (int step = -1; step <= 1; step += 2)
+    {
+      g_autoptr (GMenuItem) item = g_menu_item_new (step < 0 ? _ ("Move _Left") : _ ("Move _Right"), NULL);
+
+      g_menu_item_set_action_and_target (item, "columns.move", "(ui)", number, step);
+      g_menu_append_item (menu, item);
+    }
+  return G_MENU_MODEL (menu);
 }
 
 /* Choosing the columns and their widths. */
@@ -219,9 +254,12 @@ ensure_column (StrataTableColumns *self, guint index)
     return get_column (self, index);
 
   Slot *slot = g_new0 (Slot, 1);
+  g_autoptr (GMenuModel) menu = create_title_menu (index);
   g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new ("", strata_cell_factory_new (&slot->format));
 
+  slot->number = index;
   g_object_set_data_full (G_OBJECT (column), DATA_KEY, slot, slot_free);
+  gtk_column_view_column_set_header_menu (column, menu);
   gtk_column_view_column_set_resizable (column, TRUE);
   g_signal_connect (column, "notify::fixed-width", G_CALLBACK (on_width_changed), self);
   gtk_column_view_append_column (self->view, column);
@@ -237,7 +275,7 @@ fill_column (StrataTableColumns *self, GtkColumnViewColumn *column, StrataSorted
 
   strata_sorted_table_ref (table);
   g_clear_pointer (&slot->format.table, strata_sorted_table_unref);
-  *slot = (Slot){ choose_format (self, table, listed), listed->id };
+  *slot = (Slot){ choose_format (self, table, listed), listed->id, slot->number };
   if (slot->format.parts == STRATA_CELL_STATES)
     gtk_column_view_column_set_sorter (column, NULL);
   else if (gtk_column_view_column_get_sorter (column) == NULL)
@@ -345,7 +383,9 @@ StrataTableColumns *
 strata_table_columns_new (GtkColumnView *view, StrataRowList *rows, StrataTableLayout *layout, StrataSortFunc sort,
                           gpointer owner)
 {
+  static const GActionEntry entries[] = { { "move", move_column, "(ui)" } };
   StrataTableColumns *self = g_new (StrataTableColumns, 1);
+  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
 
   *self = (StrataTableColumns){ view,
                                 g_object_ref (rows),
@@ -355,6 +395,8 @@ strata_table_columns_new (GtkColumnView *view, StrataRowList *rows, StrataTableL
                                 g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
                                 g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
   g_object_set_data_full (G_OBJECT (view), DATA_KEY, self, table_columns_free);
+  g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries), self);
+  gtk_widget_insert_action_group (GTK_WIDGET (view), "columns", G_ACTION_GROUP (actions));
   g_signal_connect (view, "destroy", G_CALLBACK (on_destroyed), self);
   g_signal_connect (gtk_column_view_get_sorter (view), "changed", G_CALLBACK (on_sorter_changed), self);
   g_signal_connect (gtk_column_view_get_columns (view), "items-changed", G_CALLBACK (on_columns_changed), self);
