@@ -75,6 +75,16 @@ add_terms (StrataNamePicker *self)
       }
 }
 
+/* A function goes by its Total, which is what a filter on it keeps. */
+static char *
+format_cost (const StrataTable *table, guint row)
+{
+  StrataColumnKey key = { table->sort->key.name, STRATA_FLAVOR_INCLUSIVE };
+  const StrataColumn *total = strata_table_find_keyed_column (table, &key);
+
+  return strata_table_format_cell (table, total != NULL ? total : table->sort, row);
+}
+
 static void
 on_found (gpointer owner, gpointer result, const GError *error)
 {
@@ -88,8 +98,7 @@ on_found (gpointer owner, gpointer result, const GError *error)
   for (guint i = 0; rows != NULL && i < rows->len; i++)
     {
       StrataSelection *row = rows->pdata[i];
-      g_autofree char *value =
-          row->table->sort != NULL ? strata_table_format_cell (row->table, row->table->sort, row->row) : NULL;
+      g_autofree char *value = row->table->sort != NULL ? format_cost (row->table, row->row) : NULL;
       g_autofree char *note =
           self->kind != NULL ? g_strjoin (" · ", _ (row->table->view->title), value, NULL) : g_strdup (value);
 

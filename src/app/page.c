@@ -128,6 +128,19 @@ strata_page_map (GtkWidget *widget)
   refresh_if_stale (STRATA_PAGE (widget));
 }
 
+/* A slow table that the user has left would keep the next page waiting. */
+static void
+strata_page_unmap (GtkWidget *widget)
+{
+  StrataPagePrivate *priv = strata_page_get_instance_private (STRATA_PAGE (widget));
+
+  GTK_WIDGET_CLASS (strata_page_parent_class)->unmap (widget);
+  if (priv->job == NULL || !strata_job_is_running (priv->job))
+    return;
+  priv->stale = TRUE;
+  strata_job_stop (priv->job);
+}
+
 static gboolean
 strata_page_grab_focus (GtkWidget *widget)
 {
@@ -181,6 +194,7 @@ strata_page_class_init (StrataPageClass *klass)
   object_class->set_property = strata_page_set_property;
   object_class->dispose = strata_page_dispose;
   GTK_WIDGET_CLASS (klass)->map = strata_page_map;
+  GTK_WIDGET_CLASS (klass)->unmap = strata_page_unmap;
   GTK_WIDGET_CLASS (klass)->grab_focus = strata_page_grab_focus;
   GTK_WIDGET_CLASS (klass)->focus = strata_bin_move_focus;
   klass->refresh = strata_page_real_refresh;

@@ -190,11 +190,19 @@ on_jobs_changed (StrataWorkspace *self, StrataJobGroup *jobs)
     }
 }
 
+/* In a narrow window, the details of a range would take the room of the tables that follow it. */
+static gboolean
+selection_opens_details (StrataWorkspace *self)
+{
+  const StrataSelection *selection = strata_view_state_get_selection (self->state);
+
+  return selection != NULL && !(self->is_narrow && selection->type == STRATA_SELECTION_RANGE);
+}
+
 static void
 update_details_visibility (StrataWorkspace *self)
 {
-  gboolean has_selection = strata_view_state_get_selection (self->state) != NULL;
-  gboolean is_shown = self->wants_details && (has_selection || self->wants_overall_details);
+  gboolean is_shown = self->wants_details && (selection_opens_details (self) || self->wants_overall_details);
 
   gtk_widget_set_visible (self->details, is_shown);
   g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), "details")),
@@ -213,6 +221,8 @@ strata_workspace_fit (StrataWorkspace *self, int width)
   self->is_narrow = is_narrow;
   g_object_set (self->paned, "orientation", is_narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL,
                 "position-set", FALSE, NULL);
+  if (self->state != NULL)
+    update_details_visibility (self);
 }
 
 /* The actions with the prefix "view". */
@@ -330,8 +340,7 @@ static void
 show_details (GSimpleAction *action, GVariant *shown, gpointer data)
 {
   StrataWorkspace *self = data;
-  gboolean is_shown = g_variant_get_boolean (shown),
-           has_selection = strata_view_state_get_selection (self->state) != NULL;
+  gboolean is_shown = g_variant_get_boolean (shown), has_selection = selection_opens_details (self);
 
   /* Closing the details of the whole run says nothing about those of the next selection. */
   self->wants_overall_details = is_shown && !has_selection;

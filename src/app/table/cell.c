@@ -178,36 +178,65 @@ measure_text (GtkWidget *widget, const char *text)
   return width;
 }
 
+/* The rows that a column is sized for: the Total row, the first rows, and the costliest path down a tree. For numbers
+ * there are also some from all over the table, so that the column stays still as the user scrolls. */
+static GArray *
+list_rows_to_measure (const StrataCellFormat *format, gboolean is_text)
+{
+  StrataOrder *order = format->table->order;
+  const StrataTable *table = strata_order_get_table (order);
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (guint32));
+  guint n;
+  const guint32 *children = strata_order_get_children (order, STRATA_TOTAL_ROW, &n);
+
+  g_array_append_vals (rows, &(guint32){ STRATA_TOTAL_ROW }, 1);
+  g_array_append_vals (rows, children, MIN (n, N_ROWS_TO_MEASURE));
+  for (guint i = 0; i < N_ROWS_TO_MEASURE && n > 0; i++)
+    if (!is_text)
+      g_array_append_vals (rows, &(guint32){ (guint64) table->n_rows * i / N_ROWS_TO_MEASURE }, 1);
+    else if (table->parents != NULL)
+      {
+        children = strata_order_get_children (order, children[0], &n);
+        g_array_append_vals (rows, children, MIN (n, 1));
+      }
+  return rows;
+}
+
 int
 strata_cell_format_measure (const StrataCellFormat *format, GtkWidget *widget)
 {
-  const StrataTable *table = strata_order_get_table (format->table->order);
-  guint n_rows;
-  const guint32 *rows = strata_order_get_children (format->table->order, STRATA_TOTAL_ROW, &n_rows);
-  gboolean is_amount = format->column != NULL && !(format->parts & STRATA_CELL_TEXT)
-                       && !(format->column->flags & STRATA_COLUMN_ATTRIBUTE);
-  g_autofree char *longest = g_strdup (is_amount ? "00.0 MiB" : "0");
-
   if (format->parts == STRATA_CELL_STATES)
     return STATES_WIDTH + 2 * PADDING;
-  /* The first rows, and for numbers some from all over the table, so that the column stays still as the user scrolls.
-   */
-  for (guint i = 0; i <= 2 * N_ROWS_TO_MEASURE; i++)
-    {
-      guint row = i < MIN (n_rows, N_ROWS_TO_MEASURE) ? rows[i]
-                  : i > N_ROWS_TO_MEASURE && format->column != NULL && format->column->dup_text == NULL
-                      ? (guint64) table->n_rows * (i - N_ROWS_TO_MEASURE) / N_ROWS_TO_MEASURE
-                      : table->n_rows;
-      g_autofree char *text = format_text (format, row < table->n_rows ? row : STRATA_TOTAL_ROW, 0);
 
-      if (g_utf8_strlen (text, -1) > g_utf8_strlen (longest, -1))
+  const StrataTable *table = strata_order_get_table (format->table->order);
+  gboolean is_text = format->column == NULL || format->column->dup_text != NULL;
+  g_autoptr (GArray) rows = list_rows_to_measure (format, is_text);
+  g_autofree char *longest = g_strdup (is_text || (format->column->flags & STRATA_COLUMN_ATTRIBUTE) ? "0" : "00.0 MiB");
+  int width = 0;
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      g_autofree char *text = format_text (format, g_array_index (rows, guint32, i), 0);
+      glong excess = g_utf8_strlen (text, -1) - g_utf8_strlen (longest, -1);
+
+      /* Digits are all equally wide, but a word with fewer letters can be the wider one. */
+      if (is_text && excess > -3 && !g_str_equal (text, longest))
+        {
+          int own = measure_text (widget, text);
+
+          width = MAX (width, own);
+        }
+      if (excess > 0)
         {
           g_free (longest);
           longest = g_steal_pointer (&text);
         }
     }
+
+  int longest_width = measure_text (widget, longest);
+
   /* A tenth more allows for the bold Total row. */
-  return measure_text (widget, longest) * 11 / 10 + 2 * PADDING
+  return MAX (width, longest_width) * 11 / 10 + 2 * PADDING
          + (has_both_numbers (format) ? measure_text (widget, WIDEST_PERCENT) + PADDING : 0)
          + (format->parts & STRATA_CELL_BAR ? BAR_WIDTH + PADDING : 0)
          + (format->parts == STRATA_CELL_NAME && table->parents != NULL ? MOST_INDENTS * INDENT : 0);

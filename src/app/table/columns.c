@@ -131,7 +131,7 @@ move_column (GSimpleAction *action, GVariant *parameter, gpointer data)
   guint to = from + (gtk_widget_get_direction (GTK_WIDGET (self->view)) == GTK_TEXT_DIR_RTL ? -step : step);
 
   if (to < count_columns (self) && gtk_column_view_column_get_visible (get_column (self, to)))
-    gtk_column_view_insert_column (self->view, to, get_column (self, from));
+    gtk_column_view_insert_column (self->view, MIN (from, to), get_column (self, MAX (from, to)));
 }
 
 /* Titles can be dragged too, but in GTK 4.22 that only sorts. */

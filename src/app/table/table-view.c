@@ -502,7 +502,8 @@ strata_table_view_init (StrataTableView *self)
 
   gtk_widget_add_css_class (self->no_results, "compact");
   gtk_overlay_set_child (GTK_OVERLAY (overlay),
-                         g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "focusable", FALSE, NULL));
+                         g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "focusable", FALSE, "css-classes",
+                                       (const char *[]){ "table", NULL }, NULL));
   gtk_overlay_add_overlay (GTK_OVERLAY (overlay), self->no_results);
   g_object_set (self, "child", overlay, "hexpand", TRUE, "vexpand", TRUE, "focusable", TRUE, NULL);
   g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activate), self);
