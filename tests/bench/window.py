@@ -127,7 +127,7 @@ def filter_a_table(view, key):
         window.keys("ctrl+F9")
     window.keys("Home")
     show(f"Selecting in {view}, to the details", window.keys(*["Down"] * 7))
-    show(f"Scrolling {view}", window.keys("Next", "Next", "End", "Prior", "Home"))
+    show(f"Paging through {view}, to the details", window.keys("Next", "Next", "End", "Prior", "Home"))
     return window
 
 
