@@ -41,7 +41,7 @@ struct _StrataWorkspace
   guint busy_source;
   gboolean is_narrow;
   gboolean wants_details;         /* of a selection */
-  gboolean wants_overall_details; /* even without one */
+  gboolean wants_overall_details; /* even where no selection opens them */
 
   AdwFlap *flap;
   GtkViewport *sidebar_slot;
@@ -340,11 +340,11 @@ static void
 show_details (GSimpleAction *action, GVariant *shown, gpointer data)
 {
   StrataWorkspace *self = data;
-  gboolean is_shown = g_variant_get_boolean (shown), has_selection = selection_opens_details (self);
+  gboolean is_shown = g_variant_get_boolean (shown), opens = selection_opens_details (self);
 
   /* Closing the details of the whole run says nothing about those of the next selection. */
-  self->wants_overall_details = is_shown && !has_selection;
-  self->wants_details = is_shown || !has_selection;
+  self->wants_overall_details = is_shown && !opens;
+  self->wants_details = is_shown || !opens;
   g_settings_set_boolean (strata_preferences_get (), "show-details", self->wants_details);
   update_details_visibility (self);
 }
