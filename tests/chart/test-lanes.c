@@ -242,9 +242,9 @@ assert_unlike_in_gray (const StrataPalette *palette, StrataKinds kinds)
 static void
 test_no_two_entries_of_a_legend_group_look_alike (void)
 {
-  for (guint style = 0; style < 4; style++)
+  for (int style = 0; style < 4; style++)
     {
-      const StrataPalette *palette = strata_palette_get (style & 1, style >> 1);
+      const StrataPalette *palette = strata_palette_get (style % 2, style / 2);
 
       assert_unlike_in_gray (palette, STRATA_KIND_BIT (STRATA_KIND_CLOCK));
       assert_unlike_in_gray (palette, STRATA_KIND_BIT (STRATA_KIND_IO) | STRATA_KIND_BIT (STRATA_KIND_WAIT));

@@ -101,7 +101,9 @@ class ListView(WindowTest):
         window.settle()
         self.assertEqual(window.names(2), ["file1", "file2"])
 
-        window.drag(window.header("Write Bytes"), (0.5, 0.5), (-0.7, 0.5))
+        (start, y, _, _), (end, _, _, _) = (window.box(window.header(title)) for title in ("Write Bytes", "Write Time"))
+        moves = [word for x in range(start + 20, end + 20, -8) for word in ("mousemove", "--window", window.x_window, x, y + 8)]
+        xdotool(*moves[:5], "mousedown", 1, *moves[5:], "mouseup", 1)
         moved = ["Name", "I/O Time", "Write Bytes", "Write Time"]
         window.expect(lambda: window.headers()[:4], moved)
         window.click(name)

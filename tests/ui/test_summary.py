@@ -1,5 +1,7 @@
 """The summary page: its figures, and findings that open their evidence."""
 
+import re
+
 from driver import WindowTest, texts
 from harness import EXAMPLE, report
 
@@ -17,5 +19,6 @@ class Summary(WindowTest):
         (finding,) = [row for row in report("summary", EXAMPLE)["rows"] if row["rule"] == "contended-lock"]
         evidence = report(finding["evidence"], EXAMPLE, "--filter", finding["filter"])
         window.click(window.find(finding["name"].replace("_", ""), "label"))
-        window.expect(window.names, [row["name"] for row in evidence["rows"]])
+        # The window leads with the user's own line where the innermost function has none.
+        window.expect(window.names, [re.sub(r"^([^ ]+) ← (.*)", r"\2 · \1", row["name"]) for row in evidence["rows"]])
         self.assertIn("Waits for store.lock", window.chips())

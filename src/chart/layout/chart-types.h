@@ -59,6 +59,8 @@ typedef struct
   char *(*describe) (const StrataChart *chart, const StrataHit *hit);
   GDestroyNotify free_data;
   gboolean compares; /* whether it can show a baseline too */
+  /* The process whose command ends the text about a hit, or STRATA_NONE. May be NULL. */
+  guint32 (*find_process) (const StrataChart *chart, const StrataHit *hit);
 } StrataChartKind;
 
 struct _StrataChart

@@ -108,12 +108,17 @@ draw_empty (const StrataChart *self, StrataScene *scene, StrataBox box)
 
 /* A figure may be passed on to others, so it names only a process's program. On screen the whole command is shown. */
 static char *
-describe_in_figure (const StrataChart *self, const StrataHit *hit)
+describe (const StrataChart *self, const StrataHit *hit, gboolean in_figure)
 {
-  if (hit->type != STRATA_HIT_PROCESS && hit->type != STRATA_HIT_JOB)
-    return strata_chart_describe (self, hit);
-  return g_strjoin ("\n", strata_profile_get_process_label (strata_query_get_profile (self->query), hit->index),
-                    strata_query_name_program (self->query, hit->index), NULL);
+  g_autofree char *text = self->kind->describe != NULL ? self->kind->describe (self, hit) : NULL;
+  guint32 process = self->kind->find_process != NULL ? self->kind->find_process (self, hit) : STRATA_NONE;
+
+  if (process == STRATA_NONE)
+    return g_steal_pointer (&text);
+  return g_strjoin ("\n", text,
+                    in_figure ? strata_query_name_program (self->query, process)
+                              : strata_profile_get_process (strata_query_get_profile (self->query), process)->command,
+                    NULL);
 }
 
 static void
@@ -122,7 +127,7 @@ add_tips (const StrataChart *self, StrataScene *scene)
   for (guint i = 0; i < scene->hits->len; i++)
     {
       StrataHit *hit = &g_array_index (scene->hits, StrataHit, i);
-      g_autofree char *tip = hit->box.width >= 2 && hit->box.height >= 2 ? describe_in_figure (self, hit) : NULL;
+      g_autofree char *tip = hit->box.width >= 2 && hit->box.height >= 2 ? describe (self, hit, TRUE) : NULL;
 
       hit->tip = tip != NULL ? g_string_chunk_insert (scene->strings, tip) : NULL;
     }
@@ -182,7 +187,7 @@ strata_chart_lay_out (StrataChart *self, const StrataViewport *viewport, GCancel
 char *
 strata_chart_describe (const StrataChart *self, const StrataHit *hit)
 {
-  return self->kind->describe != NULL ? self->kind->describe (self, hit) : NULL;
+  return describe (self, hit, FALSE);
 }
 
 GPtrArray *

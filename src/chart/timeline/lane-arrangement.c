@@ -307,7 +307,7 @@ apply_moves (Arrangement *self, guint8 *done)
 static StrataRange *
 list_job_times (const Arrangement *self)
 {
-  StrataRange *times = g_new (StrataRange, self->profile->processes->len + 1);
+  StrataRange *times = g_new0 (StrataRange, self->profile->processes->len + 1);
 
   for (guint32 i = self->profile->processes->len; i-- > 0;)
     {

@@ -304,6 +304,15 @@ strata_lanes_free (StrataLanes *self)
   g_free (self);
 }
 
+gboolean
+strata_lanes_stands_for_job (const StrataLanes *self, const StrataLane *lane)
+{
+  return lane->type == STRATA_LANE_JOB
+         || (lane->type == STRATA_LANE_THREAD && !lane->has_heading
+             && strata_query_get_profile (self->query)->processes->len > 1
+             && strata_lanes_is_main_thread (self, lane->id));
+}
+
 char *
 strata_lanes_dup_label (const StrataLanes *self, const StrataLane *lane)
 {
@@ -314,8 +323,11 @@ strata_lanes_dup_label (const StrataLanes *self, const StrataLane *lane)
   if (lane->type == STRATA_LANE_PACKED)
     return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u process", "%u processes", lane->n_packed),
                             lane->n_packed);
-  return g_strdup (lane->type == STRATA_LANE_THREAD ? strata_profile_get_thread_label (profile, lane->id)
-                                                    : strata_profile_get_process_label (profile, lane->id));
+  /* Without a heading, "Thread 1" would not say whose it is. */
+  if (lane->type == STRATA_LANE_JOB
+      || (strata_lanes_stands_for_job (self, lane) && strata_profile_get_thread (profile, lane->id)->name == NULL))
+    return g_strdup (strata_profile_get_process_label (profile, lane->job));
+  return g_strdup (strata_profile_get_thread_label (profile, lane->id));
 }
 
 char *

@@ -81,13 +81,15 @@ strata_lanes_get (const StrataLanes *self, guint32 lane)
   return &g_array_index (self->lanes, StrataLane, lane);
 }
 
-/* A lane that stands for @job, for the three functions below. */
+/* A lane that stands for @job, for the four functions below. */
 static inline StrataLane
 strata_lane_for_job (guint32 job)
 {
   return (StrataLane){ STRATA_LANE_JOB, job, job };
 }
 
+/* Whether it is a collapsed job, or a main thread that has no heading to name its job. */
+gboolean strata_lanes_stands_for_job (const StrataLanes *self, const StrataLane *lane);
 char *strata_lanes_dup_label (const StrataLanes *self, const StrataLane *lane);
 char *strata_lanes_dup_filter (const StrataLanes *self, const StrataLane *lane);
 /* Its name in StrataLaneChoices. */

@@ -336,11 +336,7 @@ describe (const StrataChart *chart, const StrataHit *hit)
       return g_strjoin ("\n", lane, _ (strata_kinds[STRATA_TRACK_KIND (hit->index)].title), NULL);
     }
   if (hit->type == STRATA_HIT_PROCESS || hit->type == STRATA_HIT_JOB)
-    {
-      const StrataProcess *process = strata_profile_get_process (profile, hit->index);
-
-      return g_strjoin ("\n", strata_profile_get_process_label (profile, hit->index), process->command, NULL);
-    }
+    return g_strdup (strata_profile_get_process_label (profile, hit->index));
   if (hit->type == STRATA_HIT_SPAN)
     {
       const StrataSpan *span = strata_profile_get_span (profile, hit->index);
@@ -352,12 +348,31 @@ describe (const StrataChart *chart, const StrataHit *hit)
   return NULL;
 }
 
+static guint32
+find_process (const StrataChart *chart, const StrataHit *hit)
+{
+  const StrataLanes *lanes = ((const StrataTimeline *) chart->data)->lanes;
+
+  if (hit->type == STRATA_HIT_LANE && strata_lanes_stands_for_job (lanes, strata_lanes_get (lanes, hit->index)))
+    return strata_lanes_get (lanes, hit->index)->job;
+  return hit->type == STRATA_HIT_PROCESS || hit->type == STRATA_HIT_JOB ? hit->index : STRATA_NONE;
+}
+
 const StrataChartKind strata_timeline_chart = {
-  "timeline", N_ ("Timeline"), prepare_timeline, get_height, draw, describe, timeline_free, .compares = TRUE,
+  "timeline",
+  N_ ("Timeline"),
+  prepare_timeline,
+  get_height,
+  draw,
+  describe,
+  timeline_free,
+  .compares = TRUE,
+  .find_process = find_process,
 };
 
 const StrataChartKind strata_threads_chart = {
-  "threads", N_ ("Thread Activity"), prepare_threads, get_height, draw, describe, timeline_free,
+  "threads",     N_ ("Thread Activity"),       prepare_threads, get_height, draw, describe,
+  timeline_free, .find_process = find_process,
 };
 
 const StrataTimeline *
