@@ -59,3 +59,14 @@ strata_text_quote (const char *text)
 
   return g_strconcat ("'", escaped, "'", NULL);
 }
+
+gboolean
+strata_text_contains (const char *text, const char *folded)
+{
+  if (text == NULL)
+    return FALSE;
+
+  g_autofree char *own = g_str_is_ascii (text) ? g_ascii_strdown (text, -1) : g_utf8_casefold (text, -1);
+
+  return strstr (own, folded) != NULL;
+}

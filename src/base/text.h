@@ -11,3 +11,5 @@ char *strata_text_from_bytes (const char *bytes);
 char *strata_text_one_line (const char *text);
 /* A filter string literal that stands for exactly @text. */
 char *strata_text_quote (const char *text);
+/* Whether @text contains @folded in any letter case. @folded comes from g_utf8_casefold(). @text may be NULL. */
+gboolean strata_text_contains (const char *text, const char *folded);

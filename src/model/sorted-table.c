@@ -155,7 +155,10 @@ find_main_column (const StrataTable *table, const char *metric)
   StrataColumnKey key = own->key;
 
   key.name = metric != NULL ? metric : key.name;
-  return strata_table_find_keyed_column (table, &key) != NULL ? strata_table_find_keyed_column (table, &key) : own;
+
+  const StrataColumn *chosen = strata_table_find_keyed_column (table, &key);
+
+  return chosen != NULL ? chosen : own;
 }
 
 static gpointer

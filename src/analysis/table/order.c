@@ -1,6 +1,7 @@
 #include "analysis/table/order.h"
 
 #include "base/text-order.h"
+#include "base/text.h"
 
 #include <math.h>
 
@@ -19,21 +20,13 @@ strata_order_spec_for (const StrataTable *table)
 }
 
 static gboolean
-text_contains (const char *text, const char *folded_search)
-{
-  g_autofree char *folded = g_str_is_ascii (text) ? g_ascii_strdown (text, -1) : g_utf8_casefold (text, -1);
-
-  return strstr (folded, folded_search) != NULL;
-}
-
-static gboolean
 name_contains (const StrataTable *table, guint row, const char *folded_search)
 {
   g_autofree char *name = strata_table_dup_name (table, row);
   g_autofree char *label = table->row_kind->dup_label != NULL ? strata_table_dup_label (table, row) : NULL;
 
-  return text_contains (name, folded_search)
-         || (label != NULL && !g_str_equal (label, name) && text_contains (label, folded_search));
+  return strata_text_contains (name, folded_search)
+         || (label != NULL && !g_str_equal (label, name) && strata_text_contains (label, folded_search));
 }
 
 /* Returns the rows to show in the table's own order, as entries without keys. */

@@ -274,12 +274,18 @@ strata_table_get_real (const StrataTable *self, const StrataColumn *column, guin
   return column->reals != NULL ? column->reals[index] : NAN;
 }
 
+gboolean
+strata_column_has_share (const StrataColumn *self)
+{
+  return !(self->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE));
+}
+
 double
 strata_table_get_share (const StrataTable *self, const StrataColumn *column, guint row)
 {
   double total = strata_table_get_real (self, column, STRATA_TOTAL_ROW);
 
-  if ((column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE)) || total == 0)
+  if (!strata_column_has_share (column) || total == 0)
     return NAN;
   return strata_table_get_real (self, column, row) / total;
 }
@@ -327,7 +333,7 @@ strata_table_format_cell (const StrataTable *self, const StrataColumn *column, g
       return strata_text_one_line (text != NULL ? text : "");
     }
   if (isnan (strata_table_get_real (self, column, row)))
-    return g_strdup (column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE) ? "" : _ ("not recorded"));
+    return g_strdup (strata_column_has_share (column) ? _ ("not recorded") : "");
 
   g_autofree char *text = format_signed (self, column, row);
   if (column->spread != NULL && strata_table_get_real (self, column->spread, row) > 0)

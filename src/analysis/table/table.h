@@ -158,6 +158,8 @@ guint strata_table_get_indent (const StrataTable *self, guint row);
 /* STRATA_NOT_RECORDED or NAN if there is no value. */
 gint64 strata_table_get_value (const StrataTable *self, const StrataColumn *column, guint row);
 double strata_table_get_real (const StrataTable *self, const StrataColumn *column, guint row);
+/* Whether its values can be shown as shares of the total. */
+gboolean strata_column_has_share (const StrataColumn *self);
 /* The row's part of the total; NAN where that has no meaning. */
 double strata_table_get_share (const StrataTable *self, const StrataColumn *column, guint row);
 gboolean strata_table_is_dimmed (const StrataTable *self, const StrataColumn *column, guint row);

@@ -46,14 +46,6 @@ announce (StrataLaneEditor *self)
   strata_view_state_announce_lanes (strata_chart_view_get_state (self->view));
 }
 
-static char *
-dup_job_key (StrataLaneEditor *self, guint32 job)
-{
-  StrataLane lane = strata_lane_for_job (job);
-
-  return strata_lanes_dup_key (get_lanes (self), &lane);
-}
-
 static gboolean
 is_label (const StrataHit *hit)
 {
@@ -65,7 +57,7 @@ dup_key (StrataLaneEditor *self, const StrataHit *label)
 {
   return label->type == STRATA_HIT_LANE
              ? strata_lanes_dup_key (get_lanes (self), strata_lanes_get (get_lanes (self), label->index))
-             : dup_job_key (self, label->index);
+             : strata_lanes_dup_job_key (get_lanes (self), label->index);
 }
 
 static void
@@ -95,7 +87,7 @@ find_target (StrataLaneEditor *self, const StrataHit *label)
     end++;
   self->target =
       (Target){ dup_key (self, label),
-                lane->has_heading || lane->is_collapsed ? dup_job_key (self, lane->job) : NULL,
+                lane->has_heading || lane->is_collapsed ? strata_lanes_dup_job_key (get_lanes (self), lane->job) : NULL,
                 lane->is_collapsed,
                 { first > 0 ? strata_lanes_dup_key (lanes, lane - 1) : NULL,
                   end < lanes->lanes->len ? strata_lanes_dup_key (lanes, strata_lanes_get (lanes, end)) : NULL } };
@@ -196,7 +188,7 @@ strata_lane_editor_click (StrataLaneEditor *self, const StrataHit *hit)
     }
   if (hit != NULL && hit->type == STRATA_HIT_FOLD)
     {
-      g_autofree char *key = dup_job_key (self, hit->index);
+      g_autofree char *key = strata_lanes_dup_job_key (get_lanes (self), hit->index);
 
       set_collapsed (self, key,
                      strata_scene_find_hit (strata_chart_view_get_scene (self->view), STRATA_HIT_PROCESS, hit->index)

@@ -214,9 +214,7 @@ add_columns (StrataColumnChooser *self, const StrataSortedTable *sorted_table)
             sorted_table->empty[i] ? g_strdup_printf (_ ("%s (empty)"), column->title) : g_strdup (column->title);
 
         if (group == (strata_table_view_shows_column (self->table_view, column->id) ? 0 : 1 + sorted_table->empty[i]))
-          add_choice (self, column->id, label,
-                      !(column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE))
-                          && column->dup_text == NULL);
+          add_choice (self, column->id, label, strata_column_has_share (column) && column->dup_text == NULL);
       }
 }
 

@@ -165,7 +165,7 @@ choose_format (StrataTableColumns *self, StrataSortedTable *table, const StrataL
     format.parts = g_str_equal (listed->id, STRATA_NAME_COLUMN) ? STRATA_CELL_NAME : STRATA_CELL_STATES;
   else if (column->dup_text != NULL)
     format.parts |= STRATA_CELL_TEXT;
-  else if (!(column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE)))
+  else if (strata_column_has_share (column))
     format.parts = numbers[strata_shown_column_get_numbers (table, self->layout, column)]
                    | (column == table->sort ? STRATA_CELL_BAR : 0);
   return format;

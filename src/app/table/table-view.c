@@ -213,14 +213,17 @@ strata_table_view_restore_from (StrataTableView *self, StrataTableView *old)
   self->selection_before_reload = selection != NULL ? strata_selection_ref (selection) : NULL;
 }
 
-/* Without a choice of the user's, the metric is that of the sort column. It must not change with the order. */
 static void
-keep_metric (StrataTableView *self)
+set_sort (StrataTableView *self, const char *id)
 {
   const StrataSortedTable *shown = strata_row_list_get_sorted_table (self->rows);
 
+  g_free (self->layout->sort);
+  self->layout->sort = g_strdup (id);
+  /* Without a choice of the user's, the metric is that of the sort column. It must not change with the order. */
   if (self->layout->metric == NULL && shown != NULL && shown->sort != NULL && shown->sort != self->table->sort)
     self->layout->metric = g_strdup (shown->metric);
+  strata_table_view_refresh (self);
 }
 
 /* A cost is first sorted in descending order, and a name or another attribute in ascending order. */
@@ -236,10 +239,7 @@ sort_by (gpointer owner, const StrataColumn *column)
   else
     self->layout->ascending = column == NULL || (column->flags & STRATA_COLUMN_ATTRIBUTE)
                               || (sorted_table != NULL && column == sorted_table->sort);
-  g_free (self->layout->sort);
-  self->layout->sort = g_strdup (id);
-  keep_metric (self);
-  strata_table_view_refresh (self);
+  set_sort (self, id);
 }
 
 static void
@@ -268,7 +268,7 @@ list_columns (StrataTableView *self, gboolean only_on_screen)
       if (column == NULL || (only_on_screen && !strata_table_columns_contain (self->columns, column->id)))
         continue;
 
-      gboolean has_share = !(column->flags & (STRATA_COLUMN_ATTRIBUTE | STRATA_COLUMN_NO_SHARE));
+      gboolean has_share = strata_column_has_share (column);
       StrataShownColumn shown = { column, has_share ? parts[strata_table_layout_get_numbers (self->layout, column->id)]
                                                     : STRATA_SHOW_VALUE };
 
@@ -323,10 +323,7 @@ move_sort (GtkWidget *widget, const char *action, GVariant *step)
   const char *id = index >= 0 ? g_array_index (columns, StrataShownColumn, index).column->id : "";
   gboolean was_ascending = self->layout->sort != NULL && self->layout->ascending;
   self->layout->ascending = g_variant_get_int32 (step) == 0 ? !was_ascending : index < 0;
-  g_free (self->layout->sort);
-  self->layout->sort = g_strdup (id);
-  keep_metric (self);
-  strata_table_view_refresh (self);
+  set_sort (self, id);
 }
 
 static gboolean

@@ -1,6 +1,7 @@
 #include "chart/figures/flame-tree.h"
 
 #include "base/sort.h"
+#include "base/text.h"
 
 #include <math.h>
 
@@ -91,9 +92,8 @@ find_matches (const StrataChart *chart, const char *text)
     if (self->weights[row] > 0)
       {
         g_autofree char *name = strata_table_dup_name (chart->table, row);
-        g_autofree char *folded = g_str_is_ascii (name) ? g_ascii_strdown (name, -1) : g_utf8_casefold (name, -1);
 
-        matches[row] = (strstr (folded, needle) != NULL ? STRATA_MATCH_SELF : 0)
+        matches[row] = (strata_text_contains (name, needle) ? STRATA_MATCH_SELF : 0)
                        | (matches[strata_flame_tree_get_parent (chart, row)] != 0 ? STRATA_MATCH_ABOVE : 0);
       }
   for (guint32 row = self->root; row-- > 0;)

@@ -3,6 +3,7 @@
 #include "analysis/grouping/totals.h"
 #include "analysis/waits/job-names.h"
 #include "base/sort.h"
+#include "base/text.h"
 #include "profile/labels.h"
 
 /* Fewer jobs than this are easier to read with a row each. */
@@ -72,14 +73,6 @@ join (Row *row, Row *other)
 /* Grouping. */
 
 static gboolean
-contains (const char *text, const char *folded)
-{
-  g_autofree char *own = text != NULL ? g_utf8_casefold (text, -1) : NULL;
-
-  return own != NULL && strstr (own, folded) != NULL;
-}
-
-static gboolean
 matches (const Arrangement *self, const StrataLane *lane, const char *folded)
 {
   if (*folded == '\0')
@@ -91,10 +84,10 @@ matches (const Arrangement *self, const StrataLane *lane, const char *folded)
                                ? strata_lanes_dup_label (self->lanes, lane)
                                : NULL;
 
-  return contains (label, folded)
+  return strata_text_contains (label, folded)
          || (lane->job != STRATA_NONE
-             && (contains (strata_profile_get_process_label (self->profile, lane->job), folded)
-                 || contains (strata_get_job_files (self->profile)[lane->job], folded)));
+             && (strata_text_contains (strata_profile_get_process_label (self->profile, lane->job), folded)
+                 || strata_text_contains (strata_get_job_files (self->profile)[lane->job], folded)));
 }
 
 static void
@@ -179,14 +172,6 @@ collapse (Group *group, const guint *capacities)
   group->has_heading = FALSE;
 }
 
-static char *
-dup_job_key (const Arrangement *self, const Group *group)
-{
-  StrataLane lane = strata_lane_for_job (group->job);
-
-  return group->job != STRATA_NONE ? strata_lanes_dup_key (self->lanes, &lane) : g_strdup ("");
-}
-
 static void
 collapse_groups (Arrangement *self, gboolean is_crowded)
 {
@@ -200,7 +185,7 @@ collapse_groups (Arrangement *self, gboolean is_crowded)
   for (guint i = 0; i < self->groups->len; i++)
     {
       Group *group = self->groups->pdata[i];
-      g_autofree char *key = group->has_heading ? dup_job_key (self, group) : NULL;
+      g_autofree char *key = group->has_heading ? strata_lanes_dup_job_key (self->lanes, group->job) : NULL;
 
       if (key != NULL ? strata_lane_choices_has (self->choices, STRATA_LANES_COLLAPSED, key)
                             || (is_crowded && n_headings > MOST_EXPANDED
@@ -239,7 +224,7 @@ list_places (const Arrangement *self)
         add_place (places, strata_lanes_dup_key (self->lanes, &((const Row *) group->rows->pdata[j])->lane),
                    (Place){ group, group->rows->pdata[j] });
       if (group->job != STRATA_NONE)
-        add_place (places, dup_job_key (self, group), (Place){ group, NULL });
+        add_place (places, strata_lanes_dup_job_key (self->lanes, group->job), (Place){ group, NULL });
     }
   return places;
 }
@@ -414,7 +399,6 @@ pack (Arrangement *self, const StrataRange *times)
         }
       g_array_append_vals (row->packed, &(StrataPackedJob){ group->job, times[group->job] }, 1);
       join (row, g_ptr_array_steal_index (group->rows, 0));
-      owner->value += group->value;
     }
 
   self->groups = g_ptr_array_new_with_free_func (group_free);

@@ -331,6 +331,14 @@ strata_lanes_dup_label (const StrataLanes *self, const StrataLane *lane)
 }
 
 char *
+strata_lanes_dup_job_key (const StrataLanes *self, guint32 job)
+{
+  const StrataProcess *process = strata_profile_get_process (strata_query_get_profile (self->query), job);
+
+  return g_strdup_printf ("process %u/%" G_GINT64_FORMAT, process->run, process->pid);
+}
+
+char *
 strata_lanes_dup_key (const StrataLanes *self, const StrataLane *lane)
 {
   StrataProfile *profile = strata_query_get_profile (self->query);
@@ -338,11 +346,10 @@ strata_lanes_dup_key (const StrataLanes *self, const StrataLane *lane)
   if (lane->job == STRATA_NONE)
     return g_strdup_printf (lane->type == STRATA_LANE_CPU ? "cpu %u" : "row %u", lane->id);
 
-  const StrataProcess *process = strata_profile_get_process (profile, lane->job);
-
   if (lane->type == STRATA_LANE_JOB)
-    return g_strdup_printf ("process %u/%" G_GINT64_FORMAT, process->run, process->pid);
+    return strata_lanes_dup_job_key (self, lane->job);
 
+  const StrataProcess *process = strata_profile_get_process (profile, lane->job);
   const StrataThread *thread = strata_profile_get_thread (profile, lane->id);
 
   return g_strdup_printf ("thread %u/%" G_GINT64_FORMAT "/%" G_GINT64_FORMAT, process->run, process->pid,

@@ -94,6 +94,7 @@ char *strata_lanes_dup_label (const StrataLanes *self, const StrataLane *lane);
 char *strata_lanes_dup_filter (const StrataLanes *self, const StrataLane *lane);
 /* Its name in StrataLaneChoices. */
 char *strata_lanes_dup_key (const StrataLanes *self, const StrataLane *lane);
+char *strata_lanes_dup_job_key (const StrataLanes *self, guint32 job);
 /* Whether the lanes show the traces of ranks, which have neither a main thread nor samples. */
 gboolean strata_lanes_are_traces (const StrataLanes *self);
 /* Whether @thread is the one that its job started with. */
