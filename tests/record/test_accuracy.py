@@ -20,12 +20,17 @@ class Accuracy(unittest.TestCase):
             with self.subTest(way):
                 self.check_states(way)
 
+    def measure_round(self, way):
+        """The workload books what a hypervisor takes from it as blocked time, so its account is then wrong. That comes
+        in bursts, which an average over several rounds would hide."""
+        with undisturbed():
+            return wrong_percent(state_errors(3, way))
+
     def check_states(self, way):
         """The bounds are the targets of docs/performance.md, and half as much again for stops. The kernel counts a stop
         as system time and the workload as user time, and its cost depends on the machine."""
         slack = 1.5 if way else 1
-        with undisturbed(most=0.1):
-            rounds = [wrong_percent(state_errors(3, way)) for _ in range(self.ROUNDS)]
+        rounds = [self.measure_round(way) for _ in range(self.ROUNDS)]
         by_thread = {role: statistics.mean(each[role] for each in rounds) for role in rounds[0]}
         average, worst = statistics.mean(by_thread.values()), max(by_thread.values())
         print(f"# Time in the wrong state: {average:.2f}% on average, {worst:.2f}% for the worst thread")
