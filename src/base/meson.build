@@ -11,6 +11,7 @@ base_dep = declare_dependency(
       'lazy-value.c',
       'memory.c',
       'parallel.c',
+      'range-history.c',
       'sort.c',
       'text-order.c',
       'text.c',

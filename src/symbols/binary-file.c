@@ -40,6 +40,7 @@ strata_binary_file_free (StrataBinaryFile *self)
   g_array_unref (self->segments);
   g_free (self->build_id);
   g_free (self->archive);
+  g_free (self->debug_path);
   g_free (self->recorded_path);
   g_free (self);
 }

@@ -17,6 +17,7 @@ typedef struct
   /* These are set only for a profile's object. */
   char *recorded_path;
   char *archive; /* the folder of the recording's own copies */
+  char *debug_path;
   StrataWarnings *warnings;
   gboolean archive_only;
 } StrataBinaryFile;

@@ -92,6 +92,7 @@ open_object (StrataProfile *profile, gpointer data, GCancellable *cancellable)
   file->warnings = profile->warnings;
   file->recorded_path = g_strdup (opened->object.recorded_path);
   file->archive = g_strdup (opened->object.archive);
+  file->debug_path = g_strdup (opened->object.debug_path);
   file->archive_only = profile->archive_only;
 
   /* Each recording has its own copy of the C library, so copies of one build share one binary. The key includes the

@@ -43,6 +43,8 @@ list_paths (const StrataBinaryFile *binary, const StrataDebugLink *link, const S
   GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
   g_autofree char *archived = strata_debug_link_dup_archive_name (link);
 
+  if (binary->debug_path != NULL)
+    g_ptr_array_add (paths, g_strdup (binary->debug_path));
   if (binary->archive != NULL)
     g_ptr_array_add (paths, g_build_filename (binary->archive, archived, NULL));
   if (!binary->archive_only)

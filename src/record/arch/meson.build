@@ -1,6 +1,5 @@
 record_arch_sources = files(
   'cfi-rule.c',
-  'debug-frame.c',
   'frame-depth.c',
   'machine-code.c',
   'return-path.c',

@@ -1,7 +1,7 @@
 #include "record/arch/unwind-table.h"
 
 #include "record/arch/cfi-rule.h"
-#include "record/arch/debug-frame.h"
+#include "symbols/debug-frame.h"
 #include "record/arch/frame-depth.h"
 #include "record/arch/return-path.h"
 #include "record/arch/runtime-code.h"

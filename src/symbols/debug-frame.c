@@ -1,4 +1,4 @@
-#include "record/arch/debug-frame.h"
+#include "symbols/debug-frame.h"
 
 /* libdw reads and unpacks every section of DWARF that a file has. So it gets a file with just one, which starts so. */
 typedef struct
