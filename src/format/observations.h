@@ -11,6 +11,11 @@
 /* A second copy of the blocks that others refer to, so that damage to one costs nothing else. */
 #define STRATA_DEFINITIONS_FILE "definitions"
 #define STRATA_ARCHIVE_FOLDER "archives"
+/* The recording of a job is a folder with this file, an archive, and a recording for each rank. */
+#define STRATA_JOB_FILE "job"
+#define STRATA_JOB_MAGIC "Strata job\n"
+#define STRATA_RANK_PREFIX "rank-"
+#define STRATA_MAX_RANKS (1 << 24)
 
 typedef enum
 {
@@ -64,10 +69,14 @@ typedef struct
   int64_t n_cpus;
   int64_t page_size;
   int64_t n_pages;
-  int64_t host; /* this and the rest are strings */
+  int64_t host; /* this and the next three are strings */
   int64_t system;
   int64_t machine;
   int64_t recorder;
+  /* For aligning the clocks of several hosts. */
+  int64_t boot;        /* a string that tells one running kernel from all others */
+  int64_t wall_offset; /* CLOCK_REALTIME less the recording's clock */
+  int64_t wall_error;  /* the most by which the kernel takes CLOCK_REALTIME to be off; 0 if it is not synchronized */
 } StrataRunRow;
 
 /* The bytes of a block's strings follow its columns. */
@@ -127,7 +136,7 @@ typedef struct
   int64_t id;
   int64_t path;
   int64_t build_id;
-  int64_t copy; /* the name of its copy in the archive */
+  int64_t copy; /* the name of its copy in the archive; for generated code, that of its map in the recording */
   int64_t size;
   int64_t modified; /* ns since 1970 */
   int64_t traits;
@@ -160,7 +169,8 @@ typedef struct
   int64_t id;
   int64_t caller; /* a stack with a lower id */
   int64_t binary;
-  int64_t offset; /* in the file; for a caller, that of its return address less one */
+  int64_t offset;   /* in the file; for a caller, that of its return address less one */
+  int64_t map_size; /* in generated code, whose offset is an address: the bytes that its map had by then */
 } StrataStackRow;
 
 /* One opening of a file in one image, or all its calls by one path. */
@@ -206,6 +216,7 @@ typedef enum
   STRATA_NOTE_STOPPED_EARLY,   /* the disk was nearly full */
   STRATA_NOTE_CREATOR,         /* thread; the thread that started it */
   STRATA_NOTE_ENDS_PROCESS,    /* thread: it has called exit(), and is not just the process's only one */
+  STRATA_NOTE_RANK,            /* image; its rank, the number of ranks */
   STRATA_N_NOTE_CODES
 } StrataNoteCode;
 
@@ -241,6 +252,7 @@ typedef struct
 typedef struct
 {
   int64_t time;
+  int64_t wall_offset; /* as in the run's row */
 } StrataEndRow;
 
 /* What a thread waits for, by a wrapper's account or by the kernel's. */

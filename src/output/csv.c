@@ -67,7 +67,7 @@ write_row (const StrataReportRow *row, gpointer data)
       if (shown->show & STRATA_SHOW_PERCENT)
         write_number (strata_cell_print_percent (row->table, column, row->index, buffer), self->stream);
     }
-  if (row->table->row_kind->dup_label != NULL)
+  if (strata_table_has_labels (row->table))
     {
       g_autofree char *label = is_total ? g_strdup (name) : strata_table_dup_label (row->table, row->index);
 
@@ -102,7 +102,7 @@ write_csv (const StrataReport *report, FILE *stream)
         putc_unlocked (',', stream);
         strata_csv_write_text (id, stream);
       }
-  if (table->row_kind->dup_label != NULL)
+  if (strata_table_has_labels (table))
     fputs_unlocked (",label", stream);
   if (method != NULL)
     fputs_unlocked (",method", stream);

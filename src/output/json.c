@@ -95,7 +95,7 @@ write_row (const StrataReportRow *row, gpointer data)
 
   close_rows (self, row->depth);
   write_member (self->is_first ? "\n    {" : ",\n    {", "name", name, self->stream);
-  if (row->table->row_kind->dup_label != NULL)
+  if (strata_table_has_labels (row->table))
     {
       g_autofree char *label = strata_table_dup_label (row->table, row->index);
 

@@ -200,9 +200,9 @@ strata_profile_count_threads (const StrataProfile *self)
       const StrataProcess *process = strata_profile_get_process (self, thread->process);
 
       if (thread->tid == process->pid && !process->collector->has_ranks)
-        strata_interner_add (&threads, process->run, thread->tid);
+        strata_interner_add (&threads, strata_process_get_pid_space (process), thread->tid);
       else
-        n_others++;
+        n_others += !thread->is_renamed;
     }
   return threads.len + n_others;
 }
@@ -382,28 +382,35 @@ strata_profile_add_fact (StrataProfile *self, guint32 process, const char *id, c
     g_array_append_val (self->facts, fact);
 }
 
-const StrataMetric *
-strata_profile_ensure_counter (StrataProfile *self, const char *title)
+StrataMetric *
+strata_profile_ensure_own_metric (StrataProfile *self, StrataKind kind, const char *title, StrataUnit unit,
+                                  double scale)
 {
-  const char *name = strata_profile_intern (self, title);
-  guint n_counters = 0;
+  const char *name = strata_profile_intern (self, title), *id = name;
+  guint category = 0;
 
   for (guint i = 0; i < self->metrics->len; i++)
     {
-      const StrataMetric *metric = strata_profile_get_metric (self, i);
+      StrataMetric *metric = strata_profile_get_metric (self, i);
 
-      if (metric->kind == STRATA_KIND_COUNTER && metric->title == name)
+      if (metric->kind == kind && metric->title == name && metric->unit == unit && metric->scale == scale)
         return metric;
-      n_counters += metric->kind == STRATA_KIND_COUNTER;
+      category += metric->kind == kind;
     }
+  /* The exports have keys with these names beside those of the metrics. */
+  while (strata_profile_find_metric (self, id) != NULL
+         || g_strv_contains ((const char *const[]){ "", "name", "children", NULL }, id))
+    id = strata_profile_intern_printf (self, "%s-%s", kind == STRATA_KIND_COUNTER ? "hwc" : "sum", id);
 
-  const char *id =
-      strata_profile_find_metric (self, name) == NULL ? name : strata_profile_intern_printf (self, "hwc-%s", name);
-  StrataMetric added = {
-    id, name, STRATA_UNIT_COUNT, STRATA_KIND_COUNTER, STRATA_MEASURE_AMOUNT, n_counters, n_counters
-  };
+  StrataMetric added = { id, name, unit, kind, STRATA_MEASURE_AMOUNT, category, category, .scale = scale };
   g_array_append_val (self->metrics, added);
   return strata_profile_get_metric (self, self->metrics->len - 1);
+}
+
+const StrataMetric *
+strata_profile_ensure_counter (StrataProfile *self, const char *title)
+{
+  return strata_profile_ensure_own_metric (self, STRATA_KIND_COUNTER, title, STRATA_UNIT_COUNT, 0);
 }
 
 StrataEvents *

@@ -42,6 +42,7 @@ typedef struct
   /* StrataProfile. In a comparison, repeats of a run are kept apart: this is the first, and these are the others. */
   GPtrArray *repeats;
   gboolean archive_only;    /* take no binary or source from outside the recording */
+  gboolean has_kernel_code; /* some object is_kernel */
   StrataLazyTable *derived; /* what is computed from it on demand */
   StrataProfilePrivate *priv;
 } StrataProfile;
@@ -136,7 +137,10 @@ guint32 strata_profile_add_stack (StrataProfile *self, guint32 caller, guint32 f
 void strata_profile_add_fact (StrataProfile *self, guint32 process, const char *id, const char *title,
                               const char *value);
 void strata_profile_set_measured (StrataProfile *self, guint32 process, guint metric, gboolean measured);
-/* Finds or adds the metric of a counter. Counters of one name share it. */
+/* Finds or adds a metric of a kind that has_own_metrics. Those with one title, unit and scale are the same. */
+StrataMetric *strata_profile_ensure_own_metric (StrataProfile *self, StrataKind kind, const char *title,
+                                                StrataUnit unit, double scale);
+/* The same for a counter. */
 const StrataMetric *strata_profile_ensure_counter (StrataProfile *self, const char *title);
 /* Finds or adds the in-memory events of a kind, and widens their fields to include @fields. */
 StrataEvents *strata_profile_ensure_events (StrataProfile *self, StrataKind kind, StrataFields fields);

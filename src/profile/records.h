@@ -66,6 +66,7 @@ typedef struct
   gboolean may_grow; /* its recorder may still be writing it */
   gboolean has_wakers;
   guint32 last_thread; /* if it has: the thread whose work ends the run */
+  guint32 n_ranks;     /* of the MPI job that it holds, whose processes say which they belong to; or 0 */
 } StrataRun;
 
 /* One process image: an exec starts a new one with the same pid. */
@@ -88,12 +89,22 @@ typedef struct
   gint64 tick;          /* ns between clock ticks; 0 if it has none, or has exact spans */
   guint cpu_mhz;
   const StrataCollector *collector; /* never NULL */
-  gboolean has_java;                /* Java stacks and garbage collections were recorded */
-  gboolean is_exec;                 /* it replaced its parent's image, so it does not count as another process */
-  gboolean is_vfork;                /* it only lasts from a vfork to the exec, and no call in it is traced */
+  gboolean is_in_rank;              /* of a job; otherwise, in a run with ranks, it is part of the launcher */
+  guint32 rank;
+  const char *host;         /* only in a job */
+  gboolean has_java;        /* Java stacks and garbage collections were recorded */
+  gboolean is_exec;         /* it replaced its parent's image, so it does not count as another process */
+  gboolean is_vfork;        /* it only lasts from a vfork to the exec, and no call in it is traced */
   gboolean has_timer_ticks; /* they come with the kernel's timer, which also switches threads, so they can be biased */
   gboolean has_spans; /* its clock events are spans that fill its threads' lives, and its samples cover them all */
 } StrataProcess;
+
+/* The same for processes whose ids cannot clash: those of one run on one host. Hosts are interned. */
+static inline guint64
+strata_process_get_pid_space (const StrataProcess *self)
+{
+  return self->run ^ (guint64) GPOINTER_TO_SIZE (self->host) << 16;
+}
 
 typedef struct
 {
@@ -107,6 +118,7 @@ typedef struct
   gint64 start; /* its life if recorded, else the span of its events */
   gint64 end;
   gboolean has_event_loop;
+  gboolean is_renamed; /* it goes on from another of the same process under a new name, so it is no further thread */
 } StrataThread;
 
 typedef enum
@@ -184,7 +196,9 @@ typedef struct
   const char *build_id;      /* in hexadecimal, if the recording has it */
   const char *archive;       /* the folder that may hold copies of its sources */
   guint32 run;
+  const char *debug_path; /* where a separate debug file may be, besides the usual places; or NULL */
   gboolean is_program;
+  gboolean is_kernel;                              /* the kernel itself, a module or a BPF program */
   gboolean is_collector;                           /* part of the tool that recorded */
   const StrataCollectorLibrary *collector_library; /* set if and only if is_collector is */
 } StrataObject;

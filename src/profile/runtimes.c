@@ -10,7 +10,7 @@ strata_object_is_system (const StrataObject *object)
   for (guint i = 0; !object->is_program && i < G_N_ELEMENTS (runtimes); i++)
     if (g_str_has_prefix (object->name, runtimes[i]))
       return TRUE;
-  return object->is_collector;
+  return object->is_collector || object->is_kernel;
 }
 
 gboolean

@@ -3,6 +3,6 @@
 
 #include "profile/records.h"
 
-/* Whether @object is the collector or the C or C++ runtime, rather than the user's. */
+/* Whether @object is the collector, the kernel, or the C or C++ runtime, rather than the user's. */
 gboolean strata_object_is_system (const StrataObject *object);
 gboolean strata_object_is_openmp (const StrataObject *object);

@@ -3,9 +3,10 @@
 #include "base/input.h"
 #include "base/text.h"
 #include "readers/common/reader.h"
+#include "readers/common/unpack.h"
+#include "readers/foreign-formats.h"
 #include "readers/group.h"
 #include "readers/repeats.h"
-#include "readers/unpack.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
@@ -16,16 +17,16 @@
 #define MAX_FOLDER_DEPTH 12
 #define MAX_STACK_DEPTH 100000
 
+extern const StrataReader strata_folded_reader;
 extern const StrataReader strata_gprofng_reader;
 extern const StrataReader strata_hpctoolkit_reader;
+extern const StrataReader strata_perf_reader;
 extern const StrataReader strata_recording_reader;
 
 /* The input formats. The first that recognizes a path reads it. */
 static const StrataReader *const readers[] = {
-  &strata_recording_reader,
-  &strata_gprofng_reader,
-  &strata_hpctoolkit_reader,
-  NULL,
+  &strata_recording_reader, &strata_gprofng_reader, &strata_hpctoolkit_reader,
+  &strata_perf_reader,      &strata_folded_reader,  NULL,
 };
 
 static const StrataReader *
@@ -58,9 +59,9 @@ find_enclosing_recording (const char *path)
   return NULL;
 }
 
-/* The recordings, whether files or folders, at the least depth that has any. */
+/* The recordings at the least depth that has any. perf keeps the one before the latest with the suffix “.old”. */
 static GPtrArray *
-find_recordings_below (const char *top, guint max_depth)
+find_level (const char *top, guint max_depth, const StrataReader *unwanted)
 {
   GPtrArray *found = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) level = g_ptr_array_new_with_free_func (g_free);
@@ -75,8 +76,9 @@ find_recordings_below (const char *top, guint max_depth)
         {
           const char *path = paths->pdata[i];
           g_autoptr (GPtrArray) names = depth < max_depth ? strata_input_list (path) : g_ptr_array_new ();
+          const StrataReader *reader = find_reader (path);
 
-          if (find_reader (path) != NULL)
+          if (reader != NULL && reader != unwanted && !(g_str_has_suffix (path, ".data.old") && found->len > 0))
             g_ptr_array_add (found, g_strdup (path));
           for (guint j = 0; j < names->len; j++)
             if (!g_str_equal (names->pdata[j], "__MACOSX"))
@@ -84,6 +86,15 @@ find_recordings_below (const char *top, guint max_depth)
         }
     }
   return found;
+}
+
+/* Folded stacks beside a recording are likely an export of it, which must not count a second time. */
+static GPtrArray *
+find_recordings_below (const char *top, guint max_depth)
+{
+  g_autoptr (GPtrArray) found = find_level (top, max_depth, &strata_folded_reader);
+
+  return found->len > 0 ? g_steal_pointer (&found) : find_level (top, max_depth, NULL);
 }
 
 static char *
@@ -132,6 +143,31 @@ read_recording_once (StrataLoad *load, const char *directory, GError **error)
   return read_recording (load, directory, NULL, error);
 }
 
+/* @unpacked is the folder with what came out of the file, or NULL if that is no archive. */
+static gboolean
+refuse_file (const char *path, const char *shown, const char *unpacked, const char *cause, GError **error)
+{
+  g_autoptr (GPtrArray) names = unpacked != NULL ? strata_input_list (unpacked) : g_ptr_array_new ();
+  g_autofree char *only = names->len == 1 ? g_build_filename (unpacked, names->pdata[0], NULL) : NULL;
+  const char *description = strata_describe_foreign_file (only != NULL ? only : path);
+
+  if (unpacked != NULL && (g_str_has_suffix (path, ".data.tar.bz2") || g_str_has_suffix (path, "perf.symbols.tar.bz2")))
+    description = _ ("It is from “perf archive”, and holds only binaries. Put it beside its perf.data, and open that.");
+  if (description != NULL)
+    g_set_error (error, STRATA_ERROR, STRATA_ERROR_FORMAT, _ ("Strata cannot open “%s”. %s"), shown, description);
+  else if (unpacked != NULL)
+    g_set_error (
+        error, STRATA_ERROR, STRATA_ERROR_FORMAT,
+        _ ("The archive “%s” holds no recording, gprofng experiment or HPCToolkit database, or is cut off before it."),
+        shown);
+  else
+    g_set_error (error, STRATA_ERROR, STRATA_ERROR_FORMAT,
+                 _ ("“%s” is not a recording by Strata or perf, a gprofng experiment or group, an HPCToolkit database "
+                    "or a list of folded stacks, and cannot be read as a tar or zip archive (%s)."),
+                 shown, cause);
+  return FALSE;
+}
+
 static gboolean
 read_archive (StrataLoad *load, const char *path, const char *shown, GError **error)
 {
@@ -139,14 +175,12 @@ read_archive (StrataLoad *load, const char *path, const char *shown, GError **er
   const char *folder = strata_unpack (load, path, shown, &cause);
 
   if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED))
-    g_set_error (error, STRATA_ERROR, STRATA_ERROR_FORMAT,
-                 _ ("“%s” is not a gprofng experiment, a group or an HPCToolkit database, and cannot be read as a tar "
-                    "or zip archive (%s)."),
-                 shown, cause->message);
-  else if (cause != NULL)
-    g_propagate_error (error, g_steal_pointer (&cause));
+    return refuse_file (path, shown, NULL, cause->message, error);
   if (folder == NULL)
-    return FALSE;
+    {
+      g_propagate_error (error, g_steal_pointer (&cause));
+      return FALSE;
+    }
 
   g_autoptr (GPtrArray) found = find_recordings_below (folder, MAX_FOLDER_DEPTH);
   g_autofree char *name = name_of (path);
@@ -157,12 +191,7 @@ read_archive (StrataLoad *load, const char *path, const char *shown, GError **er
           g_prefix_error (error, _ ("In the archive “%s”: "), shown);
         return FALSE;
       }
-  if (found->len == 0)
-    g_set_error (
-        error, STRATA_ERROR, STRATA_ERROR_FORMAT,
-        _ ("The archive “%s” holds no recording, gprofng experiment or HPCToolkit database, or is cut off before it."),
-        shown);
-  return found->len > 0;
+  return found->len > 0 || refuse_file (path, shown, folder, NULL, error);
 }
 
 static gboolean

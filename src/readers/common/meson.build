@@ -8,8 +8,10 @@ common_reader_sources = files(
   'reader.c',
   'span-amounts.c',
   'span-builder.c',
+  'span-events.c',
   'span-pieces.c',
   'span-stints.c',
   'span-ticks.c',
+  'unpack.c',
   'wake-queues.c',
 )

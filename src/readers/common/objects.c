@@ -85,6 +85,7 @@ static FileStatus
 check_outside_file (const char *path, const StrataMappedFile *file)
 {
   g_autoptr (StrataBinary) binary = strata_binary_open (path, NULL);
+  struct stat status;
 
   if (binary == NULL)
     return FILE_MISSING;
@@ -94,6 +95,10 @@ check_outside_file (const char *path, const StrataMappedFile *file)
     return g_strcmp0 (file->build_id, strata_binary_get_build_id (binary)) == 0 ? FILE_TRUSTED : FILE_CHANGED;
   if (file->version != 0)
     return is_same_file (path, file) ? FILE_TRUSTED : FILE_CHANGED;
+  if (stat (path, &status) != 0 || (file->unchanged_since != 0 && status.st_mtime > file->unchanged_since))
+    return FILE_CHANGED;
+  if (file->inode != 0 && status.st_ino == file->inode)
+    return FILE_TRUSTED;
   return strata_binary_has_segment (binary, file->offset, file->size, file->page_size, TRUE) ? FILE_UNVERIFIED
                                                                                              : FILE_CHANGED;
 }
@@ -199,6 +204,15 @@ strata_objects_add_group (StrataObjects *self, const char *name)
   guint32 known = find_object (self, object.name);
 
   return known != STRATA_NONE ? known : add_object (self, object.name, &object, FILE_TRUSTED);
+}
+
+guint32
+strata_objects_add_kernel_group (StrataObjects *self, const char *name)
+{
+  guint32 object = strata_objects_add_group (self, name);
+
+  strata_profile_get_object (self->profile, object)->is_kernel = self->profile->has_kernel_code = TRUE;
+  return object;
 }
 
 static void

@@ -19,6 +19,10 @@ typedef struct
   guint32 version;
   gint64 file_size; /* -1 if the file was gone before the recorder could see it */
   gint64 modified;  /* ns since 1970 */
+
+  /* For a recording that says none of that. Each may be 0. */
+  guint64 inode;
+  gint64 unchanged_since; /* seconds since 1970; a file that was written later is another */
 } StrataMappedFile;
 
 /* Where a reader expects to find the file, besides its recorded path. Each may be NULL, and need not exist. */
@@ -41,5 +45,7 @@ guint32 strata_objects_add_file (StrataObjects *self, const StrataMappedFile *fi
                                  const StrataCollectorLibrary *collector_library);
 /* Finds or adds an object that groups code which is in no file. */
 guint32 strata_objects_add_group (StrataObjects *self, const char *name);
+/* The same for code of the kernel. */
+guint32 strata_objects_add_kernel_group (StrataObjects *self, const char *name);
 /* Warns of the objects in stacks whose files are missing, or may have changed. Call it after adding the frames. */
 void strata_objects_warn (StrataObjects *self);

@@ -3,6 +3,7 @@
  * ends. */
 #pragma once
 
+#include "profile/profile.h"
 #include "profile/records.h"
 
 /* A thread that has been woken and is not counted as waiting for a CPU runs within this long. */
@@ -56,6 +57,17 @@ StrataWake *strata_wake_queues_find_latest (const StrataWakeQueues *self, Strata
 /* Returns NULL if no wake fits. The result may have begun before the sleep, if it went on into it. */
 StrataWake *strata_wake_queues_pick (const StrataWakeQueues *self, StrataPair key, StrataPick pick,
                                      const StrataSleeper *sleeper);
+/* A wait whose waker is not known yet. */
+static inline StrataWait
+strata_wait_new (guint32 thread, guint32 stack, StrataRange time, StrataWaitReason reason)
+{
+  return (StrataWait){ time.start,       time.end,
+                       .thread = thread, stack,
+                       STRATA_NONE,      STRATA_EMPTY_STACK,
+                       STRATA_NONE,      STRATA_NONE,
+                       .reason = reason, strata_wait_reason_get_ending (reason) };
+}
+
 /* Marks a wake that was picked as used. */
 void strata_wake_take (StrataWake *self, guint32 sleep);
 

@@ -45,7 +45,7 @@ choose_id (StrataProfile *profile, const char *name)
   const StrataMetric *known = strata_profile_find_metric (profile, name);
   gboolean reserved = *name == '\0' || g_str_equal (name, "name") || g_str_equal (name, "children");
 
-  if (reserved || (known != NULL && known->kind != STRATA_KIND_VALUE))
+  if (reserved || (known != NULL && known->unit != STRATA_UNIT_OTHER))
     return strata_profile_intern_printf (profile, "hpc:%s", name);
   return name;
 }

@@ -1,5 +1,6 @@
 #include "readers/strata/channels.h"
 
+#include "base/sort.h"
 #include "readers/strata/event-rows.h"
 
 #include <sys/stat.h>

@@ -64,7 +64,7 @@ add_object (StrataRecordingReader *self, const StrataBinaryRow *row, const char 
       copy != NULL && strchr (copy, '/') == NULL ? g_build_filename (archive, copy, NULL) : NULL;
   g_autofree char *base = g_path_get_basename (path);
   /* A program is often moved together with its recording. */
-  g_autofree char *beside = g_build_filename (self->folder, "..", base, NULL);
+  g_autofree char *beside = g_build_filename (self->whole, "..", base, NULL);
   g_autofree char *moved = g_canonicalize_filename (beside, NULL);
   object = strata_objects_add_file (self->objects, &file, &(StrataFileCandidates){ archived, moved },
                                     row->traits & STRATA_TRAIT_RECORDER ? &own_library : NULL);
@@ -72,15 +72,35 @@ add_object (StrataRecordingReader *self, const StrataBinaryRow *row, const char 
   return object;
 }
 
+/* A map that still grows may end in the middle of an entry, which is no damage. */
+static StrataGeneratedCode *
+read_names (const StrataRecordingReader *self, const StrataBinaryRow *row)
+{
+  const char *copy = strata_recording_get_string (self, row->copy);
+  g_autoptr (StrataWarnings) ignored = strata_warnings_new ();
+
+  if (!(row->traits & STRATA_TRAIT_NO_FILE) || copy == NULL || strchr (copy, '/') != NULL)
+    return NULL;
+
+  g_autofree char *path = g_build_filename (self->folder, copy, NULL);
+  return strata_generated_code_read (path, STRATA_MOMENT_IS_SIZE,
+                                     strata_blocks_is_growing (self->blocks) ? ignored : self->profile->warnings);
+}
+
+static void
+clear_binary (gpointer binary)
+{
+  strata_generated_code_free (((StrataRecordedBinary *) binary)->names);
+}
+
 static void
 read_binaries (StrataRecordingReader *self)
 {
   g_autoptr (GArray) rows = strata_blocks_read_rows (self->blocks, STRATA_BLOCK_BINARY);
-  g_autofree char *archive = g_build_filename (self->folder, STRATA_ARCHIVE_FOLDER, NULL);
+  g_autofree char *archive = g_build_filename (self->whole, STRATA_ARCHIVE_FOLDER, NULL);
 
-  self->objects =
-      strata_objects_new (self->profile, self->run_index, strata_profile_intern_path (self->profile, archive));
   self->binaries = g_array_new (FALSE, TRUE, sizeof (StrataRecordedBinary));
+  g_array_set_clear_func (self->binaries, clear_binary);
   for (guint i = 0; i < rows->len && !g_cancellable_is_cancelled (self->load->cancellable); i++)
     {
       const StrataBinaryRow *row = &g_array_index (rows, StrataBinaryRow, i);
@@ -88,8 +108,9 @@ read_binaries (StrataRecordingReader *self)
       if (!strata_recording_admit_id (self, row->id))
         continue;
       g_array_set_size (self->binaries, MAX (self->binaries->len, row->id + 1));
+      clear_binary (&g_array_index (self->binaries, StrataRecordedBinary, row->id));
       g_array_index (self->binaries, StrataRecordedBinary, row->id) =
-          (StrataRecordedBinary){ *row, add_object (self, row, archive) };
+          (StrataRecordedBinary){ *row, add_object (self, row, archive), read_names (self, row) };
     }
 }
 
@@ -107,6 +128,8 @@ add_frame (StrataRecordingReader *self, const StrataStackRow *row)
           (StrataFrame){ STRATA_NONE,
                          .function = strata_profile_intern (self->profile, marker_names[is_marker ? row->offset : 0]) };
     }
+  else if (binary->names != NULL)
+    frame = strata_generated_code_get_frame (binary->names, self->profile, frame.object, row->offset, row->map_size);
   else if (strata_profile_get_object (self->profile, frame.object)->recorded_path == NULL)
     frame = (StrataFrame){ frame.object, .function = strata_profile_get_object (self->profile, frame.object)->name };
   return strata_profile_add_frame (self->profile, &frame);

@@ -3,28 +3,6 @@
 #include "base/sort.h"
 
 void
-strata_sort_by_time (GArray *array)
-{
-  gsize size = g_array_get_element_size (array);
-  guint n_sorted = 1;
-
-#define TIME_AT(index) (*(const gint64 *) (array->data + (gsize) (index) *size))
-  while (n_sorted < array->len && TIME_AT (n_sorted - 1) <= TIME_AT (n_sorted))
-    n_sorted++;
-  if (n_sorted >= array->len)
-    return;
-
-  g_autofree StrataSortEntry *order = g_new (StrataSortEntry, array->len);
-  g_autofree char *copy = g_memdup2 (array->data, array->len * size);
-  for (guint i = 0; i < array->len; i++)
-    order[i] = (StrataSortEntry){ TIME_AT (i), i };
-#undef TIME_AT
-  strata_sort_entries (order, array->len);
-  for (guint i = 0; i < array->len; i++)
-    memcpy (array->data + i * size, copy + order[i].item * size, size);
-}
-
-void
 strata_recording_for_each_row (StrataRecordingReader *self, StrataBlockKind kind, StrataEventRowFunc func,
                                gpointer data, GArray *losses)
 {

@@ -14,5 +14,3 @@ void strata_recording_for_each_row (StrataRecordingReader *self, StrataBlockKind
 /* Adds the losses that notes of @code tell of, and makes all ready for strata_losses_touch(). */
 void strata_recording_complete_losses (const StrataRecordingReader *self, StrataNoteCode code, GArray *losses);
 gboolean strata_losses_touch (const GArray *losses, gint64 start, gint64 end);
-/* Sorts an array whose elements start with a time, and that is nearly in order already. */
-void strata_sort_by_time (GArray *array);

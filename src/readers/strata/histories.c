@@ -1,5 +1,6 @@
 #include "readers/strata/histories.h"
 
+#include "base/sort.h"
 #include "readers/strata/event-rows.h"
 
 #define MAX_COUNT (G_GINT64_CONSTANT (1) << 55)

@@ -141,7 +141,8 @@ apply_notes (StrataRecordingReader *self)
 
       if (note->code > 0 && note->code < STRATA_NOTE_COMMAND && entry != NULL)
         apply_thread_note (self, entry, note, time);
-      if (note->code < STRATA_NOTE_COMMAND || note->code > STRATA_NOTE_OUTLIVES || image == NULL)
+      if (((note->code < STRATA_NOTE_COMMAND || note->code > STRATA_NOTE_OUTLIVES) && note->code != STRATA_NOTE_RANK)
+          || image == NULL)
         continue;
       image->notes[note->code] = (StrataNoteValue){ time, CLAMP (note->number, -1, G_MAXINT64 / 8),
                                                     CLAMP (note->other_number, 0, G_MAXINT64 / 8) };
@@ -313,6 +314,38 @@ name_lineage (StrataRecordingReader *self, StrataRecordedImage *image)
                                        is_fork ? 'f' : 'x', is_fork ? ++parent->n_forks : ++parent->n_execs);
 }
 
+/* What a rank starts belongs to it too. */
+static void
+assign_rank (StrataRecordingReader *self, const StrataRecordedImage *image)
+{
+  StrataRun *run = strata_profile_get_run (self->profile, self->run_index);
+  StrataProcess *process = strata_recorded_image_get_process (self, image);
+  const StrataProcess *parent = image->parent != NULL ? strata_recorded_image_get_process (self, image->parent) : NULL;
+  const StrataNoteValue *note = &image->notes[STRATA_NOTE_RANK];
+  gboolean has_note = strata_note_is_set (note) && note->number >= 0 && note->number < note->other_number
+                      && note->other_number <= STRATA_MAX_RANKS;
+  gint64 rank = self->rank >= 0                        ? self->rank
+                : parent != NULL && parent->is_in_rank ? parent->rank
+                : has_note                             ? note->number
+                                                       : -1;
+
+  if (rank < 0)
+    return;
+  process->is_in_rank = TRUE;
+  process->rank = rank;
+  process->host = strata_recording_get_text (self, self->run.host);
+  run->n_ranks = MAX (run->n_ranks, MAX (rank + 1, has_note && note->number == rank ? note->other_number : 0));
+}
+
+static const char *
+make_label (const StrataRecordingReader *self, const StrataProcess *process, const char *name, gint64 id)
+{
+  g_autofree char *rank = process->is_in_rank ? g_strdup_printf (_ ("Rank %u"), process->rank) : NULL;
+
+  return strata_profile_intern_printf (self->profile, "%s%s%s (%" G_GINT64_FORMAT ")", rank != NULL ? rank : "",
+                                       rank != NULL ? " " : "", name, id);
+}
+
 static void
 add_names (StrataRecordingReader *self, StrataRecordedImage *image)
 {
@@ -323,7 +356,7 @@ add_names (StrataRecordingReader *self, StrataRecordedImage *image)
                                                              : strata_recording_get_text (self, image->command);
   process->name = name_process (self, image);
   process->title = find_title (self, image);
-  process->label = strata_profile_intern_printf (profile, "%s (%" G_GINT64_FORMAT ")", process->name, process->pid);
+  process->label = make_label (self, process, process->name, process->pid);
   process->experiment = name_lineage (self, image);
   for (guint i = 0; i < image->entries->len; i++)
     {
@@ -331,8 +364,7 @@ add_names (StrataRecordingReader *self, StrataRecordedImage *image)
           profile, strata_recording_get_entry (self, g_array_index (image->entries, guint, i))->thread);
       g_autofree char *numbered = thread->name == NULL ? g_strdup_printf (_ ("Thread %u"), thread->number) : NULL;
 
-      thread->label = strata_profile_intern_printf (profile, "%s (%" G_GINT64_FORMAT ")",
-                                                    thread->name != NULL ? thread->name : numbered, thread->tid);
+      thread->label = make_label (self, process, thread->name != NULL ? thread->name : numbered, thread->tid);
     }
 }
 
@@ -381,6 +413,7 @@ strata_recording_read_processes (StrataRecordingReader *self)
   read_mappings (self);
   STRATA_FOR_EACH_IMAGE (self, image)
     {
+      assign_rank (self, image);
       add_names (self, image);
       mark_measured (self, image);
     }

@@ -1,124 +1,93 @@
 /* The reader of Strata's recordings of format 2. Those of format 1 are gprofng experiments. */
-#include "readers/strata/calls.h"
-#include "readers/strata/definitions.h"
-#include "readers/strata/facts.h"
-#include "readers/strata/histories.h"
-#include "readers/strata/io-labels.h"
-#include "readers/strata/memory-events.h"
-#include "readers/strata/processes.h"
-#include "readers/strata/remarks.h"
-#include "readers/strata/states.h"
-
-#include "base/input.h"
+#include "readers/strata/job.h"
 
 #include <glib/gi18n-lib.h>
-#include <unistd.h>
 
-/* About a year. With very many threads the limit is lower, so that the sum of their lives fits a number. */
-#define LONGEST_RUN (G_GINT64_CONSTANT (1) << 55)
-
-static gboolean
-starts_with_magic (const char *folder, const char *name, gboolean *exists)
-{
-  g_autofree char *path = g_build_filename (folder, name, NULL);
-  char magic[sizeof STRATA_BLOCK_MAGIC] = "";
-  guint64 size;
-  int fd = strata_input_open (path, &size, NULL);
-
-  *exists = fd >= 0;
-  if (fd < 0)
-    return FALSE;
-  strata_input_read (fd, 0, magic, strlen (STRATA_BLOCK_MAGIC));
-  close (fd);
-  return g_str_equal (magic, STRATA_BLOCK_MAGIC);
-}
-
-/* Either file may be lost or damaged, and other folders have files with such plain names too. */
+/* A rank's folder stands for its job, as any path within a recording does. */
 static gboolean
 recognize (const char *folder)
 {
-  gboolean has_observations, has_definitions;
-
-  return starts_with_magic (folder, STRATA_OBSERVATIONS_FILE, &has_observations)
-         || starts_with_magic (folder, STRATA_DEFINITIONS_FILE, &has_definitions)
-         || (has_observations && (has_definitions || g_str_has_suffix (folder, ".er")));
+  return strata_folder_is_part (folder) ? !strata_folder_is_in_job (folder) : strata_folder_is_job (folder);
 }
 
-static gboolean
-read_run (StrataRecordingReader *self)
+static GArray *
+list_only_member (StrataLoad *load, const char *folder, const char *name, GError **error)
 {
-  g_autoptr (GArray) runs = strata_blocks_read_rows (self->blocks, STRATA_BLOCK_RUN);
-  guint64 n_threads = strata_blocks_count_rows (self->blocks, STRATA_BLOCK_THREAD);
-  StrataRun *run;
+  StrataJobMember member = { { folder, name, folder, -1 } };
 
-  if (runs->len == 0 || g_array_index (runs, StrataRunRow, 0).time < 0
-      || g_array_index (runs, StrataRunRow, 0).time > G_MAXINT64 / 4)
-    return FALSE;
-  self->run = g_array_index (runs, StrataRunRow, 0);
-  self->longest = MIN (LONGEST_RUN, G_MAXINT64 / 16 / (gint64) MIN (n_threads + 1, 16384));
-  self->run_index = strata_load_add_run (self->load, self->folder, self->name);
-  run = strata_profile_get_run (self->profile, self->run_index);
-  run->origin = self->run.time;
-  run->may_grow = strata_blocks_is_growing (self->blocks);
-  run->started = CLAMP (self->run.date, 0, G_MAXUINT32);
+  return strata_recording_part_read_clock (load, &member.part, &member.clock, error)
+             ? g_array_append_val (g_array_new (FALSE, FALSE, sizeof member), member)
+             : NULL;
+}
 
-  self->notes = strata_blocks_read_rows (self->blocks, STRATA_BLOCK_NOTE);
-  for (guint code = 0; code < STRATA_N_NOTE_CODES; code++)
-    self->run_notes[code].time = STRATA_NOT_RECORDED;
-  for (guint i = 0; i < self->notes->len; i++)
+static guint32
+add_run (StrataLoad *load, const char *folder, const char *name, const GArray *members)
+{
+  guint32 index = strata_load_add_run (load, folder, name);
+  StrataRun *run = strata_profile_get_run (load->profile, index);
+  const StrataJobMember *all = (const StrataJobMember *) members->data;
+
+  run->origin = all->clock.start - all->part.delay;
+  run->started = all->clock.date;
+  for (guint i = 0; load->runs_only && i < members->len; i++)
+    run->end = MAX (run->end, all[i].part.delay + all[i].clock.end - all[i].clock.start);
+  return index;
+}
+
+/* A job goes on without a rank that cannot be read. */
+static gboolean
+read_members (StrataLoad *load, guint32 run, GArray *members, GError **error)
+{
+  StrataProfile *profile = load->profile;
+  g_autofree char *archive =
+      g_build_filename (strata_profile_get_run (profile, run)->path, STRATA_ARCHIVE_FOLDER, NULL);
+  StrataObjects *objects = strata_objects_new (profile, run, strata_profile_intern_path (profile, archive));
+  g_autoptr (GError) cause = NULL;
+  guint n_read = 0;
+
+  for (guint i = 0; i < members->len && !g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_CANCELLED); i++)
     {
-      const StrataNoteRow *note = &g_array_index (self->notes, StrataNoteRow, i);
-      gint64 time = MAX (strata_recording_get_time (self, note->time), 0);
+      StrataRecordingPart *part = &g_array_index (members, StrataJobMember, i).part;
 
-      if (note->code >= STRATA_NOTE_POLLED && note->code <= STRATA_NOTE_STOPPED_EARLY)
-        self->run_notes[note->code] = (StrataNoteValue){ time, CLAMP (note->number, 0, G_MAXINT64 / 8) };
-      if (self->load->runs_only && (note->code == STRATA_NOTE_POLLED || note->code == STRATA_NOTE_THREAD_END))
-        run->end = MAX (run->end, time);
+      part->run = run;
+      part->objects = objects;
+      g_clear_error (&cause);
+      if (strata_recording_part_read (load, part, &cause))
+        n_read++;
+      else if (members->len > 1)
+        strata_warnings_add (profile->warnings, STRATA_SEVERITY_DAMAGE, STRATA_ALL_KINDS, "rank-unreadable",
+                             _ ("A rank is left out. %s"), cause->message);
     }
-  return TRUE;
-}
-
-static gboolean
-refuse (const StrataRecordingReader *self, GError **error)
-{
-  g_set_error (error, STRATA_ERROR, STRATA_ERROR_FORMAT,
-               strata_blocks_is_growing (self->blocks)
-                   ? _ ("“%s” is only just being recorded. Try again in a moment.")
-                   : _ ("“%s” is damaged or cut off: neither of its files says what was recorded."),
-               self->name);
+  strata_objects_warn (objects);
+  strata_objects_free (objects);
+  if (n_read > 0 && !g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&cause));
   return FALSE;
 }
 
 static gboolean
 read_recording (StrataLoad *load, const char *folder, const char *name, GError **error)
 {
-  g_auto (StrataRecordingReader) self = { load, load->profile, strata_profile_intern (load->profile, name), folder };
+  gboolean is_job = !strata_folder_is_part (folder);
+  guint32 n_ranks = 0, first_process = load->profile->processes->len;
+  g_autoptr (GArray) members = is_job ? strata_job_list_members (load, folder, name, &n_ranks, error)
+                                      : list_only_member (load, folder, name, error);
 
-  self.blocks = strata_blocks_open (folder, name, load->runs_only ? NULL : load->progress, error);
-  if (self.blocks == NULL)
+  if (members == NULL)
     return FALSE;
-  if (!read_run (&self))
-    return refuse (&self, error);
+  strata_job_align_clocks (members);
+
+  guint32 run = add_run (load, folder, name, members);
   if (load->runs_only)
     return TRUE;
-  strata_recording_read_strings (&self);
-  strata_recording_read_code (&self);
-  if (!strata_recording_read_processes (&self))
-    return refuse (&self, error);
-  strata_recording_read_descriptors (&self);
-  strata_recording_read_histories (&self);
-  strata_recording_read_calls (&self);
-
-  guint first_heap_chunk = strata_recording_read_memory_events (&self);
-  g_autoptr (GArray) ends = strata_blocks_read_rows (self.blocks, STRATA_BLOCK_END);
-  strata_recording_derive_states (&self);
-  if (g_cancellable_set_error_if_cancelled (load->cancellable, error))
+  strata_profile_get_run (load->profile, run)->n_ranks = n_ranks;
+  if (!read_members (load, run, members, error))
     return FALSE;
-  strata_recording_label_files (&self);
-  strata_recording_add_facts (&self);
-  strata_recording_add_remarks (&self, ends->len > 0);
-  strata_recording_match_heap_blocks (&self, first_heap_chunk);
-  return !g_cancellable_set_error_if_cancelled (load->cancellable, error);
+  strata_run_describe_ranks (load->profile, first_process);
+  if (is_job)
+    strata_job_describe_clocks (members, load->profile, first_process);
+  return TRUE;
 }
 
 const StrataReader strata_recording_reader = { recognize, read_recording };

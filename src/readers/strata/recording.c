@@ -65,7 +65,7 @@ strata_recording_reader_clear (StrataRecordingReader *self)
   g_clear_pointer (&self->strings, g_ptr_array_unref);
   g_clear_pointer (&self->images, g_ptr_array_unref);
   g_clear_pointer (&self->threads, g_ptr_array_unref);
-  g_clear_pointer (&self->objects, strata_objects_free);
+
   g_clear_pointer (&self->blocks, strata_blocks_free);
   g_free (self->descriptor_uses);
 }

@@ -6,6 +6,7 @@
 #include "readers/common/span-builder.h"
 #include "readers/strata/blocking-calls.h"
 #include "readers/strata/blocks.h"
+#include "symbols/generated-code.h"
 
 typedef struct _StrataRecordedImage StrataRecordedImage;
 
@@ -48,6 +49,7 @@ typedef struct
 {
   StrataBinaryRow row;
   guint32 object;
+  StrataGeneratedCode *names; /* of generated code, or NULL */
 } StrataRecordedBinary;
 
 /* The numbers of the last note of a code; the time is STRATA_NOT_RECORDED if there is none. */
@@ -87,13 +89,15 @@ typedef struct
   StrataProfile *profile;
   const char *name;
   const char *folder;
+  const char *whole; /* the folder with the archive: that of the job, if this is one of its ranks */
+  gint64 rank;       /* if so; else -1 */
   StrataBlocks *blocks;
   StrataRunRow run;
   guint32 run_index;
   gint64 longest; /* no time can be later */
   GArray *notes;  /* StrataNoteRow */
   StrataNoteValue run_notes[STRATA_N_NOTE_CODES];
-  StrataObjects *objects;
+  StrataObjects *objects; /* not its own: the ranks of a job share them */
 
   GPtrArray *strings;  /* by id: the bytes, interned as a path */
   GArray *stacks;      /* by id: the profile's */

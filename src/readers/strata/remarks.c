@@ -262,5 +262,4 @@ strata_recording_add_remarks (StrataRecordingReader *self, gboolean has_end)
     remark_on_image (self, image, has_lost_events, has_end);
   remark_on_cpu (self);
   remark_on_survivors (self);
-  strata_objects_warn (self->objects);
 }

@@ -19,13 +19,3 @@ typedef struct
 StrataWaitReason strata_blocking_call_get_reason (const StrataBlockingCall *call);
 /* Returns StrataSleep, in no order. The blocking calls must be sorted by thread and time. */
 GArray *strata_recording_list_sleeps (const StrataRecordingReader *reader, const StrataRecordedWakes *wakes);
-
-static inline StrataWait
-strata_wait_new (guint32 thread, guint32 stack, StrataRange time, StrataWaitReason reason)
-{
-  return (StrataWait){ time.start,       time.end,
-                       .thread = thread, stack,
-                       STRATA_NONE,      STRATA_EMPTY_STACK,
-                       STRATA_NONE,      STRATA_NONE,
-                       .reason = reason, strata_wait_reason_get_ending (reason) };
-}

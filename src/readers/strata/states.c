@@ -1,20 +1,11 @@
 #include "readers/strata/states.h"
 
 #include "base/sort.h"
+#include "readers/common/span-events.h"
 #include "readers/strata/cpu-check.h"
 #include "readers/strata/event-rows.h"
 #include "readers/strata/wait-events.h"
 #include "readers/strata/waits.h"
-
-#define SAMPLE_PERIOD 100000000
-/* Samples get longer where there would be more of them than this, and one for each row. */
-#define SAMPLES_ALWAYS_ALLOWED 100000
-
-#define CLOCK_FIELDS                                                                                                   \
-  (STRATA_COMMON_FIELDS | STRATA_FIELD_BIT (STRATA_FIELD_TYPE) | STRATA_FIELD_BIT (STRATA_FIELD_CATEGORY)              \
-   | STRATA_FIELD_BIT (STRATA_FIELD_AMOUNT) | STRATA_FIELD_BIT (STRATA_FIELD_ADDRESS)                                  \
-   | STRATA_FIELD_BIT (STRATA_FIELD_ESTIMATED) | STRATA_FIELD_BIT (STRATA_FIELD_REASON)                                \
-   | STRATA_FIELD_BIT (STRATA_FIELD_WAIT))
 
 #define LAST(array, Type) ((array)->len > 0 ? &g_array_index (array, Type, (array)->len - 1) : NULL)
 
@@ -200,79 +191,36 @@ set_lives (StrataRecordingReader *self)
 }
 
 static void
-add_empty_samples (StrataProfile *profile, guint32 index, gint64 period)
+add_empty_samples (StrataProfile *profile, guint32 process, gint64 period)
 {
-  StrataProcess *process = strata_profile_get_process (profile, index);
-  const char *periodic = strata_profile_intern (profile, "periodic");
+  guint first = profile->samples->len;
 
-  process->first_sample = profile->samples->len;
-  process->n_samples = MAX ((process->end - process->start + period - 1) / period, 1);
-  for (guint i = 0; i < process->n_samples; i++)
+  strata_add_empty_samples (profile, process, period);
+  for (guint i = first; i < profile->samples->len; i++)
     {
-      gboolean is_last = i + 1 == process->n_samples;
-      StrataSample sample = { index,
-                              i + 1,
-                              i > 0 ? periodic : strata_profile_intern (profile, "collector_open_experiment"),
-                              is_last ? strata_profile_intern (profile, "collector_close_experiment") : periodic,
-                              process->start + i * period,
-                              is_last ? process->end : process->start + (i + 1) * period };
+      gint64 *usage = strata_profile_get_sample (profile, i)->usage;
 
-      sample.states[STRATA_STATE_TRAP] = STRATA_NOT_RECORDED;
-      for (guint usage = 0; usage < STRATA_N_USAGES; usage++)
-        sample.usage[usage] = STRATA_NOT_RECORDED;
       for (guint j = 0; j < G_N_ELEMENTS (counted_usages); j++)
-        sample.usage[counted_usages[j]] = 0;
-      sample.usage[STRATA_USAGE_IO_CHARACTERS] = 0;
-      g_array_append_val (profile->samples, sample);
+        usage[counted_usages[j]] = 0;
+      usage[STRATA_USAGE_IO_CHARACTERS] = 0;
     }
-}
-
-static StrataSample *
-find_sample (const StrataProfile *profile, const StrataProcess *process, gint64 period, gint64 time)
-{
-  return strata_profile_get_sample (profile, process->first_sample
-                                                 + CLAMP ((time - process->start) / period, 0, process->n_samples - 1));
 }
 
 static void
-add_spans (StrataRecordingReader *self, const StrataThreadEntry *entry, StrataChunkBuilder *builder, gint64 period)
+count_cpu_without_stack (StrataRecordingReader *self, const StrataThreadEntry *entry)
 {
-  const StrataProcess *process = strata_recorded_image_get_process (self, entry->image);
   guint32 unsampled = g_array_index (entry->recorded->history.eras, StrataEra, entry->era).unsampled_stack;
-  StrataSpanCursor cursor = strata_span_cursor_new (self, entry);
-  StrataSample *sample = find_sample (self->profile, process, period, cursor.span.end);
 
-  while (strata_span_cursor_next (&cursor))
-    {
-      const StrataStateSpan *span = &cursor.span;
-      gint64 time = cursor.start;
-      StrataState state = strata_activities[span->activity].state;
-
-      strata_chunk_builder_set (builder, STRATA_FIELD_TIME, span->end);
-      strata_chunk_builder_set (builder, STRATA_FIELD_DURATION, span->end - time);
-      strata_chunk_builder_set (builder, STRATA_FIELD_THREAD, entry->thread);
-      strata_chunk_builder_set (builder, STRATA_FIELD_STACK, span->stack);
-      strata_chunk_builder_set (builder, STRATA_FIELD_CPU, span->core);
-      strata_chunk_builder_set (builder, STRATA_FIELD_TYPE, state);
-      strata_chunk_builder_set (builder, STRATA_FIELD_CATEGORY, span->activity);
-      strata_chunk_builder_set (builder, STRATA_FIELD_AMOUNT, 0);
-      strata_chunk_builder_set (builder, STRATA_FIELD_ADDRESS, span->address);
-      strata_chunk_builder_set (builder, STRATA_FIELD_ESTIMATED, span->is_estimated);
-      strata_chunk_builder_set (builder, STRATA_FIELD_REASON, cursor.reason);
-      strata_chunk_builder_set (builder, STRATA_FIELD_WAIT, cursor.wait);
-      strata_chunk_builder_next (builder);
-      if (strata_activity_is_on_cpu (span->activity) && (span->stack == STRATA_EMPTY_STACK || span->stack == unsampled))
-        self->cpu_without_stack += span->end - time;
-      for (; span->end > sample->end; time = sample++->end)
-        sample->states[state] += sample->end - time;
-      sample->states[state] += span->end - time;
-    }
+  for (StrataSpanCursor cursor = strata_span_cursor_new (self->profile, entry->thread, entry->recorded->spans);
+       strata_span_cursor_next (&cursor);)
+    if (strata_activity_is_on_cpu (cursor.span.activity)
+        && (cursor.span.stack == STRATA_EMPTY_STACK || cursor.span.stack == unsampled))
+      self->cpu_without_stack += cursor.span.end - cursor.start;
 }
 
 static void
 add_usage (StrataRecordingReader *self, const StrataThreadEntry *entry, gint64 period)
 {
-  const StrataProcess *process = strata_recorded_image_get_process (self, entry->image);
   const GArray *all = entry->recorded->usage;
   const StrataUsageStep *steps = (const StrataUsageStep *) all->data;
   gboolean is_last = entry->era + 1 == entry->recorded->history.eras->len;
@@ -283,7 +231,8 @@ add_usage (StrataRecordingReader *self, const StrataThreadEntry *entry, gint64 p
                      : 0;
        i < all->len && (is_last || steps[i].time <= life.end); i++)
     {
-      gint64 *usage = find_sample (self->profile, process, period, steps[i].time - 1)->usage;
+      gint64 *usage =
+          strata_find_periodic_sample (self->profile, entry->image->process, period, steps[i].time - 1)->usage;
 
       for (guint j = 0; j < G_N_ELEMENTS (counted_usages); j++)
         usage[counted_usages[j]] += steps[i].counts[j];
@@ -308,10 +257,9 @@ strata_recording_derive_states (StrataRecordingReader *self)
 {
   StrataProfile *profile = self->profile;
   g_autoptr (StrataChunkBuilder) spans = strata_chunk_builder_new (
-      strata_profile_ensure_events (profile, STRATA_KIND_CLOCK, CLOCK_FIELDS)->chunks, 0, CLOCK_FIELDS);
+      strata_profile_ensure_events (profile, STRATA_KIND_CLOCK, STRATA_SPAN_FIELDS)->chunks, 0, STRATA_SPAN_FIELDS);
   g_autoptr (GPtrArray) wait_chunks = g_ptr_array_new ();
   g_autoptr (StrataChunkBuilder) waits = strata_chunk_builder_new (wait_chunks, 0, STRATA_WAIT_FIELDS);
-  double n_allowed = SAMPLES_ALWAYS_ALLOWED + (double) strata_blocks_count_rows (self->blocks, 0);
 
   if (!strata_parallel_for (self->threads->len, prepare_thread, self, self->load->cancellable, NULL))
     return;
@@ -321,7 +269,7 @@ strata_recording_derive_states (StrataRecordingReader *self)
     return;
   strata_recording_check_cpu (self);
 
-  gint64 period = SAMPLE_PERIOD * (1 + (gint64) (set_lives (self) / SAMPLE_PERIOD / n_allowed));
+  gint64 period = strata_choose_sample_period (set_lives (self), strata_blocks_count_rows (self->blocks, 0));
   strata_recording_add_waits (self, sleeps);
   STRATA_FOR_EACH_IMAGE (self, image)
     {
@@ -331,7 +279,8 @@ strata_recording_derive_states (StrataRecordingReader *self)
         {
           const StrataThreadEntry *entry = strata_recording_get_entry (self, g_array_index (image->entries, guint, i));
 
-          add_spans (self, entry, spans, period);
+          strata_add_span_events (profile, entry->thread, entry->recorded->spans, period, spans);
+          count_cpu_without_stack (self, entry);
           add_usage (self, entry, period);
           strata_recording_add_wait_events (self, entry, waits);
         }

@@ -1,70 +1,8 @@
 #include "readers/strata/wait-events.h"
 
 #include "base/sort.h"
+#include "readers/common/span-events.h"
 #include "readers/strata/sleeps.h"
-
-StrataSpanCursor
-strata_span_cursor_new (const StrataRecordingReader *reader, const StrataThreadEntry *entry)
-{
-  const GArray *spans = entry->recorded->spans, *waits = reader->profile->waits;
-  StrataRange life = strata_thread_entry_get_life (entry);
-  gsize n_past = spans->len > 0 ? strata_count_at_most (&g_array_index (spans, StrataStateSpan, 0).end, spans->len,
-                                                        sizeof (StrataStateSpan), life.start)
-                                : 0;
-
-  return (StrataSpanCursor){
-    { life.start }, .spans = spans, waits, n_past, strata_waits_count_begun (waits, entry->thread, -1),
-    entry->thread,  life.end
-  };
-}
-
-static const StrataWait *
-find_unfinished_wait (StrataSpanCursor *self)
-{
-  for (; self->next_wait < self->waits->len; self->next_wait++)
-    {
-      const StrataWait *wait = &g_array_index (self->waits, StrataWait, self->next_wait);
-
-      if (wait->thread != self->thread)
-        break;
-      if (wait->end > self->start)
-        return wait;
-    }
-  return NULL;
-}
-
-static void
-describe_blocked (StrataSpanCursor *self)
-{
-  const StrataWait *wait = find_unfinished_wait (self);
-
-  self->reason = strata_activity_get_wait_reason (self->span.activity);
-  /* A call does not notice that its thread was stopped, or that it met a page fault. */
-  if (wait == NULL || self->reason == STRATA_AWAITS_RESUMING || self->reason == STRATA_AWAITS_PAGE)
-    return;
-  self->span.end = MIN (self->span.end, wait->start > self->start ? wait->start : wait->end);
-  if (wait->start > self->start)
-    return;
-  self->wait = self->next_wait + 1;
-  self->reason = wait->reason;
-  if (wait->reason == STRATA_AWAITS_OPENMP && strata_activities[self->span.activity].state != STRATA_STATE_SLEEP)
-    self->span.activity = STRATA_ACTIVITY_LOCK_CONDITION;
-}
-
-gboolean
-strata_span_cursor_next (StrataSpanCursor *self)
-{
-  self->start = self->span.end;
-  if (self->next_span == self->spans->len || self->start >= self->end)
-    return FALSE;
-  self->span = g_array_index (self->spans, StrataStateSpan, self->next_span);
-  self->reason = STRATA_AWAITS_UNKNOWN;
-  self->wait = 0;
-  if (strata_activity_is_blocked (self->span.activity))
-    describe_blocked (self);
-  self->next_span += self->span.end == g_array_index (self->spans, StrataStateSpan, self->next_span).end;
-  return TRUE;
-}
 
 static void
 add_event (StrataChunkBuilder *builder, const StrataBlockingCall *call, StrataWaitReason reason, guint32 wait)
@@ -111,7 +49,7 @@ strata_recording_add_wait_events (const StrataRecordingReader *reader, const Str
 {
   const GArray *calls = reader->blocking_calls;
   guint next = count_calls_before (calls, entry->thread), end = count_calls_before (calls, entry->thread + 1);
-  StrataSpanCursor cursor = strata_span_cursor_new (reader, entry);
+  StrataSpanCursor cursor = strata_span_cursor_new (reader->profile, entry->thread, entry->recorded->spans);
   gint64 covered = -1;
 
   for (gboolean has_span = TRUE; has_span;)

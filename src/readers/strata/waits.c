@@ -207,6 +207,15 @@ strata_recording_add_waits (StrataRecordingReader *self, GArray *sleeps)
       if (has_blocked || wait->waker != STRATA_NONE)
         g_array_append_vals (self->profile->waits, wait, 1);
     }
-  run->last_thread = find_last_thread (self);
-  run->has_wakers = (self->run.flags & STRATA_RUN_WAKES) && run->last_thread != STRATA_NONE;
+
+  /* A job ends with its last rank. */
+  guint32 last = (self->run.flags & STRATA_RUN_WAKES) ? find_last_thread (self) : STRATA_NONE;
+  if (last != STRATA_NONE
+      && (!run->has_wakers
+          || strata_profile_get_thread (self->profile, last)->end
+                 > strata_profile_get_thread (self->profile, run->last_thread)->end))
+    {
+      run->last_thread = last;
+      run->has_wakers = TRUE;
+    }
 }

@@ -1,4 +1,4 @@
-#include "readers/unpack.h"
+#include "readers/common/unpack.h"
 
 #include "base/input.h"
 
@@ -128,6 +128,19 @@ unpack_entry (Unpacking *self, struct archive_entry *entry, GError **error)
   return copied;
 }
 
+/* A file that is just compressed keeps its name, less the suffix. Returns FALSE if it is not even that. */
+static gboolean
+name_single_file (const Unpacking *self, struct archive_entry *entry)
+{
+  g_autofree char *name = g_path_get_basename (self->name);
+  char *dot = strrchr (name, '.');
+
+  if (dot != NULL && strspn (name, ".") < (gsize) (dot - name))
+    *dot = '\0';
+  archive_entry_copy_pathname (entry, name);
+  return archive_filter_code (self->archive, 0) != ARCHIVE_FILTER_NONE;
+}
+
 static gboolean
 unpack_entries (Unpacking *self, int fd, GError **error)
 {
@@ -139,6 +152,12 @@ unpack_entries (Unpacking *self, int fd, GError **error)
       status = archive_read_next_header (self->archive, &entry);
       if (status == ARCHIVE_EOF || status < ARCHIVE_WARN)
         break;
+      if (archive_format (self->archive) == ARCHIVE_FORMAT_RAW && !name_single_file (self, entry))
+        {
+          g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED, _ ("unrecognized format"));
+          return FALSE;
+        }
+
       if (!unpack_entry (self, entry, error))
         return FALSE;
     }
@@ -183,6 +202,7 @@ strata_unpack (StrataLoad *load, const char *path, const char *name, GError **er
   archive_read_support_filter_zstd (archive);
   archive_read_support_format_tar (archive);
   archive_read_support_format_zip (archive);
+  archive_read_support_format_raw (archive);
   strata_progress_expect (load->progress, size);
 
   gboolean unpacked = unpack_entries (&self, fd, error);

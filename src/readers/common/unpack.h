@@ -1,4 +1,5 @@
-/* Unpacks a tar or zip archive into a temporary folder that lasts as long as the profile. */
+/* Unpacks a tar or zip archive, or a single compressed file, into a temporary folder that lasts as long as the profile.
+ */
 #pragma once
 
 #include "readers/common/reader.h"

@@ -1,0 +1,1 @@
+folded_reader_sources = files('reader.c')
