@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "record/channel/proc-text.h"
+#include "record/store/wall-clock.h"
 
 #include <glib/gi18n-lib.h>
 #include <stdlib.h>
@@ -37,6 +38,7 @@ void
 strata_write_run (StrataWriter *writer, StrataRunRow run)
 {
   g_autofree char *paranoid = NULL;
+  g_autofree char *boot = NULL;
   struct utsname system = { 0 };
 
   uname (&system);
@@ -44,6 +46,10 @@ strata_write_run (StrataWriter *writer, StrataRunRow run)
   g_autofree char *name = g_strjoin (" ", system.sysname, system.release, NULL);
   if (g_file_get_contents ("/proc/sys/kernel/perf_event_paranoid", &paranoid, NULL, NULL))
     run.perf_paranoid = strtol (paranoid, NULL, 10);
+  if (g_file_get_contents ("/proc/sys/kernel/random/boot_id", &boot, NULL, NULL))
+    run.boot = strata_writer_add_string (writer, g_strchomp (boot));
+  run.wall_offset = strata_measure_wall_offset ();
+  run.wall_error = strata_get_wall_error ();
   run.date = time (NULL);
   run.n_cpus = sysconf (_SC_NPROCESSORS_ONLN);
   run.page_size = getpagesize ();

@@ -8,6 +8,7 @@
 #include "record/stand-in.h"
 #include "record/store/folder-name.h"
 #include "record/tracking/code-map.h"
+#include "record/tracking/launchers.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
@@ -31,6 +32,8 @@ typedef struct
   const StrataRecordOptions *options;
   StrataStandIn *stand_in; /* NULL when attached */
   char *path;
+  char *job_path; /* the recording of the job that @path is a rank of, or NULL */
+  guint rank;
   char *library;
   StrataRing *ring;
   StrataWriter *writer;
@@ -65,26 +68,47 @@ recorder_clear (Recorder *self)
   g_clear_pointer (&self->stand_in, strata_stand_in_free);
   g_free (self->library);
   g_free (self->path);
+  g_free (self->job_path);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Recorder, recorder_clear)
+
+static char *
+make_folder (Recorder *self, GError **error)
+{
+  const StrataRecordOptions *options = self->options;
+  g_autofree char *attached_name = g_strdup_printf ("pid-%d", options->pid);
+  StrataRank rank;
+
+  if (options->command == NULL || !strata_find_rank (environ, &rank))
+    return strata_make_recording_folder (options->output,
+                                         options->command != NULL ? options->command[0] : attached_name, error);
+
+  g_autofree char *job = strata_describe_own_job (&rank);
+  self->rank = rank.rank;
+  return strata_make_rank_folder (options->output, options->command[0], job, rank.rank, &self->job_path, error);
+}
+
+static const char *
+get_whole_path (const Recorder *self)
+{
+  return self->job_path != NULL ? self->job_path : self->path;
+}
 
 static gboolean
 open_recording (Recorder *self, GError **error)
 {
   const StrataRecordOptions *options = self->options;
-  g_autofree char *attached_name = g_strdup_printf ("pid-%d", options->pid);
 
   if (options->command != NULL && options->preload && STRATA_HAS_PRELOAD
       && (self->library = strata_launch_find_library (options->heap, error)) == NULL)
     return FALSE;
   self->ring = strata_ring_new (error);
   if (self->ring != NULL)
-    self->path = strata_make_recording_folder (options->output,
-                                               options->command != NULL ? options->command[0] : attached_name, error);
+    self->path = make_folder (self, error);
   if (self->path == NULL || (self->writer = strata_writer_new (self->path, error)) == NULL)
     return FALSE;
-  self->archive = strata_archive_new (self->path, options->archiving);
+  self->archive = strata_archive_new (get_whole_path (self), options->archiving);
   self->session = strata_session_new (options, self->writer, self->ring, self->archive);
   self->session->library = self->library;
   self->ring->channel->trace_io = options->io;
@@ -468,9 +492,10 @@ strata_record (const StrataRecordOptions *options, StrataRecordResult *result, G
           return FALSE;
         }
       start_sources (&self);
-      result->path = g_strdup (self.path);
+      /* One rank speaks for the job. */
+      result->path = self.rank == 0 ? g_strdup (get_whole_path (&self)) : NULL;
       if (options->started != NULL)
-        options->started (self.path);
+        options->started (get_whole_path (&self));
       watch (&self);
       /* The user should learn of a full disk now, not when the command has ended. */
       if (!finish (&self, &failure) && self.stand_in != NULL && !self.has_ended)

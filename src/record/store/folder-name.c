@@ -1,8 +1,13 @@
 #include "record/store/folder-name.h"
 
+#include "base/input.h"
+#include "format/observations.h"
+
 #include <errno.h>
 #include <glib/gi18n-lib.h>
+#include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static char *
 find_stem (const char *wanted, const char *program)
@@ -17,15 +22,18 @@ find_stem (const char *wanted, const char *program)
   return stem;
 }
 
-char *
-strata_make_recording_folder (const char *wanted, const char *program, GError **error)
+/* Returns 0 or an errno, which is EEXIST if the name is taken. */
+typedef int (*Claim) (const char *path, gconstpointer data);
+
+static char *
+claim_first_free (const char *wanted, const char *program, Claim claim, gconstpointer data, GError **error)
 {
   g_autofree char *stem = find_stem (wanted, program);
 
   for (guint number = wanted != NULL ? 0 : 1;; number++)
     {
       g_autofree char *path = number > 0 ? g_strdup_printf ("%s.%u.er", stem, number) : g_strconcat (stem, ".er", NULL);
-      int code = mkdir (path, 0700) == 0 ? 0 : errno;
+      int code = claim (path, data);
 
       if (code == 0)
         return g_steal_pointer (&path);
@@ -38,4 +46,76 @@ strata_make_recording_folder (const char *wanted, const char *program, GError **
           return NULL;
         }
     }
+}
+
+static int
+make_folder (const char *path, gconstpointer unused)
+{
+  return mkdir (path, 0700) == 0 ? 0 : errno;
+}
+
+char *
+strata_make_recording_folder (const char *wanted, const char *program, GError **error)
+{
+  return claim_first_free (wanted, program, make_folder, NULL, error);
+}
+
+/* The folder appears together with its file, so that no other rank can find it empty and take it for a stranger's.
+ * Renaming is atomic on shared file systems too, and fails if another rank was first. */
+static int
+make_job_folder (const char *path, const char *contents)
+{
+  g_autofree char *partial = g_strconcat (path, ".XXXXXX", NULL);
+
+  if (g_mkdtemp (partial) == NULL)
+    return errno;
+
+  g_autofree char *file = g_build_filename (partial, STRATA_JOB_FILE, NULL);
+  if (g_file_set_contents_full (file, contents, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL)
+      && rename (partial, path) == 0)
+    return 0;
+
+  int code = errno;
+  unlink (file);
+  rmdir (partial);
+  return code == ENOTEMPTY || code == EEXIST || code == ENOTDIR ? 0 : code != 0 ? code : EIO;
+}
+
+typedef struct
+{
+  const char *contents; /* of the job's file */
+  guint rank;
+} Member;
+
+static char *
+dup_rank_path (const char *job, guint rank)
+{
+  return g_strdup_printf ("%s/" STRATA_RANK_PREFIX "%u", job, rank);
+}
+
+/* If this rank is there already, the folder is that of an earlier run that only looks the same. */
+static int
+join_job (const char *path, gconstpointer data)
+{
+  const Member *member = data;
+  g_autofree char *file = g_build_filename (path, STRATA_JOB_FILE, NULL);
+  g_autofree char *own = dup_rank_path (path, member->rank);
+  struct stat status;
+  int code = lstat (path, &status) != 0 ? make_job_folder (path, member->contents) : 0;
+  g_autoptr (GBytes) found = code == 0 ? strata_input_load (file, strlen (member->contents), NULL) : NULL;
+
+  if (code != 0)
+    return code;
+  return found != NULL && g_strcmp0 (g_bytes_get_data (found, NULL), member->contents) == 0 ? make_folder (own, NULL)
+                                                                                            : EEXIST;
+}
+
+char *
+strata_make_rank_folder (const char *wanted, const char *program, const char *job, guint rank, char **job_path,
+                         GError **error)
+{
+  g_autofree char *contents = g_strconcat (STRATA_JOB_MAGIC, job, NULL);
+
+  *job_path = claim_first_free (wanted, program, join_job, &(Member){ contents, rank }, error);
+  return *job_path != NULL ? dup_rank_path (*job_path, rank) : NULL;
 }

@@ -4,5 +4,6 @@ record_store_sources = files(
   'folder-name.c',
   'free-space.c',
   'linked-files.c',
+  'wall-clock.c',
   'writer.c',
 )

@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "format/block.h"
 #include "record/store/free-space.h"
+#include "record/store/wall-clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -180,6 +181,12 @@ strata_writer_new (const char *folder, GError **error)
   return self;
 }
 
+const char *
+strata_writer_get_folder (const StrataWriter *self)
+{
+  return self->folder;
+}
+
 static void
 enqueue (StrataWriter *self, Batch *batch, guint max_backlog)
 {
@@ -288,7 +295,7 @@ strata_writer_finish (StrataWriter *self, gint64 end, GError **error)
 
   strata_writer_flush (self);
   if (end != 0)
-    STRATA_WRITE_ROW (self, END, StrataEndRow, end);
+    STRATA_WRITE_ROW (self, END, StrataEndRow, end, strata_measure_wall_offset ());
   strata_writer_flush (self);
   enqueue (self, g_new0 (Batch, 1), 0);
   g_thread_join (self->thread);

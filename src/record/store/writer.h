@@ -11,6 +11,8 @@ StrataWriter *strata_writer_new (const char *folder, GError **error);
 /* Writes what is left, marks the recording as ended unless @end is 0, and frees the writer. Gives its first error. */
 gboolean strata_writer_finish (StrataWriter *self, gint64 end, GError **error);
 
+const char *strata_writer_get_folder (const StrataWriter *self);
+
 /* Room for one row, which the caller must fill in whole before it calls the writer again. */
 gpointer strata_writer_add_row (StrataWriter *self, StrataBlockKind kind);
 #define STRATA_WRITE_ROW(writer, kind, Row, ...)                                                                       \

@@ -1,6 +1,7 @@
 #include "record/tracking/code-files.h"
 
 #include "record/tracking/binary-traits.h"
+#include "symbols/generated-code.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
@@ -11,7 +12,7 @@
 #include <unistd.h>
 
 #define VDSO "[vdso]"
-#define GENERATED_CODE "[generated code]"
+
 #define MAX_COPY_STEM 200
 
 struct _StrataCodeFiles
@@ -30,6 +31,8 @@ code_file_free (gpointer data)
 
   g_clear_pointer (&self->table, strata_unwind_table_free);
   elf_end (self->elf);
+  if (self->names != NULL && !self->has_trampolines)
+    strata_name_map_free (self->names);
   if (self->fd >= 0)
     close (self->fd);
   g_free (self);
@@ -104,11 +107,29 @@ get_without_file (StrataCodeFiles *self, const char *name)
     return file;
   file = add_file (self, g_strdup (name));
   file->traits = STRATA_TRAIT_NO_FILE;
+  file->is_generated = g_str_equal (name, STRATA_GENERATED_CODE);
   file->elf = g_str_equal (name, VDSO) ? open_vdso () : NULL;
   file->table = file->elf != NULL ? strata_unwind_table_new (file->elf) : NULL;
   STRATA_WRITE_ROW (self->writer, BINARY, StrataBinaryRow, file->id, strata_writer_add_string (self->writer, name),
                     .traits = file->traits);
   return file;
+}
+
+void
+strata_code_files_add_generated (StrataCodeFiles *self, int pid, gint64 not_before, StrataCodeFile *files[2])
+{
+  g_autofree char *name = g_strdup_printf ("generated-%u", g_hash_table_size (self->by_identity) + 1);
+  g_autofree char *path = g_build_filename (strata_writer_get_folder (self->writer), name, NULL);
+  StrataNameMap *names = strata_name_map_new (pid, path, not_before);
+
+  for (guint i = 0; i < 2; i++)
+    {
+      files[i] = add_file (self, g_strdup_printf ("%s %u", name, i));
+      *files[i] = (StrataCodeFile){ files[0]->id, STRATA_TRAIT_NO_FILE, .is_generated = TRUE, i == 1, names, -1 };
+    }
+  STRATA_WRITE_ROW (self->writer, BINARY, StrataBinaryRow, files[0]->id,
+                    strata_writer_add_string (self->writer, STRATA_GENERATED_CODE),
+                    .copy = strata_writer_add_string (self->writer, name), .traits = STRATA_TRAIT_NO_FILE);
 }
 
 /* A size of -1 tells the reader that whatever has this path is not the one. */
@@ -129,8 +150,13 @@ static void
 describe (StrataCodeFiles *self, StrataCodeFile *file, const char *path, const StrataFileIdentity *identity)
 {
   g_autofree char *name = g_path_get_basename (path);
-  g_autofree char *copy = g_strdup_printf ("%.*s.%u", MAX_COPY_STEM, name, file->id);
   g_autofree char *build_id = read_build_id (file->elf);
+  /* The ranks of a job share one archive, so the name must tell the file from any other on any host. */
+  g_autofree char *identifying =
+      g_strdup_printf ("%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s", build_id != NULL ? build_id : "",
+                       identity->size, build_id != NULL ? 0 : identity->modified, path);
+  g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, identifying, -1);
+  g_autofree char *copy = g_strdup_printf ("%.*s.%.16s", MAX_COPY_STEM, name, digest);
 
   file->table = strata_unwind_table_new (file->elf);
   file->traits = strata_binary_find_traits (file->elf, name, self->with_heap);
@@ -160,7 +186,7 @@ get_opened (StrataCodeFiles *self, int fd, const char *path)
   if (file != NULL || pread (fd, magic, sizeof magic, 0) < 0 || memcmp (magic, ELFMAG, sizeof magic) != 0)
     {
       close (fd);
-      return file != NULL ? file : get_without_file (self, GENERATED_CODE);
+      return file != NULL ? file : get_without_file (self, STRATA_GENERATED_CODE);
     }
   file = add_file (self, g_steal_pointer (&key));
   file->fd = fd;
@@ -174,7 +200,7 @@ StrataCodeFile *
 strata_code_files_get_mapped (StrataCodeFiles *self, int pid, const StrataMapsLine *line)
 {
   if (line->inode == 0 || line->path[0] != '/')
-    return get_without_file (self, g_str_equal (line->path, VDSO) ? VDSO : GENERATED_CODE);
+    return get_without_file (self, g_str_equal (line->path, VDSO) ? VDSO : STRATA_GENERATED_CODE);
 
   g_autofree char *path = strata_dup_plain_path (line->path);
   int fd = strata_mapped_file_open (pid, line);
@@ -182,7 +208,7 @@ strata_code_files_get_mapped (StrataCodeFiles *self, int pid, const StrataMapsLi
     return get_opened (self, fd, path);
   /* Compilers at run time keep their code in shared memory, which has a name but is no file. */
   if (g_str_has_prefix (path, "/memfd:") || g_str_has_prefix (path, "/dev/") || g_str_has_prefix (path, "/SYSV"))
-    return get_without_file (self, GENERATED_CODE);
+    return get_without_file (self, STRATA_GENERATED_CODE);
   return get_lost (self, path);
 }
 

@@ -7,6 +7,7 @@
 #include "record/store/archive.h"
 #include "record/store/writer.h"
 #include "record/tracking/mapped-file.h"
+#include "record/tracking/name-map.h"
 
 typedef struct
 {
@@ -15,6 +16,9 @@ typedef struct
   StrataUnwindTable *table; /* NULL for generated code */
   guint64 wrappers[2];      /* in Strata's library, the ranges of its two sections of wrappers */
   guint64 passing[2];
+  gboolean is_generated;
+  gboolean has_trampolines; /* it is Python's, whose only frames hold a return address and a word of padding */
+  StrataNameMap *names;     /* of generated code, once that belongs to a process; else NULL */
 
   /* Private. */
   int fd;
@@ -27,6 +31,8 @@ StrataCodeFiles *strata_code_files_new (StrataWriter *writer, StrataArchive *arc
 void strata_code_files_free (StrataCodeFiles *self);
 
 /* These never return NULL, and the set owns the result. */
+/* The generated code of one program in process @pid. The second of the two results is for Python's trampolines. */
+void strata_code_files_add_generated (StrataCodeFiles *self, int pid, gint64 not_before, StrataCodeFile *files[2]);
 
 /* What process @pid has, or just had, mapped as @line says. */
 StrataCodeFile *strata_code_files_get_mapped (StrataCodeFiles *self, int pid, const StrataMapsLine *line);

@@ -1,5 +1,7 @@
 #include "record/tracking/code-map.h"
 
+#include "record/tracking/proc.h"
+
 #define REREAD_MAPS_AFTER 20000000
 
 /* The index of the first range that ends after @address. */
@@ -29,9 +31,37 @@ find_known (const StrataImage *self, guint64 address)
   return range != NULL && range->start <= address ? range : NULL;
 }
 
-void
-strata_image_map_code (StrataImage *self, const StrataCodeRange *range, gint64 time)
+/* Python fills a whole mapping with copies of one trampoline, which has neither unwind rules nor a frame pointer. */
+static gboolean
+holds_trampolines (const StrataImage *self, guint64 address)
 {
+  char code[STRATA_TRAMPOLINE_SEARCH];
+
+  return memmem (code, strata_proc_read_memory (self->pid, address, code, sizeof code), STRATA_TRAMPOLINE_CODE,
+                 strlen (STRATA_TRAMPOLINE_CODE))
+         != NULL;
+}
+
+/* Generated code is known by its address, and each program names its own. */
+static StrataCodeRange
+claim_generated (StrataImage *self, const StrataCodeRange *range)
+{
+  /* A file's time can lag the clock a little. A process that was attached to may be of any age. */
+  gint64 not_before = self->session->options->command != NULL
+                          ? (g_get_real_time () * 1000 - (strata_clock_now () - self->start)) / 1000000000 - 1
+                          : 0;
+
+  if (self->generated[0] == NULL)
+    strata_code_files_add_generated (self->session->code_files, self->pid, not_before, self->generated);
+  return (StrataCodeRange){ range->start, range->end, range->start,
+                            self->generated[holds_trampolines (self, range->start)] };
+}
+
+void
+strata_image_map_code (StrataImage *self, const StrataCodeRange *mapped, gint64 time)
+{
+  const StrataCodeRange claimed = mapped->file->is_generated ? claim_generated (self, mapped) : *mapped,
+                        *range = &claimed;
   const StrataCodeRange *known = find_known (self, range->start);
   guint first = search (self, range->start), end = first, n_parts = 0;
   StrataCodeRange parts[3];

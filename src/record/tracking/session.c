@@ -48,6 +48,8 @@ strata_session_free (StrataSession *self)
 
   for (GList *link = left; link != NULL; link = link->next)
     task_free (link->data);
+  for (guint i = 0; i < self->images->len && self->library != NULL; i++)
+    strata_remove_own_name_map (((StrataImage *) self->images->pdata[i])->pid);
   g_ptr_array_unref (self->ended_tasks);
   g_hash_table_unref (self->tasks);
   g_hash_table_unref (self->live_images);
@@ -185,6 +187,8 @@ strata_image_end (StrataImage *self)
 {
   while (self->tasks->len > 0)
     strata_task_end (self->tasks->pdata[self->tasks->len - 1]);
+  if (self->generated[0] != NULL)
+    strata_name_map_close (self->generated[0]->names);
   g_hash_table_remove (self->session->live_images, GINT_TO_POINTER (self->pid));
 }
 

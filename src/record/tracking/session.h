@@ -56,10 +56,12 @@ struct _StrataImage
   gboolean awaits_exec;  /* it is the command's, and perf events have yet to report the exec that began it */
   gboolean is_announced; /* by the preloaded library */
   gboolean is_inspected; /* for what keeps that library out */
+  gboolean has_sought_rank;
   StrataObstacle untraced;
   StrataObstacle unsampled; /* its threads are not stopped unless this is UNKNOWN */
 
-  GArray *code; /* StrataCodeRange, by address */
+  GArray *code;                 /* StrataCodeRange, by address */
+  StrataCodeFile *generated[2]; /* as strata_code_files_add_generated() gives them, or NULL */
   StrataBinaryTraits traits;
   guint32 space;
   gint64 maps_read_at;

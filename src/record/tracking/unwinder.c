@@ -48,6 +48,8 @@ find_frame (StrataImage *image, guint64 pc, Frame *frame)
   frame->offset = pc - range->start + range->offset;
   if (range->file->table != NULL)
     rule = strata_unwind_table_get_rule (range->file->table, frame->offset);
+  else if (range->file->has_trampolines)
+    rule = STRATA_RULE_FOR_TRAMPOLINE;
   frame->is_signal = rule.kind == STRATA_RULE_SIGNAL;
   return rule;
 }
@@ -91,15 +93,18 @@ walk_on (Walk *walk, StrataRegisters registers, StrataStackMemory *memory)
     }
 }
 
+/* An address of generated code may get another name whenever the map grows, so from then on it is another frame. */
 static guint32
 add_stack (StrataSession *session, guint32 caller, const StrataCodeFile *file, guint64 offset)
 {
   guint32 binary = file != NULL ? file->id : 0, n_known = session->stacks.len, id;
+  guint generation = 0;
+  gint64 map_size = file != NULL && file->names != NULL ? strata_name_map_update (file->names, &generation) : 0;
 
-  offset = file != NULL && (file->traits & STRATA_TRAIT_NO_FILE) ? 0 : offset;
-  id = strata_interner_add (&session->stacks, (guint64) binary << 32 | caller, offset) + 1;
+  offset = file != NULL && (file->traits & STRATA_TRAIT_NO_FILE) && file->names == NULL ? 0 : offset;
+  id = strata_interner_add (&session->stacks, (guint64) binary << 32 | caller, offset ^ (guint64) generation << 48) + 1;
   if (id > n_known)
-    STRATA_WRITE_ROW (session->writer, STACK, StrataStackRow, id, caller, binary, (gint64) offset);
+    STRATA_WRITE_ROW (session->writer, STACK, StrataStackRow, id, caller, binary, (gint64) offset, map_size);
   return id;
 }
 
