@@ -216,11 +216,12 @@ test_numbers_of_one_run (void)
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autofree char *name = strata_filter_find_run_number (cases[i][0], FALSE);
+      g_autofree char *name = strata_filter_find_run_number (cases[i][0], STRATA_NO_RANKS);
 
       g_assert_cmpstr (name, ==, cases[i][1]);
     }
-  g_assert_null (strata_filter_find_run_number ("RANK == 3", TRUE));
+  g_assert_null (strata_filter_find_run_number ("RANK == 3", STRATA_RANKS_ARE_PIDS));
+  g_assert_null (strata_filter_find_run_number ("RANK == 3", STRATA_RANKS_BESIDE_PIDS));
 }
 
 static void

@@ -90,6 +90,23 @@ dup_name (const StrataTable *table, gint64 key)
     }
 }
 
+/* The kernel's code is marked as perf marks it. */
+static char *
+dup_label (const StrataTable *table, gint64 key)
+{
+  StrataRowFacts row = strata_code_describe_row (table, key);
+  g_autofree char *name = dup_name (table, key);
+  gboolean is_marked = row.type == STRATA_CODE_FUNCTION && row.object != NULL && row.object->is_kernel && *name != '[';
+
+  return is_marked ? g_strconcat (name, " [k]", NULL) : g_steal_pointer (&name);
+}
+
+static gboolean
+has_labels (const StrataTable *table)
+{
+  return strata_table_get_profile (table)->has_kernel_code;
+}
+
 /* The program's own name is left out, because two runs may name their programs differently. */
 static char *
 dup_identity (const StrataTable *table, gint64 key)
@@ -133,7 +150,8 @@ get_stack (const StrataTable *table, gint64 key)
 }
 
 const StrataRowKind strata_function_rows = {
-  STRATA_SUBJECT_FUNCTION, dup_name, strata_code_dup_filter, dup_identity, NULL, dup_location
+  STRATA_SUBJECT_FUNCTION, dup_name, strata_code_dup_filter, dup_identity, NULL, dup_location, .dup_label = dup_label,
+  .has_labels = has_labels
 };
 const StrataRowKind strata_line_rows = { STRATA_SUBJECT_OTHER, dup_name, strata_code_dup_filter,
                                          dup_identity,         NULL,     dup_location };
@@ -143,12 +161,22 @@ const StrataRowKind strata_object_rows = { STRATA_SUBJECT_OTHER, dup_name, strat
 const StrataRowKind strata_structure_rows = {
   STRATA_SUBJECT_FUNCTION, dup_name, strata_code_dup_filter, dup_identity, NULL, dup_location
 };
-const StrataRowKind strata_top_down_rows = {
-  STRATA_SUBJECT_FUNCTION, dup_name, strata_code_dup_top_down_filter, dup_identity, get_stack, dup_location
-};
-const StrataRowKind strata_bottom_up_rows = {
-  STRATA_SUBJECT_FUNCTION, dup_name, strata_code_dup_bottom_up_filter, dup_identity, NULL, dup_location
-};
+const StrataRowKind strata_top_down_rows = { STRATA_SUBJECT_FUNCTION,
+                                             dup_name,
+                                             strata_code_dup_top_down_filter,
+                                             dup_identity,
+                                             get_stack,
+                                             dup_location,
+                                             .dup_label = dup_label,
+                                             .has_labels = has_labels };
+const StrataRowKind strata_bottom_up_rows = { STRATA_SUBJECT_FUNCTION,
+                                              dup_name,
+                                              strata_code_dup_bottom_up_filter,
+                                              dup_identity,
+                                              NULL,
+                                              dup_location,
+                                              .dup_label = dup_label,
+                                              .has_labels = has_labels };
 
 static char *
 dup_object (const StrataTable *table, const StrataColumn *column, guint index)

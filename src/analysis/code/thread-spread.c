@@ -15,10 +15,11 @@ typedef struct
   StrataProfile *profile;
   guint32 n_slots;
   guint32 *slots_of_stacks;
-  guint32 *parents;     /* by slot; a parent comes first */
-  guint32 *rows;        /* by slot */
-  guint8 *is_recursive; /* by slot: an ancestor has the same row, and so includes it already */
-  guint32 first_thread;
+  guint32 *parents;       /* by slot; a parent comes first */
+  guint32 *rows;          /* by slot */
+  guint8 *is_recursive;   /* by slot: an ancestor has the same row, and so includes it already */
+  const guint32 *leaders; /* by thread */
+  guint32 first_thread;   /* of the leaders in the current block */
   guint32 n_threads;
   gint64 *row_values;
 } Slots;
@@ -82,6 +83,7 @@ make_slots (Slots *self, const StrataTable *table)
                    g_new (guint32, n_slots),
                    g_new (guint32, n_slots),
                    g_new0 (guint8, n_slots),
+                   .leaders = strata_profile_get_leading_threads (profile),
                    .row_values = g_new (gint64, table->n_rows + 1) };
   for (guint32 stack = 0; stack < profile->stacks.len; stack++)
     {
@@ -108,7 +110,13 @@ get_keys (StrataBatch *batch, gint64 *keys, gpointer data)
   const gint64 *threads = strata_batch_get_field (batch, STRATA_FIELD_THREAD);
 
   for (guint i = 0; i < batch->n_events; i++)
-    keys[i] = (threads[i] - self->first_thread) * self->n_slots + self->slots_of_stacks[stacks[i]];
+    {
+      gint64 leader = self->leaders[threads[i]] - self->first_thread;
+
+      /* The last key is for threads that lie among the block's but belong to another. */
+      keys[i] = leader < self->n_threads ? leader * self->n_slots + self->slots_of_stacks[stacks[i]]
+                                         : (gint64) self->n_threads * self->n_slots;
+    }
 }
 
 /* Welford's method, which stays exact when all values are equal. */
@@ -147,13 +155,25 @@ add_thread (Slots *self, StrataColumnSpread *spread, const gint64 *own, gint64 *
       add_value (&spread->moments[row], (double) self->row_values[row]);
 }
 
+/* The thread after the last that one of the block's leaders stands for. */
+static guint32
+find_block_end (const Slots *self)
+{
+  guint32 end = self->profile->threads->len;
+
+  while (end > self->first_thread && self->leaders[end - 1] - self->first_thread >= self->n_threads)
+    end--;
+  return end;
+}
+
 static gboolean
 add_block (Slots *self, GArray *spreads, const StrataTotals *counted, GCancellable *cancellable, GError **error)
 {
-  g_autofree char *threads = g_strdup_printf ("(THREAD_INDEX >= %u) && (THREAD_INDEX < %u)", self->first_thread,
-                                              self->first_thread + self->n_threads);
+  g_autofree char *threads =
+      g_strdup_printf ("(THREAD_INDEX >= %u) && (THREAD_INDEX < %u)", self->first_thread, find_block_end (self));
   g_autoptr (StrataQuery) query = strata_query_narrow (self->table->query, threads, NULL, error);
-  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, get_keys, self, self->n_threads * self->n_slots };
+  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, get_keys, self,
+                              self->n_threads * self->n_slots + 1 };
   g_autoptr (StrataTotals) totals = query != NULL ? strata_totals_compute (query, &grouping, cancellable, error) : NULL;
   g_autofree gint64 *below = g_new (gint64, self->n_slots);
 
@@ -170,7 +190,9 @@ add_block (Slots *self, GArray *spreads, const StrataTotals *counted, GCancellab
 
           while (counted == NULL && slot < self->n_slots && own[slot] == 0)
             slot++;
-          if (counted != NULL ? counted->sums[metric][self->first_thread + thread] != 0 : slot < self->n_slots)
+          if (counted != NULL ? counted->sums[metric][self->first_thread + thread] != 0
+                              : slot < self->n_slots
+                                    && !strata_profile_is_launcher_thread (self->profile, self->first_thread + thread))
             add_thread (self, spread, own, below);
         }
     }

@@ -1,5 +1,6 @@
 #include "analysis/compare/compare.h"
 
+#include "analysis/code/counted-threads.h"
 #include "analysis/compare/change-findings.h"
 #include "analysis/compare/compared-table.h"
 #include "analysis/filter/filter.h"
@@ -53,7 +54,10 @@ gboolean
 strata_compare_check_filter (const StrataProfile *profile, const char *expression, GError **error)
 {
   gboolean has_ranks = profile->processes->len > 0 && strata_profile_get_process (profile, 0)->collector->has_ranks;
-  g_autofree char *name = strata_filter_find_run_number (expression, has_ranks);
+  g_autofree char *name =
+      strata_filter_find_run_number (expression, has_ranks                          ? STRATA_RANKS_ARE_PIDS
+                                                 : strata_profile_has_job (profile) ? STRATA_RANKS_BESIDE_PIDS
+                                                                                    : STRATA_NO_RANKS);
 
   if (name != NULL)
     g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE,

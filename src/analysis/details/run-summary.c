@@ -167,7 +167,11 @@ strata_run_summary_compute (StrataQuery *query, GCancellable *cancellable, GErro
   const StrataProcess *first =
       profile->processes->len > 0 ? strata_profile_get_process (profile, 0) : &(StrataProcess){ 0 };
 
-  self->title = g_strdup (first->name != NULL ? first->name : strata_profile_get_run (profile, 0)->name);
+  const char *title = strata_profile_find_fact (profile, 0, "title");
+
+  self->title = g_strdup (title != NULL         ? title
+                          : first->name != NULL ? first->name
+                                                : strata_profile_get_run (profile, 0)->name);
   self->command = g_strdup (first->command);
   self->setting = describe_when_and_where (profile);
   sum_states (self, states);

@@ -49,6 +49,17 @@ round_up (guint64 value, guint64 first, guint64 factor, guint64 last)
   return value == 0 ? 0 : value > last ? last + 1 : edge;
 }
 
+/* A database has ranks in place of pids. */
+static gint64
+derive_rank (const FilterScope *scope, const gint64 *v)
+{
+  const StrataProcess *process = get_process (scope);
+
+  if (strata_profile_get_run (scope->profile, process->run)->n_ranks == 0)
+    return process->pid;
+  return process->is_in_rank ? (gint64) process->rank : -1;
+}
+
 static gint64
 derive_sample (const FilterScope *scope, const gint64 *v)
 {
@@ -280,7 +291,7 @@ static const FilterProperty properties[] = {
   { "Duration", ALL, 0, FROM3 (TIME, DURATION, LIFETIME), derive_duration_class },
 
   { "TID", ALL, FILTER_OWN | FILTER_OF_RUN, FROM1 (THREAD), derive_tid },
-  { "RANK", ALL, FILTER_OWN | OF_PROCESS | FILTER_OF_RUN | FILTER_PID, FROM0, derive_pid },
+  { "RANK", ALL, FILTER_OWN | OF_PROCESS | FILTER_OF_RUN | FILTER_PID, FROM0, derive_rank },
   { "THREAD_INDEX", ALL, FILTER_OWN | FILTER_OF_RUN, FROM1 (THREAD) },
   { "PROCESS_INDEX", ALL, FILTER_OWN | OF_PROCESS | FILTER_OF_RUN, FROM0, derive_process_index },
   { "EVENT_CPU", ALL, FILTER_OWN, FROM1 (CPU) },

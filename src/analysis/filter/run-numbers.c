@@ -7,7 +7,7 @@
 /* What has been found in one test. */
 typedef struct
 {
-  gboolean has_ranks;
+  StrataRankNumbers ranks;
   const char *name;     /* of a property whose numbers belong to one run */
   const char *address;  /* of an address property, for which only 0 means the same in every run */
   const char *labelled; /* THREAD or PROCESS */
@@ -25,6 +25,13 @@ ends_with_id (const char *text)
   return n_digits > 0 && g_str_equal (open + 1 + n_digits, ")");
 }
 
+static gboolean
+is_rank (const Test *test, const FilterNode *name)
+{
+  return test->ranks == STRATA_RANKS_ARE_PIDS
+         || (test->ranks == STRATA_RANKS_BESIDE_PIDS && filter_node_is (name, FILTER_NODE_NAME, "RANK"));
+}
+
 static void
 note_name (Test *test, const FilterNode *node)
 {
@@ -36,7 +43,7 @@ note_name (Test *test, const FilterNode *node)
     test->labelled = node->text;
   else if (flags & FILTER_ADDRESS)
     test->address = node->text;
-  else if (((flags & FILTER_OF_RUN) && !((flags & FILTER_PID) && test->has_ranks))
+  else if (((flags & FILTER_OF_RUN) && !((flags & FILTER_PID) && is_rank (test, node)))
            || (filter_is_stack (node) && !filter_is_stack_of_lines (node)))
     test->name = node->text;
 }
@@ -50,7 +57,7 @@ joins_tests (const FilterNode *node)
   return op == FILTER_AND || op == FILTER_OR || (node->type == FILTER_NODE_UNARY && *node->text == '!');
 }
 
-static const char *find_in_tests (const FilterNode *node, gboolean has_ranks);
+static const char *find_in_tests (const FilterNode *node, StrataRankNumbers ranks);
 
 /* Adds what @node has to @test. Returns the name that a nested test was found to have, or NULL. */
 static const char *
@@ -72,17 +79,16 @@ read_test (Test *test, const FilterNode *node)
     {
       const FilterNode *child = filter_node_child (node, i);
 
-      found = joins_tests (node) || (node->type == FILTER_NODE_CHOICE && i == 0)
-                  ? find_in_tests (child, test->has_ranks)
-                  : read_test (test, child);
+      found = joins_tests (node) || (node->type == FILTER_NODE_CHOICE && i == 0) ? find_in_tests (child, test->ranks)
+                                                                                 : read_test (test, child);
     }
   return found;
 }
 
 static const char *
-find_in_tests (const FilterNode *node, gboolean has_ranks)
+find_in_tests (const FilterNode *node, StrataRankNumbers ranks)
 {
-  Test test = { has_ranks };
+  Test test = { ranks };
   const char *inner = read_test (&test, node);
 
   if (inner != NULL)
@@ -95,10 +101,10 @@ find_in_tests (const FilterNode *node, gboolean has_ranks)
 }
 
 char *
-strata_filter_find_run_number (const char *expression, gboolean has_ranks)
+strata_filter_find_run_number (const char *expression, StrataRankNumbers ranks)
 {
   g_auto (FilterSource) source = { expression, filter_edits_new () };
   g_autoptr (FilterNode) root = filter_parse (&source);
 
-  return root != NULL ? g_strdup (find_in_tests (root, has_ranks)) : NULL;
+  return root != NULL ? g_strdup (find_in_tests (root, ranks)) : NULL;
 }

@@ -1,4 +1,5 @@
 /* Finds threads or ranks that do the same job but not the same amount of it. */
+#include "analysis/code/counted-threads.h"
 #include "analysis/findings/cpu-time.h"
 #include "analysis/findings/rules.h"
 #include "analysis/findings/runtime-waits.h"
@@ -207,7 +208,7 @@ check_start_functions (StrataRuleContext *context, const Work *work)
   const StrataProfile *profile = context->profile;
   g_autoptr (GArray) teams = g_array_new (FALSE, TRUE, sizeof (Team));
   g_auto (StrataInterner) team_ids = { 0 };
-  gboolean of_ranks = work->metric->kind == STRATA_KIND_VALUE;
+  gboolean of_ranks = work->metric->kind == STRATA_KIND_VALUE || strata_profile_has_job (profile);
   g_autofree gint64 *parked = sum_parked_times (context);
   const char *const *functions =
       context->error == NULL ? strata_get_start_functions (context->profile, context->cancellable, &context->error)
@@ -219,7 +220,7 @@ check_start_functions (StrataRuleContext *context, const Work *work)
 
       /* Go's threads are no team: its runtime starts and parks them as it sees fit. */
       if (functions[i] == NULL || !has_part_from (work, i, PART_WORK) || g_str_has_prefix (functions[i], "runtime.")
-          || time < (double) parked[i] / 50)
+          || time < (double) parked[i] / 50 || strata_profile_is_launcher_thread (profile, i))
         continue;
       add_member (teams,
                   strata_interner_add (&team_ids, of_ranks ? 0 : strata_profile_get_thread (profile, i)->process,

@@ -204,7 +204,7 @@ strata_table_find_row (const StrataTable *self, const char *name)
 {
   guint row = find_row_by (self, strata_table_dup_name, name);
 
-  return row == G_MAXUINT && self->row_kind->dup_label != NULL ? find_row_by (self, strata_table_dup_label, name) : row;
+  return row == G_MAXUINT && strata_table_has_labels (self) ? find_row_by (self, strata_table_dup_label, name) : row;
 }
 
 char *
@@ -218,6 +218,12 @@ strata_table_dup_label (const StrataTable *self, guint row)
 {
   return row < self->n_rows && self->row_kind->dup_label ? self->row_kind->dup_label (self, self->keys[row])
                                                          : strata_table_dup_name (self, row);
+}
+
+gboolean
+strata_table_has_labels (const StrataTable *self)
+{
+  return self->row_kind->dup_label != NULL && (self->row_kind->has_labels == NULL || self->row_kind->has_labels (self));
 }
 
 char *

@@ -51,6 +51,8 @@ typedef struct
   char *(*dup_label) (const StrataTable *table, gint64 key);
   /* The label for a narrow column, which cuts off its end: what the user knows best comes first. */
   char *(*dup_headline) (const StrataTable *table, gint64 key);
+  /* If it is set and returns FALSE, every label of the table is just its name. */
+  gboolean (*has_labels) (const StrataTable *table);
 } StrataRowKind;
 
 typedef enum
@@ -149,6 +151,7 @@ guint strata_table_find_row (const StrataTable *self, const char *name);
 char *strata_table_dup_name (const StrataTable *self, guint row);
 /* What people read: the row's label, or its name if it has none. */
 char *strata_table_dup_label (const StrataTable *self, guint row);
+gboolean strata_table_has_labels (const StrataTable *self);
 /* What the window shows: the row's headline, or else its label. */
 char *strata_table_dup_headline (const StrataTable *self, guint row);
 char *strata_table_dup_filter (const StrataTable *self, guint row);

@@ -102,7 +102,7 @@ add_exec_note (StrataTable *table)
     {
       const StrataProcess *process = get_process (table, table->keys[row]);
 
-      strata_interner_add (&pids, process->run, process->pid);
+      strata_interner_add (&pids, strata_process_get_pid_space (process), process->pid);
       has_exec |= process->is_exec;
     }
   if (has_exec && pids.len < table->n_rows)

@@ -17,22 +17,61 @@ typedef enum
   N_RELATIONS
 } Relation;
 
+static const StrataProcess *
+get_process (const StrataProfile *profile, gint64 thread)
+{
+  return strata_profile_get_process (profile, strata_profile_get_thread (profile, thread)->process);
+}
+
+/* In a job, a row is a whole rank or the launcher. Returns NULL elsewhere. */
+static char *
+dup_name_in_job (const StrataProfile *profile, gint64 key)
+{
+  if (get_process (profile, key)->is_in_rank)
+    return g_strdup_printf (_ ("Rank %u"), get_process (profile, key)->rank);
+  return strata_profile_is_launcher_thread (profile, key) ? g_strdup (_ ("Launcher")) : NULL;
+}
+
 static char *
 dup_name (const StrataTable *table, gint64 key)
 {
-  return g_strdup (strata_profile_get_thread (strata_table_get_profile (table), key)->label);
+  char *name = dup_name_in_job (strata_table_get_profile (table), key);
+
+  return name != NULL ? name : g_strdup (strata_profile_get_thread (strata_table_get_profile (table), key)->label);
 }
 
 static char *
 dup_label (const StrataTable *table, gint64 key)
 {
-  return g_strdup (strata_profile_get_thread_label (strata_table_get_profile (table), key));
+  char *name = dup_name_in_job (strata_table_get_profile (table), key);
+
+  return name != NULL ? name : g_strdup (strata_profile_get_thread_label (strata_table_get_profile (table), key));
 }
 
 static char *
 dup_filter (const StrataTable *table, gint64 key)
 {
-  return g_strdup_printf ("THREAD_INDEX == %u", (guint) key);
+  const StrataProfile *profile = strata_table_get_profile (table);
+  const StrataProcess *process = get_process (profile, key), *first = process, *last = process;
+  const StrataProcess *all = strata_profile_get_process (profile, 0);
+
+  if (strata_profile_get_run (profile, process->run)->n_ranks == 0)
+    return g_strdup_printf ("THREAD_INDEX == %u", (guint) key);
+
+  int rank = process->is_in_rank ? (int) process->rank : -1;
+  if (profile->runs->len == 1)
+    return g_strdup_printf ("RANK == %d", rank);
+  while (first > all && first[-1].run == process->run)
+    first--;
+  while (last + 1 < all + profile->processes->len && last[1].run == process->run)
+    last++;
+  return g_strdup_printf ("RANK == %d && PROCESS_INDEX >= %td && PROCESS_INDEX <= %td", rank, first - all, last - all);
+}
+
+static char *
+dup_host (const StrataTable *table, const StrataColumn *column, guint row)
+{
+  return g_strdup (get_process (strata_table_get_profile (table), table->keys[row])->host);
 }
 
 /* The functions that a name means. A location such as "solve:21" stands for its function. */
@@ -103,14 +142,21 @@ classify_stacks (StrataQuery *query, GStrv names, GError **error)
   return by_stack;
 }
 
-static void
-get_keys (StrataBatch *batch, gint64 *keys, gpointer relations)
+typedef struct
 {
+  const guint8 *relations; /* by stack */
+  const guint32 *leaders;  /* by thread */
+} Keying;
+
+static void
+get_keys (StrataBatch *batch, gint64 *keys, gpointer data)
+{
+  const Keying *keying = data;
   const gint64 *stacks = strata_batch_get_field (batch, STRATA_FIELD_STACK);
   const gint64 *threads = strata_batch_get_field (batch, STRATA_FIELD_THREAD);
 
   for (guint i = 0; i < batch->n_events; i++)
-    keys[i] = threads[i] * N_RELATIONS + ((const guint8 *) relations)[stacks[i]];
+    keys[i] = (gint64) keying->leaders[threads[i]] * N_RELATIONS + keying->relations[stacks[i]];
 }
 
 /* @counted is NULL if there is no filter; @totals then show whether the thread counts. */
@@ -134,7 +180,7 @@ list_threads (StrataQuery *query, const StrataTotals *totals, const StrataTotals
 
   for (gint64 thread = 0; thread < profile->threads->len; thread++)
     for (guint metric = 0; metric < profile->metrics->len; metric++)
-      if (thread_counts (totals, counted, metric, thread))
+      if (thread_counts (totals, strata_profile_is_launcher_thread (profile, thread) ? NULL : counted, metric, thread))
         {
           g_array_append_val (threads, thread);
           break;
@@ -158,7 +204,8 @@ add_metric (StrataTable *table, const StrataTotals *totals, guint metric, Strata
 
       values[row] = sums[WITHIN] + (flavor == STRATA_FLAVOR_INCLUSIVE ? sums[BELOW] : 0);
       values[table->n_rows] = (gint64) ((guint64) values[table->n_rows] + values[row]);
-      if (!strata_profile_measures (profile, strata_profile_get_thread (profile, table->keys[row])->process, metric))
+      if (values[row] == 0
+          && !strata_profile_measures (profile, strata_profile_get_thread (profile, table->keys[row])->process, metric))
         values[row] = STRATA_NOT_RECORDED;
     }
   return strata_table_take_metric (table, strata_profile_get_metric (profile, metric), flavor, values);
@@ -171,14 +218,19 @@ add_ratio (StrataTable *table, const StrataColumn *source, const StrataTotals *t
   gsize metric = strata_profile_get_metric_index (strata_table_get_profile (table), source->metric);
   StrataColumn *column =
       strata_table_add_column (table, "of-mean", _ ("Times the Mean"), STRATA_UNIT_RATIO, STRATA_COLUMN_NO_SHARE);
-  guint n_counted = 0;
+  double n_counted = 0, sum = 0;
 
   for (guint row = 0; row < table->n_rows; row++)
-    n_counted += thread_counts (totals, counted, metric, table->keys[row]);
+    {
+      gboolean counts = thread_counts (totals, counted, metric, table->keys[row])
+                        && !strata_profile_is_launcher_thread (strata_table_get_profile (table), table->keys[row]);
+
+      column->reals[row] = counts ? strata_table_get_share (table, source, row) : NAN;
+      n_counted += counts;
+      sum += counts ? column->reals[row] : 0;
+    }
   for (guint row = 0; row < table->n_rows; row++)
-    column->reals[row] = thread_counts (totals, counted, metric, table->keys[row])
-                             ? strata_table_get_share (table, source, row) * n_counted
-                             : NAN;
+    column->reals[row] *= sum != 0 ? n_counted / sum : 1;
 }
 
 static void
@@ -192,10 +244,16 @@ add_attributes (StrataTable *table)
   for (guint row = 0; row < table->n_rows; row++)
     {
       const StrataThread *thread = strata_profile_get_thread (profile, table->keys[row]);
+      const StrataProcess *process = strata_profile_get_process (profile, thread->process);
+      gboolean is_in_job = strata_profile_get_run (profile, process->run)->n_ranks > 0;
 
-      ranks->values[row] = strata_profile_get_process (profile, thread->process)->pid;
-      tids->values[row] = thread->tid;
+      ranks->values[row] = process->is_in_rank             ? process->rank
+                           : process->collector->has_ranks ? process->pid
+                                                           : STRATA_NOT_RECORDED;
+      tids->values[row] = is_in_job ? STRATA_NOT_RECORDED : thread->tid;
     }
+  if (strata_profile_has_job (profile))
+    strata_table_add_text (table, "host", _ ("Host"), STRATA_COLUMN_ATTRIBUTE, dup_host);
 }
 
 static StrataTable *
@@ -207,7 +265,8 @@ compute_ranks (const StrataViewRequest *request, GError **error)
   g_autofree guint8 *relations = strata_query_load_paths (query, request->cancellable, error) != NULL
                                      ? classify_stacks (query, names, error)
                                      : NULL;
-  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, get_keys, relations,
+  StrataGrouping grouping = { STRATA_ALL_KINDS, STRATA_FIELD_THREAD, get_keys,
+                              &(Keying){ relations, strata_profile_get_leading_threads (profile) },
                               N_RELATIONS * MAX (profile->threads->len, 1) };
   g_autoptr (StrataTotals) totals =
       relations != NULL ? strata_totals_compute (query, &grouping, request->cancellable, error) : NULL;

@@ -120,6 +120,13 @@ explain (StrataTable *table, guint n_threads, gboolean stored)
     strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "statistics-stored",
                          _ ("These are the statistics that the database stores. Its minimum leaves out the threads "
                             "in which the value is 0, and a deviation below 1%% of the mean is rough."));
+  else if (n_threads > 0 && strata_profile_has_job (strata_table_get_profile (table)))
+    strata_warnings_add (
+        table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "statistics-computed",
+        ngettext ("The statistics are over %u rank, without the launcher. Imbalance is the maximum over the mean.",
+                  "The statistics are over %u ranks, without the launcher. Imbalance is the maximum over the mean.",
+                  n_threads),
+        n_threads);
   else if (n_threads > 0)
     strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "statistics-computed",
                          ngettext ("The statistics are over %u thread. Imbalance is the maximum over the mean.",
@@ -174,7 +181,9 @@ has_several_threads (const StrataProfile *profile)
 {
   if (strata_profile_find_events (profile, STRATA_KIND_VALUE) != NULL)
     return strata_profile_has_ranks (profile);
-  return profile->threads->len > 1 && strata_profile_find_events (profile, STRATA_KIND_CLOCK) != NULL;
+  return profile->threads->len > 1
+         && (strata_profile_find_events (profile, STRATA_KIND_CLOCK) != NULL
+             || strata_profile_find_events (profile, STRATA_KIND_COUNTER) != NULL);
 }
 
 static gboolean

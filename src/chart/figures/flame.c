@@ -216,6 +216,7 @@ draw_frame (const Painter *self, StrataBox slot, guint32 row, gboolean is_caller
     }
 
   g_autofree char *name = strata_table_dup_name (self->chart->table, row);
+  g_autofree char *label = strata_table_dup_label (self->chart->table, row);
   gboolean is_match = self->matches != NULL && (self->matches[row] & STRATA_MATCH_SELF);
   double fade = is_match ? 0 : self->matches != NULL ? 0.65 : is_caller ? 0.55 : 0;
   StrataColor color = strata_color_mix (choose_color (self, row, name), palette->background, fade);
@@ -227,7 +228,7 @@ draw_frame (const Painter *self, StrataBox slot, guint32 row, gboolean is_caller
   else
     strata_scene_add_rounded (self->scene, box, color);
   if (slot.height >= MIN_LABELED_HEIGHT && box.width > 24)
-    draw_label (self, strata_box_inset (box, 4, 0), row, name,
+    draw_label (self, strata_box_inset (box, 4, 0), row, label,
                 by_state ? palette->text : strata_color_for_text_on (color));
   strata_scene_add_hit (self->scene, strata_box_intersect (slot, self->scene->scrolled), STRATA_HIT_ROW, row);
 }
