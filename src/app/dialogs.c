@@ -109,6 +109,6 @@ strata_show_about (GtkWindow *parent)
   adw_show_about_window (parent, "application-name", "Strata", "application-icon", "strata-logo", "version",
                          STRATA_VERSION, "developer-name", _ ("The Strata contributors"), "comments",
                          _ ("See where a program’s time goes: in its code, its files, its locks and its waits. "
-                            "Strata reads gprofng experiments and HPCToolkit databases, and records its own."),
+                            "Strata records programs, and reads what perf, gprofng and HPCToolkit record."),
                          "license-type", GTK_LICENSE_GPL_3_0, NULL);
 }

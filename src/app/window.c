@@ -278,8 +278,10 @@ update_title (StrataWindow *self, StrataViewState *state)
   gboolean has_one_run = profile->runs->len == 1 && profile->repeats->len == 0;
   g_autofree char *name = strata_recordings_describe (
       has_one_run ? (const char *[]){ strata_profile_get_run (profile, 0)->name, NULL } : (const char **) spec->paths);
-  const char *program = profile->processes->len > 0 ? strata_profile_get_process (profile, 0)->name : NULL;
-  g_autoptr (GString) subtitle = g_string_new (program);
+  const char *program = profile->processes->len > 0 && strata_profile_find_fact (profile, 0, "title") == NULL
+                            ? strata_profile_get_process (profile, 0)->name
+                            : NULL;
+  g_autoptr (GString) subtitle = g_string_new (g_strcmp0 (program, name) != 0 ? program : NULL);
 
   /* For repeated runs, the comparison bar shows the mean elapsed time instead. */
   if (strata_profile_get_end (profile) > 0 && profile->repeats->len == 0)

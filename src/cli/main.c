@@ -41,8 +41,9 @@ print_help (void)
   print_usage_line ("", "[PATH...] [--view VIEW]", _ ("Open the window"));
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     print_usage_line (commands[i].name, commands[i].arguments, _ (commands[i].summary));
-  puts (_ ("\nA PATH is a gprofng experiment or group, an HPCToolkit database, a file inside one, or a tar or zip of "
-           "one.\nEach command lists its options with --help."));
+  puts (_ (
+      "\nA PATH is a recording by Strata or perf, a gprofng experiment or group, an HPCToolkit database or a list of\n"
+      "folded stacks; or a file inside one, or a tar or zip of one. Each command lists its options with --help."));
   return STRATA_EXIT_DONE;
 }
 

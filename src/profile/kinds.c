@@ -111,7 +111,7 @@ const StrataKindInfo strata_kinds[] = {
     .priority = 3, .stack_view = "wait-stacks",
   },
   [STRATA_KIND_COUNTER] = {
-    "counter", N_ ("Hardware Counters"), .has_own_metrics = TRUE,
+    "counter", N_ ("Counters"), .has_own_metrics = TRUE,
     .shown_fields = FIELD (AMOUNT),
     .track_height = 6, .least_fill = 1, .colors = { 0x8a8a2aff, 0xb8b84aff },
     .priority = 5,

@@ -12,7 +12,7 @@ typedef enum
   STRATA_KIND_IO,      /* StrataOperation */
   STRATA_KIND_HEAP,    /* StrataHeapEvent */
   STRATA_KIND_WAIT,    /* one category: a wait for the object at ADDRESS */
-  STRATA_KIND_COUNTER, /* a category for each hardware counter */
+  STRATA_KIND_COUNTER, /* a category for each hardware counter, or each event of perf */
   STRATA_KIND_VALUE,   /* a category for each metric: a value that was summed before, so it has no time */
   STRATA_KIND_TRACE,   /* one category: a span that a thread spent under one stack, in no known state */
   STRATA_N_KINDS

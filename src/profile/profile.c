@@ -3,6 +3,8 @@
 #include "base/sort.h"
 #include "base/text.h"
 
+#include <glib/gi18n.h>
+
 typedef struct
 {
   gpointer data;
@@ -425,4 +427,12 @@ strata_profile_ensure_events (StrataProfile *self, StrataKind kind, StrataFields
     }
   events->fields |= fields;
   return events;
+}
+
+const char *
+strata_profile_get_wake_advice (const StrataProfile *self)
+{
+  const char *advice = self->processes->len > 0 ? strata_profile_get_process (self, 0)->collector->wake_advice : NULL;
+
+  return advice != NULL ? _ (advice) : NULL;
 }

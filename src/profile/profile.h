@@ -108,6 +108,8 @@ guint strata_profile_count_processes (const StrataProfile *self);
 guint strata_profile_count_threads (const StrataProfile *self);
 /* Whether all its runs tell who woke whom. */
 gboolean strata_profile_has_wakers (const StrataProfile *self);
+/* How its collector would record them, translated; or NULL if that takes “strata record”. */
+const char *strata_profile_get_wake_advice (const StrataProfile *self);
 /* Whether it has stacks, and a binary from which to read instructions. */
 gboolean strata_profile_has_binary (const StrataProfile *self);
 /* The first value of a fact, or NULL. */

@@ -29,7 +29,9 @@ typedef struct
 {
   const char *advice[STRATA_N_KINDS]; /* how to record a kind of data that it left out; may be NULL */
   const char *tick_advice;            /* how to get clock ticks from a brief run; may be NULL */
+  const char *wake_advice;            /* how to get waits and their wakers; NULL if that takes “strata record” */
   gboolean has_ranks;                 /* its processes have ranks in place of pids */
+  gboolean is_foreign;                /* its stacks have frames that a gprofng experiment cannot hold */
   /* The I/O calls that it does not trace, most important first; an entry without a name ends the list. NULL if it
    * traces all. */
   const StrataUntracedCall *untraced_calls;
@@ -96,6 +98,7 @@ typedef struct
   gboolean is_exec;         /* it replaced its parent's image, so it does not count as another process */
   gboolean is_vfork;        /* it only lasts from a vfork to the exec, and no call in it is traced */
   gboolean has_timer_ticks; /* they come with the kernel's timer, which also switches threads, so they can be biased */
+  gboolean lacks_callers;   /* each stack is just the sampled address */
   gboolean has_spans; /* its clock events are spans that fill its threads' lives, and its samples cover them all */
 } StrataProcess;
 

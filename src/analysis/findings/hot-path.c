@@ -1,4 +1,5 @@
-/* Finds a function that takes much of the CPU time, and the callers through which it is mostly reached. */
+/* Finds a function that takes much of the CPU time, or of what was counted instead, and the callers through which it is
+ * mostly reached. */
 #include "analysis/findings/cpu-time.h"
 #include "analysis/findings/rules.h"
 #include "analysis/query/call-sites.h"
@@ -9,6 +10,7 @@
 
 #define DOMINANT_PERCENT 40
 #define MIN_TICKS 20
+#define MIN_SAMPLES 50
 #define CALLERS_SHOWN 3
 
 typedef struct
@@ -38,12 +40,13 @@ describe_callers (StrataRuleContext *context, const StrataSites *sites, guint32 
   return strata_rule_context_take (context, g_string_free (path, FALSE));
 }
 
+/* @time and @all are in @unit. */
 static void
 report_hot_path (StrataRuleContext *context, const StrataSites *sites, const StrataMetric *metric, guint32 node,
-                 gint64 time, gint64 all)
+                 StrataUnit unit, gint64 time, gint64 all)
 {
   const char *function = strata_sites_get_function (sites, node), *callers = describe_callers (context, sites, node);
-  const char *duration = strata_rule_context_format (context, STRATA_UNIT_NS, time);
+  const char *duration = strata_rule_context_format (context, unit, time);
   const char *share = strata_rule_context_format_share (context, time, all);
   g_autofree char *unique = strata_paths_dup_unique_name (sites->paths, strata_paths_get_function (sites->paths, node));
   g_autofree char *quoted = strata_text_quote (unique);
@@ -56,8 +59,9 @@ report_hot_path (StrataRuleContext *context, const StrataSites *sites, const Str
 
   strata_rule_context_add (
       context,
-      (StrataFinding){ "hot-path", function, sentence, _ ("Make it faster, or call it less often."), time,
-                       &strata_lines_view, strata_rule_context_printf (context, "ENDS_WITH(%s)", quoted),
+      (StrataFinding){ "hot-path", function, sentence, _ ("Make it faster, or call it less often."),
+                       unit == STRATA_UNIT_NS ? time : STRATA_NOT_RECORDED, &strata_lines_view,
+                       strata_rule_context_printf (context, "ENDS_WITH(%s)", quoted),
                        strata_rule_context_printf (context, _ ("In %s itself"), function), .metric = metric->id });
 }
 
@@ -101,12 +105,27 @@ find_costliest (const StrataSites *sites, const gint64 *by_stack, gint64 *all)
   return costliest;
 }
 
+/* The first event that perf counted, or the count of folded stacks. */
+static const StrataMetric *
+find_counted_metric (const StrataProfile *profile)
+{
+  for (guint i = 0; i < profile->metrics->len; i++)
+    {
+      const StrataMetric *metric = strata_profile_get_metric (profile, i);
+
+      if (strata_kinds[metric->kind].has_own_metrics && metric->unit == STRATA_UNIT_COUNT && metric->scale == 0)
+        return metric;
+    }
+  return NULL;
+}
+
 void
 strata_find_hot_path (StrataRuleContext *context)
 {
   StrataProfile *profile = context->profile;
   double ns;
-  const StrataMetric *metric = strata_profile_find_cpu_metric (profile, &ns);
+  const StrataMetric *cpu = strata_profile_find_cpu_metric (profile, &ns);
+  const StrataMetric *metric = cpu != NULL ? cpu : find_counted_metric (profile);
 
   if (metric == NULL)
     return;
@@ -120,6 +139,16 @@ strata_find_hot_path (StrataRuleContext *context)
   StrataSites sites = strata_sites_for (context->query, STRATA_ALL_KINDS);
   gint64 all;
   Cost cost = find_costliest (&sites, by_stack, &all);
+  if (cpu == NULL)
+    {
+      gboolean has_enough = metric->kind != STRATA_KIND_COUNTER
+                            || strata_events_count (strata_profile_find_events (profile, metric->kind)) >= MIN_SAMPLES;
+
+      if (has_enough && cost.time >= MIN_TICKS && (double) cost.time >= (double) all / 100 * DOMINANT_PERCENT
+          && strata_sites_is_telling (&sites, cost.node))
+        report_hot_path (context, &sites, metric, cost.node, STRATA_UNIT_COUNT, cost.time, all);
+      return;
+    }
   if (!strata_time_is_representable (ns * (double) cost.time) || !strata_time_is_representable (ns * (double) all))
     return;
 
@@ -131,5 +160,5 @@ strata_find_hot_path (StrataRuleContext *context)
   /* Time in the collector is not the program's own. */
   guint32 object = strata_paths_get_function_object (sites.paths, strata_paths_get_function (sites.paths, cost.node));
   if (!strata_profile_is_collector (profile, object))
-    report_hot_path (context, &sites, metric, cost.node, time, (gint64) (ns * (double) all));
+    report_hot_path (context, &sites, metric, cost.node, STRATA_UNIT_NS, time, (gint64) (ns * (double) all));
 }

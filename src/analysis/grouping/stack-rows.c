@@ -90,7 +90,7 @@ walk_level (StackRows *self, Walker *walkers, guint n_walkers, guint n_rows, gui
 static guint32
 get_first_node (const StrataSites *sites, guint32 stack)
 {
-  guint32 site = strata_sites_find (sites, stack), leaf = strata_paths_get_node (sites->paths, stack);
+  guint32 site = strata_sites_find (sites, stack), leaf = strata_sites_find_innermost (sites, stack);
 
   return site != STRATA_ROOT_NODE || leaf == STRATA_ROOT_NODE ? site : strata_paths_get_parent (sites->paths, leaf);
 }

@@ -74,7 +74,11 @@ list_start_functions (StrataProfile *profile, gpointer unused, GCancellable *can
     {
       guint32 node = STRATA_NONE;
 
-      for (guint worker = 0; worker < STRATA_MAX_WORKERS; worker++)
+      for (guint worker = 0;
+           worker < STRATA_MAX_WORKERS
+           && !strata_profile_get_process (profile, strata_profile_get_thread (profile, thread)->process)
+                   ->lacks_callers;
+           worker++)
         node = MIN (node, search.starts[worker][thread]);
       /* The name is copied, because the paths that own it may be freed before the profile. */
       g_ptr_array_add (names, node < CUT_SHORT ? g_strdup (strata_sites_get_function (&search.sites, node)) : NULL);

@@ -16,9 +16,13 @@ strata_profile_check_wakers (const StrataProfile *profile, GError **error)
 {
   if (strata_profile_has_wakers (profile))
     return TRUE;
-  g_set_error_literal (error, STRATA_ERROR, STRATA_ERROR_USAGE,
-                       _ ("This recording has no wake-ups, so wakers and the critical path are not known. To get them, "
-                          "start the program with “strata record”, without “--pid” or “--no-preload”."));
+
+  const char *advice = strata_profile_get_wake_advice (profile);
+  g_set_error (error, STRATA_ERROR, STRATA_ERROR_USAGE, "%s %s",
+               _ ("This recording has no wake-ups, so wakers and the critical path are not known."),
+               advice != NULL
+                   ? advice
+                   : _ ("To get them, start the program with “strata record”, without “--pid” or “--no-preload”."));
   return FALSE;
 }
 

@@ -70,6 +70,21 @@ strata_sites_find (const StrataSites *self, guint32 stack)
   return find_site (self, stack, &callee);
 }
 
+guint32
+strata_sites_find_innermost (const StrataSites *self, guint32 stack)
+{
+  guint32 leaf = strata_paths_get_node (self->paths, stack);
+
+  for (guint32 node = leaf; node != STRATA_ROOT_NODE; node = strata_paths_get_parent (self->paths, node))
+    {
+      guint32 object = strata_paths_get_function_object (self->paths, strata_paths_get_function (self->paths, node));
+
+      if (object == STRATA_NONE || !strata_profile_get_object (self->profile, object)->is_kernel)
+        return object != STRATA_NONE ? node : leaf;
+    }
+  return leaf;
+}
+
 const char *
 strata_sites_get_function (const StrataSites *self, guint32 node)
 {
@@ -99,7 +114,7 @@ strata_sites_get_call (const StrataSites *self, guint32 stack)
   if (callee == STRATA_ROOT_NODE)
     return site != STRATA_ROOT_NODE && self->of_calls ? read_imported_callee (self, site) : NULL;
   if (site == STRATA_ROOT_NODE)
-    return strata_sites_get_function (self, strata_paths_get_node (self->paths, stack));
+    return strata_sites_get_function (self, strata_sites_find_innermost (self, stack));
 
   gboolean named = strata_paths_function_has_symbol (self->paths, strata_paths_get_function (self->paths, callee));
   const char *imported = read_imported_callee (self, site);

@@ -22,6 +22,8 @@ gboolean strata_sites_is_users (const StrataSites *self, guint32 node);
 gboolean strata_sites_is_telling (const StrataSites *self, guint32 node);
 /* The innermost of the user's nodes in a stack, or STRATA_ROOT_NODE. */
 guint32 strata_sites_find (const StrataSites *self, guint32 stack);
+/* The innermost node of a stack. The kernel's are passed over if the stack goes on outside it. */
+guint32 strata_sites_find_innermost (const StrataSites *self, guint32 stack);
 /* What that node called, such as "fsync"; for a stack without one, its innermost function. NULL if not known. */
 const char *strata_sites_get_call (const StrataSites *self, guint32 stack);
 /* 0 if it is not known, or if the node is not the user's. */

@@ -34,14 +34,19 @@ explain_unrecorded (StrataTable *table, const char *view_title)
   const char *title = _ (strata_kinds[kind].title);
   char *cause;
 
-  if (table->kinds != STRATA_KIND_BIT (kind))
+  /* Then the events lack what the view needs, and advice on recording them would mislead. */
+  gboolean has_events = strata_query_records_kind (table->query, kind);
+
+  if (table->kinds != STRATA_KIND_BIT (kind) || has_events)
     cause = g_strdup_printf (_ ("This recording has no data for the view “%s”."), view_title);
   else if (strata_profile_find_events (strata_query_get_profile (table->query), kind) != NULL)
     cause = g_strdup_printf (_ ("The processes that the filter keeps have no %s data."), title);
   else
     cause = g_strdup_printf (_ ("This recording has no %s data."), title);
   add_reason (table, STRATA_SEVERITY_WARNING, "not-recorded", cause,
-              advice != NULL ? advice : strata_kinds[kind].advice);
+              has_events       ? NULL
+              : advice != NULL ? advice
+                               : strata_kinds[kind].advice);
 }
 
 static void

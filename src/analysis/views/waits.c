@@ -82,9 +82,12 @@ compute_waits (const StrataViewRequest *request, GError **error)
     return NULL;
   rows->destroy_data = (GDestroyNotify) strata_table_unref;
   strata_table_add_text (table, "waker", _ ("Mostly Woken By"), 0, dup_waker);
+
+  const char *advice = strata_profile_get_wake_advice (strata_table_get_profile (table));
+  g_autofree char *reason = g_strjoin (" ", _ ("This recording does not show threads while they are blocked."),
+                                       advice != NULL ? advice : _ ("“strata record” does."), NULL);
   if (!strata_profile_has_blocked_time (strata_table_get_profile (table)))
-    strata_table_add_reason (table, STRATA_SEVERITY_WARNING, "not-recorded",
-                             _ ("This recording does not show threads while they are blocked. “strata record” does."));
+    strata_table_add_reason (table, STRATA_SEVERITY_WARNING, "not-recorded", reason);
   return g_steal_pointer (&table);
 }
 

@@ -94,6 +94,29 @@ add_columns (StrataTable *table)
   table->sort = blocked;
 }
 
+/* A row's leader is its longest cell among those that ended in the way that most of its time did. */
+static void
+choose_leaders (StrataBlockedRows *self, guint n_rows)
+{
+  const StrataBlockedCell *all = (const StrataBlockedCell *) self->cells->data;
+  g_autofree gint64 *by_ending = g_new0 (gint64, (gsize) n_rows * STRATA_N_ENDINGS + 1);
+
+  for (guint i = self->cells->len; i-- > 0;)
+    {
+      by_ending[(gsize) self->row_of[i] * STRATA_N_ENDINGS + all[i].ending] += all[i].time;
+      self->leaders[self->row_of[i]] = i;
+    }
+  for (guint i = 0; i < self->cells->len; i++)
+    {
+      const gint64 *sums = &by_ending[(gsize) self->row_of[i] * STRATA_N_ENDINGS];
+      const StrataBlockedCell *leader = &all[self->leaders[self->row_of[i]]];
+
+      if (sums[all[i].ending] != sums[leader->ending] ? sums[all[i].ending] > sums[leader->ending]
+                                                      : all[i].time > leader->time)
+        self->leaders[self->row_of[i]] = i;
+    }
+}
+
 StrataTable *
 strata_blocked_table_new (const StrataViewRequest *request, GArray *cells, StrataBlockedKeyFunc get_key,
                           const StrataRowKind *row_kind, GError **error)
@@ -106,11 +129,10 @@ strata_blocked_table_new (const StrataViewRequest *request, GArray *cells, Strat
   for (guint i = 0; i < cells->len; i++)
     {
       StrataPair key = get_key (&all[i], &extra);
-      guint n_rows = keys.len, row = self->row_of[i] = strata_interner_add (&keys, key.a, key.b);
 
-      if (row == n_rows || all[i].time > all[self->leaders[row]].time)
-        self->leaders[row] = i;
+      self->row_of[i] = strata_interner_add (&keys, key.a, key.b);
     }
+  choose_leaders (self, keys.len);
 
   g_autoptr (StrataTable) table = strata_table_new (request->query, row_kind, keys.len);
   table->data = self;

@@ -110,13 +110,24 @@ inspect_batch (StrataBatch *batch, gpointer data)
     *categories |= find_values (strata_batch_get_field (batch, STRATA_FIELD_CATEGORY), batch->n_events, 0);
 }
 
+/* A counter that is secondary repeats the clock's ticks. */
+static gboolean
+has_only_repeats (const StrataProfile *profile, StrataKind kind)
+{
+  for (guint i = 0; kind == STRATA_KIND_COUNTER && i < profile->metrics->len; i++)
+    if (strata_profile_get_metric (profile, i)->kind == kind && !strata_profile_get_metric (profile, i)->secondary)
+      return FALSE;
+  return kind == STRATA_KIND_COUNTER && strata_profile_find_events (profile, STRATA_KIND_CLOCK) != NULL;
+}
+
 static gboolean
 scan_kind (StrataLanes *self, StrataKind kind, guint *kinds_of, GCancellable *cancellable, GError **error)
 {
   StrataFields needed = STRATA_FIELD_BIT (STRATA_FIELD_TIME) | STRATA_FIELD_BIT (self->field);
   KindScan scan = { self, kind, kinds_of };
 
-  if (strata_settings_has (strata_query_get_settings (self->query), STRATA_SETTING_HIDE_DATA, strata_kinds[kind].id))
+  if (strata_settings_has (strata_query_get_settings (self->query), STRATA_SETTING_HIDE_DATA, strata_kinds[kind].id)
+      || has_only_repeats (strata_query_get_profile (self->query), kind))
     return TRUE;
   self->events[kind] = strata_query_get_events (self->query, kind, needed);
   if (!strata_scan (self->query, self->events[kind], inspect_outline, inspect_batch, &scan, cancellable, error))

@@ -2,6 +2,7 @@ chart_sources += files(
   'bin-cells.c',
   'bins.c',
   'estimate-marks.c',
+  'event-plot.c',
   'heap-plot.c',
   'heap.c',
   'lane-arrangement.c',
@@ -14,7 +15,6 @@ chart_sources += files(
   'states.c',
   'timeline-legend.c',
   'timeline.c',
-  'trace-plot.c',
   'track-painter.c',
   'wake-arrows.c',
 )

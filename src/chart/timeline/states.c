@@ -1,7 +1,7 @@
 /* The chart of how many threads were in each state over time. The window shows it as a strip. */
 #include "chart/scene/axis.h"
+#include "chart/timeline/event-plot.h"
 #include "chart/timeline/state-plot.h"
-#include "chart/timeline/trace-plot.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -12,7 +12,7 @@
 typedef struct
 {
   StrataStatePlot *states;
-  StrataTracePlot *traces;
+  StrataEventPlot *events;
 } Plots;
 
 static void
@@ -21,7 +21,7 @@ plots_free (gpointer data)
   Plots *self = data;
 
   g_clear_pointer (&self->states, strata_state_plot_free);
-  g_clear_pointer (&self->traces, strata_trace_plot_free);
+  g_clear_pointer (&self->events, strata_event_plot_free);
   g_free (self);
 }
 
@@ -34,7 +34,7 @@ prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *canc
     chart->empty = g_strdup (_ ("Nothing was recorded over time."));
   return strata_chart_add_state_plot (chart, &self->states, cancellable, error)
          && (self->states != NULL
-             || strata_trace_plot_new (chart->query, chart->time, &self->traces, cancellable, error));
+             || strata_event_plot_new (chart->query, chart->time, &self->events, cancellable, error));
 }
 
 static double
@@ -49,8 +49,10 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   const Plots *self = chart->data;
   const StrataStatePlot *plot = self->states;
   g_autoptr (StrataLegend) functions = strata_legend_new ();
-  StrataBox function_lines =
-      strata_box_cut_bottom (&box, self->traces != NULL && viewport->is_figure ? 2.5 * STRATA_LINE_HEIGHT : 0);
+  StrataBox function_lines = strata_box_cut_bottom (
+      &box, self->events != NULL && strata_event_plot_has_functions (self->events) && viewport->is_figure
+                ? 2.5 * STRATA_LINE_HEIGHT
+                : 0);
 
   if (viewport->is_figure)
     {
@@ -58,10 +60,12 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
 
       if (plot != NULL)
         strata_state_plot_fill_legend (plot, scene->palette, legend);
+      if (self->events != NULL)
+        strata_event_plot_fill_legend (self->events, scene->palette, legend);
       strata_legend_draw (legend, scene, &box, 2);
       strata_axis_draw_title (scene, &box, AXIS_WIDTH, _ ("Time since the start of the run"));
       strata_scene_add_text (scene, strata_box_cut_top (&box, STRATA_LINE_HEIGHT),
-                             self->traces != NULL            ? _ ("Share of the threads in each function")
+                             self->events != NULL            ? strata_event_plot_get_caption (self->events)
                              : plot == NULL                  ? _ ("No samples were recorded.")
                              : chart->samples->is_unfiltered ? _ (
                                    "Threads in each state, in whole processes: the filters cannot narrow their samples")
@@ -78,8 +82,8 @@ draw (StrataChart *chart, const StrataViewport *viewport, StrataScene *scene, St
   strata_axis_draw_time (scene, ruler, box);
   if (plot != NULL)
     strata_state_plot_draw (plot, scene, box, STRATA_NONE, viewport->is_figure ? AXIS_WIDTH : 0);
-  if (self->traces != NULL)
-    strata_trace_plot_draw (self->traces, scene, box, functions, cancellable);
+  if (self->events != NULL)
+    strata_event_plot_draw (self->events, scene, box, functions, cancellable);
   if (viewport->is_figure)
     strata_legend_draw (functions, scene, &function_lines, 2);
 }

@@ -37,7 +37,7 @@ timeline_free (gpointer data)
   g_clear_pointer (&self->lanes, strata_lanes_free);
   g_clear_pointer (&self->choices, strata_lane_choices_free);
   g_clear_pointer (&self->baseline_states, strata_state_plot_free);
-  g_clear_pointer (&self->baseline_traces, strata_trace_plot_free);
+  g_clear_pointer (&self->baseline_events, strata_event_plot_free);
   g_clear_pointer (&self->heap, strata_heap_plot_free);
   g_clear_pointer (&self->state_plot, strata_state_plot_free);
   g_free (self);
@@ -76,13 +76,13 @@ add_baseline (StrataChart *chart, StrataQuery *baseline, GCancellable *cancellab
   chart->time.end = MAX (chart->time.end, end);
   return strata_state_plot_new_baseline (baseline, self->state_plot, &self->baseline_states, cancellable, error)
          && (self->baseline_states != NULL
-             || strata_trace_plot_new (baseline, chart->time, &self->baseline_traces, cancellable, error));
+             || strata_event_plot_new (baseline, chart->time, &self->baseline_events, cancellable, error));
 }
 
 static gboolean
 has_baseline (const StrataTimeline *self)
 {
-  return self->baseline_states != NULL || self->baseline_traces != NULL;
+  return self->baseline_states != NULL || self->baseline_events != NULL;
 }
 
 static gboolean
@@ -174,7 +174,7 @@ draw_panels (const StrataChart *chart, StrataScene *scene, StrataBox *box, Strat
       if (self->baseline_states != NULL)
         strata_state_plot_draw (self->baseline_states, scene, panel, STRATA_NONE, TICK_LABEL_WIDTH);
       else
-        strata_trace_plot_draw (self->baseline_traces, scene, panel, functions, cancellable);
+        strata_event_plot_draw (self->baseline_events, scene, panel, functions, cancellable);
     }
 
   if (self->state_plot != NULL)

@@ -5,14 +5,14 @@
 #include "chart/layout/lane-choices.h"
 #include "chart/timeline/heap-plot.h"
 #include "chart/timeline/lane-rows.h"
-#include "chart/timeline/trace-plot.h"
+#include "chart/timeline/event-plot.h"
 
 typedef struct
 {
   StrataStatePlot *state_plot; /* NULL if it is not shown, as is heap */
   StrataHeapPlot *heap;
   StrataStatePlot *baseline_states; /* in a comparison, one of these two is set if the baseline has the data */
-  StrataTracePlot *baseline_traces;
+  StrataEventPlot *baseline_events;
   StrataLaneChoices *choices;
   StrataLanes *lanes;
   StrataLaneRows *rows;

@@ -114,8 +114,10 @@ blend (StrataTrackPainter *self, StrataKind kind, const StrataCell *first, const
              : 0;
 }
 
+/* A bin with the weight @full fills the height, and none fills less than the part @least of it. */
 static void
-draw_events (StrataTrackPainter *self, const StrataCells *cells, StrataKind kind, StrataBox box, guint capacity)
+draw_events (StrataTrackPainter *self, const StrataCells *cells, StrataKind kind, StrataBox box, double full,
+             double least)
 {
   g_autoptr (StrataStackedColumns) columns = strata_stacked_columns_new (self->scene, box);
   double weight;
@@ -124,7 +126,7 @@ draw_events (StrataTrackPainter *self, const StrataCells *cells, StrataKind kind
     {
       end = sum_bin (first, cells, &weight);
 
-      double height = CLAMP (weight / self->bin_length / capacity, strata_kinds[kind].least_fill, 1);
+      double height = CLAMP (weight / full, least, 1);
       begin_bin (self, columns, first->bin);
       if (box.height < MIN_STACKED_HEIGHT)
         strata_stacked_columns_add_part (columns, 1, blend (self, kind, first, end, MAX (height, 0.3)), NULL);
@@ -198,7 +200,8 @@ draw_cells (StrataTrackPainter *self, const StrataBins *bins, guint32 track, Str
   if (STRATA_TRACK_IS_STACK (track))
     draw_stacks (self, cells, box);
   else
-    draw_events (self, cells, STRATA_TRACK_KIND (track), box, capacity);
+    draw_events (self, cells, STRATA_TRACK_KIND (track), box, self->bin_length * capacity,
+                 strata_kinds[STRATA_TRACK_KIND (track)].least_fill);
 }
 
 void
@@ -217,6 +220,22 @@ strata_track_painter_draw (StrataTrackPainter *self, guint32 track, StrataBox bo
       shape->color = strata_color_with_alpha (shape->color, UNMARKED_OPACITY);
     }
   draw_cells (self, self->marked, track, box, capacity);
+}
+
+void
+strata_track_painter_draw_to_fit (StrataTrackPainter *self, guint32 track, StrataBox box)
+{
+  const StrataCells *cells = strata_bins_get_track (self->bins, track);
+  double most = 0, weight;
+
+  if (cells->n_cells == 0)
+    return;
+  for (const StrataCell *first = cells->cells; first < cells->cells + cells->n_cells;)
+    {
+      first = sum_bin (first, cells, &weight);
+      most = MAX (most, weight);
+    }
+  draw_events (self, cells, STRATA_TRACK_KIND (track), box, most, MIN (1 / box.height, 1));
 }
 
 static int

@@ -13,6 +13,8 @@ StrataTrackPainter *strata_track_painter_new (StrataScene *scene, const StrataLa
 void strata_track_painter_free (StrataTrackPainter *self);
 /* @capacity is the number of threads that fill the track's height. */
 void strata_track_painter_draw (StrataTrackPainter *self, guint32 track, StrataBox box, guint capacity);
+/* The same for a track of events, whose fullest bin fills the height. */
+void strata_track_painter_draw_to_fit (StrataTrackPainter *self, guint32 track, StrataBox box);
 /* Adds the functions that were drawn, those that cover the most first. */
 void strata_track_painter_list_functions (StrataTrackPainter *self, StrataLegend *legend);
 

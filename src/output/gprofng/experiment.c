@@ -25,7 +25,7 @@ has_only_spans (const StrataProfile *profile)
     {
       const StrataProcess *process = strata_profile_get_process (profile, i);
 
-      if (process->tick > 0 || process->has_java)
+      if (process->tick > 0 || process->has_java || process->collector->is_foreign)
         return FALSE;
       has_spans |= process->has_spans;
     }

@@ -75,6 +75,7 @@ perf_events_add (PerfEvents *self, StrataCursor attribute, StrataCursor ids)
                         ids.left / 8 };
   event->max_stack = event->max_stack != 0 ? event->max_stack : USUAL_MAX_STACK;
   self->lacks_times |= !(event->sample_type & PERF_SAMPLE_TIME) || !(event->flags & PERF_FLAG_SAMPLE_ID_ALL);
+  self->has_callers |= (event->sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER)) != 0;
   g_ptr_array_add (self->all, event);
   while (ids.left >= 8)
     if (strata_interner_add (&self->ids, strata_cursor_read_64 (&ids), 0) == self->by_id->len)
@@ -194,6 +195,13 @@ gboolean
 perf_event_is_off_cpu (const PerfEvent *self)
 {
   return perf_event_is_software (self, PERF_COUNT_SW_BPF_OUTPUT) && g_strcmp0 (self->name, "offcpu-time") == 0;
+}
+
+gboolean
+perf_event_counts_time (const PerfEvent *self)
+{
+  return perf_event_is_clock (self) || perf_event_is_off_cpu (self)
+         || (self->format != NULL && g_str_has_prefix (self->format, "name: sched_stat_"));
 }
 
 gboolean

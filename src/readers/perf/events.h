@@ -43,6 +43,7 @@ typedef struct
   GPtrArray *all; /* PerfEvent */
   StrataInterner ids;
   GPtrArray *by_id;
+  gboolean has_callers; /* some samples have a call chain or a copy of the stack */
   gboolean lacks_times; /* some records have no time, so only their order tells what came first */
 } PerfEvents;
 
@@ -79,5 +80,7 @@ gboolean perf_event_is_clock (const PerfEvent *self);
 gboolean perf_event_counts_cycles (const PerfEvent *self);
 /* Whether its periods are ns off the CPU, which perf has summed by stack. */
 gboolean perf_event_is_off_cpu (const PerfEvent *self);
+/* Whether its periods are ns of any kind. */
+gboolean perf_event_counts_time (const PerfEvent *self);
 gboolean perf_event_is_tracepoint (const PerfEvent *self, const char *name);
 PerfField perf_event_find_field (const PerfEvent *self, const char *name);

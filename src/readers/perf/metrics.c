@@ -41,7 +41,7 @@ add_metric (Adder *self, const PerfEvent *event, gboolean has_states)
 {
   gboolean has_time = (event->sample_type & PERF_SAMPLE_TIME) && !perf_event_is_off_cpu (event);
   StrataKind kind = has_time ? STRATA_KIND_COUNTER : STRATA_KIND_VALUE;
-  StrataUnit unit = perf_event_is_clock (event) || perf_event_is_off_cpu (event) ? STRATA_UNIT_NS : STRATA_UNIT_COUNT;
+  StrataUnit unit = perf_event_counts_time (event) ? STRATA_UNIT_NS : STRATA_UNIT_COUNT;
   StrataMetric *metric = strata_profile_ensure_own_metric (self->recording->profile, kind, event->name, unit, 0);
 
   self->categories[event->index] = metric->first_category;

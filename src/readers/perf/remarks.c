@@ -94,6 +94,10 @@ perf_recording_add_warnings (const PerfRecording *self, const PerfScan *scan)
   g_autofree char *n_throttles = strata_format_value (STRATA_UNIT_COUNT, (gint64) self->n_throttles);
 
   warn_of_damage (self, scan);
+  if (!self->header.events.has_callers)
+    perf_recording_warn (self, NOTE, STRATA_ALL_KINDS, "callers-not-recorded", "%s",
+                         _ ("The samples have no call stacks, so a function's total leaves out what it calls. Add “-g” "
+                            "or “--call-graph dwarf” to “perf record”."));
   if (count_lost (self) > 0)
     perf_recording_warn (self, LOSS, STRATA_ALL_KINDS, "events-lost",
                          _ ("perf could not keep up, so totals are too low. Records lost: %s. Samples kept: %s."),

@@ -160,6 +160,16 @@ add_turns (Deriver *self, const GArray *turns)
     }
 }
 
+/* The kernel's own threads map no code. Most run too briefly for a tick that would show where they are. */
+static gboolean
+is_kernel_thread (const Deriver *self)
+{
+  for (guint i = 0; i < self->history.ticks->len; i++)
+    if (!g_array_index (self->history.ticks, StrataTick, i).is_system)
+      return FALSE;
+  return ((const PerfEra *) self->eras->pdata[self->eras->len - 1])->image->last_mapping == STRATA_NONE;
+}
+
 static GArray *
 build_spans (Deriver *self, const PerfTask *task)
 {
@@ -179,9 +189,11 @@ build_spans (Deriver *self, const PerfTask *task)
   add_turns (self, perf_schedule_get_turns (self->schedule, task));
 
   GArray *spans = strata_build_spans (&self->history);
-  for (guint i = 0; !self->knows_system && i < spans->len; i++)
+  gboolean is_in_kernel = is_kernel_thread (self);
+  for (guint i = 0; (!self->knows_system || is_in_kernel) && i < spans->len; i++)
     if (strata_activity_is_on_cpu (g_array_index (spans, StrataStateSpan, i).activity))
-      g_array_index (spans, StrataStateSpan, i).activity = STRATA_ACTIVITY_CPU;
+      g_array_index (spans, StrataStateSpan, i).activity =
+          self->knows_system ? STRATA_ACTIVITY_SYSTEM : STRATA_ACTIVITY_CPU;
   return spans;
 }
 
@@ -257,14 +269,15 @@ add_events (const Deriver *self, GPtrArray *spans)
         {
           const PerfEra *era = image->eras->pdata[j];
 
-          if (era->thread == STRATA_NONE || !era->task->has_states)
+          if (era->thread == STRATA_NONE)
             continue;
           if (!strata_profile_get_process (profile, image->process)->has_spans)
             {
               mark_measured (self, image->process);
               strata_add_empty_samples (profile, image->process, period);
             }
-          strata_add_span_events (profile, era->thread, spans->pdata[era->task->index], period, builder);
+          if (era->task->has_states)
+            strata_add_span_events (profile, era->thread, spans->pdata[era->task->index], period, builder);
         }
       strata_chunk_builder_flush (builder);
     }

@@ -15,6 +15,8 @@ static const StrataCollector collector = {
     [STRATA_KIND_WAIT] = NO_CALLS,
     [STRATA_KIND_HEAP] = N_ ("perf does not trace allocations. “strata record --heap” does.") },
   N_ ("Record a longer run, or raise “perf record -F”."),
+  N_ ("Add “-g --switch-events -e cpu-clock -e sched:sched_switch -e sched:sched_waking” to “perf record”."),
+  .is_foreign = TRUE,
 };
 
 static void
@@ -132,7 +134,8 @@ add_process (PerfRecording *self, PerfImage *image, guint32 parent)
                             G_MAXINT64,
                             0,
                             profile->samples->len,
-                            .collector = &collector };
+                            .collector = &collector,
+                            .lacks_callers = !self->header.events.has_callers };
 
   process.label = strata_profile_intern_printf (profile, "%s (%d)", process.name, image->pid);
   process.is_exec =

@@ -133,7 +133,11 @@ perf_wakers_add_births (const PerfWakers *self, const PerfTask *task, GArray *wa
       if (origin < thread && birth.woken >= strata_profile_get_thread (profile, origin)->start)
         g_array_append_val (waits, birth);
       origin = thread;
-      reason = STRATA_AWAITS_EXEC;
+      reason = i + 1 < task->eras->len
+                       && ((const PerfEra *) task->eras->pdata[i + 1])->image
+                              == ((const PerfEra *) task->eras->pdata[i])->image
+                   ? STRATA_AWAITS_START
+                   : STRATA_AWAITS_EXEC;
     }
 }
 
