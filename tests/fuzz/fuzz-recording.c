@@ -1,7 +1,7 @@
 /* Opens a folder and computes views of it. The input holds the folder's files, each after a line "@@@ NAME SIZE".
  * A file is filled up to SIZE with zeros, so that the input need not hold the padding of its blocks.
  * After a line "@@@ +KIND ROWS" come the contents of one block of Strata's, which are compressed and given their
- * checksums here, since no mutation would get past those. */
+ * checksums here, since no mutation would get past those. A file called "input" is opened in place of the folder. */
 #include "analysis/catalog.h"
 #include "analysis/table/view.h"
 #include "format/block.h"
@@ -132,8 +132,10 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 
   unpack (folder, (const char *) data, (const char *) data + size);
 
-  StrataProfile *profile = strata_profile_load ((const char *const[]){ folder, NULL },
-                                                &(StrataLoadOptions){ .archive_only = TRUE }, NULL, &error);
+  g_autofree char *file = g_build_filename (folder, "input", NULL);
+  StrataProfile *profile =
+      strata_profile_load ((const char *const[]){ g_file_test (file, G_FILE_TEST_IS_REGULAR) ? file : folder, NULL },
+                           &(StrataLoadOptions){ .archive_only = TRUE }, NULL, &error);
   g_assert_true ((profile == NULL) == (error != NULL));
   if (profile != NULL)
     compute_views (profile, size);

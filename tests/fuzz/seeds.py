@@ -6,12 +6,13 @@ import sys
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
-sys.path += [str(TESTS / "support"), str(TESTS / "hpctoolkit"), str(TESTS / "record")]
+sys.path += [str(TESTS / "support"), str(TESTS / "hpctoolkit"), str(TESTS / "perf"), str(TESTS / "record")]
 
 import experiments
 import harness
 import model
 import observations
+import perf_file
 import write_v4
 import write_xml
 from simulation import Simulation
@@ -96,6 +97,22 @@ def hpctoolkit():
     return seeds
 
 
+def single_file(data):
+    return b"\n@@@ input 0\n" + data
+
+
+def perf():
+    runs = [make(order=order) for make in (perf_file.two_programs, perf_file.handover, perf_file.every_field) for order in "<>"]
+    packed = [perf_file.handover(), perf_file.two_programs()]
+    for run, kind in zip(packed, (81, 83)):
+        run.compress(kind)
+    return [single_file(data) for run in runs + packed for data in (run.as_file(), run.as_pipe(), run.as_file(killed=True))]
+
+
+def folded():
+    return [single_file(text) for text in (b"main;walk;walk 30\nmain;read;vfs_read_[k] 10\r\n# end\n", b"a;b_[i];c_[j] 0.5\n;; 1e3\n")]
+
+
 def filters():
     """Every string in the tests of filters, and every piece of code in their manual."""
     tests = "".join(path.read_text() for path in sorted((TESTS / "filter").glob("*.c")))
@@ -123,6 +140,8 @@ FUZZERS = {
     "strata": ("fuzz-recording", strata),
     "gprofng": ("fuzz-recording", gprofng),
     "hpctoolkit": ("fuzz-recording", hpctoolkit),
+    "perf": ("fuzz-recording", perf),
+    "folded": ("fuzz-recording", folded),
     "filter": ("fuzz-filter", filters),
     "formula": ("fuzz-formula", formulas),
     "saved-view": ("fuzz-saved-view", saved_views),

@@ -37,6 +37,7 @@ typedef struct
   guint n_garbled;
   guint first_garbled; /* the number of that line */
   guint n_with_two_values;
+  guint n_results; /* lines like "read(3) = 5", as a tracer writes them */
   gboolean has_callers;
   gboolean has_fractions;
   double total;
@@ -115,6 +116,7 @@ survey_lines (Text rest)
       survey.total += amount;
       survey.has_fractions |= amount != floor (amount);
       survey.has_callers |= memchr (line.start, ';', line.end - line.start) != NULL;
+      survey.n_results += line.end - line.start > 1 && line.end[-1] == '=' && line.end[-2] == ' ';
       survey.n_with_two_values += take_value (&line).start != NULL;
     }
   return survey;
@@ -141,7 +143,7 @@ recognize (const char *path)
     return has_name;
 
   Survey survey = survey_lines ((Text){ head + strata_text_measure_bom (head), last_newline });
-  return has_name ? survey.n_sound > 0 : survey.has_callers && survey.n_sound > survey.n_garbled;
+  return has_name ? survey.n_sound > 0 : survey.has_callers && survey.n_sound > survey.n_garbled + 2 * survey.n_results;
 }
 
 /* The tools of FlameGraph mark the kernel's frames with "_[k]", and inlined calls with "_[i]". */

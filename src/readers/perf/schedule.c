@@ -276,6 +276,22 @@ refuse_states (const PerfSchedule *self, const char *cause)
   return FALSE;
 }
 
+static void
+warn_of_sampled_tracepoints (const PerfSchedule *self)
+{
+  const PerfEvents *events = &self->recording->header.events;
+  gboolean is_sampled = FALSE;
+
+  for (guint i = 0; i < events->all->len; i++)
+    is_sampled |=
+        (self->roles[i].kind == ROLE_SWITCH || self->roles[i].kind == ROLE_WAKE)
+        && ((perf_events_get (events, i)->flags & PERF_FLAG_FREQUENCY) || perf_events_get (events, i)->period > 1);
+  if (is_sampled)
+    perf_recording_warn (self->recording, WARNING, STRATA_CLOCK_KINDS, "tracepoints-sampled", "%s",
+                         _ ("perf kept only some of the scheduler's events, so some waits have no stack or waker. "
+                            "In place of “-F” or “-c”, give the rate to one event, as in “-e cpu-clock/freq=999/”."));
+}
+
 gboolean
 perf_schedule_close (PerfSchedule *self)
 {
@@ -291,6 +307,7 @@ perf_schedule_close (PerfSchedule *self)
     use_tracepoint_alone (self);
   if (self->is_cpu_wide && self->source->n_ids > 0 && self->source->n_ids < recording->header.n_cpus)
     return refuse_states (self, _ ("There are no thread states, because only some of the CPUs were recorded."));
+  warn_of_sampled_tracepoints (self);
   for (guint i = 0; i < recording->tasks.tasks->len; i++)
     {
       PerfTask *task = recording->tasks.tasks->pdata[i];
