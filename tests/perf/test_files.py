@@ -157,7 +157,7 @@ class Metrics(unittest.TestCase):
         run = started(Event("cycles", HARDWARE, fields=USUAL & ~CALLCHAIN))
         run.sample(10, 10, MS, HERE)
         self.assertNotIn("Start Function", strata("report", "threads", write(run)).stdout)
-        self.assertIn("callers-not-recorded", warning_codes(report("experiment", write(run))))
+        self.assertIn("callers-not-recorded", [note["code"] for note in report("functions", write(run))["notes"]])
 
 
 class Symbols(unittest.TestCase):
