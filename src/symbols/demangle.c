@@ -2,7 +2,11 @@
 
 #include "base/text.h"
 
+#if __has_include(<libiberty/demangle.h>)
 #include <libiberty/demangle.h>
+#else
+#include <demangle.h>
+#endif
 
 /* Cuts "f(int) const" down to "f", but leaves "f (<libc.so.6>)" and "operator()" alone. */
 static void

@@ -35,6 +35,8 @@ symbols_dep = declare_dependency(
       'x86-length.c',
     ),
     dependencies: symbols_deps,
+    # Otherwise <demangle.h> would be this folder's header and not libiberty's.
+    implicit_include_directories: false,
   ),
   dependencies: symbols_deps,
 )
