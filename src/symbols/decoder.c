@@ -1,10 +1,15 @@
 #include "symbols/decoder.h"
 
 #include "base/input.h"
+#include "symbols/aarch64-code.h"
 #include "symbols/x86-length.h"
 
 #include <capstone.h>
 #include <unistd.h>
+
+#if CS_API_MAJOR < 6
+#define CS_ARCH_AARCH64 CS_ARCH_ARM64
+#endif
 
 typedef struct
 {
@@ -12,7 +17,7 @@ typedef struct
   cs_arch arch;
   cs_mode mode;
   guint shortest;
-  void (*inspect) (const cs_insn *decoded, StrataInstruction *instruction, StrataReferences *references);
+  void (*inspect) (csh handle, const cs_insn *decoded, StrataInstruction *instruction, StrataReferences *references);
 } Architecture;
 
 static StrataFlow
@@ -25,21 +30,21 @@ get_x86_flow (guint id)
   return id == X86_INS_CALL ? STRATA_FLOW_CALLS : STRATA_FLOW_CONTINUES;
 }
 
-static StrataFlow
-get_aarch64_flow (const cs_insn *decoded)
+static gboolean
+is_x86_branch (csh handle, const cs_insn *decoded)
 {
-  guint id = decoded->id;
+  static const guint groups[] = { CS_GRP_JUMP, CS_GRP_CALL, CS_GRP_RET, CS_GRP_BRANCH_RELATIVE };
 
-  if (id == ARM64_INS_NOP)
-    return STRATA_FLOW_PADDING;
-  if (g_str_equal (decoded->mnemonic, "b") || id == ARM64_INS_BR || id == ARM64_INS_RET || id == ARM64_INS_BRK)
-    return STRATA_FLOW_LEAVES;
-  return id == ARM64_INS_BL || id == ARM64_INS_BLR ? STRATA_FLOW_CALLS : STRATA_FLOW_CONTINUES;
+  for (guint i = 0; i < G_N_ELEMENTS (groups); i++)
+    if (cs_insn_group (handle, decoded, groups[i]))
+      return TRUE;
+  return FALSE;
 }
 
 static void
-inspect_x86 (const cs_insn *decoded, StrataInstruction *instruction, StrataReferences *references)
+inspect_x86 (csh handle, const cs_insn *decoded, StrataInstruction *instruction, StrataReferences *references)
 {
+  instruction->is_branch = is_x86_branch (handle, decoded);
   instruction->flow = get_x86_flow (decoded->id);
   for (guint i = 0; i < decoded->detail->x86.op_count; i++)
     {
@@ -56,36 +61,15 @@ inspect_x86 (const cs_insn *decoded, StrataInstruction *instruction, StrataRefer
 }
 
 static void
-inspect_aarch64 (const cs_insn *decoded, StrataInstruction *instruction, StrataReferences *references)
+inspect_aarch64 (csh handle, const cs_insn *decoded, StrataInstruction *instruction, StrataReferences *references)
 {
-  const cs_arm64 *detail = &decoded->detail->arm64;
-  guint page_register = references->page_register;
-
-  instruction->flow = get_aarch64_flow (decoded);
-  references->page_register = ARM64_REG_INVALID;
-  for (guint i = 0; i < detail->op_count; i++)
-    {
-      const cs_arm64_op *operand = &detail->operands[i];
-
-      if (operand->type == ARM64_OP_IMM && instruction->is_branch)
-        references->destination = operand->imm;
-      if (operand->type == ARM64_OP_IMM && decoded->id == ARM64_INS_ADRP)
-        {
-          references->page = operand->imm;
-          references->page_register = detail->operands[0].reg;
-        }
-      if (operand->type != ARM64_OP_MEM)
-        continue;
-      instruction->has_memory_operand = TRUE;
-      if (operand->mem.base == page_register)
-        references->slot = references->page + operand->mem.disp;
-    }
+  strata_aarch64_inspect (instruction, references);
 }
 
 static const Architecture architectures[] = {
   { EM_X86_64, CS_ARCH_X86, CS_MODE_64, 1, inspect_x86 },
   { EM_386, CS_ARCH_X86, CS_MODE_32, 1, inspect_x86 },
-  { EM_AARCH64, CS_ARCH_ARM64, CS_MODE_ARM, 4, inspect_aarch64 },
+  { EM_AARCH64, CS_ARCH_AARCH64, CS_MODE_ARM, 4, inspect_aarch64 },
 };
 
 static const Architecture *
@@ -149,17 +133,6 @@ strata_decoder_free (StrataDecoder *self)
   g_free (self);
 }
 
-static gboolean
-is_branch (const StrataDecoder *self)
-{
-  static const guint groups[] = { CS_GRP_JUMP, CS_GRP_CALL, CS_GRP_RET, CS_GRP_BRANCH_RELATIVE };
-
-  for (guint i = 0; i < G_N_ELEMENTS (groups); i++)
-    if (cs_insn_group (self->handle, self->decoded, groups[i]))
-      return TRUE;
-  return FALSE;
-}
-
 /* Capstone 4 mixes up the index registers of some AVX-512 instructions, swaps the operands of VPMOVM2D and related
  * ones, and overlooks the prefix that turns RDSEED into RDPID. */
 static gboolean
@@ -205,10 +178,9 @@ strata_decoder_decode (StrataDecoder *self, guint64 offset, StrataInstruction *i
       && (length == 0 || (length == self->decoded->size && !is_misread_x86 (self->decoded))))
     {
       instruction->size = self->decoded->size;
-      instruction->is_branch = is_branch (self);
       g_strlcpy (instruction->mnemonic, self->decoded->mnemonic, sizeof instruction->mnemonic);
       g_strlcpy (instruction->operands, self->decoded->op_str, sizeof instruction->operands);
-      architecture->inspect (self->decoded, instruction, references);
+      architecture->inspect (self->handle, self->decoded, instruction, references);
       if (references->destination != 0)
         strata_binary_file_get_offset (self->binary, references->destination, &instruction->destination);
     }

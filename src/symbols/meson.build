@@ -3,6 +3,7 @@ symbols_deps = [profile_dep, elf_deps, archive_dep, capstone_dep, iberty_dep, js
 symbols_dep = declare_dependency(
   link_with: static_library('strata-symbols',
     files(
+      'aarch64-code.c',
       'archive-name.c',
       'binary-file.c',
       'binary.c',

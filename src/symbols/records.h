@@ -64,3 +64,14 @@ typedef struct
   gboolean is_branch; /* a call, jump or return */
   gboolean has_memory_operand;
 } StrataInstruction;
+
+/* The addresses that an instruction refers to; 0 where there is none. Zero-initialise it, and pass the same one for
+ * consecutive instructions. */
+typedef struct
+{
+  guint64 destination; /* of a direct call or jump */
+  guint64 slot;        /* of the memory that it reads, if that is fixed */
+  guint64 page;        /* AArch64 reaches a slot in two steps; the first leaves this address in page_register */
+  guint page_register;
+  gboolean has_page;
+} StrataReferences;

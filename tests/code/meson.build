@@ -11,6 +11,8 @@ test('code-saved-names',
   kwargs: c_test,
 )
 
+test('code-aarch64', executable('test-code-aarch64', 'test-aarch64.c', dependencies: support_dep), kwargs: c_test)
+
 test('code-archive', executable('test-code-archive', 'test-archive.c', dependencies: record_dep), kwargs: c_test)
 
 foreach name : ['debug_files', 'listings', 'names', 'stacks', 'symbols', 'wrappers']

@@ -105,9 +105,11 @@ class AArch64(unittest.TestCase):
             file.write(b"\xb7\0")
 
         def names(function):
-            return [" ".join(row["name"].split()) for row in report("disassembly", path, "--select", function)["rows"]]
+            rows = report("disassembly", path, "--select", function)["rows"]
+            # Capstone 6 writes addresses without "#".
+            return [" ".join(row["name"].replace("#", "").split()) for row in rows]
 
-        self.assertEqual(names("_start"), ["ldr x0, [x1]", f"bl #{scale:#x} <scale>", "ret"])
+        self.assertEqual(names("_start"), ["ldr x0, [x1]", f"bl {scale:#x} <scale>", "ret"])
         self.assertEqual(names("scale"), ["fmul d0, d1, d2", "fadd v0.4s, v1.4s, v2.4s", "(bad)", "ret"])
         mix = tree(report("opcodes", path), "totalcpu")
         opcodes = ["Load and Store;ldr", "Scalar Floating Point;fmul", "Vector Floating Point;fadd", "Not Decoded"]
