@@ -59,6 +59,12 @@ preload_link_arguments = [
   '-Wl,--version-script,' + symbol_versions,
   '-Wl,--no-as-needed,-l:libdl.so.2,-l:libpthread.so.0',
 ]
+# Distributions turn these two on. Loaders before glibc 2.36 misread their relocations, and the program crashes.
+foreach option : ['nopack-relative-relocs', 'nomark-plt']
+  if cc.has_multi_link_arguments('-Wl,--fatal-warnings', '-Wl,-z,' + option)
+    preload_link_arguments += '-Wl,-z,' + option
+  endif
+endforeach
 
 # Only a recording of the heap replaces the allocator.
 foreach name, sources : {'strata-record': [], 'strata-record-heap': files('heap-calls.c')}
