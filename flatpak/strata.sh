@@ -3,8 +3,8 @@
 set -eu
 
 bin=$(dirname "$(readlink -f "$0")")
-command=${1:-}
-[ "${command,,}" = record ] || exec "$bin/strata-cli" "$@"
+verb=${1:-}
+[ "${verb,,}" = record ] || exec "$bin/strata-cli" "$@"
 
 # Where the host sees a folder of the sandbox.
 host_path() {
@@ -21,6 +21,7 @@ for loader in "${loaders[@]}"; do
   "$loader" --verify "$bin/strata-cli" 2>/dev/null && break
 done
 loader=$runtime${loader#/usr}
+run=("$loader" --library-path "$app/lib:${loader%/*}")
 
 options=(--host --watch-bus "--directory=$PWD")
 for argument; do
@@ -29,4 +30,7 @@ for argument; do
     --path-fd=*) options+=("--forward-fd=${argument#*=}") ;;
   esac
 done
-exec flatpak-spawn "${options[@]}" "$loader" --library-path "$app/lib:${loader%/*}" "$app/bin/strata-cli" "$@"
+command=("${run[@]}" "$app/bin/strata-cli" "$@")
+# The window's Stop must reach every process of the job, and flatpak-spawn signals only the first.
+[ -z "${STRATA_FLATPAK_JOB:-}" ] || command=("${run[@]}" "$app/libexec/strata-host-job" "${command[@]}")
+exec flatpak-spawn "${options[@]}" "${command[@]}"

@@ -1,7 +1,12 @@
 """The Record dialog."""
 
-from driver import WindowTest
+import os
+import select
+import signal
+
+from driver import PATIENCE, WindowTest
 from harness import report
+from installation import install_as_flatpak
 
 TITLE = "Record a Program"
 
@@ -45,6 +50,27 @@ class Record(WindowTest):
         window.use_window(count=1)
         window.go("Threads")
         self.assertGreater(report("threads", window.folder / "sh.1.er")["total"]["sleeptimer"], 0)
+
+    def test_stop_ends_the_whole_job_from_a_flatpak(self):
+        program, variables, log = install_as_flatpak()
+        window = self.open(program=program, env=variables)
+        (window.folder / "job").write_text("sleep 600 & polite=$!; trap '' INT TERM; sleep 600 & echo $polite $! $$; wait")
+        self.start(window, "sh job")
+        pids = window.wait(lambda: self.output(window).split(), "the job's processes")
+        polite, *stubborn = processes = [os.pidfd_open(int(pid)) for pid in pids]
+
+        def has_ended(process, seconds=PATIENCE):
+            return bool(select.select([process], [], [], seconds)[0])
+
+        for process in processes:
+            self.addCleanup(lambda each: has_ended(each, 0) or signal.pidfd_send_signal(each, signal.SIGKILL), process)
+        self.assertIn("--host", log.read_text())
+        window.press("Stop")
+        self.assertTrue(has_ended(polite))
+        self.assertEqual([has_ended(process, 0) for process in stubborn], [False, False])
+        window.press("Force Stop")
+        self.assertEqual([has_ended(process) for process in stubborn], [True, True])
+        window.use_window(count=1)
 
     def test_failures_are_explained(self):
         window = self.open()

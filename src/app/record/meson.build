@@ -3,3 +3,6 @@ app_sources += files(
   'record-dialog.c',
   'record-run.c',
 )
+
+# Only the Flatpak's manifest installs it.
+host_job_exe = executable('strata-host-job', 'host-job.c')

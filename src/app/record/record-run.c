@@ -195,6 +195,9 @@ strata_record_run_start (const StrataRecordRequest *request, GError **error)
     return NULL;
   g_subprocess_launcher_set_cwd (launcher, self->folder);
   g_subprocess_launcher_setenv (launcher, "PWD", self->folder, TRUE);
+  /* In a Flatpak, `strata` is a script, which then has host-job.c do to the job what is done to the script's group. */
+  if (g_getenv ("FLATPAK_ID") != NULL)
+    g_subprocess_launcher_setenv (launcher, "STRATA_FLATPAK_JOB", "1", TRUE);
   g_subprocess_launcher_take_fd (launcher, fcntl (self->path_fd, F_DUPFD_CLOEXEC, PATH_FD), PATH_FD);
   g_subprocess_launcher_set_child_setup (launcher, set_up_child, NULL, NULL);
   self->process = g_subprocess_launcher_spawnv (launcher, (const char *const *) arguments, error);
