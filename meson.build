@@ -1,5 +1,5 @@
 project('strata', 'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'GPL-3.0-or-later',
   meson_version: '>= 1.0.0',
   default_options: ['c_std=gnu17', 'warning_level=2', 'buildtype=debugoptimized'],
@@ -16,7 +16,8 @@ math_dep = cc.find_library('m')
 elf_deps = [dependency('libelf', include_type: 'system'), dependency('libdw', include_type: 'system')]
 archive_dep = dependency('libarchive', include_type: 'system')
 capstone_dep = dependency('capstone', include_type: 'system')
-iberty_dep = cc.find_library('iberty', has_headers: 'libiberty/demangle.h')
+# Red Hat's binutils-devel puts libiberty's headers in no folder of their own.
+iberty_dep = cc.find_library('iberty', has_headers: cc.has_header('demangle.h') ? 'demangle.h' : 'libiberty/demangle.h')
 json_dep = dependency('json-glib-1.0', include_type: 'system')
 pangocairo_dep = dependency('pangocairo', include_type: 'system')
 xml_dep = dependency('libxml-2.0', include_type: 'system')

@@ -40,6 +40,22 @@ metainfo_file = i18n.merge_file(
   install: true,
   install_dir: datadir / 'metainfo',
 )
+# Flatpak exports only files that are named after the application.
+i18n.merge_file(
+  input: 'strata.mime.xml.in',
+  output: app_id + '.xml',
+  po_dir: meson.project_source_root() / 'po',
+  install: true,
+  install_dir: datadir / 'mime/packages',
+)
+
+# A desktop reads only the caches that these make. A package manager runs them itself.
+foreach name, folder : {'update-mime-database': 'mime', 'update-desktop-database': 'applications'}
+  updater = find_program(name, required: false)
+  if updater.found()
+    meson.add_install_script(updater, prefix / datadir / folder, skip_if_destdir: true)
+  endif
+endforeach
 
 install_data('icons/app.svg', rename: app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
 install_data('icons/app-symbolic.svg',

@@ -1,34 +1,32 @@
 """An installation works away from the checkout, wherever it is put, and so does the Flatpak's wrapper."""
 
-import functools
-import json
 import os
 import re
 import shutil
 import subprocess
 import unittest
 from unittest import mock
+from xml.etree import ElementTree
 
 from harness import BUILD, ROOT, scratch
+from installation import APP_ID, CONFIG, MANIFEST, install_as_flatpak, installed
 from main_job import check_main_job
 
-CONFIG = dict(re.findall(r'#define (\w+) "(.*)"', (BUILD / "config.h").read_text()))
-APP_ID = CONFIG["STRATA_APP_ID"]
-MANIFEST = json.loads((ROOT / f"flatpak/{APP_ID}.json").read_text())
+needs_window = unittest.skipUnless((BUILD / "src/app/strata-gui").exists(), "the window is not built")
 
-# Stands in for the portal: it notes its options, and runs the rest without the caller's environment.
-FLATPAK_SPAWN = """#!/bin/bash
-while [[ $1 == --* ]]; do echo "$1" >>"$0.log"; shift; done
-exec env -i PATH="$PATH" "$@"
-"""
-
-
-@functools.cache
-def installed():
-    """The prefix of a staged installation, which is not the prefix that was configured."""
-    stage = scratch() / "a stage"
-    subprocess.run(["meson", "install", "-C", BUILD, "--no-rebuild", "--quiet", "--destdir", stage], check=True)
-    return next(stage.glob("**/bin/strata")).parents[1]
+PERF, VIEW, FOLDED = "application/x-perf-data", "application/x-strata-view", "text/x-folded-stacks"
+PERF_START = b"PERFILE2\x68" + bytes(95)
+SAVED_VIEW = (ROOT / "tests/ui/version-2.strata-view").read_bytes()
+KNOWN_BY_NAME = [
+    ("perf.data", PERF_START, PERF),
+    ("perf.data.old", PERF_START, PERF),
+    ("run.perf.data", PERF_START, PERF),
+    ("run.strata-view", SAVED_VIEW, VIEW),
+    ("run.folded", b"main;walk 3\n", FOLDED),
+    ("run.collapsed", b"main;walk 3\n", FOLDED),
+    ("other.data", b"1 2 3\n", "text/plain"),
+]
+KNOWN_BY_CONTENTS = [("run.data", PERF_START, PERF), ("view", SAVED_VIEW, VIEW)]
 
 
 class Installation(unittest.TestCase):
@@ -51,7 +49,7 @@ class Installation(unittest.TestCase):
         self.assertEqual([name for name in names if not (installed() / "share" / name).is_file()], [])
 
 
-@unittest.skipUnless((BUILD / "src/app/strata-gui").exists(), "the window is not built")
+@needs_window
 class Desktop(unittest.TestCase):
     def test_the_desktop_file_is_valid_and_translated(self):
         path = installed() / f"share/applications/{APP_ID}.desktop"
@@ -69,6 +67,49 @@ class Desktop(unittest.TestCase):
         self.assertIn("Validation", done.stdout)
         self.assertIn('<summary xml:lang="de">', path.read_text())
 
+    def test_the_appstream_data_has_this_release_and_the_types(self):
+        data = ElementTree.parse(installed() / f"share/metainfo/{APP_ID}.metainfo.xml")
+        self.assertEqual(data.find("releases/release").get("version"), CONFIG["STRATA_VERSION"])
+        self.assertEqual([each.text for each in data.findall("provides/mediatype")], [PERF, VIEW, FOLDED])
+
+
+@needs_window
+class FileTypes(unittest.TestCase):
+    def setUp(self):
+        self.home = scratch()
+        self.types = self.home / f"mime/packages/{APP_ID}.xml"
+        for name in "mime", "applications":
+            shutil.copytree(installed() / "share" / name, self.home / name)
+        # GIO ignores an application whose program it cannot find.
+        self.environment = {**os.environ, "PATH": f"{installed()}/bin:{os.environ['PATH']}", "GIO_USE_VFS": "local"}
+        self.environment |= {f"XDG_{kind}": str(self.home) for kind in ("DATA_HOME", "CONFIG_HOME", "CONFIG_DIRS")}
+
+    def output(self, *command):
+        done = subprocess.run(command, env=self.environment, capture_output=True, text=True)
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        return done.stdout
+
+    def check_types(self, files):
+        self.output("update-mime-database", self.home / "mime")
+        for name, contents, kind in files:
+            (self.home / name).write_bytes(contents)
+            self.assertIn(f"standard::content-type: {kind}\n", self.output("gio", "info", self.home / name))
+
+    def test_files_are_known_by_name_or_contents(self):
+        self.check_types(KNOWN_BY_NAME + KNOWN_BY_CONTENTS)
+
+    def test_names_are_enough_once_flatpak_has_exported_the_types(self):
+        """Flatpak removes the magic, and gives each name a weight of 5."""
+        without_magic = re.sub("<magic.*?</magic>", "", self.types.read_text(), flags=re.S)
+        self.types.write_text(without_magic.replace("<glob ", '<glob weight="5" '))
+        self.check_types(KNOWN_BY_NAME)
+
+    def test_strata_is_the_application_for_them(self):
+        self.output("update-mime-database", self.home / "mime")
+        self.output("update-desktop-database", self.home / "applications")
+        for kind in PERF, VIEW, FOLDED:
+            self.assertEqual(self.output("gio", "mime", kind).splitlines()[0].split()[-1], f"{APP_ID}.desktop")
+
 
 class Flatpak(unittest.TestCase):
     def test_manifest(self):
@@ -76,10 +117,14 @@ class Flatpak(unittest.TestCase):
         self.assertIn("--talk-name=org.freedesktop.Flatpak", MANIFEST["finish-args"])
         for module in MANIFEST["modules"]:
             self.assertIn(module["buildsystem"], ["autotools", "cmake-ninja", "meson"])
-        for module in MANIFEST["modules"][:-1]:
-            for source in module["sources"]:
-                self.assertRegex(source["url"], "^https://")
-                self.assertTrue(re.fullmatch("[0-9a-f]{64}", source.get("sha256", "")) or source["tag"])
+
+    def test_every_download_is_pinned_by_its_checksum(self):
+        sources = [source for module in MANIFEST["modules"] for source in module["sources"]]
+        self.assertEqual((sources[-1]["type"], sources[-1]["path"]), ("dir", ".."))
+        for source in sources[:-1]:
+            self.assertEqual(source["type"], "archive")
+            self.assertRegex(source["url"], "^https://")
+            self.assertRegex(source["sha256"], "^[0-9a-f]{64}$")
 
     def test_every_library_is_in_the_runtime_or_a_module(self):
         in_runtime = {"dl", "gio-unix-2.0", "gtk4", "gtksourceview-5", "json-glib-1.0", "libadwaita-1", "libarchive",
@@ -90,17 +135,12 @@ class Flatpak(unittest.TestCase):
         self.assertEqual({module_of.get(name, name) for name in set(needed) - in_runtime},
                          {module["name"] for module in MANIFEST["modules"][:-1]})
 
+    @needs_window
     def test_the_wrapper_records_on_the_host(self):
-        folder = scratch()
-        app = shutil.copytree(installed(), folder / "app")
-        (app / "bin/strata").rename(app / "bin/strata-cli")
-        shutil.copy(ROOT / "flatpak/strata.sh", app / "bin/strata")
-        (folder / "info").write_text(f"[Instance]\napp-path={app}\nruntime-path=/usr\n")
-        (folder / "flatpak-spawn").write_text(FLATPAK_SPAWN)
-        (folder / "flatpak-spawn").chmod(0o755)
-        with mock.patch.dict(os.environ, PATH=f"{folder}:{os.environ['PATH']}", STRATA_FLATPAK_INFO=str(folder / "info")):
-            check_main_job(app / "bin/strata")
-            subprocess.run([app / "bin/strata", "record", "--path-fd=7", "--help"], capture_output=True, check=True)
-        options = (folder / "flatpak-spawn.log").read_text().splitlines()
-        self.assertEqual(options.count("--host"), 2)
-        self.assertIn("--forward-fd=7", options)
+        program, variables, log = install_as_flatpak()
+        with mock.patch.dict(os.environ, variables):
+            check_main_job(program)
+            script = '"$0" record -q -o run.er --path-fd=7 -- true 7>path && cat path'
+            path = subprocess.run(["sh", "-c", script, program], cwd=scratch(), stdout=subprocess.PIPE, check=True).stdout
+        self.assertEqual(path, b"run.er")
+        self.assertEqual(log.read_text().splitlines().count("--host"), 2)
