@@ -15,6 +15,8 @@
 #define STRATA_JOB_FILE "job"
 #define STRATA_JOB_MAGIC "Strata job\n"
 #define STRATA_RANK_PREFIX "rank-"
+/* The only file in the folder of a rank whose command could not be run. */
+#define STRATA_NOT_STARTED_FILE "not-started"
 #define STRATA_MAX_RANKS (1 << 24)
 
 typedef enum
@@ -74,9 +76,10 @@ typedef struct
   int64_t machine;
   int64_t recorder;
   /* For aligning the clocks of several hosts. */
-  int64_t boot;        /* a string that tells one running kernel from all others */
-  int64_t wall_offset; /* CLOCK_REALTIME less the recording's clock */
-  int64_t wall_error;  /* the most by which the kernel takes CLOCK_REALTIME to be off; 0 if it is not synchronized */
+  int64_t boot;         /* a string that tells one running kernel from all others */
+  int64_t wall_offset;  /* CLOCK_REALTIME less the recording's clock */
+  int64_t wall_error;   /* the most by which the kernel takes CLOCK_REALTIME to be off; 0 if it is not synchronized */
+  int64_t clock_offset; /* by how much a time namespace puts the recording's clock ahead of the kernel's */
 } StrataRunRow;
 
 /* The bytes of a block's strings follow its columns. */
@@ -216,7 +219,7 @@ typedef enum
   STRATA_NOTE_STOPPED_EARLY,   /* the disk was nearly full */
   STRATA_NOTE_CREATOR,         /* thread; the thread that started it */
   STRATA_NOTE_ENDS_PROCESS,    /* thread: it has called exit(), and is not just the process's only one */
-  STRATA_NOTE_RANK,            /* image; its rank, the number of ranks */
+  STRATA_NOTE_RANK,            /* image; its rank, the number of ranks or 0 */
   STRATA_N_NOTE_CODES
 } StrataNoteCode;
 

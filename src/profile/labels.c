@@ -1,5 +1,7 @@
 #include "profile/labels.h"
 
+#include <glib/gi18n-lib.h>
+
 /* The kernel cuts a thread's name to this many bytes. */
 #define LONGEST_THREAD_NAME 15
 
@@ -34,6 +36,14 @@ strata_profile_get_thread_title (const StrataProfile *self, guint32 thread)
   return NULL;
 }
 
+char *
+strata_process_dup_label_of (const StrataProcess *self, const char *name, gint64 id)
+{
+  g_autofree char *rank = self->is_in_rank ? g_strdup_printf (_ ("Rank %u"), self->rank) : NULL;
+
+  return g_strdup_printf ("%s%s%s (%" G_GINT64_FORMAT ")", rank != NULL ? rank : "", rank != NULL ? " " : "", name, id);
+}
+
 static gpointer
 list_titled_labels (StrataProfile *profile, gpointer unused, GCancellable *cancellable)
 {
@@ -43,9 +53,8 @@ list_titled_labels (StrataProfile *profile, gpointer unused, GCancellable *cance
     {
       const StrataProcess *process = strata_profile_get_process (profile, i);
 
-      g_ptr_array_add (labels, process->title != NULL
-                                   ? g_strdup_printf ("%s (%" G_GINT64_FORMAT ")", process->title, process->pid)
-                                   : NULL);
+      g_ptr_array_add (
+          labels, process->title != NULL ? strata_process_dup_label_of (process, process->title, process->pid) : NULL);
     }
   return labels;
 }

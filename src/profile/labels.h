@@ -13,3 +13,5 @@ const char *strata_profile_get_process_label (const StrataProfile *self, guint32
 const char *strata_profile_get_thread_label (const StrataProfile *self, guint32 thread);
 /* The title of its process if this is the main thread and has no name of its own; else NULL. */
 const char *strata_profile_get_thread_title (const StrataProfile *self, guint32 thread);
+/* For the process or one of its threads: “name (id)”, after its rank if it has one. */
+char *strata_process_dup_label_of (const StrataProcess *self, const char *name, gint64 id);

@@ -91,6 +91,7 @@ typedef struct
   const StrataCollector *collector; /* never NULL */
   gboolean is_in_rank;              /* of a job; otherwise, in a run with ranks, it is part of the launcher */
   guint32 rank;
+  guint32 part;             /* its rank plus one, if each rank had a recorder of its own; else 0 */
   const char *host;         /* only in a job */
   gboolean has_java;        /* Java stacks and garbage collections were recorded */
   gboolean is_exec;         /* it replaced its parent's image, so it does not count as another process */
@@ -99,11 +100,11 @@ typedef struct
   gboolean has_spans; /* its clock events are spans that fill its threads' lives, and its samples cover them all */
 } StrataProcess;
 
-/* The same for processes whose ids cannot clash: those of one run on one host. Hosts are interned. */
+/* The same for processes whose ids cannot clash: those that one recorder saw. */
 static inline guint64
 strata_process_get_pid_space (const StrataProcess *self)
 {
-  return self->run ^ (guint64) GPOINTER_TO_SIZE (self->host) << 16;
+  return (guint64) self->part << 32 | self->run;
 }
 
 typedef struct

@@ -89,6 +89,14 @@ strata_warnings_add_all (StrataWarnings *self, StrataWarnings *others)
     strata_warnings_add_copy (self, strata_warnings_get (others, i));
 }
 
+void
+strata_warnings_add_those_with_code (StrataWarnings *self, StrataWarnings *others, const char *code)
+{
+  for (guint i = 0; i < strata_warnings_get_length (others); i++)
+    if (g_str_equal (strata_warnings_get (others, i)->code, code))
+      strata_warnings_add_copy (self, strata_warnings_get (others, i));
+}
+
 gboolean
 strata_warnings_contain (StrataWarnings *self, const StrataWarning *warning)
 {

@@ -19,6 +19,9 @@ typedef struct
   char *message;
 } StrataWarning;
 
+/* The code of the note that states the error between the clocks of a job's hosts. */
+#define STRATA_CLOCKS_ALIGNED "clocks-aligned"
+
 typedef struct _StrataWarnings StrataWarnings;
 
 StrataWarnings *strata_warnings_new (void);
@@ -28,6 +31,7 @@ void strata_warnings_add (StrataWarnings *self, StrataSeverity severity, StrataK
                           const char *format, ...) G_GNUC_PRINTF (5, 6);
 void strata_warnings_add_copy (StrataWarnings *self, const StrataWarning *warning);
 void strata_warnings_add_all (StrataWarnings *self, StrataWarnings *others);
+void strata_warnings_add_those_with_code (StrataWarnings *self, StrataWarnings *others, const char *code);
 /* Whether it has one with the same message. */
 gboolean strata_warnings_contain (StrataWarnings *self, const StrataWarning *warning);
 guint strata_warnings_get_length (StrataWarnings *self);

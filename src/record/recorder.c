@@ -33,7 +33,8 @@ typedef struct
   StrataStandIn *stand_in; /* NULL when attached */
   char *path;
   char *job_path; /* the recording of the job that @path is a rank of, or NULL */
-  guint rank;
+  StrataRank rank;
+  gboolean has_made_job;
   char *library;
   StrataRing *ring;
   StrataWriter *writer;
@@ -78,15 +79,14 @@ make_folder (Recorder *self, GError **error)
 {
   const StrataRecordOptions *options = self->options;
   g_autofree char *attached_name = g_strdup_printf ("pid-%d", options->pid);
-  StrataRank rank;
 
-  if (options->command == NULL || !strata_find_rank (environ, &rank))
+  if (options->command == NULL || !strata_find_rank (environ, &self->rank))
     return strata_make_recording_folder (options->output,
                                          options->command != NULL ? options->command[0] : attached_name, error);
 
-  g_autofree char *job = strata_describe_own_job (&rank);
-  self->rank = rank.rank;
-  return strata_make_rank_folder (options->output, options->command[0], job, rank.rank, &self->job_path, error);
+  g_autofree char *job = strata_describe_own_job (&self->rank);
+  return strata_make_rank_folder (options->output, options->command[0], job, self->rank.rank, &self->job_path,
+                                  &self->has_made_job, error);
 }
 
 static const char *
@@ -118,7 +118,7 @@ open_recording (Recorder *self, GError **error)
 static void
 remove_recording (Recorder *self)
 {
-  static const char *const names[] = { STRATA_OBSERVATIONS_FILE, STRATA_DEFINITIONS_FILE, STRATA_ARCHIVE_FOLDER, "" };
+  static const char *const names[] = { STRATA_OBSERVATIONS_FILE, STRATA_DEFINITIONS_FILE, STRATA_ARCHIVE_FOLDER };
 
   if (self->writer != NULL)
     {
@@ -131,6 +131,10 @@ remove_recording (Recorder *self)
 
       g_remove (path);
     }
+  if (self->job_path != NULL)
+    strata_give_up_rank_folder (self->job_path, self->rank.rank, self->rank.n_ranks);
+  else if (self->path != NULL)
+    g_remove (self->path);
 }
 
 static void
@@ -246,7 +250,8 @@ start_sources (Recorder *self)
                                              | (self->poll.ticks_in_kernel ? STRATA_RUN_KERNEL_TICKS : 0),
                                     .perf_error = has_perf_events ? 0 : self->perf_error,
                                     .tick_rate = STRATA_TICK_RATE,
-                                    .fault_period = STRATA_FAULT_PERIOD });
+                                    .fault_period = STRATA_FAULT_PERIOD,
+                                    .clock_offset = self->ring->channel->namespaces.clock_offset });
   strata_writer_sync (self->writer);
 }
 
@@ -493,7 +498,7 @@ strata_record (const StrataRecordOptions *options, StrataRecordResult *result, G
         }
       start_sources (&self);
       /* One rank speaks for the job. */
-      result->path = self.rank == 0 ? g_strdup (get_whole_path (&self)) : NULL;
+      result->path = self.job_path == NULL || self.has_made_job ? g_strdup (get_whole_path (&self)) : NULL;
       if (options->started != NULL)
         options->started (get_whole_path (&self));
       watch (&self);

@@ -6,7 +6,7 @@
 
 typedef struct
 {
-  char *path;      /* NULL if nothing was recorded */
+  char *path;      /* NULL if nothing was recorded, and in all ranks of a job but one */
   int wait_status; /* of the command, as from waitpid(); 0 when attached */
 } StrataRecordResult;
 

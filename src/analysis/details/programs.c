@@ -85,7 +85,8 @@ StrataTable *
 strata_list_busiest_programs (StrataQuery *query, GCancellable *cancellable, GError **error)
 {
   const StrataProfile *profile = strata_query_get_profile (query);
-  gboolean has_several = strata_view_has_data (&strata_processes_view, profile) && !strata_profile_has_ranks (profile);
+  gboolean has_several = strata_view_has_data (&strata_processes_view, profile)
+                         && (strata_profile_has_job (profile) || !strata_profile_has_ranks (profile));
   g_autoptr (StrataTable) processes =
       has_several ? strata_view_compute (&strata_processes_view, query, NULL, cancellable, error) : NULL;
 

@@ -24,7 +24,10 @@ describe_when_and_where (const StrataProfile *profile)
   /* Translators: a date and a time of day, in the notation of g_date_time_format(). */
   g_autofree char *date = local != NULL ? g_date_time_format (local, _ ("%-d %B %Y, %H:%M")) : NULL;
   g_autofree char *repeat = strata_profile_describe_repeat (profile);
-  const char *parts[] = { repeat, date, strata_profile_find_fact (profile, 0, "host"), n_cpus > 0 ? size : NULL };
+  const char *host = strata_profile_find_fact (profile, 0, "host"),
+             *hosts = strata_profile_find_fact (profile, 0, "hosts");
+  gboolean has_one_host = hosts == NULL || g_strcmp0 (hosts, host) == 0;
+  const char *parts[] = { repeat, date, has_one_host ? host : hosts, n_cpus > 0 && has_one_host ? size : NULL };
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
@@ -84,7 +87,10 @@ list_figures (const StrataRunSummary *self, const StrataTable *events)
                                    strata_query_has_range (events->query) ? _ ("Selected Time") : _ ("Elapsed Time"),
                                    STRATA_UNIT_NS, elapsed > 0 ? elapsed : STRATA_NOT_RECORDED);
   add_cpu_time (properties, self, events);
-  if (strata_profile_count_processes (profile) > 1 && n_figures++)
+  if (profile->runs->len == 1 && strata_profile_get_run (profile, 0)->n_ranks > 0 && n_figures++)
+    strata_property_table_add_value (properties, _ ("Ranks"), STRATA_UNIT_COUNT,
+                                     strata_profile_get_run (profile, 0)->n_ranks);
+  else if (strata_profile_count_processes (profile) > 1 && n_figures++)
     strata_property_table_add_value (properties, _ ("Processes"), STRATA_UNIT_COUNT,
                                      strata_profile_count_processes (profile));
   if (profile->threads->len > 0)

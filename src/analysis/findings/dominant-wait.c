@@ -1,4 +1,5 @@
 /* Finds one stack that holds most of the time for which threads were held up. */
+#include "analysis/code/counted-threads.h"
 #include "analysis/findings/path-time.h"
 #include "analysis/findings/rules.h"
 #include "analysis/views/list.h"
@@ -57,12 +58,30 @@ add_cell (Tally *self, const StrataBlockedCell *cell)
                     group->leader == NULL || cell->time > group->leader->time ? cell : group->leader };
 }
 
-/* An event loop that has nothing to serve is idle. */
+static gboolean
+passes_through_program (const StrataProfile *profile, guint32 stack)
+{
+  for (; stack != STRATA_EMPTY_STACK; stack = strata_profile_get_stack_caller (profile, stack))
+    {
+      guint32 object = strata_profile_get_frame (profile, strata_profile_get_stack_frame (profile, stack))->object;
+
+      if (object != STRATA_NONE && strata_profile_get_object (profile, object)->is_program)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* An event loop that has nothing to serve is idle. A job's launcher is one, and so is a thread that an MPI library
+ * starts for itself. */
 static gboolean
 is_idle_loop (const StrataProfile *profile, const StrataBlockedCell *cell)
 {
-  return strata_profile_get_thread (profile, cell->thread)->has_event_loop && cell->reason >= STRATA_AWAITS_PIPE
-         && cell->reason <= STRATA_AWAITS_DESCRIPTORS;
+  const StrataThread *thread = strata_profile_get_thread (profile, cell->thread);
+  const StrataProcess *process = strata_profile_get_process (profile, thread->process);
+
+  return cell->reason >= STRATA_AWAITS_PIPE && cell->reason <= STRATA_AWAITS_DESCRIPTORS
+         && (thread->has_event_loop || strata_profile_is_launcher_thread (profile, cell->thread)
+             || (process->is_in_rank && thread->tid != process->pid && !passes_through_program (profile, cell->stack)));
 }
 
 /* Timers and the outside hold a thread up only where the run waits for that thread. */

@@ -45,13 +45,14 @@ typedef struct
   double total_time;
 } Team;
 
-static void
-check_team (StrataRuleContext *context, const Team *team, gboolean of_ranks, double all)
+/* Returns by how much the busiest member exceeds the mean, or 0 if that does not matter. */
+static gint64
+find_excess (StrataRuleContext *context, const Team *team, double all)
 {
   double mean = team->total_time / MAX (team->n_threads, 1);
 
   if (!strata_time_is_representable (team->max_time) || !strata_time_is_representable (team->max_time - mean))
-    return;
+    return 0;
 
   gint64 excess = (gint64) (team->max_time - mean);
   const StrataProfile *profile = context->profile;
@@ -59,12 +60,23 @@ check_team (StrataRuleContext *context, const Team *team, gboolean of_ranks, dou
 
   if (team->n_threads < 2 || team->max_time < 1.5 * mean || team->total_time < all / 4 || excess < 10 * tick
       || !strata_rule_context_is_significant (context, excess, 10))
+    return 0;
+  return excess;
+}
+
+static void
+check_team (StrataRuleContext *context, const Team *team, gboolean of_ranks, double all)
+{
+  gint64 excess = find_excess (context, team, all);
+
+  if (excess == 0)
     return;
 
   const char *sentence = strata_rule_context_printf (
       context, _ ("%s worked for %s, %.1f times the average of the %s threads that run “%s”."),
-      strata_profile_get_thread_label (profile, team->busiest),
-      strata_rule_context_format (context, STRATA_UNIT_NS, (gint64) team->max_time), team->max_time / mean,
+      strata_profile_get_thread_label (context->profile, team->busiest),
+      strata_rule_context_format (context, STRATA_UNIT_NS, (gint64) team->max_time),
+      team->max_time * team->n_threads / team->total_time,
       strata_rule_context_format (context, STRATA_UNIT_COUNT, team->n_threads), team->function);
 
   strata_rule_context_add (
@@ -201,14 +213,58 @@ sum_parked_times (StrataRuleContext *context)
   return times;
 }
 
-/* Ranks run one program, so their threads form teams across processes. Other processes have little in common. */
+/* In a job that Strata recorded, a rank is all of its threads and processes, such as a script around its program. */
+static void
+check_ranks (StrataRuleContext *context, const Work *work)
+{
+  StrataProfile *profile = context->profile;
+  const guint32 *leaders = strata_profile_get_leading_threads (profile);
+  g_autoptr (GArray) teams = g_array_new (FALSE, TRUE, sizeof (Team));
+  g_autofree double *times = g_new0 (double, profile->threads->len);
+  g_autofree guint8 *counts = g_new0 (guint8, profile->threads->len);
+
+  for (guint i = 0; i < profile->threads->len; i++)
+    {
+      times[leaders[i]] += get_work (work, i);
+      counts[leaders[i]] |= has_part_from (work, i, PART_WORK);
+    }
+  for (guint i = 0; i < profile->threads->len; i++)
+    {
+      const StrataProcess *process =
+          strata_profile_get_process (profile, strata_profile_get_thread (profile, i)->process);
+
+      if (counts[i] && process->is_in_rank)
+        add_member (teams, process->run, NULL, i, times[i]);
+    }
+  for (guint run = 0; run < teams->len; run++)
+    {
+      const Team *team = &g_array_index (teams, Team, run);
+      gint64 excess = find_excess (context, team, work->all);
+
+      if (excess == 0)
+        continue;
+
+      const char *sentence = strata_rule_context_printf (
+          context, _ ("Rank %u worked for %s outside MPI calls, %.1f times the average of the %s ranks."),
+          strata_profile_get_process (profile, strata_profile_get_thread (profile, team->busiest)->process)->rank,
+          strata_rule_context_format (context, STRATA_UNIT_NS, (gint64) team->max_time),
+          team->max_time * team->n_threads / team->total_time,
+          strata_rule_context_format (context, STRATA_UNIT_COUNT, team->n_threads));
+      strata_rule_context_add (context, (StrataFinding){ "imbalance", NULL, sentence,
+                                                         _ ("Divide the work more evenly among the ranks."), excess,
+                                                         &strata_imbalance_view, .elapsed = excess });
+    }
+}
+
+/* The ranks in a database run one program, so their threads form teams across processes. Other processes
+ * have little in common. */
 static void
 check_start_functions (StrataRuleContext *context, const Work *work)
 {
   const StrataProfile *profile = context->profile;
   g_autoptr (GArray) teams = g_array_new (FALSE, TRUE, sizeof (Team));
   g_auto (StrataInterner) team_ids = { 0 };
-  gboolean of_ranks = work->metric->kind == STRATA_KIND_VALUE || strata_profile_has_job (profile);
+  gboolean of_ranks = work->metric->kind == STRATA_KIND_VALUE;
   g_autofree gint64 *parked = sum_parked_times (context);
   const char *const *functions =
       context->error == NULL ? strata_get_start_functions (context->profile, context->cancellable, &context->error)
@@ -256,4 +312,5 @@ strata_find_imbalance (StrataRuleContext *context)
   check_regions (context, &work);
   if (!strata_rule_context_has_found (context, "imbalance"))
     check_start_functions (context, &work);
+  check_ranks (context, &work);
 }

@@ -94,7 +94,8 @@ add_columns (StrataTable *table)
 gboolean
 strata_summary_note_is_method (const StrataWarning *note)
 {
-  return g_str_equal (note->code, METHOD) || g_str_equal (note->code, METHOD_ADVICE);
+  return g_str_equal (note->code, METHOD) || g_str_equal (note->code, METHOD_ADVICE)
+         || g_str_equal (note->code, STRATA_CLOCKS_ALIGNED);
 }
 
 char *
@@ -127,6 +128,7 @@ add_method_notes (StrataTable *table)
       else if (g_str_equal (fact->id, METHOD_ADVICE))
         strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, METHOD_ADVICE, "%s", fact->value);
     }
+  strata_warnings_add_those_with_code (table->warnings, profile->warnings, STRATA_CLOCKS_ALIGNED);
 }
 
 StrataTable *

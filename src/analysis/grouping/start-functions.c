@@ -3,7 +3,7 @@
 #include "analysis/grouping/grouping.h"
 #include "analysis/query/call-sites.h"
 
-/* In place of a node, for a stack whose outer part is missing. */
+/* In place of a node, for a stack whose outer part is missing or tells nothing. */
 #define CUT_SHORT (STRATA_NONE - 1)
 
 typedef struct
@@ -12,6 +12,16 @@ typedef struct
   guint32 *outermost;                  /* for each node, the outermost of the user's above it, or STRATA_NONE */
   guint32 *starts[STRATA_MAX_WORKERS]; /* for each thread, the least such node */
 } Search;
+
+/* What the dynamic loader calls is a library's constructor or destructor. */
+static gboolean
+is_in_loader (const StrataSites *sites, guint32 node)
+{
+  guint32 object = strata_paths_get_function_object (sites->paths, strata_paths_get_function (sites->paths, node));
+
+  return object != STRATA_NONE
+         && g_str_has_prefix (strata_profile_get_object (sites->profile, object)->name, "ld-linux");
+}
 
 static guint32 *
 find_outermost (const StrataSites *sites)
@@ -27,7 +37,7 @@ find_outermost (const StrataSites *sites)
         continue;
 
       const char *name = strata_sites_get_function (sites, node);
-      if (g_str_has_prefix (name, "<partial") || g_str_has_prefix (name, "<Truncated"))
+      if (g_str_has_prefix (name, "<partial") || g_str_has_prefix (name, "<Truncated") || is_in_loader (sites, node))
         outermost[node] = CUT_SHORT;
       else if (strata_sites_is_users (sites, node) && !g_str_equal (name, "_start") && *name != '<')
         outermost[node] = node;

@@ -3,6 +3,7 @@
 #include "analysis/grouping/grouping.h"
 #include "analysis/stacks/paths.h"
 #include "analysis/views/list.h"
+#include "base/sort.h"
 #include "profile/labels.h"
 
 #include <glib/gi18n-lib.h>
@@ -171,31 +172,56 @@ thread_counts (const StrataTotals *totals, const StrataTotals *counted, gsize me
   return counted != NULL ? counted->sums[metric][thread] != 0 : (sums[OUTSIDE] | sums[WITHIN] | sums[BELOW]) != 0;
 }
 
+/* Ranks start in any order. Each run's launcher comes after them. */
+static gint64
+get_place (const StrataProfile *profile, gint64 thread)
+{
+  const StrataProcess *process = get_process (profile, thread);
+
+  return (gint64) process->run << 32 | (process->is_in_rank ? process->rank : G_MAXUINT32);
+}
+
 static StrataTable *
 list_threads (StrataQuery *query, const StrataTotals *totals, const StrataTotals *counted)
 {
   static const StrataRowKind thread_rows = { STRATA_SUBJECT_THREAD, dup_name, dup_filter, .dup_label = dup_label };
   const StrataProfile *profile = strata_query_get_profile (query);
-  g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (gint64));
+  g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (StrataSortEntry));
 
   for (gint64 thread = 0; thread < profile->threads->len; thread++)
     for (guint metric = 0; metric < profile->metrics->len; metric++)
       if (thread_counts (totals, strata_profile_is_launcher_thread (profile, thread) ? NULL : counted, metric, thread))
         {
-          g_array_append_val (threads, thread);
+          g_array_append_vals (threads, &(StrataSortEntry){ get_place (profile, thread), thread }, 1);
           break;
         }
 
   StrataTable *table = strata_table_new (query, &thread_rows, threads->len);
+  if (strata_profile_has_job (profile))
+    strata_sort_entries ((StrataSortEntry *) threads->data, threads->len);
   for (guint row = 0; row < table->n_rows; row++)
-    table->keys[row] = g_array_index (threads, gint64, row);
+    table->keys[row] = (gint64) g_array_index (threads, StrataSortEntry, row).item;
   return table;
+}
+
+/* A rank's first process may be a wrapper that could not be traced. Returns a flag for each leading thread. */
+static guint8 *
+find_measuring (StrataProfile *profile, guint metric)
+{
+  const guint32 *leaders = strata_profile_get_leading_threads (profile);
+  guint8 *measuring = g_new0 (guint8, profile->threads->len + 1);
+
+  for (guint32 thread = 0; thread < profile->threads->len; thread++)
+    measuring[leaders[thread]] |=
+        strata_profile_measures (profile, strata_profile_get_thread (profile, thread)->process, metric);
+  return measuring;
 }
 
 static StrataColumn *
 add_metric (StrataTable *table, const StrataTotals *totals, guint metric, StrataFlavor flavor)
 {
-  const StrataProfile *profile = strata_table_get_profile (table);
+  StrataProfile *profile = strata_query_get_profile (table->query);
+  g_autofree guint8 *measuring = find_measuring (profile, metric);
   gint64 *values = g_new0 (gint64, table->n_rows + 1);
 
   for (guint row = 0; row < table->n_rows; row++)
@@ -204,11 +230,19 @@ add_metric (StrataTable *table, const StrataTotals *totals, guint metric, Strata
 
       values[row] = sums[WITHIN] + (flavor == STRATA_FLAVOR_INCLUSIVE ? sums[BELOW] : 0);
       values[table->n_rows] = (gint64) ((guint64) values[table->n_rows] + values[row]);
-      if (values[row] == 0
-          && !strata_profile_measures (profile, strata_profile_get_thread (profile, table->keys[row])->process, metric))
+      if (values[row] == 0 && !measuring[table->keys[row]])
         values[row] = STRATA_NOT_RECORDED;
     }
   return strata_table_take_metric (table, strata_profile_get_metric (profile, metric), flavor, values);
+}
+
+static void
+add_flavors (StrataTable *table, const StrataTotals *totals, guint metric, gboolean has_selection)
+{
+  if (totals->sums[metric] != NULL)
+    add_metric (table, totals, metric, STRATA_FLAVOR_INCLUSIVE);
+  if (totals->sums[metric] != NULL && has_selection)
+    add_metric (table, totals, metric, STRATA_FLAVOR_EXCLUSIVE);
 }
 
 /* Adds each thread's value divided by the mean. The greatest of these is the imbalance. */
@@ -278,13 +312,14 @@ compute_ranks (const StrataViewRequest *request, GError **error)
     return NULL;
 
   StrataTable *table = list_threads (query, totals, counted);
+  /* Ranks all live equally long, so in a job CPU Time leads. */
+  const StrataMetric *first =
+      strata_profile_has_job (profile) ? strata_profile_find_metric (profile, "totalcpu") : NULL;
+  if (first != NULL)
+    add_flavors (table, totals, strata_profile_get_metric_index (profile, first), *names != NULL);
   for (guint metric = 0; metric < profile->metrics->len; metric++)
-    if (totals->sums[metric] != NULL)
-      {
-        add_metric (table, totals, metric, STRATA_FLAVOR_INCLUSIVE);
-        if (*names != NULL)
-          add_metric (table, totals, metric, STRATA_FLAVOR_EXCLUSIVE);
-      }
+    if (strata_profile_get_metric (profile, metric) != first)
+      add_flavors (table, totals, metric, *names != NULL);
 
   const StrataColumn *leading = strata_table_find_leading_column (table);
   if (leading != NULL)
@@ -295,6 +330,7 @@ compute_ranks (const StrataViewRequest *request, GError **error)
   if (*names != NULL)
     strata_warnings_add (table->warnings, STRATA_SEVERITY_NOTE, STRATA_ALL_KINDS, "ranks-subject",
                          _ ("These are the values of “%s”."), subject);
+  strata_warnings_add_those_with_code (table->warnings, profile->warnings, STRATA_CLOCKS_ALIGNED);
   return table;
 }
 

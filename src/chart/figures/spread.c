@@ -23,6 +23,7 @@ typedef struct
 
 typedef struct
 {
+  gboolean of_ranks; /* a point is a whole rank, not a thread */
   guint n_points;
   Point *in_order, *sorted;
   double mean;
@@ -107,6 +108,10 @@ collect_points (StrataChart *chart, Spread *self, GCancellable *cancellable, GEr
                           ? strata_table_get_real (chart->table, baseline, row)
                           : NAN;
 
+      if (own_row != STRATA_NONE
+              ? strata_profile_is_launcher_thread (profile, own->keys[own_row])
+              : self->of_ranks && strata_table_get_number (chart->table, "rank", row) == STRATA_NOT_RECORDED)
+        continue;
       if (counts)
         self->in_order[self->n_points++] = (Point){ row, strata_chart_get_value (chart, chart->column, row) };
       if (!isnan (before) && (counts || own_row == STRATA_NONE || before != 0))
@@ -144,19 +149,25 @@ prepare (StrataChart *chart, const StrataChartSource *source, GCancellable *canc
 {
   Spread *self = chart->data = g_new0 (Spread, 1);
 
+  self->of_ranks = strata_profile_has_job (strata_query_get_profile (chart->query));
   if (!compute_table (chart, source, cancellable, error)
       || !strata_chart_choose_column (chart, source->metric, STRATA_FLAVOR_NONE, error)
       || (chart->empty == NULL && !collect_points (chart, self, cancellable, error)))
     return FALSE;
   if (self->n_points == 0)
     {
-      chart->empty = chart->empty != NULL ? chart->empty : g_strdup (_ ("No thread has a value to show."));
+      chart->empty = chart->empty != NULL ? chart->empty
+                                          : g_strdup (self->of_ranks ? _ ("No rank has a value to show.")
+                                                                     : _ ("No thread has a value to show."));
       return TRUE;
     }
 
   g_autofree char *context = source->selection != NULL ? g_strjoinv (" → ", (GStrv) source->selection) : g_strdup ("");
-  chart->title = *context != '\0' ? g_strdup_printf (_ ("%s of %s across Threads"), chart->column->title, context)
-                                  : g_strdup_printf (_ ("%s across Threads"), chart->column->title);
+  chart->title =
+      *context != '\0'
+          ? g_strdup_printf (self->of_ranks ? _ ("%s of %s across Ranks") : _ ("%s of %s across Threads"),
+                             chart->column->title, context)
+          : g_strdup_printf (self->of_ranks ? _ ("%s across Ranks") : _ ("%s across Threads"), chart->column->title);
   count_bins (self, chart->column);
   return TRUE;
 }
@@ -275,7 +286,7 @@ draw_histogram (const StrataChart *chart, StrataScene *scene, StrataBox box)
 {
   const Spread *self = chart->data;
   g_autofree char *metric = strata_chart_dup_axis_title (chart, chart->column->title);
-  g_autofree char *unit_title = g_strdup_printf (_ ("Threads by %s"), metric);
+  g_autofree char *unit_title = g_strdup_printf (self->of_ranks ? _ ("Ranks by %s") : _ ("Threads by %s"), metric);
   g_autofree char *longest = strata_scale_format (&self->bins, self->bins.high);
   StrataScale scale, labels = self->bins;
   guint most = 0;
@@ -318,9 +329,10 @@ draw_legend (const StrataChart *chart, StrataScene *scene, StrataBox *box)
   g_autoptr (StrataLegend) legend = strata_legend_new ();
   g_autofree char *least_text = format_amount (chart, self->sorted[0].value), *most_text = format_amount (chart, most);
   g_autofree char *mean_text = format_amount (chart, self->mean);
-  g_autofree char *range =
-      g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u thread, %s to %s", "%u threads, %s to %s", self->n_points),
-                       self->n_points, least_text, most_text);
+  g_autofree char *range = g_strdup_printf (
+      self->of_ranks ? g_dngettext (GETTEXT_PACKAGE, "%u rank, %s to %s", "%u ranks, %s to %s", self->n_points)
+                     : g_dngettext (GETTEXT_PACKAGE, "%u thread, %s to %s", "%u threads, %s to %s", self->n_points),
+      self->n_points, least_text, most_text);
   g_autofree char *mean =
       g_strdup_printf (_ ("Mean %s, imbalance %.2f"), mean_text, self->mean > 0 ? most / self->mean : 1);
   g_autofree char *baseline = self->n_baseline_points > 0 ? describe_baseline (chart) : NULL;
@@ -368,8 +380,10 @@ describe (const StrataChart *chart, const StrataHit *hit)
   g_autofree char *from = strata_scale_format (&self->bins, self->bins.low + hit->index * self->bins.step);
   g_autofree char *to = strata_scale_format (&self->bins, self->bins.low + (hit->index + 1) * self->bins.step);
   return g_strdup_printf (
-      g_dngettext (GETTEXT_PACKAGE, "%u thread from %s up to %s", "%u threads from %s up to %s", count), count, from,
-      to);
+      self->of_ranks
+          ? g_dngettext (GETTEXT_PACKAGE, "%u rank from %s up to %s", "%u ranks from %s up to %s", count)
+          : g_dngettext (GETTEXT_PACKAGE, "%u thread from %s up to %s", "%u threads from %s up to %s", count),
+      count, from, to);
 }
 
 const StrataChartKind strata_spread_chart = {

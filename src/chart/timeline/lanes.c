@@ -335,7 +335,8 @@ strata_lanes_dup_job_key (const StrataLanes *self, guint32 job)
 {
   const StrataProcess *process = strata_profile_get_process (strata_query_get_profile (self->query), job);
 
-  return g_strdup_printf ("process %u/%" G_GINT64_FORMAT, process->run, process->pid);
+  return g_strdup_printf ("process %" G_GUINT64_FORMAT "/%" G_GINT64_FORMAT, strata_process_get_pid_space (process),
+                          process->pid);
 }
 
 char *
@@ -352,7 +353,8 @@ strata_lanes_dup_key (const StrataLanes *self, const StrataLane *lane)
   const StrataProcess *process = strata_profile_get_process (profile, lane->job);
   const StrataThread *thread = strata_profile_get_thread (profile, lane->id);
 
-  return g_strdup_printf ("thread %u/%" G_GINT64_FORMAT "/%" G_GINT64_FORMAT, process->run, process->pid,
+  return g_strdup_printf ("thread %" G_GUINT64_FORMAT "/%" G_GINT64_FORMAT "/%" G_GINT64_FORMAT,
+                          strata_process_get_pid_space (process), process->pid,
                           strata_lanes_are_traces (self) ? thread->number : thread->tid);
 }
 

@@ -50,7 +50,9 @@ add_object (StrataRecordingReader *self, const StrataBinaryRow *row, const char 
 {
   const char *path = strata_recording_get_string (self, row->path),
              *copy = strata_recording_get_string (self, row->copy);
-  StrataMappedFile file = { path, strata_recording_get_string (self, row->build_id), .version = row->id,
+  /* Each rank numbers its binaries in its own order. */
+  guint version = self->rank >= 0 && copy != NULL ? g_str_hash (copy) | 1 : row->id;
+  StrataMappedFile file = { path, strata_recording_get_string (self, row->build_id), .version = version,
                             .file_size = row->size, .modified = row->modified };
   guint32 object;
 

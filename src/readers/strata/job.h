@@ -7,6 +7,7 @@ typedef struct
 {
   StrataRecordingPart part;
   StrataPartClock clock;
+  gboolean has_wrong_clock;
 } StrataJobMember;
 
 gboolean strata_folder_is_job (const char *folder);
@@ -20,5 +21,5 @@ GArray *strata_job_list_members (StrataLoad *load, const char *folder, const cha
 void strata_job_align_clocks (GArray *members);
 /* Tells how well the clocks are aligned. @process is the job's first. */
 void strata_job_describe_clocks (const GArray *members, StrataProfile *profile, guint32 process);
-/* For any run: tells of its ranks and hosts, and warns of ranks that it lacks. */
-void strata_run_describe_ranks (StrataProfile *profile, guint32 first_process);
+/* For any run: tells of its ranks and hosts, and warns of ranks that it lacks. @is_job if each had a recorder. */
+void strata_run_describe_ranks (StrataProfile *profile, guint32 first_process, gboolean is_job);

@@ -17,6 +17,8 @@
 
 /* About a year. With very many threads the limit is lower, so that the sum of their lives fits a number. */
 #define LONGEST_RUN (G_GINT64_CONSTANT (1) << 55)
+#define LATEST_TIME (G_MAXINT64 / 4)
+#define LARGEST_OFFSET (G_MAXINT64 / 2)
 
 static gboolean
 starts_with_magic (const char *folder, const char *name, gboolean *exists)
@@ -52,7 +54,7 @@ read_run (StrataRecordingReader *self, gint64 delay)
   guint64 n_threads = strata_blocks_count_rows (self->blocks, STRATA_BLOCK_THREAD);
 
   if (runs->len == 0 || g_array_index (runs, StrataRunRow, 0).time < 0
-      || g_array_index (runs, StrataRunRow, 0).time > G_MAXINT64 / 4)
+      || g_array_index (runs, StrataRunRow, 0).time > LATEST_TIME)
     return FALSE;
   self->run = g_array_index (runs, StrataRunRow, 0);
   self->longest = MIN (LONGEST_RUN, G_MAXINT64 / 16 / (gint64) MIN (n_threads + 1, 16384));
@@ -106,18 +108,22 @@ strata_recording_part_read_clock (StrataLoad *load, const StrataRecordingPart *p
   g_auto (StrataRecordingReader) self = { 0 };
 
   if (!open_part (&self, load, part, NULL, error))
-    return FALSE;
+    {
+      clock->is_growing = self.blocks != NULL && strata_blocks_is_growing (self.blocks);
+      return FALSE;
+    }
 
   g_autoptr (GArray) ends = strata_blocks_read_rows (self.blocks, STRATA_BLOCK_END);
-  gint64 offset = CLAMP (self.run.wall_offset, 0, G_MAXINT64 / 2),
+  gint64 offset = CLAMP (self.run.wall_offset, -LATEST_TIME, LARGEST_OFFSET),
          last_offset = ends->len > 0 ? g_array_index (ends, StrataEndRow, 0).wall_offset : offset;
 
   strata_recording_read_strings (&self);
   *clock = (StrataPartClock){ self.run.time,
                               self.run.time,
                               CLAMP (self.run.date, 0, G_MAXUINT32),
+                              CLAMP (self.run.clock_offset, -LATEST_TIME, LATEST_TIME),
                               offset,
-                              CLAMP (last_offset, 0, G_MAXINT64 / 2) - offset,
+                              CLAMP (last_offset, -LATEST_TIME, LARGEST_OFFSET) - offset,
                               CLAMP (self.run.wall_error, 0, G_MAXINT64 / 8),
                               strata_recording_get_text (&self, self.run.host),
                               strata_recording_get_text (&self, self.run.boot),
@@ -126,6 +132,7 @@ strata_recording_part_read_clock (StrataLoad *load, const StrataRecordingPart *p
     {
       const StrataNoteRow *note = &g_array_index (self.notes, StrataNoteRow, i);
 
+      clock->has_launcher |= note->code == STRATA_NOTE_RANK;
       if (note->code == STRATA_NOTE_POLLED || note->code == STRATA_NOTE_THREAD_END)
         clock->end = MAX (clock->end, clock->start + strata_recording_get_time (&self, note->time));
     }

@@ -1,6 +1,7 @@
 #include "readers/strata/processes.h"
 
 #include "profile/frame-names.h"
+#include "profile/labels.h"
 #include "readers/common/own-collectors.h"
 
 #include <glib/gi18n-lib.h>
@@ -24,6 +25,7 @@ add_image (StrataRecordingReader *self, const StrataImageRow *row)
                                                                     : STRATA_NONE,
     .number = self->profile->processes->len + 1,
     .pid = row->pid,
+    .part = self->rank + 1,
     .start = time,
     .end = time,
     .sampled_states = STRATA_ALL_STATES & ~(1u << STRATA_STATE_TRAP),
@@ -322,7 +324,7 @@ assign_rank (StrataRecordingReader *self, const StrataRecordedImage *image)
   StrataProcess *process = strata_recorded_image_get_process (self, image);
   const StrataProcess *parent = image->parent != NULL ? strata_recorded_image_get_process (self, image->parent) : NULL;
   const StrataNoteValue *note = &image->notes[STRATA_NOTE_RANK];
-  gboolean has_note = strata_note_is_set (note) && note->number >= 0 && note->number < note->other_number
+  gboolean has_note = strata_note_is_set (note) && note->number >= 0 && note->number < STRATA_MAX_RANKS
                       && note->other_number <= STRATA_MAX_RANKS;
   gint64 rank = self->rank >= 0                        ? self->rank
                 : parent != NULL && parent->is_in_rank ? parent->rank
@@ -340,10 +342,9 @@ assign_rank (StrataRecordingReader *self, const StrataRecordedImage *image)
 static const char *
 make_label (const StrataRecordingReader *self, const StrataProcess *process, const char *name, gint64 id)
 {
-  g_autofree char *rank = process->is_in_rank ? g_strdup_printf (_ ("Rank %u"), process->rank) : NULL;
+  g_autofree char *label = strata_process_dup_label_of (process, name, id);
 
-  return strata_profile_intern_printf (self->profile, "%s%s%s (%" G_GINT64_FORMAT ")", rank != NULL ? rank : "",
-                                       rank != NULL ? " " : "", name, id);
+  return strata_profile_intern (self->profile, label);
 }
 
 static void

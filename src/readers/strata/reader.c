@@ -28,7 +28,7 @@ add_run (StrataLoad *load, const char *folder, const char *name, const GArray *m
   const StrataJobMember *all = (const StrataJobMember *) members->data;
 
   run->origin = all->clock.start - all->part.delay;
-  run->started = all->clock.date;
+  run->started = all->clock.date - all->part.delay / STRATA_SECOND;
   for (guint i = 0; load->runs_only && i < members->len; i++)
     run->end = MAX (run->end, all[i].part.delay + all[i].clock.end - all[i].clock.start);
   return index;
@@ -84,7 +84,8 @@ read_recording (StrataLoad *load, const char *folder, const char *name, GError *
   strata_profile_get_run (load->profile, run)->n_ranks = n_ranks;
   if (!read_members (load, run, members, error))
     return FALSE;
-  strata_run_describe_ranks (load->profile, first_process);
+  is_job = g_array_index (members, StrataJobMember, 0).part.rank >= 0;
+  strata_run_describe_ranks (load->profile, first_process, is_job);
   if (is_job)
     strata_job_describe_clocks (members, load->profile, first_process);
   return TRUE;

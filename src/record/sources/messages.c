@@ -140,6 +140,7 @@ read_program (StrataMessages *self, const StrataReceivedMessage *message, gint64
   g_assert (image != NULL);
   image->lacks_command |= image != before && *message->text == '\0';
   strata_image_set_command (image, message->text);
+  strata_image_seek_rank (image);
   write_counters (self, greet_thread (self, image, message, time), message);
   mark_announced (image, message, time);
 }

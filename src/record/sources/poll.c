@@ -2,7 +2,6 @@
 
 #include "record/sources/obstacles.h"
 #include "record/tracking/code-map.h"
-#include "record/tracking/launchers.h"
 #include "record/tracking/unwinder.h"
 
 #include <unistd.h>
@@ -264,19 +263,6 @@ follow_title (StrataImage *image, StrataTask *task, const StrataLook *look)
   strata_image_set_title (image, command, time);
 }
 
-/* A fork has its parent's rank. */
-static void
-seek_rank (StrataImage *image)
-{
-  StrataRank rank;
-
-  if (!image->has_sought_rank && image->origin != STRATA_ORIGIN_FORK && strata_find_rank_of_process (image->pid, &rank))
-    strata_writer_add_note (image->session->writer,
-                            (StrataNoteRow){ STRATA_NOTE_RANK, image->start, image->id, rank.rank, rank.n_ranks },
-                            NULL);
-  image->has_sought_rank = TRUE;
-}
-
 /* Returns the image that the process runs now. */
 static StrataImage *
 follow_program (StrataImage *image)
@@ -307,7 +293,7 @@ follow_program (StrataImage *image)
   image->stack_start = look->stack_start != 0 ? look->stack_start : image->stack_start;
   image->awaits_exec = FALSE;
   strata_image_set_command (image, look->command);
-  seek_rank (image);
+  strata_image_seek_rank (image);
   inspect (image, look->reading.time);
   follow_title (image, task, look);
   return image;
@@ -398,7 +384,10 @@ adopt (StrataSession *session, NewThread *thread, gboolean is_older)
   task->judged_cpu = look->reading.counters.cpu;
   apply_look (task, look);
   if (thread->pid == thread->tid && look->stack_start != 0)
-    inspect (image, look->reading.time);
+    {
+      strata_image_seek_rank (image);
+      inspect (image, look->reading.time);
+    }
 }
 
 static void

@@ -63,7 +63,7 @@ strata_make_recording_folder (const char *wanted, const char *program, GError **
 /* The folder appears together with its file, so that no other rank can find it empty and take it for a stranger's.
  * Renaming is atomic on shared file systems too, and fails if another rank was first. */
 static int
-make_job_folder (const char *path, const char *contents)
+make_job_folder (const char *path, const char *contents, gboolean *is_first)
 {
   g_autofree char *partial = g_strconcat (path, ".XXXXXX", NULL);
 
@@ -71,8 +71,9 @@ make_job_folder (const char *path, const char *contents)
     return errno;
 
   g_autofree char *file = g_build_filename (partial, STRATA_JOB_FILE, NULL);
-  if (g_file_set_contents_full (file, contents, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL)
-      && rename (partial, path) == 0)
+  *is_first = g_file_set_contents_full (file, contents, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL)
+              && rename (partial, path) == 0;
+  if (*is_first)
     return 0;
 
   int code = errno;
@@ -85,6 +86,7 @@ typedef struct
 {
   const char *contents; /* of the job's file */
   guint rank;
+  gboolean *is_first;
 } Member;
 
 static char *
@@ -101,7 +103,7 @@ join_job (const char *path, gconstpointer data)
   g_autofree char *file = g_build_filename (path, STRATA_JOB_FILE, NULL);
   g_autofree char *own = dup_rank_path (path, member->rank);
   struct stat status;
-  int code = lstat (path, &status) != 0 ? make_job_folder (path, member->contents) : 0;
+  int code = lstat (path, &status) != 0 ? make_job_folder (path, member->contents, member->is_first) : 0;
   g_autoptr (GBytes) found = code == 0 ? strata_input_load (file, strlen (member->contents), NULL) : NULL;
 
   if (code != 0)
@@ -112,10 +114,45 @@ join_job (const char *path, gconstpointer data)
 
 char *
 strata_make_rank_folder (const char *wanted, const char *program, const char *job, guint rank, char **job_path,
-                         GError **error)
+                         gboolean *is_first, GError **error)
 {
   g_autofree char *contents = g_strconcat (STRATA_JOB_MAGIC, job, NULL);
 
-  *job_path = claim_first_free (wanted, program, join_job, &(Member){ contents, rank }, error);
+  *is_first = FALSE;
+  *job_path = claim_first_free (wanted, program, join_job, &(Member){ contents, rank, is_first }, error);
   return *job_path != NULL ? dup_rank_path (*job_path, rank) : NULL;
+}
+
+static char *
+dup_mark_path (const char *job, guint rank)
+{
+  return g_strdup_printf ("%s/" STRATA_RANK_PREFIX "%u/" STRATA_NOT_STARTED_FILE, job, rank);
+}
+
+/* The folder stays, or this rank of the next run could take the place. */
+void
+strata_give_up_rank_folder (const char *job_path, guint rank, guint n_ranks)
+{
+  g_autofree char *own = dup_mark_path (job_path, rank);
+  g_autofree char *file = g_build_filename (job_path, STRATA_JOB_FILE, NULL);
+
+  if (!g_file_set_contents_full (own, "", 0, G_FILE_SET_CONTENTS_NONE, 0600, NULL) || n_ranks == 0)
+    return;
+  for (guint i = n_ranks; i-- > 0;)
+    {
+      g_autofree char *mark = dup_mark_path (job_path, i);
+
+      if (access (mark, F_OK) != 0)
+        return;
+    }
+  for (guint i = 0; i < n_ranks; i++)
+    {
+      g_autofree char *mark = dup_mark_path (job_path, i);
+      g_autofree char *folder = dup_rank_path (job_path, i);
+
+      unlink (mark);
+      rmdir (folder);
+    }
+  unlink (file);
+  rmdir (job_path);
 }

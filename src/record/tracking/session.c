@@ -1,5 +1,7 @@
 #include "record/tracking/session.h"
 
+#include "record/tracking/launchers.h"
+
 /* Running a program through ld.so moves the start of its stack by a few words. */
 #define STACK_START_SLACK 128
 
@@ -70,6 +72,17 @@ void
 strata_image_note (StrataImage *self, StrataNoteCode code, gint64 time, gint64 number, const char *text)
 {
   strata_writer_add_note (self->session->writer, (StrataNoteRow){ code, time, self->id, number }, text);
+}
+
+void
+strata_image_seek_rank (StrataImage *self)
+{
+  StrataRank rank;
+
+  if (!self->has_sought_rank && self->origin != STRATA_ORIGIN_FORK && strata_find_rank_of_process (self->pid, &rank))
+    strata_writer_add_note (self->session->writer,
+                            (StrataNoteRow){ STRATA_NOTE_RANK, self->start, self->id, rank.rank, rank.n_ranks }, NULL);
+  self->has_sought_rank = TRUE;
 }
 
 void

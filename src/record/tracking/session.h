@@ -144,6 +144,8 @@ void strata_image_set_title (StrataImage *self, const char *text, gint64 time);
 /* Whether @stack_start belongs to this image rather than to one after an exec. */
 gboolean strata_image_has_stack (const StrataImage *self, guint64 stack_start);
 void strata_image_note (StrataImage *self, StrataNoteCode code, gint64 time, gint64 number, const char *text);
+/* Notes which rank a launcher has made it, if any. A fork has its parent's. */
+void strata_image_seek_rank (StrataImage *self);
 
 /* Ends any live task of @tid. Takes @files, which may be NULL. */
 StrataTask *strata_task_new (StrataImage *image, int tid, StrataThreadFiles *files, gint64 time, gboolean is_older);
