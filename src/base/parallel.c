@@ -55,8 +55,8 @@ strata_parallel_for (guint n_items, StrataItemFunc func, gpointer data, GCancell
 {
   Work work = { n_items, func, data, cancellable, 0, 0 };
   GThread *threads[STRATA_MAX_WORKERS] = { NULL };
-  /* Starting a thread costs about as much as a small item. */
-  guint n_workers = MIN (n_items / 2, MIN (g_get_num_processors (), STRATA_MAX_WORKERS));
+  /* Starting a thread costs about as much as a small item, and so does counting the CPUs. */
+  guint n_workers = n_items / 2 < 2 ? 1 : MIN (n_items / 2, MIN (g_get_num_processors (), STRATA_MAX_WORKERS));
 
   for (guint i = 1; i < n_workers; i++)
     threads[i] = g_thread_try_new ("strata-worker", take_items, &work, NULL);

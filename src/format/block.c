@@ -219,12 +219,17 @@ strata_block_parse_header (gconstpointer bytes, StrataBlockHeader *header)
              && header->plain_size <= MAX_PLAIN_SIZE && header->packed_size <= 2 * MAX_PLAIN_SIZE);
 }
 
+/* Making a context takes longer than decoding a small block, of which a job of many ranks has many. */
+static ZSTD_DCtx *spare_context;
+
 StrataBlockDecoder *
 strata_block_decoder_new (void)
 {
   StrataBlockDecoder *self = g_new (StrataBlockDecoder, 1);
 
-  self->context = ZSTD_createDCtx ();
+  self->context = __atomic_exchange_n (&spare_context, NULL, __ATOMIC_ACQ_REL);
+  if (self->context == NULL)
+    self->context = ZSTD_createDCtx ();
   self->packed = g_byte_array_new ();
   self->plain = g_byte_array_new ();
   return self;
@@ -233,7 +238,7 @@ strata_block_decoder_new (void)
 void
 strata_block_decoder_free (StrataBlockDecoder *self)
 {
-  ZSTD_freeDCtx (self->context);
+  ZSTD_freeDCtx (__atomic_exchange_n (&spare_context, self->context, __ATOMIC_ACQ_REL));
   g_byte_array_unref (self->packed);
   g_byte_array_unref (self->plain);
   g_free (self);

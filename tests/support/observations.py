@@ -16,16 +16,17 @@ MASK = (1 << 64) - 1
 CALL = "thread time length stack core n_clock_readings cpu_at_end cpu_used tracing_before tracing_after"
 COUNTERS = "cpu queued user system minor_faults major_faults voluntary involuntary read written input_blocks output_blocks"
 KINDS = {
-    "run": (1, "time date flags perf_error perf_paranoid tick_rate fault_period n_cpus page_size n_pages host system machine recorder"),
+    "run": (1, "time date flags perf_error perf_paranoid tick_rate fault_period n_cpus page_size n_pages host system machine recorder "
+               "boot wall_offset wall_error clock_offset"),
     "string": (2, "id length"),
     "image": (3, "id time pid parent_pid parent origin command folder"),
     "thread": (4, "id time image tid previous is_older"),
     "binary": (5, "id path build_id copy size modified traits"),
     "mapping": (6, "image time address size offset binary file"),
-    "stack": (7, "id caller binary offset"),
+    "stack": (7, "id caller binary offset map_size"),
     "descriptor": (8, "id image fd name file_system type event_id"),
     "note": (9, "code time subject number other_number text"),
-    "end": (10, "time"),
+    "end": (10, "time wall_offset"),
     "reading": (32, f"thread time seen unchanged_for core {COUNTERS} n_stops own_bytes wait_kind object stack call_length primitive holder"),
     "tick": (33, "thread time stack core flags"),
     "switch": (34, "thread time direction core"),

@@ -26,7 +26,9 @@ is_set_by_timer (StrataRuleContext *self, const StrataPathSums *sums)
 void
 strata_rule_context_load_path (StrataRuleContext *self)
 {
-  if (!strata_profile_has_wakers (self->profile) || self->profile->runs->len > 1)
+  /* Ranks wait for each other by messages, which the path does not follow. */
+  if (!strata_profile_has_wakers (self->profile) || self->profile->runs->len > 1
+      || strata_profile_get_run (self->profile, 0)->n_ranks > 1)
     return;
 
   g_autoptr (StrataPathSums) sums = strata_path_sums_compute (self->query, self->cancellable, &self->error);

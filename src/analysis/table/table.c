@@ -403,7 +403,8 @@ strata_table_list_warnings (const StrataTable *self)
           const StrataWarning *warning = strata_warnings_get (lists[list], i);
           gboolean concerns = list == 0 || severity == STRATA_SEVERITY_DAMAGE || (warning->kinds & self->kinds);
 
-          if ((int) warning->severity == severity && concerns)
+          if ((int) warning->severity == severity && concerns
+              && (list == 0 || !strata_warnings_contain (self->warnings, warning)))
             g_ptr_array_add (warnings, (gpointer) warning);
         }
   return warnings;

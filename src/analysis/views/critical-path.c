@@ -188,12 +188,16 @@ prepare_names (const StrataTable *table)
 }
 
 static void
-note_late_start (StrataTable *table, const StrataCriticalPath *path)
+note_gaps (StrataTable *table, const StrataCriticalPath *path)
 {
   g_autofree char *start = path->n_steps > 0 ? strata_format_value (STRATA_UNIT_TIME, path->steps[0].time.start) : NULL;
   const StrataProfile *profile = strata_table_get_profile (table);
 
-  if (start != NULL && profile->runs->len == 1 && path->steps[0].thread > 0)
+  if (strata_profile_get_run (profile, 0)->n_ranks > 1)
+    strata_warnings_add (
+        table->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "path-incomplete",
+        _ ("The path does not follow MPI's messages, so it may stay on a rank that was only waiting for another."));
+  else if (start != NULL && profile->runs->len == 1 && path->steps[0].thread > 0)
     strata_warnings_add (table->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "path-incomplete",
                          _ ("The path is not known before %s, because nothing shows who started %s."), start,
                          strata_profile_get_thread_label (profile, path->steps[0].thread));
@@ -225,7 +229,7 @@ compute_critical_path (const StrataViewRequest *request, GError **error)
       table->keys[table->n_rows++] = step;
   add_columns (table);
   prepare_names (table);
-  note_late_start (table, sums->path);
+  note_gaps (table, sums->path);
   return table;
 }
 

@@ -96,6 +96,7 @@ collect_points (StrataChart *chart, Spread *self, GCancellable *cancellable, GEr
   const gint64 *totals =
       metric != NULL ? counted_threads->sums[strata_profile_get_metric_index (profile, metric)] : NULL;
   const StrataColumn *baseline = strata_series_find (chart).baseline;
+  const StrataColumn *ranks = self->of_ranks ? strata_table_find_column (chart->table, "rank") : NULL;
 
   self->in_order = g_new0 (Point, chart->table->n_rows);
   self->baseline_in_order = g_new0 (Point, chart->table->n_rows);
@@ -108,9 +109,10 @@ collect_points (StrataChart *chart, Spread *self, GCancellable *cancellable, GEr
                           ? strata_table_get_real (chart->table, baseline, row)
                           : NAN;
 
+      /* A launcher is no point, even if only the baseline has one. */
       if (own_row != STRATA_NONE
               ? strata_profile_is_launcher_thread (profile, own->keys[own_row])
-              : self->of_ranks && strata_table_get_number (chart->table, "rank", row) == STRATA_NOT_RECORDED)
+              : ranks != NULL && strata_table_get_value (chart->table, ranks, row) == STRATA_NOT_RECORDED)
         continue;
       if (counts)
         self->in_order[self->n_points++] = (Point){ row, strata_chart_get_value (chart, chart->column, row) };
