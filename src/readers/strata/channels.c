@@ -20,13 +20,26 @@ typedef struct
 typedef struct
 {
   const StrataRecordingReader *reader;
-  File *files; /* by the profile's index */
+  StrataInterner ids; /* of the profile's files that this recording has: in a job, those of all ranks are many */
+  File *files;        /* by those ids */
 } Pairing;
 
 static guint32
 get_file (const StrataRecordingReader *reader, guint32 descriptor)
 {
   return strata_profile_get_descriptor (reader->profile, reader->first_descriptor + descriptor)->file;
+}
+
+static guint32
+get_id (const Pairing *self, guint32 descriptor)
+{
+  return strata_interner_find (&self->ids, get_file (self->reader, descriptor), 0);
+}
+
+static guint32
+get_file_of_id (const Pairing *self, guint32 id)
+{
+  return id != STRATA_NONE ? (guint32) self->ids.pairs[id].a : STRATA_NONE;
 }
 
 static guint32
@@ -75,7 +88,7 @@ read_addresses (Pairing *self)
       guint32 descriptor =
           note->code == STRATA_NOTE_SOCKET ? strata_recording_get_descriptor (reader, note->subject) : 0;
       const char *text = descriptor != 0 ? strata_recording_get_string (reader, note->text) : NULL;
-      guint32 index = get_file (reader, descriptor);
+      guint32 index = get_id (self, descriptor);
       File *file = &self->files[index];
       gpointer other;
 
@@ -118,7 +131,7 @@ follow_calls (Pairing *self)
   g_autoptr (GHashTable) connecting =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_queue_free);
   g_autoptr (GArray) calls = g_array_new (FALSE, FALSE, sizeof (StrataWakingCall));
-  g_autofree guint32 *first_of_pair = g_new0 (guint32, reader->profile->threads->len + 1);
+  g_autofree guint32 *first_of_pair = g_new0 (guint32, reader->profile->threads->len - reader->first_thread + 1);
 
   for (guint i = 0; i < reader->waking_calls->len; i++)
     {
@@ -132,7 +145,7 @@ follow_calls (Pairing *self)
   for (guint i = 0; i < calls->len; i++)
     {
       const StrataWakingCall *call = &g_array_index (calls, StrataWakingCall, i);
-      guint32 index = get_file (reader, call->descriptor), *first = &first_of_pair[call->thread];
+      guint32 index = get_id (self, call->descriptor), *first = &first_of_pair[call->thread - reader->first_thread];
       File *file = &self->files[index];
       gint64 pid = strata_recording_get_entry_of (reader, call->thread)->image->row.pid;
       gpointer client;
@@ -141,7 +154,7 @@ follow_calls (Pairing *self)
       if (call->io_kind & STRATA_IO_PAIR)
         {
           if (*first != 0)
-            join (self, index, get_file (reader, *first));
+            join (self, index, get_id (self, *first));
           *first = *first != 0 ? 0 : call->descriptor;
         }
       else if (file->addresses == NULL || file->peer != STRATA_NONE)
@@ -166,7 +179,7 @@ static void
 find_listeners (Pairing *self)
 {
   g_autoptr (GHashTable) bound = g_hash_table_new (g_str_hash, g_str_equal);
-  guint n_files = self->reader->profile->files->len;
+  guint n_files = self->ids.len;
 
   for (File *file = self->files; file < self->files + n_files; file++)
     if (file->addresses != NULL && !file->was_accepted && *file->addresses[0] != '\0' && *file->addresses[1] == '\0')
@@ -212,11 +225,14 @@ StrataChannelEnd *
 strata_recording_list_channel_ends (const StrataRecordingReader *self)
 {
   guint n_files = self->profile->files->len, n_descriptors = self->descriptor_types->len;
-  g_autofree File *files = g_new0 (File, n_files + 1);
   StrataChannelEnd *ends = g_new0 (StrataChannelEnd, n_descriptors + 1);
-  Pairing pairing = { self, files };
+  Pairing pairing = { self };
 
-  for (guint i = 0; i < n_files; i++)
+  for (guint i = 0; i < n_descriptors; i++)
+    strata_interner_add (&pairing.ids, get_file (self, i), 0);
+
+  g_autofree File *files = pairing.files = g_new0 (File, pairing.ids.len + 1);
+  for (guint i = 0; i < pairing.ids.len; i++)
     files[i].peer = files[i].listener = STRATA_NONE;
   if (n_descriptors > 0)
     {
@@ -227,15 +243,18 @@ strata_recording_list_channel_ends (const StrataRecordingReader *self)
   for (guint i = 0; i < n_descriptors; i++)
     {
       guint32 index = get_file (self, i), event_id = g_array_index (self->event_ids, guint32, i);
-      const File *file = &files[index];
+      const File *file = &files[get_id (&pairing, i)];
 
-      ends[i] = (StrataChannelEnd){ index, file->peer, file->listener, find_reason (self, i, file), file->is_inside };
+      ends[i] =
+          (StrataChannelEnd){ index, get_file_of_id (&pairing, file->peer), get_file_of_id (&pairing, file->listener),
+                              find_reason (self, i, file), file->is_inside };
       if (ends[i].reason == STRATA_AWAITS_PIPE)
         ends[i].peer = index;
       else if (ends[i].reason == STRATA_AWAITS_EVENTFD)
         ends[i].own = ends[i].peer = event_id != 0 ? n_files + event_id : STRATA_NONE;
     }
-  for (guint i = 0; i < n_files; i++)
+  for (guint i = 0; i < pairing.ids.len; i++)
     g_strfreev (files[i].addresses);
+  strata_interner_clear (&pairing.ids);
   return ends;
 }

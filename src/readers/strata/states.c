@@ -7,6 +7,8 @@
 #include "readers/strata/wait-events.h"
 #include "readers/strata/waits.h"
 
+#define ROWS_FOR_WORKERS 10000
+
 #define LAST(array, Type) ((array)->len > 0 ? &g_array_index (array, Type, (array)->len - 1) : NULL)
 
 static const StrataUsage counted_usages[] = {
@@ -162,6 +164,17 @@ build_thread (guint index, guint worker, gpointer data)
   strata_recorded_thread_trim (thread);
 }
 
+/* For a small recording, of which a job has one for each rank, starting workers takes longer than the work. */
+static gboolean
+for_each_thread (StrataRecordingReader *self, StrataItemFunc func)
+{
+  if (strata_blocks_count_rows (self->blocks, 0) > ROWS_FOR_WORKERS)
+    return strata_parallel_for (self->threads->len, func, self, self->load->cancellable, NULL);
+  for (guint i = 0; i < self->threads->len; i++)
+    func (i, 0, self);
+  return !g_cancellable_is_cancelled (self->load->cancellable);
+}
+
 /* Returns the sum of the lives of all processes. */
 static double
 set_lives (StrataRecordingReader *self)
@@ -261,11 +274,11 @@ strata_recording_derive_states (StrataRecordingReader *self)
   g_autoptr (GPtrArray) wait_chunks = g_ptr_array_new ();
   g_autoptr (StrataChunkBuilder) waits = strata_chunk_builder_new (wait_chunks, 0, STRATA_WAIT_FIELDS);
 
-  if (!strata_parallel_for (self->threads->len, prepare_thread, self, self->load->cancellable, NULL))
+  if (!for_each_thread (self, prepare_thread))
     return;
 
   g_autoptr (GArray) sleeps = strata_recording_match_wakes (self);
-  if (!strata_parallel_for (self->threads->len, build_thread, self, self->load->cancellable, NULL))
+  if (!for_each_thread (self, build_thread))
     return;
   strata_recording_check_cpu (self);
 
