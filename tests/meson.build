@@ -11,6 +11,7 @@ subdir('consistency')
 subdir('threads')
 subdir('unwind')
 subdir('record')
+subdir('generated')
 subdir('release')
 subdir('fuzz')
 if build_gui

@@ -140,6 +140,7 @@ typedef struct
   int64_t size;
   int64_t modified; /* ns since 1970 */
   int64_t traits;
+  int64_t parent; /* for generated code in a fork: that of the parent, whose map had @size bytes by then */
 } StrataBinaryRow;
 
 /* A fork starts with the code that its parent had. */

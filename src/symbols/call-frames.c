@@ -244,6 +244,20 @@ follow_frame_pointer (StrataStackWalk *walk)
 }
 
 StrataStepResult
+strata_stack_walk_leave_trampoline (StrataStackWalk *walk)
+{
+  guint64 *stack = &walk->registers[walk->stack_pointer];
+
+  if (walk->registers[walk->frame_pointer] == *stack)
+    return follow_frame_pointer (walk);
+  if (!read_word (walk, *stack + walk->word_size, &walk->pc))
+    return STRATA_STEP_FAILED;
+  *stack += 2 * (guint64) walk->word_size;
+  walk->is_pc_exact = FALSE;
+  return STRATA_STEP_DONE;
+}
+
+StrataStepResult
 strata_call_frames_step (StrataCallFrames *self, guint64 offset, StrataStackWalk *walk)
 {
   if (self == NULL)

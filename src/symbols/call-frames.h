@@ -38,6 +38,9 @@ typedef struct _StrataCallFrames StrataCallFrames;
 StrataCallFrames *strata_call_frames_new (StrataBinary *binary);
 void strata_call_frames_free (StrataCallFrames *self);
 
+/* Moves @walk out of one of Python's trampolines on x86-64, which have neither rules nor, mostly, a frame pointer. */
+StrataStepResult strata_stack_walk_leave_trampoline (StrataStackWalk *walk);
+
 /* Moves @walk out of the code at @offset of the binary. If that has no rules, or @self is NULL, it follows the frame
  * pointer. */
 StrataStepResult strata_call_frames_step (StrataCallFrames *self, guint64 offset, StrataStackWalk *walk);

@@ -2,6 +2,7 @@
 is_fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 
 fuzz_targets = {'filter': support_dep, 'formula': support_dep, 'recording': support_dep}
+fuzz_targets += {'code-map': symbols_dep}
 if build_gui
   fuzz_targets += {'saved-view': model_dep}
 endif

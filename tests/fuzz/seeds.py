@@ -6,10 +6,11 @@ import sys
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
-sys.path += [str(TESTS / "support"), str(TESTS / "hpctoolkit"), str(TESTS / "record")]
+sys.path += [str(TESTS / "support"), str(TESTS / "hpctoolkit"), str(TESTS / "record"), str(TESTS / "generated")]
 
 import experiments
 import harness
+import jitdump
 import model
 import observations
 import write_v4
@@ -125,6 +126,7 @@ FUZZERS = {
     "hpctoolkit": ("fuzz-recording", hpctoolkit),
     "filter": ("fuzz-filter", filters),
     "formula": ("fuzz-formula", formulas),
+    "code-map": ("fuzz-code-map", jitdump.seeds),
     "saved-view": ("fuzz-saved-view", saved_views),
 }
 

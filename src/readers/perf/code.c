@@ -4,10 +4,14 @@
 #include "symbols/generated-code.h"
 
 #include <fcntl.h>
+#include <glib/gi18n-lib.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 #define USUAL_PAGE_SIZE 4096
+/* By how many seconds the start of a run may be misjudged. */
+#define START_SLACK 10
 
 void
 perf_code_clear (PerfCode *self)
@@ -67,28 +71,89 @@ ensure_object (PerfCode *self, const PerfMapping *mapping)
   return object;
 }
 
-/* Process ids come round again, so a file in /tmp must be from the machine that recorded, and no younger than the
- * recording. */
-static gboolean
-is_from_run (const PerfRecording *recording, const char *path)
+/* In seconds since 1970. The file's time is too late if it was copied, and the clock's if the machine has restarted. */
+static gint64
+estimate_start (const PerfRecording *recording)
 {
-  struct statx status;
+  gint64 first = recording->times.start / STRATA_SECOND, last = recording->times.end / STRATA_SECOND;
 
-  return !recording->profile->archive_only
-         && (recording->header.host == NULL || g_str_equal (recording->header.host, g_get_host_name ()))
-         && statx (AT_FDCWD, path, 0, STATX_BTIME, &status) == 0
-         && !((status.stx_mask & STATX_BTIME) && status.stx_btime.tv_sec > recording->modified);
+  return MIN (recording->modified - (last - first),
+              (g_get_real_time () - g_get_monotonic_time ()) / G_USEC_PER_SEC + first);
 }
 
+/* Anyone can put a file into /tmp, and process ids come round again. */
+static gboolean
+is_from_run (const PerfRecording *recording, const PerfImage *image, const char *path)
+{
+  struct statx status;
+  struct stat own;
+
+  return (recording->header.host == NULL || g_str_equal (recording->header.host, g_get_host_name ()))
+         && statx (AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, STATX_BASIC_STATS | STATX_BTIME, &status) == 0
+         && S_ISREG (status.stx_mode)
+         && (status.stx_uid == geteuid () || (stat (recording->path, &own) == 0 && status.stx_uid == own.st_uid))
+         && !((status.stx_mask & STATX_BTIME) && status.stx_btime.tv_sec > recording->modified)
+         && !((image->parent != NULL || image->is_launched)
+              && status.stx_mtime.tv_sec < estimate_start (recording) - START_SLACK);
+}
+
+/* A copy beside the recording is the user's choice, unless that is the shared folder itself. */
 static StrataGeneratedCode *
-read_names (const PerfRecording *recording, const char *path)
+read_names (const PerfRecording *recording, const PerfImage *image, const char *path)
 {
   g_autofree char *beside = dup_path_beside (recording, path);
-  StrataGeneratedCode *names = strata_generated_code_read (beside, STRATA_MOMENT_IS_TIME, recording->profile->warnings);
+  g_autofree char *folder = g_path_get_dirname (beside);
+  struct stat here, shared;
+  gboolean is_shared = stat (folder, &here) == 0 && stat ("/tmp", &shared) == 0 && here.st_dev == shared.st_dev
+                       && here.st_ino == shared.st_ino;
 
-  return names == NULL && is_from_run (recording, path)
-             ? strata_generated_code_read (path, STRATA_MOMENT_IS_TIME, recording->profile->warnings)
-             : names;
+  if (g_file_test (beside, G_FILE_TEST_EXISTS) && (!is_shared || is_from_run (recording, image, beside)))
+    path = beside;
+  else if (recording->profile->archive_only || !is_from_run (recording, image, path))
+    return NULL;
+  return strata_generated_code_read (path, STRATA_MOMENT_IS_TIME, recording->profile->warnings);
+}
+
+/* A jitdump has times on the monotonic clock. Under another clock, the last code at an address stands for all. */
+static gboolean
+has_clock_of_dumps (const PerfRecording *recording)
+{
+  const PerfEvents *events = &recording->header.events;
+  const PerfEvent *first = perf_events_get (events, 0);
+
+  return !events->lacks_times && (first->flags & PERF_FLAG_USE_CLOCK) && first->clock == CLOCK_MONOTONIC;
+}
+
+static const PerfImage *
+get_forker (const PerfImage *image)
+{
+  return image->is_exec ? NULL : image->parent;
+}
+
+/* Those of its parent must have been read. */
+static StrataGeneratedCode *
+read_generated (PerfCode *self, const PerfImage *image)
+{
+  const PerfRecording *recording = self->recording;
+  const StrataGeneratedCode *inherited = g_hash_table_lookup (self->generated, get_forker (image));
+  g_autofree char *map = g_strdup_printf ("/tmp/perf-%d.map", image->pid);
+  StrataGeneratedCode *names = image->jitdump != NULL ? read_names (recording, image, image->jitdump) : NULL;
+
+  if (names != NULL && strata_generated_code_varies (names) && !has_clock_of_dumps (recording))
+    perf_recording_warn (
+        recording, WARNING, STRATA_ALL_KINDS, "code-map-clock",
+        _ ("Generated code may have the name of later code at its address. Record with “perf record -k mono”."));
+  if (names == NULL)
+    names = read_names (recording, image, map);
+  if (inherited != NULL)
+    {
+      names = names != NULL ? names : strata_generated_code_new ();
+      strata_generated_code_inherit (names, inherited,
+                                     has_clock_of_dumps (recording) && image->eras->len > 0
+                                         ? ((const PerfEra *) image->eras->pdata[0])->moment
+                                         : G_MAXINT64);
+    }
+  return names;
 }
 
 static const StrataGeneratedCode *
@@ -101,24 +166,28 @@ get_generated (PerfCode *self, const PerfImage *image)
   if (g_hash_table_lookup_extended (self->generated, image, NULL, &names))
     return names;
 
-  g_autofree char *map = g_strdup_printf ("/tmp/perf-%d.map", image->pid);
-  if (image->jitdump != NULL)
-    names = read_names (self->recording, image->jitdump);
+  g_autoptr (GPtrArray) unread = g_ptr_array_new ();
+  for (const PerfImage *at = image; at != NULL && !g_hash_table_contains (self->generated, at); at = get_forker (at))
+    g_ptr_array_add (unread, (gpointer) at);
+  for (guint i = unread->len; i-- > 0;)
+    {
+      names = read_generated (self, unread->pdata[i]);
+      g_hash_table_insert (self->generated, unread->pdata[i], names);
+    }
   if (names == NULL)
-    names = read_names (self->recording, map);
-  g_hash_table_insert (self->generated, (gpointer) image, names);
+    perf_recording_warn (
+        self->recording, NOTE, STRATA_ALL_KINDS, "code-map-missing",
+        _ ("The generated code of process %d has no names. If it wrote a perf map or a jitdump, put that "
+           "in one folder with the recording, other than /tmp."),
+        image->pid);
   return names;
 }
 
-/* A jitdump has times on the monotonic clock. Under another clock, the last code at an address stands for all. */
 static StrataFrame
 get_generated_frame (PerfCode *self, const PerfImage *image, guint64 address, gint64 moment, gboolean *varies)
 {
-  const PerfEvents *events = &self->recording->header.events;
-  const PerfEvent *first = perf_events_get (events, 0);
   const StrataGeneratedCode *names = get_generated (self, image);
-  gboolean has_same_clock =
-      !events->lacks_times && (first->flags & PERF_FLAG_USE_CLOCK) && first->clock == CLOCK_MONOTONIC;
+  gboolean has_same_clock = has_clock_of_dumps (self->recording);
 
   *varies |= has_same_clock && names != NULL && strata_generated_code_varies (names);
   return strata_generated_code_get_frame (names, self->recording->profile,

@@ -207,9 +207,13 @@ push_unwound (PerfStacks *self, const PerfSample *sample)
       if (depth == 0 && n_before > 0 && !sample->is_in_kernel)
         g_array_set_size (self->frames, n_before);
       walk.has_left_copy = FALSE;
-      result = frame.object != STRATA_NONE
-                   ? strata_call_frames_step (get_call_frames (self, frame.object), frame.offset, &walk)
-                   : STRATA_STEP_FAILED;
+      if (frame.object == STRATA_NONE)
+        result = STRATA_STEP_FAILED;
+      else if (frame.function != NULL && g_str_has_prefix (frame.function, "py::")
+               && g_strcmp0 (self->recording->header.architecture, "x86_64") == 0)
+        result = strata_stack_walk_leave_trampoline (&walk);
+      else
+        result = strata_call_frames_step (get_call_frames (self, frame.object), frame.offset, &walk);
     }
   if (result != STRATA_STEP_OUTERMOST)
     self->ending = walk.has_left_copy ? STRATA_FRAME_TRUNCATED : STRATA_FRAME_UNWIND_FAILED;

@@ -4,6 +4,8 @@
 #include "profile/frame-names.h"
 #include "readers/common/io-events.h"
 
+#include <glib/gi18n-lib.h>
+
 #define MAX_STACK_DEPTH 4096
 
 /* Not translated: scripts and saved filters name them. */
@@ -77,14 +79,21 @@ static StrataGeneratedCode *
 read_names (const StrataRecordingReader *self, const StrataBinaryRow *row)
 {
   const char *copy = strata_recording_get_string (self, row->copy);
-  g_autoptr (StrataWarnings) ignored = strata_warnings_new ();
 
   if (!(row->traits & STRATA_TRAIT_NO_FILE) || copy == NULL || strchr (copy, '/') != NULL)
     return NULL;
 
+  g_autoptr (StrataWarnings) ignored = strata_warnings_new ();
   g_autofree char *path = g_build_filename (self->folder, copy, NULL);
-  return strata_generated_code_read (path, STRATA_MOMENT_IS_SIZE,
-                                     strata_blocks_is_growing (self->blocks) ? ignored : self->profile->warnings);
+  StrataGeneratedCode *names = strata_generated_code_read (
+      path, STRATA_MOMENT_IS_SIZE, strata_blocks_is_growing (self->blocks) ? ignored : self->profile->warnings);
+
+  if (names != NULL && row->parent == 0 && strata_generated_code_is_empty (names))
+    strata_warnings_add (
+        self->profile->warnings, STRATA_SEVERITY_WARNING, STRATA_ALL_KINDS, "code-map-empty",
+        _ ("Some generated code has no names, because its process wrote none. Java writes them when it "
+           "exits, so let it end within the recording, and not by SIGKILL."));
+  return names != NULL ? names : strata_generated_code_new ();
 }
 
 static void
@@ -111,6 +120,14 @@ read_binaries (StrataRecordingReader *self)
       clear_binary (&g_array_index (self->binaries, StrataRecordedBinary, row->id));
       g_array_index (self->binaries, StrataRecordedBinary, row->id) =
           (StrataRecordedBinary){ *row, add_object (self, row, archive), read_names (self, row) };
+    }
+  for (guint i = 0; i < self->binaries->len; i++)
+    {
+      const StrataRecordedBinary *binary = &g_array_index (self->binaries, StrataRecordedBinary, i);
+
+      if (binary->names != NULL)
+        strata_generated_code_inherit (binary->names, strata_recording_get_binary (self, binary->row.parent)->names,
+                                       binary->row.size);
     }
 }
 

@@ -51,6 +51,8 @@ _Static_assert(sizeof (StrataFrameRule) == 8, "A rule is stored and loaded as on
 #define STRATA_RULE_FOR_UNKNOWN_CODE                                                                                   \
   ((StrataFrameRule){ .kind = STRATA_RULE_FRAME_POINTER, .offset = 16, .saved_fp = -16, .saved_bx = STRATA_SLOT_LOST })
 
+#define STRATA_RULE_FOR_FRAMELESS_CODE ((StrataFrameRule){ .kind = STRATA_RULE_FROM_SP, .offset = 8 })
+
 /* Python's trampoline is "sub $8, %rsp; call *%rcx", perhaps after an instruction that marks it as a target. */
 #define STRATA_TRAMPOLINE_CODE "\x48\x83\xec\x08\xff\xd1"
 #define STRATA_TRAMPOLINE_SEARCH 10

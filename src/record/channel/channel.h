@@ -13,10 +13,11 @@
 #include <linux/futex.h>
 #include <sys/resource.h>
 
-/* The id of the shared memory, a colon, and the pid of the recorder. */
 /* The library makes the file for a runtime's map of generated code with this mode, which tells the recorder to remove
  * it. */
 #define STRATA_OWN_MAP_MODE 01600
+
+/* The id of the shared memory, a colon, and the pid of the recorder. */
 #define STRATA_CHANNEL_VARIABLE "STRATA_RECORDER"
 
 /* The sections of the library whose functions replace the C library's. The second holds those that call back into the

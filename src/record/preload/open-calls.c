@@ -1,5 +1,6 @@
 /* The calls that make and end descriptors. An optional argument is taken as a fixed one, which the machine allows. */
 #include "record/preload/io.h"
+#include "record/preload/runtimes.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -82,8 +83,8 @@ IO (int, mkostemps, (char *path, int suffix, int flags), (path, suffix, flags), 
 IO (int, mkostemps64, (char *path, int suffix, int flags), (path, suffix, flags), OPEN (AT_FDCWD, path))
 IO (int, shm_open, (const char *name, int flags, mode_t mode), (name, flags, mode), CREATE)
 IO (int, memfd_create, (const char *name, unsigned flags), (name, flags), CREATE)
-IO_POINTER (FILE *, fopen, (const char *path, const char *mode), (path, mode), OPEN_STREAM (path))
-IO_POINTER (FILE *, fopen64, (const char *path, const char *mode), (path, mode), OPEN_STREAM (path))
+IO_POINTER (FILE *, fopen, (const char *path, const char *mode), (path, spare_own_map (path, mode)), OPEN_STREAM (path))
+IO_POINTER (FILE *, fopen64, (const char *path, const char *mode), (path, spare_own_map (path, mode)), OPEN_STREAM (path))
 IO_POINTER (FILE *, freopen, (const char *path, const char *mode, FILE *stream),
             (path, mode, stream), OPEN_STREAM (path))
 IO_POINTER (FILE *, freopen64, (const char *path, const char *mode, FILE *stream),

@@ -1,5 +1,7 @@
-/* Has Node and Java write a map of the code that they generate. The options go to the runtime directly: Java announces
- * those from the environment on standard error, and Node would leave a log file behind. */
+/* The options go to the runtime directly: Java announces those from the environment on standard error, and Node would
+ * leave a log file behind. */
+#include "record/preload/runtimes.h"
+
 #include "record/channel/proc-text.h"
 #include "record/preload/life.h"
 #include "record/preload/wrap.h"
@@ -19,12 +21,21 @@ extern void set_v8_flags (const char *flags) __asm__("_ZN2v82V818SetFlagsFromStr
 extern const char *get_v8_version (void) __asm__("_ZN2v82V810GetVersionEv") __attribute__ ((weak));
 
 static Main node_main;
+static char own_map[32];
+
+const char *
+spare_own_map (const char *path, const char *mode)
+{
+  const char *rest = *own_map != '\0' && path != NULL && *mode == 'w' ? strata_skip_prefix (path, own_map) : NULL;
+
+  return rest != NULL && *rest == '\0' ? "ae" : mode;
+}
 
 /* A runtime that cannot make its map complains or dies, so it is asked for one only if this works. */
 static bool
 make_map (void)
 {
-  char path[32] = "/tmp/perf-", *end = path + sizeof "/tmp/perf-" - 1;
+  char path[sizeof own_map] = "/tmp/perf-", *end = path + sizeof "/tmp/perf-" - 1;
   long fd;
 
   for (int32_t rest = process->pid; rest > 0; rest /= 10)
@@ -34,28 +45,69 @@ make_map (void)
     *--end = (char) ('0' + rest % 10);
   SYSTEM_CALL (unlinkat, AT_FDCWD, path, 0);
   fd = SYSTEM_CALL (openat, AT_FDCWD, path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, STRATA_OWN_MAP_MODE);
-  return fd >= 0 && SYSTEM_CALL (close, fd) == 0;
+  if (fd < 0)
+    return false;
+  SYSTEM_CALL (close, fd);
+  strata_copy_bytes (own_map, path, sizeof own_map);
+  return true;
 }
 
-/* Whether one of @texts has one of @parts anywhere. Both lists end with NULL. */
+/* Whether a word in @text starts with one of @starts, which ends with NULL. There, a space stands for the end of an
+ * option's name, and a dash also for an underscore. */
 static bool
-mentions (char *const *texts, const char *const *parts)
+has_option (const char *text, const char *const *starts)
 {
-  for (; *texts != NULL; texts++)
-    for (const char *at = *texts; *at != '\0'; at++)
-      for (const char *const *part = parts; *part != NULL; part++)
-        if (strata_skip_prefix (at, *part) != NULL)
+  for (const char *word = text; *word != '\0'; word++)
+    for (const char *const *start = starts; *start != NULL && (word == text || word[-1] <= '"'); start++)
+      {
+        const char *at = word, *wanted = *start;
+
+        for (; *wanted > ' ' && (*at == *wanted || (*at == '_' && *wanted == '-')); wanted++)
+          at++;
+        if (*wanted == '\0' || (*wanted == ' ' && (*at <= '"' || *at == '=')))
           return true;
+      }
   return false;
 }
 
-static char *
-find_variable (const char *start)
+/* @start is the name of a variable and "=". */
+static const char *
+get_variable (const char *start)
 {
   for (char **variable = environ; *variable != NULL; variable++)
     if (strata_skip_prefix (*variable, start) != NULL)
-      return *variable;
-  return NULL;
+      return strata_skip_prefix (*variable, start);
+  return "";
+}
+
+static bool
+may_take_value (const char *argument)
+{
+  const char *at = argument;
+
+  while (*at != '\0' && *at != '=')
+    at++;
+  return *argument == '-' && *at == '\0';
+}
+
+/* The options end at the script. An argument that follows an option may be its value, so the search goes on there. */
+static bool
+node_has_option (char **argv, const char *const *starts)
+{
+  for (int i = 1; argv[i] != NULL && (*argv[i] == '-' || (i > 1 && may_take_value (argv[i - 1]))); i++)
+    if (*argv[i] == '-' && has_option (argv[i], starts))
+      return true;
+  return has_option (get_variable ("NODE_OPTIONS="), starts);
+}
+
+static bool
+java_has_option (char **argv, const char *const *starts)
+{
+  for (int i = 1; argv[i] != NULL; i++)
+    if (has_option (argv[i] + (strata_skip_prefix (argv[i], "-J") != NULL ? 2 : 0), starts))
+      return true;
+  return has_option (get_variable ("JAVA_TOOL_OPTIONS="), starts)
+         || has_option (get_variable ("_JAVA_OPTIONS="), starts);
 }
 
 /* Programs that embed Node may bring compiled code that holds only for V8's usual flags. */
@@ -73,14 +125,39 @@ is_plain_node (const char *path)
 static PASSING int
 start_node (int argc, char **argv, char **environment)
 {
-  /* With these, the user has asked V8 for a log or a map, or relies on its flags. */
-  static const char *const own_options[] = { "--prof",    "--log-",       "--logfile", "--perf-", "--perf_",
-                                             "-snapshot", "--v8-options", "-sea-",     NULL };
+  /* With these, the user has asked V8 for a log or a map, relies on its flags, or forbids it to generate code. */
+  static const char *const own_options[] = { "--prof ",
+                                             "--prof-",
+                                             "--log ",
+                                             "--log-all",
+                                             "--log-api",
+                                             "--log-code",
+                                             "--log-deopt",
+                                             "--log-feedback",
+                                             "--log-function",
+                                             "--log-handles",
+                                             "--log-ic",
+                                             "--log-internal",
+                                             "--log-maps",
+                                             "--log-source",
+                                             "--log-suspect",
+                                             "--log-timer",
+                                             "--logfile",
+                                             "--ll-prof",
+                                             "--perf-",
+                                             "--build-snapshot",
+                                             "--snapshot-blob",
+                                             "--v8-options",
+                                             "--experimental-sea-",
+                                             "--build-sea",
+                                             "--jitless",
+                                             "--lite-mode",
+                                             NULL };
   const char *version = get_v8_version ();
 
-  if (is_recording () && strata_proc_number (&version) >= OLDEST_V8 && !mentions (argv + 1, own_options)
-      && !mentions ((char *[]){ find_variable ("NODE_OPTIONS="), NULL }, own_options) && make_map ())
-    set_v8_flags ("--perf-basic-prof --no-logfile-per-isolate --logfile=+");
+  if (is_recording () && strata_proc_number (&version) >= OLDEST_V8 && !node_has_option (argv, own_options)
+      && make_map ())
+    set_v8_flags ("--perf-basic-prof --interpreted-frames-native-stack --no-logfile-per-isolate --logfile=+");
   return node_main (argc, argv, environment);
 }
 
@@ -118,16 +195,18 @@ int JLI_Launch LAUNCH_PARAMETERS
 {
   static char options[][40] = { "-J-XX:+PreserveFramePointer", "-J-XX:+UnlockDiagnosticVMOptions",
                                 "-J-XX:+DumpPerfMapAtExit" };
-  static const char *const own_options[] = { "-XX:+Print", "DumpPerfMap", NULL };
-  const int n_options = sizeof options / sizeof *options;
+  static const char *const printing[] = { "-XX:+PrintFlags", "-XX:+PrintVMOptions", "-XX:+PrintCommandLineFlags",
+                                          NULL };
+  static const char *const own_map_options[] = { "-XX:+DumpPerfMapAtExit", "-XX:-DumpPerfMapAtExit", NULL };
   int (*launch) LAUNCH_PARAMETERS = find_launch ();
   const char *digits = version;
   char **all = argv;
 
   if (is_recording () && argc > 1 && argc < MOST_JAVA_ARGUMENTS && strata_proc_number (&digits) >= OLDEST_JAVA
-      && !mentions (argv + 1, own_options)
-      && !mentions ((char *[]){ find_variable ("JAVA_TOOL_OPTIONS="), NULL }, own_options) && make_map ())
+      && !java_has_option (argv, printing))
     {
+      int n_options = !java_has_option (argv, own_map_options) && make_map () ? sizeof options / sizeof *options : 1;
+
       all = __builtin_alloca ((argc + n_options + 1) * sizeof *all);
       all[0] = argv[0];
       for (int i = 0; i < n_options; i++)

@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #define VDSO "[vdso]"
-
 #define MAX_COPY_STEM 200
 
 struct _StrataCodeFiles
@@ -116,11 +115,12 @@ get_without_file (StrataCodeFiles *self, const char *name)
 }
 
 void
-strata_code_files_add_generated (StrataCodeFiles *self, int pid, gint64 not_before, StrataCodeFile *files[2])
+strata_code_files_add_generated (StrataCodeFiles *self, int pid, gint64 start, const StrataCodeFile *parent,
+                                 gint64 parent_size, StrataCodeFile *files[2])
 {
   g_autofree char *name = g_strdup_printf ("generated-%u", g_hash_table_size (self->by_identity) + 1);
   g_autofree char *path = g_build_filename (strata_writer_get_folder (self->writer), name, NULL);
-  StrataNameMap *names = strata_name_map_new (pid, path, not_before);
+  StrataNameMap *names = strata_name_map_new (pid, path, start);
 
   for (guint i = 0; i < 2; i++)
     {
@@ -129,7 +129,8 @@ strata_code_files_add_generated (StrataCodeFiles *self, int pid, gint64 not_befo
     }
   STRATA_WRITE_ROW (self->writer, BINARY, StrataBinaryRow, files[0]->id,
                     strata_writer_add_string (self->writer, STRATA_GENERATED_CODE),
-                    .copy = strata_writer_add_string (self->writer, name), .traits = STRATA_TRAIT_NO_FILE);
+                    .copy = strata_writer_add_string (self->writer, name), .size = parent_size,
+                    .traits = STRATA_TRAIT_NO_FILE, .parent = parent != NULL ? parent->id : 0);
 }
 
 /* A size of -1 tells the reader that whatever has this path is not the one. */

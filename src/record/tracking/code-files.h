@@ -30,9 +30,12 @@ typedef struct _StrataCodeFiles StrataCodeFiles;
 StrataCodeFiles *strata_code_files_new (StrataWriter *writer, StrataArchive *archive, gboolean with_heap);
 void strata_code_files_free (StrataCodeFiles *self);
 
+/* The generated code of one program in process @pid, which began at about @start. The second of the two results is for
+ * Python's trampolines. A fork has a @parent, whose map had @parent_size bytes at the time. */
+void strata_code_files_add_generated (StrataCodeFiles *self, int pid, gint64 start, const StrataCodeFile *parent,
+                                      gint64 parent_size, StrataCodeFile *files[2]);
+
 /* These never return NULL, and the set owns the result. */
-/* The generated code of one program in process @pid. The second of the two results is for Python's trampolines. */
-void strata_code_files_add_generated (StrataCodeFiles *self, int pid, gint64 not_before, StrataCodeFile *files[2]);
 
 /* What process @pid has, or just had, mapped as @line says. */
 StrataCodeFile *strata_code_files_get_mapped (StrataCodeFiles *self, int pid, const StrataMapsLine *line);

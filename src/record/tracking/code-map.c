@@ -22,11 +22,11 @@ search (const StrataImage *self, guint64 address)
   return low;
 }
 
-static const StrataCodeRange *
+static StrataCodeRange *
 find_known (const StrataImage *self, guint64 address)
 {
   guint index = search (self, address);
-  const StrataCodeRange *range = index < self->code->len ? &g_array_index (self->code, StrataCodeRange, index) : NULL;
+  StrataCodeRange *range = index < self->code->len ? &g_array_index (self->code, StrataCodeRange, index) : NULL;
 
   return range != NULL && range->start <= address ? range : NULL;
 }
@@ -42,19 +42,30 @@ holds_trampolines (const StrataImage *self, guint64 address)
          != NULL;
 }
 
-/* Generated code is known by its address, and each program names its own. */
+/* Each program names its own generated code, and a fork has its parent's too. */
+static StrataCodeFile *
+ensure_generated (StrataImage *self, gboolean has_trampolines)
+{
+  while (self->generated[0] == NULL)
+    {
+      StrataImage *oldest = self, *parent;
+
+      while ((parent = oldest->origin == STRATA_ORIGIN_FORK ? oldest->parent : NULL) != NULL
+             && parent->generated[0] == NULL)
+        oldest = parent;
+      strata_code_files_add_generated (self->session->code_files, oldest->pid, oldest->start,
+                                       parent != NULL ? parent->generated[0] : NULL, oldest->inherited_names,
+                                       oldest->generated);
+    }
+  return self->generated[has_trampolines];
+}
+
+/* Generated code is known by its address. */
 static StrataCodeRange
 claim_generated (StrataImage *self, const StrataCodeRange *range)
 {
-  /* A file's time can lag the clock a little. A process that was attached to may be of any age. */
-  gint64 not_before = self->session->options->command != NULL
-                          ? (g_get_real_time () * 1000 - (strata_clock_now () - self->start)) / 1000000000 - 1
-                          : 0;
-
-  if (self->generated[0] == NULL)
-    strata_code_files_add_generated (self->session->code_files, self->pid, not_before, self->generated);
   return (StrataCodeRange){ range->start, range->end, range->start,
-                            self->generated[holds_trampolines (self, range->start)] };
+                            ensure_generated (self, holds_trampolines (self, range->start)) };
 }
 
 void
@@ -115,9 +126,12 @@ strata_image_read_maps (StrataImage *self)
 const StrataCodeRange *
 strata_image_find_code (StrataImage *self, guint64 address)
 {
-  const StrataCodeRange *range = find_known (self, address);
+  StrataCodeRange *range = find_known (self, address);
   gint64 now;
 
+  /* A fork begins with its parent's ranges, and may put new code into them. */
+  if (range != NULL && range->file->is_generated)
+    range->file = ensure_generated (self, range->file->has_trampolines);
   if (range != NULL)
     return range;
   now = strata_clock_now ();

@@ -6,14 +6,19 @@
 
 typedef struct _StrataNameMap StrataNameMap;
 
-/* @copy is the path to write to, which is made only if there is something to copy. A map that was last written before
- * @not_before, in seconds since 1970, is that of an earlier process with the same id. */
-StrataNameMap *strata_name_map_new (int pid, const char *copy, gint64 not_before);
+typedef struct
+{
+  gint64 size;      /* of the copy */
+  guint generation; /* how often that has risen */
+} StrataNameMapState;
+
+/* @copy is the path to write to, which is made only if the process has a map. @start is when it was first seen. */
+StrataNameMap *strata_name_map_new (int pid, const char *copy, gint64 start);
 void strata_name_map_free (StrataNameMap *self);
 
-/* Catches up, unless it has just done so. Returns the size of the copy. *@generation counts how often that has risen.
- */
-gint64 strata_name_map_update (StrataNameMap *self, guint *generation);
+StrataNameMapState strata_name_map_get_state (const StrataNameMap *self);
+/* Catches up, and returns the new state. */
+StrataNameMapState strata_name_map_update (StrataNameMap *self);
 /* Catches up for the last time. */
 void strata_name_map_close (StrataNameMap *self);
 

@@ -211,6 +211,8 @@ strata_image_new (StrataSession *session, StrataImageOrigin origin, int pid, int
       self->stack_start = parent->stack_start;
       self->traits = parent->traits;
       self->space = parent->space;
+      if (parent->generated[0] != NULL)
+        self->inherited_names = strata_name_map_update (parent->generated[0]->names).size;
     }
   g_ptr_array_add (session->images, self);
   g_hash_table_insert (session->live_images, GINT_TO_POINTER (pid), self);

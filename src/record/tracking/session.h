@@ -62,6 +62,7 @@ struct _StrataImage
 
   GArray *code;                 /* StrataCodeRange, by address */
   StrataCodeFile *generated[2]; /* as strata_code_files_add_generated() gives them, or NULL */
+  gint64 inherited_names;       /* the size of its parent's map of generated code at the fork */
   StrataBinaryTraits traits;
   guint32 space;
   gint64 maps_read_at;

@@ -68,6 +68,21 @@ step_without_frame_pointer (StrataImage *image, const Frame *frame, StrataFrameR
          && (caller.is_signal || strata_unwind_table_follows_call (caller.file->table, caller.offset + 1));
 }
 
+/* Generated code that calls nothing may make no frame. Then the frame pointer leads nowhere, and the return address is
+ * on top of the stack. */
+static gboolean
+is_frameless (StrataImage *image, StrataRegisters registers, StrataStackMemory *memory)
+{
+  StrataRegisters by_pointer = registers;
+  Frame caller;
+
+  return strata_frame_step (STRATA_RULE_FOR_FRAMELESS_CODE, memory, &registers)
+         && (find_frame (image, registers.pc, &caller), caller.file != NULL) && caller.file->table != NULL
+         && strata_unwind_table_follows_call (caller.file->table, caller.offset + 1)
+         && !(strata_frame_step (STRATA_RULE_FOR_UNKNOWN_CODE, memory, &by_pointer)
+              && strata_image_find_code (image, by_pointer.pc) != NULL);
+}
+
 static void
 walk_on (Walk *walk, StrataRegisters registers, StrataStackMemory *memory)
 {
@@ -82,6 +97,8 @@ walk_on (Walk *walk, StrataRegisters registers, StrataStackMemory *memory)
         return;
       if (walk->space != 0)
         strata_ring_publish (ring, &ring->channel->rules, strata_rule_key (walk->space, registers.pc), rule.bits);
+      if (walk->n_frames == 0 && frame.file->is_generated && is_frameless (walk->image, registers, memory))
+        rule = STRATA_RULE_FOR_FRAMELESS_CODE;
       walk->is_complete = rule.kind == STRATA_RULE_OUTERMOST;
       if (!walk->is_complete || walk->n_frames == 0)
         walk->frames[walk->n_frames++] = frame;
@@ -98,13 +115,16 @@ static guint32
 add_stack (StrataSession *session, guint32 caller, const StrataCodeFile *file, guint64 offset)
 {
   guint32 binary = file != NULL ? file->id : 0, n_known = session->stacks.len, id;
-  guint generation = 0;
-  gint64 map_size = file != NULL && file->names != NULL ? strata_name_map_update (file->names, &generation) : 0;
+  StrataNameMapState map = { 0 };
 
-  offset = file != NULL && (file->traits & STRATA_TRAIT_NO_FILE) && file->names == NULL ? 0 : offset;
-  id = strata_interner_add (&session->stacks, (guint64) binary << 32 | caller, offset ^ (guint64) generation << 48) + 1;
+  if (file != NULL && file->names != NULL)
+    map = strata_name_map_get_state (file->names);
+  else if (file != NULL && (file->traits & STRATA_TRAIT_NO_FILE))
+    offset = 0;
+  id = strata_interner_add (&session->stacks, (guint64) binary << 32 | caller, offset ^ (guint64) map.generation << 47)
+       + 1;
   if (id > n_known)
-    STRATA_WRITE_ROW (session->writer, STACK, StrataStackRow, id, caller, binary, (gint64) offset, map_size);
+    STRATA_WRITE_ROW (session->writer, STACK, StrataStackRow, id, caller, binary, (gint64) offset, map.size);
   return id;
 }
 
@@ -149,12 +169,25 @@ add_part (const Walk *walk, guint inner, guint outer, StrataUnwound *result)
     }
 }
 
+/* The map for the generated code in @walk, or NULL if it has none. */
+static StrataNameMap *
+find_names (const Walk *walk)
+{
+  for (guint i = 0; i < walk->n_frames; i++)
+    if (walk->frames[i].file != NULL && walk->frames[i].file->names != NULL)
+      return walk->frames[i].file->names;
+  return NULL;
+}
+
 static StrataUnwound
 finish_walk (const Walk *walk)
 {
   StrataUnwound result = { .is_truncated = walk->is_truncated };
+  StrataNameMap *names = find_names (walk);
   guint end = walk->n_frames;
 
+  if (names != NULL)
+    strata_name_map_update (names);
   result.is_own_work = end > 0 && is_own (walk->frames) && !is_within (walk->frames, walk->frames->file->wrappers);
   if (!walk->is_complete)
     result.stack = add_stack (walk->image->session, 0, NULL,
@@ -207,7 +240,8 @@ strata_image_unwind_message (StrataImage *self, const StrataReceivedMessage *mes
   if (message->walk.end == STRATA_WALK_UNFINISHED)
     walk_on (&walk, message->walk.rest, &memory);
   stack = finish_walk (&walk).stack;
-  if (message->walk.end != STRATA_WALK_UNFINISHED && message->walk.hash != 0)
+  /* The same addresses of generated code may be other functions later, or in a fork. */
+  if (message->walk.end != STRATA_WALK_UNFINISHED && message->walk.hash != 0 && find_names (&walk) == NULL)
     strata_ring_publish (session->ring, &session->ring->channel->stacks, message->walk.hash, stack);
   return stack;
 }
