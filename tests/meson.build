@@ -13,6 +13,7 @@ subdir('threads')
 subdir('unwind')
 subdir('record')
 subdir('jobs')
+subdir('generated')
 subdir('release')
 subdir('fuzz')
 if build_gui

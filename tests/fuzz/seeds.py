@@ -6,10 +6,11 @@ import sys
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
-sys.path += [str(TESTS / "support"), str(TESTS / "hpctoolkit"), str(TESTS / "perf"), str(TESTS / "record")]
+sys.path += [str(TESTS / name) for name in ("support", "generated", "hpctoolkit", "perf", "record")]
 
 import experiments
 import harness
+import jitdump
 import model
 import observations
 import perf_file
@@ -144,6 +145,7 @@ FUZZERS = {
     "folded": ("fuzz-recording", folded),
     "filter": ("fuzz-filter", filters),
     "formula": ("fuzz-formula", formulas),
+    "code-map": ("fuzz-code-map", jitdump.seeds),
     "saved-view": ("fuzz-saved-view", saved_views),
 }
 
