@@ -183,7 +183,7 @@ strata_command_report (int argc, char **argv)
   g_autoptr (GOptionContext) context = describe_options (&options);
   g_autoptr (StrataInput) input = strata_input_new (context);
   g_autoptr (GError) error = NULL;
-  guint limit;
+  guint limit = 0;
 
   if (!g_option_context_parse (context, &argc, &argv, &error) || !parse_limit (options.limit, &limit, &error))
     return strata_exit_with_error (error);

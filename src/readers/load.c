@@ -236,6 +236,12 @@ read_path (StrataLoad *load, const char *path, GError **error)
     return read_recording_once (load, enclosing, error);
   if (S_ISDIR (status.st_mode))
     return refuse_folder (path, shown, error);
+  if (S_ISREG (status.st_mode) && status.st_size == 0)
+    {
+      g_set_error (error, STRATA_ERROR, STRATA_ERROR_FORMAT,
+                   _ ("“%s” is empty. The program that wrote it may have failed, or may still be running."), shown);
+      return FALSE;
+    }
   return find_reader (path) != NULL ? read_recording (load, path, NULL, error)
                                     : read_archive (load, path, shown, error);
 }

@@ -6,6 +6,8 @@
 #include "base/units.h"
 #include "symbols/elf-file.h"
 
+#include <link.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #define MAX_FILE_SIZE (256 * STRATA_MIB)
@@ -139,4 +141,13 @@ strata_running_kernel_dup_build_id (void)
         return strata_elf_format_build_id (value.at, size);
     }
   return NULL;
+}
+
+const char *
+strata_running_kernel_get_vdso (gsize *size)
+{
+  const ElfW (Ehdr) *header = (const ElfW (Ehdr) *) getauxval (AT_SYSINFO_EHDR);
+
+  *size = header != NULL ? header->e_shoff + (gsize) header->e_shnum * header->e_shentsize : 0;
+  return (const char *) header;
 }

@@ -25,3 +25,5 @@ const StrataKernelSymbol *strata_kernel_symbols_find (const StrataKernelSymbols 
 
 /* In hexadecimal, or NULL. */
 char *strata_running_kernel_dup_build_id (void);
+/* The ELF image that it maps into every process, or NULL. */
+const char *strata_running_kernel_get_vdso (gsize *size);

@@ -27,16 +27,17 @@ def program(frame_pointers):
     return compile_workload(SOURCE, scratch(), *flags)
 
 
-def record(*options, launcher=(), pipe=False, needs=()):
+def record(*options, launcher=(), pipe=False, needs=(), workload=None):
     """Returns the recording, and the workload's account in seconds. It `needs` options that a machine may refuse."""
     path = scratch() / "perf.data"
     command = [*launcher, "perf", "record", "-q", "--no-bpf-event", "-e", "cpu-clock/freq=1000,name=cpu-clock/", *needs]
     machine.require(" ".join(["record with perf", *needs]), *command, "-N", "-o", PROBE, "true")
-    workload = program("-g" in options)
+    workload = workload or program("-g" in options)
     done = subprocess.run([*command, *options, "-o", "-" if pipe else path, workload], capture_output=True, check=True, timeout=120)
     if pipe:
         path.write_bytes(done.stdout)
-    return path, json.loads(re.search(rb"\{.*\}", done.stderr)[0])
+    account = re.search(rb"\{.*\}", done.stderr)
+    return path, account and json.loads(account[0])
 
 
 def perf_report(path, *options):
@@ -91,6 +92,12 @@ class BesidePerfReport(unittest.TestCase):
 
     def test_folder(self):
         self.check(record("-g", "--threads")[0])
+
+    def test_a_stream_unwinds_through_the_running_kernels_vdso(self):
+        workload = compile_workload(SOURCE.with_name("clock-loop.c"), scratch())
+        path, _ = record("--call-graph", "dwarf", pipe=True, workload=workload)
+        result = report("functions", path)
+        self.assertGreater(by_name(result)["main"]["i.totalcpu"], 0.9 * result["total"]["e.totalcpu"])
 
     def test_a_short_copy_keeps_its_frames_and_is_marked(self):
         path, _ = record("--call-graph", "dwarf,16")

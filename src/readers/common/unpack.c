@@ -176,17 +176,25 @@ unpack_entries (Unpacking *self, int fd, GError **error)
 }
 
 const char *
+strata_make_temporary_folder (StrataLoad *load, GError **error)
+{
+  g_autofree char *made = g_dir_make_tmp ("strata-XXXXXX", error);
+  char *folder = made != NULL ? g_canonicalize_filename (made, NULL) : NULL;
+
+  if (folder != NULL)
+    strata_profile_keep (load->profile, folder, remove_folder);
+  return folder;
+}
+
+const char *
 strata_unpack (StrataLoad *load, const char *path, const char *name, GError **error)
 {
   g_autoptr (Archive) archive = archive_read_new ();
-  g_autofree char *folder = g_dir_make_tmp ("strata-XXXXXX", error);
-  Unpacking self = { load, name, archive };
+  Unpacking self = { load, name, archive, strata_make_temporary_folder (load, error) };
   guint64 size;
 
-  if (folder == NULL)
+  if (self.folder == NULL)
     return NULL;
-  self.folder = g_canonicalize_filename (folder, NULL);
-  strata_profile_keep (load->profile, (gpointer) self.folder, remove_folder);
 
   int fd = strata_input_open (path, &size, error);
   if (fd < 0)

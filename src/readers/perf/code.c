@@ -1,5 +1,7 @@
 #include "readers/perf/code.h"
 
+#include "readers/common/unpack.h"
+#include "readers/perf/kernel.h"
 #include "symbols/binary.h"
 #include "symbols/generated-code.h"
 
@@ -9,6 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#define VDSO "[vdso]"
 #define USUAL_PAGE_SIZE 4096
 /* By how many seconds the start of a run may be misjudged. */
 #define START_SLACK 10
@@ -36,19 +39,38 @@ dup_path_beside (const PerfRecording *recording, const char *path)
   return g_build_filename (folder, base, NULL);
 }
 
+/* perf keeps no copy of the vDSO for a stream or a compressed file, yet many stacks begin in it. */
+static char *
+copy_running_vdso (const PerfRecording *recording, const char *build_id)
+{
+  gsize size;
+  const char *image = strata_running_kernel_get_vdso (&size);
+
+  if (image == NULL || recording->profile->archive_only
+      || (build_id == NULL && !perf_is_running_kernel (&recording->header, NULL)))
+    return NULL;
+
+  const char *folder = strata_make_temporary_folder (recording->load, NULL);
+  g_autofree char *path = folder != NULL ? g_build_filename (folder, "vdso", NULL) : NULL;
+
+  return path != NULL && g_file_set_contents_full (path, image, (gssize) size, G_FILE_SET_CONTENTS_NONE, 0600, NULL)
+                 && (build_id == NULL || is_build (path, build_id))
+             ? g_steal_pointer (&path)
+             : NULL;
+}
+
 static guint32
 ensure_object (PerfCode *self, const PerfMapping *mapping)
 {
   const PerfRecording *recording = self->recording;
   const char *build_id =
       mapping->build_id != NULL ? mapping->build_id : g_hash_table_lookup (recording->header.build_ids, mapping->path);
-  StrataMappedFile file = { mapping->path,
-                            build_id,
-                            mapping->offset,
-                            mapping->size,
-                            USUAL_PAGE_SIZE,
-                            .inode = mapping->inode,
-                            .unchanged_since = recording->modified };
+  /* A 32-bit process has another vDSO under the same name. */
+  gboolean is_wide_vdso = g_str_equal (mapping->path, VDSO) && mapping->address > G_MAXUINT32;
+  StrataMappedFile file = { mapping->path,           build_id,
+                            mapping->offset,         mapping->size,
+                            USUAL_PAGE_SIZE,         .version = is_wide_vdso,
+                            .inode = mapping->inode, .unchanged_since = recording->modified };
   guint32 object = strata_objects_find_file (recording->objects, &file);
 
   if (object != STRATA_NONE)
@@ -63,6 +85,9 @@ ensure_object (PerfCode *self, const PerfMapping *mapping)
   g_autofree char *debug = copy != NULL ? perf_build_cache_find (self->cache, mapping->path, build_id, "debug") : NULL;
   g_autofree char *beside = dup_path_beside (recording, mapping->path);
 
+  if (is_wide_vdso && copy == NULL && !self->has_sought_vdso)
+    copy = copy_running_vdso (recording, build_id);
+  self->has_sought_vdso |= is_wide_vdso;
   if (!is_file && copy == NULL)
     return strata_objects_add_group (recording->objects, mapping->path);
   object = strata_objects_add_file (recording->objects, &file, &(StrataFileCandidates){ copy, beside }, NULL);

@@ -8,6 +8,7 @@ typedef struct
   PerfRecording *recording;
   PerfBuildCache *cache;
   GHashTable *generated; /* by PerfImage: its StrataGeneratedCode, or NULL; the table itself may be NULL */
+  gboolean has_sought_vdso;
 } PerfCode;
 
 void perf_code_clear (PerfCode *self);

@@ -11,8 +11,8 @@ perf_kernel_clear (PerfKernel *self)
   g_clear_pointer (&self->symbols, strata_kernel_symbols_free);
 }
 
-static gboolean
-is_running_kernel (const PerfHeader *header, const char *build_id)
+gboolean
+perf_is_running_kernel (const PerfHeader *header, const char *build_id)
 {
   g_autofree char *running = strata_running_kernel_dup_build_id ();
   struct utsname system;
@@ -40,7 +40,7 @@ read_symbols (PerfKernel *self)
   if (copy != NULL)
     self->symbols = strata_kernel_symbols_read (copy);
   if (self->symbols == NULL && mapping != NULL && !recording->profile->archive_only
-      && is_running_kernel (&recording->header, build_id))
+      && perf_is_running_kernel (&recording->header, build_id))
     self->symbols = strata_kernel_symbols_read (STRATA_RUNNING_KERNEL_SYMBOLS);
   if (self->symbols != NULL)
     {

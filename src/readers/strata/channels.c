@@ -60,7 +60,7 @@ join (Pairing *self, guint32 a, guint32 b)
 static void
 unmap_address (char *address)
 {
-  const char *start = g_str_has_prefix (address, "[::ffff:") ? address + strlen ("[::ffff:") : NULL;
+  char *start = g_str_has_prefix (address, "[::ffff:") ? address + strlen ("[::ffff:") : NULL;
   char *bracket = start != NULL ? strchr (start, ']') : NULL;
 
   if (bracket == NULL)

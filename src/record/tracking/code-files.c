@@ -2,11 +2,11 @@
 
 #include "record/tracking/binary-traits.h"
 #include "symbols/generated-code.h"
+#include "symbols/kernel-symbols.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/auxv.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
@@ -91,10 +91,10 @@ add_file (StrataCodeFiles *self, char *key)
 static Elf *
 open_vdso (void)
 {
-  const Elf64_Ehdr *header = (const Elf64_Ehdr *) getauxval (AT_SYSINFO_EHDR);
+  gsize size;
+  const char *image = strata_running_kernel_get_vdso (&size);
 
-  return header != NULL ? elf_memory ((char *) header, header->e_shoff + (gsize) header->e_shnum * header->e_shentsize)
-                        : NULL;
+  return image != NULL ? elf_memory ((char *) image, size) : NULL;
 }
 
 static StrataCodeFile *
