@@ -83,8 +83,8 @@ class Refusals(unittest.TestCase):
         os.mkfifo(folder / "pipe")
         self.refused(folder / "absent.er", "No such file")
         self.refused(folder, "log.xml")
-        self.refused(folder / "notes.txt", "not a gprofng experiment")
-        self.refused(folder / "empty", "not a gprofng experiment")
+        self.refused(folder / "notes.txt", "is not a recording")
+        self.refused(folder / "empty", "is empty")
         self.refused(folder / "pipe", "Not a regular file")
 
     def test_a_folder_of_recordings_points_to_one(self):

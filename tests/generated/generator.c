@@ -7,6 +7,7 @@
  *   move SLOT SLOT    moves one
  *   run SLOT MS       has it compute, called from the generated function "dispatch"
  *   call SLOT BYTES   has "dispatch" call it, and it a function that writes to the file "output"
+ *   brief NAME BYTES  does both in a mapping of its own, and unmaps that
  *   fork              waits for a child, which takes the remaining steps
  *   rewrite, replace  begins the map anew, in the same file or in another
  *   pause MS          sleeps */
@@ -142,6 +143,25 @@ enter (long slot, long amount, void *last)
   ((Entry) (code + DISPATCH * SLOT_SIZE)) (amount, code + slot * SLOT_SIZE, last);
 }
 
+static void
+map_code (void)
+{
+  code = mmap (NULL, N_SLOTS * SLOT_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  load ("dispatch", DISPATCH, dispatch);
+}
+
+static void
+call_briefly (const char *name, long size)
+{
+  char *lasting = code;
+
+  map_code ();
+  load (name, 0, framed);
+  enter (0, size, write_output);
+  munmap (code, N_SLOTS * SLOT_SIZE);
+  code = lasting;
+}
+
 static __attribute__ ((noinline)) void
 run (long slot, long milliseconds)
 {
@@ -212,6 +232,8 @@ take_step (char **words)
     run (first, second);
   else if (strcmp (*words, "call") == 0)
     enter (first, second, write_output);
+  else if (strcmp (*words, "brief") == 0)
+    call_briefly (words[1], second);
   else if (strcmp (*words, "move") == 0)
     {
       memcpy (code + second * SLOT_SIZE, code + first * SLOT_SIZE, SLOT_SIZE);
@@ -226,10 +248,9 @@ take_step (char **words)
 int
 main (int argc, char **argv)
 {
-  code = mmap (NULL, N_SLOTS * SLOT_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   style = argv[1];
   open_names ();
-  load ("dispatch", DISPATCH, dispatch);
+  map_code ();
   for (int i = 2; i < argc;)
     i += take_step (argv + i);
   finish ();

@@ -65,6 +65,12 @@ class Recorded(Shares):
                 done = generate("map load First 0 run 0 250 load Second 0 run 0 250", flags=flags)
                 self.assert_shares(done.path, done.times, "main", "dispatch")
 
+    def test_code_that_is_unmapped_at_once_has_its_name_and_callers(self):
+        for flags in each_way():
+            with self.subTest(flags):
+                done = generate("map load Lasting 0 call 0 1 pause 200 brief Brief 20 pause 100", flags=flags)
+                self.assertEqual(written(done.path), {"Lasting": 1, "Brief": 20})
+
     def test_a_jitdump_has_moves_and_lines(self):
         done = generate("dump load First 0 move 0 1 load Second 0 call 0 1 call 1 20 pause 100")
         self.assertEqual(written(done.path), {"Second": 1, "First": 20})

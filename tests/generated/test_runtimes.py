@@ -60,8 +60,8 @@ class Java(unittest.TestCase):
         subprocess.run([compiler, "-J-XX:TieredStopAtLevel=1", "-d", cls.classes, HERE / "Calls.java"], check=True, umask=0o022)
 
     def command(self, *arguments):
-        """Its own methods are compiled before they first run, and not inlined."""
-        options = ["-Xcomp", "-XX:CompileCommand=quiet", "-XX:CompileCommand=compileonly,Calls::*"]
+        """Its own methods are compiled before they first run, and not inlined. The first tier never returns to the interpreter."""
+        options = ["-Xcomp", "-XX:TieredStopAtLevel=1", "-XX:CompileCommand=quiet", "-XX:CompileCommand=compileonly,Calls::*"]
         return [self.java, *options, "-XX:CompileCommand=dontinline,Calls::*", "-cp", self.classes, "Calls", *arguments]
 
     def test_compiled_methods_have_their_callers(self):

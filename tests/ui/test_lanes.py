@@ -85,6 +85,7 @@ class Lanes(WindowTest):
         window.point(self.chart)
         xdotool("click", "--repeat", 12, "--delay", 5, 4)
         window.expect(lambda: self.lanes()[:3], ["shop", "clerk-1", "clerk-2"])
+        window.settle()
         window.click(self.chart, self.at(18, heading + 4))
         window.expect(lambda: len(self.lanes()), 2)
 

@@ -201,10 +201,9 @@ get_generated (PerfCode *self, const PerfImage *image)
     }
   if (names == NULL)
     perf_recording_warn (
-        self->recording, NOTE, STRATA_ALL_KINDS, "code-map-missing",
-        _ ("The generated code of process %d has no names. If it wrote a perf map or a jitdump, put that "
-           "in one folder with the recording, other than /tmp."),
-        image->pid);
+        self->recording, WARNING, STRATA_ALL_KINDS, "code-map-missing",
+        _ ("Some generated code has no names. Have its runtime write a perf map or a jitdump, as "
+           "“node --perf-basic-prof” does. A copy of that counts if it is beside the recording, outside /tmp."));
   return names;
 }
 

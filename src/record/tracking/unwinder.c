@@ -83,10 +83,23 @@ is_frameless (StrataImage *image, StrataRegisters registers, StrataStackMemory *
               && strata_image_find_code (image, by_pointer.pc) != NULL);
 }
 
+/* A runtime that names its code can map and unmap some between two looks at its mappings. */
+static StrataFrameRule
+guess_generated_frame (StrataImage *image, guint64 pc, Frame *frame)
+{
+  const StrataCodeFile *file = image->generated[0];
+
+  if (file == NULL || file->names == NULL || strata_name_map_get_state (file->names).size == 0)
+    return (StrataFrameRule){ .kind = STRATA_RULE_UNKNOWN };
+  *frame = (Frame){ file, pc };
+  return STRATA_RULE_FOR_UNKNOWN_CODE;
+}
+
 static void
 walk_on (Walk *walk, StrataRegisters registers, StrataStackMemory *memory)
 {
   StrataRing *ring = walk->image->session->ring;
+  guint n_certain = STRATA_MAX_FRAMES;
 
   while (walk->n_frames < STRATA_MAX_FRAMES)
     {
@@ -94,9 +107,14 @@ walk_on (Walk *walk, StrataRegisters registers, StrataStackMemory *memory)
       StrataFrameRule rule = find_frame (walk->image, registers.pc, &frame);
 
       if (rule.kind == STRATA_RULE_UNKNOWN)
-        return;
-      if (walk->space != 0)
+        {
+          n_certain = MIN (n_certain, walk->n_frames);
+          rule = guess_generated_frame (walk->image, registers.pc, &frame);
+        }
+      else if (walk->space != 0)
         strata_ring_publish (ring, &ring->channel->rules, strata_rule_key (walk->space, registers.pc), rule.bits);
+      if (rule.kind == STRATA_RULE_UNKNOWN)
+        break;
       if (walk->n_frames == 0 && frame.file->is_generated && is_frameless (walk->image, registers, memory))
         rule = STRATA_RULE_FOR_FRAMELESS_CODE;
       walk->is_complete = rule.kind == STRATA_RULE_OUTERMOST;
@@ -106,8 +124,11 @@ walk_on (Walk *walk, StrataRegisters registers, StrataStackMemory *memory)
           || !(strata_frame_rule_needs_fp (rule) && registers.fp == 0
                    ? step_without_frame_pointer (walk->image, &frame, rule, memory, &registers)
                    : strata_frame_step (rule, memory, &registers)))
-        return;
+        break;
     }
+  /* Only a walk that reaches the thread's start bears a guess out. */
+  if (!walk->is_complete)
+    walk->n_frames = MIN (walk->n_frames, n_certain);
 }
 
 /* An address of generated code may get another name whenever the map grows, so from then on it is another frame. */
