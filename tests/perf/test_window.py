@@ -20,3 +20,14 @@ class Window(WindowTest):
     def test_tracepoints_show_as_wakers(self):
         window = self.open_recording(handover(), "wakers")
         window.expect(lambda: [row["Blocked"] for row in window.rows(2)], ["37.0 ms", "37.0 ms"])
+
+    def test_a_total_of_narrow_digits_leaves_room_for_wide_ones(self):
+        widths = []
+        for rest in 111111111111, 0:
+            path = scratch() / "counts.folded"
+            path.write_text(f"wide {10**12}\nrest {rest}\n")
+            window = self.open(path, "--view", "functions")
+            window.settle()
+            cell = window.find(str(10**12), "label")
+            widths.append(window.wait(lambda: window.box(cell)[2]))
+        self.assertEqual(*widths)

@@ -219,7 +219,7 @@ strata_cell_format_measure (const StrataCellFormat *format, GtkWidget *widget)
       g_autofree char *text = format_text (format, g_array_index (rows, guint32, i), 0);
       glong excess = g_utf8_strlen (text, -1) - g_utf8_strlen (longest, -1);
 
-      /* Digits are all equally wide, but a word with fewer letters can be the wider one. */
+      /* A word with fewer letters can be the wider one. */
       if (is_text && excess > -3 && !g_str_equal (text, longest))
         {
           int own = measure_text (widget, text);
@@ -233,7 +233,8 @@ strata_cell_format_measure (const StrataCellFormat *format, GtkWidget *widget)
         }
     }
 
-  int longest_width = measure_text (widget, longest);
+  /* A number of the same length may have wider digits. */
+  int longest_width = measure_text (widget, is_text ? longest : g_strdelimit (longest, "123456789", '0'));
 
   /* A tenth more allows for the bold Total row. */
   return MAX (width, longest_width) * 11 / 10 + 2 * PADDING
