@@ -23,11 +23,11 @@ class Window(WindowTest):
 
     def test_a_total_of_narrow_digits_leaves_room_for_wide_ones(self):
         widths = []
-        for rest in 111111111111, 0:
+        for rest in 111111111111, 8:
             path = scratch() / "counts.folded"
             path.write_text(f"wide {10**12}\nrest {rest}\n")
             window = self.open(path, "--view", "functions")
-            window.settle()
-            cell = window.find(str(10**12), "label")
+            window.expect(window.names, ["wide", "rest"])
+            cell = window.find(str(10**12), within=window.lines()[1])
             widths.append(window.wait(lambda: window.box(cell)[2]))
         self.assertEqual(*widths)

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "chart/layout/lane-choices.h"
+#include "chart/timeline/event-plot.h"
 #include "chart/timeline/heap-plot.h"
 #include "chart/timeline/lane-rows.h"
-#include "chart/timeline/event-plot.h"
 
 typedef struct
 {

@@ -1,10 +1,10 @@
 #include "record/arch/unwind-table.h"
 
 #include "record/arch/cfi-rule.h"
-#include "symbols/debug-frame.h"
 #include "record/arch/frame-depth.h"
 #include "record/arch/return-path.h"
 #include "record/arch/runtime-code.h"
+#include "symbols/debug-frame.h"
 #include "symbols/eh-frame.h"
 
 #ifdef __x86_64__
