@@ -83,6 +83,8 @@ append (const Adder *self, StrataKind kind, const PerfEra *era, const PerfCount 
 {
   StrataChunkBuilder *builder = self->builders[kind];
 
+  if (builder == NULL)
+    return;
   if (builder->process != era->image->process)
     strata_chunk_builder_flush (builder);
   builder->process = era->image->process;
@@ -108,10 +110,8 @@ add_counts (Adder *self, const PerfEra *era)
 
       if (self->categories[count->event] == STRATA_NONE)
         continue;
-      if (count->time == PERF_NO_TIME ? self->builders[STRATA_KIND_VALUE] != NULL
-                                      : self->builders[STRATA_KIND_COUNTER] != NULL)
-        append (self, count->time == PERF_NO_TIME ? STRATA_KIND_VALUE : STRATA_KIND_COUNTER, era, count,
-                self->categories[count->event], count->event);
+      append (self, count->time == PERF_NO_TIME ? STRATA_KIND_VALUE : STRATA_KIND_COUNTER, era, count,
+              self->categories[count->event], count->event);
       if (clock == NULL || clock->index != count->event)
         continue;
       if (era->task->tid == PERF_IDLE_TASK)

@@ -128,7 +128,7 @@ infer_turn_before (const Deriver *self, const PerfTurn *first)
       first != NULL ? first->kind != PERF_TURN_IN
                     : task->has_execed || task->end != 0 || ((const PerfEra *) self->eras->pdata[0])->counts != NULL;
 
-  return (PerfTurn){ 0, STRATA_EMPTY_STACK, first != NULL ? first->cpu : (gint16) -1,
+  return (PerfTurn){ 0, STRATA_EMPTY_STACK, (gint16) (first != NULL ? first->cpu : -1),
                      is_running         ? PERF_TURN_IN
                      : task->start != 0 ? PERF_TURN_PREEMPTED
                                         : PERF_TURN_OUT,

@@ -106,14 +106,14 @@ walk_on (Walk *walk, StrataRegisters registers, StrataStackMemory *memory)
       Frame frame;
       StrataFrameRule rule = find_frame (walk->image, registers.pc, &frame);
 
-      if (rule.kind == STRATA_RULE_UNKNOWN)
+      if (frame.file == NULL)
         {
           n_certain = MIN (n_certain, walk->n_frames);
           rule = guess_generated_frame (walk->image, registers.pc, &frame);
         }
       else if (walk->space != 0)
         strata_ring_publish (ring, &ring->channel->rules, strata_rule_key (walk->space, registers.pc), rule.bits);
-      if (rule.kind == STRATA_RULE_UNKNOWN)
+      if (frame.file == NULL)
         break;
       if (walk->n_frames == 0 && frame.file->is_generated && is_frameless (walk->image, registers, memory))
         rule = STRATA_RULE_FOR_FRAMELESS_CODE;
