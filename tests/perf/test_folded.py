@@ -24,6 +24,7 @@ class Folded(unittest.TestCase):
         for name, data in {
             "clean": CLEAN,
             "CRLF": CLEAN.replace("\n", "\r\n"),
+            "CR": CLEAN.replace("\n", "\r"),
             "byte order mark": "\ufeff" + CLEAN,
             "no last newline": CLEAN.rstrip(),
             "blank lines and remarks": "# made by hand\n\n" + CLEAN.replace("\n", "  \n\n"),
@@ -39,9 +40,10 @@ class Folded(unittest.TestCase):
         strata("report", "functions", write("chapter 5\n"), status=1)
 
     def test_a_garbled_line_is_left_out_and_named(self):
-        path = write(CLEAN + "main;wa")
-        self.assertEqual(counts(path, status=3), EXPECTED)
-        self.assertIn("line 5", strata("report", "functions", path, status=3).stderr)
+        for end in "\n", "\r\n", "\r":
+            path = write(CLEAN.replace("\n", end) + "main;wa")
+            self.assertEqual(counts(path, status=3), EXPECTED)
+            self.assertIn("line 5", strata("report", "functions", path, status=3).stderr)
 
     def test_large_counts_and_fractions_are_kept(self):
         self.assertEqual(counts(write("a;b 9007199254740993\n"))["b"][0], 9007199254740993)

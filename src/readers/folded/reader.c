@@ -53,6 +53,24 @@ trim (Text text)
   return text;
 }
 
+static gboolean
+is_line_end (char c)
+{
+  return c == '\n' || c == '\r';
+}
+
+static Text
+take_line (Text *rest)
+{
+  Text line = { rest->start, rest->start };
+
+  while (line.end < rest->end && !is_line_end (*line.end))
+    line.end++;
+  rest->start = line.end + (line.end < rest->end);
+  rest->start += rest->start < rest->end && line.end[0] == '\r' && line.end[1] == '\n';
+  return trim (line);
+}
+
 /* Takes the part up to the next @separator off @rest. */
 static Text
 take_until (Text *rest, char separator)
@@ -99,7 +117,7 @@ survey_lines (Text rest)
 
   for (guint number = 1; rest.start < rest.end; number++)
     {
-      Text line = take_until (&rest, '\n');
+      Text line = take_line (&rest);
 
       if (is_remark (line))
         continue;
@@ -137,12 +155,13 @@ recognize (const char *path)
   gsize length = strata_input_read (fd, 0, head, HEAD_SIZE);
   close (fd);
 
-  const char *last_newline = size > length ? memrchr (head, '\n', length) : head + length;
   gboolean has_name = g_str_has_suffix (name, ".folded") || g_str_has_suffix (name, ".collapsed");
-  if (last_newline == NULL)
+  while (size > HEAD_SIZE && length > 0 && !is_line_end (head[length - 1]))
+    length--;
+  if (size > HEAD_SIZE && length == 0)
     return has_name;
 
-  Survey survey = survey_lines ((Text){ head + strata_text_measure_bom (head), last_newline });
+  Survey survey = survey_lines ((Text){ head + strata_text_measure_bom (head), head + length });
   return has_name ? survey.n_sound > 0 : survey.has_callers && survey.n_sound > survey.n_garbled + 2 * survey.n_results;
 }
 
@@ -204,7 +223,7 @@ add_values (StrataLoad *load, guint32 run, Text rest, gboolean has_fractions)
   while (rest.start < rest.end && !g_cancellable_is_cancelled (load->cancellable))
     {
       const char *start = rest.start;
-      Text line = take_until (&rest, '\n');
+      Text line = take_line (&rest);
       Text value = !is_remark (line) && memchr (line.start, '\0', line.end - line.start) == NULL ? take_value (&line)
                                                                                                  : (Text){ NULL };
       char *digits_end;
