@@ -46,6 +46,20 @@ strata_input_read (int fd, guint64 offset, gpointer buffer, gsize size)
   return done;
 }
 
+gssize
+strata_input_read_start (const char *path, gpointer buffer, gsize size)
+{
+  guint64 file_size;
+  int fd = strata_input_open (path, &file_size, NULL);
+
+  if (fd < 0)
+    return -1;
+
+  gsize length = strata_input_read (fd, 0, buffer, size);
+  close (fd);
+  return (gssize) length;
+}
+
 GBytes *
 strata_input_load (const char *path, guint64 limit, GError **error)
 {

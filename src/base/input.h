@@ -8,6 +8,8 @@
 int strata_input_open (const char *path, guint64 *size, GError **error);
 /* Reads until it has @size bytes, or the file ends or fails. Returns how many bytes it read. */
 gsize strata_input_read (int fd, guint64 offset, gpointer buffer, gsize size);
+/* The same from the start of the file at @path. Returns -1 if that cannot be opened. */
+gssize strata_input_read_start (const char *path, gpointer buffer, gsize size);
 /* The whole file, followed by a NUL that is not counted. Refuses one above @limit bytes. */
 GBytes *strata_input_load (const char *path, guint64 limit, GError **error);
 /* The names in a folder, with runs of digits ordered as numbers. Empty if it cannot be read. */

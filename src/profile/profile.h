@@ -101,6 +101,11 @@ strata_profile_get_metric_index (const StrataProfile *self, const StrataMetric *
 {
   return metric - strata_profile_get_metric (self, 0);
 }
+static inline StrataProcess *
+strata_profile_get_process_of_thread (const StrataProfile *self, guint32 thread)
+{
+  return strata_profile_get_process (self, strata_profile_get_thread (self, thread)->process);
+}
 /* Whether a process measured the metric at this index. If it did not, its value is unknown rather than 0. */
 gboolean strata_profile_measures (const StrataProfile *self, guint32 process, guint metric);
 /* As the system counts them: an exec starts a new image, but no new process, and its thread goes on. */

@@ -4,7 +4,6 @@
 #include "base/text.h"
 
 #include <glib/gi18n-lib.h>
-#include <unistd.h>
 
 #define HEAD_SIZE 65536
 
@@ -53,19 +52,15 @@ const char *
 strata_describe_foreign_file (const char *path)
 {
   g_autofree char *head = g_malloc0 (HEAD_SIZE + 1);
-  guint64 size;
-  int fd = strata_input_open (path, &size, NULL);
+  gssize length = strata_input_read_start (path, head, HEAD_SIZE), start = (gssize) strata_text_measure_bom (head);
 
-  if (fd < 0)
+  if (length < 0)
     return NULL;
-
-  gsize length = strata_input_read (fd, 0, head, HEAD_SIZE), start = strata_text_measure_bom (head);
-  close (fd);
   for (guint i = 0; i < G_N_ELEMENTS (formats); i++)
     {
       g_autoptr (GRegex) regex = g_regex_new (formats[i].pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
 
-      if (g_regex_match_full (regex, head + start, (gssize) (length - start), 0, 0, NULL, NULL))
+      if (g_regex_match_full (regex, head + start, length - start, 0, 0, NULL, NULL))
         return _ (formats[i].description);
     }
   return NULL;

@@ -14,8 +14,7 @@ strata_profile_has_job (const StrataProfile *profile)
 gboolean
 strata_profile_is_launcher_thread (const StrataProfile *profile, guint32 thread)
 {
-  const StrataProcess *process =
-      strata_profile_get_process (profile, strata_profile_get_thread (profile, thread)->process);
+  const StrataProcess *process = strata_profile_get_process_of_thread (profile, thread);
 
   return !process->is_in_rank && strata_profile_get_run (profile, process->run)->n_ranks > 0;
 }
@@ -29,8 +28,7 @@ list_leading_threads (StrataProfile *profile, gpointer unused, GCancellable *can
 
   for (guint32 thread = 0; thread < profile->threads->len; thread++)
     {
-      const StrataProcess *process =
-          strata_profile_get_process (profile, strata_profile_get_thread (profile, thread)->process);
+      const StrataProcess *process = strata_profile_get_process_of_thread (profile, thread);
       guint32 n_known = ranks.len;
 
       leaders[thread] = thread;

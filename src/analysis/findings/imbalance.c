@@ -56,7 +56,7 @@ find_excess (StrataRuleContext *context, const Team *team, double all)
 
   gint64 excess = (gint64) (team->max_time - mean);
   const StrataProfile *profile = context->profile;
-  gint64 tick = strata_profile_get_process (profile, strata_profile_get_thread (profile, team->busiest)->process)->tick;
+  gint64 tick = strata_profile_get_process_of_thread (profile, team->busiest)->tick;
 
   if (team->n_threads < 2 || team->max_time < 1.5 * mean || team->total_time < all / 4 || excess < 10 * tick
       || !strata_rule_context_is_significant (context, excess, 10))
@@ -230,8 +230,7 @@ check_ranks (StrataRuleContext *context, const Work *work)
     }
   for (guint i = 0; i < profile->threads->len; i++)
     {
-      const StrataProcess *process =
-          strata_profile_get_process (profile, strata_profile_get_thread (profile, i)->process);
+      const StrataProcess *process = strata_profile_get_process_of_thread (profile, i);
 
       if (counts[i] && process->is_in_rank)
         add_member (teams, process->run, NULL, i, times[i]);
@@ -246,7 +245,7 @@ check_ranks (StrataRuleContext *context, const Work *work)
 
       const char *sentence = strata_rule_context_printf (
           context, _ ("Rank %u worked for %s outside MPI calls, %.1f times the average of the %s ranks."),
-          strata_profile_get_process (profile, strata_profile_get_thread (profile, team->busiest)->process)->rank,
+          strata_profile_get_process_of_thread (profile, team->busiest)->rank,
           strata_rule_context_format (context, STRATA_UNIT_NS, (gint64) team->max_time),
           team->max_time * team->n_threads / team->total_time,
           strata_rule_context_format (context, STRATA_UNIT_COUNT, team->n_threads));

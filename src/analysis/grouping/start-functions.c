@@ -85,9 +85,7 @@ list_start_functions (StrataProfile *profile, gpointer unused, GCancellable *can
       guint32 node = STRATA_NONE;
 
       for (guint worker = 0;
-           worker < STRATA_MAX_WORKERS
-           && !strata_profile_get_process (profile, strata_profile_get_thread (profile, thread)->process)
-                   ->lacks_callers;
+           worker < STRATA_MAX_WORKERS && !strata_profile_get_process_of_thread (profile, thread)->lacks_callers;
            worker++)
         node = MIN (node, search.starts[worker][thread]);
       /* The name is copied, because the paths that own it may be freed before the profile. */

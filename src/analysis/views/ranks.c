@@ -18,18 +18,12 @@ typedef enum
   N_RELATIONS
 } Relation;
 
-static const StrataProcess *
-get_process (const StrataProfile *profile, gint64 thread)
-{
-  return strata_profile_get_process (profile, strata_profile_get_thread (profile, thread)->process);
-}
-
 /* In a job, a row is a whole rank or the launcher. Returns NULL elsewhere. */
 static char *
 dup_name_in_job (const StrataProfile *profile, gint64 key)
 {
-  if (get_process (profile, key)->is_in_rank)
-    return g_strdup_printf (_ ("Rank %u"), get_process (profile, key)->rank);
+  if (strata_profile_get_process_of_thread (profile, key)->is_in_rank)
+    return g_strdup_printf (_ ("Rank %u"), strata_profile_get_process_of_thread (profile, key)->rank);
   return strata_profile_is_launcher_thread (profile, key) ? g_strdup (_ ("Launcher")) : NULL;
 }
 
@@ -53,7 +47,7 @@ static char *
 dup_filter (const StrataTable *table, gint64 key)
 {
   const StrataProfile *profile = strata_table_get_profile (table);
-  const StrataProcess *process = get_process (profile, key), *first = process, *last = process;
+  const StrataProcess *process = strata_profile_get_process_of_thread (profile, key), *first = process, *last = process;
   const StrataProcess *all = strata_profile_get_process (profile, 0);
 
   if (strata_profile_get_run (profile, process->run)->n_ranks == 0)
@@ -72,7 +66,7 @@ dup_filter (const StrataTable *table, gint64 key)
 static char *
 dup_host (const StrataTable *table, const StrataColumn *column, guint row)
 {
-  return g_strdup (get_process (strata_table_get_profile (table), table->keys[row])->host);
+  return g_strdup (strata_profile_get_process_of_thread (strata_table_get_profile (table), table->keys[row])->host);
 }
 
 /* The functions that a name means. A location such as "solve:21" stands for its function. */
@@ -176,7 +170,7 @@ thread_counts (const StrataTotals *totals, const StrataTotals *counted, gsize me
 static gint64
 get_place (const StrataProfile *profile, gint64 thread)
 {
-  const StrataProcess *process = get_process (profile, thread);
+  const StrataProcess *process = strata_profile_get_process_of_thread (profile, thread);
 
   return (gint64) process->run << 32 | (process->is_in_rank ? process->rank : G_MAXUINT32);
 }

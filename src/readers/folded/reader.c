@@ -100,6 +100,13 @@ take_value (Text *line)
   return value;
 }
 
+/* The same for a whole line, which is garbled if it has a NUL. */
+static Text
+take_count (Text *line)
+{
+  return memchr (line->start, '\0', line->end - line->start) == NULL ? take_value (line) : (Text){ NULL };
+}
+
 /* A name can start with "#", so only what is no stack can be a comment. */
 static gboolean
 is_remark (Text line)
@@ -122,7 +129,7 @@ survey_lines (Text rest)
       if (is_remark (line))
         continue;
 
-      Text value = memchr (line.start, '\0', line.end - line.start) == NULL ? take_value (&line) : (Text){ NULL };
+      Text value = take_count (&line);
       if (value.start == NULL)
         {
           survey.first_garbled = survey.n_garbled++ == 0 ? number : survey.first_garbled;
@@ -224,8 +231,7 @@ add_values (StrataLoad *load, guint32 run, Text rest, gboolean has_fractions)
     {
       const char *start = rest.start;
       Text line = take_line (&rest);
-      Text value = !is_remark (line) && memchr (line.start, '\0', line.end - line.start) == NULL ? take_value (&line)
-                                                                                                 : (Text){ NULL };
+      Text value = !is_remark (line) ? take_count (&line) : (Text){ NULL };
       char *digits_end;
 
       strata_progress_advance (load->progress, rest.start - start);

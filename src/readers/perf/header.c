@@ -6,7 +6,6 @@
 #include "symbols/elf-file.h"
 
 #include <glib/gi18n-lib.h>
-#include <unistd.h>
 
 #define MAGIC G_GUINT64_CONSTANT (0x32454c4946524550) /* "PERFILE2" */
 #define PIPE_HEADER_SIZE 16
@@ -14,7 +13,6 @@
 #define SECTION_SIZE 16
 #define N_FEATURE_WORDS 4
 #define MAX_SECTION_SIZE (64 * STRATA_MIB)
-#define LONGEST_BUILD_ID 20
 #define BUILD_ID_HAS_SIZE (1 << 15)
 #define UPDATE_OF_NAME 2
 
@@ -45,13 +43,9 @@ typedef struct
 gboolean
 perf_file_has_magic (const char *path)
 {
-  guint64 size, magic = 0;
-  int fd = strata_input_open (path, &size, NULL);
+  guint64 magic = 0;
 
-  if (fd < 0)
-    return FALSE;
-  strata_input_read (fd, 0, &magic, sizeof magic);
-  close (fd);
+  strata_input_read_start (path, &magic, sizeof magic);
   return magic == MAGIC || magic == GUINT64_SWAP_LE_BE (MAGIC);
 }
 
@@ -97,9 +91,9 @@ take_build_id (PerfHeader *self, guint16 misc, StrataCursor *body)
 {
   strata_cursor_take (body, 1, 4);
 
-  StrataCursor id = strata_cursor_take (body, 1, LONGEST_BUILD_ID + 4);
-  gsize size = misc & BUILD_ID_HAS_SIZE ? MIN (strata_cursor_peek (id, LONGEST_BUILD_ID, 1), LONGEST_BUILD_ID)
-                                        : LONGEST_BUILD_ID;
+  StrataCursor id = strata_cursor_take (body, 1, PERF_LONGEST_BUILD_ID + 4);
+  gsize size = misc & BUILD_ID_HAS_SIZE ? MIN (strata_cursor_peek (id, PERF_LONGEST_BUILD_ID, 1), PERF_LONGEST_BUILD_ID)
+                                        : PERF_LONGEST_BUILD_ID;
 
   /* Old writers pad the ids of 16 and 8 bytes with zeros. */
   while (!(misc & BUILD_ID_HAS_SIZE) && size > 0 && strata_cursor_peek (id, size - 4, 4) == 0)

@@ -3,8 +3,6 @@
 #include <glib/gi18n-lib.h>
 #include <sys/utsname.h>
 
-#define KERNEL_NAME "[kernel.kallsyms]"
-
 void
 perf_kernel_clear (PerfKernel *self)
 {
@@ -32,9 +30,9 @@ read_symbols (PerfKernel *self)
   const PerfMapping *mapping = perf_tasks_get_mapping (&recording->tasks, recording->tasks.kernel);
   const char *build_id = mapping != NULL && mapping->build_id != NULL
                              ? mapping->build_id
-                             : g_hash_table_lookup (recording->header.build_ids, KERNEL_NAME);
+                             : g_hash_table_lookup (recording->header.build_ids, PERF_KERNEL_NAME);
   g_autofree char *copy =
-      mapping != NULL ? perf_build_cache_find (self->cache, KERNEL_NAME, build_id, "kallsyms") : NULL;
+      mapping != NULL ? perf_build_cache_find (self->cache, PERF_KERNEL_NAME, build_id, "kallsyms") : NULL;
 
   self->has_sought_symbols = TRUE;
   if (copy != NULL)
@@ -44,7 +42,7 @@ read_symbols (PerfKernel *self)
     self->symbols = strata_kernel_symbols_read (STRATA_RUNNING_KERNEL_SYMBOLS);
   if (self->symbols != NULL)
     {
-      guint64 anchor = strata_kernel_symbols_get_address (self->symbols, mapping->path + strlen (KERNEL_NAME));
+      guint64 anchor = strata_kernel_symbols_get_address (self->symbols, mapping->path + strlen (PERF_KERNEL_NAME));
 
       self->shift = anchor - mapping->offset;
       if (anchor == 0 || mapping->offset == 0 || (build_id == NULL && self->shift != 0))
@@ -62,7 +60,7 @@ static char *
 dup_object_name (const PerfMapping *mapping)
 {
   if (mapping->kind != PERF_MAPS_MODULE || *mapping->path == '[')
-    return g_strdup (mapping->kind == PERF_MAPS_KERNEL ? KERNEL_NAME : mapping->path);
+    return g_strdup (mapping->kind == PERF_MAPS_KERNEL ? PERF_KERNEL_NAME : mapping->path);
 
   g_autofree char *base = g_path_get_basename (mapping->path);
   char *suffix = g_strrstr (base, ".ko");

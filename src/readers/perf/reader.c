@@ -150,9 +150,7 @@ gather (PerfRecord *record, gpointer data)
   recording->header.is_garbled |=
       record->type == PERF_DEFERRED_CHAIN_RECORD
           ? !perf_stacks_keep_deferred (self->stacks, record, sample.tid)
-          : !perf_tasks_gather (&recording->tasks, record,
-                                events->lacks_times ? (gint64) record->number + 1
-                                                    : (gint64) MIN (sample.time, G_MAXINT64));
+          : !perf_tasks_gather (&recording->tasks, record, perf_sample_get_moment (&sample, events, record));
   return TRUE;
 }
 

@@ -10,7 +10,6 @@
 #define FORMAT_LOST (1 << 4)
 #define BRANCH_HARDWARE_INDEX (1 << 17)
 #define BRANCH_COUNTERS (1 << 19)
-#define BRANCH_SIZE 24
 
 static guint
 count_fields (guint64 type, guint64 fields)
@@ -78,7 +77,7 @@ take_branches (StrataCursor *body, guint64 branch_type)
 
   strata_cursor_take (body, (branch_type & BRANCH_HARDWARE_INDEX) != 0, 8);
 
-  StrataCursor branches = strata_cursor_take (body, n, BRANCH_SIZE);
+  StrataCursor branches = strata_cursor_take (body, n, PERF_BRANCH_SIZE);
   strata_cursor_take (body, branch_type & BRANCH_COUNTERS ? n : 0, 8);
   return branches;
 }

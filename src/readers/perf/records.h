@@ -3,6 +3,11 @@
 
 #include "readers/perf/events.h"
 
+#define PERF_BRANCH_SIZE 24
+#define PERF_LONGEST_BUILD_ID 20
+/* The path of the kernel's mapping starts with this. */
+#define PERF_KERNEL_NAME "[kernel.kallsyms]"
+
 /* The types that the kernel's header may be too old to name, and those that perf itself writes. */
 enum
 {
@@ -53,6 +58,13 @@ typedef struct
 gboolean perf_sample_parse (PerfSample *self, const PerfEvents *events, const PerfRecord *record);
 /* Reads the thread, the time and the CPU from the end of any other record of the kernel's, and cuts them off it. */
 gboolean perf_sample_parse_trailer (PerfSample *self, const PerfEvents *events, PerfRecord *record);
+
+/* When a record came, for looking up names and mappings: its time, or its number if some records have no time. */
+static inline gint64
+perf_sample_get_moment (const PerfSample *self, const PerfEvents *events, const PerfRecord *record)
+{
+  return events->lacks_times ? (gint64) record->number + 1 : (gint64) MIN (self->time, G_MAXINT64);
+}
 
 /* Takes the next of the sample's counters. Returns FALSE after the last. */
 gboolean perf_sample_next_counter (PerfSample *self, guint64 *id, guint64 *value);

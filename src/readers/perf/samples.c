@@ -74,8 +74,7 @@ take_sample (PerfSampleReader *self, const PerfRecord *record)
   /* The times of sums off the CPU are invented. */
   gboolean is_off_cpu = perf_event_is_off_cpu (sample.event);
   gboolean has_time = (sample.event->sample_type & PERF_SAMPLE_TIME) && !is_off_cpu;
-  gint64 moment =
-      recording->header.events.lacks_times ? (gint64) record->number + 1 : (gint64) MIN (sample.time, G_MAXINT64);
+  gint64 moment = perf_sample_get_moment (&sample, &recording->header.events, record);
 
   if (has_time && !admit_time (self, sample.time))
     return TRUE;

@@ -9,7 +9,6 @@
 
 #define MOST_UNWOUND_FRAMES 4096
 #define CONTEXT_DEFERRED ((guint64) -640)
-#define BRANCH_SIZE 24
 
 struct _PerfStacks
 {
@@ -160,7 +159,8 @@ push_branches (PerfStacks *self, const PerfSample *sample)
   if (sample->is_in_kernel)
     push_address (self, PERF_CONTEXT_USER, strata_cursor_peek (branches, 8, 8));
   while (branches.left > 0)
-    push_address (self, PERF_CONTEXT_USER, strata_cursor_peek (strata_cursor_take (&branches, 1, BRANCH_SIZE), 0, 8));
+    push_address (self, PERF_CONTEXT_USER,
+                  strata_cursor_peek (strata_cursor_take (&branches, 1, PERF_BRANCH_SIZE), 0, 8));
 }
 
 static StrataCallFrames *

@@ -4,10 +4,8 @@
 #include "symbols/elf-file.h"
 
 #define KERNEL_PID (-1)
-#define KERNEL_PREFIX "[kernel.kallsyms]"
 /* No id has this value, so it stands for any in a key. */
 #define ANY G_MAXUINT64
-#define LONGEST_BUILD_ID 20
 #define SYMBOL_IS_GONE 1
 
 typedef struct
@@ -103,8 +101,8 @@ classify (const char *path, gint32 pid, guint16 misc)
                                            "/SYSV",  "[heap]",    "[stack",         "[anon" };
 
   if (pid == KERNEL_PID || (misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL)
-    return g_str_has_prefix (path, KERNEL_PREFIX) || g_str_has_prefix (path, "__entry_") ? PERF_MAPS_KERNEL
-                                                                                         : PERF_MAPS_MODULE;
+    return g_str_has_prefix (path, PERF_KERNEL_NAME) || g_str_has_prefix (path, "__entry_") ? PERF_MAPS_KERNEL
+                                                                                            : PERF_MAPS_MODULE;
   if (misc & PERF_RECORD_MISC_MMAP_DATA)
     return PERF_MAPS_DATA;
   for (guint i = 0; i < G_N_ELEMENTS (anonymous); i++)
@@ -132,7 +130,7 @@ read_mapping (PerfTasks *self, StrataCursor *body, Change *change)
     }
 
   StrataCursor file = strata_cursor_take (body, change->type == PERF_RECORD_MMAP2, 32);
-  gsize id_size = MIN (strata_cursor_peek (file, 0, 1), LONGEST_BUILD_ID);
+  gsize id_size = MIN (strata_cursor_peek (file, 0, 1), PERF_LONGEST_BUILD_ID);
   if (!(change->misc & PERF_RECORD_MISC_MMAP_BUILD_ID))
     mapping.inode = strata_cursor_peek (file, 8, 8);
   else if (id_size > 0)
@@ -352,7 +350,7 @@ apply_mapping (PerfTasks *self, const Change *change)
 {
   PerfMapping *mapping = perf_tasks_get_mapping (self, change->mapping);
 
-  if (mapping->kind == PERF_MAPS_KERNEL && g_str_has_prefix (mapping->path, KERNEL_PREFIX))
+  if (mapping->kind == PERF_MAPS_KERNEL && g_str_has_prefix (mapping->path, PERF_KERNEL_NAME))
     self->kernel = change->mapping;
   else if (mapping->kind >= PERF_MAPS_KERNEL && mapping->kind != PERF_MAPS_DATA)
     map_code (self, self->modules, change->mapping);

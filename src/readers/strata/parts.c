@@ -13,7 +13,6 @@
 #include "base/input.h"
 
 #include <glib/gi18n-lib.h>
-#include <unistd.h>
 
 /* About a year. With very many threads the limit is lower, so that the sum of their lives fits a number. */
 #define LONGEST_RUN (G_GINT64_CONSTANT (1) << 55)
@@ -25,14 +24,8 @@ starts_with_magic (const char *folder, const char *name, gboolean *exists)
 {
   g_autofree char *path = g_build_filename (folder, name, NULL);
   char magic[sizeof STRATA_BLOCK_MAGIC] = "";
-  guint64 size;
-  int fd = strata_input_open (path, &size, NULL);
 
-  *exists = fd >= 0;
-  if (fd < 0)
-    return FALSE;
-  strata_input_read (fd, 0, magic, strlen (STRATA_BLOCK_MAGIC));
-  close (fd);
+  *exists = strata_input_read_start (path, magic, strlen (STRATA_BLOCK_MAGIC)) >= 0;
   return g_str_equal (magic, STRATA_BLOCK_MAGIC);
 }
 

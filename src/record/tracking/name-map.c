@@ -1,5 +1,6 @@
 #include "record/tracking/name-map.h"
 
+#include "base/units.h"
 #include "record/channel/ring.h"
 #include "record/store/free-space.h"
 #include "record/tracking/mapped-file.h"
@@ -10,7 +11,6 @@
 #include <unistd.h>
 
 #define MAP_PATH "/tmp/perf-%d.map"
-#define SECOND G_GINT64_CONSTANT (1000000000)
 #define LEAST_PAUSE 1000000
 /* The times of files and of processes are coarse. */
 #define TIME_SLACK 20000000
@@ -40,7 +40,7 @@ struct _StrataNameMap
 static gint64
 to_nanoseconds (struct timespec time)
 {
-  return time.tv_sec * SECOND + time.tv_nsec;
+  return time.tv_sec * STRATA_SECOND + time.tv_nsec;
 }
 
 static gint64
@@ -54,8 +54,8 @@ find_age (int pid, gint64 start)
     field = strchr (field + 1, ' ');
   /* A process that is gone may have run for a while before it was seen. */
   if (field == NULL || clock_gettime (CLOCK_BOOTTIME, &now) != 0)
-    return strata_clock_now () - start + SECOND;
-  return to_nanoseconds (now) - g_ascii_strtoll (field, NULL, 10) * (SECOND / sysconf (_SC_CLK_TCK));
+    return strata_clock_now () - start + STRATA_SECOND;
+  return to_nanoseconds (now) - g_ascii_strtoll (field, NULL, 10) * (STRATA_SECOND / sysconf (_SC_CLK_TCK));
 }
 
 StrataNameMap *
@@ -86,7 +86,8 @@ open_own (StrataNameMap *self, const char *path)
   if (fd < 0
       || (fstat (fd, &status) == 0 && S_ISREG (status.st_mode)
           && (status.st_uid == self->user || status.st_uid == geteuid ())
-          && to_nanoseconds (status.st_mtim) + (status.st_mtim.tv_nsec == 0 ? SECOND : TIME_SLACK) >= self->born))
+          && to_nanoseconds (status.st_mtim) + (status.st_mtim.tv_nsec == 0 ? STRATA_SECOND : TIME_SLACK)
+                 >= self->born))
     return fd;
   close (fd);
   return -1;
